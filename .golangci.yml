@@ -1,0 +1,70 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - containedctx
+    - copyloopvar
+    - depguard
+    - errchkjson
+    - errorlint
+    - forcetypeassert
+    - gocritic
+    - gosec
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+  settings:
+    depguard:
+      rules:
+        shared:
+          files: ["${base-path}/shared/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-rancher2/, desc: shared/ imports nothing else of the project }
+            - { pkg: github.com/hashicorp/terraform-plugin-sdk, desc: shared/ knows nothing of Terraform }
+            - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: shared/ knows nothing of Terraform }
+            - { pkg: github.com/hashicorp/terraform-plugin-go, desc: shared/ knows nothing of Terraform }
+        legacy:
+          files: ["${base-path}/legacy/**", "${base-path}/internal/sdk/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-rancher2/framework, desc: the halves never import each other }
+            - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: this is the SDK half }
+        framework:
+          files: ["${base-path}/framework/**", "${base-path}/internal/fw/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-rancher2/legacy, desc: the halves never import each other }
+            - { pkg: terraform-provider-rancher2/internal/sdk, desc: the halves never import each other }
+            - { pkg: github.com/hashicorp/terraform-plugin-sdk, desc: this is the framework half }
+        provider:
+          files:
+            - ${base-path}/main.go
+            - ${base-path}/{shared,legacy,framework}/**
+            - ${base-path}/internal/{bridge,check,fw,providerconfig,sdk}/**
+            - "!$test"
+          deny:
+            - { pkg: terraform-provider-rancher2/internal/standin, desc: no stand-in code is linked into the provider }
+            - { pkg: terraform-provider-rancher2/internal/acctest, desc: no test code is linked into the provider }
+            - { pkg: github.com/hashicorp/terraform-plugin-testing, desc: no test code is linked into the provider }
+        standin:
+          files: ["${base-path}/internal/standin/**", "!$test"]
+          list-mode: lax
+          allow: [terraform-provider-rancher2/internal/standin]
+          deny:
+            - { pkg: terraform-provider-rancher2/, desc: a wrong wire name must fail on the stand-in as it would on Rancher }
+    gosec:
+      excludes:
+        - G101 # Attribute names such as "secret_key" are not credentials.
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Test doubles, harnesses and maintainers' commands run programs, write files and use seeded randomness by design.
+      - path: (_test\.go|^internal/(standin|acctest|cmd|compat|kit|bench|tools)/)
+        linters: [gosec]
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [terraform-provider-rancher2]

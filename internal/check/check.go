@@ -1,0 +1,50 @@
+// Package check holds the plan-time rules for strings whose form is known.
+// Both halves use them, so a port keeps its validation. A rule refuses nothing
+// that Rancher accepts.
+package check
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Rule checks a string that is not empty. Its error continues a sentence that
+// starts with the attribute's name, says how to mend the value, and never
+// quotes one that could be a secret.
+type Rule func(value string) error
+
+// All returns the first rule's complaint. An empty string means "unset", and passes.
+func All(value string, rules ...Rule) error {
+	if value == "" {
+		return nil
+	}
+	for _, rule := range rules {
+		if err := rule(value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// OneOf allows a fixed set of values.
+func OneOf(allowed []string, exactCase bool) Rule {
+	return func(value string) error {
+		if slices.ContainsFunc(allowed, func(a string) bool { return a == value || !exactCase && strings.EqualFold(a, value) }) {
+			return nil
+		}
+		return fmt.Errorf("must be one of %s, not %q", strings.Join(allowed, ", "), value)
+	}
+}
+
+// Between bounds a whole number. A most of math.MaxInt32 is no bound.
+func Between(n, least, most int) error {
+	switch {
+	case most >= math.MaxInt32 && n < least:
+		return fmt.Errorf("must be at least %d, not %d", least, n)
+	case most < math.MaxInt32 && (n < least || n > most):
+		return fmt.Errorf("must be from %d to %d, not %d", least, most, n)
+	}
+	return nil
+}

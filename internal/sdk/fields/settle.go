@@ -1,0 +1,76 @@
+package fields
+
+import (
+	"github.com/hashicorp/go-cty/cty"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// Settle returns Terraform's proposed state with the prior value put back
+// wherever the configuration only spells it another way. It does the work of
+// the SDK's diff suppression, which sees one flattened string at a time and so
+// cannot compare lists or blocks. Unknown values are never touched.
+//
+// wasConfigured gives, for labels and annotations, the keys that the last apply set.
+func (o Object) Settle(prior, config, proposed cty.Value, wasConfigured map[string][]string) cty.Value {
+	if prior.IsNull() || proposed.IsNull() || !proposed.IsKnown() || !config.IsKnown() {
+		return proposed
+	}
+	have, want := o.Values(prior), o.Values(config)
+	settled := proposed.AsValueMap()
+	for name, f := range o {
+		switch {
+		case f.spec.Metadata && want[name] != nil && config.GetAttr(name).IsWhollyKnown():
+			settled[name] = stringMap(shared.PlanKeys(have.StringMap(name), want.StringMap(name), wasConfigured[name]))
+		case f.satisfied(name, have, want):
+			settled[name] = prior.GetAttr(name)
+		case f.spec.Kind == KindBlock && !f.spec.Set:
+			settled[name] = f.settleBlocks(prior.GetAttr(name), config.GetAttr(name), settled[name])
+		}
+	}
+	return cty.ObjectVal(settled)
+}
+
+func (f Field) settleBlocks(prior, config, proposed cty.Value) cty.Value {
+	have, want := blocks(f.value(prior)), blocks(f.value(config))
+	if len(have) == 0 || len(want) == 0 || !proposed.IsKnown() || proposed.IsNull() || proposed.LengthInt() != len(want) {
+		return proposed
+	}
+	priors, configs, settled := prior.AsValueSlice(), config.AsValueSlice(), proposed.AsValueSlice()
+	for i, block := range want {
+		if j := f.counterpartIndex(have, block, i); j >= 0 {
+			settled[i] = f.spec.Fields.Settle(priors[j], configs[i], settled[i], nil)
+		}
+	}
+	return cty.ListVal(settled)
+}
+
+func stringMap(entries map[string]string) cty.Value {
+	if len(entries) == 0 {
+		return cty.MapValEmpty(cty.String)
+	}
+	values := make(map[string]cty.Value, len(entries))
+	for key, value := range entries {
+		values[key] = cty.StringVal(value)
+	}
+	return cty.MapVal(values)
+}
+
+// FillNulls completes a stored state, in which an imported or a newly added
+// attribute is null: the SDK would plan its default, or "known after apply",
+// as a change. It reports whether it changed anything.
+func (o Object) FillNulls(state Values) (changed bool) {
+	for name, f := range o {
+		switch {
+		case state[name] == nil && f.spec.Default != nil:
+			state[name], changed = f.spec.Default, true
+		case state[name] == nil && f.spec.Computed && f.spec.Kind >= KindList:
+			state[name], changed = f.zero(), true
+		case f.spec.Kind == KindBlock:
+			for _, block := range state.Objects(name) {
+				changed = f.spec.Fields.FillNulls(block) || changed
+			}
+		}
+	}
+	return changed
+}

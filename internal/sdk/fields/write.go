@@ -1,0 +1,236 @@
+package fields
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// Write applies to Rancher's object what differs between the prior and the
+// planned values, and nothing else: all that the schema does not own, or that
+// the user did not change, stays as it is. For a create, prior is nil and the
+// object is empty. Merges is that of the object's shared.Store.
+func (o Object) Write(wire shared.Object, prior, planned Values, merges bool) error {
+	return writer{merges}.object(o, wire, prior, planned)
+}
+
+type writer struct{ merges bool }
+
+func (w writer) object(o Object, wire shared.Object, prior, planned Values) error {
+	for _, name := range o.Names() {
+		f := o[name]
+		if f.spec.Local || !f.settable() || f.spec.Computed && planned[name] == nil {
+			continue
+		}
+		if prior != nil && !o.Changed(name, prior, planned) && !f.holdsHidden(planned[name]) {
+			continue
+		}
+		if err := w.field(f, name, wire, prior, planned[name]); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// holdsHidden reports whether a value has a part that a write-back would lose.
+func (f Field) holdsHidden(value any) bool {
+	for _, block := range blocks(value) {
+		for name, inner := range f.spec.Fields {
+			if inner.holdsHidden(block[name]) {
+				return true
+			}
+		}
+	}
+	return f.spec.Hidden && !shared.IsZero(value)
+}
+
+func (w writer) field(f Field, name string, wire shared.Object, priors Values, value any) error {
+	path, prior := f.WirePath(name), priors[name]
+	switch {
+	case f.spec.Metadata:
+		wire.ChangeKeys(path, priors.StringMap(name), Values{name: value}.StringMap(name))
+		return nil
+	case f.spec.Kind == KindBlock:
+		return w.blocks(f, path, wire, prior, value)
+	case f.clears(value):
+		if !shared.IsZero(prior) {
+			w.clear(f, path, wire)
+		}
+		return nil
+	}
+	value = f.spelt(value)
+	if f.spec.Codec != nil {
+		var err error
+		if value, err = f.spec.Codec.ToWire(value); err != nil {
+			return err
+		}
+	}
+	wire.Set(path, value)
+	return nil
+}
+
+// clears tells "nothing" from a zero that the user means: false and 0 are
+// sent, and so is an empty value that overrides a default.
+func (f Field) clears(value any) bool {
+	switch {
+	case value == nil:
+		return true
+	case !shared.IsZero(value):
+		return false
+	case f.spec.OmitEmpty, f.spec.ClearsToNull:
+		return true
+	}
+	scalar := f.spec.Kind == KindBool || f.spec.Kind == KindInt || f.spec.Kind == KindFloat
+	return !scalar && shared.IsZero(f.spec.Default) && shared.IsZero(f.spec.ServerDefault)
+}
+
+func (w writer) clear(f Field, path string, wire shared.Object) {
+	switch {
+	case !w.merges:
+		wire.Delete(path)
+	case f.spec.OmitEmpty:
+	case f.spec.ServerDefault != nil && f.spec.Codec == nil:
+		wire.Set(path, f.spec.ServerDefault)
+	case f.spec.ClearsToNull, f.spec.Codec != nil && f.spec.Kind != KindString:
+		wire.Set(path, nil)
+	case f.spec.Kind == KindBlock && f.spec.Shape == ShapeKeyed:
+		wire.Set(path, map[string]any{})
+	case f.spec.Kind == KindBlock && f.spec.Shape != ShapeList:
+		wire.Set(path, nil)
+	default:
+		wire.Set(path, f.zero())
+	}
+}
+
+// spelt gives the values of OneOf the letter case that Rancher wants.
+func (f Field) spelt(value any) any {
+	if list, ok := value.([]any); ok {
+		spelt := make([]any, len(list))
+		for i, item := range list {
+			spelt[i] = f.spelt(item)
+		}
+		return spelt
+	}
+	for _, allowed := range f.spec.OneOf {
+		if strings.EqualFold(allowed, shared.AsString(value)) {
+			return allowed
+		}
+	}
+	return value
+}
+
+func (w writer) blocks(f Field, path string, wire shared.Object, prior, value any) error {
+	had, want := f.effective(prior), f.effective(value)
+	if len(want) == 0 {
+		switch {
+		case len(had) == 0:
+			return nil
+		case !f.spec.Shared:
+			w.clear(f, path, wire)
+			return nil
+		}
+		want = []Values{{}}
+	}
+	switch f.spec.Shape {
+	case ShapeList:
+		list, err := w.list(f, wire.Objects(path), had, want)
+		wire.Set(path, list)
+		return err
+	case ShapeKeyed:
+		entries, err := w.keyed(f, wire.Object(path), had, want)
+		wire.Set(path, entries)
+		return err
+	default:
+		if f.spec.Inline {
+			return w.object(f.spec.Fields, wire, f.counterpart(had, nil, 0), want[0])
+		}
+		object, err := w.element(f, wire.Object(path), f.counterpart(had, nil, 0), want[0])
+		wire.Set(path, object)
+		return err
+	}
+}
+
+// element writes one block over Rancher's object for it, which may be nil.
+func (w writer) element(f Field, current shared.Object, prior, block Values) (shared.Object, error) {
+	if current == nil {
+		prior = nil
+	}
+	object := current.Clone()
+	return object, w.object(f.spec.Fields, object, prior, block)
+}
+
+func (w writer) keyed(f Field, current shared.Object, had, want []Values) (shared.Object, error) {
+	key, entries := f.spec.Key, current.Clone()
+	for _, block := range had {
+		delete(entries, block.String(key))
+	}
+	values := f
+	values.spec.Fields = f.spec.Fields.Without(key)
+	for i, block := range want {
+		name := block.String(key)
+		object, err := w.element(values, shared.AsObject(current[name]), f.counterpart(had, block, i), block)
+		if err != nil {
+			return nil, err
+		}
+		entries[name] = map[string]any(object)
+	}
+	return entries, nil
+}
+
+// list writes each block over the element that stands for it, so that what the
+// schema does not know stays with its owner when blocks are inserted or moved.
+func (w writer) list(f Field, current []shared.Object, had, want []Values) ([]shared.Object, error) {
+	theirs := make([]Values, len(current))
+	for j, object := range current {
+		theirs[j] = f.spec.Fields.Read(object, nil)
+	}
+	sources := f.pair(theirs, want)
+	var list []shared.Object
+	for i, block := range want {
+		var source shared.Object
+		var prior Values
+		if j := sources[i]; j >= 0 {
+			source, prior = current[j], theirs[j]
+			if own := f.counterpart(had, block, i); own != nil && f.spec.Key != "" {
+				prior = own
+			}
+		}
+		object, err := w.element(f, source, prior, block)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, object)
+	}
+	// A named element that Rancher gained after the plan was made is not ours to remove.
+	for j, block := range theirs {
+		if f.spec.Key != "" && !slices.Contains(sources, j) && f.counterpart(had, block, j) == nil {
+			list = append(list, current[j])
+		}
+	}
+	return list, nil
+}
+
+// pair gives for each wanted block the index of Rancher's, or -1: by key, or
+// else an equal one, or else the one in its position.
+func (f Field) pair(theirs, want []Values) []int {
+	sources := slices.Repeat([]int{-1}, len(want))
+	taken := make([]bool, len(theirs))
+	claim := func(fits func(i, j int) bool) {
+		for i := range want {
+			for j := 0; j < len(theirs) && sources[i] < 0; j++ {
+				if !taken[j] && fits(i, j) {
+					sources[i], taken[j] = j, true
+				}
+			}
+		}
+	}
+	if key := f.spec.Key; key != "" {
+		claim(func(i, j int) bool { return theirs[j][key] == want[i][key] })
+		return sources
+	}
+	claim(func(i, j int) bool { return f.spec.Fields.same(theirs[j], want[i]) })
+	claim(func(i, j int) bool { return i == j })
+	return sources
+}

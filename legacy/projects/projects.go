@@ -1,0 +1,9 @@
+// Package projects holds the SDKv2 types for projects, namespaces and what is stored in them.
+package projects
+
+import "terraform-provider-rancher2/internal/sdk/resource"
+
+// Types returns the package's resources and data sources.
+func Types() resource.Area {
+	return resource.Area{}
+}

@@ -1,0 +1,46 @@
+// Package legacy is the SDKv2 half of the provider.
+package legacy
+
+import (
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-rancher2/internal/providerconfig"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/legacy/access"
+	"terraform-provider-rancher2/legacy/auth"
+	"terraform-provider-rancher2/legacy/clusters"
+	"terraform-provider-rancher2/legacy/identity"
+	"terraform-provider-rancher2/legacy/projects"
+	"terraform-provider-rancher2/legacy/provisioning"
+	"terraform-provider-rancher2/legacy/workloads"
+	"terraform-provider-rancher2/shared"
+)
+
+// Types returns every type that has an SDKv2 implementation.
+func Types() resource.Area {
+	var all resource.Area
+	for _, area := range []resource.Area{
+		identity.Types(), access.Types(), auth.Types(), projects.Types(), workloads.Types(), clusters.Types(), provisioning.Types(),
+	} {
+		all.Resources = append(all.Resources, area.Resources...)
+		all.DataSources = append(all.DataSources, area.DataSources...)
+	}
+	return all
+}
+
+// NewServer serves some of the types over the bundle. This half declares the
+// provider's arguments and never reads them: the framework half fills the bundle.
+func NewServer(clients *shared.Clients, types resource.Area) tfprotov5.ProviderServer {
+	provider := &schema.Provider{Schema: map[string]*schema.Schema{}}
+	for _, argument := range providerconfig.Arguments() {
+		provider.Schema[argument.Name] = &schema.Schema{
+			Type: map[providerconfig.Type]schema.ValueType{
+				providerconfig.String: schema.TypeString, providerconfig.Bool: schema.TypeBool, providerconfig.Int: schema.TypeInt,
+			}[argument.Type],
+			Optional: true, Sensitive: argument.Sensitive, Description: argument.Description, Deprecated: argument.Deprecated,
+		}
+	}
+	provider.SetMeta(clients)
+	return resource.NewServer(provider, types)
+}

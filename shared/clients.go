@@ -1,0 +1,167 @@
+// Package shared is the client bundle that both halves of the provider use,
+// and every operation that talks to Rancher. It knows nothing of Terraform.
+package shared
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// DefaultTimeout bounds the retries of one call when Config.Timeout is zero.
+const DefaultTimeout = 120 * time.Second
+
+// maxIdleConnections keeps a connection for each of Terraform's parallel
+// calls: Rancher speaks HTTP/1.1 only.
+const maxIdleConnections = 64
+
+// Config is a validated provider configuration.
+type Config struct {
+	// URL is the server's origin, with no path.
+	URL        string
+	Credential Credential
+	// Roots replaces the system's certificate authorities when it is not nil.
+	Roots    *x509.CertPool
+	Insecure bool
+	// Proxy replaces HTTPS_PROXY and its relatives when it is not nil.
+	Proxy     *url.URL
+	Timeout   time.Duration
+	Bootstrap bool
+	UserAgent string
+	// UnknownServer names the connection's arguments whose values come at apply.
+	UnknownServer []string
+}
+
+// Credential is a token, and where it came from for messages about it.
+type Credential struct {
+	Token  string
+	Source string
+	// Unknown is set when the token is known only at apply.
+	Unknown bool
+}
+
+// ErrUnknown marks a call that was not made because the provider's
+// configuration depends on a value that is known only at apply.
+var ErrUnknown = errors.New("the provider's configuration is not known until apply")
+
+// Clients is the bundle. It is safe for parallel use, and is useless until
+// Configure fills it.
+type Clients struct {
+	server     atomic.Pointer[server]
+	credential atomic.Pointer[Credential]
+	anonymous  bool
+}
+
+// server is what every user's view of one Rancher shares.
+type server struct {
+	Config
+	transport *http.Transport
+	locks     keyedLocks
+	logins    logins
+	minted    mintedTokens
+}
+
+// New returns an empty bundle.
+func New() *Clients { return &Clients{} }
+
+// Configure fills the bundle. It makes no request.
+func (c *Clients) Configure(cfg Config) {
+	cfg.Timeout = cmp.Or(cfg.Timeout, DefaultTimeout)
+	proxy := http.ProxyFromEnvironment
+	if cfg.Proxy != nil {
+		proxy = http.ProxyURL(cfg.Proxy)
+	}
+	previous := c.server.Swap(&server{
+		Config: cfg,
+		logins: newLogins(),
+		transport: &http.Transport{
+			Proxy:       proxy,
+			DialContext: (&net.Dialer{KeepAlive: 30 * time.Second}).DialContext,
+			TLSClientConfig: &tls.Config{
+				RootCAs:            cfg.Roots,
+				InsecureSkipVerify: cfg.Insecure, //nolint:gosec // The user's choice, through `insecure`.
+				MinVersion:         tls.VersionTLS12,
+			},
+			MaxIdleConnsPerHost: maxIdleConnections,
+			IdleConnTimeout:     90 * time.Second,
+		},
+	})
+	c.credential.Store(&cfg.Credential)
+	if previous != nil {
+		previous.transport.CloseIdleConnections()
+	}
+}
+
+// As returns a view of the bundle that acts with another token, over the same
+// connections. Source says in errors whose token it is.
+func (c *Clients) As(token, source string) *Clients {
+	other := &Clients{}
+	other.server.Store(c.server.Load())
+	other.credential.Store(&Credential{Token: token, Source: source})
+	return other
+}
+
+// withoutCredential returns a view for the few calls that need no token.
+func (c *Clients) withoutCredential() *Clients {
+	other := c.As("", "")
+	other.anonymous = true
+	return other
+}
+
+// URL is the server's origin.
+func (c *Clients) URL() string { return c.config().URL }
+
+func (c *Clients) config() Config {
+	if s := c.server.Load(); s != nil {
+		return s.Config
+	}
+	return Config{Timeout: DefaultTimeout}
+}
+
+func (c *Clients) token() Credential {
+	if cred := c.credential.Load(); cred != nil {
+		return *cred
+	}
+	return Credential{}
+}
+
+// connection returns the server, or says why no request can be sent to it.
+func (c *Clients) connection() (*server, error) {
+	s := c.server.Load()
+	switch {
+	case s == nil:
+		return nil, fmt.Errorf("%w: the provider has not been configured", ErrUnknown)
+	case len(s.UnknownServer) > 0:
+		return nil, fmt.Errorf("%w: %s depends on a resource that is about to change", ErrUnknown, strings.Join(s.UnknownServer, ", "))
+	case s.URL == "":
+		return nil, errors.New("this provider configuration has no api_url: set it, or RANCHER_URL. " +
+			"If only an aliased provider is configured, the default one is empty: add `provider = rancher2.<alias>` to this block")
+	}
+	return s, nil
+}
+
+// authorized is connection for a call that needs a credential.
+func (c *Clients) authorized() (*server, error) {
+	s, err := c.connection()
+	cred := c.token()
+	switch {
+	case err != nil:
+		return nil, err
+	case cred.Unknown:
+		return nil, fmt.Errorf("%w: %s depends on a resource that is about to change", ErrUnknown, cred.Source)
+	case cred.Token != "" || c.anonymous:
+		return s, nil
+	case s.Bootstrap:
+		return nil, errors.New("a provider with `bootstrap = true` has no credential of its own: " +
+			"use a second provider whose token_key is the token of rancher2_bootstrap")
+	}
+	return nil, errors.New("the provider has no credential: set token_key (or RANCHER_TOKEN_KEY), or both access_key and secret_key")
+}

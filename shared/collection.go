@@ -1,0 +1,222 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// Store is the life cycle of one type of object. Collection is the plain one;
+// a type that needs more embeds it and overrides what differs. Both halves of
+// the provider reach Rancher only through stores and typed operations.
+type Store interface {
+	// Create returns an object together with an error when it was made but
+	// did not become ready, so that the caller can keep it in the state.
+	Create(ctx context.Context, body Object) (Object, error)
+	// Get returns ErrGone or ErrHidden for an object that it cannot find.
+	Get(ctx context.Context, id string) (Object, error)
+	// Update hands change the object as it is now and writes the result back.
+	// It starts over on a conflict, so change may run more than once.
+	Update(ctx context.Context, id string, change func(Object) error) (Object, error)
+	// Delete returns once the object is gone, and succeeds if it already was.
+	Delete(ctx context.Context, id string) error
+	// ID is the id under which the other methods, and the state, know an object.
+	ID(object Object) string
+	// Merges is true for v3, where a cleared value must be sent as a zero. On
+	// v1 a write replaces the object, and a cleared value is left out.
+	Merges() bool
+}
+
+// Collection is a type of object at a predictable URL.
+type Collection struct {
+	clients *Clients
+	path    string
+	// cluster is set when the collection lives under a cluster's own paths.
+	cluster string
+	steve   bool
+
+	// idPrefix stands before Rancher's id in the state, and importPrefix
+	// before that in an import id.
+	idPrefix, importPrefix string
+	// ready reports whether a create or an update has taken effect.
+	ready func(Object) (bool, error)
+	// witness reads what the object lives in, to settle a 403: see forbidden.
+	witness func(context.Context) error
+	// unique names the v3 fields that find the object that a create made or collided with.
+	unique []string
+	// resend names the v3 fields that every update must carry.
+	resend []string
+	// busy recognises a refused write that passes within seconds.
+	busy func(*Error) bool
+}
+
+// Management is a collection of the v3 API, such as "globalRoles".
+func (c *Clients) Management(plural string) Collection {
+	return Collection{clients: c, path: Path("v3", strings.ToLower(plural)), unique: []string{"name"}}
+}
+
+// inCluster is a v3 collection under a cluster, such as "namespaces".
+func (c *Clients) inCluster(clusterID, plural string) Collection {
+	col := c.Management(plural)
+	col.path, col.cluster = Path("v3", "clusters", clusterID, strings.ToLower(plural)), clusterID
+	return col
+}
+
+// inProject is a v3 collection under a project, such as "secrets".
+func (c *Clients) inProject(projectID, plural string) Collection {
+	col := c.Management(plural)
+	col.path = Path("v3", "projects", projectID, strings.ToLower(plural))
+	col.cluster, _, _ = strings.Cut(projectID, ":")
+	col.witness = c.Management("projects").witnessOf(projectID)
+	return col
+}
+
+// Kubernetes is a collection of a cluster's v1 API, such as "secrets". The
+// path under /k8s/clusters is the one that a cluster-scoped token may use.
+func (c *Clients) Kubernetes(clusterID, plural string) Collection {
+	return Collection{clients: c, path: Path("k8s", "clusters", clusterID, "v1", plural), cluster: clusterID, steve: true}
+}
+
+// ID implements Store.
+func (col Collection) ID(object Object) string { return col.idPrefix + object.String("id") }
+
+// Merges implements Store.
+func (col Collection) Merges() bool { return !col.steve }
+
+func (col Collection) objectPath(id string) string {
+	id = strings.TrimPrefix(id, col.idPrefix)
+	if col.steve {
+		return col.path + Path(strings.SplitN(id, "/", 2)...)
+	}
+	return col.path + Path(id)
+}
+
+// is recognises the object with this id, which a proxy's page or a list is not.
+func (col Collection) is(id string) func(Object) bool {
+	return func(o Object) bool { return o.String("id") == strings.TrimPrefix(id, col.idPrefix) }
+}
+
+func hasID(o Object) bool { return o.String("id") != "" }
+
+// Get implements Store, with one request.
+func (col Collection) Get(ctx context.Context, id string) (Object, error) {
+	object, err := col.get(ctx, id, retryRules{})
+	return col.withoutMarker(object), col.missing(ctx, id, err)
+}
+
+// get reads an object as it is stored, and gives up at once on a cluster that is gone.
+func (col Collection) get(ctx context.Context, id string, rules retryRules) (Object, error) {
+	got, err := col.call(ctx, request{method: http.MethodGet, path: col.objectPath(id), expect: col.is(id)}, rules)
+	if err != nil {
+		return nil, err
+	}
+	return got.object, nil
+}
+
+func (col Collection) call(ctx context.Context, r request, rules retryRules) (*reply, error) {
+	return col.clients.call(ctx, r, col.rules(ctx, rules))
+}
+
+// rules adds what holds for every request to this collection.
+func (col Collection) rules(ctx context.Context, rules retryRules) retryRules {
+	rules.review = func(err error) error { return col.unlessClusterGone(ctx, err) }
+	return rules
+}
+
+// unlessClusterGone ends the retries of a request into a cluster that has been deleted.
+func (col Collection) unlessClusterGone(ctx context.Context, err error) error {
+	e := AsError(err)
+	// To a non-admin, a missing cluster's proxy answers an empty 401.
+	suspect := e.clusterAway() || e.Status == http.StatusUnauthorized && !e.structured
+	if col.cluster == "" || !suspect {
+		return err
+	}
+	_, clusterErr := col.clients.Management("clusters").get(ctx, col.cluster, retryRules{})
+	if AsError(clusterErr).notFound() {
+		return finalError{fmt.Errorf("%w: its cluster %q does not", ErrGone, col.cluster)}
+	}
+	return err
+}
+
+// missing is the one place that decides whether a failure means "gone".
+func (col Collection) missing(ctx context.Context, id string, err error) error {
+	switch e := AsError(err); {
+	case e.notFound():
+		return fmt.Errorf("%w: %w", ErrGone, err)
+	case e.Refused(http.StatusForbidden):
+		return col.forbidden(ctx, id, err)
+	case e.UnknownType() && col.steve:
+		// v1's answer both for a type that is not installed and for no right on it anywhere.
+		return fmt.Errorf("%w, or its type is not installed: %w", ErrHidden, err)
+	}
+	return err
+}
+
+// forbidden settles a 403, which is what a non-admin gets for a deleted object
+// and for a hidden one alike. Someone who can still read what the object lived
+// in has not lost their rights, so the object is gone.
+func (col Collection) forbidden(ctx context.Context, id string, err error) error {
+	if col.witness == nil {
+		return fmt.Errorf("%w: %w", ErrHidden, err)
+	}
+	switch witnessErr := col.witness(ctx); {
+	case witnessErr == nil:
+		Warn(ctx, "An object that Rancher refuses to show is taken as deleted",
+			"Rancher answers 403 for %q, as it does to a non-admin for an object that no longer exists, while this user can still read what it was in. "+
+				"If it does exist, restore the user's rights and import it.", id)
+		return fmt.Errorf("%w: %w", ErrGone, err)
+	case errors.Is(witnessErr, ErrGone), AsError(witnessErr).notFound():
+		return fmt.Errorf("%w: %w", ErrGone, err)
+	case errors.Is(witnessErr, ErrHidden), AsError(witnessErr).Refused(http.StatusForbidden), AsError(witnessErr).Refused(http.StatusUnauthorized):
+		return fmt.Errorf("%w: %w", ErrHidden, err)
+	default:
+		return witnessErr
+	}
+}
+
+// witnessOf makes an object of this collection the witness for what lives in it.
+func (col Collection) witnessOf(id string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		_, err := col.get(ctx, id, retryRules{})
+		return err
+	}
+}
+
+// action runs an action of an object that is safe to repeat. Its answer may be empty.
+func (col Collection) action(ctx context.Context, id, name string, input Object) (Object, error) {
+	got, err := col.call(ctx, col.actionRequest(id, name, input), retryRules{lagging: col.busy})
+	if err != nil {
+		return nil, err
+	}
+	return got.object, nil
+}
+
+func (col Collection) actionRequest(id, name string, input Object) request {
+	return request{method: http.MethodPost, path: col.objectPath(id), query: url.Values{"action": {name}}, body: input}
+}
+
+// await polls an object, starting from the copy in hand, until ready accepts
+// it. It returns the last copy that it saw, with the error if there is one.
+func (col Collection) await(ctx context.Context, object Object, ready func(Object) (bool, error)) (Object, error) {
+	if ready == nil {
+		return col.withoutMarker(object), nil
+	}
+	id, first := col.ID(object), true
+	err := col.clients.Wait(ctx, fmt.Sprintf("%s %q", object.String("type"), id), func(ctx context.Context) (bool, string, error) {
+		if !first {
+			// The creator's rights on a new object come a moment after it.
+			fresh, err := col.get(ctx, id, retryRules{lagging: (*Error).lateRights})
+			if err != nil {
+				return false, "", err
+			}
+			object = fresh
+		}
+		first = false
+		done, err := ready(object)
+		return done, object.progress(), err
+	})
+	return col.withoutMarker(object), err
+}

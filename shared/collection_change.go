@@ -1,0 +1,122 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// Update implements Store.
+func (col Collection) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	object, err := col.put(ctx, id, change)
+	if err != nil {
+		return nil, err
+	}
+	return col.await(ctx, object, col.ready)
+}
+
+// put is read, change, write back. It writes nothing when nothing changed, and does not wait.
+func (col Collection) put(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	var result Object
+	err := col.clients.retry(ctx, retryRules{lagging: col.laggingWrite}, func() error {
+		current, err := col.get(ctx, id, retryRules{})
+		if err != nil {
+			return finalError{err}
+		}
+		wanted := current.Clone()
+		if err := change(wanted); err != nil {
+			return finalError{err}
+		}
+		if SameJSON(current, wanted) {
+			result = current
+			return nil
+		}
+		body := wanted
+		if !col.steve {
+			body = col.changedFields(current, wanted)
+		}
+		got, err := col.clients.send(ctx, request{method: http.MethodPut, path: col.objectPath(id), body: body, expect: col.is(id)})
+		if err != nil {
+			return err
+		}
+		result = got.object
+		if !col.steve {
+			warnOfProtectedKeys(ctx, id, current, wanted, result)
+		}
+		return nil
+	})
+	return result, err
+}
+
+func (col Collection) laggingWrite(e *Error) bool {
+	return e.fromWebhook() && e.lateRights() || col.busy != nil && col.busy(e)
+}
+
+// changedFields is the body of a v3 update. That API merges and has no version
+// check, so a field sent back unchanged could undo somebody else's write.
+func (col Collection) changedFields(current, wanted Object) Object {
+	body := Object{}
+	for key := range current {
+		if _, kept := wanted[key]; !kept {
+			body[key] = nil
+		}
+	}
+	for key, value := range wanted {
+		if old, had := current[key]; !had || !SameJSON(old, value) || slices.Contains(col.resend, key) {
+			body[key] = value
+		}
+	}
+	return body
+}
+
+// warnOfProtectedKeys reports the changes to cattle.io/ keys that v3 drops without a word.
+func warnOfProtectedKeys(ctx context.Context, id string, before, wanted, after Object) {
+	for _, field := range []string{"labels", "annotations"} {
+		was, want, got := before.Object(field), wanted.Object(field), after.Object(field)
+		keys := slices.Concat(slices.Collect(maps.Keys(was)), slices.Collect(maps.Keys(want)))
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) {
+			if strings.Contains(key, "cattle.io/") && !SameJSON(was[key], want[key]) && !SameJSON(want[key], got[key]) {
+				Warn(ctx, "Rancher ignored a change to a protected key",
+					"The key %q in the %s of %q can be set only when the object is created. Put the configuration back, or replace the object.", key, field, id)
+			}
+		}
+	}
+}
+
+// Delete implements Store.
+func (col Collection) Delete(ctx context.Context, id string) error {
+	r := request{method: http.MethodDelete, path: col.objectPath(id)}
+	got, err := col.call(ctx, r, retryRules{lagging: col.laggingWrite})
+	switch e := AsError(err); {
+	case errors.Is(err, ErrGone), e.notFound():
+		return nil
+	case e.Refused(http.StatusForbidden):
+		// Only a read can tell "may not delete" from "already gone".
+		if _, getErr := col.Get(ctx, id); errors.Is(getErr, ErrGone) {
+			return nil
+		}
+		return err
+	case err != nil:
+		return err
+	case got.status == http.StatusNoContent:
+		return nil
+	}
+	return col.awaitGone(ctx, id)
+}
+
+// awaitGone waits out the finalizers of an object whose deletion Rancher has
+// accepted. Its owner's rights go with it, so here a refusal means gone.
+func (col Collection) awaitGone(ctx context.Context, id string) error {
+	return col.clients.Wait(ctx, fmt.Sprintf("the deletion of %q", id), func(ctx context.Context) (bool, string, error) {
+		object, err := col.get(ctx, id, retryRules{})
+		if e := AsError(err); errors.Is(err, ErrGone) || e.notFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
+			return true, "", nil
+		}
+		return false, object.progress(), err
+	})
+}

@@ -1,0 +1,153 @@
+package shared
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+var (
+	// ErrGone marks an object that Rancher itself says no longer exists. It is
+	// the only error that takes an object out of the state.
+	ErrGone = errors.New("the object does not exist")
+	// ErrHidden marks an object that the caller may not read, and that may or
+	// may not exist. It stays in the state.
+	ErrHidden = errors.New("the object is hidden from this user")
+)
+
+// excerptLength is how much of a foreign reply an error quotes.
+const excerptLength = 200
+
+// Error is a reply that was not the one asked for.
+type Error struct {
+	// Status is the HTTP status.
+	Status int
+	// Code and Message are Rancher's; a reply in plain text gives only a Message.
+	Code, Message string
+
+	request    string
+	field      string
+	structured bool // the body was Rancher's or Kubernetes' own error object
+	stamped    bool // the reply carried Rancher's own header
+	retryAfter time.Duration
+	hint       string
+}
+
+func (e *Error) Error() string {
+	who := "Rancher answered"
+	switch {
+	case e.fromWebhook():
+		who = "Rancher's admission webhook refused the request with"
+	case !e.structured && !e.stamped:
+		who = "the reply is not from Rancher's API (a proxy or an ingress in front of it?):"
+	}
+	text := fmt.Sprintf("%s: %s %d", e.request, who, e.Status)
+	if e.Code != "" {
+		text += " " + e.Code
+	} else {
+		text += " " + http.StatusText(e.Status)
+	}
+	if e.field != "" {
+		text += " on field " + e.field
+	}
+	if e.Message != "" {
+		text += ": " + e.Message
+	}
+	if e.hint != "" {
+		text += ". " + e.hint
+	}
+	return text
+}
+
+// newError reads a failed reply.
+func newError(ctx context.Context, request string, r *reply) *Error {
+	e := &Error{
+		Status: r.status, request: request,
+		stamped:    r.header.Get("X-Api-Cattle-Auth") != "",
+		retryAfter: retryAfter(r.header),
+	}
+	var body Object
+	text := strings.TrimSpace(string(r.body))
+	switch parsed := json.Unmarshal(r.body, &body) == nil; {
+	case parsed && body.String("type") == "error":
+		e.structured, e.Code, e.field = true, body.String("code"), body.String("fieldName")
+		e.Message = Redact(ctx, body.String("message"))
+	case parsed && body.String("kind") == "Status":
+		e.structured, e.Code = true, body.String("reason")
+		e.Message = Redact(ctx, body.String("message"))
+	case r.status < http.StatusMultipleChoices && strings.HasPrefix(text, "{"):
+		// Somebody's object, whole or cut short: it may hold secrets that we cannot name.
+		e.Message = "the body is not the JSON object that was asked for"
+	default:
+		e.Message = excerpt(Redact(ctx, text))
+	}
+	return e
+}
+
+func excerpt(text string) string {
+	runes := []rune(strings.Join(strings.Fields(text[:min(len(text), 16*excerptLength)]), " "))
+	if len(runes) > excerptLength {
+		return string(runes[:excerptLength]) + "..."
+	}
+	return string(runes)
+}
+
+// AsError returns the reply behind err. When there is none it returns an
+// empty Error, so that callers can test its fields in one expression.
+func AsError(err error) *Error {
+	var e *Error
+	if errors.As(err, &e) {
+		return e
+	}
+	return &Error{}
+}
+
+// Refused reports whether Rancher's API itself, and neither its webhook nor a
+// proxy, answered with this status.
+func (e *Error) Refused(status int) bool {
+	return e.Status == status && e.structured && !e.fromWebhook()
+}
+
+// UnknownType reports whether the server has no such type, at least for this
+// user: v3 says so, and v1 answers an empty 404.
+func (e *Error) UnknownType() bool {
+	return e.Status == http.StatusNotFound &&
+		(e.structured && strings.HasPrefix(e.Message, "failed to find schema") || e.stamped && !e.structured && e.Message == "")
+}
+
+func (e *Error) notFound() bool { return e.Refused(http.StatusNotFound) && !e.UnknownType() }
+
+func (e *Error) fromWebhook() bool {
+	return strings.Contains(e.Message, "admission webhook") && strings.Contains(e.Message, "denied the request")
+}
+
+// staleVersion tells a lost race from the webhook's 409 and from a name that is taken.
+func (e *Error) staleVersion() bool {
+	return e.Refused(http.StatusConflict) && strings.Contains(e.Message, "the object has been modified")
+}
+
+// clusterAway reports whether Rancher cannot reach a downstream cluster.
+func (e *Error) clusterAway() bool {
+	return e.Code == "ClusterUnavailable" ||
+		e.Status >= http.StatusInternalServerError &&
+			(strings.Contains(e.Message, "lost connection to cluster") || strings.Contains(e.Message, "cluster agent disconnected"))
+}
+
+// lateRights reports whether a refusal may be a right or a reference that
+// Rancher's caches have not yet caught up with.
+func (e *Error) lateRights() bool {
+	if e.fromWebhook() {
+		return strings.Contains(e.Message, "not found")
+	}
+	return e.Refused(http.StatusForbidden) && !strings.Contains(e.Message, "being terminated")
+}
+
+// unauthorizedHint explains a 401, whose body is the same whatever the cause.
+func unauthorizedHint(source string) string {
+	return "The token from " + source + " was not accepted. It may have expired, been revoked or disabled, belong to a disabled user, " +
+		"be mistyped, or be scoped to one cluster, which makes it valid only under that cluster's own paths"
+}

@@ -1,0 +1,182 @@
+package shared
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+)
+
+// parallelLogins is low because each login costs the server about 0.4 s of
+// CPU, and parallel ones all finish together.
+const parallelLogins = 4
+
+// ErrLoginRefused marks a login that Rancher answered with "wrong password",
+// "no such user" or "disabled".
+var ErrLoginRefused = errors.New("the login was refused")
+
+// Account is a user who logs in with a password.
+type Account struct {
+	Username, Password string
+}
+
+// logins limits the logins of this process, and lets parallel calls share them.
+type logins struct {
+	slots chan struct{}
+	mu    *sync.Mutex
+	open  map[Account]*session
+}
+
+func newLogins() logins {
+	return logins{slots: make(chan struct{}, parallelLogins), mu: &sync.Mutex{}, open: map[Account]*session{}}
+}
+
+// session is one login, and the number of calls that are using it.
+type session struct {
+	users int
+	done  chan struct{}
+	token string
+	err   error
+}
+
+// withSession runs work as the account's user. Calls that overlap share one
+// login, and the last to finish logs out. If that fails, the session's token
+// is returned as leftover, for the caller to keep and hand to EndSession later.
+func (c *Clients) withSession(ctx context.Context, account Account, work func(user *Clients) error) (leftover string, err error) {
+	s, err := c.connection()
+	if err != nil {
+		return "", err
+	}
+	ctx = WithSecrets(ctx, account.Password)
+	current, first := s.logins.join(account)
+	if first {
+		current.token, current.err = c.login(ctx, account)
+		close(current.done)
+	}
+	// The login itself ends on Ctrl-C, so this wait does too.
+	<-current.done
+	if err = current.err; err == nil {
+		err = work(c.As(current.token, fmt.Sprintf("the login of %q", account.Username)))
+	}
+	if last := s.logins.leave(account, current); last && current.err == nil {
+		leftover = c.EndSession(ctx, current.token)
+	}
+	return leftover, err
+}
+
+func (l logins) join(account Account) (current *session, first bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	current, open := l.open[account]
+	if !open {
+		current = &session{done: make(chan struct{})}
+		l.open[account] = current
+	}
+	current.users++
+	return current, !open
+}
+
+func (l logins) leave(account Account, current *session) (last bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if current.users--; current.users == 0 {
+		delete(l.open, account)
+	}
+	return current.users == 0
+}
+
+// login opens a session. Rancher ignores a login's ttl, so the caller must end it.
+func (c *Clients) login(ctx context.Context, account Account) (token string, err error) {
+	s, err := c.connection()
+	if err != nil {
+		return "", err
+	}
+	release, err := acquire(ctx, s.logins.slots)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+
+	// The description is the marker of the sessions whose answers were lost.
+	description := "Terraform session " + strings.ToLower(rand.Text())
+	body := Object{"type": "localProvider", "username": account.Username, "password": account.Password, "description": description}
+	r := request{method: http.MethodPost, path: "/v1-public/login", body: body, expect: hasToken}
+	lost := false
+	noteLoss := func(context.Context) (Object, error) {
+		lost = true
+		return nil, nil
+	}
+	ctx = WithSecrets(ctx, account.Password)
+	answer, err := c.withoutCredential().callOnce(ctx, r, retryRules{}, noteLoss)
+	if AsError(err).Status == http.StatusNotFound {
+		// Rancher 2.12 has only the older endpoint.
+		r.path, r.query = "/v3-public/localProviders/local", url.Values{"action": {"login"}}
+		answer, err = c.withoutCredential().callOnce(ctx, r, retryRules{}, noteLoss)
+	}
+	if err != nil {
+		return "", loginError(account, err)
+	}
+	token = answer.String("token")
+	if lost {
+		c.As(token, "the login").endLostSessions(ctx, description)
+	}
+	return token, nil
+}
+
+func hasToken(o Object) bool { return strings.Contains(o.String("token"), ":") }
+
+func loginError(account Account, err error) error {
+	switch e := AsError(err); {
+	case e.Refused(http.StatusUnauthorized):
+		return fmt.Errorf("%w for %q: the password is wrong, or there is no such user (letter case counts): %w", ErrLoginRefused, account.Username, err)
+	case e.Refused(http.StatusForbidden):
+		return fmt.Errorf("%w for %q: the user is disabled: %w", ErrLoginRefused, account.Username, err)
+	case e.Refused(http.StatusNotFound):
+		return fmt.Errorf("logging in as %q: this kind of login is switched off on the server: %w", account.Username, err)
+	}
+	return fmt.Errorf("logging in as %q: %w", account.Username, err)
+}
+
+// endLostSessions deletes the caller's other sessions that carry the marker.
+func (c *Clients) endLostSessions(ctx context.Context, description string) {
+	tokens := c.Management("tokens")
+	sessions, err := tokens.List(ctx, url.Values{"description": {description}})
+	for _, lost := range sessions {
+		if id := tokens.ID(lost); id != TokenID(c.token().Token) {
+			err = errors.Join(err, tokens.Delete(ctx, id))
+		}
+	}
+	if err != nil {
+		Warn(ctx, "A login session may be left over", "A login's answer was lost, and its session (%q) stays until it expires: %v", description, err)
+	}
+}
+
+// EndSession logs a session out, even after Ctrl-C. It returns "" once the
+// session is over, and otherwise warns and returns the token for another try.
+func (c *Clients) EndSession(ctx context.Context, token string) (leftover string) {
+	if token == "" {
+		return ""
+	}
+	ending, cancel := outliving(ctx, interruptGrace/4)
+	defer cancel()
+	// Whoever waits for this is done, and the next run tries again.
+	ending, stop := context.WithTimeout(ending, cacheLag)
+	defer stop()
+	r := request{method: http.MethodPost, path: "/v3/tokens", query: url.Values{"action": {"logout"}}}
+	_, err := c.As(token, "the login").fetch(ending, r)
+	if err == nil || AsError(err).Refused(http.StatusUnauthorized) {
+		return ""
+	}
+	Warn(ctx, "A login session is still open", "Logging out of session %q failed: %v", TokenID(token), err)
+	return token
+}
+
+// TokenID is the public half of a token, "<id>:<secret>".
+func TokenID(token string) string {
+	id, _, _ := strings.Cut(token, ":")
+	return id
+}

@@ -1,0 +1,34 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"strings"
+)
+
+// AfterRefresh decides what a failed read does to the state, the same way in
+// both halves. The object leaves it only when it is gone. When the read could
+// not be made, or Rancher will not say, the state is kept with a warning.
+func AfterRefresh(ctx context.Context, subject string, err error) (gone bool, failure error) {
+	switch {
+	case errors.Is(err, ErrGone):
+		return true, nil
+	case errors.Is(err, ErrUnknown):
+		Warn(ctx, "Not refreshed", "The state of %s is kept as it is, because %v.", subject, err)
+	case errors.Is(err, ErrHidden):
+		Warn(ctx, "Not refreshed: Rancher refuses to show the object",
+			"The state of %s is kept as it is. Restore this user's rights or, if it has been deleted, run `terraform state rm` on it. Cause: %v.", subject, err)
+	default:
+		return false, err
+	}
+	return false, nil
+}
+
+// Explain is an error as the user sees it, without secrets.
+func Explain(ctx context.Context, err error) string {
+	text := strings.TrimSuffix(Redact(ctx, err.Error()), ".") + "."
+	if errors.Is(err, ErrUnknown) {
+		text += " Nothing can be read from Rancher during this plan. Add depends_on with that resource to a data source, so that it is read at apply."
+	}
+	return text
+}

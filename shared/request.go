@@ -1,0 +1,222 @@
+package shared
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+	"github.com/rancher/norman/clientbase"
+)
+
+const (
+	// maxReplyBytes is the most that one reply may hold, once decompressed.
+	maxReplyBytes = 64 << 20
+	// longestRequest is one request's own deadline, unless `timeout` is short.
+	longestRequest = 60 * time.Second
+	maxRedirects   = 3
+)
+
+var errReplyTooLarge = fmt.Errorf("the reply is larger than the limit of %d MiB", maxReplyBytes>>20)
+
+// RANCHER_CLIENT_DEBUG makes norman print whole bodies, secrets included.
+func init() { clientbase.Debug = false }
+
+// request is one call to Rancher.
+type request struct {
+	method string
+	// path is already escaped: see Path.
+	path  string
+	query url.Values
+	body  Object
+	// expect recognises the answer. Without it any JSON object, or no body, will do.
+	expect func(Object) bool
+	// text accepts a body that is not JSON.
+	text bool
+}
+
+// reply is what came back.
+type reply struct {
+	status int
+	header http.Header
+	body   []byte
+	object Object
+}
+
+// Path joins segments into a URL path in which each stays one segment,
+// whatever characters it holds.
+func Path(segments ...string) string {
+	var path strings.Builder
+	for _, segment := range segments {
+		path.WriteString("/" + url.PathEscape(segment))
+	}
+	return path.String()
+}
+
+// checkPath refuses what a server would resolve to another object: it decodes
+// a path before it routes, so escaping alone does not keep these as text.
+func checkPath(path string) error {
+	for escaped := range strings.SplitSeq(strings.TrimPrefix(path, "/"), "/") {
+		segment, err := url.PathUnescape(escaped)
+		if err != nil || segment == "" || segment == "." || segment == ".." || strings.Contains(segment, "/") {
+			return fmt.Errorf("%q cannot be a name or an id in Rancher: it must not be empty, \".\" or \"..\", or hold a \"/\"", segment)
+		}
+	}
+	return nil
+}
+
+// send makes one attempt at a request.
+func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
+	s, err := c.authorized()
+	if err != nil {
+		return nil, err
+	}
+	if err := checkPath(r.path); err != nil {
+		return nil, err
+	}
+	cred := c.token()
+	_, secret, _ := strings.Cut(cred.Token, ":")
+	ctx = WithSecrets(ctx, secret)
+	target := s.URL + r.path
+	if len(r.query) > 0 {
+		target += "?" + r.query.Encode()
+	}
+	name := r.method + " " + withoutUserinfo(target)
+
+	// Half the timeout at most, so that a request that hangs can be tried again.
+	deadline := min(longestRequest, s.Timeout/2)
+	attempt, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	trip := &roundTrip{ctx: attempt, server: s}
+	ops := clientbase.APIOperations{
+		Opts:   &clientbase.ClientOpts{TokenKey: cred.Token},
+		Client: &http.Client{Transport: trip, CheckRedirect: sameServerOnly},
+	}
+	var object Object
+	switch r.method {
+	case http.MethodGet:
+		err = ops.DoGet(target, nil, &object)
+	case http.MethodDelete:
+		if err = ops.DoDelete(target); err == nil && len(trip.reply.body) > 0 {
+			err = object.UnmarshalJSON(trip.reply.body)
+		}
+	default:
+		err = ops.DoModify(r.method, target, r.body.Clone(), &object)
+	}
+
+	// norman's own errors quote whole bodies, so none of them is passed on.
+	got := trip.reply
+	switch {
+	case got == nil && ctx.Err() != nil:
+		return nil, fmt.Errorf("%s: %w", name, context.Cause(ctx))
+	case got == nil && attempt.Err() != nil:
+		return nil, &brokenError{fmt.Errorf("%s: no answer within %s", name, deadline)}
+	case got == nil:
+		return nil, transportError(name, s, err)
+	case got.status == http.StatusOK && r.text,
+		err == nil && (r.expect == nil || r.expect(object)):
+		got.object = object
+		return got, nil
+	}
+	e := newError(ctx, name, got)
+	switch {
+	case e.Refused(http.StatusUnauthorized) && cred.Token != "":
+		e.hint = unauthorizedHint(cred.Source)
+	case got.header.Get("Location") != "":
+		e.hint = "It redirects to " + withoutUserinfo(got.header.Get("Location")) + ", which is not followed: point api_url at Rancher itself"
+	}
+	return nil, e
+}
+
+func withoutUserinfo(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return "an invalid URL"
+	}
+	u.User = nil
+	return u.String()
+}
+
+// sameServerOnly keeps credentials and bodies from following a redirect elsewhere.
+func sameServerOnly(next *http.Request, via []*http.Request) error {
+	first := via[0]
+	if len(via) > maxRedirects || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
+
+// brokenError is a request that got no whole answer, and may have been carried out.
+type brokenError struct{ error }
+
+func (e *brokenError) Unwrap() error { return e.error }
+
+// transportError sorts a failure into one that may pass and one that will not.
+func transportError(name string, s *server, err error) error {
+	if wrapped := new(url.Error); errors.As(err, &wrapped) {
+		err = wrapped.Err
+	}
+	var untrusted *tls.CertificateVerificationError
+	var notTLS tls.RecordHeaderError
+	switch {
+	case errors.As(err, &untrusted) && s.Roots != nil:
+		return fmt.Errorf("%s: the server's certificate is not valid under ca_certs, which holds the only trusted roots: %w. "+
+			"Give the authority that signed it, and an api_url whose host it names", name, untrusted.Err)
+	case errors.As(err, &untrusted):
+		return fmt.Errorf("%s: the server's certificate is not trusted: %w. "+
+			"Set ca_certs (or RANCHER_CA_CERTS) to the PEM of the authority that signed it", name, untrusted.Err)
+	case errors.As(err, &notTLS), errors.Is(err, http.ErrSchemeMismatch):
+		return fmt.Errorf("%s: the server does not speak TLS on that port: check api_url", name)
+	case errors.Is(err, errReplyTooLarge):
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return &brokenError{fmt.Errorf("%s: %w", name, err)}
+}
+
+// roundTrip gives one of norman's calls what norman lacks: a context, a limit
+// on the reply, a log line, and the reply itself for our own errors.
+type roundTrip struct {
+	ctx    context.Context //nolint:containedctx // norman's calls take none.
+	server *server
+	reply  *reply
+}
+
+func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
+	t.reply = nil
+	req = req.Clone(t.ctx)
+	req.Header.Set("Accept", "application/json")
+	req.Header.Set("User-Agent", t.server.UserAgent)
+	if req.Header.Get("Authorization") == "" {
+		req.Header.Del("Authorization")
+	}
+	started := time.Now()
+	entry := map[string]any{"method": req.Method, "path": req.URL.RequestURI()}
+	defer func() {
+		entry["milliseconds"] = time.Since(started).Milliseconds()
+		tflog.Debug(t.ctx, "Rancher request", entry)
+	}()
+
+	resp, err := t.server.transport.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes+1))
+	entry["status"], entry["bytes"] = resp.StatusCode, len(body)
+	if err != nil {
+		return nil, fmt.Errorf("the reply was cut off: %w", err)
+	}
+	if len(body) > maxReplyBytes {
+		return nil, errReplyTooLarge
+	}
+	t.reply = &reply{status: resp.StatusCode, header: resp.Header, body: body}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return resp, nil
+}

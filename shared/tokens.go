@@ -1,0 +1,3 @@
+package shared
+
+type mintedTokens struct{}

@@ -1,0 +1,74 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+)
+
+// progressInterval is how often a wait whose status has not changed says so.
+const progressInterval = 30 * time.Second
+
+// Wait looks at once, then with growing pauses, until look is done or fails.
+// The status that look gives is logged, and reported on a timeout. Each wait
+// has the whole of the context's patience: see WithPatience.
+func (c *Clients) Wait(ctx context.Context, what string, look func(context.Context) (done bool, status string, err error)) error {
+	patience := c.patience(ctx)
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	started, pauses := time.Now(), newBackOff()
+	var last string
+	var logged time.Time
+	for {
+		done, status, err := look(waiting)
+		switch {
+		case err == nil && done:
+			return nil
+		case err != nil && waiting.Err() == nil:
+			return err
+		case err != nil && last == "":
+			last = err.Error()
+		case err == nil && (status != last || time.Since(logged) > progressInterval):
+			last, logged = status, time.Now()
+			tflog.Info(ctx, "Waiting for "+what, map[string]any{
+				"status": Redact(ctx, status), "elapsed": time.Since(started).Round(time.Second).String(),
+			})
+		}
+		if sleep(waiting, pauses.NextBackOff()) == nil {
+			continue
+		}
+		if ctx.Err() != nil {
+			return fmt.Errorf("stopped waiting for %s (last seen: %s): %w", what, last, context.Cause(ctx))
+		}
+		return fmt.Errorf("%w after %s waiting for %s (last seen: %s)", ErrTimeout, patience, what, last)
+	}
+}
+
+// ErrTimeout marks a wait that used all its time.
+var ErrTimeout = errors.New("timed out")
+
+// State is the object's state in either API style, such as "active".
+func (o Object) State() string {
+	return cmp.Or(o.String("metadata.state.name"), o.String("state"))
+}
+
+// Condition returns the object's condition of a type in either API style, or nil.
+func (o Object) Condition(kind string) Object {
+	for _, condition := range append(o.Objects("conditions"), o.Objects("status.conditions")...) {
+		if condition.String("type") == kind {
+			return condition
+		}
+	}
+	return nil
+}
+
+// progress describes the object's state, with Rancher's message about it.
+func (o Object) progress() string {
+	message := cmp.Or(o.String("metadata.state.message"), o.String("transitioningMessage"))
+	return strings.TrimSuffix("state "+cmp.Or(o.State(), "not reported")+": "+message, ": ")
+}
