@@ -66,7 +66,9 @@ type server struct {
 	transport *http.Transport
 	locks     keyedLocks
 	logins    logins
-	minted    mintedTokens
+	tokens    tokenLedger
+	// skew is how far the server's clock is ahead of ours, in nanoseconds.
+	skew atomic.Int64
 }
 
 // New returns an empty bundle.
@@ -118,6 +120,14 @@ func (c *Clients) withoutCredential() *Clients {
 
 // URL is the server's origin.
 func (c *Clients) URL() string { return c.config().URL }
+
+// Now is the time on the server's clock, which is the one that expires tokens.
+func (c *Clients) Now() time.Time {
+	if s := c.server.Load(); s != nil {
+		return time.Now().Add(time.Duration(s.skew.Load()))
+	}
+	return time.Now()
+}
 
 func (c *Clients) config() Config {
 	if s := c.server.Load(); s != nil {

@@ -9,11 +9,15 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"time"
 )
 
 // parallelLogins is low because each login costs the server about 0.4 s of
 // CPU, and parallel ones all finish together.
 const parallelLogins = 4
+
+// sessionLinger is how long a session waits for another call before it ends.
+const sessionLinger = 100 * time.Millisecond
 
 // ErrLoginRefused marks a login that Rancher answered with "wrong password",
 // "no such user" or "disabled".
@@ -62,7 +66,14 @@ func (c *Clients) withSession(ctx context.Context, account Account, work func(us
 	if err = current.err; err == nil {
 		err = work(c.As(current.token, fmt.Sprintf("the login of %q", account.Username)))
 	}
-	if last := s.logins.leave(account, current); last && current.err == nil {
+	if !s.logins.leave(account, current, false) {
+		return "", err
+	}
+	if current.err == nil {
+		// The next of a batch of tokens is usually a moment behind.
+		_ = sleep(ctx, sessionLinger)
+	}
+	if s.logins.leave(account, current, true) && current.err == nil {
 		leftover = c.EndSession(ctx, current.token)
 	}
 	return leftover, err
@@ -80,13 +91,18 @@ func (l logins) join(account Account) (current *session, first bool) {
 	return current, !open
 }
 
-func (l logins) leave(account Account, current *session) (last bool) {
+// leave reports whether the caller is the session's last user. If so it stays, unless it is closing.
+func (l logins) leave(account Account, current *session, closing bool) (last bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if current.users--; current.users == 0 {
+	if current.users > 1 {
+		current.users--
+		return false
+	}
+	if closing {
 		delete(l.open, account)
 	}
-	return current.users == 0
+	return true
 }
 
 // login opens a session. Rancher ignores a login's ttl, so the caller must end it.
@@ -173,10 +189,4 @@ func (c *Clients) EndSession(ctx context.Context, token string) (leftover string
 	}
 	Warn(ctx, "A login session is still open", "Logging out of session %q failed: %v", TokenID(token), err)
 	return token
-}
-
-// TokenID is the public half of a token, "<id>:<secret>".
-func TokenID(token string) string {
-	id, _, _ := strings.Cut(token, ":")
-	return id
 }

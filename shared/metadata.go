@@ -17,6 +17,16 @@ func ServerOwnedKey(key, value string) bool {
 		strings.HasSuffix(key, ".cattle.io") || key == "kubernetes.io/metadata.name"
 }
 
+// OnlyServerKeys reports whether none of these labels or annotations looks like a user's.
+func OnlyServerKeys(keys map[string]string) bool {
+	for key, value := range keys {
+		if !ServerOwnedKey(key, value) {
+			return false
+		}
+	}
+	return true
+}
+
 // PlanKeys returns the labels or annotations that an object should end up
 // with: the configured ones, and the server's own. A key in wasConfigured, which
 // the last apply set, is the user's to remove whatever it looks like.

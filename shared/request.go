@@ -216,6 +216,10 @@ func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
 	if len(body) > maxReplyBytes {
 		return nil, errReplyTooLarge
 	}
+	// The header has whole seconds, so a small difference is not one.
+	if date, err := http.ParseTime(resp.Header.Get("Date")); err == nil {
+		t.server.skew.Store(int64(time.Until(date).Truncate(2 * time.Second)))
+	}
 	t.reply = &reply{status: resp.StatusCode, header: resp.Header, body: body}
 	resp.Body = io.NopCloser(bytes.NewReader(body))
 	return resp, nil

@@ -139,6 +139,7 @@ func (f Field) Local() Field {
 }
 
 // Hidden is for what Rancher takes and never returns: the state keeps it, and every write carries it.
+// A read-only one is what only the answer to a create holds.
 func (f Field) Hidden() Field {
 	f.spec.Hidden = true
 	return f

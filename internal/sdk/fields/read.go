@@ -32,7 +32,11 @@ func (f Field) read(wire, prior any) any {
 	}
 	var value any
 	switch {
-	case f.spec.Local, f.spec.Hidden:
+	case f.spec.Local && f.spec.Metadata:
+		keys := shared.AsObject(prior).Clone()
+		maps.Copy(keys, shared.AsObject(wire))
+		value = f.coerce(keys, nil)
+	case f.spec.Local, f.spec.Hidden && (f.settable() || wire == nil):
 		value = prior
 	case wire == nil && f.spec.Kind != KindBlock:
 		value = f.spec.Absent

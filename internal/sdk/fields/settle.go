@@ -20,10 +20,10 @@ func (o Object) Settle(prior, config, proposed cty.Value, wasConfigured map[stri
 	settled := proposed.AsValueMap()
 	for name, f := range o {
 		switch {
-		case f.spec.Metadata && want[name] != nil && config.GetAttr(name).IsWhollyKnown():
-			settled[name] = stringMap(shared.PlanKeys(have.StringMap(name), want.StringMap(name), wasConfigured[name]))
 		case f.satisfied(name, have, want):
 			settled[name] = prior.GetAttr(name)
+		case f.spec.Metadata && config.GetAttr(name).IsWhollyKnown():
+			settled[name] = stringMap(shared.PlanKeys(have.StringMap(name), want.StringMap(name), wasConfigured[name]))
 		case f.spec.Kind == KindBlock && !f.spec.Set:
 			settled[name] = f.settleBlocks(prior.GetAttr(name), config.GetAttr(name), settled[name])
 		}

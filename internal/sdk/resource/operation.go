@@ -109,7 +109,8 @@ func (def Definition) importState(_ context.Context, data *schema.ResourceData, 
 		id, known, ok = def.Import.Parse(importID)
 	}
 	if !ok {
-		return nil, fmt.Errorf("%q is not an import id of %s: the form is %s", importID, def.Name, def.Import.Form)
+		// The id is not quoted: a token's holds its secret.
+		return nil, fmt.Errorf("that is not an import id of %s: the form is %s", def.Name, def.Import.Form)
 	}
 	values := def.Fields.Blank()
 	maps.Copy(values, known)

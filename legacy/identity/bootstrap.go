@@ -1,0 +1,153 @@
+package identity
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+// An admin provider takes its credential from `token`, so that value must be
+// alive during every plan: a refresh that finds it dead stores a fresh one.
+func bootstrap() resource.Definition {
+	return resource.Definition{
+		Name: "rancher2_bootstrap",
+		Description: "Does a new Rancher's first login: sets the admin's password and the server's URL, and mints an admin token. " +
+			"It needs a provider with `bootstrap = true`. Destroying it changes nothing on the server.",
+		Fields: fields.Object{
+			"initial_password":   fields.String("Password that Rancher was installed with.").Default("admin").Sensitive(),
+			"password":           fields.String("Password to give the admin. When omitted, a random one is made and kept.").Computed().Sensitive(),
+			"token_ttl":          fields.Int("Lifetime of the token in seconds, where 0 is the server's maximum. Changing it rotates the token.").Default(0),
+			"token_update":       fields.Bool("Rotate the token on every apply, for as long as this is true.").Default(false),
+			"ui_default_landing": fields.String("Page that the dashboard opens on.").Default("ember").OneOf("vue", "ember"),
+			"current_password":   fields.String("The admin's password, as last set.").ReadOnly().Sensitive(),
+			"token":              fields.String("The admin's API token, for the `token_key` of a second provider.").ReadOnly().Sensitive(),
+			"token_id":           fields.String("Id of that token.").ReadOnly(),
+			"temp_token":         fields.String("Login session that could not be ended, which the next run ends. Normally empty.").ReadOnly().Sensitive(),
+			"temp_token_id":      fields.String("Id of that session.").ReadOnly(),
+			"url":                fields.String("The server's URL, for the `api_url` of a second provider.").ReadOnly(),
+			"user":               fields.String("The admin's username.").ReadOnly(),
+		},
+		Plan:   planBootstrap,
+		Create: createBootstrap,
+		Read:   readBootstrap,
+		Update: updateBootstrap,
+		Delete: func(context.Context, *resource.Call) error { return nil },
+	}
+}
+
+func createBootstrap(ctx context.Context, call *resource.Call) error {
+	v := call.Values
+	// The new password too, for a Rancher that was bootstrapped before the state was lost.
+	admin, err := call.Clients.SignIn(ctx, "", []string{v.String("initial_password"), v.String("password")}, true)
+	if err != nil {
+		return err
+	}
+	password := cmp.Or(v.String("password"), rand.Text())
+	ctx = shared.WithSecrets(ctx, password)
+	id, err := admin.UserID(ctx)
+	if err == nil {
+		err = admin.Configure(ctx, strings.ToLower(v.String("ui_default_landing")))
+	}
+	if err == nil {
+		err = admin.Rotate(ctx, v.Int("token_ttl"))
+	}
+	applied := false
+	if err == nil {
+		applied, err = admin.SetPassword(ctx, id, password)
+	}
+	if !applied {
+		admin.Discard(ctx)
+		admin.Close(ctx)
+		return err
+	}
+	admin.AwaitLocalCluster(ctx)
+	values := fields.Values{"password": password, "current_password": password, "user": shared.AdminUsername, "url": call.Clients.URL()}
+	return errors.Join(err, saveBootstrap(ctx, call, id, admin, values))
+}
+
+func readBootstrap(ctx context.Context, call *resource.Call) error {
+	admin, err := signIn(ctx, call)
+	if errors.Is(err, shared.ErrLoginRefused) {
+		// Only an update sees the configured password, and this makes the plan one.
+		shared.Warn(ctx, "The admin's token and stored password no longer work",
+			"The state of rancher2_bootstrap is kept. Set `password` to the admin's current password and apply. Cause: %v.", err)
+		return call.Save(call.ID(), fields.Values{"token_update": true})
+	} else if err != nil {
+		return err
+	}
+	// First, since Terraform keeps nothing of a refresh that fails.
+	url, err := admin.ServerURL(ctx)
+	if err == nil && admin.Token == "" {
+		err = admin.Rotate(ctx, call.Values.Int("token_ttl"))
+	}
+	if err != nil {
+		admin.Close(ctx)
+		return err
+	}
+	return saveBootstrap(ctx, call, call.ID(), admin, fields.Values{"url": url})
+}
+
+func updateBootstrap(ctx context.Context, call *resource.Call) error {
+	admin, err := signIn(ctx, call)
+	if err != nil {
+		return err
+	}
+	// Each step that succeeds is stored, even if a later one fails.
+	done := call.Prior.Clone()
+	landing := ""
+	if call.Changed("ui_default_landing") {
+		landing = strings.ToLower(call.Values.String("ui_default_landing"))
+	}
+	if err = admin.Configure(ctx, landing); err == nil {
+		done["url"], done["ui_default_landing"], done["initial_password"] = call.Clients.URL(), call.Values["ui_default_landing"], call.Values["initial_password"]
+	}
+	if password := call.Values.String("password"); err == nil && password != "" && password != call.Prior.String("current_password") {
+		if _, err = admin.SetPassword(ctx, call.ID(), password); err == nil {
+			done["password"], done["current_password"] = password, password
+		}
+	}
+	if err == nil && (admin.Token == "" || call.Values.Bool("token_update") || call.Changed("token_ttl")) {
+		if err = admin.Rotate(ctx, call.Values.Int("token_ttl")); err == nil {
+			done["token_ttl"] = call.Values["token_ttl"]
+		}
+	}
+	return errors.Join(err, saveBootstrap(ctx, call, call.ID(), admin, done))
+}
+
+func signIn(ctx context.Context, call *resource.Call) (*shared.Admin, error) {
+	passwords := []string{call.Values.String("password"), call.Prior.String("current_password"), call.Values.String("initial_password")}
+	return call.Clients.SignIn(ctx, call.Prior.String("token"), passwords, false)
+}
+
+func saveBootstrap(ctx context.Context, call *resource.Call, id string, admin *shared.Admin, values fields.Values) error {
+	admin.Close(ctx)
+	session := cmp.Or(admin.Session, call.Clients.EndSession(ctx, call.Prior.String("temp_token")))
+	token := cmp.Or(admin.Token, call.Prior.String("token"))
+	values["token"], values["token_id"] = token, shared.TokenID(token)
+	values["temp_token"], values["temp_token_id"] = session, shared.TokenID(session)
+	// False in the state is what makes a configured true rotate again.
+	values["token_update"] = false
+	return call.Save(id, values)
+}
+
+// planBootstrap makes a token that is known to be dead unknown, so that the
+// admin provider's resources wait for the new one instead of failing with it.
+// A live token stays known through a rotation, so that they can be refreshed.
+func planBootstrap(_ context.Context, diff *schema.ResourceDiff, _ any) error {
+	var errs []error
+	if diff.Id() != "" && diff.HasChange("password") {
+		errs = append(errs, diff.SetNewComputed("current_password"))
+	}
+	if dead, _ := diff.GetChange("token_update"); dead == true {
+		errs = append(errs, diff.SetNewComputed("token"), diff.SetNewComputed("token_id"))
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,85 @@
+package identity
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+func token() resource.Definition {
+	return resource.Definition{
+		Name:        "rancher2_token",
+		Description: "An API token of the provider's own user.",
+		Timeouts:    resource.Minutes(5),
+		Store:       func(c *shared.Clients, _ fields.Values) shared.Store { return c.Tokens() },
+		Import:      &resource.Import{Form: "<token id>, or <token id>:<secret> to keep the secret in the state", Parse: parseTokenImport},
+		Fields:      tokenFields(),
+		View:        keepConfiguredTTL,
+		Plan:        planToken,
+	}
+}
+
+func tokenFields() fields.Object {
+	all := fields.WithMetadata(fields.Object{
+		"description": fields.String("What the token is for.").ForceNew(),
+		"cluster_id":  fields.String("Cluster to limit the token to.").ForceNew().Check(check.ClusterID),
+		"ttl": fields.Int("Lifetime in seconds. When omitted, 0 or above the server's maximum, the token gets that maximum, and this is no change.").
+			Computed().ForceNew(),
+		"renew":      fields.Bool("Replace the token once it has expired or been disabled.").Default(true).Local(),
+		"name":       fields.String("Name of the token, which is its id.").ReadOnly(),
+		"user_id":    fields.String("User whom the token acts as.").ReadOnly(),
+		"enabled":    fields.Bool("Whether the token is enabled.").ReadOnly(),
+		"expired":    fields.Bool("Whether the token has expired.").ReadOnly(),
+		"expires_at": fields.String("When the token expires, in RFC 3339 form; empty if never.").ReadOnly(),
+		"token":      fields.String("The whole token, `<access_key>:<secret_key>`.").ReadOnly().Sensitive().Hidden(),
+		"access_key": fields.String("First half of the token.").ReadOnly().Hidden(),
+		"secret_key": fields.String("Second half of the token.").ReadOnly().Sensitive().Hidden(),
+	})
+	for _, name := range []string{"labels", "annotations"} {
+		all[name] = all[name].Local().Describe("Kept in the state alone: Rancher stores no " + name + " of yours on a token.").
+			KeepWhen(func(prior, _ fields.Values) bool { return shared.OnlyServerKeys(prior.StringMap(name)) })
+	}
+	return all
+}
+
+func parseTokenImport(importID string) (string, fields.Values, bool) {
+	id, secret := shared.SplitToken(importID)
+	values := fields.Values{"access_key": id}
+	if secret != "" {
+		values["token"], values["secret_key"] = importID, secret
+	}
+	return id, values, id != ""
+}
+
+// keepConfiguredTTL leaves in the state what was asked for, when Rancher granted less.
+func keepConfiguredTTL(call *resource.Call, token shared.Object) {
+	if asked := call.Values["ttl"]; asked != nil && (call.Op != resource.OpRead || call.Values.String("name") != "") {
+		token["ttl"] = asked
+	}
+}
+
+func planToken(ctx context.Context, diff *schema.ResourceDiff, meta any) error {
+	if diff.Id() == "" {
+		return nil
+	}
+	// A state can hold the lifetime that was granted, and not the one that was asked for.
+	clients, _ := meta.(*shared.Clients)
+	have, want := diff.GetChange("ttl")
+	if diff.HasChange("ttl") && diff.NewValueKnown("ttl") && clients.TTLWasCapped(ctx, int64(shared.AsInt(have)), int64(shared.AsInt(want))) {
+		if err := diff.Clear("ttl"); err != nil {
+			return err
+		}
+	}
+	if diff.Get("renew") == false || diff.Get("expired") == false && diff.Get("enabled") == true {
+		return nil
+	}
+	if err := diff.SetNewComputed("name"); err != nil {
+		return err
+	}
+	return diff.ForceNew("name")
+}

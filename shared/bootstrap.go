@@ -1,0 +1,198 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+)
+
+// AdminUsername is the user that a new Rancher comes with.
+const AdminUsername = "admin"
+
+// Admin is the first admin of a Rancher, signed in by a provider with `bootstrap = true`.
+type Admin struct {
+	// Token is the API token that the admin provider uses; empty until Rotate when it was found dead.
+	Token string
+	// Session is the login, until Close has ended it.
+	Session string
+
+	provider, acting *Clients
+	// stale is a token that Rotate must delete.
+	stale string
+}
+
+// SignIn tries the token, then the passwords in order. With starting set it
+// waits, under the provider's timeout, for a Rancher that is still coming up.
+func (c *Clients) SignIn(ctx context.Context, token string, passwords []string, starting bool) (*Admin, error) {
+	s, err := c.connection()
+	if err != nil {
+		return nil, err
+	}
+	if !s.Bootstrap {
+		return nil, errors.New("rancher2_bootstrap needs a provider with `bootstrap = true`")
+	}
+	admin := &Admin{provider: c, stale: token}
+	if token != "" {
+		admin.acting = c.As(token, "rancher2_bootstrap")
+		switch _, err := admin.acting.Tokens().Get(ctx, TokenID(token)); {
+		case err == nil:
+			admin.Token = token
+			return admin, nil
+		case !AsError(err).Refused(http.StatusUnauthorized):
+			// Not wrapped: it says nothing about whether the admin still exists.
+			return nil, errors.New(err.Error())
+		}
+	}
+	if starting {
+		err = admin.awaitStart(WithPatience(ctx, s.Timeout), passwords)
+	} else {
+		err = admin.login(ctx, passwords)
+	}
+	if err != nil {
+		admin.Close(ctx)
+		return nil, err
+	}
+	return admin, nil
+}
+
+func (a *Admin) login(ctx context.Context, passwords []string) error {
+	err := fmt.Errorf("%w: there is no password to try", ErrLoginRefused)
+	for i, password := range passwords {
+		if password == "" || slices.Contains(passwords[:i], password) {
+			continue
+		}
+		a.Session, err = a.provider.login(ctx, Account{Username: AdminUsername, Password: password})
+		if !AsError(err).Refused(http.StatusUnauthorized) {
+			break
+		}
+	}
+	a.acting = a.provider.As(a.Session, "the admin's login")
+	return err
+}
+
+// awaitStart rides out a new server, on which the route, the admin and the
+// admin's rights appear one after the other.
+func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
+	var firstRefusal time.Time
+	return a.provider.Wait(ctx, "Rancher to start", func(ctx context.Context) (bool, string, error) {
+		var err error
+		if a.Session == "" {
+			err = a.login(ctx, passwords)
+		}
+		if err == nil {
+			_, err = a.acting.Settings().get(ctx, "server-url", retryRules{})
+		}
+		switch e := AsError(err); {
+		case err == nil:
+			return true, "", nil
+		case e.Refused(http.StatusUnauthorized):
+			// Soon it can only be a wrong password.
+			if firstRefusal.IsZero() {
+				firstRefusal = time.Now()
+			}
+			if time.Since(firstRefusal) > min(cacheLag, a.provider.config().Timeout/2) {
+				return false, "", fmt.Errorf("check initial_password: %w", err)
+			}
+		case e.Status == 0 && !transient(err), ctx.Err() != nil:
+			return false, "", err
+		}
+		return false, err.Error(), nil
+	})
+}
+
+// UserID is the admin's id.
+func (a *Admin) UserID(ctx context.Context) (string, error) {
+	user, err := a.acting.Users().Find(ctx, url.Values{"username": {AdminUsername}})
+	return user.String("id"), err
+}
+
+// ServerURL is the address that Rancher gives to its agents.
+func (a *Admin) ServerURL(ctx context.Context) (string, error) {
+	setting, err := a.acting.Settings().get(ctx, "server-url", retryRules{})
+	return setting.String("value"), err
+}
+
+// Configure stores the provider's api_url as the server's own, and the landing page if there is one.
+func (a *Admin) Configure(ctx context.Context, landing string) error {
+	for _, setting := range [][2]string{{"server-url", a.provider.URL()}, {"ui-default-landing", landing}} {
+		name, value := setting[0], setting[1]
+		if value == "" {
+			continue
+		}
+		switch _, err := a.acting.Settings().write(ctx, name, Object{"value": value}); {
+		case AsError(err).Refused(http.StatusMethodNotAllowed), AsError(err).notFound():
+			Warn(ctx, "A setting was left as it is", "This Rancher does not let %s be changed: %v", name, err)
+		case err != nil:
+			return err
+		}
+	}
+	return nil
+}
+
+// SetPassword changes the admin's password. Applied reports whether it may have taken effect, even with an error.
+func (a *Admin) SetPassword(ctx context.Context, userID, password string) (applied bool, err error) {
+	err = a.acting.Users().setPassword(ctx, userID, password)
+	return err == nil || inDoubt(err), err
+}
+
+// Rotate mints a new token, and only then deletes the one before it.
+func (a *Admin) Rotate(ctx context.Context, ttlSeconds int) error {
+	token, err := a.acting.Tokens().Create(ctx, Object{"description": "Terraform bootstrap admin token", "ttl": ttlSeconds})
+	if err != nil {
+		return err
+	}
+	a.Token = token.String("token")
+	a.acting = a.provider.As(a.Token, "rancher2_bootstrap")
+	a.delete(ctx, a.stale)
+	return nil
+}
+
+// Discard deletes the token that Rotate made, for a bootstrap that failed and will not be stored.
+func (a *Admin) Discard(ctx context.Context) {
+	a.delete(ctx, a.Token)
+	a.Token = ""
+}
+
+func (a *Admin) delete(ctx context.Context, token string) {
+	if token == "" {
+		return
+	}
+	if err := a.acting.Tokens().Delete(ctx, TokenID(token)); err != nil {
+		Warn(ctx, "An admin token is left over", "Token %q is no longer used and could not be deleted: %v", TokenID(token), err)
+	}
+}
+
+// AwaitLocalCluster lets Rancher finish setting up its own cluster, which most
+// resources need. Running out of time is a warning: the bootstrap itself is done.
+func (a *Admin) AwaitLocalCluster(ctx context.Context) {
+	clusters := a.acting.Management("clusters")
+	clusters.resend = []string{"name"}
+	ctx = WithPatience(ctx, a.provider.config().Timeout)
+	local, err := clusters.put(ctx, "local", func(cluster Object) error {
+		// A local cluster can stay in this state until something is written to it.
+		if cluster.State() == "provisioning" {
+			cluster.ChangeKeys("annotations", nil, map[string]string{"rancher2.terraform.io/bootstrap": "true"})
+		}
+		return nil
+	})
+	if err == nil {
+		_, err = clusters.await(ctx, local, func(cluster Object) (bool, error) {
+			return cluster.State() == "active" || cluster.Condition("Updated").String("status") == "True", nil
+		})
+	}
+	if e := AsError(err); err != nil && !e.notFound() && !e.Refused(http.StatusForbidden) {
+		Warn(ctx, "Rancher's own cluster is not ready", "%v", err)
+	}
+}
+
+// Close ends the login, and makes the token the provider's own credential.
+func (a *Admin) Close(ctx context.Context) {
+	a.Session = a.provider.EndSession(ctx, a.Session)
+	if a.Token != "" {
+		a.provider.credential.Store(&Credential{Token: a.Token, Source: "rancher2_bootstrap"})
+	}
+}

@@ -1,0 +1,58 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"net/http"
+)
+
+// SettingStore is Rancher's settings, most of which always exist.
+type SettingStore struct{ Collection }
+
+// Settings is the store of settings.
+func (c *Clients) Settings() SettingStore { return SettingStore{c.Management("settings")} }
+
+// Create adopts a setting that exists, and keeps the labels and annotations that it has.
+func (s SettingStore) Create(ctx context.Context, body Object) (Object, error) {
+	name := body.String("name")
+	current, err := s.get(ctx, name, retryRules{})
+	if AsError(err).notFound() {
+		body["value"] = body.String("value")
+		return s.Collection.Create(ctx, body)
+	} else if err != nil {
+		return nil, err
+	}
+	// The value is sent even when it equals the default, which pins it.
+	change := Object{"value": body.String("value")}
+	for _, field := range []string{"labels", "annotations"} {
+		if keys := body.StringMap(field); len(keys) > 0 {
+			current.ChangeKeys(field, nil, keys)
+			change[field] = current[field]
+		}
+	}
+	return s.write(ctx, name, change)
+}
+
+func (s SettingStore) write(ctx context.Context, name string, change Object) (Object, error) {
+	setting, err := s.clients.fetch(ctx, request{method: http.MethodPut, path: s.objectPath(name), body: change, expect: s.is(name)})
+	return s.withoutMarker(setting), err
+}
+
+// Delete deletes a setting that somebody made, and puts a built-in one back to its default.
+func (s SettingStore) Delete(ctx context.Context, name string) error {
+	setting, err := s.Get(ctx, name)
+	switch {
+	case errors.Is(err, ErrGone):
+		return nil
+	case err != nil:
+		return err
+	case setting.String("creatorId") != "":
+		return s.Collection.Delete(ctx, name)
+	}
+	_, err = s.write(ctx, name, Object{"value": ""})
+	if AsError(err).Refused(http.StatusUnprocessableEntity) {
+		// A few numeric settings refuse the empty value that means "default".
+		_, err = s.write(ctx, name, Object{"value": setting.String("default")})
+	}
+	return err
+}

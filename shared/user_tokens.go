@@ -1,0 +1,190 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// UserToken is an API token of a user other than the provider's. Its methods
+// use, in this order, the token itself, the provider's credential if that is an
+// admin's, and a login. They return tokens as TokenStore does.
+type UserToken struct {
+	Clients *Clients
+	Account Account
+	// Token is "<id>:<secret>". It and the next three are empty before Mint.
+	Token, ClusterID, UserID, ExpiresAt string
+	// Session is a login that could not be ended. Each method tries again, and
+	// leaves here what is still open, for the caller to store.
+	Session string
+}
+
+func (t *UserToken) id() string { return TokenID(t.Token) }
+
+func (t *UserToken) itself() *Clients { return t.Clients.As(t.Token, "the state") }
+
+// asUser runs work in a login session.
+func (t *UserToken) asUser(ctx context.Context, work func(TokenStore) error) error {
+	if t.Account.Password == "" {
+		return fmt.Errorf("%w: the state holds no password to try", ErrLoginRefused)
+	}
+	leftover, err := t.Clients.withSession(ctx, t.Account, func(user *Clients) error { return work(user.Tokens()) })
+	if leftover != "" {
+		t.Session = leftover
+	}
+	return err
+}
+
+// Mint logs in and makes the token: see TokenStore.Create.
+func (t *UserToken) Mint(ctx context.Context, body Object) (token Object, err error) {
+	err = t.asUser(ctx, func(tokens TokenStore) (err error) {
+		token, err = tokens.Create(ctx, body)
+		return err
+	})
+	if err == nil {
+		t.Token, t.ClusterID, t.UserID = token.String("token"), token.String("clusterId"), token.String("userId")
+	}
+	return token, err
+}
+
+// Inspect logs in and reads the token, which proves whose it is.
+func (t *UserToken) Inspect(ctx context.Context) (token Object, err error) {
+	err = t.asUser(ctx, func(tokens TokenStore) (err error) {
+		token, err = tokens.Get(ctx, t.id())
+		return err
+	})
+	return token, err
+}
+
+// Read returns the token, or ErrGone. A healthy one costs one request. When
+// little can be learnt, the object has only `enabled` and `expired`, or neither.
+func (t *UserToken) Read(ctx context.Context) (Object, error) {
+	t.Session = t.Clients.EndSession(ctx, t.Session)
+	token, err := t.probe(ctx)
+	if !AsError(err).Refused(http.StatusUnauthorized) {
+		return token, err
+	}
+	// Expired, deleted, disabled and "its user is disabled" all give that same 401.
+	seen, err := t.seenByProvider(ctx)
+	if err != nil || seen != nil && (seen.Bool("expired") || !seen.Bool("enabled")) {
+		return seen, err
+	}
+	token, err = t.Inspect(ctx)
+	switch {
+	case !errors.Is(err, ErrLoginRefused):
+		return token, err
+	case seen != nil && seen.String("clusterId") != t.ClusterID:
+		// Being imported: the probe did not know its scope.
+		return seen, nil
+	case t.pastExpiry(t.ExpiresAt):
+		return Object{"expired": true}, nil
+	}
+	Warn(ctx, "A token is refused, and the cause is unknown",
+		"Rancher refuses token %q, and %v. The token may be gone, or work again once its user is enabled, so it is kept in the state. "+
+			"Apply the current password, or give the provider an admin's credential, to settle it.", t.id(), err)
+	return seen.Clone(), nil
+}
+
+// probe asks with the token itself.
+func (t *UserToken) probe(ctx context.Context) (Object, error) {
+	if t.ClusterID == "" {
+		return t.itself().Tokens().Get(ctx, t.id())
+	}
+	// A scoped token cannot read itself. Any answer of Rancher's about its cluster but 401 shows that it works.
+	_, err := t.itself().Management("clusters").get(ctx, t.ClusterID, retryRules{})
+	if e := AsError(err); err != nil && !e.Refused(http.StatusForbidden) && !e.notFound() {
+		return nil, err
+	}
+	return Object{"enabled": true, "expired": false}, nil
+}
+
+func (t *UserToken) pastExpiry(expiresAt string) bool {
+	at, err := time.Parse(time.RFC3339, expiresAt)
+	return err == nil && !t.Clients.Now().Before(at)
+}
+
+// adminRequest reaches anyone's token through Kubernetes, since v3 shows even an admin only their own.
+func (t *UserToken) adminRequest(ctx context.Context, method string) (Object, error) {
+	if _, err := t.Clients.authorized(); err != nil {
+		return nil, ErrHidden
+	}
+	r := request{method: method, path: Path("k8s", "clusters", "local", "apis", "management.cattle.io", "v3", "tokens", t.id())}
+	r.expect = func(o Object) bool { return o.String("metadata.name") == t.id() || o.String("status") == "Success" }
+	object, err := t.Clients.fetch(ctx, r)
+	switch e := AsError(err); {
+	case e.notFound():
+		return nil, fmt.Errorf("%w: %w", ErrGone, err)
+	case e.Status == http.StatusUnauthorized, e.Status == http.StatusForbidden, e.Status == http.StatusNotFound:
+		return nil, t.unlessUserGone(ctx)
+	}
+	return object, err
+}
+
+// unlessUserGone is for a provider that may read users and not their tokens.
+func (t *UserToken) unlessUserGone(ctx context.Context) error {
+	if t.UserID != "" {
+		if _, err := t.Clients.Users().Get(ctx, t.UserID); errors.Is(err, ErrGone) {
+			return err
+		}
+	}
+	return ErrHidden
+}
+
+// seenByProvider returns nil when the provider's own credential cannot tell.
+func (t *UserToken) seenByProvider(ctx context.Context) (Object, error) {
+	raw, err := t.adminRequest(ctx, http.MethodGet)
+	switch {
+	case errors.Is(err, ErrHidden):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	token := presentToken(Object{
+		"id": t.id(), "name": t.id(), "userId": raw["userId"], "username": raw.Get("userPrincipal.loginName"),
+		"description": raw["description"], "clusterId": raw["clusterName"],
+		"ttl": raw["ttl"], "created": raw.Get("metadata.creationTimestamp"), "expiresAt": raw["expiresAt"],
+		"enabled": raw["enabled"] != false,
+	})
+	// This view's own `expired` is never updated.
+	token["expired"] = t.pastExpiry(token.String("expiresAt"))
+	return token, nil
+}
+
+// Username asks whose an unscoped token is, and returns "" when Rancher will not say.
+func (t *UserToken) Username(ctx context.Context) string {
+	user, _ := t.itself().Users().Get(ctx, t.UserID)
+	return user.String("username")
+}
+
+// Revoke deletes the token. One that Rancher refuses, and that nobody is able
+// to look at, earns a warning and does not block.
+func (t *UserToken) Revoke(ctx context.Context) error {
+	t.Session = t.Clients.EndSession(ctx, t.Session)
+	if t.ClusterID == "" {
+		if err := t.itself().Tokens().Delete(ctx, t.id()); !AsError(err).Refused(http.StatusUnauthorized) {
+			return err
+		}
+	}
+	switch _, err := t.adminRequest(ctx, http.MethodDelete); {
+	case errors.Is(err, ErrGone):
+		return nil
+	case !errors.Is(err, ErrHidden):
+		return err
+	}
+	refusal := t.asUser(ctx, func(tokens TokenStore) error { return tokens.Delete(ctx, t.id()) })
+	if !errors.Is(refusal, ErrLoginRefused) {
+		return refusal
+	}
+	switch _, err := t.probe(ctx); {
+	case err == nil:
+		return fmt.Errorf("token %q still works, and cannot delete itself because it is scoped to a cluster. "+
+			"Apply the current password first, or give the provider an admin's credential: %w", t.id(), refusal)
+	case !AsError(err).Refused(http.StatusUnauthorized):
+		return err
+	}
+	Warn(ctx, "A token could not be revoked",
+		"Rancher refuses token %q, and %v. It is probably gone. If its user is only disabled it will work again with them, so have an admin delete it.", t.id(), refusal)
+	return nil
+}

@@ -1,0 +1,88 @@
+package shared
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// UserStore is Rancher's users.
+type UserStore struct{ Collection }
+
+// Users is the store of users.
+func (c *Clients) Users() UserStore {
+	col := c.Management("users")
+	col.unique = []string{"username"}
+	// A new user's password secret reaches Rancher's cache a moment after the user.
+	col.busy = func(e *Error) bool { return strings.Contains(e.Message, "failed to get password secret") }
+	return UserStore{col}
+}
+
+// Update also sets the password, if change puts a `password` in the object.
+func (s UserStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	var password string
+	user, err := s.put(ctx, id, func(user Object) error {
+		err := change(user)
+		password = user.String("password")
+		delete(user, "password")
+		return err
+	})
+	if err != nil || password == "" {
+		return s.withoutMarker(user), err
+	}
+	if err := s.setPassword(ctx, id, password); err != nil {
+		return nil, err
+	}
+	if !user.Bool("mustChangePassword") {
+		return s.withoutMarker(user), nil
+	}
+	// Setting a password clears that flag.
+	return s.Collection.Update(ctx, id, func(user Object) error {
+		user["mustChangePassword"] = true
+		return nil
+	})
+}
+
+func (s UserStore) setPassword(ctx context.Context, id, password string) error {
+	ctx = WithSecrets(ctx, password)
+	r := s.actionRequest(id, "setpassword", Object{"newPassword": password})
+	r.expect = s.is(id)
+	if _, err := s.call(ctx, r, retryRules{lagging: s.busy}); err != nil {
+		return fmt.Errorf("setting the password: %w", err)
+	}
+	return nil
+}
+
+// GlobalRoleBindingStore is the grants of global roles.
+type GlobalRoleBindingStore struct{ Collection }
+
+// GlobalRoleBindings is the store of global role bindings.
+func (c *Clients) GlobalRoleBindings() GlobalRoleBindingStore {
+	return GlobalRoleBindingStore{c.Management("globalRoleBindings")}
+}
+
+// Create finds the user behind a `userPrincipalId`, which Rancher does not take alone.
+func (s GlobalRoleBindingStore) Create(ctx context.Context, body Object) (Object, error) {
+	if principal := body.String("userPrincipalId"); principal != "" && body.String("userId") == "" {
+		users, err := s.clients.Users().List(ctx, url.Values{})
+		if err != nil {
+			return nil, err
+		}
+		i := slices.IndexFunc(users, func(user Object) bool { return slices.Contains(user.Strings("principalIds"), principal) })
+		if i < 0 {
+			return nil, fmt.Errorf("no user has the principal %q: somebody from an external provider becomes a user at their first login", principal)
+		}
+		body["userId"] = users[i]["id"]
+	}
+	if body.String("name") == "" {
+		s.unique = []string{"globalRoleId", "userId", "groupPrincipalId"}
+	}
+	binding, err := s.Collection.Create(ctx, body)
+	if AsError(err).Refused(http.StatusNotFound) {
+		return nil, fmt.Errorf("there is no global role %q (give its id, not its display name): %w", body.String("globalRoleId"), err)
+	}
+	return binding, err
+}
