@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -65,6 +66,8 @@ type server struct {
 	Config
 	transport *http.Transport
 	locks     keyedLocks
+	// unlimited holds the ids of the projects that are known to have no quota.
+	unlimited sync.Map
 	logins    logins
 	tokens    tokenLedger
 	// skew is how far the server's clock is ahead of ours, in nanoseconds.

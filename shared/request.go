@@ -40,6 +40,8 @@ type request struct {
 	expect func(Object) bool
 	// text accepts a body that is not JSON.
 	text bool
+	// stream accepts the part of a text that has come when the time is up.
+	stream bool
 }
 
 // reply is what came back.
@@ -94,7 +96,7 @@ func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
 	deadline := min(longestRequest, s.Timeout/2)
 	attempt, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	trip := &roundTrip{ctx: attempt, server: s}
+	trip := &roundTrip{ctx: attempt, server: s, stream: r.stream}
 	ops := clientbase.APIOperations{
 		Opts:   &clientbase.ClientOpts{TokenKey: cred.Token},
 		Client: &http.Client{Transport: trip, CheckRedirect: sameServerOnly},
@@ -185,6 +187,7 @@ func transportError(name string, s *server, err error) error {
 type roundTrip struct {
 	ctx    context.Context //nolint:containedctx // norman's calls take none.
 	server *server
+	stream bool
 	reply  *reply
 }
 
@@ -210,7 +213,7 @@ func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
 	defer resp.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes+1))
 	entry["status"], entry["bytes"] = resp.StatusCode, len(body)
-	if err != nil {
+	if err != nil && !t.stream {
 		return nil, fmt.Errorf("the reply was cut off: %w", err)
 	}
 	if len(body) > maxReplyBytes {

@@ -64,6 +64,7 @@ type Spec struct {
 	Required, Optional, Computed, ForceNew, Sensitive bool
 	Default, ServerDefault, Absent                    any
 	MinItems, MaxItems                                int
+	ForceNewWhile                                     string
 
 	Rules                       []check.Rule
 	OneOf                       []string

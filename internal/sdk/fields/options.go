@@ -36,6 +36,12 @@ func (f Field) ForceNew() Field {
 	return f
 }
 
+// ForceNewWhile makes a change of a top-level field replace the resource while this boolean is true in the state.
+func (f Field) ForceNewWhile(attribute string) Field {
+	f.spec.ForceNewWhile = attribute
+	return f
+}
+
 // Sensitive hides the value in plans, and keeps it out of errors and logs.
 func (f Field) Sensitive() Field {
 	f.spec.Sensitive = true

@@ -95,6 +95,7 @@ func (f Field) FullDescription() string {
 	}
 	add(spec.Since != "", "Needs Rancher %s or later.", spec.Since)
 	add(spec.ForceNew, "Changing it replaces the resource.")
+	add(spec.ForceNewWhile != "", "While `%s` is true, changing it replaces the resource.", spec.ForceNewWhile)
 	return strings.Join(parts, " ")
 }
 
@@ -115,6 +116,6 @@ func (o Object) Results() Object {
 // Argument returns the field as a data source takes it: without what only a resource can have.
 func (f Field) Argument() Field {
 	f.spec.ForceNew, f.spec.Volatile, f.spec.KeepWhen = false, false, nil
-	f.spec.ConflictsWith, f.spec.AtLeastOneOf = nil, nil
+	f.spec.ConflictsWith, f.spec.AtLeastOneOf, f.spec.ForceNewWhile = nil, nil, ""
 	return f
 }

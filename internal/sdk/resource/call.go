@@ -35,6 +35,8 @@ type Call struct {
 	Planned fields.Values
 	// Values is the best that is known: Planned over Prior, or a data source's arguments.
 	Values fields.Values
+	// Notes are kept in the private state from call to call, for Definition.Unchanged. They can be lost.
+	Notes fields.Values
 
 	def   *Definition
 	data  *schema.ResourceData

@@ -44,6 +44,9 @@ type Definition struct {
 
 	// Validate checks what spans several attributes. A value may be fields.Unknown.
 	Validate func(config fields.Values) diag.Diagnostics
+	// Unchanged names the attributes whose difference from the configuration is
+	// no change, given what earlier calls put in Call.Notes.
+	Unchanged func(prior, config, notes fields.Values) []string
 	// Plan changes a plan. It may use shared.Warn.
 	Plan schema.CustomizeDiffFunc
 	// PlanDestroy runs when a destroy or a replacement is planned, in order to warn. Its error is ignored.
@@ -143,6 +146,13 @@ func (def Definition) customizeDiff(ctx context.Context, diff *schema.ResourceDi
 		return nil
 	}
 	for name, f := range def.Fields {
+		if while := f.Spec().ForceNewWhile; while != "" && diff.HasChange(name) {
+			if frozen, _ := diff.GetChange(while); frozen == true {
+				if err := diff.ForceNew(name); err != nil {
+					return err
+				}
+			}
+		}
 		if f.Spec().Volatile {
 			if err := diff.SetNewComputed(name); err != nil {
 				return err

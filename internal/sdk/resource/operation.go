@@ -25,6 +25,7 @@ type operationFunc = func(context.Context, *schema.ResourceData, any) diag.Diagn
 func (def Definition) operation(op Op, custom Step, plain func(*Call, context.Context) error) operationFunc {
 	return func(ctx context.Context, data *schema.ResourceData, meta any) diag.Diagnostics {
 		call := def.newCall(op, data, meta)
+		call.Notes = notesOf(ctx)
 		ctx = shared.WithSecrets(ctx, append(def.Fields.Secrets(call.Prior), def.Fields.Secrets(call.Values)...)...)
 		ctx, warnings := shared.CollectWarnings(ctx)
 		if op != OpRead && op != OpLookup {

@@ -110,6 +110,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	prior, config, proposed := values[0], values[1], values[2]
 	if !prior.IsNull() && !proposed.IsNull() {
 		settled := def.Fields.Settle(prior, config, proposed, readConfiguredKeys(req.PriorPrivate))
+		settled = def.keepUnchanged(prior, config, settled, readNotes(req.PriorPrivate))
 		packed, err := msgpack.Marshal(settled, proposed.Type())
 		if err != nil {
 			return nil, err
@@ -120,6 +121,9 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	resp, err := s.GRPCProviderServer.PlanResourceChange(ctx, req)
 	if err != nil {
 		return nil, err
+	}
+	if !prior.IsNull() {
+		resp.PlannedPrivate = writeNotes(resp.PlannedPrivate, readNotes(req.PriorPrivate))
 	}
 	if def.PlanDestroy != nil && !prior.IsNull() && (proposed.IsNull() || len(resp.RequiresReplace) > 0) {
 		s.planDestroy(ctx, def, prior)
@@ -141,7 +145,8 @@ func (s *Server) planDestroy(ctx context.Context, def Definition, prior cty.Valu
 
 // ApplyResourceChange remembers which labels and annotations the user set.
 func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
-	resp, err := s.GRPCProviderServer.ApplyResourceChange(ctx, req)
+	notes := readNotes(req.PlannedPrivate)
+	resp, err := s.GRPCProviderServer.ApplyResourceChange(withNotes(ctx, notes), req)
 	def, ours := s.resources[req.TypeName]
 	if err != nil || !ours {
 		return resp, err
@@ -150,7 +155,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	if err != nil {
 		return nil, err
 	}
-	resp.Private = writeConfiguredKeys(resp.Private, def.Fields, def.Fields.Values(values[0]))
+	resp.Private = writeConfiguredKeys(writeNotes(resp.Private, notes), def.Fields, def.Fields.Values(values[0]))
 	return resp, nil
 }
 
