@@ -30,7 +30,7 @@ func (f Field) satisfied(name string, prior, planned Values) bool {
 		return true
 	case want == Unknown{}:
 		return false
-	case f.spec.KeepWhen != nil && f.spec.KeepWhen(prior, planned):
+	case f.spec.CreateOnly, f.spec.KeepWhen != nil && f.spec.KeepWhen(prior, planned):
 		return true
 	case f.spec.Computed && (want == nil || f.spec.Kind == KindBlock && shared.IsZero(want)):
 		return true

@@ -74,7 +74,7 @@ type Spec struct {
 
 	Wire                                   string
 	Local, Hidden, OmitEmpty, ClearsToNull bool
-	Volatile, Metadata                     bool
+	Volatile, Metadata, CreateOnly         bool
 	Since                                  string
 	Codec                                  *Codec
 
@@ -83,10 +83,10 @@ type Spec struct {
 	KeepWhen  func(prior, planned Values) bool
 	Unordered bool
 
-	Fields                    Object
-	Shape                     Shape
-	Key                       string
-	Set, Inline, Shared, Once bool
+	Fields                            Object
+	Shape                             Shape
+	Key                               string
+	Set, Inline, Shared, Once, Always bool
 }
 
 // Field is one attribute or block. Its methods return a changed copy. A new

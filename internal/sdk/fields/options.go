@@ -252,3 +252,9 @@ func (f Field) Shared() Field {
 	f.spec.Shared = true
 	return f
 }
+
+// Always reads a block whenever Rancher has its object, even if all its values are zero.
+func (f Field) Always() Field {
+	f.spec.Always = true
+	return f
+}

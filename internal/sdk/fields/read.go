@@ -107,7 +107,7 @@ func (f Field) readBlocks(wire, prior any) []any {
 func (f Field) readOne(wire shared.Object, priors []Values) []Values {
 	inner := f.spec.Fields
 	if len(priors) == 0 {
-		if block := inner.Read(wire, nil); wire != nil && !inner.emptyOnWire(block) {
+		if block := inner.Read(wire, nil); wire != nil && (f.spec.Always || !inner.emptyOnWire(block)) {
 			return []Values{block}
 		}
 		return nil
@@ -117,7 +117,7 @@ func (f Field) readOne(wire shared.Object, priors []Values) []Values {
 		counts = len(priors) - 1
 	}
 	block := inner.Read(wire, priors[counts])
-	vanished := wire == nil || inner.empty(block)
+	vanished := wire == nil || !f.spec.Always && inner.empty(block)
 	if vanished && !inner.empty(priors[counts]) {
 		return nil
 	}
@@ -190,7 +190,8 @@ func asList(all []Values) []any {
 func (o Object) Dropped(planned, read Values) map[string]string {
 	dropped := map[string]string{}
 	for name, f := range o {
-		if f.spec.Since != "" && !f.spec.Hidden && !shared.IsZero(planned[name]) && shared.IsZero(read[name]) {
+		absent := shared.IsZero(read[name]) || f.spec.Absent != nil && f.equal(read[name], f.spec.Absent) && !f.equal(read[name], planned[name])
+		if f.spec.Since != "" && !f.spec.Hidden && !shared.IsZero(planned[name]) && absent {
 			dropped[name] = f.spec.Since
 			continue
 		}

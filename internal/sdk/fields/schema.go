@@ -94,6 +94,7 @@ func (f Field) FullDescription() string {
 		add(true, "Unset by default.")
 	}
 	add(spec.Since != "", "Needs Rancher %s or later.", spec.Since)
+	add(spec.CreateOnly, "Rancher takes it only at creation: a later change earns a warning and has no effect.")
 	add(spec.ForceNew, "Changing it replaces the resource.")
 	add(spec.ForceNewWhile != "", "While `%s` is true, changing it replaces the resource.", spec.ForceNewWhile)
 	return strings.Join(parts, " ")

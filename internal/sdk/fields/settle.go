@@ -36,6 +36,10 @@ func (f Field) settleBlocks(prior, config, proposed cty.Value) cty.Value {
 	if len(have) == 0 || len(want) == 0 || !proposed.IsKnown() || proposed.IsNull() || proposed.LengthInt() != len(want) {
 		return proposed
 	}
+	if !f.spec.Computed && len(want) == 1 && f.spec.Fields.emptiesComputed(want[0]) {
+		// The SDK plans no change for a computed string set to "", so plan the block's removal.
+		return cty.ListValEmpty(proposed.Type().ElementType())
+	}
 	priors, configs, settled := prior.AsValueSlice(), config.AsValueSlice(), proposed.AsValueSlice()
 	for i, block := range want {
 		if j := f.counterpartIndex(have, block, i); j >= 0 {
@@ -43,6 +47,16 @@ func (f Field) settleBlocks(prior, config, proposed cty.Value) cty.Value {
 		}
 	}
 	return cty.ListVal(settled)
+}
+
+// emptiesComputed reports whether a block holds nothing but computed strings that are set to "".
+func (o Object) emptiesComputed(block Values) bool {
+	for name, f := range o {
+		if !f.spec.Computed || block[name] != "" {
+			return false
+		}
+	}
+	return true
 }
 
 func stringMap(entries map[string]string) cty.Value {

@@ -93,7 +93,8 @@ func (o Object) dropUnsaid(plan, config Values) {
 			plan[name] = nil
 		case unsaid && f.spec.Computed:
 			plan[name] = nil
-		case unsaid && shared.IsZero(value) && f.spec.Default != false:
+		case unsaid && shared.IsZero(value) && shared.IsZero(f.spec.Default) && f.spec.Default != false:
+			// Against a default that is not zero, a zero is one that ignore_changes kept.
 			plan[name] = nil
 		case value == nil && f.spec.Kind != KindBlock && shared.IsZero(said):
 			plan[name] = said

@@ -131,7 +131,8 @@ func (w writer) blocks(f Field, path string, wire shared.Object, prior, value an
 			w.clear(f, path, wire)
 			return nil
 		}
-		want = []Values{{}}
+		// A block of zeros is the user's own word on its computed fields; no block is none.
+		want = append(blocks(value), Values{})[:1]
 	}
 	switch f.spec.Shape {
 	case ShapeList:
