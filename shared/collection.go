@@ -41,6 +41,8 @@ type Collection struct {
 	// idPrefix stands before Rancher's id in the state, and importPrefix
 	// before that in an import id.
 	idPrefix, importPrefix string
+	// importID replaces both prefixes where the import id depends on the object.
+	importID func(Object) string
 	// ready reports whether a create or an update has taken effect.
 	ready func(Object) (bool, error)
 	// witness reads what the object lives in, to settle a 403: see forbidden.

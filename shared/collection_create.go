@@ -102,5 +102,9 @@ func (col Collection) alreadyExists(ctx context.Context, body Object, err error)
 	if findErr != nil || len(existing) != 1 {
 		return fmt.Errorf("it already exists: import it, or choose another name: %w", err)
 	}
-	return fmt.Errorf("it already exists: import it with the id %q, or choose another name: %w", col.importPrefix+col.ID(existing[0]), err)
+	id := col.importPrefix + col.ID(existing[0])
+	if col.importID != nil {
+		id = col.importID(existing[0])
+	}
+	return fmt.Errorf("it already exists: import it with the id %q, or choose another name: %w", id, err)
 }

@@ -5,5 +5,10 @@ import "terraform-provider-rancher2/internal/sdk/resource"
 
 // Types returns the package's resources and data sources.
 func Types() resource.Area {
-	return resource.Area{}
+	return resource.Area{
+		Resources: []resource.Definition{project(), namespace(), secret(), registry(), certificate(), psaTemplate()},
+		DataSources: []resource.Lookup{
+			projectLookup(), namespaceLookup(), secretLookup(), registryLookup(), certificateLookup(), psaTemplateLookup(),
+		},
+	}
 }

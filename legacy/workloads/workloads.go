@@ -1,9 +1,69 @@
 // Package workloads holds the SDKv2 types for Kubernetes objects and Helm charts.
 package workloads
 
-import "terraform-provider-rancher2/internal/sdk/resource"
+import (
+	"context"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
 
 // Types returns the package's resources and data sources.
 func Types() resource.Area {
-	return resource.Area{}
+	return resource.Area{
+		Resources:   []resource.Definition{secret(), configMap(), storageClass(), catalog(), app()},
+		DataSources: []resource.Lookup{secretLookup(), lookup(configMap(), "config map"), lookup(storageClass(), "storage class"), catalogLookup()},
+	}
+}
+
+func clusterID(what string) fields.Field {
+	return fields.String("Cluster that holds the " + what + ". For a `rancher2_cluster_v2`, give its `cluster_v1_id`.").
+		Required().ForceNew().Check(check.ClusterID).Local()
+}
+
+// clusterWide is what every Kubernetes object has.
+func clusterWide(what string) fields.Object {
+	return fields.WithKubernetesMetadata(fields.Object{
+		"cluster_id":       clusterID(what),
+		"name":             fields.String("Name of the " + what + ".").Required().ForceNew().Check(check.DNSSubdomain).Wire("metadata.name"),
+		"resource_version": fields.String("Kubernetes' version of the object, which every write changes.").ReadOnly().Volatile().Wire("metadata.resourceVersion"),
+	})
+}
+
+// namespacedData is what a secret and a config map share.
+func namespacedData(what string) fields.Object {
+	return clusterWide(what).With(fields.Object{
+		"namespace": fields.String("Namespace that holds the " + what + ".").Default("default").ForceNew().Check(check.DNSLabel).Wire("metadata.namespace"),
+		"immutable": fields.Bool("Whether Kubernetes refuses any change to the data.").Default(false).ForceNewWhile("immutable"),
+	})
+}
+
+func namespacedImport() *resource.Import {
+	return &resource.Import{Form: "<cluster_id>.<namespace>/<name>", Parse: shared.ParseNamespacedID}
+}
+
+func clusterWideImport() *resource.Import {
+	return &resource.Import{Form: "<cluster_id>.<name>", Parse: shared.ParseClusterWideID}
+}
+
+// lookup reads an object by name. Configurations test for existence with it, so a missing one is no error.
+func lookup(of resource.Definition, what string) resource.Lookup {
+	l := resource.Lookup{
+		Of: of, Description: "Reads a " + what + ". When there is none, or the user may not see it, every attribute is null and there is no error.",
+		Required: []string{"cluster_id", "name"},
+		Read: func(ctx context.Context, call *resource.Call) error {
+			id := shared.WorkloadID(call.Values.String("cluster_id"), call.Values.String("namespace"), call.Values.String("name"))
+			object, err := shared.GetIfPresent(ctx, call.Store(), id)
+			if object == nil {
+				return err
+			}
+			return call.SaveObject(ctx, id, object)
+		},
+	}
+	if _, namespaced := of.Fields["namespace"]; namespaced {
+		l.Optional = []string{"namespace"}
+	}
+	return l
 }

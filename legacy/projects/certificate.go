@@ -1,0 +1,55 @@
+package projects
+
+import (
+	"bytes"
+	"encoding/base64"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+func certificate() resource.Definition {
+	return resource.Definition{
+		Name:        "rancher2_certificate",
+		Description: "A TLS certificate and its key, in one namespace or in all the namespaces of a project.",
+		Timeouts:    resource.Minutes(10),
+		Fields: projectSecretFields("certificate").With(fields.Object{
+			"certs": base64PEM("Base64 of the certificate in PEM, followed by its chain.").Check(check.Base64Certificate),
+			"key": base64PEM("Base64 of the private key in PEM: RSA, ECDSA or Ed25519. Rancher never returns it, so it is empty after an import.").
+				Check(check.Base64PrivateKey).Sensitive().Hidden(),
+		}),
+		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
+			return clients.Certificates(values.String("project_id"), values.String("namespace_id"))
+		},
+		Import:   projectSecretImport(),
+		Validate: requireName,
+	}
+}
+
+// base64PEM is base64 in Terraform and plain PEM on the wire. States hold it without its outer white space.
+func base64PEM(description string) fields.Field {
+	trimmed := func(value string) string {
+		decoded, err := check.DecodeBase64(value)
+		if err != nil {
+			return value
+		}
+		return base64.StdEncoding.EncodeToString(bytes.TrimSpace(decoded))
+	}
+	same := func(a, b string) bool {
+		x, errX := check.PEMFromBase64(a)
+		y, errY := check.PEMFromBase64(b)
+		return errX == nil && errY == nil && x == y
+	}
+	return fields.String(description).Required().Normalise(trimmed).Equal(same).Convert(fields.Codec{
+		ToWire:   func(value any) (any, error) { return check.PEMFromBase64(shared.AsString(value)) },
+		FromWire: func(wire any) any { return base64.StdEncoding.EncodeToString([]byte(shared.AsString(wire))) },
+	})
+}
+
+func certificateLookup() resource.Lookup {
+	lookup := projectSecretLookup(certificate(), "certificate")
+	lookup.Omit = []string{"key"}
+	return lookup
+}

@@ -1,0 +1,169 @@
+package projects
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+const (
+	limitBlock = "container_resource_limit"
+	// inheritedNote holds the entries of the container limit that came from the project.
+	inheritedNote = "inherited_limit"
+)
+
+func namespace() resource.Definition {
+	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", quotaLimit()).Required()}
+	return resource.Definition{
+		Name: "rancher2_namespace",
+		Description: "A Kubernetes namespace, and its place in a project. Namespaces of a project with a quota are created one at a time, " +
+			"and one whose quota fails validation is an error.",
+		Timeouts: resource.Minutes(10),
+		Fields: fields.WithMetadata(fields.Object{
+			"name": fields.String("Name of the namespace.").Required().ForceNew().Check(check.DNSLabel),
+			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none. Changing it moves the namespace. " +
+				"A project of another cluster earns a warning and changes nothing: replace the resource for that.").
+				Required().Check(projectOrCluster).Equal(sameProject).KeepWhen(inAnotherCluster),
+			"description": fields.String("What the namespace is for."),
+			"resource_quota": fields.Block("The namespace's share of its project's quota. When omitted, a new namespace gets the project's default, and an existing one keeps what it has.", quota).
+				Computed().KeepWhen(func(_, planned fields.Values) bool { return blank(planned.Get("resource_quota")) }),
+			limitBlock:         containerLimit("Default container limits. When omitted, the project's are inherited, which is no change."),
+			"wait_for_cluster": waitForCluster("namespace"),
+		}),
+		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
+			return clients.Namespaces(values.String("project_id"))
+		},
+		Import: &resource.Import{Form: "<project_id>.<name>, or <cluster_id>.<name> for a namespace in no project", Parse: shared.ParseNamespaceID},
+		Create: func(ctx context.Context, call *resource.Call) error {
+			return createOnCluster(ctx, call, clusterOf(call.Values.String("project_id")))
+		},
+		Decode:    noteInheritedLimit,
+		Unchanged: onlyInheritedLimit,
+		Plan:      warnOfAnotherCluster,
+	}
+}
+
+func projectOrCluster(value string) error {
+	if cluster, project, _ := strings.Cut(value, ":"); project == "" && check.ClusterID(cluster) == nil && !strings.HasPrefix(value, "p-") {
+		return nil
+	}
+	return check.ProjectID(value)
+}
+
+func sameProject(a, b string) bool { return strings.TrimSuffix(a, ":") == strings.TrimSuffix(b, ":") }
+
+// blank reports whether a value holds nothing but empty strings.
+func blank(value any) bool {
+	for _, item := range shared.AsList(value) {
+		if !blank(item) {
+			return false
+		}
+	}
+	for _, item := range shared.AsObject(value) {
+		if !blank(item) {
+			return false
+		}
+	}
+	_, unknown := value.(fields.Unknown)
+	return !unknown && shared.AsString(value) == ""
+}
+
+// inAnotherCluster is no change, because a replacement would delete all that the namespace holds.
+func inAnotherCluster(prior, planned fields.Values) bool {
+	was, will := clusterOf(prior.String("project_id")), clusterOf(planned.String("project_id"))
+	return was != "" && will != "" && was != will
+}
+
+func warnOfAnotherCluster(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
+	id := fields.Object{"project_id": fields.String("")}
+	if prior, config := id.Values(diff.GetRawState()), id.Values(diff.GetRawConfig()); inAnotherCluster(prior, config) {
+		shared.Warn(ctx, "A namespace cannot move to another cluster",
+			"Namespace %q stays in %q, and project_id %q is ignored. To delete it, with all that it holds, and create it in the other cluster, apply with -replace.",
+			diff.Id(), prior.String("project_id"), config.String("project_id"))
+	}
+	return nil
+}
+
+// noteInheritedLimit works out which container limits are the project's. It
+// asks for the project only when the limit is not the one that it saw before.
+func noteInheritedLimit(ctx context.Context, call *resource.Call, object shared.Object, values fields.Values) error {
+	limit, before := values.Object(limitBlock+".0"), call.Values.Object(limitBlock+".0")
+	gained := limit.Clone()
+	for name := range limit {
+		if before.String(name) != "" {
+			delete(gained, name)
+		}
+	}
+	switch {
+	case call.Op == resource.OpLookup:
+	case blank(limit):
+		delete(call.Notes, inheritedNote)
+	case call.Op == resource.OpCreate, call.Op == resource.OpUpdate && call.Changed(limitBlock):
+		call.Notes.Set(inheritedNote, gained)
+	case call.Notes[inheritedNote] == nil || !sameLimit(limit, before):
+		inherited, err := call.Clients.Namespaces(values.String("project_id")).InheritedLimit(ctx, object)
+		if err != nil {
+			// As for a cluster-scoped token, which may not read projects.
+			call.Notes.Set(inheritedNote, gained)
+			return nil //nolint:nilerr // The namespace itself was read.
+		}
+		call.Notes.Set(inheritedNote, containerLimit("").Spec().Fields.Read(inherited, nil))
+	}
+	return nil
+}
+
+func sameLimit(a, b fields.Values) bool {
+	for name := range containerLimit("").Spec().Fields {
+		if a.String(name) != b.String(name) {
+			return false
+		}
+	}
+	return true
+}
+
+func onlyInheritedLimit(prior, config, notes fields.Values) []string {
+	if config[limitBlock] == (fields.Unknown{}) {
+		return nil
+	}
+	wanted := config.Object(limitBlock + ".0").Clone()
+	for name, inherited := range notes.Object(inheritedNote) {
+		if blank(wanted[name]) {
+			wanted[name] = inherited
+		}
+	}
+	for _, value := range wanted {
+		if value == (fields.Unknown{}) {
+			return nil
+		}
+	}
+	if sameLimit(prior.Object(limitBlock+".0"), wanted) {
+		return []string{limitBlock}
+	}
+	return nil
+}
+
+func namespaceLookup() resource.Lookup {
+	return resource.Lookup{
+		Of: namespace(), Description: "Reads a namespace of a project.",
+		Required: []string{"name"},
+		Omit:     []string{"wait_for_cluster"},
+		Fields: fields.Object{
+			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none.").Required().Check(projectOrCluster).Equal(sameProject),
+		},
+		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
+			name, project := call.Values.String("name"), call.Values.String("project_id")
+			found, err := call.Store().Get(ctx, name)
+			if err == nil && !sameProject(found.String("projectId"), project) {
+				return nil, fmt.Errorf("not found: namespace %q is in %q, and not in project %q", name, found.String("projectId"), project)
+			}
+			return found, err
+		},
+	}
+}

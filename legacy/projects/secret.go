@@ -1,0 +1,82 @@
+package projects
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+// projectSecretFields is what a secret, a registry and a certificate share.
+func projectSecretFields(what string) fields.Object {
+	return fields.WithMetadata(fields.Object{
+		"name":        fields.String("Name of the " + what + ". Rancher requires it. When omitted, the plan fails.").ForceNew().Check(check.DNSSubdomain),
+		"description": fields.String("What the " + what + " is for."),
+		"project_id": fields.String("Project that holds the " + what + ". With `namespace_id` it follows the namespace, and only another cluster is a change.").
+			Required().ForceNew().Check(check.ProjectID).KeepWhen(shared.FollowsNamespace),
+		"namespace_id": fields.String("Namespace that holds the " + what + ". When omitted, Rancher copies it into every namespace of the project.").
+			ForceNew().Check(check.DNSLabel),
+	})
+}
+
+func projectSecretImport() *resource.Import {
+	return &resource.Import{Form: "<project_id>.<id>, or <namespace_id>.<project_id>.<id> for one in a namespace", Parse: shared.ParseProjectSecretID}
+}
+
+func requireName(config fields.Values) diag.Diagnostics {
+	if config["name"] == nil || config["name"] == "" {
+		return diag.Diagnostics{{Severity: diag.Error, Summary: "Missing name", Detail: "Rancher requires a name for this object: set name."}}
+	}
+	return nil
+}
+
+func projectSecretLookup(of resource.Definition, what string) resource.Lookup {
+	return resource.Lookup{
+		Of: of, Description: "Finds a " + what + " of a project, or of one of its namespaces, by name.",
+		Required: []string{"project_id", "name"},
+		Optional: []string{"namespace_id"},
+		Fields: fields.Object{
+			"project_id":   fields.String("Project that holds the " + what + ".").Required().Check(check.ProjectID),
+			"name":         fields.String("Name of the " + what + ".").Required(),
+			"namespace_id": fields.String("Namespace that holds the " + what + ". When omitted, it is looked for among the project-wide ones.").Check(check.DNSLabel),
+		},
+	}
+}
+
+func secret() resource.Definition {
+	return resource.Definition{
+		Name:        "rancher2_secret",
+		Description: "An opaque secret in one namespace, or in all the namespaces of a project.",
+		Timeouts:    resource.Minutes(10),
+		Fields: projectSecretFields("secret").With(fields.Object{
+			"data": fields.Map("Values of the secret, each already in base64.").Required().Sensitive().
+				Check(check.Base64).Equal(check.SameBase64).Convert(unwrappedBase64()),
+		}),
+		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
+			return clients.OpaqueSecrets(values.String("project_id"), values.String("namespace_id"))
+		},
+		Import:   projectSecretImport(),
+		Validate: requireName,
+	}
+}
+
+func unwrappedBase64() fields.Codec {
+	return fields.Codec{
+		ToWire: func(value any) (any, error) {
+			data := map[string]string{}
+			for key, text := range shared.AsObject(value) {
+				data[key] = check.CleanBase64(shared.AsString(text))
+			}
+			return data, nil
+		},
+		FromWire: func(wire any) any { return wire },
+	}
+}
+
+func secretLookup() resource.Lookup {
+	lookup := projectSecretLookup(secret(), "secret")
+	lookup.Fields["data"] = fields.Map("Values of the secret, in base64. They are not marked sensitive: wrap them in `sensitive()`.").ReadOnly()
+	return lookup
+}

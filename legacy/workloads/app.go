@@ -1,0 +1,113 @@
+package workloads
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+// The notes that an app keeps for its plans.
+const (
+	// pinnedNote is what of the name and the namespace the chart dictates.
+	pinnedNote = "pinned"
+	// askedNote is the version or range that was asked for, and gotNote the version that it gave.
+	askedNote, gotNote = "version_asked", "version_got"
+)
+
+func app() resource.Definition {
+	option := func(description string) fields.Field { return fields.Bool(description).Default(false).Local() }
+	return resource.Definition{
+		Name: "rancher2_app_v2",
+		Description: "A Helm release, installed from one of a cluster's repositories. A chart that asks for a companion chart, as for its CRDs, gets it first; " +
+			"destroying the app leaves that companion and the namespace in place. Rancher does not show a release's values, so changes made to them elsewhere are not noticed.",
+		Timeouts: resource.Minutes(10),
+		Fields: fields.WithKubernetesMetadata(fields.Object{
+			"cluster_id": clusterID("release"),
+			"name": fields.String("Name of the release. A chart that Rancher certifies may dictate another.").
+				Required().ForceNew().Wire("metadata.name"),
+			"namespace": fields.String("Namespace of the release, which is created if need be. A chart that Rancher certifies may dictate another.").
+				Required().ForceNew().Check(check.DNSLabel).Wire("metadata.namespace"),
+			"repo_name":  fields.String("Repository that has the chart: the name of a `rancher2_catalog_v2`, or one such as `rancher-charts`.").Required().Check(check.DNSSubdomain).Local(),
+			"chart_name": fields.String("Chart to install.").Required().Wire("spec.chart.metadata.name"),
+			"chart_version": fields.String("Version of the chart, or a range such as `~1.2`, which is resolved once. When omitted, the newest is installed and then kept.").
+				Computed().Wire("spec.chart.metadata.version"),
+			"values": fields.String("Values for the chart, in YAML or JSON. The cluster's id and name and the default registry are added under `global`.").
+				Check(check.YAML).Equal(check.SameYAML).Local(),
+			"project_id": fields.String("Project for a namespace that the install creates. Changing it moves the namespace, unless that has been put in another project; removing it does not.").Local(),
+			"system_default_registry": fields.String("Registry that the chart is told to pull its images from. When omitted, the current one is kept, and at first it is Rancher's `system-default-registry`.").
+				Computed().Local(),
+
+			"wait":                        fields.Bool("Whether Helm waits until the release's workloads are ready. It always does when there is a companion chart.").Default(true).Local(),
+			"cleanup_on_fail":             option("Whether a failed upgrade deletes the objects that it added."),
+			"force_upgrade":               option("Whether an upgrade replaces objects instead of patching them."),
+			"disable_hooks":               option("Whether to skip the chart's hooks."),
+			"disable_open_api_validation": option("Whether to skip checking the rendered objects against Kubernetes' schema."),
+			"skip_schema_validation":      option("Whether to skip checking `values` against the chart's schema. Needs Rancher 2.15 or later."),
+
+			"cluster_name":      fields.String("Name of the cluster, as the chart is told it.").ReadOnly().Local(),
+			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not.").ReadOnly().Wire("spec.values"),
+		}),
+		Import:    namespacedImport(),
+		Create:    installApp,
+		Read:      readApp,
+		Update:    updateApp,
+		Delete:    func(ctx context.Context, call *resource.Call) error { return apps(call).Uninstall(ctx, call.ID()) },
+		Decode:    decodeApp,
+		Unchanged: dictatedByChart,
+		Plan:      planChartVersion,
+	}
+}
+
+// dictatedByChart names what differs from the configuration only because the chart, or a range, had the last word.
+func dictatedByChart(prior, config, notes fields.Values) []string {
+	if config["chart_name"] != prior["chart_name"] {
+		return nil
+	}
+	names := notes.Strings(pinnedNote)
+	if asked := notes.String(askedNote); asked != "" && config["chart_version"] == asked && prior["chart_version"] == notes[gotNote] {
+		names = append(names, "chart_version")
+	}
+	return names
+}
+
+// planChartVersion keeps one chart's version from being asked of another.
+func planChartVersion(_ context.Context, diff *schema.ResourceDiff, _ any) error {
+	if diff.Id() != "" && diff.HasChange("chart_name") && diff.GetRawConfig().GetAttr("chart_version").IsNull() {
+		return diff.SetNewComputed("chart_version")
+	}
+	return nil
+}
+
+func decodeApp(ctx context.Context, call *resource.Call, app shared.Object, values fields.Values) error {
+	if values.String("repo_name") == "" {
+		values["repo_name"] = app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"]
+	}
+	if app.Get("spec.values") == nil && call.Prior.String("deployment_values") == "" {
+		delete(values, "deployment_values")
+	}
+	var pinned []string
+	namespace, name := shared.PinsRelease(app.Object("spec.chart.metadata"))
+	if namespace == values["namespace"] {
+		pinned = append(pinned, "namespace")
+	}
+	if name == values["name"] {
+		pinned = append(pinned, "name")
+	}
+	if delete(call.Notes, pinnedNote); pinned != nil {
+		call.Notes.Set(pinnedNote, pinned)
+	}
+	if call.Op == resource.OpRead && app.String("spec.info.status") == "failed" {
+		shared.Warn(ctx, "A Helm release has failed", "The last install or upgrade of %q failed (%s). Mend the cause and change or replace the resource.",
+			call.ID(), app.String("spec.info.description"))
+		// The app shows the chart that was tried, which would make the next plan empty.
+		if call.Prior.String("chart_version") != "" {
+			values["chart_name"], values["chart_version"] = call.Prior["chart_name"], call.Prior["chart_version"]
+		}
+	}
+	return nil
+}

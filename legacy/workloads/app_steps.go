@@ -1,0 +1,132 @@
+package workloads
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+func apps(call *resource.Call) shared.Apps {
+	return call.Clients.Apps(call.Values.String("cluster_id"))
+}
+
+func releaseOf(call *resource.Call) (*shared.Release, error) {
+	v := call.Values
+	values, err := check.ParseYAML(v.String("values"))
+	if err != nil {
+		return nil, fmt.Errorf("values %w", err)
+	}
+	version := v.String("chart_version")
+	if call.Changed("chart_name") {
+		version = call.Planned.String("chart_version")
+	}
+	annotations := v.StringMap("annotations")
+	// Those are the app object's own bookkeeping.
+	maps.DeleteFunc(annotations, func(key, _ string) bool { return strings.HasPrefix(key, "objectset.rio.cattle.io/") })
+	return &shared.Release{
+		Namespace: v.String("namespace"), Name: v.String("name"),
+		Repo: v.String("repo_name"), Chart: v.String("chart_name"), Version: version,
+		Values: values, Annotations: annotations, ProjectID: projectOf(v),
+		ClusterName: v.String("cluster_name"), Registry: v.String("system_default_registry"),
+		Wait: v.Bool("wait"), NoHooks: v.Bool("disable_hooks"),
+		DisableOpenAPIValidation: v.Bool("disable_open_api_validation"), SkipSchemaValidation: v.Bool("skip_schema_validation"),
+		CleanupOnFail: v.Bool("cleanup_on_fail"), Force: v.Bool("force_upgrade"),
+	}, nil
+}
+
+// projectOf spells project_id as v3 does. Rancher's charts API also takes "<cluster>/<project>".
+func projectOf(values fields.Values) string {
+	return strings.Replace(strings.TrimSpace(values.String("project_id")), "/", ":", 1)
+}
+
+// remember puts what the release was given, and no app shows, where the state takes it from.
+func remember(call *resource.Call, release *shared.Release) {
+	call.Values["cluster_name"], call.Values["system_default_registry"] = release.ClusterName, release.Registry
+	if asked := call.Planned.String("chart_version"); asked != "" && asked != release.Version {
+		call.Notes[askedNote], call.Notes[gotNote] = asked, release.Version
+	}
+}
+
+func installApp(ctx context.Context, call *resource.Call) error {
+	release, err := releaseOf(call)
+	if err != nil {
+		return err
+	}
+	id, app, err := apps(call).Install(ctx, release)
+	if id == "" {
+		return err
+	}
+	remember(call, release)
+	if err != nil {
+		// Tainted, so that the next apply uninstalls what Helm left before it tries again.
+		return errors.Join(err, call.Save(id, fields.Values{
+			"name": release.Name, "namespace": release.Namespace, "chart_version": release.Version,
+			"cluster_name": release.ClusterName, "system_default_registry": release.Registry,
+		}))
+	}
+	return labelAndSave(ctx, call, id, app)
+}
+
+func readApp(ctx context.Context, call *resource.Call) error {
+	app, err := apps(call).Get(ctx, call.ID())
+	if err != nil {
+		return err
+	}
+	if imported := call.Values.String("cluster_name") == ""; imported {
+		release := &shared.Release{Registry: call.Values.String("system_default_registry")}
+		if err := apps(call).Describe(ctx, release); err != nil {
+			return err
+		}
+		remember(call, release)
+	}
+	return call.SaveObject(ctx, call.ID(), app)
+}
+
+func updateApp(ctx context.Context, call *resource.Call) error {
+	release, err := releaseOf(call)
+	if err != nil {
+		return err
+	}
+	if call.Changed("project_id") && strings.Contains(release.ProjectID, ":") {
+		if err := apps(call).MoveToProject(ctx, release.Namespace, projectOf(call.Prior), release.ProjectID); err != nil {
+			return err
+		}
+	}
+	needHelm := []string{
+		"repo_name", "chart_name", "chart_version", "values", "system_default_registry", "annotations",
+		"force_upgrade", "disable_hooks", "disable_open_api_validation", "skip_schema_validation",
+	}
+	var app shared.Object
+	if slices.ContainsFunc(needHelm, call.Changed) {
+		if app, err = apps(call).Upgrade(ctx, release); err != nil {
+			return err
+		}
+		remember(call, release)
+	}
+	return labelAndSave(ctx, call, call.ID(), app)
+}
+
+// labelAndSave gives the app object the planned labels and annotations, and stores it. App may be nil.
+func labelAndSave(ctx context.Context, call *resource.Call, id string, app shared.Object) error {
+	if app != nil && !call.Changed("labels") && !call.Changed("annotations") {
+		return call.SaveObject(ctx, id, app)
+	}
+	labelled, err := apps(call).Label(ctx, id, func(app shared.Object) error {
+		return fields.WithKubernetesMetadata(fields.Object{}).Write(app, call.Prior, call.Planned, false)
+	})
+	if labelled != nil {
+		app = labelled
+	}
+	if app == nil {
+		return err
+	}
+	return errors.Join(err, call.SaveObject(ctx, id, app))
+}

@@ -1,0 +1,30 @@
+package workloads
+
+import (
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+func storageClass() resource.Definition {
+	return resource.Definition{
+		Name:        "rancher2_storage_class_v2",
+		Description: "A Kubernetes storage class in any cluster that Rancher manages. Replacing it leaves its existing volumes as they are.",
+		Timeouts:    resource.Minutes(10),
+		Fields: clusterWide("storage class").With(fields.Object{
+			"k8s_provisioner": fields.String("Provisioner that makes the volumes, such as `ebs.csi.aws.com`.").Required().ForceNew().Wire("provisioner"),
+			"parameters":      fields.Map("Settings that are handed to the provisioner.").ForceNew(),
+			"reclaim_policy": fields.String("What happens to a volume when its claim is deleted.").
+				OneOf("Delete", "Retain").Default("Delete").ForceNew(),
+			"volume_binding_mode": fields.String("When a claim gets its volume.").
+				OneOf("Immediate", "WaitForFirstConsumer").Default("Immediate").ForceNew(),
+			"allow_volume_expansion": fields.Bool("Whether claims may grow.").Computed(),
+			"mount_options": fields.List("Options to mount the volumes with. They are sent in this order, and another order alone is no change.").
+				Computed().Unordered(),
+		}),
+		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
+			return clients.StorageClasses(values.String("cluster_id"))
+		},
+		Import: clusterWideImport(),
+	}
+}

@@ -1,0 +1,217 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+// Release is a Helm release as it should be.
+type Release struct {
+	Namespace, Name string
+	// Version may be a range, or empty for the newest.
+	Repo, Chart, Version string
+	Values               Object
+	// Annotations go into the chart's metadata.
+	Annotations map[string]string
+	// ProjectID is the project of a namespace that the install has to make.
+	ProjectID string
+	// ClusterName and Registry are handed to the chart. When empty, they are looked up.
+	ClusterName, Registry string
+
+	Wait, NoHooks, DisableOpenAPIValidation, SkipSchemaValidation bool
+	// CleanupOnFail and Force count only in an upgrade.
+	CleanupOnFail, Force bool
+}
+
+// Apps is the Helm releases of one cluster.
+type Apps struct{ col Collection }
+
+// Apps returns the Helm releases of a cluster.
+func (c *Clients) Apps(clusterID string) Apps {
+	return Apps{c.workloads(clusterID, "catalog.cattle.io.apps")}
+}
+
+// Get returns the app that mirrors a release, or ErrGone or ErrHidden.
+func (a Apps) Get(ctx context.Context, id string) (Object, error) { return a.col.Get(ctx, id) }
+
+// Install installs a release, and fills in what it looked up or the chart
+// dictates. An id together with an error is a release that may have been left behind.
+func (a Apps) Install(ctx context.Context, release *Release) (id string, app Object, err error) {
+	cluster, err := a.col.clients.AwaitActiveCluster(ctx, a.col.cluster)
+	if err != nil {
+		return "", nil, err
+	}
+	release.ClusterName = cluster.String("name")
+	input, err := a.prepare(ctx, release, false)
+	if err != nil {
+		return "", nil, err
+	}
+	id = WorkloadID(a.col.cluster, release.Namespace, release.Name)
+	existing, err := a.current(ctx, id)
+	switch {
+	case err != nil:
+		return "", nil, err
+	case existing != nil && len(input.Objects("charts")) == 1:
+		// With a companion chart, Rancher has Helm upgrade a release that exists.
+		return "", nil, fmt.Errorf("the release already exists: import it with the id %q, or choose another name", id)
+	}
+	app, started, err := a.deploy(ctx, release, "install", input, existing)
+	if err != nil && (!started || existing != nil) {
+		return "", nil, err
+	}
+	return id, app, err
+}
+
+// Upgrade brings an installed release to another chart or other values.
+func (a Apps) Upgrade(ctx context.Context, release *Release) (Object, error) {
+	id := WorkloadID(a.col.cluster, release.Namespace, release.Name)
+	input, err := a.prepare(ctx, release, true)
+	if err != nil {
+		return nil, err
+	}
+	if forced := WorkloadID(a.col.cluster, release.Namespace, release.Name); forced != id {
+		return nil, fmt.Errorf("chart %q insists on the release %q, so it cannot upgrade this one: replace the resource", release.Chart, forced)
+	}
+	existing, err := a.current(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	app, _, err := a.deploy(ctx, release, "upgrade", input, existing)
+	return app, err
+}
+
+// current returns the app, or nil when this user sees none, as in a namespace that is yet to be made.
+func (a Apps) current(ctx context.Context, id string) (Object, error) {
+	app, err := a.col.Get(ctx, id)
+	if errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) {
+		return nil, nil
+	}
+	return app, err
+}
+
+// Describe looks up the cluster's name and the default registry, where the release lacks them.
+func (a Apps) Describe(ctx context.Context, release *Release) error {
+	c := a.col.clients
+	if release.ClusterName == "" {
+		cluster, err := c.Management("clusters").get(ctx, a.col.cluster, retryRules{})
+		if err != nil {
+			return err
+		}
+		release.ClusterName = cluster.String("name")
+	}
+	if release.Registry != "" {
+		return nil
+	}
+	setting, err := c.Kubernetes("local", "management.cattle.io.settings").get(ctx, "system-default-registry", retryRules{})
+	if status := AsError(err).Status; status == http.StatusUnauthorized || status == http.StatusForbidden || AsError(err).UnknownType() {
+		Warn(ctx, "Rancher's default registry is not known",
+			"This token may not read the setting system-default-registry, as when it is scoped to a cluster, so charts are given no registry. "+
+				"If Rancher has one, set system_default_registry.")
+		return nil
+	}
+	release.Registry = cmp.Or(setting.String("value"), setting.String("default"))
+	return err
+}
+
+// PinsRelease reports whether a chart's metadata dictates its release's name and namespace, and returns them.
+func PinsRelease(chart Object) (namespace, name string) {
+	if annotations := chart.StringMap("annotations"); annotations["catalog.cattle.io/certified"] == "rancher" {
+		return annotations["catalog.cattle.io/namespace"], annotations["catalog.cattle.io/release-name"]
+	}
+	return "", ""
+}
+
+// prepare resolves the chart and returns the body of the action.
+func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, error) {
+	c := a.col.clients
+	if err := a.Describe(ctx, r); err != nil {
+		return nil, err
+	}
+	if err := c.awaitRepository(ctx, a.col.cluster, r.Repo); err != nil {
+		return nil, err
+	}
+	chart, err := c.chartInfo(ctx, a.col.cluster, r.Repo, r.Chart, r.Version)
+	if err != nil {
+		return nil, err
+	}
+	namespace, name := PinsRelease(chart)
+	if namespace, name = cmp.Or(namespace, r.Namespace), cmp.Or(name, r.Name); namespace != r.Namespace || name != r.Name {
+		Warn(ctx, "The chart dictates its release's name and namespace",
+			"Chart %q is installed as %q in %q, and not as %q in %q. Put those in the configuration.", r.Chart, name, namespace, r.Name, r.Namespace)
+	}
+	r.Namespace, r.Name, r.Version = namespace, name, chart.String("version")
+
+	values := r.Values.Clone()
+	values.Set("global.systemDefaultRegistry", r.Registry)
+	values.Set("global.cattle.systemDefaultRegistry", r.Registry)
+	values.Set("global.cattle.clusterId", a.col.cluster)
+	values.Set("global.cattle.clusterName", r.ClusterName)
+	force := upgrade && r.Force
+	charts := []any{withoutZeros(Object{
+		"chartName": chart.String("name"), "version": r.Version, "releaseName": r.Name,
+		"values": values, "annotations": clone(r.Annotations), "force": force,
+	})}
+	if wanted := chart.StringMap("annotations")["catalog.cattle.io/auto-install"]; wanted != "" {
+		companion, version, ok := strings.Cut(wanted, "=")
+		if !ok || companion == "" {
+			return nil, fmt.Errorf("chart %q has the annotation catalog.cattle.io/auto-install: %q, which is not <chart>=<version>", r.Chart, wanted)
+		}
+		if version == "" || version == "match" {
+			version = r.Version
+		}
+		charts = []any{withoutZeros(Object{
+			"chartName": companion, "version": version, "releaseName": companion, "values": Object{"global": values["global"]}, "force": force,
+		}), charts[0]}
+	}
+	input := Object{
+		"namespace": r.Namespace, "charts": charts, "timeout": c.patience(ctx).String(),
+		// The companion's types must be in place before the chart that uses them.
+		"wait":    r.Wait || len(charts) > 1,
+		"noHooks": r.NoHooks, "disableOpenAPIValidation": r.DisableOpenAPIValidation, "skipSchemaValidation": r.SkipSchemaValidation,
+		"force": force, "cleanupOnFail": upgrade && r.CleanupOnFail,
+	}
+	if !upgrade {
+		input["projectId"] = r.ProjectID
+	}
+	return withoutZeros(input), nil
+}
+
+func withoutZeros(o Object) Object {
+	out := Object{}
+	for key, value := range o {
+		if _, isText := value.(string); isText && value != "" || !IsZero(value) {
+			out[key] = value
+		}
+	}
+	return out
+}
+
+// Label changes the app's own labels and annotations, which Helm knows nothing of.
+func (a Apps) Label(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	app, err := a.col.Update(ctx, id, change)
+	if AsError(err).Refused(http.StatusForbidden) {
+		// A project's members may install apps, and only read the objects that mirror them.
+		Warn(ctx, "The app's labels and annotations were not set", "They stay in every plan until this user may update %q or they are removed. Cause: %v.", id, err)
+		return a.Get(ctx, id)
+	}
+	return app, err
+}
+
+// MoveToProject moves a release's namespace from one project to another. It
+// leaves alone a namespace that somebody has put in a third.
+func (a Apps) MoveToProject(ctx context.Context, name, from, to string) error {
+	namespaces := a.col.clients.Namespaces(a.col.cluster)
+	namespace, err := namespaces.get(ctx, name, retryRules{})
+	switch now := namespace.String("projectId"); {
+	case err != nil, now == to:
+		return err
+	case now != "" && now != from:
+		Warn(ctx, "The app's namespace stays in its project", "Namespace %q is in project %q, where this app did not put it, so it is not moved to %q.", name, now, to)
+		return nil
+	}
+	return namespaces.move(ctx, name, to)
+}

@@ -1,0 +1,134 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// logTimeout ends the reading of a log, which Rancher streams for as long as Helm runs.
+	logTimeout = 2 * time.Second
+	// logLength is how much of the end of Helm's log an error quotes.
+	logLength = 4000
+)
+
+func (a Apps) operations() Collection {
+	return a.col.clients.Kubernetes(a.col.cluster, "catalog.cattle.io.operations")
+}
+
+// deploy runs an install or an upgrade, and waits for the app to show a newer
+// revision than before. Started is whether Rancher took the action.
+func (a Apps) deploy(ctx context.Context, r *Release, action string, input, before Object) (app Object, started bool, err error) {
+	c, id := a.col.clients, WorkloadID(a.col.cluster, r.Namespace, r.Name)
+	newer := func(app Object) bool { return app != nil && app.Int("spec.version") > before.Int("spec.version") }
+	operation, err := a.start(ctx, c.Repositories(a.col.cluster).actionRequest(r.Repo, action, input), id, newer)
+	if err != nil {
+		return nil, false, unlessChartUnknown(r.Repo)(err)
+	}
+	finished, err := a.awaitOperation(ctx, operation)
+	if command := finished.Strings("status.command"); r.SkipSchemaValidation && len(command) > 0 &&
+		!strings.Contains(strings.Join(command, " "), "--skip-schema-validation") {
+		Warn(ctx, "This Rancher does not have skip_schema_validation", "Rancher dropped skip_schema_validation of %q, which needs Rancher 2.15 or later.", id)
+	}
+	if err != nil {
+		return nil, true, err
+	}
+	// A controller derives the app from Helm's record, a moment later.
+	err = c.Wait(ctx, fmt.Sprintf("app %q to show the release", id), func(ctx context.Context) (done bool, status string, err error) {
+		app, err = a.current(ctx, id)
+		return newer(app) && !app.Bool("metadata.state.transitioning"), app.progress(), err
+	})
+	return app, true, err
+}
+
+// start sends an action once, and returns its operation's id. When the answer is
+// lost it looks for Helm at work on the release, or else for the work done; the id is then empty.
+func (a Apps) start(ctx context.Context, r request, id string, done func(app Object) bool) (string, error) {
+	namespace, name, _ := strings.Cut(strings.TrimPrefix(id, a.col.idPrefix), "/")
+	find := func(ctx context.Context) (Object, error) {
+		operations, err := a.operations().list(ctx, url.Values{"metadata.namespace": {namespace}, "status.action": {r.query.Get("action")}})
+		if err != nil && !AsError(err).UnknownType() {
+			return nil, err
+		}
+		for _, operation := range operations {
+			if operation.Bool("metadata.state.transitioning") && slices.Contains(operation.Strings("status.command"), name) {
+				return Object{"operationNamespace": namespace, "operationName": operation.String("metadata.name")}, nil
+			}
+		}
+		app, err := a.current(ctx, id)
+		if err != nil || !done(app) {
+			return nil, err
+		}
+		return Object{}, nil
+	}
+	r.expect = func(o Object) bool { return o.String("operationName") != "" }
+	output, err := a.col.clients.callOnce(ctx, r, a.col.rules(ctx, retryRules{lagging: (*Error).lateRights}), find)
+	if err != nil || len(output) == 0 {
+		return "", err
+	}
+	return output.String("operationNamespace") + "/" + output.String("operationName"), nil
+}
+
+// awaitOperation waits for Helm. When it fails or never ends, the error holds its log.
+func (a Apps) awaitOperation(ctx context.Context, id string) (operation Object, err error) {
+	if id == "" {
+		return nil, nil
+	}
+	late := retryRules{lagging: func(e *Error) bool { return e.lateRights() || e.notFound() || e.UnknownType() }}
+	err = a.col.clients.Wait(ctx, fmt.Sprintf("Helm operation %q", id), func(ctx context.Context) (bool, string, error) {
+		fresh, err := a.operations().get(ctx, id, late)
+		if err != nil {
+			return false, "", err
+		}
+		operation = fresh
+		// An operation with no status yet reads as active.
+		ended := !operation.Bool("metadata.state.transitioning") && operation.Object("status") != nil
+		return ended, operation.progress(), nil
+	})
+	if err == nil && operation.Bool("metadata.state.error") {
+		err = fmt.Errorf("the Helm operation %q failed (%s)", id, operation.String("metadata.state.message"))
+	}
+	if err == nil || operation == nil || ctx.Err() != nil {
+		return operation, err
+	}
+	return operation, fmt.Errorf("%w. %s", err, a.log(ctx, id))
+}
+
+func (a Apps) log(ctx context.Context, id string) string {
+	ctx, cancel := context.WithTimeout(ctx, logTimeout)
+	defer cancel()
+	got, err := a.col.clients.send(ctx, request{method: http.MethodGet, path: a.operations().objectPath(id) + "/logs", text: true, stream: true})
+	if err != nil || strings.TrimSpace(string(got.body)) == "" {
+		return "Rancher has no log of it: see the helm-operation pod in the cluster's cattle-system namespace"
+	}
+	text := strings.TrimSpace(Redact(ctx, string(got.body)))
+	if len(text) > logLength {
+		text = "..." + strings.ToValidUTF8(text[len(text)-logLength:], "")
+	}
+	return "Helm's log:\n\n" + text
+}
+
+// Uninstall removes a release, and returns once its app is gone. A companion release, which holds CRDs, stays.
+func (a Apps) Uninstall(ctx context.Context, id string) error {
+	if _, err := a.Get(ctx, id); err != nil {
+		return err
+	}
+	operation, err := a.start(ctx, a.col.actionRequest(id, "uninstall", Object{}), id, func(app Object) bool { return app == nil })
+	if err == nil {
+		_, err = a.awaitOperation(ctx, operation)
+	}
+	if err == nil {
+		return a.col.awaitGone(ctx, id)
+	}
+	// Whatever went wrong, as when the namespace went meanwhile, the aim may have been reached.
+	if _, getErr := a.Get(ctx, id); errors.Is(getErr, ErrGone) {
+		return nil
+	}
+	return err
+}

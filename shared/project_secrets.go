@@ -1,0 +1,102 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"strings"
+)
+
+// ProjectSecrets is the store of one kind of secret in a project: those of one
+// namespace, or those that Rancher copies into all of them.
+type ProjectSecrets struct {
+	Collection
+	project string
+}
+
+// OpaqueSecrets returns the store of a project's plain secrets. The namespace may be empty.
+func (c *Clients) OpaqueSecrets(projectID, namespace string) ProjectSecrets {
+	return c.projectSecrets(projectID, namespace, "secrets")
+}
+
+// Registries returns the store of a project's registry credentials. The namespace may be empty.
+func (c *Clients) Registries(projectID, namespace string) ProjectSecrets {
+	return c.projectSecrets(projectID, namespace, "dockerCredentials")
+}
+
+// Certificates returns the store of a project's TLS certificates. The namespace may be empty.
+func (c *Clients) Certificates(projectID, namespace string) ProjectSecrets {
+	s := c.projectSecrets(projectID, namespace, "certificates")
+	// Rancher checks the pair only when it is given both halves.
+	s.resend = []string{"certs"}
+	return s
+}
+
+func (c *Clients) projectSecrets(projectID, namespace, plural string) ProjectSecrets {
+	home, prefix := c.Projects().witnessOf(projectID), projectID+"."
+	if namespace != "" {
+		plural, prefix = "namespaced"+plural, namespace+"."+prefix
+		home = func(ctx context.Context) error {
+			_, err := c.Namespaces(projectID).Collection.Get(ctx, namespace)
+			return err
+		}
+	}
+	col := c.inProject(projectID, plural)
+	col.unique, col.importPrefix = []string{"name", "namespaceId"}, prefix
+	// Whoever may read secrets in a place gets 404 for a missing one, so while the place stands a 403 is a lost right.
+	col.witness = func(ctx context.Context) error {
+		if err := home(ctx); err != nil {
+			return err
+		}
+		return ErrHidden
+	}
+	return ProjectSecrets{col, projectID}
+}
+
+// Get implements Store. A secret whose namespace has left every project keeps the one it had.
+func (s ProjectSecrets) Get(ctx context.Context, id string) (Object, error) {
+	return s.inItsProject(s.Collection.Get(ctx, id))
+}
+
+// Create implements Store.
+func (s ProjectSecrets) Create(ctx context.Context, body Object) (Object, error) {
+	if body.String("name") == "" {
+		return nil, errors.New("name is empty, and Rancher requires one")
+	}
+	// A new project gets the namespace for its secrets a moment after it is made.
+	s.busy = func(e *Error) bool { return e.notFound() && body.String("namespaceId") == "" }
+	return s.inItsProject(s.Collection.Create(ctx, body))
+}
+
+// Update implements Store.
+func (s ProjectSecrets) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	return s.inItsProject(s.Collection.Update(ctx, id, change))
+}
+
+func (s ProjectSecrets) inItsProject(secret Object, err error) (Object, error) {
+	if secret != nil && secret.String("projectId") == "" {
+		secret["projectId"] = s.project
+	}
+	return secret, err
+}
+
+// FollowsNamespace reports whether a changed project_id leaves a secret where
+// it is: one that lives in a namespace belongs to whichever project has that.
+func FollowsNamespace(prior, planned Object) bool {
+	was, _, _ := strings.Cut(prior.String("project_id"), ":")
+	will, _, _ := strings.Cut(planned.String("project_id"), ":")
+	namespace := prior.String("namespace_id")
+	return namespace != "" && namespace == planned.String("namespace_id") && was == will
+}
+
+// ParseProjectSecretID reads "[<namespace>.]<cluster>:<project>.<id>". Only the name within the id can hold dots.
+func ParseProjectSecretID(importID string) (id string, values Object, ok bool) {
+	head, tail, _ := strings.Cut(importID, ":")
+	namespace, cluster, namespaced := strings.Cut(head, ".")
+	if !namespaced {
+		namespace, cluster = "", head
+	}
+	project, id, _ := strings.Cut(tail, ".")
+	home, name, _ := strings.Cut(id, ":")
+	ok = cluster != "" && project != "" && home != "" && name != "" && (!namespaced || namespace == home)
+	return id, Object{"project_id": cluster + ":" + project, "namespace_id": namespace}, ok
+}

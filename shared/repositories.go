@@ -1,0 +1,84 @@
+package shared
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Repositories returns the store of a cluster's Helm repositories.
+func (c *Clients) Repositories(clusterID string) Collection {
+	col := c.workloads(clusterID, "catalog.cattle.io.clusterrepos")
+	col.ready = RepositoryDownloaded
+	return col
+}
+
+// RepositoryDownloaded reports whether Rancher has fetched the index that the
+// repository names now, or why it could not. A disabled one is never fetched.
+func RepositoryDownloaded(repo Object) (bool, error) {
+	if repo.String("spec.enabled") == "false" {
+		return true, nil
+	}
+	// Until then the conditions speak of the address before.
+	if repo.Int("status.observedGeneration") < repo.Int("metadata.generation") {
+		return false, nil
+	}
+	kind := "Downloaded"
+	if strings.HasPrefix(repo.String("spec.url"), "oci://") {
+		kind = "OCIDownloaded"
+	}
+	condition := repo.Condition(kind)
+	if condition.String("status") == "False" {
+		return false, fmt.Errorf("the index of repository %q could not be downloaded: %s. Check its address, credentials and certificate authority",
+			repo.String("id"), strings.TrimSuffix(condition.String("message"), "."))
+	}
+	return condition.String("status") == "True", nil
+}
+
+// awaitRepository waits until charts can be taken from a repository.
+func (c *Clients) awaitRepository(ctx context.Context, clusterID, name string) error {
+	// A new cluster gets the type, and Rancher's own repositories, some time after it connects.
+	builtIn := slices.Contains([]string{"rancher-charts", "rancher-partner-charts", "rancher-rke2-charts"}, name)
+	repos := c.Repositories(clusterID)
+	repo, err := repos.get(ctx, name, retryRules{
+		lagging: (*Error).lateRights,
+		pending: func(e *Error) bool { return clusterID != "local" && e.UnknownType() || builtIn && e.notFound() },
+	})
+	if err != nil {
+		return fmt.Errorf("reading repository %q: %w", name, err)
+	}
+	_, err = repos.await(ctx, repo, repos.ready)
+	return err
+}
+
+// chartInfo returns the metadata of a chart: its newest version, or the newest that fits a version or a range.
+func (c *Clients) chartInfo(ctx context.Context, clusterID, repo, chart, version string) (Object, error) {
+	query := url.Values{"link": {"info"}, "chartName": {chart}}
+	if version != "" {
+		query.Set("version", version)
+	}
+	repos := c.Repositories(clusterID)
+	r := request{method: http.MethodGet, path: repos.objectPath(repo), query: query, expect: func(o Object) bool { return o.String("chart.name") != "" }}
+	got, err := c.call(ctx, r, retryRules{
+		// The index is stored a moment after the repository says that it is downloaded.
+		lagging: func(e *Error) bool { return e.notFound() || e.Status == http.StatusInternalServerError },
+		review:  unlessChartUnknown(repo),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return got.object.Object("chart"), nil
+}
+
+// unlessChartUnknown ends the retries of the 500 that means a misspelt chart or version.
+func unlessChartUnknown(repo string) func(error) error {
+	return func(err error) error {
+		if message := AsError(err).Message; strings.Contains(message, "no chart name found") || strings.Contains(message, "no chart version found") {
+			return finalError{fmt.Errorf("repository %q has no such chart or version: check chart_name and chart_version, or refresh the repository: %w", repo, err)}
+		}
+		return err
+	}
+}
