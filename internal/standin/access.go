@@ -1,0 +1,4 @@
+package standin
+
+// registerAccess adds the rules of roles, their bindings and feature flags.
+func registerAccess(*world) {}

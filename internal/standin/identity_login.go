@@ -1,0 +1,133 @@
+package standin
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	v3LoginPath    = regexp.MustCompile(`(?i)/v3-public/localProviders/local`)
+	v1LoginPath    = regexp.MustCompile(`/v1-public/login`)
+	v1LogoutPath   = regexp.MustCompile(`/v1/logout`)
+	selfReviewPath = regexp.MustCompile(`/apis/authentication\.k8s\.io/v1/selfsubjectreviews`)
+)
+
+func registerLogins(w *world) {
+	w.publicRoute(v3LoginPath, func(c *call, _ []string) *reply {
+		if c.method != http.MethodPost || c.query.Get("action") != "login" || c.atLeast("2.14") && !c.feature("v3-public") {
+			return nil
+		}
+		return c.login(false)
+	})
+	if w.atLeast("2.13") {
+		w.publicRoute(v1LoginPath, func(c *call, _ []string) *reply {
+			if c.method != http.MethodPost {
+				return nil
+			}
+			return c.login(true)
+		})
+		w.route(v1LogoutPath, func(c *call, _ []string) *reply {
+			if c.method != http.MethodPost {
+				return nil
+			}
+			return c.logout()
+		})
+	}
+	w.route(selfReviewPath, func(c *call, _ []string) *reply {
+		if c.method != http.MethodPost {
+			return failure(http.StatusMethodNotAllowed, "MethodNotAllowed", "the server does not allow this method on the requested resource")
+		}
+		return respond(http.StatusCreated, object{
+			"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview", "metadata": object{"creationTimestamp": c.timestamp()},
+			"status": object{"userInfo": object{
+				"username": c.user, "groups": []any{"system:authenticated", "system:cattle:authenticated"},
+				"extra": object{
+					"principalid": []any{"local://" + c.user}, "requesthost": []any{strings.TrimPrefix(c.origin, "https://")},
+					"requesttokenid": []any{c.token.id}, "username": []any{text(c.get("", "user", c.user).obj, "username")},
+				},
+			}},
+		})
+	})
+}
+
+// feature returns a feature flag's effective value.
+func (w *world) feature(name string) bool {
+	r := w.get("", "feature", name)
+	return r != nil && flag(r.obj, "value")
+}
+
+// authenticate sets the caller, if the credential is a live token of an enabled user.
+func (c *call) authenticate() {
+	credential, _ := strings.CutPrefix(c.header.Get("Authorization"), "Bearer ")
+	id, secret, _ := strings.Cut(credential, ":")
+	if basicID, basicSecret, ok := (&http.Request{Header: c.header}).BasicAuth(); ok {
+		id, secret = basicID, basicSecret
+	}
+	token := c.get("", "token", id)
+	if token == nil || secret != text(token.obj, "token") || token.obj["enabled"] == false || c.expired(token) {
+		return
+	}
+	if user := c.get("", "user", text(token.obj, "userId")); user != nil && user.obj["enabled"] != false {
+		c.user, c.token = user.id, token
+		token.obj["lastUsedAt"] = c.timestamp()
+	}
+}
+
+// withinTokenScope reports whether the path is one that the caller's token may be used on.
+func (c *call) withinTokenScope() bool {
+	cluster, s := text(c.token.obj, "clusterId"), c.segments
+	return cluster == "" || len(s) >= 3 && s[1] == "clusters" && s[2] == cluster && (s[0] == "v3" || s[0] == "k8s")
+}
+
+func (c *call) login(typed bool) *reply {
+	bare := func(status int, code string) *reply {
+		return respond(status, object{"type": "error", "baseType": "error", "status": status, "code": code})
+	}
+	if c.parseBody() != nil || typed && c.body["type"] != "localProvider" {
+		return bare(http.StatusUnprocessableEntity, "InvalidBodyContent")
+	}
+	external := func(r *record) bool { return r.id != "local" && flag(r.obj, "enabled") }
+	if c.feature("hide-local-auth-provider") && slices.ContainsFunc(c.all("", "authConfig"), external) {
+		return bare(http.StatusNotFound, "NotFound")
+	}
+	users := c.find("", "user", "username", text(c.body, "username"))
+	if len(users) == 0 || users[0].removing || text(c.body, "password") == "" || c.body["password"] != users[0].obj["password"] {
+		return failure(http.StatusUnauthorized, "Unauthorized", "authentication failed")
+	}
+	user := users[0]
+	if user.obj["enabled"] == false {
+		return bare(http.StatusForbidden, "PermissionDenied")
+	}
+	ensure(user.obj, "labels")["cattle.io/last-login"] = strconv.FormatInt(c.now().Unix(), 10)
+	c.save(user)
+
+	var token *record
+	responseType := text(c.body, "responseType")
+	if rest, ok := strings.CutPrefix(responseType, "kubeconfig"); ok {
+		token = c.mintKubeconfigToken(user, strings.TrimPrefix(rest, "_"))
+	} else {
+		token = c.mintToken(user, object{
+			"description": text(c.body, "description"), "isDerived": false, "ttl": c.settingInMillis("auth-user-session-ttl-minutes"),
+			"labels": object{tokenKindLabel: "session"},
+		}, "token-")
+	}
+	switch {
+	case responseType == "cookie":
+		return &reply{status: http.StatusOK, header: http.Header{"Set-Cookie": {"R_SESS=" + credentialOf(token) + "; Path=/; HttpOnly; Secure; SameSite=Lax"}}}
+	case !c.atLeast("2.13"):
+		out := c.show(token)
+		out["token"] = credentialOf(token)
+		return respond(http.StatusCreated, out)
+	}
+	return respond(http.StatusCreated, object{
+		"type": "token", "baseType": "token", "id": token.id, "token": credentialOf(token), "expiresAt": token.obj["expiresAt"],
+	})
+}
+
+func (c *call) logout() *reply {
+	c.drop(c.token)
+	return respond(http.StatusOK, nil)
+}

@@ -1,0 +1,161 @@
+package standin
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// listed is an object in a v1 list, which is shown only if it lands on the page.
+type listed struct {
+	id   string
+	obj  object
+	show func() object
+}
+
+func (c *call) visibleV1() (out []listed) {
+	var records []*record
+	if name, ok := strings.CutPrefix(c.query.Get("filter"), "metadata.name="); ok && !strings.Contains(name, ",") {
+		records = c.find(c.cluster, c.kind.name, "metadata.name", name)
+	} else if c.namespace != "" {
+		records = c.find(c.cluster, c.kind.name, "metadata.namespace", c.namespace)
+	} else {
+		records = c.all(c.cluster, c.kind.name)
+	}
+	for _, r := range records {
+		if c.permitted("get", r.id, r) {
+			out = append(out, listed{r.id, r.obj, func() object { return c.show(r) }})
+		}
+	}
+	return out
+}
+
+var (
+	v1Term   = regexp.MustCompile(`([\w.]+(?:\[[^\]]*\])?)\s*(!=|=|~| in | notin )\s*(\([^)]*\)|[^,]*)`)
+	v1Column = regexp.MustCompile(`^(id|_type|metadata\.(name|namespace|creationTimestamp|labels\[.+\])|spec\.displayName|status\.clusterName)$`)
+)
+
+func (item listed) column(name string) string {
+	if name == "id" {
+		return item.id
+	}
+	if label, ok := strings.CutPrefix(name, "metadata.labels["); ok {
+		return text(item.obj, "metadata", "labels", strings.TrimSuffix(label, "]"))
+	}
+	return scalarText(at(item.obj, strings.Split(name, ".")...))
+}
+
+func (item listed) satisfies(term []string) bool {
+	value, operand := item.column(term[1]), strings.Trim(term[3], `"()`)
+	switch strings.TrimSpace(term[2]) {
+	case "=":
+		return value == operand
+	case "!=":
+		return value != operand
+	case "~":
+		return strings.Contains(value, operand)
+	case "in":
+		return slices.Contains(strings.Split(operand, ","), value)
+	}
+	return !slices.Contains(strings.Split(operand, ","), value)
+}
+
+func (c *call) listV1(all []listed) *reply {
+	if c.namespace != "" {
+		all = slices.DeleteFunc(all, func(item listed) bool { return item.column("metadata.namespace") != c.namespace })
+	}
+	for _, expression := range c.query["filter"] {
+		terms := v1Term.FindAllStringSubmatch(expression, -1)
+		for _, term := range terms {
+			if !v1Column.MatchString(term[1]) {
+				return invalidBody("column is invalid [%s]", term[1])
+			}
+		}
+		all = slices.DeleteFunc(all, func(item listed) bool { return !slices.ContainsFunc(terms, item.satisfies) })
+	}
+	if by, descending := strings.CutPrefix(c.query.Get("sort"), "-"); by != "" {
+		slices.SortStableFunc(all, func(a, b listed) int { return cmp.Compare(a.column(by), b.column(by)) })
+		if descending {
+			slices.Reverse(all)
+		}
+	}
+
+	self := c.rootURL(rootV1, c.cluster, "") + "/" + c.kind.plural
+	out := object{
+		"type": "collection", "resourceType": c.kind.id, "links": object{"self": self}, "actions": object{},
+		"createTypes": object{c.kind.id: self}, "revision": strconv.Itoa(c.revision),
+	}
+	if len(all) > 0 {
+		out["count"] = len(all)
+	}
+	if size, _ := strconv.Atoi(c.query.Get("pagesize")); size > 0 {
+		page, _ := strconv.Atoi(c.query.Get("page"))
+		size = min(size, len(all))
+		start := min(size*min(max(page, 1)-1, len(all)), len(all))
+		end := min(start+size, len(all))
+		if end < len(all) {
+			// Rancher offers this link but ignores "continue", so it leads to the same page for ever.
+			next := maps.Clone(c.query)
+			next.Set("continue", strconv.Itoa(end))
+			out["continue"], out["pagination"] = strconv.Itoa(end), object{"partial": true, "next": self + "?" + next.Encode()}
+		}
+		all = all[start:end]
+	}
+	shown := make([]object, len(all))
+	for i, item := range all {
+		shown[i] = item.show()
+	}
+	out["data"] = shown
+	return respond(http.StatusOK, out)
+}
+
+// mirror makes a v1 type a read-only view of a v3 type. convert, which may be nil, copies from the object as v3 shows
+// it to the Kubernetes one, which already has its metadata.
+func (w *world) mirror(v1Name, v3Name string, convert func(r *record, v3, v1 object)) {
+	k := w.kind(v1Name)
+	k.mirrored, k.convert = w.kind(v3Name), convert
+}
+
+func (c *call) serveMirror() *reply {
+	if c.method != http.MethodGet {
+		return failure(http.StatusNotImplemented, "NotImplemented", "the stand-in writes %s only through v3", c.kind.plural)
+	}
+	v3 := *c
+	v3.kind, v3.id = c.kind.mirrored, strings.Replace(c.id, "/", ":", 1)
+	if v3.kind.root == rootManagement {
+		v3.cluster = ""
+	}
+	reflect := func(r *record) listed {
+		shown, a := v3.show(r), c.schemaOf(c.kind).Attributes
+		metadata := object{"name": r.name(), "uid": shown["uuid"], "creationTimestamp": shown["created"], "resourceVersion": strconv.Itoa(c.revision)}
+		namespace, _ := r.kind.split(r.id)
+		for name, value := range (object{"namespace": namespace, "labels": shown["labels"], "annotations": shown["annotations"], "deletionTimestamp": shown["removed"]}) {
+			if value != nil && value != "" {
+				metadata[name] = value
+			}
+		}
+		o := object{"apiVersion": a.apiVersion(), "kind": a.Kind, "metadata": metadata}
+		if c.kind.convert != nil {
+			c.kind.convert(r, shown, o)
+		}
+		return listed{v1ID(o), o, func() object { return c.dressV1(c.kind, r, v1ID(o), o) }}
+	}
+	if c.id != "" {
+		r, refusal := v3.lookUp("get")
+		if refusal != nil {
+			return refusal
+		}
+		return respond(http.StatusOK, reflect(r).show())
+	}
+	var all []listed
+	for _, r := range c.all(v3.cluster, v3.kind.name) {
+		if v3.permitted("get", r.id, r) {
+			all = append(all, reflect(r))
+		}
+	}
+	return c.listV1(all)
+}
