@@ -3,6 +3,7 @@ package shared
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 )
 
@@ -10,7 +11,7 @@ import (
 // namespace, or those that Rancher copies into all of them.
 type ProjectSecrets struct {
 	Collection
-	project string
+	project, namespace, plural string
 }
 
 // OpaqueSecrets returns the store of a project's plain secrets. The namespace may be empty.
@@ -33,14 +34,14 @@ func (c *Clients) Certificates(projectID, namespace string) ProjectSecrets {
 
 func (c *Clients) projectSecrets(projectID, namespace, plural string) ProjectSecrets {
 	home, prefix := c.Projects().witnessOf(projectID), projectID+"."
+	col := c.inProject(projectID, plural)
 	if namespace != "" {
-		plural, prefix = "namespaced"+plural, namespace+"."+prefix
+		col, prefix = c.inProject(projectID, "namespaced"+plural), namespace+"."+prefix
 		home = func(ctx context.Context) error {
 			_, err := c.Namespaces(projectID).Collection.Get(ctx, namespace)
 			return err
 		}
 	}
-	col := c.inProject(projectID, plural)
 	col.unique, col.importPrefix = []string{"name", "namespaceId"}, prefix
 	// Whoever may read secrets in a place gets 404 for a missing one, so while the place stands a 403 is a lost right.
 	col.witness = func(ctx context.Context) error {
@@ -49,12 +50,33 @@ func (c *Clients) projectSecrets(projectID, namespace, plural string) ProjectSec
 		}
 		return ErrHidden
 	}
-	return ProjectSecrets{col, projectID}
+	return ProjectSecrets{col, projectID, namespace, plural}
 }
 
-// Get implements Store. A secret whose namespace has left every project keeps the one it had.
+// Get implements Store.
 func (s ProjectSecrets) Get(ctx context.Context, id string) (Object, error) {
-	return s.inItsProject(s.Collection.Get(ctx, id))
+	return s.wherever(ctx, func(col Collection) (Object, error) { return col.Get(ctx, id) })
+}
+
+// wherever repeats a call under the project that the namespace has moved to: the one before answers 404.
+func (s ProjectSecrets) wherever(ctx context.Context, call func(Collection) (Object, error)) (Object, error) {
+	secret, err := call(s.Collection)
+	if s.namespace == "" || !AsError(err).notFound() {
+		return s.inItsProject(secret, err)
+	}
+	namespace, namespaceErr := s.clients.Namespaces(s.project).Collection.Get(ctx, s.namespace)
+	switch now := namespace.String("projectId"); {
+	case errors.Is(namespaceErr, ErrGone), now == s.project:
+		return nil, err
+	case namespaceErr != nil:
+		return nil, namespaceErr
+	case now == "":
+		return nil, fmt.Errorf("%w, because its namespace %q is in no project", ErrHidden, s.namespace)
+	default:
+		moved := s.clients.projectSecrets(now, s.namespace, s.plural).Collection
+		moved.resend = s.resend
+		return call(moved)
+	}
 }
 
 // Create implements Store.
@@ -69,9 +91,27 @@ func (s ProjectSecrets) Create(ctx context.Context, body Object) (Object, error)
 
 // Update implements Store.
 func (s ProjectSecrets) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	return s.inItsProject(s.Collection.Update(ctx, id, change))
+	return s.wherever(ctx, func(col Collection) (Object, error) { return col.Update(ctx, id, change) })
 }
 
+// Delete implements Store.
+func (s ProjectSecrets) Delete(ctx context.Context, id string) error {
+	_, err := s.wherever(ctx, func(col Collection) (Object, error) {
+		// A delete takes a 404 for success, which under the wrong project it is not.
+		if s.namespace != "" {
+			if _, err := col.Get(ctx, id); err != nil {
+				return nil, err
+			}
+		}
+		return nil, col.Delete(ctx, id)
+	})
+	if errors.Is(err, ErrGone) {
+		return nil
+	}
+	return err
+}
+
+// inItsProject lets a secret whose namespace has left every project keep the one it had.
 func (s ProjectSecrets) inItsProject(secret Object, err error) (Object, error) {
 	if secret != nil && secret.String("projectId") == "" {
 		secret["projectId"] = s.project
