@@ -1,4 +1,147 @@
 package standin
 
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+const (
+	projectsResource = "projects.management.cattle.io"
+	creatorBindings  = "authz.management.cattle.io/creator-role-bindings"
+	containerLimit   = "containerDefaultResourceLimit"
+)
+
 // registerProjects adds the rules of projects, namespaces and what they hold.
-func registerProjects(*world) {}
+func registerProjects(w *world) {
+	w.add("project", rules{
+		input:    pairQuotas,
+		validate: validateProject,
+		admit:    admitProject,
+		created:  projectCreated,
+		updated: func(c *call, r *record, _ object) {
+			c.later(r, func() { c.revalidateQuotas(r) })
+		},
+		validateDelete: func(_ *call, r *record) *reply {
+			if text(r.obj, "labels", "authz.management.cattle.io/system-project") == "true" {
+				return failure(http.StatusMethodNotAllowed, "MethodNotAllow", "System Project cannot be deleted")
+			}
+			return nil
+		},
+		finalizer: "mgmt-project-rbac-remove",
+		removed:   projectRemoved,
+		actions: map[string]handler{"exportYaml": func(*call, *record) *reply {
+			return failure(http.StatusNotImplemented, "NotImplemented", "the stand-in does not export projects")
+		}},
+		since: map[string]string{"resourceQuota.limit.extended": "2.14", "namespaceDefaultResourceQuota.limit.extended": "2.14"},
+	})
+	registerNamespaces(w)
+	registerProjectSecrets(w)
+	registerPSATemplates(w)
+}
+
+// pairQuotas looks at the body alone, so an update too must carry both quotas or neither.
+func pairQuotas(_ *call, body object) *reply {
+	switch own, byDefault := body["resourceQuota"] != nil, body["namespaceDefaultResourceQuota"] != nil; {
+	case own && !byDefault:
+		return invalidField("MissingRequired", "namespaceDefaultResourceQuota", "")
+	case byDefault && !own:
+		return invalidField("MissingRequired", "resourceQuota", "")
+	}
+	return nil
+}
+
+func validateProject(c *call, old, next object) *reply {
+	if old == nil {
+		ensure(next, "annotations")[creatorBindings] = `{"required":["project-owner"]}`
+	} else if text(next, "clusterId") == "" {
+		return failure(http.StatusUnprocessableEntity, "Invalid", "Project.management.cattle.io is invalid: spec.clusterName: Required value")
+	}
+	limit, refusal := amountsOf(child(next, "resourceQuota", "limit"))
+	if refusal != nil {
+		return refusal
+	}
+	byDefault, refusal := amountsOf(child(next, "namespaceDefaultResourceQuota", "limit"))
+	if refusal != nil {
+		return refusal
+	}
+	used, _ := amountsOf(child(old, "resourceQuota", "usedLimit"))
+	switch {
+	case !slices.Equal(slices.Sorted(maps.Keys(limit)), slices.Sorted(maps.Keys(byDefault))):
+		return invalidField("MissingRequired", "namespaceDefaultResourceQuota", "does not have all fields defined on a resourceQuota")
+	case byDefault.exceeding(limit) != "":
+		return invalidField("MaxLimitExceeded", "namespaceDefaultResourceQuota", "exceeds resourceQuota on fields: "+byDefault.exceeding(limit))
+	case used.exceeding(limit) != "":
+		return invalidField("MaxLimitExceeded", "resourceQuota", "is below the used limit on fields: "+used.exceeding(limit))
+	}
+	return nil
+}
+
+func admitProject(c *call, old, next object) *reply {
+	if old == nil {
+		next["backingNamespace"] = strings.Replace(text(next, "id"), ":", "-", 1)
+	} else if next["clusterId"] != old["clusterId"] {
+		return denied(projectsResource, "project.spec.clusterName: Invalid value: %q: field is immutable", text(next, "clusterId"))
+	}
+	for _, key := range []string{creatorAnnotation, "field.cattle.io/creator-principal-name", "field.cattle.io/no-creator-rbac"} {
+		now := at(next, "annotations", key)
+		if old != nil && now != nil && now != at(old, "annotations", key) {
+			return denied(projectsResource, "metadata.annotations: Invalid value: %q: annotation is immutable", key)
+		}
+	}
+	if old == nil && at(next, "annotations", "field.cattle.io/no-creator-rbac") != nil {
+		return denied(projectsResource, "cannot have both field.cattle.io/no-creator-rbac and %s annotation set", creatorAnnotation)
+	}
+	for _, quota := range []string{"resourceQuota", "namespaceDefaultResourceQuota"} {
+		limit, _ := amountsOf(child(next, quota, "limit"))
+		for name, amount := range limit {
+			if amount.value.Sign() < 0 {
+				return denied(projectsResource, "project.spec.%s: Invalid value: %s is negative", quota, name)
+			}
+		}
+	}
+	return admitContainerLimit(projectsResource, next)
+}
+
+func admitContainerLimit(resource string, o object) *reply {
+	limit, refusal := amountsOf(child(o, containerLimit))
+	if refusal != nil {
+		return denied(resource, "invalid container default resource limit: %s", refusal.message)
+	}
+	for _, name := range []string{"Cpu", "Memory"} {
+		request, most := limit["requests"+name], limit["limits"+name]
+		if request.value != nil && most.value != nil && request.value.Cmp(most.value) > 0 {
+			return denied(resource, "requested %s %s is greater than limit %s", strings.ToLower(name), request, most)
+		}
+	}
+	return nil
+}
+
+func projectCreated(c *call, r *record) {
+	c.later(r, func() {
+		annotations := ensure(r.obj, "annotations")
+		annotations[creatorBindings] = `{"created":["project-owner"],"required":["project-owner"]}`
+		annotations["lifecycle.cattle.io/create.mgmt-project-rbac-remove"] = "true"
+		if cluster := text(r.obj, "clusterId"); c.connected(cluster) {
+			annotations["lifecycle.cattle.io/create.project-namespace-auth_"+cluster] = "true"
+		}
+		for _, condition := range []string{"BackingNamespaceCreated", "CreatorMadeOwner", "InitialRolesPopulated"} {
+			setCondition(r.obj, condition, "True", c.timestamp())
+		}
+		c.countUsage(r)
+	})
+}
+
+// projectRemoved deletes the namespaces that were made through Rancher, and detaches the others.
+func projectRemoved(w *world, r *record) {
+	cluster := text(r.obj, "clusterId")
+	for _, namespace := range w.find(cluster, "namespace", "projectId", r.id) {
+		if text(namespace.obj, "creatorId") != "" {
+			w.remove(namespace)
+		} else {
+			w.moveNamespace(namespace, "")
+		}
+	}
+	w.dropAll(w.find(cluster, "secret", "projectId", r.id))
+}

@@ -1,0 +1,229 @@
+package standin
+
+import (
+	"cmp"
+	"crypto/sha1"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Helm does not run. A chart's values decide how its operation ends: `failInstall: true` fails an install or an
+// upgrade, `failUninstall: true` the uninstall, and with `neverEnds: true` it runs for ever. An app keeps its
+// release's values in status._values, which the API does not show.
+
+const (
+	appKind       = "v1:catalog.cattle.io.app"
+	operationKind = "v1:catalog.cattle.io.operation"
+)
+
+var operationLogPath = regexp.MustCompile(`/v1/catalog\.cattle\.io\.operations?/([^/]+/[^/]+)/logs`)
+
+func registerHelm(w *world) {
+	w.add(repoKind, rules{actions: map[string]handler{"install": serveChartAction, "upgrade": serveChartAction}})
+	w.add(appKind, rules{
+		actions: map[string]handler{"uninstall": serveUninstall},
+		view: func(_ *call, _ *record, out object) {
+			delete(child(out, "status"), "_values")
+			summary := child(out, "status", "summary")
+			ensure(out, "metadata")["state"] = object{"name": summary["state"], "error": flag(summary, "error"), "message": "", "transitioning": false}
+		},
+	})
+	w.add(operationKind, rules{view: showOperation})
+	w.route(operationLogPath, func(c *call, match []string) *reply {
+		c.kind, c.id = c.world.kind(operationKind), match[1]
+		r, refusal := c.lookUp("get")
+		switch {
+		case refusal != nil:
+			return refusal
+		case text(r.obj, "status", "_log") == "":
+			return respond(http.StatusNoContent, nil)
+		}
+		return respond(http.StatusOK, text(r.obj, "status", "_log"))
+	})
+}
+
+func showOperation(_ *call, _ *record, out object) {
+	status, state := child(out, "status"), child(out, "metadata", "state")
+	delete(status, "_log")
+	showProgress(out)
+	if flag(status, "podCreated") {
+		ensure(out, "links")["logs"] = text(out, "links", "self") + "/logs"
+	}
+	for _, condition := range children(status, "conditions") {
+		switch {
+		case condition["status"] != "True":
+		case condition["type"] == "Reconciling":
+			state["name"], state["transitioning"], state["message"] = "reconciling", true, "running operation"
+		default:
+			state["name"], state["error"], state["message"] = "error", true, "exit code: 1"
+		}
+	}
+}
+
+func serveChartAction(c *call, repo *record) *reply {
+	action, input := c.query.Get("action"), clone(c.body)
+	namespace, entries := cmp.Or(text(input, "namespace"), "default"), children(input, "charts")
+	if len(entries) == 0 {
+		return failure(http.StatusInternalServerError, "ServerError", "no charts given")
+	}
+	if !c.atLeast("2.15") {
+		delete(input, "skipSchemaValidation")
+	}
+	var command []string
+	for _, entry := range entries {
+		chart, refusal := findChart(repo, text(entry, "chartName"), text(entry, "version"))
+		if refusal != nil {
+			return refusal
+		}
+		entry["chart"] = chart
+		command = append(append(command, ";"), helmCommand(action, repo.id, namespace, input, entry)...)
+	}
+	project := strings.ReplaceAll(text(input, "projectId"), "/", ":")
+	if refusal := c.enterNamespace(namespace, project); refusal != nil {
+		return refusal
+	}
+	status := object{"action": action, "command": command[1:], "releaseName": entries[len(entries)-1]["releaseName"]}
+	if project != "" {
+		status["projectId"] = project
+	}
+	neverEnds := slices.ContainsFunc(entries, func(entry object) bool { return flag(entry, "values", "neverEnds") })
+	return c.startOperation(namespace, status, neverEnds, func() (problem string) {
+		for _, entry := range entries {
+			if command[2] == "install" && c.get(c.cluster, appKind, namespace+"/"+text(entry, "releaseName")) != nil {
+				return "INSTALLATION FAILED: cannot reuse a name that is still in use"
+			}
+			// The app follows Helm's record by a moment.
+			c.after(c.options.Lag, func() { c.mirrorRelease(c.cluster, repo.id, namespace, entry) })
+			if flag(entry, "values", "failInstall") {
+				return strings.ToUpper(action) + " FAILED: execution error: failInstall is set"
+			}
+		}
+		return ""
+	})
+}
+
+// enterNamespace makes the release's namespace if need be, and checks that the caller may work in it.
+func (c *call) enterNamespace(name, project string) *reply {
+	existing := c.get(c.cluster, "namespace", name)
+	if existing != nil {
+		project = text(existing.obj, "projectId")
+	}
+	if !c.can("create", "", "secrets", "", scope{cluster: c.cluster, project: project, inside: true}) {
+		return failure(http.StatusForbidden, "Forbidden", "secrets is forbidden: User %q cannot create resource \"secrets\" in the namespace %q", c.user, name)
+	}
+	if existing != nil {
+		return c.checkNamespace(name, "helm-operation")
+	}
+	namespace := object{"name": name}
+	if project != "" {
+		namespace["projectId"] = project
+	}
+	_, refusal := c.create(c.cluster, "namespace", namespace)
+	return refusal
+}
+
+func helmCommand(action, repo, namespace string, input, entry object) []string {
+	file := text(entry, "chart", "name") + "-" + text(entry, "chart", "version")
+	flags := []string{
+		"--labels=catalog.cattle.io/cluster-repo-name=" + repo, "--namespace=" + namespace, "--timeout=" + cmp.Or(text(input, "timeout"), "5m0s"),
+		"--values=/home/shell/helm/values-" + file + ".yaml", "--version=" + text(entry, "chart", "version"),
+	}
+	options := map[string]string{"wait": "wait", "noHooks": "no-hooks", "disableOpenAPIValidation": "disable-openapi-validation", "skipSchemaValidation": "skip-schema-validation"}
+	if action == "upgrade" {
+		flags, options["force"], options["cleanupOnFail"] = append(flags, "--history-max=5"), "force-replace", "cleanup-on-fail"
+	}
+	for field, option := range options {
+		if flag(input, field) {
+			flags = append(flags, "--"+option+"=true")
+		}
+	}
+	if action == "upgrade" || len(items(input, "charts")) > 1 {
+		action, flags = "upgrade", append(flags, "--install=true")
+	}
+	slices.Sort(flags)
+	return slices.Concat([]string{"helm", action}, flags, []string{text(entry, "releaseName"), "/home/shell/helm/" + file + ".tgz"})
+}
+
+// startOperation stores an operation, whose pod starts after one lag and runs for another.
+func (c *call) startOperation(namespace string, status object, neverEnds bool, run func() (problem string)) *reply {
+	name := c.generateName("helm-operation-", 5)
+	maps.Copy(status, object{"namespace": namespace, "observedGeneration": 0, "podName": name, "podNamespace": "cattle-system", "token": randomText(54)})
+	r := c.put(c.cluster, operationKind, namespace+"/"+name, object{"status": status})
+	set := func(condition, value string) object {
+		o := setCondition(child(r.obj, "status"), condition, value, c.timestamp())
+		o["error"], o["transitioning"] = false, false
+		return o
+	}
+	finish := func() {
+		set("Reconciling", "False")
+		if problem := run(); problem != "" {
+			maps.Copy(set("Stalled", "True"), object{"error": true, "message": " exit code: 1", "reason": "Stalled"})
+			child(r.obj, "status")["_log"] = text(r.obj, "status", "_log") + "Error: " + problem + "\n"
+		}
+	}
+	c.later(r, func() {
+		maps.Copy(child(r.obj, "status"), object{"observedGeneration": 1, "podCreated": true, "_log": strings.Join(texts(r.obj, "status", "command"), " ") + "\n"})
+		set("Reconciling", "True")["transitioning"] = true
+		set("Stalled", "False")
+		if !neverEnds {
+			c.later(r, finish)
+		}
+	})
+	return respond(http.StatusCreated, object{"type": "chartActionOutput", "links": object{}, "operationName": name, "operationNamespace": namespace})
+}
+
+// mirrorRelease makes an app show its release's next revision. Labels and annotations that others gave it stay.
+func (w *world) mirrorRelease(cluster, repo, namespace string, entry object) {
+	name := text(entry, "releaseName")
+	if w.get(cluster, "namespace", namespace) == nil {
+		return
+	}
+	r, description := w.get(cluster, appKind, namespace+"/"+name), "Upgrade complete"
+	if r == nil {
+		r, description = w.put(cluster, appKind, namespace+"/"+name, object{}), "Install complete"
+	}
+	revision, chart := number(r.obj, "spec", "version")+1, clone(child(entry, "chart"))
+	for key, value := range child(entry, "annotations") {
+		ensure(chart, "annotations")[key] = value
+	}
+	summary := object{"state": "deployed"}
+	if flag(entry, "values", "failInstall") {
+		summary = object{"state": "failed", "error": true}
+	}
+	secret, metadata := fmt.Sprintf("sh.helm.release.v1.%s.v%d", name, revision), child(r.obj, "metadata")
+	metadata["generation"] = revision
+	metadata["ownerReferences"] = []object{{"apiVersion": "v1", "blockOwnerDeletion": false, "controller": true, "kind": "Secret", "name": secret, "uid": newUUID()}}
+	maps.Copy(ensure(metadata, "labels"), object{
+		"catalog.cattle.io/cluster-repo-name": repo, "objectset.rio.cattle.io/hash": fmt.Sprintf("%x", sha1.Sum([]byte(secret))),
+	})
+	maps.Copy(ensure(metadata, "annotations"), object{
+		"objectset.rio.cattle.io/applied": "H4sI" + randomText(40), "objectset.rio.cattle.io/id": "helm-app",
+		"objectset.rio.cattle.io/owner-gvk": "/v1, Kind=Secret", "objectset.rio.cattle.io/owner-name": secret, "objectset.rio.cattle.io/owner-namespace": namespace,
+	})
+	r.obj["spec"] = object{
+		"name": name, "namespace": namespace, "version": revision, "helmVersion": 4, "chart": object{"metadata": chart},
+		"info":      object{"description": description, "firstDeployed": metadata["creationTimestamp"], "lastDeployed": w.timestamp(), "status": summary["state"]},
+		"resources": []object{{"apiVersion": "v1", "kind": "ConfigMap", "name": name, "namespace": namespace}},
+	}
+	r.obj["status"] = object{"observedGeneration": revision, "summary": summary, "_values": entry["values"]}
+	w.save(r)
+}
+
+func serveUninstall(c *call, app *record) *reply {
+	namespace := text(app.obj, "metadata", "namespace")
+	if refusal := c.enterNamespace(namespace, ""); refusal != nil {
+		return refusal
+	}
+	status := object{"action": "uninstall", "releaseName": app.name(), "command": []string{"helm", "uninstall", "--namespace=" + namespace, app.name()}}
+	return c.startOperation(namespace, status, false, func() (problem string) {
+		if flag(app.obj, "status", "_values", "failUninstall") {
+			return "uninstallation failed: pre-delete hook failed: failUninstall is set"
+		}
+		c.after(c.options.Lag, func() { c.drop(app) })
+		return ""
+	})
+}
