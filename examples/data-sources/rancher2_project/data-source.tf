@@ -1,0 +1,4 @@
+data "rancher2_project" "system" {
+  cluster_id = "local"
+  name       = "System"
+}

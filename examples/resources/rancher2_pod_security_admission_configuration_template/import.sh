@@ -1,0 +1,2 @@
+# <name>
+terraform import rancher2_pod_security_admission_configuration_template.baseline baseline
