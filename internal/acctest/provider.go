@@ -1,0 +1,149 @@
+package acctest
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-rancher2/internal/bridge"
+	"terraform-provider-rancher2/shared"
+)
+
+// Diagnostics are those of one or more calls.
+type Diagnostics []*tfprotov6.Diagnostic
+
+// Errors is the text of the errors, each after its attribute; empty when there are none.
+func (d Diagnostics) Errors() string { return d.text(tfprotov6.DiagnosticSeverityError) }
+
+// Warnings is the text of the warnings; empty when there are none.
+func (d Diagnostics) Warnings() string { return d.text(tfprotov6.DiagnosticSeverityWarning) }
+
+func (d Diagnostics) text(severity tfprotov6.DiagnosticSeverity) string {
+	var text strings.Builder
+	for _, one := range d {
+		if one.Severity != severity {
+			continue
+		}
+		if one.Attribute != nil {
+			fmt.Fprintf(&text, "%s: ", one.Attribute)
+		}
+		fmt.Fprintf(&text, "%s: %s\n", one.Summary, one.Detail)
+	}
+	return text.String()
+}
+
+// Provider is the provider as one run of Terraform holds it.
+type Provider struct {
+	Server tfprotov6.ProviderServer
+	Schema *tfprotov6.GetProviderSchemaResponse
+	// Context gives the context of each call. Replace it to interrupt calls, or to capture their logs.
+	Context func() context.Context
+	t       testing.TB
+}
+
+// schemas is the merged schema, which is the same for every server with the default ledger.
+var schemas = sync.OnceValues(func() (*tfprotov6.GetProviderSchemaResponse, error) {
+	server, err := bridge.New(context.Background(), bridge.Options{Getenv: func(string) string { return "" }})
+	if err != nil {
+		return nil, err
+	}
+	return server.GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
+})
+
+// Provider returns a configured provider. The block, if given, is its arguments.
+func (r *Rancher) Provider(block ...Values) *Provider {
+	r.t.Helper()
+	p, diags := Configure(r.t, r.Env, append(block, nil)[0])
+	if diags.Errors() != "" {
+		r.t.Fatal(diags.Errors())
+	}
+	return p
+}
+
+// Configure starts a provider, validates its block and configures it.
+func Configure(t testing.TB, env map[string]string, block Values) (*Provider, Diagnostics) {
+	t.Helper()
+	server, err := bridge.New(t.Context(), bridge.Options{Version: "test", Getenv: func(name string) string { return env[name] }})
+	Must(t, err)
+	return Attach(t, server, block)
+}
+
+// Attach validates a provider block and configures a server with it.
+func Attach(t testing.TB, server tfprotov6.ProviderServer, block Values) (*Provider, Diagnostics) {
+	t.Helper()
+	schema, err := schemas()
+	Must(t, err)
+	p := &Provider{Server: server, Schema: schema, Context: t.Context, t: t}
+	config := p.pack(schema.Provider, p.complete(schema.Provider, block))
+	validated, err := server.ValidateProviderConfig(t.Context(), &tfprotov6.ValidateProviderConfigRequest{Config: config})
+	Must(t, err)
+	if diags := Diagnostics(validated.Diagnostics); diags.Errors() != "" {
+		return p, diags
+	}
+	configured, err := server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: config, TerraformVersion: "1.15.5"})
+	Must(t, err)
+	return p, append(validated.Diagnostics, configured.Diagnostics...)
+}
+
+// TryData validates and reads a data source.
+func (p *Provider) TryData(typeName string, config Values) (Values, Diagnostics) {
+	p.t.Helper()
+	schema := p.Schema.DataSourceSchemas[typeName]
+	if schema == nil {
+		p.t.Fatalf("there is no data source %s", typeName)
+	}
+	packed := p.pack(schema, p.complete(schema, config))
+	validated, err := p.Server.ValidateDataResourceConfig(p.Context(), &tfprotov6.ValidateDataResourceConfigRequest{TypeName: typeName, Config: packed})
+	Must(p.t, err)
+	if diags := Diagnostics(validated.Diagnostics); diags.Errors() != "" {
+		return nil, diags
+	}
+	read, err := p.Server.ReadDataSource(p.Context(), &tfprotov6.ReadDataSourceRequest{TypeName: typeName, Config: packed})
+	Must(p.t, err)
+	return p.unpack(schema, read.State), append(validated.Diagnostics, read.Diagnostics...)
+}
+
+// Data is TryData for a read that must succeed.
+func (p *Provider) Data(typeName string, config Values) Values {
+	p.t.Helper()
+	values, diags := p.TryData(typeName, config)
+	p.must(diags)
+	return values
+}
+
+func (p *Provider) must(diags Diagnostics) Diagnostics {
+	p.t.Helper()
+	if diags.Errors() != "" {
+		p.t.Fatal(diags.Errors())
+	}
+	return diags
+}
+
+func (p *Provider) complete(schema *tfprotov6.Schema, config Values) Values {
+	p.t.Helper()
+	completed, err := complete(schema.Block, config)
+	Must(p.t, err)
+	return completed
+}
+
+func (p *Provider) pack(schema *tfprotov6.Schema, values Values) *tfprotov6.DynamicValue {
+	p.t.Helper()
+	ty := schema.ValueType()
+	packed, err := tfprotov6.NewDynamicValue(ty, toTerraform(ty, values))
+	Must(p.t, err)
+	return &packed
+}
+
+func (p *Provider) unpack(schema *tfprotov6.Schema, packed *tfprotov6.DynamicValue) Values {
+	p.t.Helper()
+	if packed == nil {
+		return nil
+	}
+	value, err := packed.Unmarshal(schema.ValueType())
+	Must(p.t, err)
+	return shared.AsObject(fromTerraform(value))
+}

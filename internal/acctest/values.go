@@ -1,0 +1,197 @@
+package acctest
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// Values is a configuration, a plan or a state. A block is a list of Values;
+// in a configuration one Values will do for a list of one.
+type Values = shared.Object
+
+// Unknown is a value that is known only at apply.
+const Unknown = "(known after apply)"
+
+// complete gives a configuration what Terraform would: every attribute, and an empty list for each block left out.
+func complete(block *tfprotov6.SchemaBlock, config Values) (Values, error) {
+	out, rest := Values{}, config.Clone()
+	for _, attribute := range block.Attributes {
+		out[attribute.Name] = rest[attribute.Name]
+		delete(rest, attribute.Name)
+	}
+	for _, nested := range block.BlockTypes {
+		given := rest.Objects(nested.TypeName)
+		if one := rest.Object(nested.TypeName); one != nil {
+			given = []Values{one}
+		}
+		delete(rest, nested.TypeName)
+		list := []any{}
+		for _, item := range given {
+			completed, err := complete(nested.Block, item)
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, map[string]any(completed))
+		}
+		if out[nested.TypeName] = list; nested.Nesting == tfprotov6.SchemaNestedBlockNestingModeSingle {
+			out[nested.TypeName] = append(list, nil)[0]
+		}
+	}
+	for name := range rest {
+		return nil, fmt.Errorf("there is no argument or block %q", name)
+	}
+	return out, nil
+}
+
+// propose is Terraform's first guess at a plan: the configuration, with the prior value of what is computed and unset.
+func propose(block *tfprotov6.SchemaBlock, prior, config Values) Values {
+	out := config.Clone()
+	for _, attribute := range block.Attributes {
+		if attribute.Computed && out[attribute.Name] == nil {
+			out[attribute.Name] = prior[attribute.Name]
+		}
+		if attribute.WriteOnly {
+			out[attribute.Name] = nil
+		}
+	}
+	for _, nested := range block.BlockTypes {
+		if nested.Nesting != tfprotov6.SchemaNestedBlockNestingModeList {
+			continue
+		}
+		list := []any{}
+		for i, item := range config.Objects(nested.TypeName) {
+			list = append(list, map[string]any(propose(nested.Block, prior.Object(fmt.Sprint(nested.TypeName, ".", i)), item)))
+		}
+		out[nested.TypeName] = list
+	}
+	return out
+}
+
+func toTerraform(ty tftypes.Type, value any) tftypes.Value {
+	if object, isObject := value.(Values); value == nil || isObject && object == nil {
+		return tftypes.NewValue(ty, nil)
+	}
+	if value == Unknown {
+		return tftypes.NewValue(ty, tftypes.UnknownValue)
+	}
+	elements := func(of tftypes.Type) []tftypes.Value {
+		list := []tftypes.Value{}
+		for _, item := range shared.AsList(value) {
+			list = append(list, toTerraform(of, item))
+		}
+		return list
+	}
+	entries := map[string]tftypes.Value{}
+	switch ty := ty.(type) {
+	case tftypes.Object:
+		for name, of := range ty.AttributeTypes {
+			entries[name] = toTerraform(of, shared.AsObject(value)[name])
+		}
+		return tftypes.NewValue(ty, entries)
+	case tftypes.Map:
+		for key, item := range shared.AsObject(value) {
+			entries[key] = toTerraform(ty.ElementType, item)
+		}
+		return tftypes.NewValue(ty, entries)
+	case tftypes.List:
+		return tftypes.NewValue(ty, elements(ty.ElementType))
+	case tftypes.Set:
+		return tftypes.NewValue(ty, elements(ty.ElementType))
+	}
+	switch text := shared.AsString(value); {
+	case ty.Is(tftypes.Number):
+		number, _ := new(big.Float).SetString(text)
+		return tftypes.NewValue(ty, number)
+	case ty.Is(tftypes.Bool):
+		return tftypes.NewValue(ty, text == "true")
+	default:
+		return tftypes.NewValue(ty, text)
+	}
+}
+
+func fromTerraform(value tftypes.Value) any {
+	if !value.IsKnown() {
+		return Unknown
+	}
+	var (
+		entries map[string]tftypes.Value
+		items   []tftypes.Value
+		number  big.Float
+		flag    bool
+		text    string
+	)
+	switch {
+	case value.IsNull():
+		return nil
+	case value.As(&entries) == nil:
+		out := map[string]any{}
+		for key, item := range entries {
+			out[key] = fromTerraform(item)
+		}
+		return out
+	case value.As(&items) == nil:
+		if value.Type().Is(tftypes.Set{}) {
+			slices.SortFunc(items, func(a, b tftypes.Value) int { return slices.Compare([]byte(a.String()), []byte(b.String())) })
+		}
+		out := []any{}
+		for _, item := range items {
+			out = append(out, fromTerraform(item))
+		}
+		return out
+	case value.As(&number) == nil:
+		n, _ := number.Float64()
+		if number.IsInt() {
+			return int(n)
+		}
+		return n
+	case value.As(&flag) == nil:
+		return flag
+	}
+	_ = value.As(&text)
+	return text
+}
+
+// Differences returns the dotted paths at which two values differ, sorted.
+// With lenient set, null equals any empty value.
+func Differences(a, b any, lenient bool) []string {
+	paths := differences("", a, b, lenient)
+	slices.Sort(paths)
+	return paths
+}
+
+func differences(path string, a, b any, lenient bool) []string {
+	at := func(step any) string {
+		if path == "" {
+			return fmt.Sprint(step)
+		}
+		return fmt.Sprint(path, ".", step)
+	}
+	var paths []string
+	x, y := shared.AsObject(a), shared.AsObject(b)
+	xs, ys := shared.AsList(a), shared.AsList(b)
+	switch {
+	case x != nil && y != nil, lenient && (x != nil && b == nil || y != nil && a == nil):
+		for key := range x {
+			paths = append(paths, differences(at(key), x[key], y[key], lenient)...)
+		}
+		for key := range y {
+			if _, seen := x[key]; !seen {
+				paths = append(paths, differences(at(key), nil, y[key], lenient)...)
+			}
+		}
+	case len(xs) > 0 && len(xs) == len(ys):
+		for i := range xs {
+			paths = append(paths, differences(at(i), xs[i], ys[i], lenient)...)
+		}
+	case lenient && shared.IsZero(a) && shared.IsZero(b), shared.SameJSON(a, b):
+	default:
+		paths = []string{path}
+	}
+	return paths
+}

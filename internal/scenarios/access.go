@@ -1,0 +1,5 @@
+package scenarios
+
+func access() []Scenario {
+	return nil
+}

@@ -1,0 +1,5 @@
+package scenarios
+
+func clusters() []Scenario {
+	return nil
+}

@@ -1,0 +1,5 @@
+package scenarios
+
+func projects() []Scenario {
+	return nil
+}
