@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-rancher2/framework/identity"
 	"terraform-provider-rancher2/internal/providerconfig"
 	"terraform-provider-rancher2/shared"
 )
@@ -62,7 +63,7 @@ func (p *rancherProvider) Configure(ctx context.Context, req provider.ConfigureR
 }
 
 func (p *rancherProvider) Resources(context.Context) []func() resource.Resource {
-	return nil
+	return []func() resource.Resource{identity.NewServiceAccountToken}
 }
 
 func (p *rancherProvider) DataSources(context.Context) []func() datasource.DataSource {

@@ -3,6 +3,7 @@ package shared
 import (
 	"context"
 	"fmt"
+	"math"
 	"net/http"
 	"net/url"
 	"strings"
@@ -12,6 +13,9 @@ import (
 
 // defaultMaxTTL is the server's cap on a token's lifetime unless an admin has changed it.
 const defaultMaxTTL = 90 * 24 * time.Hour
+
+// LongestTTL is the most seconds that a token's lifetime can be written as: about 290 years.
+const LongestTTL = int64(math.MaxInt64 / time.Second)
 
 // tokenLedger is what this process knows of tokens.
 type tokenLedger struct {
@@ -30,7 +34,7 @@ func (c *Clients) Tokens() TokenStore { return TokenStore{c.Management("tokens")
 
 // Create mints a token from `ttl`, `description` and `clusterId`, which are all that Rancher reads.
 func (s TokenStore) Create(ctx context.Context, body Object) (Object, error) {
-	asked := time.Duration(body.Int("ttl")) * time.Second
+	asked := time.Duration(min(int64(body.Int("ttl")), LongestTTL)) * time.Second
 	wire := Object{"type": "token", "description": body.String("description"), "ttl": asked.Milliseconds()}
 	if cluster := body.String("clusterId"); cluster != "" {
 		wire["clusterId"] = cluster

@@ -87,6 +87,12 @@ func (t *UserToken) Read(ctx context.Context) (Object, error) {
 	return seen.Clone(), nil
 }
 
+// Check proves that the token's secret is the right one.
+func (t *UserToken) Check(ctx context.Context) error {
+	_, err := t.probe(ctx)
+	return err
+}
+
 // probe asks with the token itself.
 func (t *UserToken) probe(ctx context.Context) (Object, error) {
 	if t.ClusterID == "" {

@@ -2,6 +2,7 @@ package identity
 
 import (
 	"context"
+	"math"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -29,7 +30,7 @@ func tokenFields() fields.Object {
 		"description": fields.String("What the token is for.").ForceNew(),
 		"cluster_id":  fields.String("Cluster to limit the token to.").ForceNew().Check(check.ClusterID),
 		"ttl": fields.Int("Lifetime in seconds. When omitted, 0 or above the server's maximum, the token gets that maximum, and this is no change.").
-			Computed().ForceNew(),
+			Computed().ForceNew().Between(0, math.MaxInt32),
 		"renew":      fields.Bool("Replace the token once it has expired or been disabled.").Default(true).Local(),
 		"name":       fields.String("Name of the token, which is its id.").ReadOnly(),
 		"user_id":    fields.String("User whom the token acts as.").ReadOnly(),

@@ -1,0 +1,128 @@
+// Package identity holds the framework's types for users and tokens.
+package identity
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-rancher2/internal/fw"
+	"terraform-provider-rancher2/shared"
+)
+
+type serviceAccountToken struct{ fw.Resource }
+
+// NewServiceAccountToken returns rancher2_service_account_token.
+func NewServiceAccountToken() resource.Resource { return &serviceAccountToken{} }
+
+func (r *serviceAccountToken) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = serviceAccountTokenType
+}
+
+// within bounds an operation by its entry in the `timeouts` block.
+func within(ctx context.Context, timeout func(context.Context, time.Duration) (time.Duration, diag.Diagnostics), diags *diag.Diagnostics) (context.Context, context.CancelFunc) {
+	limit, found := timeout(ctx, serviceAccountTokenTimeout)
+	diags.Append(found...)
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("the resource's timeout of %s has passed (%w)", limit, context.DeadlineExceeded))
+}
+
+func (r *serviceAccountToken) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var m serviceAccountTokenModel
+	if resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+		return
+	}
+	ctx, cancel := within(ctx, m.Timeouts.Create, &resp.Diagnostics)
+	defer cancel()
+	ctx, t := m.userToken(ctx, r.Clients)
+	fw.Call(ctx, &resp.Diagnostics, "create", m.subject(), func(ctx context.Context) error {
+		token, err := t.Mint(ctx, shared.Object{"description": m.Description.ValueString(), "clusterId": m.ClusterID.ValueString(), "ttl": m.TTL.ValueInt64()})
+		if err != nil {
+			return err
+		}
+		notes := tokenNotes{SeenAt: r.Clients.Now()}
+		m.learn(t, token, &notes)
+		// Only now is the lifetime known. A token that would rotate on every run is not kept.
+		if err = checkRotateBefore(m.RotateBefore, notes.Lifetime); err != nil {
+			revokeErr := t.Revoke(ctx)
+			if revokeErr == nil {
+				return err
+			}
+			err = errors.Join(err, revokeErr)
+		}
+		fw.Remember(ctx, resp.Private, tokenNotesKey, notes, &resp.Diagnostics)
+		resp.Diagnostics.Append(resp.State.Set(ctx, &m)...)
+		return err
+	})
+}
+
+func (r *serviceAccountToken) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var m serviceAccountTokenModel
+	if resp.Diagnostics.Append(req.State.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+		return
+	}
+	ctx, cancel := within(ctx, m.Timeouts.Read, &resp.Diagnostics)
+	defer cancel()
+	notes := fw.Recall[tokenNotes](ctx, req.Private, tokenNotesKey, &resp.Diagnostics)
+	ctx, t := m.userToken(ctx, r.Clients)
+	fw.Call(ctx, &resp.Diagnostics, "read", m.subject(), func(ctx context.Context) error {
+		token, err := t.Read(ctx)
+		if err == nil && notes.Adopted {
+			token, err = m.adopt(ctx, t, token)
+		}
+		gone, err := shared.AfterRefresh(ctx, m.subject(), err)
+		switch {
+		case err != nil:
+			return err
+		case gone && m.Renew.ValueBool():
+			resp.State.RemoveResource(ctx)
+			return nil
+		case gone:
+			// Out of the state it would be made again, which is what renew = false forbids.
+			token = shared.Object{"enabled": false}
+			shared.Warn(ctx, "A token has been revoked", "Token %q no longer exists, and is not replaced while renew is false.", m.ID.ValueString())
+		}
+		notes.SeenAt = r.Clients.Now()
+		m.learn(t, token, &notes)
+		fw.Remember(ctx, resp.Private, tokenNotesKey, notes, &resp.Diagnostics)
+		resp.Diagnostics.Append(resp.State.Set(ctx, &m)...)
+		return nil
+	})
+}
+
+// Update changes nothing on the server. It proves an imported token that could not be read without the password.
+func (r *serviceAccountToken) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var m, prior serviceAccountTokenModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if resp.Diagnostics.Append(req.State.Get(ctx, &prior)...); resp.Diagnostics.HasError() {
+		return
+	}
+	ctx, cancel := within(ctx, m.Timeouts.Update, &resp.Diagnostics)
+	defer cancel()
+	notes := fw.Recall[tokenNotes](ctx, req.Private, tokenNotesKey, &resp.Diagnostics)
+	ctx, t := m.userToken(ctx, r.Clients)
+	if prior.unverified() && !fw.Call(ctx, &resp.Diagnostics, "update", m.subject(), func(ctx context.Context) error { return m.verify(ctx, t, &notes) }) {
+		return
+	}
+	notes.Adopted = false
+	fw.Remember(ctx, resp.Private, tokenNotesKey, notes, &resp.Diagnostics)
+	resp.Diagnostics.Append(resp.State.Set(ctx, &m)...)
+}
+
+func (r *serviceAccountToken) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var m serviceAccountTokenModel
+	if resp.Diagnostics.Append(req.State.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+		return
+	}
+	ctx, cancel := within(ctx, m.Timeouts.Delete, &resp.Diagnostics)
+	defer cancel()
+	ctx, t := m.userToken(ctx, r.Clients)
+	if !fw.Call(ctx, &resp.Diagnostics, "delete", m.subject(), t.Revoke) {
+		m.TempToken, m.TempTokenID = types.StringValue(t.Session), types.StringValue(shared.TokenID(t.Session))
+		resp.Diagnostics.Append(resp.State.Set(ctx, &m)...)
+	}
+}

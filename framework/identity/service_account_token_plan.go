@@ -1,0 +1,102 @@
+package identity
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/fw"
+)
+
+func (r *serviceAccountToken) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	var m serviceAccountTokenModel
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+		return
+	}
+	if err := checkRotateBefore(m.RotateBefore, m.TTL.ValueInt64()); err != nil {
+		resp.Diagnostics.AddAttributeError(path.Root("rotate_before"), "Invalid rotate_before", err.Error()+".")
+	}
+}
+
+// rotateBefore is zero when it is unset, unknown or malformed, which its validator reports.
+func rotateBefore(value types.String) time.Duration {
+	d, _ := check.ParseDuration(value.ValueString())
+	return d
+}
+
+func checkRotateBefore(value types.String, lifetimeSeconds int64) error {
+	if lifetime := time.Duration(lifetimeSeconds) * time.Second; lifetime > 0 && rotateBefore(value) >= lifetime {
+		return fmt.Errorf("rotate_before (%s) must be shorter than the token's lifetime (%s), or every run would replace the token", rotateBefore(value), lifetime)
+	}
+	return nil
+}
+
+// ModifyPlan decides every replacement, since each depends on more than its own attribute.
+func (r *serviceAccountToken) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+		return
+	}
+	var plan, prior serviceAccountTokenModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	if resp.Diagnostics.Append(req.State.Get(ctx, &prior)...); resp.Diagnostics.HasError() {
+		return
+	}
+	if prior.unverified() {
+		plan.UserID, plan.ExpiresAt, plan.TempToken, plan.TempTokenID = types.StringUnknown(), types.StringUnknown(), types.StringUnknown(), types.StringUnknown()
+		plan.Enabled, plan.Expired = types.BoolUnknown(), types.BoolUnknown()
+		if plan.TTL.IsNull() {
+			plan.TTL = types.Int64Unknown()
+		}
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, &plan)...)
+		return
+	}
+	notes := fw.Recall[tokenNotes](ctx, req.Private, tokenNotesKey, &resp.Diagnostics)
+	if !plan.TTL.IsUnknown() && !plan.TTL.Equal(prior.TTL) && r.Clients.TTLWasCapped(ctx, prior.TTL.ValueInt64(), plan.TTL.ValueInt64()) {
+		plan.TTL = prior.TTL
+	}
+	resp.RequiresReplace = changedArguments(&prior, &plan, notes)
+
+	if err := checkRotateBefore(plan.RotateBefore, notes.Lifetime); err != nil && plan.TTL.Equal(prior.TTL) {
+		resp.Diagnostics.AddAttributeError(path.Root("rotate_before"), "Invalid rotate_before", err.Error()+".")
+	}
+	dead := prior.Expired.ValueBool() || !prior.Enabled.ValueBool()
+	if dead && !plan.Renew.Equal(types.BoolValue(false)) || rotationDue(&prior, &plan, notes) {
+		plan.ExpiresAt = types.StringUnknown()
+		resp.RequiresReplace.Append(path.Root("expires_at"))
+	}
+	resp.Diagnostics.Append(resp.Plan.Set(ctx, &plan)...)
+}
+
+func changedArguments(prior, plan *serviceAccountTokenModel, notes tokenNotes) path.Paths {
+	// Null and empty are the same token.
+	differs := func(have, want types.String) bool {
+		return want.IsUnknown() || have.ValueString() != want.ValueString()
+	}
+	sameTriggers := !plan.RotationTriggers.IsUnknown() && maps.EqualFunc(prior.RotationTriggers.Elements(), plan.RotationTriggers.Elements(), attr.Value.Equal)
+	var changed path.Paths
+	for name, replace := range map[string]bool{
+		"username":          !prior.Username.IsNull() && differs(prior.Username, plan.Username),
+		"description":       differs(prior.Description, plan.Description),
+		"cluster_id":        differs(prior.ClusterID, plan.ClusterID),
+		"ttl":               !plan.TTL.Equal(prior.TTL),
+		"rotation_triggers": !sameTriggers && !notes.Adopted,
+	} {
+		if replace {
+			changed.Append(path.Root(name))
+		}
+	}
+	return changed
+}
+
+func rotationDue(prior, plan *serviceAccountTokenModel, notes tokenNotes) bool {
+	expiry, err := time.Parse(time.RFC3339, prior.ExpiresAt.ValueString())
+	margin := rotateBefore(plan.RotateBefore)
+	return err == nil && margin > 0 && !notes.SeenAt.Add(margin).Before(expiry)
+}

@@ -1,0 +1,163 @@
+package identity
+
+import (
+	"context"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/boolplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/fw"
+	"terraform-provider-rancher2/shared"
+)
+
+const (
+	serviceAccountTokenType    = "rancher2_service_account_token"
+	serviceAccountTokenTimeout = 5 * time.Minute
+)
+
+type serviceAccountTokenModel struct {
+	Username         types.String   `tfsdk:"username"`
+	Password         types.String   `tfsdk:"password"`
+	Description      types.String   `tfsdk:"description"`
+	ClusterID        types.String   `tfsdk:"cluster_id"`
+	TTL              types.Int64    `tfsdk:"ttl"`
+	Renew            types.Bool     `tfsdk:"renew"`
+	RotateBefore     types.String   `tfsdk:"rotate_before"`
+	RotationTriggers types.Map      `tfsdk:"rotation_triggers"`
+	Timeouts         timeouts.Value `tfsdk:"timeouts"`
+
+	ID          types.String `tfsdk:"id"`
+	Name        types.String `tfsdk:"name"`
+	Token       types.String `tfsdk:"token"`
+	AccessKey   types.String `tfsdk:"access_key"`
+	SecretKey   types.String `tfsdk:"secret_key"`
+	UserID      types.String `tfsdk:"user_id"`
+	Enabled     types.Bool   `tfsdk:"enabled"`
+	Expired     types.Bool   `tfsdk:"expired"`
+	ExpiresAt   types.String `tfsdk:"expires_at"`
+	TempToken   types.String `tfsdk:"temp_token"`
+	TempTokenID types.String `tfsdk:"temp_token_id"`
+}
+
+// tokenNotesKey holds tokenNotes in the private state.
+const tokenNotesKey = "token"
+
+// tokenNotes is what a plan needs to know, and the user does not.
+type tokenNotes struct {
+	// Lifetime is the number of seconds that Rancher granted; 0 for ever, or when it is not known.
+	Lifetime int64 `json:"lifetime"`
+	// SeenAt is the server's time at the last refresh. Rotation is decided by
+	// it and not by the clock, so that a saved plan still holds when it is applied.
+	SeenAt time.Time `json:"seen_at"`
+	// Adopted is set from an import or a move until the first update.
+	Adopted bool `json:"adopted,omitempty"`
+}
+
+func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	result := func(description string, sensitive bool) schema.Attribute {
+		return schema.StringAttribute{
+			Description: description, Computed: true, Sensitive: sensitive,
+			PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
+		}
+	}
+	flag := func(description string) schema.Attribute {
+		return schema.BoolAttribute{Description: description, Computed: true, PlanModifiers: []planmodifier.Bool{boolplanmodifier.UseStateForUnknown()}}
+	}
+	notEmpty := []validator.String{stringvalidator.LengthAtLeast(1)}
+	resp.Schema = schema.Schema{
+		Description: "An API token of any user, minted by logging in as that user. The provider needs no credential of its own for it, and the user needs no global role.",
+		Attributes: map[string]schema.Attribute{
+			"username": schema.StringAttribute{
+				Description: "User to log in as. Letter case counts. Changing it replaces the resource.", Required: true, Validators: notEmpty,
+			},
+			"password": schema.StringAttribute{
+				Description: "That user's password. Changing it keeps the token.", Required: true, Sensitive: true, Validators: notEmpty,
+			},
+			"description": schema.StringAttribute{Description: "What the token is for. Unset by default. Changing it replaces the resource.", Optional: true},
+			"cluster_id": schema.StringAttribute{
+				Description: "Cluster to limit the token to. Unset by default. Changing it replaces the resource.",
+				Optional:    true, Validators: []validator.String{fw.Check(check.ClusterID)},
+			},
+			"ttl": schema.Int64Attribute{
+				Description: "Lifetime in seconds. When omitted, 0 or above the server's maximum, the token gets that maximum, and this is no change. Changing it replaces the resource.",
+				Optional:    true, Computed: true,
+				Validators:    []validator.Int64{int64validator.Between(0, shared.LongestTTL)},
+				PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
+			},
+			"renew": schema.BoolAttribute{
+				Description: "Replace the token once it has expired, or been disabled or revoked. Defaults to `true`.",
+				Optional:    true, Computed: true, Default: booldefault.StaticBool(true),
+			},
+			"rotate_before": schema.StringAttribute{
+				Description: "Replace the token when a refresh finds it this close to its expiry, such as `168h`. It must be shorter than the token's lifetime. Unset by default.",
+				Optional:    true, Validators: []validator.String{fw.Check(check.Duration)},
+			},
+			"rotation_triggers": schema.MapAttribute{
+				Description: "Any values of your own. Unset by default. Changing them replaces the resource.", Optional: true, ElementType: types.StringType,
+			},
+			"id":            result("Id of the token.", false),
+			"name":          result("Name of the token, which is its id.", false),
+			"token":         result("The whole token, `<access_key>:<secret_key>`.", true),
+			"access_key":    result("First half of the token.", false),
+			"secret_key":    result("Second half of the token.", true),
+			"user_id":       result("User whom the token acts as.", false),
+			"expires_at":    result("When the token expires, in RFC 3339 form; empty if never.", false),
+			"temp_token":    result("Login session that could not be ended, which the next run ends. Normally empty.", true),
+			"temp_token_id": result("Id of that session.", false),
+			"enabled":       flag("False once the token has been disabled or revoked."),
+			"expired":       flag("Whether the token has expired."),
+		},
+		Blocks: map[string]schema.Block{"timeouts": timeouts.BlockAll(ctx)},
+	}
+}
+
+// userToken returns the token's operations, and a context that hides its secrets.
+func (m *serviceAccountTokenModel) userToken(ctx context.Context, clients *shared.Clients) (context.Context, *shared.UserToken) {
+	return shared.WithSecrets(ctx, m.Password.ValueString(), m.SecretKey.ValueString()), &shared.UserToken{
+		Clients: clients,
+		Account: shared.Account{Username: m.Username.ValueString(), Password: m.Password.ValueString()},
+		Token:   m.Token.ValueString(), ClusterID: m.ClusterID.ValueString(), UserID: m.UserID.ValueString(), ExpiresAt: m.ExpiresAt.ValueString(),
+		Session: m.TempToken.ValueString(),
+	}
+}
+
+// learn stores the token's secrets and whatever Rancher said of it, which may be little.
+func (m *serviceAccountTokenModel) learn(t *shared.UserToken, token shared.Object, notes *tokenNotes) {
+	id, secret := shared.SplitToken(t.Token)
+	m.ID, m.Name, m.AccessKey = types.StringValue(id), types.StringValue(id), types.StringValue(id)
+	m.Token, m.SecretKey = types.StringValue(t.Token), types.StringValue(secret)
+	m.TempToken, m.TempTokenID = types.StringValue(t.Session), types.StringValue(shared.TokenID(t.Session))
+	if token["enabled"] != nil {
+		m.Enabled = types.BoolValue(token.Bool("enabled"))
+	}
+	if token["expired"] != nil {
+		m.Expired = types.BoolValue(token.Bool("expired"))
+	}
+	if token["userId"] == nil {
+		return
+	}
+	notes.Lifetime = int64(token.Int("ttl"))
+	m.UserID, m.ExpiresAt = types.StringValue(token.String("userId")), types.StringValue(token.String("expiresAt"))
+	if m.TTL.IsNull() || m.TTL.IsUnknown() {
+		m.TTL = types.Int64Value(notes.Lifetime)
+	}
+}
+
+// unverified reports whether this is an imported token that nobody could read yet.
+func (m *serviceAccountTokenModel) unverified() bool { return m.UserID.IsNull() }
+
+func (m *serviceAccountTokenModel) subject() string {
+	return fw.Subject(serviceAccountTokenType, m.ID.ValueString())
+}
