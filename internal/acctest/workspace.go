@@ -12,11 +12,15 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-rancher2/internal/tools"
 )
+
+// longestCommand ends a command that waits for something that will never happen.
+const longestCommand = 5 * time.Minute
 
 var builtProvider = sync.OnceValues(func() (string, error) { return tools.Provider(context.Background()) })
 
@@ -82,7 +86,11 @@ func (w *Workspace) Config(hcl string) *Workspace {
 func (w *Workspace) Command(args ...string) *exec.Cmd {
 	w.t.Helper()
 	w.WriteFile("cli.tfrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    \"rancher/rancher2\" = %q\n  }\n}\n", filepath.Dir(w.Provider)))
-	cmd := exec.CommandContext(withoutCancel(w.t), w.CLI, args...)
+	ctx, cancel := context.WithTimeout(withoutCancel(w.t), longestCommand)
+	w.t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, w.CLI, args...)
+	// An interrupt lets the CLI store its state and stop its provider.
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, time.Minute
 	cmd.Dir = w.Dir
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + w.Dir, "TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, "cli.tfrc"),

@@ -1,0 +1,67 @@
+// Package compat holds the provider to the incumbent: its schema, its state
+// files and, under the build tag "compat", its binary.
+//
+// Each check reports findings, which are lines such as
+//
+//	schema rancher2_token.renew force_new
+//	recorded token/1-create rancher2_token.timed update ttl
+//	fails cluster-v2-unknown-ref/1-create
+//	takeover token/1-create rancher2_token.timed update ttl
+//	back token/1-create rancher2_token.timed replace ttl
+//	effect token/2-update token/(tok timed) ttl
+//
+// "fails" is a step that the incumbent cannot apply or plan. A finding that no
+// entry of the differences folder allows fails the check.
+package compat
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+)
+
+//go:embed differences/*.yaml
+var differenceFiles embed.FS
+
+// Difference is one deliberate difference from the incumbent. The manual's page on switching shows them all.
+type Difference struct {
+	// Types are the types that it concerns, without "rancher2_".
+	Types string `json:"types"`
+	// What this provider does, and Why, are a sentence each for users.
+	What string `json:"what"`
+	Why  string `json:"why"`
+	// Allows are the findings that it explains. A * stands for any text.
+	Allows []string `json:"allows"`
+}
+
+// Differences returns the list.
+func Differences() ([]Difference, error) {
+	names, err := fs.Glob(differenceFiles, "differences/*.yaml")
+	var all []Difference
+	for _, name := range names {
+		text, err := differenceFiles.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		var some []Difference
+		if err := yaml.UnmarshalStrict(text, &some); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		all = append(all, some...)
+	}
+	return all, err
+}
+
+// Explains returns the pattern that allows a finding, or "".
+func (d Difference) Explains(finding string) string {
+	for _, pattern := range d.Allows {
+		if regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$").MatchString(finding) {
+			return pattern
+		}
+	}
+	return ""
+}

@@ -1,0 +1,5 @@
+package samples
+
+func access() []Sample {
+	return nil
+}

@@ -1,0 +1,5 @@
+package samples
+
+func clusters() []Sample {
+	return nil
+}

@@ -1,0 +1,5 @@
+package samples
+
+func projects() []Sample {
+	return nil
+}
