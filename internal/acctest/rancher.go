@@ -14,8 +14,10 @@ import (
 	"crypto/x509"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-rancher2/internal/standin"
 	"terraform-provider-rancher2/shared"
@@ -23,6 +25,9 @@ import (
 
 // realRancher is set by `make testacc` alone, so that a RANCHER_URL that happens to be in the environment is never used.
 const realRancher = "RANCHER_TESTACC"
+
+// Request is one that the stand-in served.
+type Request = standin.Request
 
 // Rancher is a server under test.
 type Rancher struct {
@@ -75,8 +80,12 @@ func (r *Rancher) WithEnv(pairs ...string) *Rancher {
 }
 
 // Admin is a bundle with the environment's token, for changing and checking the server from outside.
-func (r *Rancher) Admin() *shared.Clients {
+func (r *Rancher) Admin() *shared.Clients { return r.Impatient(0) }
+
+// Impatient is Admin with a timeout of its own.
+func (r *Rancher) Impatient(timeout time.Duration) *shared.Clients {
 	config := shared.Config{
+		Timeout:    timeout,
 		URL:        strings.TrimRight(r.Env["RANCHER_URL"], "/"),
 		Credential: shared.Credential{Token: r.Env["RANCHER_TOKEN_KEY"], Source: "the test"},
 		Insecure:   r.Env["RANCHER_INSECURE"] == "true",
@@ -118,6 +127,18 @@ func (r *Rancher) NewToken(account shared.Account, clusterID string) string {
 	_, err := token.Mint(r.t.Context(), shared.Object{"description": Name("test"), "clusterId": clusterID})
 	Must(r.t, err)
 	return token.Token
+}
+
+// Tokens returns the ids of a user's API tokens and login sessions on the stand-in, sorted.
+func (r *Rancher) Tokens(userID string) []string {
+	ids := []string{}
+	for key, object := range r.Objects() {
+		if id, isToken := strings.CutPrefix(key, "token/"); isToken && object["userId"] == userID {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
 }
 
 // During returns the requests that the stand-in served while work ran.
