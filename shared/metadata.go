@@ -13,6 +13,11 @@ func ServerOwnedKey(key, value string) bool {
 		// Any other value is somebody's choice, which the configuration overrules.
 		return value == "system-default"
 	}
+	switch key {
+	case "publicCredentialFields", "privateCredentialFields", "optionalCredentialFields", "passwordFields", "defaults":
+		// An installed node driver describes its schema in these.
+		return true
+	}
 	return strings.Contains(key, "cattle.io/") || strings.Contains(key, "rancher.io/") ||
 		strings.HasSuffix(key, ".cattle.io") || key == "kubernetes.io/metadata.name"
 }

@@ -1,0 +1,115 @@
+// Package clusterparts declares what rancher2_cluster, rancher2_cluster_v2 and their neighbours have in common.
+package clusterparts
+
+import (
+	"encoding/json"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/shared"
+)
+
+// Agents is the settings of the two agents that Rancher runs in a cluster.
+func Agents() fields.Object {
+	return fields.Object{
+		"agent_env_vars": fields.Blocks("Environment variable of Rancher's agents.", fields.Object{
+			"name":  fields.String("Name of the variable.").Required(),
+			"value": fields.String("Value of the variable.").Required(),
+		}),
+		"cluster_agent_deployment_customization": customization("Changes to the cluster agent's deployment."),
+		"fleet_agent_deployment_customization":   customization("Changes to the Fleet agent's deployment."),
+	}
+}
+
+func customization(description string) fields.Field {
+	amount := func(description, path string) fields.Field {
+		return fields.String(description).Check(check.Quantity).Equal(check.SameQuantity).Wire(path)
+	}
+	return fields.Blocks(description, fields.Object{
+		"append_tolerations": fields.Blocks("Toleration to add to the agent's own.", Toleration()),
+		"override_affinity": fields.String("Kubernetes affinity, as JSON or YAML, that replaces the agent's own.").
+			Check(check.YAML).Equal(sameAffinity).ClearsToNull().Convert(fields.Codec{ToWire: affinityToWire, FromWire: affinityFromWire}),
+		"override_resource_requirements": fields.Blocks("Resources that replace the agent's own.", fields.Object{
+			"cpu_limit":      amount("Most CPU, such as `500m`.", "limits.cpu"),
+			"cpu_request":    amount("CPU to reserve.", "requests.cpu"),
+			"memory_limit":   amount("Most memory, such as `512Mi`.", "limits.memory"),
+			"memory_request": amount("Memory to reserve.", "requests.memory"),
+		}).Last(),
+		"scheduling_customization": fields.Blocks("Protects the agent from eviction. Needs the feature `cluster-agent-scheduling-customization`.", fields.Object{
+			"priority_class": fields.Blocks("Priority of the agent's pods.", fields.Object{
+				"value":             fields.Int("Priority, where higher is more important.").Required().Between(-1e9, 1e9),
+				"preemption_policy": fields.String("Whether the agent may displace other pods.").OneOf("PreemptLowerPriority", "Never").ClearsToNull(),
+			}).First(),
+			"pod_disruption_budget": fields.Blocks("Disruption budget of the agent's pods. Give one of its two values.", fields.Object{
+				"min_available":   fields.String("Number or percentage of pods that must stay up."),
+				"max_unavailable": fields.String("Number or percentage of pods that may be down."),
+			}).First(),
+		}).First(),
+	}).First()
+}
+
+// Toleration is a Kubernetes toleration.
+func Toleration() fields.Object {
+	return fields.Object{
+		"key":      fields.String("Key of the taint to tolerate.").Required(),
+		"operator": fields.String("How the value is matched.").Default("Equal").OneOf("Equal", "Exists"),
+		"value":    fields.String("Value of the taint."),
+		"effect":   Effect(),
+		"seconds":  fields.Int("How long a pod stays on a node after it gets a `NoExecute` taint. 0 is for ever.").Computed().ClearsToNull().Wire("tolerationSeconds"),
+	}
+}
+
+// Taint is a Kubernetes taint.
+func Taint() fields.Object {
+	return fields.Object{
+		"key":    fields.String("Key of the taint.").Required(),
+		"value":  fields.String("Value of the taint.").Required(),
+		"effect": Effect(),
+	}
+}
+
+// Effect is the effect of a taint.
+func Effect() fields.Field {
+	return fields.String("Effect of the taint.").Default("NoSchedule").OneOf("NoExecute", "NoSchedule", "PreferNoSchedule")
+}
+
+func affinityToWire(value any) (any, error) { return check.ParseYAML(shared.AsString(value)) }
+
+func affinityFromWire(wire any) any {
+	bare := withoutNoise(wire)
+	text, err := json.Marshal(bare)
+	if err != nil || shared.IsZero(bare) {
+		return ""
+	}
+	return string(text)
+}
+
+func sameAffinity(a, b string) bool {
+	x, errX := check.ParseYAML(a)
+	y, errY := check.ParseYAML(b)
+	return errX == nil && errY == nil && shared.SameJSON(withoutNoise(x), withoutNoise(y))
+}
+
+// withoutNoise drops what Rancher adds or leaves out at will: nulls, empty lists, and v3's `type` of each object.
+func withoutNoise(value any) any {
+	if list, isList := value.([]any); isList {
+		bare := make([]any, len(list))
+		for i, item := range list {
+			bare[i] = withoutNoise(item)
+		}
+		return bare
+	}
+	object := shared.AsObject(value)
+	if object == nil {
+		return value
+	}
+	bare := map[string]any{}
+	for key, item := range object {
+		list, isList := item.([]any)
+		if item != nil && (!isList || len(list) > 0) && (key != "type" || !strings.HasPrefix(shared.AsString(item), "/v3/")) {
+			bare[key] = withoutNoise(item)
+		}
+	}
+	return bare
+}

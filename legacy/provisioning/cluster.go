@@ -1,0 +1,208 @@
+package provisioning
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"sigs.k8s.io/yaml"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/shared"
+)
+
+const (
+	useInternalCA = "local_auth_endpoint.0.use_internal_ca_certs"
+	wirePools     = "spec.rkeConfig.machinePools"
+	statePools    = "rke_config.0.machine_pools"
+)
+
+func clusterV2() resource.Definition {
+	spec := clusterparts.Agents().With(fields.Object{
+		"kubernetes_version":                                         fields.String("RKE2 or K3s version, such as `v1.34.1+rke2r1` or `v1.34.1+k3s1`.").Required().Check(kubernetesVersion),
+		"cloud_credential_secret_name":                               fields.String("Id of the cloud credential for pools that name none.").Check(check.ID),
+		"default_cluster_role_for_project_members":                   fields.String("Cluster role that the members of its projects get.").Check(check.ID),
+		"default_pod_security_admission_configuration_template_name": fields.String("Pod security template of the cluster. What Rancher adds to `rke_config` for it is no change.").Check(check.ID),
+		"enable_network_policy":                                      fields.Bool("Whether projects are isolated from each other. When omitted, the current value is kept, which starts as false.").Computed(),
+		"local_auth_endpoint":                                        fields.Block("Authorized endpoint, at which users reach the cluster without going through Rancher.", authEndpoint()).Wire("localClusterAuthEndpoint"),
+		"rke_config":                                                 fields.Block("Machines and settings of RKE2 or K3s. With no `machine_pools`, nodes join by the registration command.", rkeConfig()).Computed().Shared().Always(),
+	})
+	return resource.Definition{
+		Name: "rancher2_cluster_v2",
+		Description: "An RKE2 or K3s cluster that Rancher builds. An update changes only what the configuration changed. " +
+			"With machine pools, a create or an update waits for the machines.",
+		Timeouts: resource.Minutes(30),
+		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
+			store := clients.ProvisioningClusters()
+			store.V3ID, store.UseInternalCA = values.String("cluster_v1_id"), values.Bool(useInternalCA)
+			return store
+		},
+		Import: namespacedImport(),
+		Fields: fields.WithKubernetesMetadata(spec.Under("spec").With(clusterparts.Kubeconfig()).With(fields.Object{
+			"name":                       fields.String("Name of the cluster.").Required().ForceNew().Check(check.DNSLabel).Wire("metadata.name"),
+			"cluster_v1_id":              fields.String("Id of the cluster in the v3 API, which is what every `cluster_id` argument takes.").ReadOnly().Wire("status.clusterName"),
+			"fleet_namespace":            fleetNamespace(),
+			"resource_version":           resourceVersion(),
+			"cluster_registration_token": clusterparts.RegistrationToken().Sensitive(),
+		})),
+		Validate: validateAuthEndpoint,
+		Plan:     customdiff.Sequence(clusterparts.PlanKubeconfig, warnOfDataDirectories),
+		Encode:   encodeCluster,
+		View:     viewCluster,
+		Decode:   decodeCluster,
+
+		SchemaVersion: 1,
+		Upgraders:     map[int]func(fields.Values) error{0: selectorConfigsToYAML},
+	}
+}
+
+func clusterV2Lookup() resource.Lookup {
+	return resource.Lookup{
+		Of: clusterV2(), Description: "Finds an RKE2 or K3s cluster by name.",
+		Required: []string{"name"}, Optional: []string{"fleet_namespace", "generate_kube_config"},
+		Omit: []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "local_auth_endpoint"},
+		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
+			id := call.Values.String("fleet_namespace") + "/" + call.Values.String("name")
+			cluster, err := call.Store().Get(ctx, id)
+			if errors.Is(err, shared.ErrGone) {
+				return nil, fmt.Errorf("cluster %q not found: %w", id, err)
+			}
+			return cluster, err
+		},
+	}
+}
+
+func fleetNamespace() fields.Field {
+	return fields.String("Fleet workspace that holds the object.").Default("fleet-default").ForceNew().Check(check.DNSLabel).Wire("metadata.namespace")
+}
+
+func resourceVersion() fields.Field {
+	return fields.String("Kubernetes' version of the object.").ReadOnly().Volatile().Wire("metadata.resourceVersion")
+}
+
+func namespacedImport() *resource.Import {
+	return &resource.Import{
+		Form: "<fleet_namespace>/<name>",
+		Parse: func(id string) (string, fields.Values, bool) {
+			namespace, name, _ := strings.Cut(id, "/")
+			return id, nil, check.DNSLabel(namespace) == nil && check.DNSSubdomain(name) == nil
+		},
+	}
+}
+
+var versionForm = regexp.MustCompile(`^v\d+\.\d+\.\d+\S*$`)
+
+func kubernetesVersion(value string) error {
+	if !versionForm.MatchString(value) {
+		return fmt.Errorf("must be a whole version with a leading v and no space around it, such as \"v1.34.1+rke2r1\", not %q", value)
+	}
+	return nil
+}
+
+func authEndpoint() fields.Object {
+	internal := func(_, planned fields.Values) bool { return planned.Bool("use_internal_ca_certs") }
+	return fields.Object{
+		"enabled":               fields.Bool("Whether the endpoint is on.").Default(false).OmitEmpty(),
+		"fqdn":                  fields.String("Host name of a load balancer in front of the control plane."),
+		"ca_certs":              fields.String("Certificate authority of that host, for the kubeconfig.").KeepWhen(internal),
+		"use_internal_ca_certs": fields.Bool("Whether to fill `ca_certs` with the cluster's own certificate authority.").Default(false).Local(),
+	}
+}
+
+func validateAuthEndpoint(config fields.Values) diag.Diagnostics {
+	endpoint := config.Object("local_auth_endpoint.0")
+	var detail string
+	switch {
+	case !endpoint.Bool("use_internal_ca_certs"):
+		return nil
+	case endpoint.String("ca_certs") != "":
+		detail = "Give ca_certs or use_internal_ca_certs, and not both."
+	case endpoint.Bool("enabled") && shared.IsZero(endpoint["fqdn"]):
+		detail = "use_internal_ca_certs needs an fqdn: Rancher refuses a certificate authority without one."
+	default:
+		return nil
+	}
+	return diag.Diagnostics{{Severity: diag.Error, Summary: "Invalid local_auth_endpoint", Detail: detail}}
+}
+
+func warnOfDataDirectories(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
+	if diff.Id() == "" || diff.HasChanges("name", "fleet_namespace") {
+		return nil
+	}
+	for name := range dataDirectories() {
+		if was, now := diff.GetChange("rke_config.0.data_directories.0." + name); was != now {
+			shared.Warn(ctx, "Rancher refuses a change to data_directories",
+				"The data directories of %q are fixed once it exists, so this apply will fail. Put %s back to %q, or replace the cluster yourself.", diff.Id(), name, was)
+		}
+	}
+	return nil
+}
+
+func encodeCluster(_ context.Context, call *resource.Call, cluster shared.Object) error {
+	if call.Op == resource.OpCreate {
+		// Without rkeConfig, Rancher would wait for a cluster to be imported.
+		clusterparts.Fill(cluster, shared.Object{"spec": shared.Object{"rkeConfig": shared.Object{}, "enableNetworkPolicy": false}})
+	}
+	for _, pool := range cluster.Objects(wirePools) {
+		if name := pool.String("name"); clusterparts.Named(call.Prior.Objects(statePools), "name", name) == nil {
+			clusterparts.Fill(pool, shared.Object{"displayName": name})
+		}
+	}
+	return nil
+}
+
+// viewCluster hides from a resource what others manage inside its arguments.
+func viewCluster(call *resource.Call, cluster shared.Object) {
+	if call.Op == resource.OpLookup {
+		return
+	}
+	hideWebhookChanges(cluster.Object("spec.rkeConfig"), call.Values.String("rke_config.0.machine_global_config"))
+	for _, pool := range cluster.Objects(wirePools) {
+		known := clusterparts.Named(call.Values.Objects(statePools), "name", pool.String("name"))
+		if known["quantity"] != nil && pool["autoscalingMaxSize"] != nil {
+			pool["quantity"] = known["quantity"]
+		}
+	}
+}
+
+func decodeCluster(ctx context.Context, call *resource.Call, _ shared.Object, values fields.Values) error {
+	id := values.String("cluster_v1_id")
+	if id == "" || call.Op == resource.OpUpdate && !call.Changed("generate_kube_config") {
+		return nil
+	}
+	v3, err := call.Clients.Clusters().Get(ctx, id)
+	if err != nil {
+		shared.Warn(ctx, "The cluster's credentials were not refreshed",
+			"kube_config and cluster_registration_token stay as they were, because the v3 cluster %q cannot be read. Cause: %v.", id, err)
+		return nil
+	}
+	endpoint := values.Object("local_auth_endpoint.0")
+	if ca := shared.ClusterCA(v3); call.Op == resource.OpRead && values.Bool(useInternalCA) && ca != "" && ca != endpoint.String("ca_certs") {
+		// So that the next plan puts it right.
+		endpoint["use_internal_ca_certs"] = false
+	}
+	clusterparts.ReadAccess(ctx, call, v3, values)
+	return nil
+}
+
+// selectorConfigsToYAML upgrades a state in which each selector's config was a map of strings.
+func selectorConfigsToYAML(state fields.Values) error {
+	for _, selector := range state.Objects("rke_config.0.machine_selector_config") {
+		if config := selector.Object("config"); config != nil {
+			text, err := yaml.Marshal(config)
+			if err != nil {
+				return err
+			}
+			selector["config"] = string(text)
+		}
+	}
+	return nil
+}

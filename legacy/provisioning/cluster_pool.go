@@ -1,0 +1,76 @@
+package provisioning
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/shared"
+)
+
+func machinePool() fields.Object {
+	reference := fields.Object{
+		"kind":        fields.String("`kind` of the machine config.").Required(),
+		"name":        fields.String("`name` of the machine config.").Required().Check(check.ID),
+		"api_version": fields.String("API version, for a template that is not one of Rancher's machine configs."),
+	}
+	rollingUpdate := fields.Object{
+		"max_surge":       fields.String("Number or percentage of machines above `quantity`.").Convert(numberOrText()),
+		"max_unavailable": fields.String("Number or percentage of machines that may be down.").Convert(numberOrText()),
+	}
+	return fields.Object{
+		"name":                           fields.String("Name of the pool. Another name is another pool, with new machines.").Required(),
+		"machine_config":                 fields.Block("The `rancher2_machine_config_v2` that the machines are made from.", reference).Required().Wire("machineConfigRef"),
+		"cloud_credential_secret_name":   fields.String("Id of the pool's cloud credential, in place of the cluster's.").Check(check.ID),
+		"quantity":                       fields.Int("Number of machines. Where Rancher's autoscaler manages the pool, its changes are no drift.").Default(1).Between(0, math.MaxInt32).Absent(1),
+		"control_plane_role":             fields.Bool("Whether the machines run the control plane.").OmitEmpty(),
+		"etcd_role":                      fields.Bool("Whether the machines run etcd.").OmitEmpty(),
+		"worker_role":                    fields.Bool("Whether the machines run workloads.").OmitEmpty(),
+		"machine_os":                     fields.String("Operating system: `linux` or `windows`.").Default("linux").Absent("linux").Wire("machineOS"),
+		"paused":                         fields.Bool("Whether Rancher leaves the pool's machines as they are.").OmitEmpty(),
+		"labels":                         fields.Map("Labels of the pool's machine deployment.").Wire("machineDeploymentLabels"),
+		"annotations":                    fields.Map("Annotations of the pool's machine deployment.").Wire("machineDeploymentAnnotations"),
+		"machine_labels":                 fields.Map("Labels of the pool's nodes.").Wire("labels"),
+		"taints":                         fields.Blocks("Taint of the pool's nodes.", clusterparts.Taint()),
+		"rolling_update":                 fields.Block("How machines are replaced.", rollingUpdate),
+		"drain_before_delete":            fields.Bool("Whether a node is drained before its machine is deleted.").Default(false).OmitEmpty(),
+		"node_drain_timeout":             fields.Int("Seconds that such a drain may take. 0 is no limit.").Default(0).OmitEmpty().Convert(seconds()).Wire("drainBeforeDeleteTimeout"),
+		"node_startup_timeout_seconds":   fields.Int("Seconds that a new node gets to join before it is replaced.").OmitEmpty().Convert(seconds()).Wire("nodeStartupTimeout"),
+		"unhealthy_node_timeout_seconds": fields.Int("Seconds that a node may be unhealthy before it is replaced.").OmitEmpty().Convert(seconds()).Wire("unhealthyNodeTimeout"),
+		"max_unhealthy":                  fields.String("Number or percentage of unhealthy machines above which none is replaced."),
+		"unhealthy_range":                fields.String("Numbers of unhealthy machines for which they are replaced, such as `[1-3]`."),
+		"hostname_length_limit":          hostnameLimit(),
+	}
+}
+
+func hostnameLimit() fields.Field {
+	return fields.Int("Length to which Rancher cuts the machines' host names.").Between(10, 63).OmitEmpty()
+}
+
+// seconds is a number of seconds that is a duration, such as "1m30s", on the wire.
+func seconds() fields.Codec {
+	return fields.Codec{
+		ToWire: func(value any) (any, error) { return (time.Duration(shared.AsInt(value)) * time.Second).String(), nil },
+		FromWire: func(wire any) any {
+			// Kubernetes stores only a valid duration here.
+			d, _ := time.ParseDuration(shared.AsString(wire))
+			return int(d / time.Second)
+		},
+	}
+}
+
+// numberOrText is Kubernetes' IntOrString, where a string must be a percentage.
+func numberOrText() fields.Codec {
+	return fields.Codec{
+		ToWire: func(value any) (any, error) {
+			if n, err := strconv.Atoi(shared.AsString(value)); err == nil {
+				return n, nil
+			}
+			return value, nil
+		},
+		FromWire: func(wire any) any { return wire },
+	}
+}

@@ -1,0 +1,91 @@
+package provisioning
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/shared"
+)
+
+// For a pod security template, Rancher's webhook adds an argument of the API
+// server and a file on every write. Without a template it takes both away, so
+// they are never the user's. Existing states and configurations hold them all the same.
+
+const apiServerArgs = "kube-apiserver-arg"
+
+var podSecurityArg = regexp.MustCompile(`^admission-control-config-file=/etc/rancher/(rke2|k3s)/config/rancher-psact\.yaml$`)
+
+func isPodSecurityFile(secretName string) bool {
+	return strings.HasSuffix(secretName, "-admission-configuration-psact")
+}
+
+// ownArgs returns the API server's arguments, which may be one string, less the webhook's.
+func ownArgs(config shared.Object) []string {
+	args := config.Strings(apiServerArgs)
+	if arg, single := config[apiServerArgs].(string); single {
+		args = []string{arg}
+	}
+	return slices.DeleteFunc(args, podSecurityArg.MatchString)
+}
+
+func setArgs(config shared.Object, args []string) {
+	if delete(config, apiServerArgs); len(args) > 0 {
+		config.Set(apiServerArgs, args)
+	}
+}
+
+func flagOf(arg string) string {
+	flag, _, _ := strings.Cut(arg, "=")
+	return flag
+}
+
+// byFlag keeps the order of a repeated flag's values, which does count.
+func byFlag(args []string) []string {
+	return slices.SortedStableFunc(slices.Values(args), func(a, b string) int { return strings.Compare(flagOf(a), flagOf(b)) })
+}
+
+func sameGlobalConfig(a, b string) bool {
+	x, errX := check.ParseYAML(a)
+	y, errY := check.ParseYAML(b)
+	setArgs(x, byFlag(ownArgs(x)))
+	setArgs(y, byFlag(ownArgs(y)))
+	return errX == nil && errY == nil && shared.SameJSON(x, y)
+}
+
+// asOldWebhookWrites is what Rancher up to 2.12.2 keeps of the arguments: each flag's last value, and no bare flag.
+func asOldWebhookWrites(args []string) []string {
+	var kept []string
+	for _, arg := range args {
+		if strings.Contains(arg, "=") {
+			kept = append(slices.DeleteFunc(kept, func(earlier string) bool { return flagOf(earlier) == flagOf(arg) }), arg)
+		}
+	}
+	return kept
+}
+
+// hideWebhookChanges takes them out of Rancher's rkeConfig, given the machine_global_config that the state knows.
+func hideWebhookChanges(rke shared.Object, knownConfig string) {
+	if config := rke.Object("machineGlobalConfig"); config != nil {
+		args := ownArgs(config)
+		if known, err := check.ParseYAML(knownConfig); err == nil && slices.Equal(byFlag(args), byFlag(asOldWebhookWrites(ownArgs(known)))) {
+			args = ownArgs(known)
+		}
+		setArgs(config, args)
+	}
+	if files := rke.Objects("machineSelectorFiles"); files != nil {
+		rke.Set("machineSelectorFiles", slices.DeleteFunc(files, func(f shared.Object) bool { return isPodSecurityFile(f.String("fileSources.0.secret.name")) }))
+	}
+}
+
+func sameOwnFiles(prior, planned fields.Values) bool {
+	const name = "machine_selector_files"
+	own := func(values fields.Values) fields.Values {
+		return fields.Values{name: slices.DeleteFunc(slices.Clone(shared.AsList(values[name])), func(f any) bool {
+			return isPodSecurityFile(shared.AsObject(f).String("file_sources.0.secret.0.name"))
+		})}
+	}
+	return !fields.Object{name: selectorFiles()}.Changed(name, own(prior), own(planned))
+}

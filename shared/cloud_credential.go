@@ -1,0 +1,34 @@
+package shared
+
+import (
+	"context"
+	"strings"
+)
+
+// CloudCredentials is the credentials with which Rancher reaches clouds.
+type CloudCredentials struct {
+	Collection
+	driver string
+}
+
+// CloudCredentials returns the store for the credentials of a driver, such as "amazonec2".
+func (c *Clients) CloudCredentials(driver string) CloudCredentials {
+	col := c.Management("cloudCredentials")
+	col.resend = []string{"name", driver + "credentialConfig"}
+	col.busy = func(e *Error) bool {
+		// The first trails a driver's activation, and the second a cluster's deletion.
+		return strings.Contains(e.Message, "a Config field must be set") || strings.Contains(e.Message, "currently referenced")
+	}
+	return CloudCredentials{col, driver}
+}
+
+// Create implements Store. Rancher knows a kind of credential only while its
+// node driver is active, so it activates that first.
+func (s CloudCredentials) Create(ctx context.Context, body Object) (Object, error) {
+	if s.driver != "s3" {
+		if err := s.clients.NodeDrivers().activate(ctx, s.driver); err != nil {
+			return nil, err
+		}
+	}
+	return s.Collection.Create(ctx, body)
+}

@@ -1,0 +1,179 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+const (
+	okeConfig = "okeEngineConfig"
+	okeDriver = "oraclecontainerengine"
+	// versionManagement names both an annotation, under rancher.io/, and the setting that it overrides.
+	versionManagement = "imported-cluster-version-management"
+)
+
+var errOKEInactive = errors.New("an OKE cluster needs the cluster driver " + okeDriver + ", which is not active: " +
+	"activate it under Cluster Management, or import it as a rancher2_cluster_driver with active = true")
+
+// Clusters is the clusters of the v3 API.
+type Clusters struct{ Collection }
+
+// Clusters returns the store of v3 clusters.
+func (c *Clients) Clusters() Clusters {
+	col := c.Management("clusters")
+	col.resend = []string{"name"}
+	return Clusters{col}
+}
+
+// hostedConfig returns the key of a cluster's configuration in a cloud, or "".
+func hostedConfig(cluster Object) string {
+	for _, key := range []string{"eksConfig", "aksConfig", "gkeConfig", okeConfig} {
+		if cluster.Object(key) != nil {
+			return key
+		}
+	}
+	return ""
+}
+
+// Create implements Store. It waits until a hosted cluster is built, or an imported one can be registered.
+func (s Clusters) Create(ctx context.Context, body Object) (Object, error) {
+	if body[okeConfig] != nil {
+		// Someone who may not read the driver learns of it from the answer.
+		if driver, err := s.clients.Management("kontainerDrivers").get(ctx, okeDriver, retryRules{}); err == nil && !driver.Bool("active") {
+			return nil, errOKEInactive
+		}
+	}
+	cluster, err := s.post(ctx, body)
+	if err != nil {
+		return nil, err
+	}
+	if body[okeConfig] != nil && cluster[okeConfig] == nil {
+		return s.withoutMarker(cluster), errOKEInactive
+	}
+	return s.watch(ctx, s.ID(cluster), cluster, func(cluster Object) verdict { return verdict{done: clusterCreated(cluster)} })
+}
+
+func hasProjects(cluster Object) bool {
+	return cluster.holds("DefaultProjectCreated", "SystemProjectCreated")
+}
+
+// clusterCreated does not take `active` at its word: a cluster with no conditions yet reports it too.
+func clusterCreated(cluster Object) bool {
+	state, hosted := cluster.State(), hostedConfig(cluster)
+	switch {
+	case !hasProjects(cluster):
+		return false
+	case state == "active":
+		return cluster.holds("Provisioned") || cluster.holds("Ready")
+	case hosted == "":
+		return slices.Contains([]string{"pending", "provisioning", "waiting", "unavailable"}, state)
+	}
+	// A private EKS cluster stays pending until its agent is installed by hand.
+	return state == "pending" && cluster.Bool("eksConfig.imported")
+}
+
+// Update implements Store. It waits until a cluster that was running has taken the change.
+func (s Clusters) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	var before Object
+	wrote, wantsOKE := false, false
+	cluster, err := s.put(ctx, id, func(current Object) error {
+		before = current.Clone()
+		if err := change(current); err != nil {
+			return err
+		}
+		spellRemovals(before, current)
+		wrote, wantsOKE = !SameJSON(before, current), current[okeConfig] != nil
+		return nil
+	})
+	switch {
+	case err != nil || !wrote:
+		return s.withoutMarker(cluster), err
+	case wantsOKE && cluster[okeConfig] == nil:
+		return s.withoutMarker(cluster), errOKEInactive
+	}
+	taken := s.changeTaken(ctx, before, cluster)
+	return s.watch(ctx, id, cluster, func(cluster Object) verdict {
+		state := cluster.State()
+		switch {
+		case state == "pending", state == "provisioning", state == "waiting":
+			return verdict{done: true}
+		case state == "unavailable", hostedConfig(cluster) == "" && cluster.Condition("Connected").String("status") == "False":
+			Warn(ctx, "The cluster is not connected", "Rancher has stored the change to cluster %q, and applies it once the cluster's agent connects.", id)
+			return verdict{done: true}
+		}
+		return cluster.stateVerdict(state == "active" && taken(cluster))
+	})
+}
+
+// changeTaken returns the test that tells a finished update from the `active` that was there before it.
+func (s Clusters) changeTaken(ctx context.Context, before, after Object) func(Object) bool {
+	if key := hostedConfig(after); key != "" && !SameJSON(before[key], after[key]) && before.Object("appliedSpec."+key) != nil {
+		applied := "appliedSpec." + key
+		return func(cluster Object) bool {
+			return SameJSON(cluster.Get(applied), cluster[key]) || !SameJSON(cluster.Get(applied), before.Get(applied))
+		}
+	}
+	for _, path := range []string{"k3sConfig.kubernetesVersion", "rke2Config.kubernetesVersion"} {
+		if version := after.String(path); version != "" && version != before.String(path) && s.managesVersion(ctx, after) {
+			return func(cluster Object) bool { return cluster.String("version.gitVersion") == version }
+		}
+	}
+	return func(Object) bool { return true }
+}
+
+// managesVersion reports whether Rancher upgrades an imported RKE2 or K3s cluster.
+func (s Clusters) managesVersion(ctx context.Context, cluster Object) bool {
+	if choice := cluster.StringMap("annotations")["rancher.io/"+versionManagement]; choice == "true" || choice == "false" {
+		return choice == "true"
+	}
+	setting, err := s.clients.Management("settings").get(ctx, versionManagement, retryRules{})
+	return err == nil && (setting.Bool("value") || setting.String("value") == "" && setting.Bool("default"))
+}
+
+// spellRemovals writes what has left an agent's customization as v3 wants it:
+// an object merges, so a removed key needs a null, while a map of amounts is
+// replaced, and an empty amount is refused.
+func spellRemovals(before, wanted Object) {
+	for _, agent := range []string{"clusterAgentDeploymentCustomization", "fleetAgentDeploymentCustomization"} {
+		nullRemovedKeys(before.Object(agent+".overrideAffinity"), wanted.Object(agent+".overrideAffinity"))
+		for _, amounts := range []string{"limits", "requests"} {
+			maps.DeleteFunc(wanted.Object(agent+".overrideResourceRequirements."+amounts), func(_ string, amount any) bool { return amount == "" })
+		}
+	}
+}
+
+func nullRemovedKeys(before, wanted Object) {
+	if wanted == nil {
+		return
+	}
+	for key, old := range before {
+		if _, kept := wanted[key]; kept {
+			nullRemovedKeys(AsObject(old), AsObject(wanted[key]))
+		} else if key != "type" {
+			wanted[key] = nil
+		}
+	}
+}
+
+// Projects returns the ids of the two projects that Rancher makes in a cluster.
+func (s Clusters) Projects(ctx context.Context, id string) (defaultID, systemID string, err error) {
+	projects, err := s.clients.Management("projects").List(ctx, url.Values{"clusterId": {id}})
+	if err != nil {
+		return "", "", fmt.Errorf("listing the projects of cluster %q: %w", id, err)
+	}
+	for _, project := range projects {
+		labels := project.StringMap("labels")
+		if strings.EqualFold(labels["authz.management.cattle.io/default-project"], "true") {
+			defaultID = project.String("id")
+		}
+		if strings.EqualFold(labels["authz.management.cattle.io/system-project"], "true") {
+			systemID = project.String("id")
+		}
+	}
+	return defaultID, systemID, nil
+}

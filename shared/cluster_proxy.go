@@ -1,0 +1,29 @@
+package shared
+
+import (
+	"context"
+	"net/http"
+)
+
+// ProxyConfigs is the objects that let a cluster's own tokens through Rancher's proxy.
+type ProxyConfigs struct{ Collection }
+
+// ProxyConfigName is the name of the one such object that a cluster may have.
+const ProxyConfigName = "clusterproxyconfig"
+
+// ProxyConfigs returns the store of cluster proxy configurations.
+func (c *Clients) ProxyConfigs() ProxyConfigs {
+	return ProxyConfigs{c.Kubernetes("local", "management.cattle.io.clusterproxyconfigs")}
+}
+
+// Create implements Store.
+func (s ProxyConfigs) Create(ctx context.Context, body Object) (Object, error) {
+	body = body.Clone()
+	body["apiVersion"], body["kind"] = "management.cattle.io/v3", "ClusterProxyConfig"
+	body.Set("metadata.name", ProxyConfigName)
+	object, err := s.Collection.Create(ctx, body)
+	if e := AsError(err); e.Status == http.StatusConflict && e.fromWebhook() {
+		return nil, s.alreadyExists(ctx, body, err)
+	}
+	return object, err
+}

@@ -1,0 +1,56 @@
+package shared
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// confirmationGap is the time between two confirmations that a cluster is in
+// sync. Configurations use their number as a settling time, so it is fixed.
+const confirmationGap = 5 * time.Second
+
+// Synced reports whether a cluster has taken its configuration, and can be reached by its kubeconfig.
+func (Clusters) Synced(cluster Object) bool {
+	return cluster.holds("Updated") && !awaitsEndpoint(cluster)
+}
+
+// AwaitSynced waits until a cluster has stayed in sync for a number of confirmations.
+func (s Clusters) AwaitSynced(ctx context.Context, id string, confirmations int) (Object, error) {
+	var since time.Time
+	return s.watch(ctx, id, nil, func(cluster Object) verdict {
+		if !s.Synced(cluster) {
+			since = time.Time{}
+			return verdict{trouble: cluster.conditionVerdict("Updated").trouble}
+		}
+		if since.IsZero() {
+			since = time.Now()
+		}
+		return verdict{done: int(time.Since(since)/confirmationGap) >= confirmations-1}
+	})
+}
+
+// AwaitCatalogs waits until every enabled chart repository of a cluster is downloaded.
+func (s Clusters) AwaitCatalogs(ctx context.Context, id string) error {
+	repositories := s.clients.Kubernetes(id, "catalog.cattle.io.clusterrepos")
+	return s.clients.Wait(ctx, fmt.Sprintf("the catalogs of cluster %q", id), func(ctx context.Context) (bool, string, error) {
+		all, err := repositories.List(ctx, nil)
+		if e := AsError(err); e.UnknownType() || e.Status >= http.StatusInternalServerError {
+			// A new cluster gets the type some time after it connects.
+			return false, err.Error(), nil
+		}
+		for _, repository := range all {
+			if repository.String("spec.enabled") != "false" && !repository.holds("Downloaded") && !repository.holds("OCIDownloaded") {
+				return false, fmt.Sprintf("%q is not downloaded, %s", repository.String("id"), repository.progress()), nil
+			}
+		}
+		return true, "", err
+	})
+}
+
+// Nodes returns every node of a cluster.
+func (s Clusters) Nodes(ctx context.Context, id string) ([]Object, error) {
+	return s.clients.Management("nodes").List(ctx, url.Values{"clusterId": {id}})
+}

@@ -1,0 +1,87 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// verdict is what one look at an object says of a wait.
+type verdict struct {
+	done bool
+	// trouble is a failure that Rancher may yet recover from.
+	trouble error
+}
+
+// watch is await for what takes many minutes, and is too dear to fail lightly.
+// It outlasts a restart of Rancher, and gives up on a refusal or on trouble only
+// once that has lasted for the provider's timeout. It starts from object unless
+// that is nil, and returns the last copy that it saw.
+func (col Collection) watch(ctx context.Context, id string, object Object, judge func(Object) verdict) (Object, error) {
+	inHand, tolerance := object != nil, col.clients.config().Timeout
+	var troubleSince time.Time
+	err := col.clients.Wait(ctx, fmt.Sprintf("%q", id), func(ctx context.Context) (bool, string, error) {
+		var err error
+		if !inHand {
+			var got *reply
+			if got, err = col.clients.send(ctx, request{method: http.MethodGet, path: col.objectPath(id), expect: col.is(id)}); err == nil {
+				object = got.object
+			}
+		}
+		inHand = false
+		var v verdict
+		switch e := AsError(err); {
+		case err == nil:
+			v = judge(object)
+		case transient(err), e.Status == http.StatusInternalServerError:
+			return false, err.Error(), nil
+		case e.Refused(http.StatusForbidden), e.UnknownType():
+			v.trouble = fmt.Errorf("this user may not read it. A creator's rights follow from the annotation field.cattle.io/creatorId, "+
+				"which Rancher's webhook adds: ask an administrator to check it, or to grant a role on %q: %w", id, err)
+		case e.notFound() && object == nil:
+			v.trouble = err
+		default:
+			return false, "", err
+		}
+		switch {
+		case v.trouble == nil:
+			troubleSince = time.Time{}
+			return v.done, object.progress(), nil
+		case troubleSince.IsZero():
+			troubleSince = time.Now()
+		case time.Since(troubleSince) > tolerance:
+			return false, "", fmt.Errorf("for %s, the provider's timeout, %w", tolerance, v.trouble)
+		}
+		return false, v.trouble.Error(), nil
+	})
+	return col.withoutMarker(object), err
+}
+
+// holds reports whether the object has every one of these conditions as True.
+func (o Object) holds(conditions ...string) bool {
+	for _, kind := range conditions {
+		if o.Condition(kind).String("status") != "True" {
+			return false
+		}
+	}
+	return true
+}
+
+// conditionVerdict is done when a condition is True, and troubled while it is False.
+func (o Object) conditionVerdict(kind string) verdict {
+	condition := o.Condition(kind)
+	if condition.String("status") == "False" {
+		return verdict{trouble: fmt.Errorf("its condition %s has been False: %s", kind, cmp.Or(condition.String("message"), condition.String("reason")))}
+	}
+	return verdict{done: o.holds(kind)}
+}
+
+// stateVerdict is troubled while a v3 object reports an error.
+func (o Object) stateVerdict(done bool) verdict {
+	if !done && o.String("transitioning") == "error" {
+		return verdict{trouble: fmt.Errorf("it has been in %s", o.progress())}
+	}
+	return verdict{done: done}
+}

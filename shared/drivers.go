@@ -1,0 +1,85 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+)
+
+// Drivers is the node drivers or the cluster drivers.
+type Drivers struct {
+	Collection
+	// builtin and appliedURL are the two fields that the kinds name differently.
+	builtin, appliedURL string
+}
+
+// NodeDrivers returns the store of node drivers.
+func (c *Clients) NodeDrivers() Drivers {
+	return Drivers{c.Management("nodeDrivers"), "builtin", "status.appliedURL"}
+}
+
+// ClusterDrivers returns the store of cluster drivers.
+func (c *Clients) ClusterDrivers() Drivers {
+	return Drivers{c.Management("kontainerDrivers"), "builtIn", "actualUrl"}
+}
+
+// Create implements Store.
+func (s Drivers) Create(ctx context.Context, body Object) (Object, error) {
+	driver, err := s.post(ctx, body)
+	if err != nil {
+		return nil, err
+	}
+	return s.watch(ctx, s.ID(driver), driver, s.settled)
+}
+
+// Update implements Store.
+func (s Drivers) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	driver, err := s.put(ctx, id, change)
+	if err != nil {
+		return nil, err
+	}
+	return s.watch(ctx, id, driver, s.settled)
+}
+
+// settled wants the state that was asked for, and of a download, that it is of the present URL.
+func (s Drivers) settled(driver Object) verdict {
+	if !driver.Bool("active") {
+		return driver.stateVerdict(driver.State() == "inactive")
+	}
+	current := driver.Bool(s.builtin) || driver.String(s.appliedURL) == driver.String("url")
+	return driver.stateVerdict(driver.State() == "active" && current)
+}
+
+// Delete implements Store. A driver that ships with Rancher is left as it is.
+func (s Drivers) Delete(ctx context.Context, id string) error {
+	switch driver, err := s.Get(ctx, id); {
+	case errors.Is(err, ErrGone):
+		return nil
+	case err != nil || driver.Bool(s.builtin):
+		return err
+	}
+	return s.Collection.Delete(ctx, id)
+}
+
+// activate switches a driver on. It does nothing where the driver is missing or
+// is not this user's to switch: what needs it may work all the same.
+func (s Drivers) activate(ctx context.Context, id string) error {
+	unlock, err := s.clients.lock(ctx, s.objectPath(id))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	driver, err := s.get(ctx, id, retryRules{})
+	if err == nil && !driver.Bool("active") {
+		driver = nil
+		_, err = s.action(ctx, id, "activate", nil)
+	}
+	if err == nil {
+		_, err = s.watch(ctx, id, driver, func(driver Object) verdict { return driver.stateVerdict(driver.State() == "active") })
+	}
+	if e := AsError(err); err == nil || e.Refused(http.StatusForbidden) || e.Refused(http.StatusNotFound) || e.Code == "InvalidAction" {
+		return nil
+	}
+	return fmt.Errorf("activating the node driver %q: %w", id, err)
+}

@@ -1,0 +1,112 @@
+package shared
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+)
+
+// ProvisioningClusters is the RKE2 and K3s clusters that Rancher builds. Each
+// has a v3 cluster, which Rancher makes and deletes with it.
+type ProvisioningClusters struct {
+	Collection
+	// V3ID is the v3 cluster's id, once it is known.
+	V3ID string
+	// UseInternalCA gives the authorized endpoint the cluster's own certificate authority.
+	UseInternalCA bool
+}
+
+// ProvisioningClusters returns the store of provisioning clusters.
+func (c *Clients) ProvisioningClusters() ProvisioningClusters {
+	return ProvisioningClusters{Collection: c.Kubernetes("local", "provisioning.cattle.io.clusters")}
+}
+
+// Create implements Store. It waits until the v3 cluster can be used and, if there are machine pools, for the machines.
+func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, error) {
+	body = body.Clone()
+	body["apiVersion"], body["kind"] = "provisioning.cattle.io/v1", "Cluster"
+	cluster, err := s.post(ctx, body)
+	if err != nil {
+		return nil, err
+	}
+	id := s.ID(cluster)
+	cluster, err = s.watch(ctx, id, cluster, func(cluster Object) verdict {
+		v := cluster.conditionVerdict("Created")
+		v.done = v.done && cluster.String("status.clusterName") != ""
+		return v
+	})
+	if err != nil {
+		return cluster, err
+	}
+	_, err = s.clients.Clusters().watch(ctx, cluster.String("status.clusterName"), nil, func(v3 Object) verdict { return verdict{done: hasProjects(v3)} })
+	if err != nil {
+		return cluster, err
+	}
+	if cluster, err = s.watch(ctx, id, cluster, machinesUpdated); err != nil || !s.UseInternalCA {
+		return cluster, err
+	}
+	withCA, err := s.Update(ctx, id, func(Object) error { return nil })
+	if withCA == nil {
+		return cluster, err
+	}
+	return withCA, err
+}
+
+// machinesUpdated believes the condition only once Rancher has seen the present spec.
+// A cluster with no pools gets its nodes from outside, later.
+func machinesUpdated(cluster Object) verdict {
+	switch {
+	case len(cluster.Objects("spec.rkeConfig.machinePools")) == 0:
+		return verdict{done: true}
+	case cluster.Int("status.observedGeneration") < cluster.Int("metadata.generation"):
+		return verdict{}
+	}
+	return cluster.conditionVerdict("Updated")
+}
+
+// Update implements Store. It waits for the machines only after a change to the spec.
+func (s ProvisioningClusters) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	var generation int
+	cluster, err := s.put(ctx, id, func(current Object) error {
+		generation = current.Int("metadata.generation")
+		if err := change(current); err != nil || !s.UseInternalCA {
+			return err
+		}
+		return s.setInternalCA(ctx, current)
+	})
+	if err != nil || cluster.Int("metadata.generation") == generation {
+		return s.withoutMarker(cluster), err
+	}
+	return s.watch(ctx, id, cluster, machinesUpdated)
+}
+
+func (s ProvisioningClusters) setInternalCA(ctx context.Context, cluster Object) error {
+	v3, err := s.clients.Clusters().get(ctx, cluster.String("status.clusterName"), retryRules{})
+	if err != nil {
+		return fmt.Errorf("reading the cluster's certificate authority: %w", err)
+	}
+	if ca := ClusterCA(v3); ca != "" {
+		cluster.Set("spec.localClusterAuthEndpoint.caCerts", ca)
+		return nil
+	}
+	Warn(ctx, "The cluster has no certificate authority yet",
+		"%q gets one with its first node. The first plan after that gives it to the authorized endpoint.", s.ID(cluster))
+	return nil
+}
+
+// ClusterCA returns the PEM of a v3 cluster's own certificate authority, or "" while it has none.
+func ClusterCA(cluster Object) string {
+	pem, err := base64.StdEncoding.DecodeString(cluster.String("caCert"))
+	if err != nil {
+		return ""
+	}
+	return string(pem)
+}
+
+// Delete implements Store. The name is free again only once the v3 cluster has gone too.
+func (s ProvisioningClusters) Delete(ctx context.Context, id string) error {
+	if err := s.Collection.Delete(ctx, id); err != nil || s.V3ID == "" {
+		return err
+	}
+	return s.clients.Clusters().awaitGone(ctx, s.V3ID)
+}
