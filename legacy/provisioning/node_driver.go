@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -21,7 +21,7 @@ func nodeDriver() resource.Definition {
 			"name":              fields.String("Name of the driver. Rancher renames an installed driver after its binary, which is no change.").Required().KeepWhen(namedAfterBinary),
 			"active":            fields.Bool("Whether the driver is installed and can be used.").Required(),
 			"builtin":           fields.Bool("Whether the driver ships with Rancher.").Required(),
-			"url":               fields.String("Where Rancher downloads the driver's Linux binary, or `local://` for a built-in one.").Required().Check(downloadURL),
+			"url":               fields.String("Where Rancher downloads the driver's Linux binary, or `local://` for a built-in one.").Required().Check(clusterparts.DriverURL),
 			"checksum":          fields.String("Checksum of the download."),
 			"description":       fields.String("What the driver is for."),
 			"external_id":       fields.String("Id of the driver in another system."),
@@ -29,13 +29,6 @@ func nodeDriver() resource.Definition {
 			"whitelist_domains": fields.List("Domains that the driver's form may reach through Rancher's proxy."),
 		}),
 	}
-}
-
-func downloadURL(value string) error {
-	if strings.HasPrefix(value, "local://") {
-		return nil
-	}
-	return check.URL()(value)
 }
 
 func namedAfterBinary(prior, planned fields.Values) bool {

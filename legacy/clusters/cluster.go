@@ -1,0 +1,178 @@
+package clusters
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/shared"
+)
+
+func cluster() resource.Definition {
+	endpoint := fields.Object{
+		"enabled":  fields.Bool("Whether the endpoint is on. Rancher refuses this for a new cluster, and for a hosted one.").Default(true),
+		"fqdn":     fields.String("Host name of a load balancer in front of the control plane."),
+		"ca_certs": fields.String("Certificate authority of that host, for the kubeconfig."),
+	}
+	return resource.Definition{
+		Name: "rancher2_cluster",
+		Description: "A cluster that is imported into Rancher, or that Rancher has EKS, AKS, GKE or OKE build. With no `*_config` block it is an import, " +
+			"which stays pending until its registration command is run. For a new RKE2 or K3s cluster, use `rancher2_cluster_v2`.",
+		Timeouts: resource.Minutes(30),
+		Store:    clusterStore,
+		Import:   clusterIDImport(),
+		Fields: fields.WithMetadata(clusterparts.Agents().With(clusterparts.Kubeconfig()).With(projectIDs()).With(templateFields()).With(kinds()).With(fields.Object{
+			"name":                  fields.String("Name of the cluster.").Required().Check(check.DNSLabel),
+			"description":           fields.String("What the cluster is for."),
+			"driver":                fields.String("Kind of cluster, which Rancher works out by itself: a value here has no effect.").Computed().OneOf("imported", "AKS", "EKS", "GKE", "k3s", "oke", "oraclecontainerengine", "rancherKubernetesEngine", "rke2").KeepWhen(clusterparts.Always),
+			"cluster_auth_endpoint": fields.Block("Authorized endpoint, at which users reach the cluster without going through Rancher.", endpoint).Computed().Wire("localClusterAuthEndpoint").Shared().Always(),
+			"default_pod_security_admission_configuration_template_name": fields.String("Pod security template of the cluster.").Computed().Check(check.ID),
+			"desired_agent_image":        fields.String("Image of the cluster agent, in place of Rancher's choice.").Computed(),
+			"desired_auth_image":         fields.String("Image of the authorized endpoint's service, in place of Rancher's choice.").Computed(),
+			"docker_root_dir":            fields.String("Docker's directory on the nodes. When omitted, the current value is kept, which starts as `/var/lib/docker`.").Computed(),
+			"enable_network_policy":      fields.Bool("Whether projects are isolated from each other. When omitted, the current value is kept, which starts as false.").Computed(),
+			"fleet_workspace_name":       fields.String("Fleet workspace of the cluster. When omitted, the current value is kept, which starts as `fleet-default`.").Computed().OmitEmpty().Check(check.DNSLabel),
+			"windows_prefered_cluster":   fields.Bool("Whether the cluster is meant to have Windows nodes.").ForceNew().Default(false),
+			"ca_cert":                    fields.String("The cluster's certificate authority, as the base64 of its PEM.").ReadOnly().Sensitive(),
+			"istio_enabled":              fields.Bool("Whether Rancher has found Istio in the cluster.").ReadOnly(),
+			"enable_cluster_istio":       fields.Bool("Always false.").ReadOnly().Local().Deprecated("Rancher no longer has this setting. Use istio_enabled."),
+			"cluster_registration_token": clusterparts.RegistrationToken(),
+		})),
+		Validate: validateImport,
+		Plan:     customdiff.Sequence(clusterparts.PlanKubeconfig, warnOfRKE1),
+		Encode:   encodeCluster,
+		Decode:   decodeCluster,
+
+		// Newer releases of rancher/rancher2 write version 0 again, with nothing in it to convert.
+		SchemaVersion: 2,
+		Upgraders:     map[int]func(fields.Values) error{1: upgradeKubeAPI},
+	}
+}
+
+func clusterStore(clients *shared.Clients, _ fields.Values) shared.Store { return clients.Clusters() }
+
+func clusterIDImport() *resource.Import {
+	return &resource.Import{
+		Form:  "the cluster's id, such as c-abcde or local (of a rancher2_cluster_v2, its cluster_v1_id)",
+		Parse: func(id string) (string, fields.Values, bool) { return id, nil, check.ClusterID(id) == nil },
+	}
+}
+
+func projectIDs() fields.Object {
+	return fields.Object{
+		"default_project_id": fields.String("Id of the cluster's project `Default`.").ReadOnly().Local(),
+		"system_project_id":  fields.String("Id of the cluster's project `System`.").ReadOnly().Local(),
+	}
+}
+
+// kinds is the blocks that say what kind of cluster it is.
+func kinds() fields.Object {
+	notImported := []string{"k3s_config", "oke_config", "rke2_config", "rke_config"}
+	registry := fields.Object{
+		"private_registry_url": fields.String("Registry from which the cluster pulls Rancher's images. Removing the block, or an empty string, clears it.").Computed().Wire("privateRegistryURL"),
+	}
+	all := fields.Object{
+		"eks_config_v2": fields.Block("An Amazon EKS cluster.", eks()).Computed().Wire("eksConfig"),
+		"aks_config_v2": fields.Block("An Azure AKS cluster. When omitted, the current value is kept.", aks()).Wire("aksConfig").KeepWhen(clusterparts.Omitted("aks_config_v2")),
+		"gke_config_v2": fields.Block("A Google GKE cluster. When omitted, the current value is kept.", gke()).Wire("gkeConfig").KeepWhen(clusterparts.Omitted("gke_config_v2")),
+		"oke_config":    fields.Block("An Oracle OKE cluster, which needs the cluster driver `oraclecontainerengine`. When omitted, the current value is kept.", oke()).Wire("okeEngineConfig").KeepWhen(clusterparts.Omitted("oke_config")),
+		"k3s_config":    fields.Block("Upgrades of an imported K3s cluster.", distribution("k3s")).Computed().Shared().Always(),
+		"rke2_config":   fields.Block("Upgrades of an imported RKE2 cluster.", distribution("rke2")).Computed().Shared().Always(),
+		"rke_config":    rke1Config(),
+	}
+	for _, name := range notImported {
+		all[name] = all[name].ConflictsWith("imported_config")
+	}
+	return clusterparts.Exclusive(all).With(fields.Object{
+		"imported_config": fields.Block("Settings of an imported cluster. Beside an EKS, AKS or GKE block it needs `imported = true` there.", registry).Shared().ConflictsWith(notImported...),
+	})
+}
+
+func distribution(name string) fields.Object {
+	strategy := fields.Object{
+		"drain_server_nodes": fields.Bool("Whether a server node is drained before its upgrade.").Default(false),
+		"drain_worker_nodes": fields.Bool("Whether a worker is drained before its upgrade.").Default(false),
+		"server_concurrency": fields.Int("Number of server nodes upgraded at once.").Default(1),
+		"worker_concurrency": fields.Int("Number of workers upgraded at once.").Default(1),
+	}
+	return fields.Object{
+		"version":          fields.String("Version to upgrade the cluster to.").Computed().OmitEmpty().Wire("kubernetesVersion"),
+		"upgrade_strategy": fields.Block("How nodes are upgraded.", strategy).Computed().Shared().Always().Wire(name + "upgradeStrategy"),
+	}
+}
+
+func encodeCluster(_ context.Context, call *resource.Call, cluster shared.Object) error {
+	if err := refuseRKE1(call); err != nil {
+		return err
+	}
+	if call.Op == resource.OpCreate {
+		clusterparts.Fill(cluster, shared.Object{"enableNetworkPolicy": false})
+	}
+	if call.Changed("imported_config") && shared.IsZero(call.Planned["imported_config"]) {
+		clearRegistry(cluster)
+	}
+	return encodeHosted(call, cluster)
+}
+
+// clearRegistry removes importedConfig, unless it also holds what the schema does not know.
+func clearRegistry(cluster shared.Object) {
+	for key, value := range cluster.Object("importedConfig") {
+		if key != "type" && key != "privateRegistryURL" && !shared.IsZero(value) {
+			cluster.Set("importedConfig.privateRegistryURL", "")
+			return
+		}
+	}
+	cluster["importedConfig"] = nil
+}
+
+func decodeCluster(ctx context.Context, call *resource.Call, cluster shared.Object, values fields.Values) error {
+	if call.Op != resource.OpUpdate {
+		readProjects(ctx, call, values)
+	}
+	clusterparts.ReadAccess(ctx, call, cluster, values)
+	return nil
+}
+
+// readProjects only warns of a failure, which would taint a new cluster.
+func readProjects(ctx context.Context, call *resource.Call, values fields.Values) {
+	defaultID, systemID, err := call.Clients.Clusters().Projects(ctx, call.ID())
+	if err != nil {
+		shared.Warn(ctx, "The cluster's projects were not refreshed", "default_project_id and system_project_id stay as they were. Cause: %v.", err)
+		return
+	}
+	values["default_project_id"], values["system_project_id"] = defaultID, systemID
+}
+
+func clusterLookup() resource.Lookup {
+	const template = "default_pod_security_admission_configuration_template_name"
+	def := cluster()
+	def.Decode = func(ctx context.Context, call *resource.Call, cluster shared.Object, values fields.Values) error {
+		variables := []any{}
+		for _, variable := range cluster.Objects("agentEnvVars") {
+			variables = append(variables, variable.String("name")+"="+variable.String("value"))
+		}
+		values["agent_env_vars"] = variables
+		return decodeCluster(ctx, call, cluster, values)
+	}
+	return resource.Lookup{
+		Of: def, Description: "Finds a cluster by name.",
+		Required: []string{"name"}, Optional: []string{"generate_kube_config", template},
+		Omit: []string{
+			"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "desired_agent_image", "desired_auth_image",
+			"docker_root_dir", "enable_cluster_istio", "istio_enabled", "windows_prefered_cluster",
+		},
+		Fields: fields.Object{
+			"agent_env_vars": fields.List("Environment variables of Rancher's agents, each as `NAME=value`.").ReadOnly().Local(),
+			"kube_config":    def.Fields["kube_config"].NotSensitive(),
+			template:         def.Fields[template].Describe("Pod security template of the cluster. When omitted or given, it does not narrow the search."),
+		},
+		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
+			return call.Find(ctx, url.Values{"name": {call.Values.String("name")}})
+		},
+	}
+}

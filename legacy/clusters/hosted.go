@@ -1,0 +1,100 @@
+package clusters
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/shared"
+)
+
+// hosted is one cloud's configuration in a request that makes or changes it.
+// Rancher's operators refuse to build a cluster or a pool that lacks certain
+// keys, and take a key of an imported cluster as an order, even an empty one.
+type hosted struct {
+	// config is the object on the wire; prior and planned are the block.
+	config         shared.Object
+	prior, planned fields.Values
+	clusterName    string
+}
+
+func encodeHosted(call *resource.Call, cluster shared.Object) error {
+	for _, cloud := range []struct {
+		block, wire string
+		encode      func(hosted) error
+	}{
+		{"eks_config_v2", "eksConfig", encodeEKS}, {"aks_config_v2", "aksConfig", encodeAKS},
+		{"gke_config_v2", "gkeConfig", encodeGKE}, {"oke_config", "okeEngineConfig", encodeOKE},
+	} {
+		if config := cluster.Object(cloud.wire); config != nil && call.Changed(cloud.block) {
+			return cloud.encode(hosted{config, call.Prior.Object(cloud.block + ".0"), call.Planned.Object(cloud.block + ".0"), call.Values.String("name")})
+		}
+	}
+	return nil
+}
+
+func (h hosted) isNew() bool { return h.prior == nil }
+
+func (h hosted) imported() bool { return h.config.Bool("imported") }
+
+// newPools returns the pools on the wire that the state does not have yet.
+func (h hosted) newPools(block, wireList, wireName string) []shared.Object {
+	return slices.DeleteFunc(h.config.Objects(wireList), func(pool shared.Object) bool {
+		return clusterparts.Named(h.prior.Objects(block), "name", pool.String(wireName)) != nil
+	})
+}
+
+// sendOnly leaves in a new configuration just the fields that name the cluster.
+func (h hosted) sendOnly(identity fields.Object) {
+	if !h.isNew() {
+		return
+	}
+	var keys []string
+	for name, f := range identity {
+		keys = append(keys, f.WirePath(name))
+	}
+	maps.DeleteFunc(h.config, func(key string, _ any) bool { return !slices.Contains(keys, key) })
+}
+
+// unlessImported marks the settings that an imported AKS or GKE cluster ignores.
+// Configurations hold them to no effect, and sending them now could delete live pools.
+func unlessImported(settings fields.Object) fields.Object {
+	marked := fields.Object{}
+	for name, f := range settings {
+		kept := f.Spec().KeepWhen
+		marked[name] = f.KeepWhen(func(prior, planned fields.Values) bool {
+			return prior.Bool("imported") || kept != nil && kept(prior, planned)
+		})
+	}
+	return marked
+}
+
+func validateImport(config fields.Values) diag.Diagnostics {
+	var diags diag.Diagnostics
+	for name, ignored := range map[string]fields.Object{"eks_config_v2": nil, "aks_config_v2": aksSettings(), "gke_config_v2": gkeSettings()} {
+		block := config.Object(name + ".0")
+		if block == nil || block["imported"] == (fields.Unknown{}) {
+			continue
+		}
+		set := slices.DeleteFunc(ignored.Names(), func(setting string) bool { return shared.IsZero(block[setting]) })
+		switch {
+		case !block.Bool("imported") && len(config.Objects("imported_config")) > 0:
+			diags = append(diags, diag.Diagnostic{
+				Severity: diag.Error, Summary: "imported_config is for imported clusters",
+				Detail: fmt.Sprintf("Set imported = true in %s, or remove imported_config.", name),
+			})
+		case block.Bool("imported") && len(set) > 0:
+			diags = append(diags, diag.Diagnostic{
+				Severity: diag.Warning, Summary: "An imported cluster ignores these arguments",
+				Detail: fmt.Sprintf("With imported = true, %s only names the cluster. These are never sent: %s.", name, strings.Join(set, ", ")),
+			})
+		}
+	}
+	return diags
+}
