@@ -19,7 +19,8 @@ func ServerOwnedKey(key, value string) bool {
 		return true
 	}
 	return strings.Contains(key, "cattle.io/") || strings.Contains(key, "rancher.io/") ||
-		strings.HasSuffix(key, ".cattle.io") || key == "kubernetes.io/metadata.name"
+		strings.HasSuffix(key, ".cattle.io") || key == "kubernetes.io/metadata.name" ||
+		key == "kubernetes.io/service-account.uid" || strings.HasPrefix(key, "kubernetes.io/legacy-token-")
 }
 
 // OnlyServerKeys reports whether none of these labels or annotations looks like a user's.

@@ -87,10 +87,35 @@ func (s Secrets) Get(ctx context.Context, id string) (Object, error) {
 func (s Secrets) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	return decoded(s.Collection.Update(ctx, id, func(secret Object) error {
 		binary := decodeData(secret)
+		before := secret.StringMap("data")
 		err := change(secret)
+		if data := withIssuedKeys(secret.String("_type"), before, secret.StringMap("data")); len(data) > 0 {
+			secret.Set("data", data)
+		}
 		encodeData(secret, binary)
 		return err
 	}))
+}
+
+// withIssuedKeys adds to the wanted data what Kubernetes itself put in a service account's token.
+func withIssuedKeys(secretType string, have, want map[string]string) map[string]string {
+	for _, key := range []string{"ca.crt", "namespace", "token"} {
+		if _, wanted := want[key]; secretType == "kubernetes.io/service-account-token" && !wanted && have[key] != "" {
+			want[key] = have[key]
+		}
+	}
+	return want
+}
+
+// OnlyIssuedKeysDiffer reports whether a secret's data is as planned, but for what Kubernetes itself put there.
+func OnlyIssuedKeysDiffer(prior, planned Object) bool {
+	for _, value := range planned.Object("data") {
+		if _, known := value.(string); !known {
+			return false
+		}
+	}
+	have := prior.StringMap("data")
+	return maps.Equal(have, withIssuedKeys(prior.String("type"), have, planned.StringMap("data")))
 }
 
 func decoded(secret Object, err error) (Object, error) {

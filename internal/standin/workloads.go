@@ -22,6 +22,7 @@ func registerWorkloads(w *world) {
 			return nil
 		},
 		validate: validateSecret,
+		created:  fillServiceAccountToken,
 	})
 	w.add("v1:configmap", rules{validate: func(c *call, old, next object) *reply {
 		keepFields(next, "data", "binaryData", "immutable")
@@ -63,6 +64,19 @@ func validateSecret(c *call, old, next object) *reply {
 		}
 	}
 	return c.validateData(old, next)
+}
+
+// fillServiceAccountToken is Kubernetes' token controller.
+func fillServiceAccountToken(c *call, r *record) {
+	if r.obj["_type"] != "kubernetes.io/service-account-token" {
+		return
+	}
+	c.later(r, func() {
+		ensure(r.obj, "metadata", "annotations")["kubernetes.io/service-account.uid"] = newUUID()
+		for key, value := range map[string]string{"ca.crt": c.caCerts, "namespace": text(r.obj, "metadata", "namespace"), "token": randomText(40)} {
+			ensure(r.obj, "data")[key] = base64.StdEncoding.EncodeToString([]byte(value))
+		}
+	})
 }
 
 // validateData is what holds for a secret and a config map alike.

@@ -61,7 +61,11 @@ func registerRepositories(w *world) {
 			return nil
 		},
 		created: func(c *call, r *record) { c.later(r, func() { c.download(r) }) },
-		updated: func(c *call, r *record, _ object) { c.later(r, func() { c.download(r) }) },
+		updated: func(c *call, r *record, old object) {
+			if number(r.obj, "metadata", "generation") != number(old, "metadata", "generation") {
+				c.later(r, func() { c.download(r) })
+			}
+		},
 		view:    func(_ *call, _ *record, out object) { showProgress(out) },
 		links: map[string]handler{"info": func(c *call, r *record) *reply {
 			chart, refusal := findChart(r, c.query.Get("chartName"), c.query.Get("version"))

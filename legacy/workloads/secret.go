@@ -15,8 +15,9 @@ func secret() resource.Definition {
 		Description: "A Kubernetes secret in any cluster that Rancher manages.",
 		Timeouts:    resource.Minutes(10),
 		Fields: namespacedData("secret").With(fields.Object{
-			"data": fields.Map("Values of the secret, as plain text. One in the cluster that is not UTF-8 is left out of the state, and left as it is.").
-				Required().Sensitive().ForceNewWhile("immutable"),
+			"data": fields.Map("Values of the secret, as plain text. One in the cluster that is not UTF-8 is left out of the state, and left as it is. " +
+				"Those that Kubernetes adds to a service account's token are no change.").
+				Required().Sensitive().ForceNewWhile("immutable").KeepWhen(shared.OnlyIssuedKeysDiffer),
 			"type": fields.String("Kubernetes type of the secret, such as `kubernetes.io/tls`.").Default("Opaque").ForceNew().Wire("_type"),
 		}),
 		Store: func(clients *shared.Clients, values fields.Values) shared.Store {

@@ -1,0 +1,66 @@
+package projects_test
+
+import (
+	"testing"
+
+	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/internal/standin"
+	"terraform-provider-rancher2/shared"
+)
+
+type values = acctest.Values
+
+const (
+	projectType     = "rancher2_project"
+	namespaceType   = "rancher2_namespace"
+	secretType      = "rancher2_secret"
+	registryType    = "rancher2_registry"
+	certificateType = "rancher2_certificate"
+	templateType    = "rancher2_pod_security_admission_configuration_template"
+)
+
+func start(t *testing.T, options ...standin.Options) (*acctest.Rancher, *acctest.Provider) {
+	t.Helper()
+	r := acctest.StandIn(t, options...)
+	return r, r.Provider()
+}
+
+// with returns a copy of a configuration with more arguments, given as name and value in turn.
+func with(config values, pairs ...any) values {
+	config = config.Clone()
+	for i := 0; i < len(pairs); i += 2 {
+		config.Set(shared.AsString(pairs[i]), pairs[i+1])
+	}
+	return config
+}
+
+func projectConfig(pairs ...any) values {
+	return with(values{"cluster_id": "local", "name": acctest.Name("project")}, pairs...)
+}
+
+func newProject(p *acctest.Provider, pairs ...any) string {
+	return p.Create(projectType, projectConfig(pairs...)).ID()
+}
+
+func podQuota(limit, byDefault string) values {
+	return values{"project_limit": values{"pods": limit}, "namespace_default_limit": values{"pods": byDefault}}
+}
+
+func stored(r *acctest.Rancher, key string) values {
+	r.Settle()
+	return r.Objects()[key]
+}
+
+// member makes a user with a role in a project, and returns its account and the key of its binding.
+func member(t *testing.T, r *acctest.Rancher, projectID, role string) (shared.Account, string) {
+	t.Helper()
+	user, account := r.NewUser("user")
+	binding, err := r.Admin().Management("projectRoleTemplateBindings").Create(t.Context(), values{"projectId": projectID, "userId": user, "roleTemplateId": role})
+	acctest.Must(t, err)
+	r.Settle()
+	return account, "projectRoleTemplateBinding/" + binding.String("id")
+}
+
+func as(r *acctest.Rancher, account shared.Account, scope string) *acctest.Provider {
+	return r.WithEnv("RANCHER_TOKEN_KEY", r.NewToken(account, scope)).Provider()
+}

@@ -1,0 +1,42 @@
+package workloads_test
+
+import (
+	"testing"
+
+	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/internal/standin"
+	"terraform-provider-rancher2/shared"
+)
+
+type values = acctest.Values
+
+const (
+	secretType       = "rancher2_secret_v2"
+	configMapType    = "rancher2_config_map_v2"
+	storageClassType = "rancher2_storage_class_v2"
+	catalogType      = "rancher2_catalog_v2"
+	appType          = "rancher2_app_v2"
+)
+
+func start(t *testing.T, options ...standin.Options) (*acctest.Rancher, *acctest.Provider) {
+	t.Helper()
+	r := acctest.StandIn(t, options...)
+	return r, r.Provider()
+}
+
+// with returns a copy of a configuration with more arguments, given as name and value in turn.
+func with(config values, pairs ...any) values {
+	config = config.Clone()
+	for i := 0; i < len(pairs); i += 2 {
+		config.Set(shared.AsString(pairs[i]), pairs[i+1])
+	}
+	return config
+}
+
+// named is the configuration of an object named "a" in the cluster "local".
+func named(pairs ...any) values { return with(values{"cluster_id": "local", "name": "a"}, pairs...) }
+
+func stored(r *acctest.Rancher, key string) values {
+	r.Settle()
+	return r.Objects()[key]
+}
