@@ -1,0 +1,37 @@
+VERSION ?= 13.99.0
+# A pinned program, installed into .tools on first use.
+tool = "$$(go run ./internal/cmd/tool $(1))"
+
+.PHONY: help build standin demo test testacc compat lint docs
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/terraform-provider-rancher2
+	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/terraform-provider-rancher2 .
+
+standin: ## Build bin/rancher-standin, a Rancher to try the provider on
+	go build -o bin/rancher-standin ./internal/cmd/rancher-standin
+
+demo: build ## Apply, check and destroy examples/demo on the stand-in
+	go run ./internal/cmd/demo bin/terraform-provider-rancher2
+
+test: ## Run the unit and acceptance tests, on the stand-in
+	@go run ./internal/cmd/tool provider any-terraform >/dev/null
+	RANCHER_TESTACC= go test -timeout 30m -parallel 4 ./...
+
+testacc: ## Run the acceptance tests on the Rancher in RANCHER_URL, as the admin in RANCHER_TOKEN_KEY
+	@test -n "$$RANCHER_URL" -a -n "$$RANCHER_TOKEN_KEY" || { echo "Set RANCHER_URL and RANCHER_TOKEN_KEY (and RANCHER_CA_CERTS if need be)."; exit 1; }
+	RANCHER_TESTACC=1 go test -count 1 -timeout 60m -p 1 -run '^TestAcc' ./...
+
+compat: ## Compare with the incumbent's binary; SCENARIOS='user|token' picks scenarios
+	@go run ./internal/cmd/tool provider any-terraform incumbent >/dev/null
+	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./internal/compat \
+		-run '$(if $(SCENARIOS),^Test(Schema|Incumbent)/^($(SCENARIOS))$$,^Test(Schema|Incumbent))'
+
+lint: ## Run golangci-lint and go vet
+	$(call tool,golangci-lint) run ./...
+	go vet -tags compat ./...
+
+docs: ## Generate the manual's reference pages and lists
+	go run ./internal/cmd/docs

@@ -1,0 +1,4 @@
+resource "rancher2_global_role_binding" "robot" {
+  global_role_id = "user-base"
+  user_id        = "u-abcde"
+}

@@ -1,0 +1,1 @@
+terraform import rancher2_service_account_token.ci "token-abcde:$SECRET"

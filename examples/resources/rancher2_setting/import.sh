@@ -1,0 +1,1 @@
+terraform import rancher2_setting.password_length password-min-length

@@ -1,0 +1,4 @@
+resource "rancher2_token" "ci" {
+  description = "CI"
+  ttl         = 7 * 24 * 3600
+}

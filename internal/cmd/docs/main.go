@@ -1,0 +1,106 @@
+// Command docs generates the manual: terraform-plugin-docs renders templates/
+// and examples/ into docs/. With -check it only reports stale pages.
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"terraform-provider-rancher2/internal/tools"
+)
+
+func main() {
+	log.SetFlags(0)
+	check := flag.Bool("check", false, "fail if docs/ is not what would be generated, and change nothing")
+	flag.Parse()
+	if err := run(context.Background(), *check); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context, check bool) error {
+	root, err := tools.Root()
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "rancher2-docs-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if err := render(ctx, root, scratch); err != nil {
+		return err
+	}
+	fresh, docs := filepath.Join(scratch, "docs"), filepath.Join(root, "docs")
+	if check {
+		return errors.Join(stale(fresh, docs), stale(docs, fresh))
+	}
+	return errors.Join(os.RemoveAll(docs), os.CopyFS(docs, os.DirFS(fresh)))
+}
+
+func render(ctx context.Context, root, scratch string) error {
+	for _, folder := range []string{"examples", "templates"} {
+		if err := os.CopyFS(filepath.Join(scratch, folder), os.DirFS(filepath.Join(root, folder))); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(writeSchema(ctx, scratch), writeDifferences(scratch)); err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, "go", "tool", "-C", root, "tfplugindocs", "generate",
+		"--provider-dir", scratch, "--provider-name", "rancher2", "--providers-schema", filepath.Join(scratch, "schema.json"))
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("tfplugindocs: %w\n%s", err, output)
+	}
+	return nil
+}
+
+// writeSchema asks the newest Terraform, which knows every kind of type.
+func writeSchema(ctx context.Context, dir string) error {
+	cli, err := tools.Terraform().Path(ctx)
+	if err != nil {
+		return err
+	}
+	provider, err := tools.Provider(ctx)
+	if err != nil {
+		return err
+	}
+	// tfplugindocs looks for the provider under this name.
+	err = errors.Join(
+		os.WriteFile(filepath.Join(dir, "main.tf"), []byte(`provider "rancher2" {}`), 0o600),
+		os.WriteFile(filepath.Join(dir, "cli.tfrc"),
+			fmt.Appendf(nil, "provider_installation {\n  dev_overrides {\n    \"hashicorp/rancher2\" = %q\n  }\n}\n", filepath.Dir(provider)), 0o600),
+	)
+	if err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, cli, "providers", "schema", "-json")
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, os.Stderr, []string{"TF_CLI_CONFIG_FILE=cli.tfrc", "CHECKPOINT_DISABLE=1", "HOME=" + dir}
+	schema, err := cmd.Output()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "schema.json"), schema, 0o600)
+}
+
+// stale reports the first page of one folder that the other does not have as it is.
+func stale(folder, other string) error {
+	return fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		want, err := os.ReadFile(filepath.Join(folder, path))
+		if got, _ := os.ReadFile(filepath.Join(other, path)); err == nil && !bytes.Equal(got, want) {
+			return fmt.Errorf("docs/%s is stale: run `make docs`", path)
+		}
+		return err
+	})
+}
