@@ -126,6 +126,7 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 
 	header := w.Header()
+	s.locked(func(now *world) { header.Set("Date", now.now().UTC().Format(http.TimeFormat)) })
 	payload := encode(answer.payload(c.style), header)
 	if fault == nil || fault.Body == "" {
 		header.Set("X-Api-Cattle-Auth", strconv.FormatBool(c.token != nil))
