@@ -1,5 +1,14 @@
 package scenarios
 
 func projects() []Scenario {
-	return nil
+	return []Scenario{
+		{Name: "namespace", Prefix: "scn"},
+		{Name: "project-certificate", Prefix: "scn"},
+		{Name: "project-edge-cases", Prefix: "scn"},
+		{Name: "project-registry", Prefix: "scn"},
+		{Name: "project-secret", Prefix: "scn"},
+		{Name: "psa-template", Prefix: "scn"},
+		{Name: "v2-refused-updates", Prefix: "scn"},
+		{Name: "app-v2-failures", Fails: map[string]string{"2-update": "exit code: 1"}},
+	}
 }

@@ -132,6 +132,10 @@ func onlyInheritedLimit(prior, config, notes fields.Values) []string {
 	if config[limitBlock] == (fields.Unknown{}) {
 		return nil
 	}
+	if notes[inheritedNote] == nil && blank(config[limitBlock]) {
+		// Another provider's state, before its first refresh: nothing says whose the limit is.
+		return []string{limitBlock}
+	}
 	wanted := config.Object(limitBlock + ".0").Clone()
 	for name, inherited := range notes.Object(inheritedNote) {
 		if blank(wanted[name]) {
