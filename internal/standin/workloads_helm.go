@@ -201,7 +201,7 @@ func (w *world) mirrorRelease(cluster, repo, namespace string, entry object) {
 		"catalog.cattle.io/cluster-repo-name": repo, "objectset.rio.cattle.io/hash": fmt.Sprintf("%x", sha1.Sum([]byte(secret))),
 	})
 	maps.Copy(ensure(metadata, "annotations"), object{
-		"objectset.rio.cattle.io/applied": "H4sI" + randomText(40), "objectset.rio.cattle.io/id": "helm-app",
+		"objectset.rio.cattle.io/applied": fmt.Sprintf("H4sI%x", secret), "objectset.rio.cattle.io/id": "helm-app",
 		"objectset.rio.cattle.io/owner-gvk": "/v1, Kind=Secret", "objectset.rio.cattle.io/owner-name": secret, "objectset.rio.cattle.io/owner-namespace": namespace,
 	})
 	r.obj["spec"] = object{

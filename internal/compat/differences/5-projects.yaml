@@ -22,6 +22,9 @@
 - types: certificate
   what: ECDSA and Ed25519 keys are accepted, `description` can be removed, and the type can be imported.
   why: Rancher allows all three.
+  allows:
+    - takeover project-certificate/3-clear rancher2_certificate.* update description
+    - effect project-certificate/3-clear local/*:scn-certificate-* description
 - types: pod_security_admission_configuration_template
   what: A `description` or an exemption that leaves the configuration is removed. The first plan shows those that the incumbent left behind.
   why: The incumbent never removes them, so workloads stay exempt.
@@ -29,3 +32,9 @@
     - recorded project-edge-cases/2-update rancher2_pod_security_admission_configuration_template.exempt update exemptions
     - recorded psa-template/3-clear rancher2_pod_security_admission_configuration_template.full update description
     - recorded psa-template/3-clear rancher2_pod_security_admission_configuration_template.full update exemptions.0.*
+    - takeover project-edge-cases/2-update rancher2_pod_security_admission_configuration_template.exempt update exemptions
+    - takeover psa-template/3-clear rancher2_pod_security_admission_configuration_template.full update description
+    - takeover psa-template/3-clear rancher2_pod_security_admission_configuration_template.full update exemptions.0.*
+    - effect project-edge-cases/2-update podSecurityAdmissionConfigurationTemplate/scn-edge configuration.exemptions.namespaces
+    - effect psa-template/3-clear podSecurityAdmissionConfigurationTemplate/scn-psa-full configuration.exemptions.*
+    - effect psa-template/3-clear podSecurityAdmissionConfigurationTemplate/scn-psa-full description

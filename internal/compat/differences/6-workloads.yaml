@@ -18,6 +18,7 @@
   why: A later option overrides an earlier one, so sorting changes their meaning. Kubernetes refuses that policy.
   allows:
     - schema rancher2_storage_class_v2.reclaim_policy one_of
+    - effect storage-class-v2/* local/storage.k8s.io.storageclass/scn-storage-class-full mountOptions.*
 - types: catalog_v2
   what: An update waits for the download of the new address. An unset `git_branch` goes when `git_repo` does, and `secret_namespace` without `secret_name` earns a warning.
   why: The incumbent believes the result of the download before, and says nothing of the ignored namespace.
@@ -27,6 +28,11 @@
   allows:
     - recorded app-v2-failures/1-create rancher2_app_v2.labelled update annotations.example.test/owner
     - recorded app-v2-failures/1-create rancher2_app_v2.labelled update labels.tier
+    - takeover app-v2-failures/1-create rancher2_app_v2.labelled update annotations.example.test/owner
+    - takeover app-v2-failures/1-create rancher2_app_v2.labelled update labels.tier
+    - effect app-v2-failures/1-create local/catalog.cattle.io.app/scn-app-failures/labelled metadata.annotations.example.test/owner
+    - effect app-v2-failures/1-create local/catalog.cattle.io.app/scn-app-failures/labelled metadata.labels.tier
+    - effect app-v2/* local/catalog.cattle.io.app/scn-app/front spec.chart.metadata.annotations.objectset.rio.cattle.io/*
 - types: app_v2
   what: A failed install is stored as tainted, and a failed upgrade is planned again. Every Helm operation, the uninstall too, ends within the timeout and shows its log.
   why: The incumbent forgets the first, takes the second for done, and can wait for ever.
