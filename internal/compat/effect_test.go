@@ -4,6 +4,7 @@ package compat_test
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -26,7 +27,9 @@ var (
 // withoutChance returns a server's objects with everything that differs from
 // run to run taken out, and each made-up id replaced by the object's name.
 func withoutChance(server, other outcome, configs string) map[string]shared.Object {
-	replace := strings.NewReplacer(append(aliases(server, other, configs), server.origin, "https://rancher.test")...)
+	authority := strings.TrimSpace(server.server.CACerts)
+	replace := strings.NewReplacer(append(aliases(server, other, configs), server.server.URL, "https://rancher.test",
+		strings.ReplaceAll(authority, "\n", `\n`), "(authority)", base64.StdEncoding.EncodeToString([]byte(server.server.CACerts)), "(authority)")...)
 	namesakes := map[string][]string{}
 	for key, object := range server.objects {
 		text, err := json.Marshal(scrub(object))

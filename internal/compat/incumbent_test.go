@@ -14,6 +14,7 @@ import (
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/scenarios"
+	"terraform-provider-rancher2/internal/standin"
 	"terraform-provider-rancher2/internal/tools"
 	"terraform-provider-rancher2/shared"
 )
@@ -74,7 +75,7 @@ func holdsType(got, want any) bool {
 type outcome struct {
 	applied bool
 	objects map[string]map[string]any
-	origin  string
+	server  *standin.Server
 	// plan is what the incumbent plans next.
 	plan   []string
 	output string
@@ -123,7 +124,7 @@ func (c comparison) name(step scenarios.Step) string { return c.scenario.Name + 
 // observe notes the server's objects, and then what the incumbent plans.
 func (c comparison) observe(t *testing.T, run *scenarios.Run, step scenarios.Step, applied bool) outcome {
 	t.Helper()
-	o := outcome{applied: applied, objects: run.Rancher.Objects(), origin: run.Rancher.URL}
+	o := outcome{applied: applied, objects: run.Rancher.Objects(), server: run.Rancher.Server}
 	provider := run.Provider
 	run.Provider = c.incumbent
 	changes, output, err := run.TryPlan()

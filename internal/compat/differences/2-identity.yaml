@@ -21,6 +21,7 @@
     - takeover user-must-change-password/2-update rancher2_user.a update must_change_password
     - recorded user-must-change-password/2-update rancher2_user.a update must_change_password
     - effect user-must-change-password/2-update user/* mustChangePassword
+    - effect user-must-change-password/2-update setting/first-login value
 - types: user (data source)
   what: With neither `username` nor `name` it is an error.
   why: The incumbent returns nothing and says nothing.

@@ -124,8 +124,9 @@ func (c *Call) Save(id string, values fields.Values) error {
 	c.saved = true
 	for name, value := range values.Clone() {
 		f, declared := c.def.Fields[name]
-		// Turning a null into a zero would show as a change in the outputs that use it.
-		staysNull := c.Op == OpRead && c.Prior[name] == nil && shared.IsZero(value) && !f.Spec().Computed
+		// Turning a null into a zero would be a change to whatever uses it, and one that no plan showed.
+		_, had := c.Values[name]
+		staysNull := had && c.Op != OpLookup && c.Values[name] == nil && shared.IsZero(value) && !f.Spec().Computed
 		if !declared && c.Op == OpLookup || staysNull {
 			continue
 		}

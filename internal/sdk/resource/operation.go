@@ -29,11 +29,7 @@ func (def Definition) operation(op Op, custom Step, plain func(*Call, context.Co
 		ctx = shared.WithSecrets(ctx, append(def.Fields.Secrets(call.Prior), def.Fields.Secrets(call.Values)...)...)
 		ctx, warnings := shared.CollectWarnings(ctx)
 		if op != OpRead && op != OpLookup {
-			patience := patienceWithoutTimeouts
-			if def.Timeouts != (Timeouts{}) {
-				patience = data.Timeout(string(op))
-			}
-			ctx = shared.WithPatience(ctx, patience)
+			ctx = shared.WithPatience(ctx, def.patience(op, data))
 		}
 		subject := def.Name
 		if data.Id() != "" {
@@ -60,6 +56,24 @@ func (def Definition) operation(op Op, custom Step, plain func(*Call, context.Co
 		}
 		return diagnostics(ctx, warnings(), fmt.Sprintf("Cannot %s %s", op, subject), err)
 	}
+}
+
+// patience reads the `timeouts` block itself. The SDK's own copy is in the
+// private state, which is lost while a framework twin serves the type.
+func (def Definition) patience(op Op, data *schema.ResourceData) time.Duration {
+	if def.Timeouts == (Timeouts{}) {
+		return patienceWithoutTimeouts
+	}
+	values := data.GetRawPlan()
+	if op == OpDelete {
+		values = data.GetRawState()
+	}
+	if block := values.GetAttr("timeouts"); !block.IsNull() && block.IsWhollyKnown() && !block.GetAttr(string(op)).IsNull() {
+		if d, err := time.ParseDuration(block.GetAttr(string(op)).AsString()); err == nil {
+			return d
+		}
+	}
+	return map[Op]time.Duration{OpCreate: def.Timeouts.Create, OpUpdate: def.Timeouts.Update, OpDelete: def.Timeouts.Delete}[op]
 }
 
 func (def Definition) newCall(op Op, data *schema.ResourceData, meta any) *Call {
