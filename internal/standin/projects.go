@@ -36,6 +36,11 @@ func registerProjects(w *world) {
 		}},
 		since: map[string]string{"resourceQuota.limit.extended": "2.14", "namespaceDefaultResourceQuota.limit.extended": "2.14"},
 	})
+	w.seed(func() {
+		for _, r := range w.find("", "project", "clusterId", "local") {
+			r.obj["description"] = text(r.obj, "name") + " project created for the cluster"
+		}
+	})
 	registerNamespaces(w)
 	registerProjectSecrets(w)
 	registerPSATemplates(w)
@@ -118,19 +123,36 @@ func admitContainerLimit(resource string, o object) *reply {
 	return nil
 }
 
+// projectCreated takes a project, which its create has called active, through "configuring".
 func projectCreated(c *call, r *record) {
-	c.later(r, func() {
-		annotations := ensure(r.obj, "annotations")
-		annotations[creatorBindings] = `{"created":["project-owner"],"required":["project-owner"]}`
-		annotations["lifecycle.cattle.io/create.mgmt-project-rbac-remove"] = "true"
-		if cluster := text(r.obj, "clusterId"); c.connected(cluster) {
-			annotations["lifecycle.cattle.io/create.project-namespace-auth_"+cluster] = "true"
-		}
-		for _, condition := range []string{"BackingNamespaceCreated", "CreatorMadeOwner", "InitialRolesPopulated"} {
-			setCondition(r.obj, condition, "True", c.timestamp())
-		}
+	annotate := func(key, value string) { ensure(r.obj, "annotations")[key] = value }
+	c.inTurn(r, func() {
+		annotate(creatorBindings, `{"created":["project-owner"],"required":["project-owner"]}`)
+		setCondition(r.obj, "BackingNamespaceCreated", "True", c.timestamp())
+		setCondition(r.obj, "CreatorMadeOwner", "Unknown", "")
+		setCondition(r.obj, rolesPopulated, "True", c.timestamp())
+		r.obj["state"], r.obj["transitioning"] = "configuring", "yes"
 		c.countUsage(r)
+	}, func() {
+		setCondition(r.obj, "CreatorMadeOwner", "True", c.timestamp())
+		r.obj["state"], r.obj["transitioning"] = "active", "no"
+	}, func() {
+		annotate("lifecycle.cattle.io/create.mgmt-project-rbac-remove", "true")
+	}, func() {
+		if cluster := text(r.obj, "clusterId"); c.connected(cluster) {
+			annotate("lifecycle.cattle.io/create.project-namespace-auth_"+cluster, "true")
+		}
 	})
+}
+
+// inTurn is later for several changes, each one lag after the one before.
+func (w *world) inTurn(r *record, changes ...func()) {
+	if len(changes) > 0 {
+		w.later(r, func() {
+			changes[0]()
+			w.inTurn(r, changes[1:]...)
+		})
+	}
 }
 
 // projectRemoved deletes the namespaces that were made through Rancher, and detaches the others.

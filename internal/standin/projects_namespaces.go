@@ -34,16 +34,24 @@ func registerNamespaces(w *world) {
 			return nil
 		},
 		created: func(c *call, r *record) {
-			c.later(r, func() {
+			c.inTurn(r, func() {
 				ensure(r.obj, "annotations")["lifecycle.cattle.io/create.namespace-auth"] = "true"
-				c.setNamespaceStatus(r.obj, rolesPopulated, "True", "")
 				c.reconcileNamespace(r, true)
 				c.setNamespaceStatus(r.obj, "ResourceQuotaInit", "True", "")
+				delete(child(r.obj, "annotations"), "field.cattle.io/resourceQuotaProjectId")
+			}, func() {
+				c.setNamespaceStatus(r.obj, rolesPopulated, "True", "")
+				c.reconcileNamespace(r, false)
 			})
 		},
 		updated: func(c *call, r *record, old object) {
 			changed := !reflect.DeepEqual(old["resourceQuota"], r.obj["resourceQuota"])
-			c.later(r, func() { c.reconcileNamespace(r, changed) })
+			c.later(r, func() {
+				if len(child(old, containerLimit)) > 0 {
+					dropEmpty(r.obj, containerLimit)
+				}
+				c.reconcileNamespace(r, changed)
+			})
 		},
 		finalizer: "kubernetes",
 		removing: func(w *world, r *record) {
@@ -54,7 +62,8 @@ func registerNamespaces(w *world) {
 		view: func(_ *call, r *record, out object) {
 			if r.removing {
 				out["transitioningMessage"] = ""
-			} else if namespaceStatus(r.obj, rolesPopulated) == "Unknown" {
+			} else if strings.HasPrefix(text(r.obj, "annotations", statusAnnotation), `{"conditions"`) {
+				// v3 reads only this spelling, so the first controller's write makes a namespace active, roles or not.
 				out["state"], out["transitioning"], out["transitioningMessage"] = "activating", "yes", "Populating initial roles"
 			}
 		},

@@ -3,7 +3,9 @@ package standin
 import (
 	"crypto/sha1"
 	"crypto/tls"
+	"crypto/x509"
 	"encoding/base64"
+	"encoding/pem"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -92,14 +94,20 @@ func showRegistries(c *call, _ *record, out object) {
 // describeCertificate checks the pair, and derives the fields that describe it.
 func describeCertificate(c *call, _, next object) *reply {
 	next["certs"], next["key"] = strings.TrimSpace(text(next, "certs")), strings.TrimSpace(text(next, "key"))
-	if text(c.body, "certs") == "" || text(c.body, "key") == "" {
+	if text(c.body, "certs") != "" && text(c.body, "key") != "" {
+		if _, err := tls.X509KeyPair([]byte(text(next, "certs")), []byte(text(next, "key"))); err != nil {
+			return invalidField("InvalidBodyContent", "certs", "failed to find matching certificate: "+err.Error())
+		}
+	}
+	block, _ := pem.Decode([]byte(text(next, "certs")))
+	if block == nil {
 		return nil
 	}
-	pair, err := tls.X509KeyPair([]byte(text(next, "certs")), []byte(text(next, "key")))
+	leaf, err := x509.ParseCertificate(block.Bytes)
 	if err != nil {
-		return invalidField("InvalidBodyContent", "certs", "failed to find matching certificate: "+err.Error())
+		return invalidField("InvalidBodyContent", "certs", err.Error())
 	}
-	leaf, names := pair.Leaf, pair.Leaf.DNSNames
+	names := leaf.DNSNames
 	for _, ip := range leaf.IPAddresses {
 		names = append(names, ip.String())
 	}

@@ -156,6 +156,8 @@ func (c *call) startOperation(namespace string, status object, neverEnds bool, r
 	set := func(condition, value string) object {
 		o := setCondition(child(r.obj, "status"), condition, value, c.timestamp())
 		o["error"], o["transitioning"] = false, false
+		delete(o, "message")
+		delete(o, "reason")
 		return o
 	}
 	finish := func() {
@@ -167,7 +169,7 @@ func (c *call) startOperation(namespace string, status object, neverEnds bool, r
 	}
 	c.later(r, func() {
 		maps.Copy(child(r.obj, "status"), object{"observedGeneration": 1, "podCreated": true, "_log": strings.Join(texts(r.obj, "status", "command"), " ") + "\n"})
-		set("Reconciling", "True")["transitioning"] = true
+		maps.Copy(set("Reconciling", "True"), object{"transitioning": true, "message": "running operation", "reason": "Reconciling"})
 		set("Stalled", "False")
 		if !neverEnds {
 			c.later(r, finish)
