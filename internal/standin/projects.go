@@ -57,7 +57,7 @@ func pairQuotas(_ *call, body object) *reply {
 	return nil
 }
 
-func validateProject(c *call, old, next object) *reply {
+func validateProject(_ *call, old, next object) *reply {
 	if old == nil {
 		ensure(next, "annotations")[creatorBindings] = `{"required":["project-owner"]}`
 	} else if text(next, "clusterId") == "" {
@@ -83,7 +83,7 @@ func validateProject(c *call, old, next object) *reply {
 	return nil
 }
 
-func admitProject(c *call, old, next object) *reply {
+func admitProject(_ *call, old, next object) *reply {
 	if old == nil {
 		next["backingNamespace"] = strings.Replace(text(next, "id"), ":", "-", 1)
 	} else if next["clusterId"] != old["clusterId"] {

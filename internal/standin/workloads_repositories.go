@@ -66,7 +66,7 @@ func registerRepositories(w *world) {
 				c.later(r, func() { c.download(r) })
 			}
 		},
-		view:    func(_ *call, _ *record, out object) { showProgress(out) },
+		view: func(_ *call, _ *record, out object) { showProgress(out) },
 		links: map[string]handler{"info": func(c *call, r *record) *reply {
 			chart, refusal := findChart(r, c.query.Get("chartName"), c.query.Get("version"))
 			if refusal != nil {

@@ -118,8 +118,10 @@ func TestFailedUpgradeIsPlannedAgain(t *testing.T) {
 
 func TestHelmThatNeverEndsOrCannotUninstall(t *testing.T) {
 	t.Parallel()
-	_, p := start(t, standin.Options{Lag: -1})
+	r, p := start(t, standin.Options{Lag: -1})
 	stuck := p.Resource(appType)
+	// The log of a running operation has no end.
+	r.Inject(standin.Fault{Match: acctest.On("GET", "/logs"), After: true, CutOff: true, Times: 1})
 	acctest.Contains(t, stuck.TryApply(web("name", "b", "values", "neverEnds: true", "timeouts", values{"create": "1s"})).Errors(),
 		"timed out after 1s", "running operation", "helm install")
 	acctest.Equal(t, "tainted", stuck.Tainted, true)
@@ -156,6 +158,15 @@ func TestLostAnswersDoNotRunHelmTwice(t *testing.T) {
 		}
 		acctest.Equal(t, "uninstalled", stored(r, appKey) == nil, true)
 	}
+}
+
+func TestUserWhoMayNotLabelAnAppIsWarned(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	r.Inject(standin.Fault{Match: acctest.On("PUT", "catalog.cattle.io.apps"), Status: 403})
+	app := p.Resource(appType)
+	acctest.Contains(t, app.Apply(web("labels", values{"tier": "gold"})).Warnings(), "labels and annotations were not set")
+	acctest.Equal(t, "the id", app.ID(), "local.web/a")
 }
 
 func TestOlderRancherDropsSkipSchemaValidation(t *testing.T) {

@@ -209,7 +209,7 @@ func TestObjectsWaitForANewCluster(t *testing.T) {
 
 	connect(false)
 	refused := 0
-	r.Inject(standin.Fault{Match: func(request standin.Request) bool {
+	r.Inject(standin.Fault{Match: func(standin.Request) bool {
 		if refused++; refused == 4 {
 			connect(true)
 		}
