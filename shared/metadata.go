@@ -20,6 +20,7 @@ func ServerOwnedKey(key, value string) bool {
 	}
 	return strings.Contains(key, "cattle.io/") || strings.Contains(key, "rancher.io/") ||
 		strings.HasSuffix(key, ".cattle.io") || key == "kubernetes.io/metadata.name" ||
+		key == "migration-ad-guid-migration-status" || key == "migration-statusLastUpdated" ||
 		key == "kubernetes.io/service-account.uid" || strings.HasPrefix(key, "kubernetes.io/legacy-token-")
 }
 

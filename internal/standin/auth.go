@@ -1,4 +1,190 @@
 package standin
 
+import (
+	"encoding/base64"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// RefusedDirectoryPassword is the one password that the directory behind an LDAP or Active Directory configuration
+// refuses. No directory is contacted: any other login succeeds.
+const RefusedDirectoryPassword = "refused-by-the-directory"
+
+const (
+	cleanupAnnotation = "management.cattle.io/auth-provider-cleanup"
+	oidcSecrets       = "cattle-oidc-client-secrets"
+)
+
 // registerAuth adds the rules of authentication providers and OIDC clients.
-func registerAuth(*world) {}
+func registerAuth(w *world) {
+	w.add("authConfig", rules{updated: reconcileAuthConfig})
+	for _, config := range embeddedObjects()["authConfig"] {
+		name := text(config, "type")
+		r := rules{
+			storedAs: "authConfig",
+			updated:  reconcileAuthConfig,
+			view: func(_ *call, r *record, out object) {
+				if !flag(r.obj, "enabled") {
+					delete(child(out, "actions"), "disable")
+				}
+			},
+		}
+		if name != "localConfig" {
+			r.actions = map[string]handler{"disable": disableAuthConfig}
+		}
+		switch name {
+		case "activeDirectoryConfig", "openLdapConfig", "freeIpaConfig":
+			r.actions["testAndApply"], r.admit = testAndApply, admitDirectory
+		case "genericOIDCConfig", "keyCloakOIDCConfig", "cognitoConfig", "oidcConfig":
+			r.since = map[string]string{
+				"nameClaim": "2.13", "emailClaim": "2.13", "endSessionEndpoint": "2.13",
+				"logoutAllEnabled": "2.13", "logoutAllForced": "2.13", "pkceMethod": "2.14",
+			}
+		case "githubAppConfig":
+			r.since = map[string]string{"": "2.13"}
+		}
+		w.add(name, r)
+	}
+	w.seed(func() {
+		if !w.atLeast("2.13") {
+			w.drop(w.get("", "authConfig", "githubapp"))
+		}
+	})
+	registerOIDCClients(w)
+}
+
+func disableAuthConfig(c *call, r *record) *reply {
+	if !c.permitted("update", r.id, r) {
+		return c.forbidden("update", r.id)
+	}
+	next := clone(r.obj)
+	next["enabled"] = false
+	c.replace(r, next)
+	return respond(http.StatusOK, nil)
+}
+
+// reconcileAuthConfig unlocks the clean-up of a provider that is on, and runs it on one that has been turned off.
+func reconcileAuthConfig(c *call, r *record, _ object) {
+	c.later(r, func() {
+		annotations := ensure(r.obj, "annotations")
+		switch enabled := flag(r.obj, "enabled"); {
+		case enabled && annotations[cleanupAnnotation] == "rancher-locked":
+			annotations[cleanupAnnotation] = "unlocked"
+		case !enabled && annotations[cleanupAnnotation] == "unlocked":
+			annotations[cleanupAnnotation] = "rancher-locked"
+			kept := []string{"id", "name", "type", "uuid", "created", "labels", "annotations", "enabled", "logoutAllSupported", "status", "finalizers"}
+			maps.DeleteFunc(r.obj, func(name string, _ any) bool { return !slices.Contains(kept, name) })
+			c.removeAccountsOf(r.id)
+		}
+	})
+}
+
+func (w *world) removeAccountsOf(provider string) {
+	external := func(principal string) bool { return strings.HasPrefix(principal, provider+"_") }
+	for _, user := range w.all("", "user") {
+		if text(user.obj, "username") == "" && slices.ContainsFunc(texts(user.obj, "principalIds"), external) {
+			w.remove(user)
+		}
+	}
+	for _, name := range []string{"globalRoleBinding", "clusterRoleTemplateBinding", "projectRoleTemplateBinding"} {
+		for _, binding := range w.all("", name) {
+			if external(text(binding.obj, "userPrincipalId")) || external(text(binding.obj, "groupPrincipalId")) {
+				w.remove(binding)
+			}
+		}
+	}
+}
+
+// testAndApply stores a whole directory configuration in place of the old one, whose labels and annotations stay.
+func testAndApply(c *call, r *record) *reply {
+	if !c.permitted("update", r.id, r) {
+		return c.forbidden("update", r.id)
+	}
+	s, key := c.schemaOf(c.world.kind(text(r.obj, "type"))), "ldapConfig"
+	if r.id == "activedirectory" {
+		key = "activeDirectoryConfig"
+	}
+	next, refusal := c.accept(rootManagement, s, child(c.body, key), opCreate)
+	switch {
+	case refusal != nil:
+		return refusal
+	case text(c.body, "username") == "" || text(c.body, "password") == "":
+		return failure(http.StatusUnprocessableEntity, "MissingRequired", "username or password not provided")
+	case text(c.body, "password") == RefusedDirectoryPassword:
+		return failure(http.StatusUnauthorized, "Unauthorized", "authentication failed")
+	}
+	for _, name := range []string{"id", "name", "type", "uuid", "created", "labels", "annotations", "status"} {
+		next[name] = r.obj[name]
+	}
+	if r.id == "activedirectory" {
+		next["enabled"] = flag(c.body, "enabled")
+	}
+	if refusal := c.runAdmit(r.obj, next); refusal != nil {
+		return refusal
+	}
+	c.replace(r, next)
+	return respond(http.StatusOK, nil)
+}
+
+var ldapAttribute = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9-]*|\d+(\.\d+)+)$`)
+
+func admitDirectory(_ *call, _, next object) *reply {
+	const resource = "authconfigs.management.cattle.io"
+	if !flag(next, "enabled") {
+		return nil
+	}
+	if len(items(next, "servers")) == 0 {
+		return denied(resource, "servers: Forbidden: at least one server is required")
+	}
+	for _, name := range slices.Sorted(maps.Keys(next)) {
+		switch value := text(next, name); {
+		case value == "":
+		case strings.HasSuffix(name, "Filter") && (value[0] != '(' || strings.Count(value, "(") != strings.Count(value, ")")):
+			return denied(resource, "%s: Forbidden: invalid value", name)
+		case strings.HasSuffix(name, "Attribute"):
+			for attribute := range strings.SplitSeq(value, "|") {
+				if !ldapAttribute.MatchString(attribute) {
+					return denied(resource, "%s: Forbidden: invalid value", name)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func registerOIDCClients(w *world) {
+	w.add("oidcClient", rules{
+		serve: func(c *call) *reply {
+			if !c.atLeast("2.15") {
+				return failure(http.StatusNotFound, "NotFound", "no store found")
+			}
+			return nil
+		},
+		created: func(c *call, r *record) {
+			if !c.feature("oidc-provider") {
+				return
+			}
+			for name, seconds := range map[string]int{"tokenExpirationSeconds": 3600, "refreshTokenExpirationSeconds": 86400} {
+				if number(r.obj, name) == 0 {
+					r.obj[name] = seconds
+				}
+			}
+			c.later(r, func() {
+				const key = "client-secret-1"
+				id := c.generateName("client-", 10)
+				if c.get("local", "namespace", oidcSecrets) == nil {
+					c.put("local", "namespace", oidcSecrets, object{"name": oidcSecrets})
+				}
+				secret := "secret-" + randomText(56)
+				c.put("local", "v1:secret", oidcSecrets+"/"+id, object{"_type": "Opaque", "data": object{key: base64.StdEncoding.EncodeToString([]byte(secret))}})
+				r.obj["status"] = object{"clientID": id, "clientSecrets": object{key: object{"lastFiveCharacters": secret[len(secret)-5:]}}}
+			})
+		},
+		removed: func(w *world, r *record) {
+			w.drop(w.get("local", "v1:secret", oidcSecrets+"/"+text(r.obj, "status", "clientID")))
+		},
+	})
+}

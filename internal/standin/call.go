@@ -104,6 +104,9 @@ func (c *call) serveRoutes(public bool, rest []string) *reply {
 }
 
 func (c *call) dispatch() *reply {
+	if c.restarting {
+		return respond(http.StatusServiceUnavailable, "503 Service Temporarily Unavailable")
+	}
 	switch c.path {
 	case "/ping":
 		return respond(http.StatusOK, "pong")

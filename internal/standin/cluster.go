@@ -50,6 +50,11 @@ func registerCluster(w *world) {
 			}
 		}
 	}})
+	w.add("cluster", rules{view: func(_ *call, r *record, out object) {
+		if r.id == "local" {
+			delete(child(out, "links"), "remove")
+		}
+	}})
 	w.seed(func() {
 		local := w.get("", "cluster", "local")
 		setCondition(local.obj, "Updated", "True", "")

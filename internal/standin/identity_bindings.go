@@ -38,6 +38,7 @@ func registerGlobalRoleBindings(w *world) {
 		created: func(c *call, r *record) {
 			c.later(r, func() {
 				ensure(r.obj, "annotations")["lifecycle.cattle.io/create.mgmt-auth-grb-controller"] = "true"
+				c.completeSubject(r.obj)
 				r.obj["status"] = object{"summary": "Completed", "summaryLocal": "Completed", "observedGenerationLocal": 1, "lastUpdateTime": c.timestamp()}
 			})
 		},

@@ -102,6 +102,9 @@ func (c *call) login(typed bool) *reply {
 		return bare(http.StatusForbidden, "PermissionDenied")
 	}
 	ensure(user.obj, "labels")["cattle.io/last-login"] = strconv.FormatInt(c.now().Unix(), 10)
+	if text(user.obj, "name") == "" {
+		user.obj["name"] = user.obj["username"]
+	}
 	c.save(user)
 
 	var token *record

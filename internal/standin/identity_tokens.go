@@ -137,8 +137,11 @@ func (c *call) createToken() *reply {
 		o["clusterId"] = cluster
 	}
 	r := c.mintToken(c.get("", "user", c.user), o, "token-")
+	expiresAt := r.obj["expiresAt"]
+	r.obj["expiresAt"] = ""
+	c.later(r, func() { r.obj["expiresAt"] = expiresAt })
 	out := c.show(r)
-	out["token"], out["expiresAt"], out["expired"] = credentialOf(r), "", false
+	out["token"], out["expired"] = credentialOf(r), false
 	return respond(http.StatusCreated, out)
 }
 

@@ -24,6 +24,8 @@ type world struct {
 	tables   map[tableKey]*table
 	revision int
 
+	restarting bool
+
 	offset   time.Duration
 	stepTime time.Time // set while a step that was due earlier runs
 	steps    []step    // by due time

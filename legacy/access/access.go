@@ -5,5 +5,8 @@ import "terraform-provider-rancher2/internal/sdk/resource"
 
 // Types returns the package's resources and data sources.
 func Types() resource.Area {
-	return resource.Area{}
+	return resource.Area{
+		Resources:   []resource.Definition{clusterBinding(), feature(), globalRole(), projectBinding(), roleTemplate()},
+		DataSources: []resource.Lookup{clusterBindingLookup(), globalRoleLookup(), principalLookup(), projectBindingLookup(), roleTemplateLookup()},
+	}
 }

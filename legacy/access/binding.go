@@ -1,0 +1,80 @@
+package access
+
+import (
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+func clusterBinding() resource.Definition {
+	def := binding("cluster", "<cluster_id>:<name>", fields.String("Cluster in which the role applies.").Check(check.ClusterID))
+	def.Store = func(c *shared.Clients, _ fields.Values) shared.Store { return c.ClusterRoleBindings() }
+	return def
+}
+
+func projectBinding() resource.Definition {
+	def := binding("project", "<project's namespace>:<name>", fields.String("Project in which the role applies, as `<cluster>:<project>`.").Check(check.ProjectID))
+	def.Store = func(c *shared.Clients, _ fields.Values) shared.Store { return c.ProjectRoleBindings() }
+	return def
+}
+
+func binding(target, importForm string, targetID fields.Field) resource.Definition {
+	subject := func(description string) fields.Field { return fields.String(description).Computed().ForceNew() }
+	return resource.Definition{
+		Name:        "rancher2_" + target + "_role_template_binding",
+		Description: "Grants a role in one " + target + " to a user or a group.",
+		Timeouts:    resource.Minutes(10),
+		Import: &resource.Import{Form: importForm, Parse: func(id string) (string, fields.Values, bool) {
+			namespace, name, _ := strings.Cut(id, ":")
+			return id, nil, namespace != "" && name != "" && !strings.Contains(name, ":")
+		}},
+		Fields: fields.WithMetadata(fields.Object{
+			target + "_id":       targetID.Required().ForceNew(),
+			"name":               fields.String("Name of the binding, unique in its " + target + ".").Required().ForceNew().Check(check.DNSLabel),
+			"role_template_id":   fields.String("Role to grant, such as `" + target + "-member`.").Required().ForceNew().Check(check.ID),
+			"user_id":            subject("User who gets the role. Rancher fills it in from `user_principal_id`.").Check(check.ID),
+			"user_principal_id":  subject("Principal of the user who gets the role. Rancher fills it in from `user_id`.").Check(check.PrincipalID),
+			"group_id":           subject("Name of the Kubernetes group that gets the role, in place of a user."),
+			"group_principal_id": subject("Principal of the group that gets the role, in place of a user.").Check(check.PrincipalID),
+		}),
+		Validate: validateSubject,
+	}
+}
+
+func validateSubject(config fields.Values) diag.Diagnostics {
+	// An unknown value may turn out to be either a subject or nothing.
+	given := func(kind string) (surely, maybe bool) {
+		for _, name := range []string{kind + "_id", kind + "_principal_id"} {
+			surely = surely || config.String(name) != ""
+			maybe = maybe || surely || config[name] == fields.Unknown{}
+		}
+		return surely, maybe
+	}
+	user, maybeUser := given("user")
+	group, maybeGroup := given("group")
+	if user && group || !maybeUser && !maybeGroup {
+		return diag.Diagnostics{{
+			Severity: diag.Error, Summary: "A binding is for one user or one group",
+			Detail: "Set user_id or user_principal_id for a user, or else group_id or group_principal_id for a group.",
+		}}
+	}
+	return nil
+}
+
+func clusterBindingLookup() resource.Lookup { return bindingLookup(clusterBinding(), "cluster") }
+
+func projectBindingLookup() resource.Lookup { return bindingLookup(projectBinding(), "project") }
+
+func bindingLookup(of resource.Definition, target string) resource.Lookup {
+	return resource.Lookup{
+		Of:          of,
+		Description: "Finds a binding of a role in a " + target + " by name.",
+		Required:    []string{target + "_id", "name"},
+		Optional:    []string{"role_template_id"},
+	}
+}

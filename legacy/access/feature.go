@@ -1,0 +1,22 @@
+package access
+
+import (
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+func feature() resource.Definition {
+	return resource.Definition{
+		Name: "rancher2_feature",
+		Description: "Turns one of Rancher's feature flags on or off. Changing some restarts Rancher, and the apply waits until it is back. " +
+			"Destroying the resource leaves the flag as it is.",
+		Store:  func(c *shared.Clients, _ fields.Values) shared.Store { return c.Features() },
+		Import: &resource.Import{Form: "<name>"},
+		Fields: fields.WithMetadata(fields.Object{
+			"name":  fields.String("Name of the flag, such as `continuous-delivery`.").Required().ForceNew().Check(check.ID),
+			"value": fields.Bool("Whether the feature is on.").Default(false),
+		}),
+	}
+}

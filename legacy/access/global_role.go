@@ -1,0 +1,94 @@
+package access
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+const (
+	// Rancher maps a namespace straight to its list of rules. The mapper wants an object there, and gets one under a
+	// key of its own, which is never sent.
+	namespacedRulesWire   = "inheritedNamespacedRules"
+	namespacedRulesBlocks = "inheritedNamespacedRuleBlocks"
+)
+
+func namespaceRules() fields.Object {
+	return fields.Object{"rules": ruleBlocks("A permission in that namespace.")}
+}
+
+func globalRole() resource.Definition {
+	return resource.Definition{
+		Name:        "rancher2_global_role",
+		Description: "A role that applies to all of Rancher. Destroying an imported built-in role only takes it out of the state.",
+		Timeouts:    resource.Minutes(10),
+		Store:       func(c *shared.Clients, _ fields.Values) shared.Store { return c.GlobalRoles() },
+		Import:      &resource.Import{Form: "<id>"},
+		Fields: fields.WithMetadata(fields.Object{
+			"name":                    text("Display name of the role, which need not be unique.").Required(),
+			"description":             text("What the role is for.").Computed(),
+			"new_user_default":        fields.Bool("Whether a user of an external provider gets the role at their first login.").Default(false),
+			"inherited_cluster_roles": fields.List("Ids of role templates whose permissions the role gives in every cluster but `local`.").Check(check.ID),
+			"rules":                   ruleBlocks("A permission in the cluster that Rancher runs in."),
+			"inherited_namespaced_rules": fields.Blocks("Permissions in one namespace of every cluster but `local`.", namespaceRules().With(fields.Object{
+				"namespace": fields.String("Namespace in which the rules apply.").Required(),
+			})).Computed().KeyedBy("namespace").Unique().AsSet().Wire(namespacedRulesBlocks).Since("2.15"),
+			"builtin": fields.Bool("Whether the role comes with Rancher.").ReadOnly(),
+			"uuid":    fields.String("Unique id that Kubernetes gave the role.").ReadOnly(),
+		}),
+		Validate: func(config fields.Values) diag.Diagnostics {
+			for _, block := range config.Objects("inherited_namespaced_rules") {
+				if block["namespace"] == "" {
+					return diag.Errorf("The namespace of an inherited_namespaced_rules block must not be empty")
+				}
+			}
+			return nil
+		},
+		Plan:   warnOfKeptRules("rules"),
+		Encode: encodeGlobalRole,
+		View: func(_ *resource.Call, role shared.Object) {
+			blocks := shared.Object{}
+			for namespace, rules := range role.Object(namespacedRulesWire) {
+				blocks[namespace] = shared.Object{"rules": rules}
+			}
+			role.Set(namespacedRulesBlocks, blocks)
+		},
+	}
+}
+
+func encodeGlobalRole(_ context.Context, call *resource.Call, role shared.Object) error {
+	omitEmptyLists(role.Objects("rules"))
+	if _, changed := role[namespacedRulesBlocks]; !changed {
+		return nil
+	}
+	delete(role, namespacedRulesBlocks)
+	byNamespace := shared.Object{}
+	for _, block := range call.Planned.Objects("inherited_namespaced_rules") {
+		namespace := block.String("namespace")
+		entry := shared.Object{"rules": append([]any{}, shared.AsList(role.Object(namespacedRulesWire)[namespace])...)}.Clone()
+		if err := namespaceRules().Write(entry, namespaceRules().Read(entry, nil), block, true); err != nil {
+			return err
+		}
+		omitEmptyLists(entry.Objects("rules"))
+		byNamespace[namespace] = entry["rules"]
+	}
+	role.Set(namespacedRulesWire, byNamespace)
+	return nil
+}
+
+func globalRoleLookup() resource.Lookup {
+	role := globalRole()
+	return resource.Lookup{
+		Of:          role,
+		Description: "Finds a global role by its display name.",
+		Required:    []string{"name"},
+		Fields: fields.Object{
+			"inherited_cluster_roles": fields.List("Ids of role templates that the role gives in every cluster but `local`. Setting it does not narrow the search.").Computed(),
+		},
+	}
+}

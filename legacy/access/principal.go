@@ -1,0 +1,34 @@
+package access
+
+import (
+	"context"
+	"strings"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+)
+
+func principalLookup() resource.Lookup {
+	return resource.Lookup{
+		Of: resource.Definition{
+			Name: "rancher2_principal",
+			Fields: fields.Object{
+				"name":        fields.String("Name or login to search for. It reads back as the display name of what was found."),
+				"type":        fields.String("What to search for.").OneOf("user", "group").Default("user"),
+				"exact_match": fields.Bool("Whether only a result with exactly that display name will do.").Default(false),
+			},
+		},
+		Description: "Finds a user or a group in the authentication providers, and gives its principal as `id`. " +
+			"A result with that very name or login is preferred to one that only resembles it.",
+		Required: []string{"name"},
+		Optional: []string{"type", "exact_match"},
+		Read: func(ctx context.Context, call *resource.Call) error {
+			name, kind := strings.TrimSpace(call.Values.String("name")), strings.ToLower(call.Values.String("type"))
+			principal, err := call.Clients.FindPrincipal(ctx, name, kind, call.Values.Bool("exact_match"))
+			if err != nil {
+				return err
+			}
+			return call.Save(principal.String("id"), fields.Values{"name": principal.String("name"), "type": principal.String("principalType")})
+		},
+	}
+}

@@ -1,0 +1,64 @@
+package access
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/shared"
+)
+
+// text is a string that Rancher stores without the space around it.
+func text(description string) fields.Field {
+	return fields.String(description).Equal(func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) })
+}
+
+// ruleBlocks declares Kubernetes policy rules.
+func ruleBlocks(description string) fields.Field {
+	return fields.Blocks(description+" Without any block Rancher's rules stay as they are; one empty block removes them all.", fields.Object{
+		"api_groups":        fields.List("API groups of the resources, with `\"\"` for the core group and `*` for all."),
+		"resources":         fields.List("Resources that the rule covers, in the plural, or `*` for all."),
+		"resource_names":    fields.List("Names of the only objects that the rule covers. When omitted, it covers all."),
+		"non_resource_urls": fields.List("URL paths that the rule covers, such as `/healthz`, in place of resources.").Wire("nonResourceURLs"),
+		"verbs": fields.List("What the rule allows, such as `get`, `list` or `*`. Any verb is accepted, and sent in lower case.").
+			Equal(strings.EqualFold).Convert(fields.Codec{ToWire: lowerCase, FromWire: func(wire any) any { return wire }}),
+	}).Computed()
+}
+
+// lowerCase is for verbs: Kubernetes stores "GET", and never matches it.
+func lowerCase(verbs any) (any, error) {
+	var lower []any
+	for _, verb := range shared.AsList(verbs) {
+		lower = append(lower, strings.ToLower(shared.AsString(verb)))
+	}
+	return lower, nil
+}
+
+// omitEmptyLists tidies rules that have been written over Rancher's. A list of rules is replaced whole, so what is
+// left out is cleared.
+func omitEmptyLists(rules []shared.Object) {
+	for _, rule := range rules {
+		maps.DeleteFunc(rule, func(_ string, value any) bool { return shared.IsZero(value) })
+	}
+}
+
+// warnOfKeptRules tells whoever took the last block out of a role that its permissions remain.
+func warnOfKeptRules(names ...string) schema.CustomizeDiffFunc {
+	return func(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
+		for _, name := range names {
+			configured := diff.GetRawConfig().GetAttr(name)
+			omitted := configured.IsKnown() && (configured.IsNull() || configured.LengthInt() == 0)
+			held, _ := diff.GetChange(name)
+			inUse := name != "external_rules" || diff.Get("external") == true
+			if omitted && inUse && len(shared.AsList(held)) > 0 && diff.Get("builtin") != true {
+				shared.Warn(ctx, "The role keeps rules that are not in the configuration",
+					"The role %q has no %s block, which leaves the %d that Rancher holds in force. Write them down, or remove them with one empty block: %s {}",
+					diff.Id(), name, len(shared.AsList(held)), name)
+			}
+		}
+		return nil
+	}
+}

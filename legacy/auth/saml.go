@@ -1,0 +1,43 @@
+package auth
+
+import (
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+)
+
+func saml(id, title, wireType string, more fields.Object) provider {
+	return provider{
+		suffix: id, title: title + ", over SAML", id: id, wireType: wireType,
+		forms: map[string]check.Rule{
+			"rancher_api_host": check.HTTPURL, "idp_metadata_content": check.XML, "sp_cert": check.Certificates, "sp_key": check.PrivateKey,
+		},
+		fields: fields.Object{
+			"display_name_field":   text("SAML attribute that holds a user's display name.").Required(),
+			"user_name_field":      text("SAML attribute that holds a user's login name.").Required(),
+			"uid_field":            text("SAML attribute that holds a user's unique id.").Required(),
+			"groups_field":         text("SAML attribute that lists a user's groups.").Required(),
+			"rancher_api_host":     text("URL of Rancher, to which the identity provider sends people back.").Required(),
+			"idp_metadata_content": fields.String("The identity provider's metadata, as XML.").Required().Sensitive().Normalise(strings.TrimSpace),
+			"sp_cert":              asPEM(fields.String("PEM certificate by which the identity provider knows Rancher.")).Required().Normalise(strings.TrimSpace),
+			"sp_key":               asPEM(secret("PEM private key of `sp_cert`.")).Normalise(strings.TrimSpace),
+		}.With(more),
+	}
+}
+
+func entityID() fields.Field {
+	return text("Entity id by which the identity provider knows Rancher. When empty, it is the URL of Rancher's SAML metadata.").Wire("entityID")
+}
+
+func adfs() provider { return saml("adfs", "Active Directory Federation Services", "adfsConfig", nil) }
+
+func okta() provider { return saml("okta", "Okta", "oktaConfig", nil) }
+
+func keycloak() provider {
+	return saml("keycloak", "Keycloak", "keyCloakConfig", fields.Object{"entity_id": entityID().Computed()})
+}
+
+func ping() provider {
+	return saml("ping", "Ping Identity", "pingConfig", fields.Object{"entity_id_field": entityID()})
+}

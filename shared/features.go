@@ -1,0 +1,100 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// restartLag bounds the wait for a restart to begin. Rancher exits about three seconds after the change, and
+// replicas that restart in turn may never all be down.
+const restartLag = 10 * time.Second
+
+// FeatureStore holds feature flags, which exist whether or not anybody has set them.
+type FeatureStore struct{ Collection }
+
+// Features is the store of feature flags.
+func (c *Clients) Features() FeatureStore { return FeatureStore{c.Management("features")} }
+
+// Create sets the flag with the body's name.
+func (s FeatureStore) Create(ctx context.Context, body Object) (Object, error) {
+	feature, err := s.Update(ctx, body.String("name"), func(current Object) error {
+		current["value"] = body.Bool("value")
+		for _, field := range []string{"labels", "annotations"} {
+			current.ChangeKeys(field, nil, body.StringMap(field))
+		}
+		return nil
+	})
+	if feature == nil && AsError(err).notFound() {
+		return nil, fmt.Errorf("this Rancher has no feature %q, and features cannot be added: %w", body.String("name"), err)
+	}
+	return feature, err
+}
+
+// Update sets a flag, and returns once the restart that this may cause is over.
+func (s FeatureStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	// One restart must be over before the next flag causes another.
+	unlock, err := s.clients.lock(ctx, "features")
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	current, err := s.get(ctx, id, retryRules{})
+	if err != nil {
+		return nil, err
+	}
+	wanted := current.Clone()
+	if err := change(wanted); err != nil {
+		return nil, err
+	}
+	value := wanted.Bool("value")
+	if current.Get("status.lockedValue") != nil {
+		if value != current.Bool("status.lockedValue") {
+			return nil, fmt.Errorf("the feature %q is locked to %t on this Rancher: set that value, or remove the resource", id, !value)
+		}
+		if SameJSON(current, wanted) {
+			return current, nil
+		}
+	}
+	// The value is written even if it reads the same, since it may only be the default, which an upgrade can change.
+	body := s.changedFields(current, wanted)
+	body["value"] = value
+	got, err := s.call(ctx, request{method: http.MethodPut, path: s.objectPath(id), body: body, expect: s.is(id)}, retryRules{pending: serverDown})
+	if err != nil {
+		return nil, err
+	}
+	feature := got.object
+	switch {
+	case feature.Bool("value") != value:
+		Warn(ctx, "Rancher did not take the feature's value", "The feature %q still reads %t. Some features can be turned on only in Rancher Prime.", id, !value)
+	case current.Bool("value") != value && !current.Bool("status.dynamic"):
+		err = s.awaitRestart(ctx, id)
+	}
+	return feature, err
+}
+
+// serverDown recognises no answer at all, or a proxy's that Rancher is not behind it.
+func serverDown(e *Error) bool {
+	return e.Status == 0 || e.Status == http.StatusBadGateway || e.Status == http.StatusServiceUnavailable || e.Status == http.StatusGatewayTimeout
+}
+
+func (s FeatureStore) awaitRestart(ctx context.Context, id string) error {
+	until := func(up bool) func(context.Context) (bool, string, error) {
+		return func(ctx context.Context) (bool, string, error) {
+			if _, err := s.clients.send(ctx, request{method: http.MethodGet, path: s.objectPath(id), expect: s.is(id)}); err != nil {
+				return !up, err.Error(), ctx.Err()
+			}
+			return up, "it answers", nil
+		}
+	}
+	begin := WithPatience(ctx, min(restartLag, s.clients.config().Timeout))
+	if err := s.clients.Wait(begin, "Rancher's restart to begin", until(false)); err != nil && !errors.Is(err, ErrTimeout) {
+		return err
+	}
+	return s.clients.Wait(ctx, "Rancher's restart to end", until(true))
+}
+
+// Delete leaves the flag as it is.
+func (FeatureStore) Delete(context.Context, string) error { return nil }

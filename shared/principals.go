@@ -1,0 +1,43 @@
+package shared
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// FindPrincipal searches the authentication providers for a "user" or a "group". Rancher's search is fuzzy and its
+// order undefined, so a result with that very name or login wins. With exact, only its display name will do.
+func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bool) (Object, error) {
+	found, err := c.fetch(ctx, request{
+		method: http.MethodPost, path: Path("v3", "principals"), query: url.Values{"action": {"search"}},
+		body: Object{"name": name, "principalType": kind}, expect: isCollection,
+	})
+	if err != nil {
+		return nil, err
+	}
+	results := found.Objects("data")
+	preferences := []func(Object) bool{
+		func(p Object) bool { return p.String("name") == name },
+		func(p Object) bool { return p.String("loginName") == name },
+		func(p Object) bool {
+			return strings.EqualFold(p.String("name"), name) || strings.EqualFold(p.String("loginName"), name)
+		},
+		hasID,
+	}
+	if exact {
+		preferences = preferences[:1]
+	}
+	for _, fits := range preferences {
+		if i := slices.IndexFunc(results, fits); i >= 0 {
+			return results[i], nil
+		}
+	}
+	if len(results) > 0 {
+		return nil, fmt.Errorf("not found: no %s has exactly the display name %q; the nearest is %q", kind, name, results[0].String("name"))
+	}
+	return nil, fmt.Errorf("not found: no %s matches %q in the authentication providers that are enabled", kind, name)
+}
