@@ -30,6 +30,9 @@ type world struct {
 	stepTime time.Time // set while a step that was due earlier runs
 	steps    []step    // by due time
 
+	// clustersHeld is set by HoldClusters.
+	clustersHeld bool
+
 	// nameSource, when set, may choose a generated name. A replay uses it to get the recorded ones.
 	nameSource func(prefix string, length int) string
 }
