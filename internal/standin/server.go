@@ -152,6 +152,11 @@ func (s *Server) Edit(key string, change func(map[string]any)) {
 	})
 }
 
+// Put stores a management object from outside, under an id of the caller's choosing, with no validation.
+func (s *Server) Put(kindName, id string, o map[string]any) {
+	s.locked(func(w *world) { w.put("", kindName, id, o) })
+}
+
 // Delete deletes a stored object from outside, at once, whatever its finalizers. The key is one of Objects; any
 // other panics.
 func (s *Server) Delete(key string) {
