@@ -145,7 +145,7 @@ func (w Walk) field(f fields.Field, path, place string, stage Stage) any {
 		stage = Set
 	}
 	// Of the blocks that exclude each other, the chosen one says what kind of object this is.
-	needed := spec.Required || len(spec.AtLeastOneOf) > 0 || spec.Kind == fields.KindBlock && (spec.ForceNew || len(spec.ConflictsWith) > 0)
+	needed := spec.Required || spec.NeededToCreate || len(spec.AtLeastOneOf) > 0 || spec.Kind == fields.KindBlock && (spec.ForceNew || len(spec.ConflictsWith) > 0)
 	switch {
 	case w.leftOut[path], !spec.Required && !spec.Optional, strings.HasSuffix(path, "_wo"), strings.HasSuffix(path, "_wo_version"):
 		return nil

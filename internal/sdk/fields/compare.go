@@ -26,7 +26,7 @@ func (o Object) same(prior, planned Values) bool {
 func (f Field) satisfied(name string, prior, planned Values) bool {
 	have, want := prior[name], planned[name]
 	switch {
-	case !f.settable():
+	case !f.settable(), f.spec.WriteOnlyFor != "":
 		return true
 	case want == Unknown{}:
 		return false

@@ -78,6 +78,10 @@ type Spec struct {
 	Since                                  string
 	Codec                                  *Codec
 
+	// WriteOnlyFor is the original of a write-only twin, and VersionOf the twin of a version.
+	WriteOnlyFor, VersionOf              string
+	NeededToCreate, NeedsVersion, Beside bool
+
 	Equal     func(a, b string) bool
 	Normalise func(string) string
 	KeepWhen  func(prior, planned Values) bool

@@ -38,7 +38,7 @@ func (f Field) schema() *schema.Schema {
 	if !f.settable() {
 		return s
 	}
-	s.ForceNew, s.Default = spec.ForceNew, spec.Default
+	s.ForceNew, s.Default, s.WriteOnly = spec.ForceNew, spec.Default, spec.WriteOnlyFor != ""
 	s.MinItems, s.MaxItems = spec.MinItems, spec.MaxItems
 	s.ConflictsWith, s.AtLeastOneOf = spec.ConflictsWith, spec.AtLeastOneOf
 	if spec.Normalise != nil {
@@ -80,7 +80,7 @@ func (f Field) FullDescription() string {
 		add(spec.Shape == ShapeLast, "Only the last block counts.")
 	}
 	switch {
-	case spec.Required:
+	case spec.Required, spec.NeededToCreate:
 	case spec.Default == "":
 		add(true, "Defaults to an empty string.")
 	case spec.Default != nil:
@@ -93,6 +93,7 @@ func (f Field) FullDescription() string {
 	default:
 		add(true, "Unset by default.")
 	}
+	add(spec.WriteOnlyFor != "", "No plan or state holds it. Needs Terraform or OpenTofu 1.11 or later.")
 	add(spec.Since != "", "Needs Rancher %s or later.", spec.Since)
 	add(spec.CreateOnly, "Rancher takes it only at creation: a later change earns a warning and has no effect.")
 	add(spec.ForceNew, "Changing it replaces the resource.")
@@ -104,6 +105,9 @@ func (f Field) FullDescription() string {
 func (o Object) Results() Object {
 	out := make(Object, len(o))
 	for name, f := range o {
+		if f.ofWriteOnly() {
+			continue
+		}
 		f = f.Argument().ReadOnly()
 		f.spec.Default = nil
 		if f.spec.Kind == KindBlock {

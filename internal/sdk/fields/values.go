@@ -89,6 +89,8 @@ func (o Object) dropUnsaid(plan, config Values) {
 		value, said := plan[name], config[name]
 		unsaid := said == nil || f.spec.Kind == KindBlock && shared.IsZero(said)
 		switch {
+		case f.spec.WriteOnlyFor != "":
+			plan[name] = said
 		case value == Unknown{}:
 			plan[name] = nil
 		case unsaid && f.spec.Computed:
@@ -162,6 +164,9 @@ func (f Field) zero() any {
 func (o Object) Blank() Values {
 	values := Values{}
 	for name, f := range o {
+		if f.ofWriteOnly() || f.spec.NeededToCreate {
+			continue
+		}
 		if values[name] = f.spec.Default; f.spec.Default == nil {
 			values[name] = f.zero()
 		}
@@ -178,6 +183,8 @@ func (o Object) Secrets(values Values) []string {
 			for _, block := range blocks(values[name]) {
 				secrets = append(secrets, f.spec.Fields.Secrets(block)...)
 			}
+		case f.spec.WriteOnlyFor != "":
+			secrets = append(append(secrets, texts(values[name])...), innerSecrets(values[name])...)
 		case f.spec.Sensitive:
 			secrets = append(secrets, texts(values[name])...)
 		}

@@ -137,6 +137,12 @@ func (def Definition) validate(_ context.Context, req schema.ValidateResourceCon
 }
 
 func (def Definition) customizeDiff(ctx context.Context, diff *schema.ResourceDiff, meta any) error {
+	// When the SDK plans a replacement it comes here once more, with no configuration.
+	if config := diff.GetRawConfig(); diff.Id() == "" && !config.IsNull() {
+		if err := def.Fields.CheckCreate(def.Fields.Values(config)); err != nil {
+			return err
+		}
+	}
 	if def.Plan != nil {
 		if err := def.Plan(ctx, diff, meta); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,7 +27,7 @@ func (def Definition) operation(op Op, custom Step, plain func(*Call, context.Co
 	return func(ctx context.Context, data *schema.ResourceData, meta any) diag.Diagnostics {
 		call := def.newCall(op, data, meta)
 		call.Notes = notesOf(ctx)
-		ctx = shared.WithSecrets(ctx, append(def.Fields.Secrets(call.Prior), def.Fields.Secrets(call.Values)...)...)
+		ctx = shared.WithSecrets(ctx, slices.Concat(def.Fields.Secrets(call.Prior), def.Fields.Secrets(call.Values), def.Fields.Secrets(call.Planned))...)
 		ctx, warnings := shared.CollectWarnings(ctx)
 		if op != OpRead && op != OpLookup {
 			ctx = shared.WithPatience(ctx, def.patience(op, data))
