@@ -4,13 +4,15 @@ package framework
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"terraform-provider-rancher2/framework/identity"
+	"terraform-provider-rancher2/internal/ledger"
 	"terraform-provider-rancher2/internal/providerconfig"
 	"terraform-provider-rancher2/shared"
 )
@@ -49,6 +51,9 @@ func (p *rancherProvider) Schema(_ context.Context, _ provider.SchemaRequest, re
 // ValidateConfig lets `terraform validate` find the faults too.
 func (p *rancherProvider) ValidateConfig(ctx context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
 	_, resp.Diagnostics = parseConfig(ctx, req.Config, p.Getenv, validating)
+	if _, err := ledger.Twins(p.Getenv); err != nil {
+		resp.Diagnostics.AddError("Invalid "+ledger.Switch, err.Error()+".")
+	}
 }
 
 func (p *rancherProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
@@ -56,14 +61,28 @@ func (p *rancherProvider) Configure(ctx context.Context, req provider.ConfigureR
 	if resp.Diagnostics = diags; diags.HasError() {
 		return
 	}
+	switch twins, err := ledger.Twins(p.Getenv); {
+	case err != nil:
+		resp.Diagnostics.AddError("Invalid "+ledger.Switch, err.Error()+".")
+		return
+	case len(twins) > 0:
+		resp.Diagnostics.AddWarning("Serving resources from their SDKv2 twins",
+			ledger.Switch+" switches back "+strings.Join(twins, ", ")+". A twin is deleted in a later major release: if you need one, report why.")
+	}
 	config.UserAgent = "terraform-provider-rancher2/" + p.Version + " Terraform/" + req.TerraformVersion
 	p.Clients.Configure(config)
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = p.Clients, p.Clients, p.Clients
 	resp.ListResourceData, resp.ActionData = p.Clients, p.Clients
 }
 
-func (p *rancherProvider) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{identity.NewServiceAccountToken}
+// Resources leaves out the types that the switch hands back to their twins.
+func (p *rancherProvider) Resources(ctx context.Context) []func() resource.Resource {
+	twins, _ := ledger.Twins(p.Getenv)
+	return slices.DeleteFunc(resources(), func(build func() resource.Resource) bool {
+		var metadata resource.MetadataResponse
+		build().Metadata(ctx, resource.MetadataRequest{ProviderTypeName: "rancher2"}, &metadata)
+		return slices.Contains(twins, metadata.TypeName)
+	})
 }
 
 func (p *rancherProvider) DataSources(context.Context) []func() datasource.DataSource {

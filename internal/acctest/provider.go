@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-rancher2/internal/bridge"
+	"terraform-provider-rancher2/internal/ledger"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -45,14 +46,8 @@ type Provider struct {
 	t       testing.TB
 }
 
-// schemas is the merged schema, which is the same for every server with the default ledger.
-var schemas = sync.OnceValues(func() (*tfprotov6.GetProviderSchemaResponse, error) {
-	server, err := bridge.New(context.Background(), bridge.Options{Getenv: func(string) string { return "" }})
-	if err != nil {
-		return nil, err
-	}
-	return server.GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
-})
+// schemas holds the merged schema for each position of the switch, which is all that it depends on.
+var schemas sync.Map
 
 // Provider returns a configured provider. The block, if given, is its arguments.
 func (r *Rancher) Provider(block ...Values) *Provider {
@@ -67,16 +62,21 @@ func (r *Rancher) Provider(block ...Values) *Provider {
 // Configure starts a provider, validates its block and configures it.
 func Configure(t testing.TB, env map[string]string, block Values) (*Provider, Diagnostics) {
 	t.Helper()
-	server, err := bridge.New(t.Context(), bridge.Options{Version: "test", Getenv: func(name string) string { return env[name] }})
-	Must(t, err)
-	return Attach(t, server, block)
+	return Serve(t, bridge.Options{Version: "test", Getenv: func(name string) string { return env[name] }}, block)
 }
 
-// Attach validates a provider block and configures a server with it.
-func Attach(t testing.TB, server tfprotov6.ProviderServer, block Values) (*Provider, Diagnostics) {
+// Serve is Configure with options of the caller's own.
+func Serve(t testing.TB, options bridge.Options, block Values) (*Provider, Diagnostics) {
 	t.Helper()
-	schema, err := schemas()
+	server, err := bridge.New(t.Context(), options)
 	Must(t, err)
+	cached, _ := schemas.Load(options.Getenv(ledger.Switch))
+	schema, _ := cached.(*tfprotov6.GetProviderSchemaResponse)
+	if schema == nil {
+		schema, err = server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
+		Must(t, err)
+		schemas.Store(options.Getenv(ledger.Switch), schema)
+	}
 	p := &Provider{Server: server, Schema: schema, Context: t.Context, t: t}
 	config := p.pack(schema.Provider, p.complete(schema.Provider, block))
 	validated, err := server.ValidateProviderConfig(t.Context(), &tfprotov6.ValidateProviderConfigRequest{Config: config})
