@@ -1,5 +1,72 @@
 package samples
 
+import (
+	"strings"
+	"testing"
+
+	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/legacy"
+)
+
 func access() []Sample {
-	return nil
+	const either = "a rule is about resources or about URLs"
+	inherited := []any{[]string{"projects-view", "nodes-view"}, []string{"nodes-view", "cluster-member"}}
+	// Only a cluster role can be administrative, or inherit from those.
+	values := map[string][]any{"inherited_cluster_roles": inherited, "role_template_ids": inherited, "context": {"cluster", "cluster"}}
+	var samples []Sample
+	for _, typeName := range []string{"rancher2_global_role", "rancher2_role_template"} {
+		samples = append(samples,
+			Sample{
+				Type: typeName, Variant: "resources", Except: map[string]string{"*.non_resource_urls": either},
+				Needs: []string{"*.verbs", "*.api_groups", "*.resources"}, Values: values,
+			},
+			Sample{
+				Type: typeName, Variant: "urls", Except: map[string]string{"*.api_groups": either, "*.resources": either, "*.resource_names": either},
+				Needs: []string{"*.verbs", "*.non_resource_urls"}, Values: values,
+			},
+		)
+	}
+	return append(append(samples, bindings()...), authentication()...)
+}
+
+func bindings() []Sample {
+	const one = "a binding has one subject"
+	var samples []Sample
+	for typeName, role := range map[string]string{"rancher2_cluster_role_template_binding": "nodes-view", "rancher2_project_role_template_binding": "read-only"} {
+		samples = append(samples,
+			Sample{
+				Type: typeName, Variant: "user", Except: map[string]string{"group_id": one, "group_principal_id": one},
+				Fixed: func(_ testing.TB, r *acctest.Rancher, _ *acctest.Provider) acctest.Values {
+					id, _ := r.NewUser()
+					return acctest.Values{"role_template_id": role, "user_id": id, "user_principal_id": "local://" + id}
+				},
+			},
+			Sample{
+				Type: typeName, Variant: "group", Except: map[string]string{"user_id": one, "user_principal_id": one},
+				Needs: []string{"group_id", "group_principal_id"}, Fixed: constant(acctest.Values{"role_template_id": role}),
+			},
+		)
+	}
+	return append(samples, Sample{Type: "rancher2_feature", Fixed: constant(acctest.Values{"name": "harvester"})})
+}
+
+func authentication() []Sample {
+	samples := []Sample{{Type: "rancher2_oidc_client", Fixed: func(_ testing.TB, r *acctest.Rancher, _ *acctest.Provider) acctest.Values {
+		r.Edit("feature/oidc-provider", func(feature map[string]any) { feature["value"] = true })
+		return nil
+	}}}
+	filter := []any{"(cn=one)", "(cn=two)"}
+	filters := map[string][]any{"user_search_filter": filter, "group_search_filter": filter}
+	for _, def := range legacy.Types().Resources {
+		if !strings.HasPrefix(def.Name, "rancher2_auth_config_") {
+			continue
+		}
+		// Rancher also rebuilds a directory's configuration whenever it is applied while on.
+		_, directory := def.Fields["test_username"]
+		samples = append(samples,
+			Sample{Type: def.Name, Variant: "steady", Values: filters, Fixed: constant(acctest.Values{"enabled": !directory})},
+			Sample{Type: def.Name, Variant: "switched", Values: filters, Rebuilt: "Rancher erases a provider that is turned off"},
+		)
+	}
+	return samples
 }

@@ -54,7 +54,7 @@ func walkThroughStages(t *testing.T, sample samples.Sample, n int) {
 		instance.Converged(config)
 		compare(t, sample.Definition.Fields, "", config, instance.State, everything(t, rancher))
 		if stage == samples.Changed {
-			stranger.survived(t, rancher)
+			stranger.survived(t, rancher, sample.Rebuilt != "")
 			for _, request := range requests {
 				if request.Method == http.MethodPut && stranger.steve && strings.HasSuffix(request.Path, stranger.name) && !strings.Contains(string(request.Body), futureField) {
 					t.Errorf("PUT %s drops a field that the schema does not know", request.Path)
@@ -175,7 +175,7 @@ func addForeign(t *testing.T, rancher *acctest.Rancher, id string) foreign {
 }
 
 // survived checks the additions, and lifts the finalizer.
-func (f foreign) survived(t *testing.T, rancher *acctest.Rancher) {
+func (f foreign) survived(t *testing.T, rancher *acctest.Rancher, rebuilt bool) {
 	t.Helper()
 	if f.key == "" {
 		return
@@ -185,7 +185,7 @@ func (f foreign) survived(t *testing.T, rancher *acctest.Rancher) {
 		acctest.Equal(t, "the server's label", metadata.StringMap("labels")["example.rancher.io/added"], "kept")
 		acctest.Equal(t, "the server's annotation", metadata.StringMap("annotations")["example.cattle.io/added"], "kept")
 		// Kubernetes prunes an unknown field, so for v1 the request is checked instead.
-		if !f.steve {
+		if !f.steve && !rebuilt {
 			acctest.Equal(t, "the unknown field", stored[futureField], "kept")
 		}
 		finalizers := metadata.Strings("finalizers")

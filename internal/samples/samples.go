@@ -31,10 +31,14 @@ type Sample struct {
 	Fixed func(t testing.TB, r *acctest.Rancher, p *acctest.Provider) acctest.Values
 	// Values gives by path the value to set, the value to change it to, and optionally the value that stands for clearing it.
 	Values map[string][]any
+	// Needs gives the optional paths that Rancher cannot do without, which are therefore never cleared.
+	Needs []string
 	// Except gives the paths that are left out, each with the reason.
 	Except map[string]string
 	// Once gives the repeated blocks of which Rancher accepts only one, each with the reason.
 	Once map[string]string
+	// Rebuilt gives the reason why Rancher itself loses, in an update, a field that its schema lacks.
+	Rebuilt string
 	// Never gives the reason why the type as a whole cannot be walked.
 	Never string
 

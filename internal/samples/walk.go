@@ -146,6 +146,10 @@ func (w Walk) field(f fields.Field, path, place string, stage Stage) any {
 	}
 	// Of the blocks that exclude each other, the chosen one says what kind of object this is.
 	needed := spec.Required || spec.NeededToCreate || len(spec.AtLeastOneOf) > 0 || spec.Kind == fields.KindBlock && (spec.ForceNew || len(spec.ConflictsWith) > 0)
+	needed = needed || slices.ContainsFunc(w.sample.Needs, func(pattern string) bool {
+		_, matches := lookup(map[string]bool{pattern: true}, path)
+		return matches
+	})
 	switch {
 	case w.leftOut[path], !spec.Required && !spec.Optional, strings.HasSuffix(path, "_wo"), strings.HasSuffix(path, "_wo_version"):
 		return nil

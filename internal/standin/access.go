@@ -46,14 +46,12 @@ func registerGlobalRoles(w *world) {
 				w.remove(binding)
 			}
 		},
-		view: hideBuiltInRemoval,
+		view: func(_ *call, r *record, out object) {
+			if flag(r.obj, "builtin") {
+				delete(child(out, "links"), "remove")
+			}
+		},
 	})
-}
-
-func hideBuiltInRemoval(_ *call, r *record, out object) {
-	if flag(r.obj, "builtin") {
-		delete(child(out, "links"), "remove")
-	}
 }
 
 // keepBuiltIn undoes, in silence, an update of a built-in role, except in these fields.
@@ -125,11 +123,8 @@ func registerRoleTemplates(w *world) {
 			if flag(next, "administrative") && text(next, "context") != "cluster" {
 				return failure(http.StatusInternalServerError, "ServerError", "Only cluster roles can be administrative")
 			}
-			if old == nil {
-				next["description"] = text(next, "description")
-				if next["annotations"] == nil {
-					next["annotations"] = object{"cleanup.cattle.io/rtUpgradeCluster": "true"}
-				}
+			if old == nil && next["annotations"] == nil {
+				next["annotations"] = object{"cleanup.cattle.io/rtUpgradeCluster": "true"}
 			}
 			return nil
 		},
@@ -148,11 +143,26 @@ func registerRoleTemplates(w *world) {
 		},
 		created: func(c *call, r *record) {
 			c.later(r, func() {
-				ensure(r.obj, "annotations")["lifecycle.cattle.io/create.mgmt-auth-roletemplate-lifecycle"] = "true"
+				r.obj["description"] = text(r.obj, "description")
+				c.later(r, func() {
+					ensure(r.obj, "annotations")["lifecycle.cattle.io/create.mgmt-auth-roletemplate-lifecycle"] = "true"
+				})
+			})
+		},
+		updated: func(c *call, r *record, _ object) {
+			if !flag(r.obj, "external") {
+				return
+			}
+			// A controller writes an external role again, which leaves out its empty lists.
+			c.later(r, func() {
+				for _, name := range []string{"rules", "roleTemplateIds"} {
+					if len(items(r.obj, name)) == 0 {
+						delete(r.obj, name)
+					}
+				}
 			})
 		},
 		finalizer: "mgmt-auth-roletemplate-lifecycle",
-		view:      hideBuiltInRemoval,
 	})
 }
 

@@ -28,12 +28,12 @@ func registerBindings(w *world, context, short string) {
 			cluster, _, _ := strings.Cut(text(r.obj, context+"Id"), ":")
 			c.later(r, func() {
 				c.completeSubject(r.obj)
-				for _, key := range []string{"auth.management.cattle.io/crb-rb-labels-updated", "authz.cluster.cattle.io/crb-rb-labels-updated"} {
-					ensure(r.obj, "labels")[key] = "true"
-				}
-				for _, key := range []string{"mgmt-auth-" + short + "-controller", "cluster-" + short + "-sync_" + cluster} {
-					ensure(r.obj, "annotations")["lifecycle.cattle.io/create."+key] = "true"
-				}
+				ensure(r.obj, "labels")["auth.management.cattle.io/crb-rb-labels-updated"] = "true"
+				ensure(r.obj, "annotations")["lifecycle.cattle.io/create.mgmt-auth-"+short+"-controller"] = "true"
+				c.later(r, func() {
+					ensure(r.obj, "annotations")["lifecycle.cattle.io/create.cluster-"+short+"-sync_"+cluster] = "true"
+					c.later(r, func() { ensure(r.obj, "labels")["authz.cluster.cattle.io/crb-rb-labels-updated"] = "true" })
+				})
 			})
 		},
 		finalizer: "mgmt-auth-" + short + "-controller",

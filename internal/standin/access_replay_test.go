@@ -23,8 +23,8 @@ func TestReplayAuth(t *testing.T) {
 	t.Parallel()
 	for name, options := range map[string]replayOptions{
 		"auth-config-directory": {},
-		// Rancher's controller rewrites an enabled SAML provider with the zeros of its Go type.
-		"auth-config-enabled":      {ignore: []string{"oktaConfig.entityID", "oktaConfig.openLdapConfig"}},
+		// Rancher's controller rewrites an enabled SAML provider with the zeros of its Go type, and a report on a migration.
+		"auth-config-enabled":      {ignore: []string{"oktaConfig.entityID", "oktaConfig.openLdapConfig", "oktaConfig.status.conditions"}},
 		"auth-config-oauth":        {},
 		"auth-config-private-keys": {},
 		"auth-config-saml":         {},

@@ -26,11 +26,7 @@ func registerAuth(w *world) {
 		r := rules{
 			storedAs: "authConfig",
 			updated:  reconcileAuthConfig,
-			view: func(_ *call, r *record, out object) {
-				if !flag(r.obj, "enabled") {
-					delete(child(out, "actions"), "disable")
-				}
-			},
+			view:     viewAuthConfig,
 		}
 		if name != "localConfig" {
 			r.actions = map[string]handler{"disable": disableAuthConfig}
@@ -54,6 +50,23 @@ func registerAuth(w *world) {
 		}
 	})
 	registerOIDCClients(w)
+}
+
+func viewAuthConfig(c *call, r *record, out object) {
+	if !flag(r.obj, "enabled") {
+		delete(child(out, "actions"), "disable")
+	}
+	if c.id != "" || c.kind != r.kind {
+		return
+	}
+	// The list of all providers reads what they have in common, so each one's own fields show their defaults.
+	k, common := c.kinds[text(r.obj, "type")], c.schemaOf(r.kind).Fields
+	for name := range c.schemaOf(k).Fields {
+		if _, isCommon := common[name]; !isCommon {
+			delete(out, name)
+		}
+	}
+	c.present(k.root, c.schemaOf(k), out, nil)
 }
 
 func disableAuthConfig(c *call, r *record) *reply {
