@@ -14,7 +14,8 @@ type Release struct {
 	Namespace, Name string
 	// Version may be a range, or empty for the newest.
 	Repo, Chart, Version string
-	Values               Object
+	// SecretValues are merged over Values.
+	Values, SecretValues Object
 	// Annotations go into the chart's metadata.
 	Annotations map[string]string
 	// ProjectID is the project of a namespace that the install has to make.
@@ -145,7 +146,7 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 	}
 	r.Namespace, r.Name, r.Version = namespace, name, chart.String("version")
 
-	values := r.Values.Clone()
+	values := mergeValues(r.Values.Clone(), r.SecretValues.Clone())
 	values.Set("global.systemDefaultRegistry", r.Registry)
 	values.Set("global.cattle.systemDefaultRegistry", r.Registry)
 	values.Set("global.cattle.clusterId", a.col.cluster)
@@ -178,6 +179,17 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 		input["projectId"] = r.ProjectID
 	}
 	return withoutZeros(input), nil
+}
+
+// mergeValues is Helm's rule for a second file: mappings merge, and anything else replaces.
+func mergeValues(base, over Object) Object {
+	for key, value := range over {
+		if below, above := AsObject(base[key]), AsObject(value); below != nil && above != nil {
+			value = map[string]any(mergeValues(below, above))
+		}
+		base[key] = value
+	}
+	return base
 }
 
 func withoutZeros(o Object) Object {

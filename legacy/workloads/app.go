@@ -50,8 +50,9 @@ func app() resource.Definition {
 			"skip_schema_validation":      option("Whether to skip checking `values` against the chart's schema. Needs Rancher 2.15 or later."),
 
 			"cluster_name":      fields.String("Name of the cluster, as the chart is told it.").ReadOnly().Local(),
-			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not.").ReadOnly().Wire("spec.values"),
-		}),
+			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not. Empty while `values_wo` is set.").ReadOnly().Wire("spec.values"),
+		}).WithWriteOnly("values", fields.String("Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges a second file. "+
+			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade.").Check(check.YAML).Beside().NeedsVersion()),
 		Import:    namespacedImport(),
 		Create:    installApp,
 		Read:      readApp,
@@ -89,6 +90,9 @@ func decodeApp(ctx context.Context, call *resource.Call, app shared.Object, valu
 	}
 	if app.Get("spec.values") == nil && call.Prior.String("deployment_values") == "" {
 		delete(values, "deployment_values")
+	}
+	if call.Values.Int("values_wo_version") != 0 {
+		values["deployment_values"] = ""
 	}
 	var pinned []string
 	namespace, name := shared.PinsRelease(app.Object("spec.chart.metadata"))

@@ -24,6 +24,10 @@ func releaseOf(call *resource.Call) (*shared.Release, error) {
 	if err != nil {
 		return nil, fmt.Errorf("values %w", err)
 	}
+	secret, err := check.ParseYAML(call.Planned.String("values_wo"))
+	if err != nil {
+		return nil, fmt.Errorf("values_wo %w", err)
+	}
 	version := v.String("chart_version")
 	if call.Changed("chart_name") {
 		version = call.Planned.String("chart_version")
@@ -34,7 +38,7 @@ func releaseOf(call *resource.Call) (*shared.Release, error) {
 	return &shared.Release{
 		Namespace: v.String("namespace"), Name: v.String("name"),
 		Repo: v.String("repo_name"), Chart: v.String("chart_name"), Version: version,
-		Values: values, Annotations: annotations, ProjectID: projectOf(v),
+		Values: values, SecretValues: secret, Annotations: annotations, ProjectID: projectOf(v),
 		ClusterName: v.String("cluster_name"), Registry: v.String("system_default_registry"),
 		Wait: v.Bool("wait"), NoHooks: v.Bool("disable_hooks"),
 		DisableOpenAPIValidation: v.Bool("disable_open_api_validation"), SkipSchemaValidation: v.Bool("skip_schema_validation"),
@@ -101,7 +105,7 @@ func updateApp(ctx context.Context, call *resource.Call) error {
 		}
 	}
 	needHelm := []string{
-		"repo_name", "chart_name", "chart_version", "values", "system_default_registry", "annotations",
+		"repo_name", "chart_name", "chart_version", "values", "values_wo_version", "system_default_registry", "annotations",
 		"force_upgrade", "disable_hooks", "disable_open_api_validation", "skip_schema_validation",
 	}
 	var app shared.Object
