@@ -26,6 +26,8 @@ var ErrLoginRefused = errors.New("the login was refused")
 // Account is a user who logs in with a password.
 type Account struct {
 	Username, Password string
+	// Provider is one of LoginProviders, in any letter case. Empty means "local".
+	Provider string
 }
 
 // logins limits the logins of this process, and lets parallel calls share them.
@@ -33,10 +35,12 @@ type logins struct {
 	slots chan struct{}
 	mu    *sync.Mutex
 	open  map[Account]*session
+	// proven holds the passwords that have worked in this process, under Account.key.
+	proven *sync.Map
 }
 
 func newLogins() logins {
-	return logins{slots: make(chan struct{}, parallelLogins), mu: &sync.Mutex{}, open: map[Account]*session{}}
+	return logins{slots: make(chan struct{}, parallelLogins), mu: &sync.Mutex{}, open: map[Account]*session{}, proven: &sync.Map{}}
 }
 
 // session is one login, and the number of calls that are using it.
@@ -119,7 +123,7 @@ func (c *Clients) login(ctx context.Context, account Account) (token string, err
 
 	// The description is the marker of the sessions whose answers were lost.
 	description := "Terraform session " + strings.ToLower(rand.Text())
-	body := Object{"type": "localProvider", "username": account.Username, "password": account.Password, "description": description}
+	body := Object{"type": account.loginType(), "username": account.Username, "password": account.Password, "description": description}
 	r := request{method: http.MethodPost, path: "/v1-public/login", body: body, expect: hasToken}
 	lost := false
 	noteLoss := func(context.Context) (Object, error) {
@@ -130,13 +134,14 @@ func (c *Clients) login(ctx context.Context, account Account) (token string, err
 	answer, err := c.withoutCredential().callOnce(ctx, r, retryRules{}, noteLoss)
 	if AsError(err).Status == http.StatusNotFound {
 		// Rancher 2.12 has only the older endpoint.
-		r.path, r.query = "/v3-public/localProviders/local", url.Values{"action": {"login"}}
+		r.path, r.query = Path("v3-public", account.loginType()+"s", LoginProvider(account.Provider)), url.Values{"action": {"login"}}
 		answer, err = c.withoutCredential().callOnce(ctx, r, retryRules{}, noteLoss)
 	}
 	if err != nil {
 		return "", loginError(account, err)
 	}
 	token = answer.String("token")
+	s.logins.proven.Store(account.key(), account.Password)
 	if lost {
 		c.As(token, "the login").endLostSessions(ctx, description)
 	}
@@ -153,6 +158,8 @@ func loginError(account Account, err error) error {
 		return fmt.Errorf("%w for %q: the user is disabled: %w", ErrLoginRefused, account.Username, err)
 	case e.Refused(http.StatusNotFound):
 		return fmt.Errorf("logging in as %q: this kind of login is switched off on the server: %w", account.Username, err)
+	case e.Status == http.StatusInternalServerError && LoginProvider(account.Provider) != localProvider:
+		return fmt.Errorf("logging in as %q: check that Rancher has %s enabled, and can reach the directory: %w", account.Username, LoginProvider(account.Provider), err)
 	}
 	return fmt.Errorf("logging in as %q: %w", account.Username, err)
 }

@@ -27,10 +27,11 @@ func (t *UserToken) itself() *Clients { return t.Clients.As(t.Token, "the state"
 
 // asUser runs work in a login session.
 func (t *UserToken) asUser(ctx context.Context, work func(TokenStore) error) error {
-	if t.Account.Password == "" {
+	account := t.Clients.withKnownPassword(t.Account)
+	if account.Password == "" {
 		return fmt.Errorf("%w: the state holds no password to try", ErrLoginRefused)
 	}
-	leftover, err := t.Clients.withSession(ctx, t.Account, func(user *Clients) error { return work(user.Tokens()) })
+	leftover, err := t.Clients.withSession(ctx, account, func(user *Clients) error { return work(user.Tokens()) })
 	if leftover != "" {
 		t.Session = leftover
 	}
@@ -47,6 +48,11 @@ func (t *UserToken) Mint(ctx context.Context, body Object) (token Object, err er
 		t.Token, t.ClusterID, t.UserID = token.String("token"), token.String("clusterId"), token.String("userId")
 	}
 	return token, err
+}
+
+// CheckPassword logs in and out.
+func (t *UserToken) CheckPassword(ctx context.Context) error {
+	return t.asUser(ctx, func(TokenStore) error { return nil })
 }
 
 // Inspect logs in and reads the token, which proves whose it is.
@@ -83,7 +89,7 @@ func (t *UserToken) Read(ctx context.Context) (Object, error) {
 	}
 	Warn(ctx, "A token is refused, and the cause is unknown",
 		"Rancher refuses token %q, and %v. The token may be gone, or work again once its user is enabled, so it is kept in the state. "+
-			"Apply the current password, or give the provider an admin's credential, to settle it.", t.id(), err)
+			"Apply the current password as `password`, or give the provider an admin's credential, to settle it.", t.id(), err)
 	return seen.Clone(), nil
 }
 
@@ -149,7 +155,7 @@ func (t *UserToken) seenByProvider(ctx context.Context) (Object, error) {
 	}
 	token := presentToken(Object{
 		"id": t.id(), "name": t.id(), "userId": raw["userId"], "username": raw.Get("userPrincipal.loginName"),
-		"description": raw["description"], "clusterId": raw["clusterName"],
+		"description": raw["description"], "authProvider": raw["authProvider"], "clusterId": raw["clusterName"],
 		"ttl": raw["ttl"], "created": raw.Get("metadata.creationTimestamp"), "expiresAt": raw["expiresAt"],
 		"enabled": raw["enabled"] != false,
 	})
@@ -186,7 +192,7 @@ func (t *UserToken) Revoke(ctx context.Context) error {
 	switch _, err := t.probe(ctx); {
 	case err == nil:
 		return fmt.Errorf("token %q still works, and cannot delete itself because it is scoped to a cluster. "+
-			"Apply the current password first, or give the provider an admin's credential: %w", t.id(), refusal)
+			"Apply the current password first, as `password`, or give the provider an admin's credential: %w", t.id(), refusal)
 	case !AsError(err).Refused(http.StatusUnauthorized):
 		return err
 	}

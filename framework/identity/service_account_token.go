@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -33,7 +34,8 @@ func within(ctx context.Context, timeout func(context.Context, time.Duration) (t
 
 func (r *serviceAccountToken) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var m serviceAccountTokenModel
-	if resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("password_wo"), &m.PasswordWO)...); resp.Diagnostics.HasError() {
 		return
 	}
 	ctx, cancel := within(ctx, m.Timeouts.Create, &resp.Diagnostics)
@@ -98,6 +100,7 @@ func (r *serviceAccountToken) Read(ctx context.Context, req resource.ReadRequest
 func (r *serviceAccountToken) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m, prior serviceAccountTokenModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("password_wo"), &m.PasswordWO)...)
 	if resp.Diagnostics.Append(req.State.Get(ctx, &prior)...); resp.Diagnostics.HasError() {
 		return
 	}
@@ -107,6 +110,14 @@ func (r *serviceAccountToken) Update(ctx context.Context, req resource.UpdateReq
 	ctx, t := m.userToken(ctx, r.Clients)
 	if prior.unverified() && !fw.Call(ctx, &resp.Diagnostics, "update", m.subject(), func(ctx context.Context) error { return m.verify(ctx, t, &notes) }) {
 		return
+	}
+	if !prior.unverified() && !m.PasswordWOVersion.IsNull() && !m.PasswordWOVersion.Equal(prior.PasswordWOVersion) {
+		fw.Call(ctx, &resp.Diagnostics, "update", m.subject(), func(ctx context.Context) error {
+			if err := t.CheckPassword(ctx); err != nil {
+				shared.Warn(ctx, "password_wo could not be confirmed", "Token %q is kept, and minting the next one needs this login. Cause: %v.", m.ID.ValueString(), err)
+			}
+			return nil
+		})
 	}
 	notes.Adopted = false
 	fw.Remember(ctx, resp.Private, tokenNotesKey, notes, &resp.Diagnostics)

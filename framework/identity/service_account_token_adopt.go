@@ -79,6 +79,9 @@ func (m *serviceAccountTokenModel) adopt(ctx context.Context, t *shared.UserToke
 		}
 	}
 	m.Description, m.ClusterID = nullIfEmpty(token.String("description")), nullIfEmpty(t.ClusterID)
+	if provider := shared.LoginProvider(token.String("authProvider")); provider != shared.LoginProvider("") {
+		m.AuthProvider = types.StringValue(provider)
+	}
 	m.Username = nullIfEmpty(cmp.Or(token.String("username"), t.Username(ctx)))
 	return token, nil
 }

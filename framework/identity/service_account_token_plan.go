@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -13,6 +14,7 @@ import (
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/fw"
+	"terraform-provider-rancher2/shared"
 )
 
 func (r *serviceAccountToken) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
@@ -80,9 +82,13 @@ func changedArguments(prior, plan *serviceAccountTokenModel, notes tokenNotes) p
 		return want.IsUnknown() || have.ValueString() != want.ValueString()
 	}
 	sameTriggers := !plan.RotationTriggers.IsUnknown() && maps.EqualFunc(prior.RotationTriggers.Elements(), plan.RotationTriggers.Elements(), attr.Value.Equal)
+	provider := shared.LoginProvider(prior.AuthProvider.ValueString())
+	// A directory ignores letter case, and an import takes the directory's spelling.
+	respelt := provider != shared.LoginProvider("") && strings.EqualFold(prior.Username.ValueString(), plan.Username.ValueString())
 	var changed path.Paths
 	for name, replace := range map[string]bool{
-		"username":          !prior.Username.IsNull() && differs(prior.Username, plan.Username),
+		"username":          !prior.Username.IsNull() && differs(prior.Username, plan.Username) && !respelt,
+		"auth_provider":     plan.AuthProvider.IsUnknown() || provider != shared.LoginProvider(plan.AuthProvider.ValueString()),
 		"description":       differs(prior.Description, plan.Description),
 		"cluster_id":        differs(prior.ClusterID, plan.ClusterID),
 		"ttl":               !plan.TTL.Equal(prior.TTL),

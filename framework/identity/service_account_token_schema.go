@@ -1,12 +1,14 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
@@ -25,18 +27,27 @@ import (
 const (
 	serviceAccountTokenType    = "rancher2_service_account_token"
 	serviceAccountTokenTimeout = 5 * time.Minute
+
+	authProviderDescription = "Where the user's account is: `local`, `activedirectory`, `openldap` or `freeipa`. Defaults to `local`."
 )
 
+func authProviderValidators() []validator.String {
+	return []validator.String{fw.Check(check.OneOf(shared.LoginProviders(), false))}
+}
+
 type serviceAccountTokenModel struct {
-	Username         types.String   `tfsdk:"username"`
-	Password         types.String   `tfsdk:"password"`
-	Description      types.String   `tfsdk:"description"`
-	ClusterID        types.String   `tfsdk:"cluster_id"`
-	TTL              types.Int64    `tfsdk:"ttl"`
-	Renew            types.Bool     `tfsdk:"renew"`
-	RotateBefore     types.String   `tfsdk:"rotate_before"`
-	RotationTriggers types.Map      `tfsdk:"rotation_triggers"`
-	Timeouts         timeouts.Value `tfsdk:"timeouts"`
+	Username          types.String   `tfsdk:"username"`
+	Password          types.String   `tfsdk:"password"`
+	PasswordWO        types.String   `tfsdk:"password_wo"`
+	PasswordWOVersion types.Int64    `tfsdk:"password_wo_version"`
+	AuthProvider      types.String   `tfsdk:"auth_provider"`
+	Description       types.String   `tfsdk:"description"`
+	ClusterID         types.String   `tfsdk:"cluster_id"`
+	TTL               types.Int64    `tfsdk:"ttl"`
+	Renew             types.Bool     `tfsdk:"renew"`
+	RotateBefore      types.String   `tfsdk:"rotate_before"`
+	RotationTriggers  types.Map      `tfsdk:"rotation_triggers"`
+	Timeouts          timeouts.Value `tfsdk:"timeouts"`
 
 	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
@@ -83,7 +94,19 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 				Description: "User to log in as. Letter case counts. Changing it replaces the resource.", Required: true, Validators: notEmpty,
 			},
 			"password": schema.StringAttribute{
-				Description: "That user's password. Changing it keeps the token.", Required: true, Sensitive: true, Validators: notEmpty,
+				Description: "That user's password. Set this or `password_wo`. Changing it keeps the token.", Optional: true, Sensitive: true,
+				Validators: append(notEmpty, stringvalidator.ExactlyOneOf(path.MatchRoot("password_wo"))),
+			},
+			"password_wo": schema.StringAttribute{
+				Description: "That user's password, in place of `password`. No plan or state holds it, so a refresh and a destroy do without it. Needs Terraform or OpenTofu 1.11 or later.",
+				Optional:    true, Sensitive: true, WriteOnly: true, Validators: notEmpty,
+			},
+			"password_wo_version": schema.Int64Attribute{
+				Description: "Change this number to have `password_wo` tried in a login, which warns if the next token could not be minted. The token is kept. Unset by default.",
+				Optional:    true, Validators: []validator.Int64{int64validator.AtLeast(1), int64validator.AlsoRequires(path.MatchRoot("password_wo"))},
+			},
+			"auth_provider": schema.StringAttribute{
+				Description: authProviderDescription + " Changing it replaces the resource.", Optional: true, Validators: authProviderValidators(),
 			},
 			"description": schema.StringAttribute{Description: "What the token is for. Unset by default. Changing it replaces the resource.", Optional: true},
 			"cluster_id": schema.StringAttribute{
@@ -125,9 +148,10 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 
 // userToken returns the token's operations, and a context that hides its secrets.
 func (m *serviceAccountTokenModel) userToken(ctx context.Context, clients *shared.Clients) (context.Context, *shared.UserToken) {
-	return shared.WithSecrets(ctx, m.Password.ValueString(), m.SecretKey.ValueString()), &shared.UserToken{
+	password := cmp.Or(m.Password.ValueString(), m.PasswordWO.ValueString())
+	return shared.WithSecrets(ctx, password, m.SecretKey.ValueString()), &shared.UserToken{
 		Clients: clients,
-		Account: shared.Account{Username: m.Username.ValueString(), Password: m.Password.ValueString()},
+		Account: shared.Account{Username: m.Username.ValueString(), Password: password, Provider: m.AuthProvider.ValueString()},
 		Token:   m.Token.ValueString(), ClusterID: m.ClusterID.ValueString(), UserID: m.UserID.ValueString(), ExpiresAt: m.ExpiresAt.ValueString(),
 		Session: m.TempToken.ValueString(),
 	}

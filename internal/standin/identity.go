@@ -24,7 +24,10 @@ func registerIdentity(w *world) {
 func registerUsers(w *world) {
 	w.seed(func() {
 		w.get("", "user", adminID).obj["password"] = w.options.BootstrapPassword
-		w.put("", "globalRoleBinding", "globalrolebinding-admin", object{"name": "globalrolebinding-admin", "globalRoleId": "admin", "userId": adminID})
+		w.put("", "globalRoleBinding", "globalrolebinding-admin", object{
+			"name": "globalrolebinding-admin", "globalRoleId": "admin", "userId": adminID,
+			"labels": object{"authz.management.cattle.io/bootstrapping": "admin-user"},
+		})
 	})
 	w.add("user", rules{
 		validate: validateUser,

@@ -9,25 +9,25 @@ import (
 )
 
 var (
-	v3LoginPath    = regexp.MustCompile(`(?i)/v3-public/localProviders/local`)
+	v3LoginPath    = regexp.MustCompile(`(?i)/v3-public/(\w+Provider)s/(\w+)`)
 	v1LoginPath    = regexp.MustCompile(`/v1-public/login`)
 	v1LogoutPath   = regexp.MustCompile(`/v1/logout`)
 	selfReviewPath = regexp.MustCompile(`/apis/authentication\.k8s\.io/v1/selfsubjectreviews`)
 )
 
 func registerLogins(w *world) {
-	w.publicRoute(v3LoginPath, func(c *call, _ []string) *reply {
-		if c.method != http.MethodPost || c.query.Get("action") != "login" || c.atLeast("2.14") && !c.feature("v3-public") {
+	w.publicRoute(v3LoginPath, func(c *call, match []string) *reply {
+		if !strings.EqualFold(loginTypes()[match[2]], match[1]) || c.method != http.MethodPost || c.query.Get("action") != "login" || c.atLeast("2.14") && !c.feature("v3-public") {
 			return nil
 		}
-		return c.login(false)
+		return c.login(match[2])
 	})
 	if w.atLeast("2.13") {
 		w.publicRoute(v1LoginPath, func(c *call, _ []string) *reply {
 			if c.method != http.MethodPost {
 				return nil
 			}
-			return c.login(true)
+			return c.login("")
 		})
 		w.route(v1LogoutPath, func(c *call, _ []string) *reply {
 			if c.method != http.MethodPost {
@@ -82,22 +82,37 @@ func (c *call) withinTokenScope() bool {
 	return cluster == "" || len(s) >= 3 && s[1] == "clusters" && s[2] == cluster && (s[0] == "v3" || s[0] == "k8s")
 }
 
-func (c *call) login(typed bool) *reply {
+// login serves both endpoints. The newer has no provider in its path, and takes it from the body's type.
+func (c *call) login(provider string) *reply {
 	bare := func(status int, code string) *reply {
 		return respond(status, object{"type": "error", "baseType": "error", "status": status, "code": code})
 	}
-	if c.parseBody() != nil || typed && c.body["type"] != "localProvider" {
+	malformed := c.parseBody() != nil
+	for name, loginType := range loginTypes() {
+		if provider == "" && c.body["type"] == loginType {
+			provider = name
+		}
+	}
+	if malformed || provider == "" {
 		return bare(http.StatusUnprocessableEntity, "InvalidBodyContent")
 	}
 	external := func(r *record) bool { return r.id != "local" && flag(r.obj, "enabled") }
-	if c.feature("hide-local-auth-provider") && slices.ContainsFunc(c.all("", "authConfig"), external) {
+	var user *record
+	switch {
+	case provider != "local" && !external(c.get("", "authConfig", provider)):
+		return failure(http.StatusInternalServerError, "ServerError", "Server error while authenticating")
+	case provider != "local":
+		user = c.directoryUser(provider)
+	case c.feature("hide-local-auth-provider") && slices.ContainsFunc(c.all("", "authConfig"), external):
 		return bare(http.StatusNotFound, "NotFound")
+	default:
+		if users := c.find("", "user", "username", text(c.body, "username")); len(users) > 0 && c.body["password"] == users[0].obj["password"] {
+			user = users[0]
+		}
 	}
-	users := c.find("", "user", "username", text(c.body, "username"))
-	if len(users) == 0 || users[0].removing || text(c.body, "password") == "" || c.body["password"] != users[0].obj["password"] {
+	if user == nil || user.removing || text(c.body, "password") == "" {
 		return failure(http.StatusUnauthorized, "Unauthorized", "authentication failed")
 	}
-	user := users[0]
 	if user.obj["enabled"] == false {
 		return bare(http.StatusForbidden, "PermissionDenied")
 	}
@@ -128,6 +143,28 @@ func (c *call) login(typed bool) *reply {
 	return respond(http.StatusCreated, object{
 		"type": "token", "baseType": "token", "id": token.id, "token": credentialOf(token), "expiresAt": token.obj["expiresAt"],
 	})
+}
+
+// loginTypes are the providers that take a password, each with its type in a login.
+func loginTypes() map[string]string {
+	return map[string]string{"local": "localProvider", "activedirectory": "activeDirectoryProvider", "openldap": "openLdapProvider", "freeipa": "freeIpaProvider"}
+}
+
+// directoryUser returns the user who stands for a directory's account, and makes one at the first login.
+// Such a user has no username.
+func (c *call) directoryUser(provider string) *record {
+	name, password := strings.ToLower(text(c.body, "username")), text(c.body, "password")
+	if name == "" || password == "" || password == RefusedDirectoryPassword {
+		return nil
+	}
+	principal := provider + "_user://uid=" + name + "," + text(c.get("", "authConfig", provider).obj, "userSearchBase")
+	for _, user := range c.all("", "user") {
+		if slices.Contains(texts(user.obj, "principalIds"), principal) {
+			return user
+		}
+	}
+	id := c.generateName("u-", 10)
+	return c.put("", "user", id, object{"name": name, "principalIds": []any{principal, "local://" + id}, "_provider": provider})
 }
 
 func (c *call) logout() *reply {

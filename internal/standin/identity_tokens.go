@@ -51,6 +51,10 @@ func (w *world) mintToken(user *record, o object, prefix string) *record {
 	if name := text(user.obj, "name"); name != "" {
 		principal["displayName"] = name
 	}
+	if provider := text(user.obj, "_provider"); provider != "" {
+		o["authProvider"], principal["provider"], principal["loginName"] = provider, provider, user.obj["name"]
+		principal["metadata"] = object{"name": texts(user.obj, "principalIds")[0]}
+	}
 	o["userPrincipal"] = principal
 	r := w.put("", "token", id, o)
 	if expiry, expires := expiryOf(r); expires {

@@ -1,0 +1,91 @@
+// Package clusters holds the framework's types for clusters.
+package clusters
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/fw"
+	"terraform-provider-rancher2/shared"
+)
+
+const (
+	kubeconfigType = "rancher2_kubeconfig"
+	// tokenKey holds the token in the private data, for Close.
+	tokenKey = "token"
+)
+
+type kubeconfig struct{ fw.Ephemeral }
+
+// NewKubeconfig returns the ephemeral rancher2_kubeconfig.
+func NewKubeconfig() ephemeral.EphemeralResource { return &kubeconfig{} }
+
+type kubeconfigModel struct {
+	ClusterID     types.String `tfsdk:"cluster_id"`
+	File          types.String `tfsdk:"kube_config"`
+	Host          types.String `tfsdk:"host"`
+	Token         types.String `tfsdk:"token"`
+	CACertificate types.String `tfsdk:"cluster_ca_certificate"`
+}
+
+func (*kubeconfig) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
+	resp.TypeName = kubeconfigType
+}
+
+func (*kubeconfig) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		Description: "A kubeconfig of the provider's user for the length of one plan or apply, whose token is revoked at the end. No plan or state holds it. " +
+			"If the run is killed, the token lasts as long as Rancher's setting `kubeconfig-default-token-ttl-minutes` says. Needs Terraform 1.10 or OpenTofu 1.11, or later.",
+		Attributes: map[string]schema.Attribute{
+			"cluster_id": schema.StringAttribute{
+				Description: "Cluster to reach. For a `rancher2_cluster_v2`, give its `cluster_v1_id`.",
+				Required:    true, Validators: []validator.String{stringvalidator.LengthAtLeast(1), fw.Check(check.ClusterID)},
+			},
+			"kube_config": schema.StringAttribute{Description: "The whole file.", Computed: true, Sensitive: true},
+			"host":        schema.StringAttribute{Description: "Address of the cluster's API, through Rancher.", Computed: true},
+			"token":       schema.StringAttribute{Description: "Bearer token for `host`.", Computed: true, Sensitive: true},
+			"cluster_ca_certificate": schema.StringAttribute{
+				Description: "Certificate authority of `host`, as PEM. Empty when Rancher's certificate is from a public authority.", Computed: true,
+			},
+		},
+	}
+}
+
+func (k *kubeconfig) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
+	var m kubeconfigModel
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+		return
+	}
+	fw.Open(ctx, resp, fw.Subject(kubeconfigType, m.ClusterID.ValueString()), func(ctx context.Context) error {
+		config, err := k.Clients.Clusters().NewKubeconfig(ctx, m.ClusterID.ValueString())
+		if err != nil && config.Token != "" {
+			// Terraform closes only what opened.
+			return errors.Join(err, k.Clients.Clusters().RevokeKubeconfig(ctx, config.Token))
+		} else if err != nil {
+			return err
+		}
+		m.File, m.Host = types.StringValue(config.File), types.StringValue(config.Host)
+		m.Token, m.CACertificate = types.StringValue(config.Token), types.StringValue(config.CACertificate)
+		fw.Remember(ctx, resp.Private, tokenKey, config.Token, &resp.Diagnostics)
+		resp.Diagnostics.Append(resp.Result.Set(ctx, &m)...)
+		return nil
+	})
+}
+
+func (k *kubeconfig) Close(ctx context.Context, req ephemeral.CloseRequest, resp *ephemeral.CloseResponse) {
+	token := fw.Recall[string](ctx, req.Private, tokenKey, &resp.Diagnostics)
+	if token == "" {
+		return
+	}
+	_, secret := shared.SplitToken(token)
+	fw.Call(shared.WithSecrets(ctx, secret), &resp.Diagnostics, "revoke the token of", kubeconfigType, func(ctx context.Context) error {
+		return k.Clients.Clusters().RevokeKubeconfig(ctx, token)
+	})
+}

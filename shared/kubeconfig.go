@@ -1,0 +1,74 @@
+package shared
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"sigs.k8s.io/yaml"
+)
+
+// Kubeconfig is a kubeconfig, and what its current context connects with.
+type Kubeconfig struct {
+	File, Host, Token string
+	// CACertificate is PEM, and empty when Rancher's certificate is from a public authority.
+	CACertificate string
+}
+
+// NewKubeconfig mints a kubeconfig for the provider's user. The caller must hand its token to RevokeKubeconfig.
+func (s Clusters) NewKubeconfig(ctx context.Context, id string) (Kubeconfig, error) {
+	r := s.actionRequest(id, "generateKubeconfig", nil)
+	r.expect = func(answer Object) bool { return answer.String("config") != "" }
+	// Not repeated after a lost answer: that token looks like any other kubeconfig's, so it could not be cleared away.
+	answer, err := s.clients.callOnce(ctx, r, retryRules{lagging: (*Error).lateRights}, nil)
+	if AsError(err).notFound() {
+		return Kubeconfig{}, fmt.Errorf("there is no cluster %q (give its id, not its name): %w", id, err)
+	} else if err != nil {
+		return Kubeconfig{}, err
+	}
+	return parseKubeconfig(answer.String("config"))
+}
+
+func parseKubeconfig(file string) (Kubeconfig, error) {
+	var parsed Object
+	if yaml.Unmarshal([]byte(file), &parsed) != nil {
+		// The library's error could quote the token.
+		return Kubeconfig{}, errors.New("the kubeconfig that Rancher sent is not YAML")
+	}
+	named := func(kind, name string) Object {
+		for _, entry := range parsed.Objects(kind + "s") {
+			if entry.String("name") == name {
+				return entry.Object(kind)
+			}
+		}
+		return nil
+	}
+	current := named("context", parsed.String("current-context"))
+	cluster := named("cluster", current.String("cluster"))
+	config := Kubeconfig{File: file, Host: cluster.String("server"), Token: named("user", current.String("user")).String("token")}
+	if config.Token == "" {
+		return Kubeconfig{}, errors.New("the kubeconfig that Rancher sent has no token, as when its setting kubeconfig-generate-token is false: " +
+			"turn that on, or use an ephemeral rancher2_service_account_token")
+	}
+	authority, err := base64.StdEncoding.DecodeString(cluster.String("certificate-authority-data"))
+	if err != nil {
+		return config, fmt.Errorf("the certificate authority in the kubeconfig that Rancher sent: %w", err)
+	}
+	config.CACertificate = string(authority)
+	return config, nil
+}
+
+// RevokeKubeconfig deletes the token of a kubeconfig that the provider's user minted.
+func (s Clusters) RevokeKubeconfig(ctx context.Context, token string) error {
+	err := s.clients.Tokens().Delete(ctx, TokenID(token))
+	if AsError(err).Refused(http.StatusUnauthorized) {
+		// The provider's own token is scoped to the cluster, or has been revoked in this run.
+		err = s.clients.As(token, "the kubeconfig").Tokens().Delete(ctx, TokenID(token))
+	}
+	if err != nil {
+		return fmt.Errorf("token %q lasts until it expires, unless you delete it under Account & API Keys: %w", TokenID(token), err)
+	}
+	return nil
+}

@@ -1,0 +1,38 @@
+package shared
+
+import (
+	"cmp"
+	"strings"
+)
+
+const localProvider = "local"
+
+// LoginProviders are the authentication providers that take a username and a password.
+func LoginProviders() []string {
+	return []string{localProvider, "activedirectory", "openldap", "freeipa"}
+}
+
+// LoginProvider spells a provider as Rancher does. None is the local one.
+func LoginProvider(name string) string { return cmp.Or(strings.ToLower(name), localProvider) }
+
+// loginType is how a login names the account's provider.
+func (a Account) loginType() string {
+	return map[string]string{
+		localProvider: "local", "activedirectory": "activeDirectory", "openldap": "openLdap", "freeipa": "freeIpa",
+	}[LoginProvider(a.Provider)] + "Provider"
+}
+
+// key names the account, whatever its password.
+func (a Account) key() Account {
+	return Account{Username: a.Username, Provider: LoginProvider(a.Provider)}
+}
+
+// withKnownPassword gives an account with no password the one that has worked in this run.
+// Terraform hands a write-only password to a token's successor, and not to the destroy that follows.
+func (c *Clients) withKnownPassword(account Account) Account {
+	if s := c.server.Load(); s != nil && account.Password == "" {
+		password, _ := s.logins.proven.Load(account.key())
+		account.Password = AsString(password)
+	}
+	return account
+}
