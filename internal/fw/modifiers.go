@@ -1,0 +1,131 @@
+package fw
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/shared"
+)
+
+// Unset is for an attribute that was plain optional in the SDK, whose state may
+// hold an empty value where the configuration has none. Only a computed
+// attribute may keep that, so it is declared computed, and this plans null otherwise.
+func Unset() Modifier {
+	return Modifier{description: "An omitted value is unset.", onCreate: true, onUpdate: true, run: func(_ context.Context, c *change) {
+		if !c.config.IsNull() {
+			return
+		}
+		if c.proposed = c.config; empty(c.prior) {
+			c.keep()
+		}
+	}}
+}
+
+// EmptyKeeps is for an optional and computed string, which the SDK left alone when it was set to "".
+func EmptyKeeps() planmodifier.String {
+	return Modifier{description: "An empty string keeps the current value.", onUpdate: true, run: func(_ context.Context, c *change) {
+		if empty(c.config) {
+			c.keep()
+		}
+	}}
+}
+
+// SameIf plans no change when the configuration only spells the value another way.
+func SameIf(equality Equality) Modifier {
+	return Modifier{description: "Another spelling is no change.", onUpdate: true, run: func(_ context.Context, c *change) {
+		if equality.holds(plain(c.proposed), plain(c.prior)) {
+			c.keep()
+		}
+	}}
+}
+
+// KeepWhen plans no change to a top-level attribute when the test, which sees the whole state and configuration, passes.
+func KeepWhen(satisfied func(prior, config shared.Object) bool) Modifier {
+	return Modifier{description: "The current value may already be what is asked for.", onUpdate: true, run: func(ctx context.Context, c *change) {
+		var prior, config types.Object
+		c.diags.Append(c.wholeState.Get(ctx, &prior)...)
+		c.diags.Append(c.wholeConfig.Get(ctx, &config)...)
+		if !c.config.IsUnknown() && satisfied(Values(prior), Values(config)) {
+			c.keep()
+		}
+	}}
+}
+
+// Replace replaces the resource when the value changes. Unlike the framework's
+// RequiresReplace it takes null for an empty value, and for the default. It goes last.
+func Replace() Modifier { return ReplaceWhile("") }
+
+// ReplaceWhile is Replace while a top-level boolean is true in the state.
+func ReplaceWhile(attribute string) Modifier {
+	return Modifier{description: "A change replaces the resource.", onUpdate: true, run: func(ctx context.Context, c *change) {
+		frozen := types.BoolValue(true)
+		if attribute != "" {
+			c.diags.Append(c.wholeState.GetAttribute(ctx, path.Root(attribute), &frozen)...)
+		}
+		prior := c.prior
+		if declared, diags := c.wholeState.Schema.AttributeAtPath(ctx, c.path); !diags.HasError() {
+			prior = orDefault(ctx, declared, prior)
+		}
+		*c.replace = frozen.ValueBool() && !same(prior, c.proposed)
+	}}
+}
+
+// NeededToCreate refuses to plan a create without the attribute or its write-only twin.
+func NeededToCreate() Modifier {
+	return Modifier{description: "A create needs this or its write-only twin.", onCreate: true, run: func(ctx context.Context, c *change) {
+		rules := check.WriteOnly{Of: c.path.String()}
+		var twin types.String
+		if c.diags.Append(c.wholeConfig.GetAttribute(ctx, path.Root(rules.Twin()), &twin)...); c.config.IsNull() && twin.IsNull() {
+			c.diags.AddAttributeError(c.path, "Missing "+rules.Of, rules.Missing().Error()+".")
+		}
+	}}
+}
+
+// Keys is the one answer for `labels` and `annotations`: the keys that Rancher adds are no change.
+// Terraform wants a changed map planned exactly as it is configured, so they return to the state at the next refresh.
+func Keys() planmodifier.Map {
+	return Modifier{description: "The keys that Rancher adds are no change.", onUpdate: true, run: func(ctx context.Context, c *change) {
+		if raw, err := c.config.ToTerraformValue(ctx); err != nil || !raw.IsFullyKnown() {
+			return
+		}
+		configured := Recall[configuredKeys](ctx, c.private, configuredKeysEntry, c.diags)
+		switch wanted := shared.PlanKeys(texts(c.prior), texts(c.config), configured[c.path.String()]); {
+		case maps.Equal(wanted, texts(c.prior)):
+			c.keep()
+		case c.config.IsNull():
+			c.proposed = coerce(c.prior, shared.Object{"_": wanted}.Clone()["_"])
+		}
+	}}
+}
+
+// configuredKeys lists, under "labels" and "annotations", the keys that look like
+// Rancher's but that the user set. The state alone cannot tell the two apart.
+type configuredKeys map[string][]string
+
+const configuredKeysEntry = "configured_keys"
+
+// mayKeep is Terraform's rule for when a plan may hold the prior value and not the configured one.
+func mayKeep(config, prior attr.Value) bool {
+	switch config := config.(type) {
+	case types.Object:
+		before, _ := prior.(types.Object)
+		for name, value := range config.Attributes() {
+			if before.IsNull() || !mayKeep(value, before.Attributes()[name]) {
+				return false
+			}
+		}
+	case types.List:
+		if _, ofBlocks := config.ElementType(context.Background()).(types.ObjectType); ofBlocks {
+			before, _ := prior.(types.List)
+			return !config.IsUnknown() && slices.EqualFunc(config.Elements(), before.Elements(), mayKeep)
+		}
+	}
+	return config.IsNull() || !config.IsUnknown() && !prior.IsNull()
+}
