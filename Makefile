@@ -2,7 +2,7 @@ VERSION ?= 13.99.0
 # A pinned program, installed into .tools on first use.
 tool = "$$(go run ./internal/cmd/tool $(1))"
 
-.PHONY: help build standin demo test testacc compat lint docs
+.PHONY: help build standin demo test testacc compat migration port twins lint docs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -28,6 +28,15 @@ compat: ## Compare with the incumbent's binary; SCENARIOS='user|token' picks sce
 	@go run ./internal/cmd/tool provider any-terraform incumbent >/dev/null
 	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./internal/compat \
 		-run '$(if $(SCENARIOS),^Test(Schema|Incumbent)/^($(SCENARIOS))$$,^Test(Schema|Incumbent))'
+
+migration: ## Show each SDKv2 resource as ported, ready or blocked
+	@go run ./internal/cmd/kit
+
+port: ## Write the framework port of TYPE=rancher2_x
+	@go run ./internal/cmd/kit '$(TYPE)'
+
+twins: ## Hold the ported types, or TYPE=rancher2_x, to their SDKv2 twins
+	RANCHER_TESTACC= go test -count 1 -parallel 4 ./internal/twins $(if $(TYPE),-run '/^$(TYPE)$$')
 
 lint: ## Run golangci-lint and go vet
 	$(call tool,golangci-lint) run ./...

@@ -1,12 +1,19 @@
 package shared
 
-// PasswordToSet returns the password that a user's create or update must set,
-// or "" to leave it alone. Both objects hold the resource's attributes, with
+// WritePassword puts into a user the password that a create or an update must
+// set, if any. Prior and planned hold the resource's attributes, with
 // `password_wo` from the configuration in planned; prior is nil in a create.
-//
+func WritePassword(user, prior, planned Object) {
+	if user["password"] = passwordToSet(prior, planned); user["password"] == "" {
+		delete(user, "password")
+	} else if planned.Bool("must_change_password") {
+		user["mustChangePassword"] = true
+	}
+}
+
 // A write-only password is set only when its version changes, so importing a
 // user resets nothing, and neither does moving a password to `password_wo`.
-func PasswordToSet(prior, planned Object) string {
+func passwordToSet(prior, planned Object) string {
 	password, stored := planned.String("password"), prior.String("password")
 	if password == "" {
 		password = planned.String("password_wo")

@@ -21,6 +21,7 @@ func bootstrap() resource.Definition {
 		Name: "rancher2_bootstrap",
 		Description: "Does a new Rancher's first login: sets the admin's password and the server's URL, and mints an admin token. " +
 			"It needs a provider with `bootstrap = true`. Destroying it changes nothing on the server.",
+		NeedsTolerance: "an update rotates a token that the plan showed as known",
 		Fields: fields.Object{
 			"initial_password":   fields.String("Password that Rancher was installed with.").Default("admin").Sensitive(),
 			"password":           fields.String("Password to give the admin. When omitted, a random one is made and kept.").Computed().Sensitive(),

@@ -15,7 +15,7 @@ func customUserToken() resource.Definition {
 		Description: "An API token of a local user, made with that user's password. `rancher2_service_account_token` does the same, survives a change of password, and can rotate.",
 		Timeouts:    resource.Minutes(5),
 		Import: &resource.Import{Form: "<token id>:<secret>", Parse: func(importID string) (string, fields.Values, bool) {
-			id, values, ok := parseTokenImport(importID)
+			id, values, ok := shared.ParseTokenImport(importID)
 			return id, values, ok && values["token"] != nil
 		}},
 		Fields: tokenFields().With(fields.Object{

@@ -17,14 +17,10 @@ func setting() resource.Definition {
 		Import:      &resource.Import{Form: "<name>"},
 		Fields: fields.WithMetadata(fields.Object{
 			"name":   fields.String("Name of the setting, such as `server-url`.").Required().ForceNew().Check(check.ID),
-			"value":  fields.String("Value in force. An empty one stands for the setting's default.").Required().KeepWhen(defaultIsInForce),
+			"value":  fields.String("Value in force. An empty one stands for the setting's default.").Required().KeepWhen(shared.DefaultIsInForce),
 			"source": fields.String("Where the value comes from: `default`, `db` or `env`.").ReadOnly().Volatile(),
 		}),
 	}
-}
-
-func defaultIsInForce(prior, planned fields.Values) bool {
-	return shared.IsZero(planned["value"]) && prior.String("source") == "default"
 }
 
 func settingLookup() resource.Lookup {

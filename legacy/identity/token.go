@@ -18,7 +18,7 @@ func token() resource.Definition {
 		Description: "An API token of the provider's own user.",
 		Timeouts:    resource.Minutes(5),
 		Store:       func(c *shared.Clients, _ fields.Values) shared.Store { return c.Tokens() },
-		Import:      &resource.Import{Form: "<token id>, or <token id>:<secret> to keep the secret in the state", Parse: parseTokenImport},
+		Import:      &resource.Import{Form: "<token id>, or <token id>:<secret> to keep the secret in the state", Parse: shared.ParseTokenImport},
 		Fields:      tokenFields(),
 		View:        keepConfiguredTTL,
 		Plan:        planToken,
@@ -46,15 +46,6 @@ func tokenFields() fields.Object {
 			KeepWhen(func(prior, _ fields.Values) bool { return shared.OnlyServerKeys(prior.StringMap(name)) })
 	}
 	return all
-}
-
-func parseTokenImport(importID string) (string, fields.Values, bool) {
-	id, secret := shared.SplitToken(importID)
-	values := fields.Values{"access_key": id}
-	if secret != "" {
-		values["token"], values["secret_key"] = importID, secret
-	}
-	return id, values, id != ""
 }
 
 // keepConfiguredTTL leaves in the state what was asked for, when Rancher granted less.

@@ -22,7 +22,7 @@ func user() resource.Definition {
 			"password": fields.String("Password. It is set when the user is created and when this value changes, so one that the user chooses later stays. " +
 				"A new user needs this or `password_wo`.").
 				Required().Sensitive().Hidden(),
-			"name":    fields.String("Display name. When omitted, Rancher may fill in the username.").KeepWhen(nameIsRanchers),
+			"name":    fields.String("Display name. When omitted, Rancher may fill in the username.").KeepWhen(shared.NamedByRancher),
 			"enabled": fields.Bool("Whether the user can log in and use their tokens.").Default(true).Absent(true),
 			"must_change_password": fields.Bool("Ask the user for a new password at their next login. Once they have chosen one, this is no change.").
 				Default(false),
@@ -30,12 +30,7 @@ func user() resource.Definition {
 		}).WithWriteOnly("password", fields.String("Password, in place of `password`. It is set when the user is created and when `password_wo_version` changes, "+
 			"so an imported user keeps theirs while that is left out.")),
 		Encode: func(_ context.Context, call *resource.Call, user shared.Object) error {
-			user["password"] = shared.PasswordToSet(call.Prior, call.Planned)
-			if user["password"] == "" {
-				delete(user, "password")
-			} else if call.Planned.Bool("must_change_password") {
-				user["mustChangePassword"] = true
-			}
+			shared.WritePassword(user, call.Prior, call.Planned)
 			return nil
 		},
 		View: func(call *resource.Call, user shared.Object) {
@@ -45,10 +40,6 @@ func user() resource.Definition {
 			}
 		},
 	}
-}
-
-func nameIsRanchers(prior, planned fields.Values) bool {
-	return shared.IsZero(planned["name"]) && prior.String("name") == prior.String("username")
 }
 
 func userLookup() resource.Lookup {

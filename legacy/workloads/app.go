@@ -25,7 +25,8 @@ func app() resource.Definition {
 		Name: "rancher2_app_v2",
 		Description: "A Helm release, installed from one of a cluster's repositories. A chart that asks for a companion chart, as for its CRDs, gets it first; " +
 			"destroying the app leaves that companion and the namespace in place. Rancher does not show a release's values, so changes made to them elsewhere are not noticed.",
-		Timeouts: resource.Minutes(10),
+		NeedsTolerance: "a chart may dictate another name, namespace or version than was planned",
+		Timeouts:       resource.Minutes(10),
 		Fields: fields.WithKubernetesMetadata(fields.Object{
 			"cluster_id": clusterID("release"),
 			"name": fields.String("Name of the release. A chart that Rancher certifies may dictate another.").

@@ -56,6 +56,9 @@ type Definition struct {
 	// call them, as Call.CreateObject and its siblings.
 	Create, Read, Update, Delete Step
 
+	// NeedsTolerance says how the resource relies on Terraform forgiving the SDK an inconsistent result. It blocks a port.
+	NeedsTolerance string
+
 	SchemaVersion int
 	// Upgraders convert a stored state from the version that is their key to the next.
 	Upgraders map[int]func(state fields.Values) error
