@@ -1,6 +1,7 @@
 package fw
 
 import (
+	"maps"
 	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -29,6 +30,13 @@ func ReadIfPresent[T Attribute](into *T, wire any) {
 	if wire != nil {
 		Read(into, wire)
 	}
+}
+
+// AddKeys is Read for labels or annotations of which Rancher stores only its own: they join those that are there.
+func AddKeys(into *types.Map, wire any) {
+	keys := shared.AsObject(plain(*into)).Clone()
+	maps.Copy(keys, shared.AsObject(wire))
+	Read(into, keys)
 }
 
 // coerce gives a wire value the type of another value, whatever the server sent.

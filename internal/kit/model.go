@@ -53,7 +53,9 @@ func (c *code) mapping(m model) {
 		if why := unmapped(f.Spec()); why != "" && name != m.key {
 			write.markIf(settable(f.Spec()) && !f.Spec().Local, "Write %s at %q: %s.", name, f.WirePath(name), why)
 			read.markIf(true, "Read %s from %q: %s.", name, f.WirePath(name), why)
-		} else if name != m.key && !f.Spec().Local {
+		} else if f.Spec().Local {
+			read.lineIf(f.Spec().Metadata, "fw.AddKeys(&m.%s, object.Get(%q))", upperCamel(name), f.WirePath(name))
+		} else if name != m.key {
 			usesPrior = usesPrior || settable(f.Spec())
 			write.writeField(name, f)
 			read.readField(name, f)
@@ -89,8 +91,6 @@ func onOwnLines(body string) string {
 // unmapped says why a person must map a field, or returns "".
 func unmapped(spec fields.Spec) string {
 	switch {
-	case spec.Local && spec.Metadata:
-		return "Rancher's keys join those in the state"
 	case spec.Local:
 		return ""
 	case spec.Codec != nil && spec.Codec.ToWire != nil:
