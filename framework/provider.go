@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -83,8 +82,4 @@ func (p *rancherProvider) Resources(ctx context.Context) []func() resource.Resou
 		build().Metadata(ctx, resource.MetadataRequest{ProviderTypeName: "rancher2"}, &metadata)
 		return slices.Contains(twins, metadata.TypeName)
 	})
-}
-
-func (p *rancherProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return nil
 }

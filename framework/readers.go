@@ -2,13 +2,31 @@ package framework
 
 import (
 	"context"
+	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 
+	"terraform-provider-rancher2/framework/access"
 	"terraform-provider-rancher2/framework/clusters"
 	"terraform-provider-rancher2/framework/identity"
+	"terraform-provider-rancher2/framework/projects"
+	"terraform-provider-rancher2/framework/provisioning"
+	"terraform-provider-rancher2/framework/workloads"
 )
+
+func (p *rancherProvider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{clusters.NewClusters, identity.NewCurrentUser, identity.NewUsers, projects.NewNamespaces, projects.NewProjects}
+}
 
 func (p *rancherProvider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
 	return []func() ephemeral.EphemeralResource{identity.NewEphemeralToken, clusters.NewKubeconfig}
+}
+
+func (p *rancherProvider) ListResources(context.Context) (all []func() list.ListResource) {
+	for _, lister := range slices.Concat(access.Lists(), identity.Lists(), projects.Lists(), provisioning.Lists(), workloads.Lists()) {
+		all = append(all, lister.New)
+	}
+	return all
 }

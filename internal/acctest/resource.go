@@ -260,9 +260,14 @@ func (r *Resource) describe(plan Plan) string {
 
 // TryImport imports and refreshes.
 func (r *Resource) TryImport(id string) Diagnostics {
+	r.Provider.t.Helper()
+	return r.tryImport(&tfprotov6.ImportResourceStateRequest{TypeName: r.Type, ID: id})
+}
+
+func (r *Resource) tryImport(req *tfprotov6.ImportResourceStateRequest) Diagnostics {
 	p := r.Provider
 	p.t.Helper()
-	resp, err := p.Server.ImportResourceState(p.Context(), &tfprotov6.ImportResourceStateRequest{TypeName: r.Type, ID: id})
+	resp, err := p.Server.ImportResourceState(p.Context(), req)
 	Must(p.t, err)
 	diags := Diagnostics(resp.Diagnostics)
 	if diags.Errors() != "" {

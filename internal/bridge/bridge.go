@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
 
 	"terraform-provider-rancher2/framework"
+	"terraform-provider-rancher2/internal/identities"
 	"terraform-provider-rancher2/internal/ledger"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
@@ -61,7 +62,7 @@ func New(ctx context.Context, options Options) (tfprotov6.ProviderServer, error)
 	if err != nil {
 		return nil, fmt.Errorf("joining the halves: %w", err)
 	}
-	return mux.ProviderServer(), nil
+	return identities.Wrap(mux.ProviderServer())
 }
 
 // NewProtocol5 joins the same halves in protocol 5. The binary does not serve
@@ -72,5 +73,5 @@ func NewProtocol5(ctx context.Context, options Options) (tfprotov5.ProviderServe
 	if err != nil {
 		return nil, fmt.Errorf("joining the halves: %w", err)
 	}
-	return mux.ProviderServer(), nil
+	return identities.WrapProtocol5(ctx, mux.ProviderServer())
 }

@@ -1,0 +1,29 @@
+// Package access holds the framework's types for roles and their bindings.
+package access
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/fw"
+	"terraform-provider-rancher2/shared"
+)
+
+// Lists returns the area's list resources.
+func Lists() []fw.Lister {
+	const builtInRoles, builtInBindings = "the roles that come with Rancher", "the bindings that Rancher makes for a creator and for its system accounts"
+	inProject := fw.Filter{Description: "Only those in this project.", Validators: []validator.String{fw.Check(check.ProjectID)}}
+	return []fw.Lister{{
+		Type: "rancher2_global_role", Description: "Lists global roles.",
+		Filters: fw.ByName("display name"), BuiltIn: builtInRoles, Inventory: (*shared.Clients).ListGlobalRoles,
+	}, {
+		Type: "rancher2_role_template", Description: "Lists cluster and project roles.",
+		Filters: fw.ByName("display name"), BuiltIn: builtInRoles, Inventory: (*shared.Clients).ListRoleTemplates,
+	}, {
+		Type: "rancher2_cluster_role_template_binding", Description: "Lists the grants of roles in clusters.",
+		Filters: fw.ByName("name").InCluster(), BuiltIn: builtInBindings, Inventory: (*shared.Clients).ListClusterRoleBindings,
+	}, {
+		Type: "rancher2_project_role_template_binding", Description: "Lists the grants of roles in projects, to users and to groups.",
+		Filters: fw.ByName("name").InCluster().With("project_id", inProject), BuiltIn: builtInBindings, Inventory: (*shared.Clients).ListProjectRoleBindings,
+	}}
+}

@@ -1,0 +1,66 @@
+package fw
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/shared"
+)
+
+const labelsDescription = "Only those that have all of these labels, with these values."
+
+// Filter is a string argument of a plural data source or a list resource.
+type Filter struct {
+	Description string
+	Required    bool
+	Validators  []validator.String
+}
+
+// Filters are by name: any of `name`, `username`, `cluster_id` and `project_id`. There is always `labels` too.
+type Filters map[string]Filter
+
+// ByName is the filter that every type has. Noun is what the type calls its name.
+func ByName(noun string) Filters {
+	return Filters{"name": {Description: "Only those with exactly this " + noun + "."}}
+}
+
+// With returns the filters with one more.
+func (f Filters) With(name string, filter Filter) Filters {
+	f = maps.Clone(f)
+	f[name] = filter
+	return f
+}
+
+// InCluster adds an optional `cluster_id`.
+func (f Filters) InCluster() Filters {
+	return f.With("cluster_id", Filter{Description: "Only those in this cluster.", Validators: []validator.String{Check(check.ClusterID)}})
+}
+
+// validators refuse an empty string, which an unset variable gives and which would match everything.
+func (f Filter) validators() []validator.String {
+	return append([]validator.String{stringvalidator.LengthAtLeast(1)}, f.Validators...)
+}
+
+func (f Filters) query(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) (query shared.Query) {
+	if config.Raw.IsNull() {
+		return query
+	}
+	for name, field := range map[string]*string{"name": &query.Name, "username": &query.Username, "cluster_id": &query.ClusterID, "project_id": &query.ProjectID} {
+		var value *string
+		if _, declared := f[name]; declared {
+			diags.Append(config.GetAttribute(ctx, path.Root(name), &value)...)
+		}
+		if value != nil {
+			*field = *value
+		}
+	}
+	diags.Append(config.GetAttribute(ctx, path.Root("labels"), &query.Labels)...)
+	return query
+}

@@ -1,0 +1,137 @@
+// Package identities gives resources an identity, and list results a state, from outside both halves.
+// A type needs only an entry in the table here, whichever half serves it.
+package identities
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Identity says what names a type's objects for good. It is their import id, taken apart.
+type Identity struct {
+	attributes []attribute
+	// separator joins the attributes in the import id.
+	separator string
+	// importID works the import id out from a state, where that is not its id.
+	importID func(state object) string
+	// switchedOff names the booleans that start false when the object is adopted by its identity.
+	switchedOff []string
+}
+
+// attribute is a string of an identity. One with a fallback may be left out of an import.
+type attribute struct{ name, description, fallback string }
+
+// For returns the identity of a resource type, if it has one.
+func For(typeName string) (Identity, bool) {
+	identity, found := table()[typeName]
+	return identity, found
+}
+
+func table() map[string]Identity {
+	byID := func(description string) Identity {
+		return Identity{attributes: []attribute{{name: "id", description: description}}}
+	}
+	inCluster := func(what string) []attribute {
+		return []attribute{{name: "cluster_id", description: "Cluster that holds the " + what + "."}, {name: "name", description: "Name of the " + what + "."}}
+	}
+	return map[string]Identity{
+		"rancher2_user":                          byID("Id of the user, such as `u-abcde`."),
+		"rancher2_global_role":                   byID("Id of the role, such as `gr-abcde`."),
+		"rancher2_role_template":                 byID("Id of the role, such as `rt-abcde`."),
+		"rancher2_global_role_binding":           byID("Id of the binding, which is its name."),
+		"rancher2_cluster_role_template_binding": byID("Id of the binding, `<cluster_id>:<name>`."),
+		"rancher2_project_role_template_binding": byID("Id of the binding, `<project's namespace>:<name>`."),
+		"rancher2_project":                       byID("Id of the project, `<cluster_id>:<project>`."),
+		"rancher2_catalog_v2":                    {attributes: inCluster("repository"), separator: "."},
+		// A namespace can move, so its project is no part of its identity.
+		"rancher2_namespace": {attributes: inCluster("namespace"), separator: ".", importID: func(state object) string {
+			cluster, _, _ := strings.Cut(state.text("project_id"), ":")
+			return cluster + "." + state.text("id")
+		}},
+		"rancher2_cluster_v2": {
+			attributes: []attribute{
+				{name: "fleet_namespace", description: "Fleet workspace that holds the cluster. Defaults to `fleet-default`.", fallback: "fleet-default"},
+				{name: "name", description: "Name of the cluster."},
+			},
+			separator: "/",
+			// Or each query and each plan of the import would leave a 30-day token behind.
+			switchedOff: []string{"generate_kube_config"},
+		},
+	}
+}
+
+// Schema is the identity as Terraform is told it.
+func (i Identity) Schema() *tfprotov6.ResourceIdentitySchema {
+	schema := &tfprotov6.ResourceIdentitySchema{}
+	for _, a := range i.attributes {
+		schema.IdentityAttributes = append(schema.IdentityAttributes, &tfprotov6.ResourceIdentitySchemaAttribute{
+			Name: a.name, Description: a.description, Type: tftypes.String, RequiredForImport: a.fallback == "", OptionalForImport: a.fallback != "",
+		})
+	}
+	return schema
+}
+
+// Value is the identity of the object with an import id. It reports false when a part is missing.
+func (i Identity) Value(importID string) (tftypes.Value, bool) {
+	parts := strings.SplitN(importID, i.separator, len(i.attributes))
+	values := map[string]tftypes.Value{}
+	for n, part := range parts {
+		if part != "" {
+			values[i.attributes[n].name] = tftypes.NewValue(tftypes.String, part)
+		}
+	}
+	if len(values) < len(i.attributes) {
+		return tftypes.Value{}, false
+	}
+	return tftypes.NewValue(i.Schema().ValueType(), values), true
+}
+
+func (i Identity) pack(value tftypes.Value) (*tfprotov6.ResourceIdentityData, error) {
+	packed, err := tfprotov6.NewDynamicValue(value.Type(), value)
+	return &tfprotov6.ResourceIdentityData{IdentityData: &packed}, err
+}
+
+// ofState returns nil for an object that does not exist, or whose id is not known yet.
+func (i Identity) ofState(packed *tfprotov6.DynamicValue) (*tfprotov6.ResourceIdentityData, error) {
+	state, err := unpack(packed)
+	if err != nil {
+		return nil, err
+	}
+	importID := state.text("id")
+	if i.importID != nil {
+		importID = i.importID(state)
+	}
+	if value, whole := i.Value(importID); whole {
+		return i.pack(value)
+	}
+	return nil, nil
+}
+
+// toImportID is the reverse of Value, for an identity that a user wrote.
+func (i Identity) toImportID(data *tfprotov6.ResourceIdentityData) (string, error) {
+	value, err := data.IdentityData.Unmarshal(i.Schema().ValueType())
+	var values map[string]tftypes.Value
+	if err == nil {
+		err = value.As(&values)
+	}
+	if err != nil {
+		return "", err
+	}
+	parts := make([]string, len(i.attributes))
+	for n, a := range i.attributes {
+		if err := values[a.name].As(&parts[n]); err != nil {
+			return "", fmt.Errorf("%s: %w", a.name, err)
+		}
+		switch parts[n] = cmp.Or(strings.TrimSpace(parts[n]), a.fallback); {
+		case parts[n] == "":
+			return "", fmt.Errorf("%s is empty", a.name)
+		case n < len(parts)-1 && strings.Contains(parts[n], i.separator):
+			return "", fmt.Errorf("%s cannot hold %q, as %q does", a.name, i.separator, parts[n])
+		}
+	}
+	return strings.Join(parts, i.separator), nil
+}

@@ -1,0 +1,89 @@
+package identities
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/vmihailenco/msgpack/v5"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// ListResource asks the list resource for identities alone. Each state comes from the type's own
+// import and read, so the configuration that is generated from it is the one that the import will match.
+func (s *server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error) {
+	bare := *req
+	bare.IncludeResource = false
+	listed, err := s.Inner.ListResource(ctx, &bare)
+	if err != nil || !req.IncludeResource {
+		return listed, err
+	}
+	return &tfprotov6.ListResourceServerStream{Results: func(push func(tfprotov6.ListResourceResult) bool) {
+		// Terraform stops at a result that has no identity, so an object that is left out hands its warnings on.
+		var pending []*tfprotov6.Diagnostic
+		for result := range listed.Results {
+			result.Diagnostics, pending = append(pending, result.Diagnostics...), nil
+			if result.Identity != nil && !failed(result.Diagnostics) {
+				if err := s.readListed(ctx, req.TypeName, &result); err != nil {
+					result.Diagnostics = append(result.Diagnostics, failure("Cannot read a listed "+req.TypeName, err)...)
+				}
+			}
+			if result.Identity == nil && !failed(result.Diagnostics) {
+				pending = result.Diagnostics
+			} else if !push(result) {
+				return
+			}
+		}
+		if len(pending) > 0 {
+			push(tfprotov6.ListResourceResult{Diagnostics: pending})
+		}
+	}}, nil
+}
+
+// readListed fills in a result's state. An object that has gone since it was listed loses its identity.
+func (s *server) readListed(ctx context.Context, typeName string, result *tfprotov6.ListResourceResult) error {
+	imported, err := s.ImportResourceState(ctx, &tfprotov6.ImportResourceStateRequest{TypeName: typeName, Identity: result.Identity})
+	if err != nil {
+		return err
+	}
+	if result.Diagnostics = append(result.Diagnostics, imported.Diagnostics...); failed(result.Diagnostics) {
+		return nil
+	}
+	blank := imported.ImportedResources[0]
+	read, err := s.ReadResource(ctx, &tfprotov6.ReadResourceRequest{TypeName: typeName, CurrentState: blank.State, Private: blank.Private})
+	if err != nil {
+		return err
+	}
+	result.Resource, result.Identity, result.Diagnostics = read.NewState, read.NewIdentity, append(result.Diagnostics, read.Diagnostics...)
+	return nil
+}
+
+func failed(diagnostics []*tfprotov6.Diagnostic) bool {
+	return slices.ContainsFunc(diagnostics, func(d *tfprotov6.Diagnostic) bool { return d.Severity == tfprotov6.DiagnosticSeverityError })
+}
+
+// GenerateResourceConfig leaves out Rancher's own labels and annotations. Written down, one
+// such as cattle.io/last-login would be a change in every plan from the user's next login on.
+func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
+	resp, err := s.Inner.GenerateResourceConfig(ctx, req)
+	if err != nil || resp.Config == nil {
+		return resp, err
+	}
+	config, err := unpack(resp.Config)
+	if err != nil {
+		return nil, err
+	}
+	changes := map[string]any{"timeouts": nil}
+	for _, name := range []string{"labels", "annotations"} {
+		var keys map[string]string
+		_ = msgpack.Unmarshal(config[name], &keys) // Most often there are none.
+		maps.DeleteFunc(keys, shared.ServerOwnedKey)
+		if changes[name] = nil; len(keys) > 0 {
+			changes[name] = keys
+		}
+	}
+	resp.Config, err = config.with(changes)
+	return resp, err
+}

@@ -1,0 +1,148 @@
+package identities
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
+	"github.com/hashicorp/terraform-plugin-mux/tf6to5server"
+)
+
+// Inner is the joined halves.
+type Inner = tfprotov6.ProviderServerWithListResource //nolint:staticcheck // Until ProviderServer itself lists.
+
+// server never shows the halves an identity, and works each one out from the state that they return.
+// So an old CLI or an old state, which has none to send, needs no case of its own.
+type server struct {
+	Inner
+	identities map[string]Identity
+}
+
+// Wrap adds identities to a provider whose resources have none.
+func Wrap(inner tfprotov6.ProviderServer) (tfprotov6.ProviderServer, error) {
+	lister, ok := inner.(Inner)
+	if !ok {
+		return nil, fmt.Errorf("%T serves no list resources", inner)
+	}
+	return &server{lister, table()}, nil
+}
+
+// WrapProtocol5 is Wrap for protocol 5.
+func WrapProtocol5(ctx context.Context, inner tfprotov5.ProviderServer) (tfprotov5.ProviderServer, error) {
+	upgraded, err := tf5to6server.UpgradeServer(ctx, func() tfprotov5.ProviderServer { return inner })
+	if err != nil {
+		return nil, err
+	}
+	wrapped, err := Wrap(upgraded)
+	if err != nil {
+		return nil, err
+	}
+	return tf6to5server.DowngradeServer(ctx, func() tfprotov6.ProviderServer { return wrapped })
+}
+
+func (s *server) GetResourceIdentitySchemas(ctx context.Context, req *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
+	resp, err := s.Inner.GetResourceIdentitySchemas(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if resp.IdentitySchemas == nil {
+		resp.IdentitySchemas = map[string]*tfprotov6.ResourceIdentitySchema{}
+	}
+	for name, identity := range s.identities {
+		resp.IdentitySchemas[name] = identity.Schema()
+	}
+	return resp, nil
+}
+
+func (s *server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
+	identity, ours := s.identities[req.TypeName]
+	if !ours {
+		return s.Inner.UpgradeResourceIdentity(ctx, req)
+	}
+	value, err := req.RawIdentity.Unmarshal(identity.Schema().ValueType())
+	if err != nil {
+		return nil, fmt.Errorf("the stored identity of a %s: %w", req.TypeName, err)
+	}
+	packed, err := identity.pack(value)
+	return &tfprotov6.UpgradeResourceIdentityResponse{UpgradedIdentity: packed}, err
+}
+
+func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	identity, ours := s.identities[req.TypeName]
+	if !ours {
+		return s.Inner.ReadResource(ctx, req)
+	}
+	req.CurrentIdentity = nil
+	resp, err := s.Inner.ReadResource(ctx, req)
+	if err == nil {
+		resp.NewIdentity, err = identity.ofState(resp.NewState)
+	}
+	return resp, err
+}
+
+func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	identity, ours := s.identities[req.TypeName]
+	if !ours {
+		return s.Inner.PlanResourceChange(ctx, req)
+	}
+	req.PriorIdentity = nil
+	resp, err := s.Inner.PlanResourceChange(ctx, req)
+	if err == nil {
+		resp.PlannedIdentity, err = identity.ofState(resp.PlannedState)
+	}
+	return resp, err
+}
+
+func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	identity, ours := s.identities[req.TypeName]
+	if !ours {
+		return s.Inner.ApplyResourceChange(ctx, req)
+	}
+	req.PlannedIdentity = nil
+	resp, err := s.Inner.ApplyResourceChange(ctx, req)
+	if err == nil {
+		resp.NewIdentity, err = identity.ofState(resp.NewState)
+	}
+	return resp, err
+}
+
+func (s *server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+	identity, ours := s.identities[req.TypeName]
+	if !ours {
+		return s.Inner.ImportResourceState(ctx, req)
+	}
+	switchedOff := map[string]any{}
+	if req.ID == "" && req.Identity != nil && req.Identity.IdentityData != nil {
+		var invalid error
+		if req.ID, invalid = identity.toImportID(req.Identity); invalid != nil {
+			return &tfprotov6.ImportResourceStateResponse{Diagnostics: failure("Invalid identity of a "+req.TypeName, invalid)}, nil
+		}
+		for _, name := range identity.switchedOff {
+			switchedOff[name] = false
+		}
+	}
+	req.Identity = nil
+	resp, err := s.Inner.ImportResourceState(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	for _, imported := range resp.ImportedResources {
+		state, err := unpack(imported.State)
+		if err != nil {
+			return nil, err
+		}
+		if imported.State, err = state.with(switchedOff); err != nil {
+			return nil, err
+		}
+		if imported.Identity, err = identity.ofState(imported.State); err != nil {
+			return nil, err
+		}
+	}
+	return resp, nil
+}
+
+func failure(summary string, err error) []*tfprotov6.Diagnostic {
+	return []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: summary, Detail: err.Error() + "."}}
+}
