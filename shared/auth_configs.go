@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 )
 
@@ -31,6 +32,13 @@ func (c *Clients) AuthConfig(id, wireType string) AuthConfigStore {
 	// Rancher picks by the type which fields to move into secrets.
 	col.resend = []string{"name", "type"}
 	return AuthConfigStore{Collection: col, id: id}
+}
+
+// Stating makes every write carry these fields. Rancher shows a default for one that it has never stored, so a
+// value that reads as unchanged may not be in the object that its providers work with.
+func (s AuthConfigStore) Stating(fields ...string) AuthConfigStore {
+	s.resend = slices.Concat(s.resend, fields)
+	return s
 }
 
 // TestedBy is for a directory, which Rancher turns on only once this user has logged in to it.

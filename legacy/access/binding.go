@@ -1,9 +1,12 @@
 package access
 
 import (
+	"context"
+	"fmt"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
@@ -42,28 +45,29 @@ func binding(target, importForm string, targetID fields.Field) resource.Definiti
 			"group_id":           subject("Name of the Kubernetes group that gets the role, in place of a user."),
 			"group_principal_id": subject("Principal of the group that gets the role, in place of a user.").Check(check.PrincipalID),
 		}),
-		Validate: validateSubject,
+		Validate: refuseTwoSubjects,
+		Plan:     requireSubject,
 	}
 }
 
-func validateSubject(config fields.Values) diag.Diagnostics {
-	// An unknown value may turn out to be either a subject or nothing.
-	given := func(kind string) (surely, maybe bool) {
-		for _, name := range []string{kind + "_id", kind + "_principal_id"} {
-			surely = surely || config.String(name) != ""
-			maybe = maybe || surely || config[name] == fields.Unknown{}
-		}
-		return surely, maybe
-	}
-	user, maybeUser := given("user")
-	group, maybeGroup := given("group")
-	if user && group || !maybeUser && !maybeGroup {
-		return diag.Diagnostics{{
-			Severity: diag.Error, Summary: "A binding is for one user or one group",
-			Detail: "Set user_id or user_principal_id for a user, or else group_id or group_principal_id for a group.",
-		}}
+const subjectAdvice = "Set user_id or user_principal_id for a user, or else group_id or group_principal_id for a group"
+
+func refuseTwoSubjects(config fields.Values) diag.Diagnostics {
+	given := func(kind string) bool { return config.String(kind+"_id")+config.String(kind+"_principal_id") != "" }
+	if given("user") && given("group") {
+		return diag.Diagnostics{{Severity: diag.Error, Summary: "A binding is for one user or one group", Detail: subjectAdvice + "."}}
 	}
 	return nil
+}
+
+// requireSubject holds only for a new binding: an imported one has its subject in the state.
+func requireSubject(_ context.Context, diff *schema.ResourceDiff, _ any) error {
+	for _, name := range []string{"user_id", "user_principal_id", "group_id", "group_principal_id"} {
+		if subject := diff.GetRawConfig().GetAttr(name); diff.Id() != "" || !subject.IsKnown() || !subject.IsNull() && subject.AsString() != "" {
+			return nil
+		}
+	}
+	return fmt.Errorf("a new binding needs a subject. %s", subjectAdvice)
 }
 
 func clusterBindingLookup() resource.Lookup { return bindingLookup(clusterBinding(), "cluster") }

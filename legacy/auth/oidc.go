@@ -5,6 +5,8 @@ import (
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
 )
 
 func oidc(suffix, title, id, wireType string) provider {
@@ -49,7 +51,14 @@ func keycloakOIDC() provider {
 
 func cognito() provider {
 	p := oidc("cognito", "Amazon Cognito", "cognito", "cognitoConfig")
-	p.fields["name_claim"] = p.fields["name_claim"].Default("cognito:username")
+	const nameClaim = "cognito:username"
+	p.fields["name_claim"] = p.fields["name_claim"].Default(nameClaim)
+	// Rancher 2.12 drops the field, which must not trouble somebody who never set it. An erased provider has no issuer.
+	p.view = func(call *resource.Call, config shared.Object) {
+		if config["nameClaim"] == nil && config["issuer"] != nil && call.Values.String("name_claim") == nameClaim {
+			config["nameClaim"] = nameClaim
+		}
+	}
 	p.fields["groups_field"] = p.fields["groups_field"].Optional().Default("cognito:groups")
 	return p
 }

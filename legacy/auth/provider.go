@@ -28,6 +28,8 @@ type provider struct {
 	forms map[string]check.Rule
 	// directory marks the kinds that are turned on by a test login.
 	directory bool
+	// view is that of resource.Definition.
+	view func(*resource.Call, shared.Object)
 }
 
 func (p provider) definition() resource.Definition {
@@ -51,12 +53,18 @@ func (p provider) definition() resource.Definition {
 		}},
 		Validate: p.validate,
 		Plan:     p.plan,
+		View:     p.view,
 		Create:   func(ctx context.Context, call *resource.Call) error { return p.create(ctx, call, all) },
 	}
 }
 
 func (p provider) store(c *shared.Clients, values fields.Values) shared.Store {
 	store := c.AuthConfig(p.id, p.wireType)
+	for name, f := range p.fields {
+		if !shared.IsZero(values[name]) {
+			store = store.Stating(f.WirePath(name))
+		}
+	}
 	if p.directory {
 		return store.TestedBy(strings.TrimSpace(values.String("test_username")), values.String("test_password"))
 	}

@@ -5,7 +5,6 @@ import (
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/standin"
-	"terraform-provider-rancher2/shared"
 )
 
 type values = acctest.Values
@@ -24,14 +23,7 @@ func start(t *testing.T, options ...standin.Options) (*acctest.Rancher, *acctest
 	return r, r.Provider()
 }
 
-// with returns a copy of a configuration with more arguments, given as name and value in turn.
-func with(config values, pairs ...any) values {
-	config = config.Clone()
-	for i := 0; i < len(pairs); i += 2 {
-		config.Set(shared.AsString(pairs[i]), pairs[i+1])
-	}
-	return config
-}
+var with = acctest.With
 
 // named is the configuration of an object named "a" in the cluster "local".
 func named(pairs ...any) values { return with(values{"cluster_id": "local", "name": "a"}, pairs...) }

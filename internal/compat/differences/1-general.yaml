@@ -12,6 +12,9 @@
 - types: all
   what: A new object carries the annotation `terraform.cattle.io/create-id`, which the state does not show.
   why: It finds the object again when the answer to its creation is lost, with no duplicate and no guess.
+  allows:
+    # Rancher adds this one only to a role template that comes with no annotation.
+    - effect role-template/* roleTemplate/* annotations.cleanup.cattle.io/rtUpgradeCluster
 - types: all
   what: A `rancher.io/` or `cattle.io/` label or annotation that this provider applied is removed when it leaves the configuration. One that only the incumbent applied is kept.
   why: The incumbent never removes one, and its state does not say who set a key.

@@ -1,0 +1,43 @@
+package access_test
+
+import (
+	"testing"
+	"time"
+
+	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/internal/standin"
+)
+
+func TestFeatureIsSetImportedAndLeft(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	config := values{"name": "harvester", "value": false}
+	feature := p.Create(featureType, config)
+	acctest.Equal(t, "the value", stored(r, "feature/harvester")["value"], false)
+	p.Import(featureType, "harvester").Converged(config)
+	acctest.Equal(t, "the requests of the destroy", len(r.During(func() { feature.Destroy() })), 0)
+}
+
+func TestFeatureWaitsOutTheRestart(t *testing.T) {
+	t.Parallel()
+	// Rancher is then down for long enough that a busy machine cannot miss it.
+	r, p := start(t, standin.Options{Lag: 150 * time.Millisecond})
+	requests := r.During(func() { p.Create(featureType, values{"name": "continuous-delivery", "value": false}) })
+	if down := acctest.Count(requests, func(request acctest.Request) bool { return request.Status != 200 }); down == 0 {
+		t.Error("the apply ended before the restart began")
+	}
+	acctest.Equal(t, "the last answer", requests[len(requests)-1].Status, 200)
+}
+
+func TestFeatureThatCannotBeSet(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	acctest.Contains(t, p.Resource(featureType).TryApply(values{"name": "ext-tokens"}).Errors(), `has no feature "ext-tokens"`)
+
+	r.Edit("feature/harvester", func(o map[string]any) { values(o).Set("status.lockedValue", true) })
+	acctest.Contains(t, p.Resource(featureType).TryApply(values{"name": "harvester", "value": false}).Errors(), "locked to true")
+	p.Create(featureType, values{"name": "harvester", "value": true}).Converged(values{"name": "harvester", "value": true})
+
+	r.Edit("feature/legacy", func(o map[string]any) { values(o).Set("status.prime", true) })
+	acctest.Contains(t, p.Resource(featureType).Apply(values{"name": "legacy", "value": true}).Warnings(), "Rancher Prime")
+}

@@ -1,0 +1,52 @@
+package auth_test
+
+import (
+	"encoding/base64"
+	"testing"
+
+	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/internal/standin"
+)
+
+const clientType = "rancher2_oidc_client"
+
+func clientConfig(uri string) values { return values{"redirect_uris": []string{uri}} }
+
+func TestOIDCClientGetsItsSecret(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	r.Edit("feature/oidc-provider", func(o map[string]any) { o["value"] = true })
+	config := clientConfig("https://app.example.test/callback")
+	client := p.Create(clientType, config)
+	held := values(r.Objects()["local/secret/cattle-oidc-client-secrets/"+client.State.String("client_id")])
+	secret, err := base64.StdEncoding.DecodeString(held.StringMap("data")["client-secret-1"])
+	acctest.Must(t, err)
+	acctest.Contains(t, string(secret), "secret-")
+	acctest.Equal(t, "the secret", client.State["client_secret"], string(secret))
+	acctest.Equal(t, "the lifetime", client.State["token_expiration_seconds"], 3600)
+
+	imported := p.Import(clientType, client.ID())
+	imported.Converged(config)
+	acctest.Equal(t, "the imported secret", imported.State["client_secret"], string(secret))
+
+	for _, status := range []int{403, 404} {
+		lift := r.Inject(standin.Fault{Match: acctest.On("GET", "cattle-oidc-client-secrets"), Status: status})
+		client.Refresh()
+		acctest.Equal(t, "the secret that cannot be read", client.State["client_secret"], string(secret))
+		lift()
+	}
+}
+
+func TestOIDCClientThatCannotWork(t *testing.T) {
+	t.Parallel()
+	config := clientConfig("https://app.example.test/callback")
+	r, p := start(t)
+	client := p.Resource(clientType)
+	acctest.Contains(t, client.TryApply(config).Errors(), `the feature "oidc-provider" is off`)
+	acctest.Equal(t, "the creates", acctest.Count(r.Requests(), acctest.On("POST", "")), 0)
+	acctest.Contains(t, client.Validate(clientConfig("https://app.example.test/#done")).Errors(), "fragment")
+	acctest.Contains(t, client.Validate(clientConfig("/callback")).Errors(), "redirect_uris")
+
+	_, older := start(t, standin.Options{Version: "2.14"})
+	acctest.Contains(t, older.Resource(clientType).TryApply(config).Errors(), "Rancher 2.15 or later")
+}
