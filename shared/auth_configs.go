@@ -59,7 +59,7 @@ func (s AuthConfigStore) Create(ctx context.Context, body Object) (Object, error
 func (s AuthConfigStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	current, err := s.get(ctx, id, retryRules{})
 	if e := AsError(err); e.UnknownType() || e.notFound() {
-		return nil, fmt.Errorf("this Rancher is too old to have the authentication provider %q: %w", id, err)
+		return nil, fmt.Errorf("this Rancher does not have the authentication provider %q%s: %w", id, map[string]string{"githubapp": ", which needs Rancher 2.13 or later"}[id], err)
 	} else if err != nil {
 		return nil, err
 	}

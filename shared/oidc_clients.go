@@ -20,7 +20,8 @@ func (c *Clients) OIDCClients() OIDCClientStore { return OIDCClientStore{c.Manag
 func (s OIDCClientStore) Create(ctx context.Context, body Object) (Object, error) {
 	// With the feature off Rancher stores the client and never gives it a secret. Not everybody may read features.
 	if feature, err := s.clients.Features().Get(ctx, "oidc-provider"); err == nil && !feature.Bool("value") {
-		return nil, errors.New(`the feature "oidc-provider" is off on this Rancher: turn it on with a rancher2_feature that this resource depends on`)
+		return nil, errors.New(`the feature "oidc-provider" is off on this Rancher: turn it on with a rancher2_feature that this resource depends on. ` +
+			"OIDC clients also need Rancher 2.15 or later")
 	}
 	s.ready = func(client Object) (bool, error) { return len(client.Object("status.clientSecrets")) > 0, nil }
 	client, err := s.Collection.Create(ctx, body)

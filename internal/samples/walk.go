@@ -159,6 +159,8 @@ func (w Walk) field(f fields.Field, path, place string, stage Stage) any {
 		return nil
 	case stage >= Cleared && len(given) > 2:
 		return given[2]
+	case stage == Cleared && spec.Clearable:
+		return ""
 	case !needed && (stage == Least || stage == Cleared && spec.Kind != fields.KindBlock):
 		return nil
 	case len(given) > 0:

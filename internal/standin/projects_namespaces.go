@@ -26,7 +26,7 @@ func registerNamespaces(w *world) {
 			return nil
 		},
 		validate: validateNamespace,
-		admit:    func(_ *call, _, next object) *reply { return admitContainerLimit("namespaces", next) },
+		admit:    admitNamespace,
 		admitDelete: func(_ *call, r *record) *reply {
 			if r.id == "local" || r.id == "fleet-local" {
 				return denied("namespaces", "deletion of namespace %q is not allowed", r.id)
@@ -69,6 +69,19 @@ func registerNamespaces(w *world) {
 		},
 		actions: map[string]handler{"move": serveMove},
 	})
+}
+
+func admitNamespace(c *call, old, next object) *reply {
+	was, now, project := child(old, "labels"), child(next, "labels"), text(next, "projectId")
+	for _, labels := range []object{was, now} {
+		for key := range labels {
+			changed := strings.HasPrefix(key, "pod-security.kubernetes.io/") && was[key] != now[key]
+			if changed && !c.can("updatepsa", "management.cattle.io", "projects", "", scope{cluster: c.cluster}) {
+				return deniedAs(http.StatusForbidden, "Unauthorized", "namespaces", "User %q does not have permission \"updatepsa\" on project %q", c.user, project)
+			}
+		}
+	}
+	return admitContainerLimit("namespaces", next)
 }
 
 func validateNamespace(c *call, old, next object) *reply {

@@ -1,7 +1,6 @@
 package access_test
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
@@ -82,8 +81,7 @@ func TestBindingIsImportedAndFound(t *testing.T) {
 		acctest.Contains(t, diags.Errors(), "another")
 
 		errors := b.provider.Resource(b.typeName).TryApply(with(b.config, "group_id", "team")).Errors()
-		acctest.Equal(t, "the import id", regexp.MustCompile(`import it with the id "(.*?)"`).ReplaceAllString(
-			regexp.MustCompile(`import it with the id ".*?"`).FindString(errors), "$1"), binding.ID())
+		acctest.Contains(t, errors, `import it with the id "`+binding.ID()+`"`)
 	})
 }
 

@@ -29,10 +29,23 @@ func TestFeatureWaitsOutTheRestart(t *testing.T) {
 	acctest.Equal(t, "the last answer", requests[len(requests)-1].Status, 200)
 }
 
+func TestFeatureRidesOutALostAnswer(t *testing.T) {
+	t.Parallel()
+	for _, fault := range []standin.Fault{{Reset: true}, {Status: 502, Body: "Bad Gateway"}, {Status: 503, Body: "Unavailable"}} {
+		r, p := start(t)
+		fault.Match, fault.After, fault.Times = acctest.On("PUT", "features"), true, 1
+		r.Inject(fault)
+		config := values{"name": "harvester", "value": false}
+		p.Create(featureType, config).Converged(config)
+	}
+}
+
 func TestFeatureThatCannotBeSet(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)
-	acctest.Contains(t, p.Resource(featureType).TryApply(values{"name": "ext-tokens"}).Errors(), `has no feature "ext-tokens"`)
+	unknown := p.Resource(featureType)
+	acctest.Contains(t, unknown.TryApply(values{"name": "ext-tokens"}).Errors(), `has no feature "ext-tokens"`)
+	acctest.Equal(t, "the state", unknown.State == nil, true)
 
 	r.Edit("feature/harvester", func(o map[string]any) { values(o).Set("status.lockedValue", true) })
 	acctest.Contains(t, p.Resource(featureType).TryApply(values{"name": "harvester", "value": false}).Errors(), "locked to true")

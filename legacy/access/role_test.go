@@ -90,6 +90,11 @@ func TestDescriptionCanBeEmptied(t *testing.T) {
 		acctest.Equal(t, "the restored description", stored(r, kind+role.ID())["description"], "first")
 		role.Apply(with(config, "description", ""))
 		acctest.Equal(t, "the description", stored(r, kind+role.ID())["description"], "")
+		role.Converged(with(config, "description", ""))
+
+		// To the incumbent "" says nothing, so it must not empty what somebody else wrote.
+		r.Edit(kind+role.ID(), func(o map[string]any) { o["description"] = "theirs" })
+		role.Converged(with(config, "description", ""))
 	})
 }
 
@@ -233,7 +238,9 @@ func TestWebhooksRefusalOfARoleIsShown(t *testing.T) {
 		{globalRoleType, values{"inherited_cluster_roles": []string{"read-only"}}, "non-cluster context"},
 	} {
 		role := p.Resource(tc.typeName)
-		requests := r.During(func() { acctest.Contains(t, role.TryApply(with(tc.config, "name", "Role")).Errors(), "webhook", tc.want) })
+		requests := r.During(func() {
+			acctest.Contains(t, role.TryApply(with(tc.config, "name", "Role")).Errors(), "webhook", tc.want)
+		})
 		acctest.Equal(t, "the attempts", writes(requests), 1)
 		acctest.Equal(t, "the state", role.State == nil, true)
 	}

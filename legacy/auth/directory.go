@@ -38,7 +38,7 @@ func directoryFields(d directoryDefaults) fields.Object {
 		"user_enabled_attribute": text("Attribute whose bits say whether an account is disabled.").Computed(),
 		"user_disabled_bit_mask": fields.Int("Bits of `user_enabled_attribute` that mark a disabled account.").Computed(),
 
-		"group_search_base":               text("Distinguished name under which groups are searched. When empty, `user_search_base` is used.").Computed(),
+		"group_search_base":               text("Distinguished name under which groups are searched. When empty, `user_search_base` is used.").Clearable(),
 		"group_search_filter":             text("LDAP filter that groups must match to be found."),
 		"group_search_attribute":          mapping("Attribute in which a search for groups looks.", d.groupSearch),
 		"group_object_class":              mapping("Object class of groups.", d.groupClass),
@@ -63,8 +63,8 @@ func activeDirectory() provider {
 			"default_login_domain":     text("NetBIOS domain for a login that names none."),
 			"certificate":              asPEM(fields.String("PEM of the authorities that signed the servers' certificates.")).Normalise(strings.TrimSpace),
 			"user_disabled_bit_mask":   f["user_disabled_bit_mask"].Optional().Default(2),
-			"user_search_filter":       f["user_search_filter"].Computed(),
-			"group_search_filter":      f["group_search_filter"].Computed(),
+			"user_search_filter":       f["user_search_filter"].Clearable(),
+			"group_search_filter":      f["group_search_filter"].Clearable(),
 		}),
 	}
 }

@@ -47,6 +47,7 @@ func TestOIDCClientThatCannotWork(t *testing.T) {
 	acctest.Contains(t, client.Validate(clientConfig("https://app.example.test/#done")).Errors(), "fragment")
 	acctest.Contains(t, client.Validate(clientConfig("/callback")).Errors(), "redirect_uris")
 
-	_, older := start(t, standin.Options{Version: "2.14"})
+	r, older := start(t, standin.Options{Version: "2.14"})
+	r.Edit("feature/oidc-provider", func(o map[string]any) { o["value"] = true })
 	acctest.Contains(t, older.Resource(clientType).TryApply(config).Errors(), "Rancher 2.15 or later")
 }

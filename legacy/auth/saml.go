@@ -35,7 +35,7 @@ func adfs() provider { return saml("adfs", "Active Directory Federation Services
 func okta() provider { return saml("okta", "Okta", "oktaConfig", nil) }
 
 func keycloak() provider {
-	return saml("keycloak", "Keycloak", "keyCloakConfig", fields.Object{"entity_id": entityID().Computed()})
+	return saml("keycloak", "Keycloak", "keyCloakConfig", fields.Object{"entity_id": entityID().Clearable()})
 }
 
 func ping() provider {

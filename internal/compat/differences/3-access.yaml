@@ -4,6 +4,9 @@
 - types: global_role, role_template
   what: An empty rule block is skipped, so `rules {}` alone removes all rules. Taking out every block still keeps Rancher's rules, and earns a warning.
   why: The incumbent discards all rules after an empty first block, crashes on a later one, and keeps permissions without a word.
+- types: global_role, role_template, auth_config_*
+  what: Changing a description, a search filter or another argument whose page says so to `""` empties it, if this provider applied its last value.
+  why: The incumbent takes `""` for an omitted argument, so it can never empty one.
 - types: global_role
   what: "`inherited_cluster_roles` that were emptied in Rancher show in the plan."
   why: The incumbent does not notice.
@@ -14,8 +17,8 @@
   what: A binding for both a user and a group, or a new one for neither, fails the plan.
   why: Rancher refuses both, which the incumbent finds only at apply.
 - types: feature
-  what: The type can be imported. A locked feature with another value is an error that says so.
-  why: A flag that was set by hand can then be taken over with no write, and so with no restart.
+  what: An apply that restarts Rancher waits until it has gone down and is back. An unknown name leaves nothing in the state, and the type can be imported.
+  why: The incumbent can finish before the restart begins, or fail because of it.
 - types: principal (data source)
   what: A result with exactly that name or login is preferred.
   why: The incumbent takes the first result, so `dev` can give `devops-admin`.

@@ -74,6 +74,7 @@ type Spec struct {
 
 	Wire                                   string
 	Local, Hidden, OmitEmpty, ClearsToNull bool
+	Clearable                              bool
 	Volatile, Metadata, CreateOnly         bool
 	Since                                  string
 	Codec                                  *Codec

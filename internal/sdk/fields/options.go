@@ -163,6 +163,12 @@ func (f Field) ClearsToNull() Field {
 	return f
 }
 
+// Clearable makes a top-level string optional and computed, and lets "" empty it, which the SDK takes for omitting it.
+func (f Field) Clearable() Field {
+	f.spec.Clearable = true
+	return f.Computed()
+}
+
 // Volatile is for a computed field that any update changes: it is then planned as unknown.
 func (f Field) Volatile() Field {
 	f.spec.Volatile = true

@@ -93,6 +93,7 @@ func (f Field) FullDescription() string {
 	default:
 		add(true, "Unset by default.")
 	}
+	add(spec.Clearable, "Changing it to `\"\"` empties it.")
 	add(spec.WriteOnlyFor != "", "No plan or state holds it. Needs Terraform or OpenTofu 1.11 or later.")
 	add(spec.Since != "", "Needs Rancher %s or later.", spec.Since)
 	add(spec.CreateOnly, "Rancher takes it only at creation: a later change earns a warning and has no effect.")

@@ -125,7 +125,10 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if !prior.IsNull() {
 		resp.PlannedPrivate = writeNotes(resp.PlannedPrivate, readNotes(req.PriorPrivate))
 	}
-	if !prior.IsNull() && !proposed.IsNull() && len(resp.RequiresReplace) == 0 {
+	if !prior.IsNull() && !proposed.IsNull() && len(resp.RequiresReplace) == 0 && resp.PlannedState != nil {
+		if err := def.planClearing(r, resp.PlannedState, config, readConfiguredKeys(req.PriorPrivate)); err != nil {
+			return nil, err
+		}
 		for _, path := range def.Fields.Ignored(def.Fields.Values(prior), def.Fields.Values(config)) {
 			shared.Warn(ctx, "Rancher ignores a change to "+path,
 				"%s of %s %q can be set only at creation, so no change is planned. Put the old value back, or replace the resource.",

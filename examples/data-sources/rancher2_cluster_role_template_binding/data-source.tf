@@ -1,0 +1,4 @@
+data "rancher2_cluster_role_template_binding" "operators" {
+  cluster_id = "local"
+  name       = "operators"
+}

@@ -1,0 +1,3 @@
+data "rancher2_global_role" "user_base" {
+  name = "User Base"
+}

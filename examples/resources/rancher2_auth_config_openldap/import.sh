@@ -1,0 +1,2 @@
+# Rancher never returns secrets, so the first apply sends them again.
+terraform import rancher2_auth_config_openldap.main openldap

@@ -1,0 +1,4 @@
+resource "rancher2_feature" "harvester" {
+  name  = "harvester"
+  value = false
+}

@@ -1,0 +1,1 @@
+terraform import rancher2_oidc_client.grafana oc-abcde
