@@ -98,6 +98,17 @@ func TestDescriptionCanBeEmptied(t *testing.T) {
 	})
 }
 
+func TestFailedRemovalIsPlannedAgain(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	role := p.Create(globalRoleType, values{"name": "Role", "description": "first", "labels": values{"team.rancher.io/owner": "a", "team": "a"}})
+	cleared := values{"name": "Role", "description": "", "labels": values{"team": "a"}}
+	r.Inject(standin.Fault{Match: acctest.On("PUT", "globalroles"), Status: 422, Times: 1})
+	acctest.Contains(t, role.TryApply(cleared).Errors(), "422")
+	role.Refresh()
+	acctest.Equal(t, "the next plan", role.Plan(cleared).Changed, []string{"description", "labels.team.rancher.io/owner"})
+}
+
 func TestBuiltInRoleIsOnlyForgotten(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)

@@ -148,6 +148,7 @@ func TestProjectWaitsThroughAnyState(t *testing.T) {
 	config := projectConfig()
 	project := p.Create(projectType, config)
 	key := "project/" + project.ID()
+	r.Settle()
 	r.Edit(key, func(o map[string]any) { o["state"] = "updating" })
 	written := false
 	r.Inject(standin.Fault{Match: func(request standin.Request) bool {

@@ -30,7 +30,7 @@ func readConfiguredKeys(private []byte) map[string][]string {
 	return keys
 }
 
-func writeConfiguredKeys(private []byte, object fields.Object, config fields.Values) []byte {
+func keysOf(object fields.Object, config fields.Values) map[string][]string {
 	keys := map[string][]string{}
 	for name, f := range object {
 		if configured := shared.ConfiguredKeys(config.StringMap(name)); f.Spec().Metadata && len(configured) > 0 {
@@ -40,6 +40,10 @@ func writeConfiguredKeys(private []byte, object fields.Object, config fields.Val
 			keys[name] = []string{name}
 		}
 	}
+	return keys
+}
+
+func writeConfiguredKeys(private []byte, keys map[string][]string) []byte {
 	var entries shared.Object
 	if json.Unmarshal(private, &entries) != nil || len(keys) == 0 && entries[configuredKeys] == nil {
 		return private

@@ -3,6 +3,7 @@ package resource
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/go-cty/cty/msgpack"
@@ -124,6 +125,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	}
 	if !prior.IsNull() {
 		resp.PlannedPrivate = writeNotes(resp.PlannedPrivate, readNotes(req.PriorPrivate))
+		resp.PlannedPrivate = writeConfiguredKeys(resp.PlannedPrivate, readConfiguredKeys(req.PriorPrivate))
 	}
 	if !prior.IsNull() && !proposed.IsNull() && len(resp.RequiresReplace) == 0 && resp.PlannedState != nil {
 		if err := def.planClearing(r, resp.PlannedState, config, readConfiguredKeys(req.PriorPrivate)); err != nil {
@@ -165,7 +167,14 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	if err != nil {
 		return nil, err
 	}
-	resp.Private = writeConfiguredKeys(writeNotes(resp.Private, notes), def.Fields, def.Fields.Values(values[0]))
+	keys := keysOf(def.Fields, def.Fields.Values(values[0]))
+	if slices.ContainsFunc(resp.Diagnostics, func(d *tfprotov5.Diagnostic) bool { return d.Severity == tfprotov5.DiagnosticSeverityError }) {
+		// What a failed apply was to remove must be planned again.
+		for name, earlier := range readConfiguredKeys(req.PlannedPrivate) {
+			keys[name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(keys[name], earlier))))
+		}
+	}
+	resp.Private = writeConfiguredKeys(writeNotes(resp.Private, notes), keys)
 	return resp, nil
 }
 
