@@ -1,16 +1,14 @@
 package standin
 
 import (
-	"encoding/base64"
-	"fmt"
 	"net/http"
 	"reflect"
-	"strings"
 )
 
 const (
-	clustersResource  = "clusters.management.cattle.io"
-	versionManagement = "rancher.io/imported-cluster-version-management"
+	clustersResource       = "clusters.management.cattle.io"
+	podSecurityTemplateKey = "defaultPodSecurityAdmissionConfigurationTemplateName"
+	versionManagement      = "rancher.io/imported-cluster-version-management"
 )
 
 // hostedDrivers gives the driver that each cloud's configuration stands for.
@@ -65,16 +63,13 @@ func registerClusters(w *world) {
 		actions:   map[string]handler{"generateKubeconfig": generateKubeconfig},
 		since:     map[string]string{"eksConfig.ipFamily": "2.14", "importedConfig.privateRegistryPullSecrets": "2.15", "webhookDeploymentCustomization": "2.15"},
 	})
-	w.add("clusterRegistrationToken", rules{
-		created: func(c *call, r *record) { c.later(r, func() { c.fillCommands(r.obj) }) },
-		view:    func(_ *call, _ *record, out object) { ensure(out, "annotations") },
-	})
 	w.add(repoKind, rules{serve: func(c *call) *reply {
 		if cluster := c.get("", "cluster", c.cluster); cluster != nil && flag(cluster.obj, "_catalogsPending") {
 			return respond(http.StatusNotFound, nil)
 		}
 		return nil
 	}})
+	registerRegistrationTokens(w)
 	registerProxyConfigs(w)
 	registerNodePools(w)
 	registerDrivers(w)
@@ -202,50 +197,6 @@ func (c *call) admitScheduling(resource string, old, next object) *reply {
 		}
 	}
 	return nil
-}
-
-func generateKubeconfig(c *call, r *record) *reply {
-	scope, user := "", "    exec:\n      command: rancher"
-	if flag(r.obj, "localClusterAuthEndpoint", "enabled") {
-		scope = r.id
-	}
-	if c.setting("kubeconfig-generate-token") != "false" {
-		user = fmt.Sprintf("    token: %q", credentialOf(c.mintKubeconfigToken(c.get("", "user", c.user), scope)))
-	}
-	config := fmt.Sprintf(`apiVersion: v1
-kind: Config
-clusters:
-- name: %[1]q
-  cluster:
-    server: %[2]q
-    certificate-authority-data: %[3]q
-
-users:
-- name: %[1]q
-  user:
-%[4]s
-
-
-contexts:
-- name: %[1]q
-  context:
-    user: %[1]q
-    cluster: %[1]q
-
-current-context: %[1]q
-`, text(r.obj, "name"), c.url+"/k8s/clusters/"+r.id, base64.StdEncoding.EncodeToString([]byte(strings.TrimSpace(c.caCerts))), user)
-	return respond(http.StatusOK, object{"type": "generateKubeConfigOutput", "baseType": "generateKubeConfigOutput", "config": config})
-}
-
-func (w *world) fillCommands(token object) {
-	secret := randomText(54)
-	manifest := fmt.Sprintf("%s/v3/import/%s_%s.yaml", w.url, secret, text(token, "clusterId"))
-	linux := fmt.Sprintf("-fL %[1]s/system-agent-install.sh | sudo  sh -s - --server %[1]s --label 'cattle.io/os=linux' --token %[2]s", w.url, secret)
-	windows := fmt.Sprintf("-fL %[1]s/wins-agent-install.ps1 -o install.ps1; ./install.ps1 -Server %[1]s -Token %[2]s -Worker", w.url, secret)
-	token["token"], token["manifestUrl"] = secret, manifest
-	token["command"], token["insecureCommand"] = "kubectl apply -f "+manifest, "curl --insecure -sfL "+manifest+" | kubectl apply -f -"
-	token["nodeCommand"], token["insecureNodeCommand"] = " curl "+linux, " curl --insecure "+linux
-	token["windowsNodeCommand"], token["insecureWindowsNodeCommand"] = " curl.exe "+windows, " curl.exe --insecure "+windows
 }
 
 func registerProxyConfigs(w *world) {

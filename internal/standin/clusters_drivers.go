@@ -3,6 +3,7 @@ package standin
 import (
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -23,9 +24,8 @@ func driverFields(names string) map[string]field {
 }
 
 // driverActive reports whether a driver is installed, so that its types and fields exist.
-func (w *world) driverActive(kindName, id string) bool {
-	driver := w.get("", kindName, id)
-	return driver != nil && driver.obj["state"] == "active"
+func (w *world) driverActive(kindName, name string) bool {
+	return slices.ContainsFunc(w.all("", kindName), func(r *record) bool { return (r.id == name || r.obj["name"] == name) && r.obj["state"] == "active" })
 }
 
 // ActivateDriver installs a driver at once. The key is one of Objects, such as "nodeDriver/google"; any other panics.
@@ -52,7 +52,12 @@ func registerDrivers(w *world) {
 			created: func(c *call, r *record) {
 				r.obj["state"] = "inactive"
 				c.switchDriver(r, nil)
-				c.later(r, func() { ensure(r.obj, "annotations")["lifecycle.cattle.io/create."+controller] = "true" })
+				c.later(r, func() {
+					ensure(r.obj, "annotations")["lifecycle.cattle.io/create."+controller] = "true"
+					if kindName == "kontainerDriver" {
+						r.obj["actualUrl"] = text(r.obj, "actualUrl")
+					}
+				})
 			},
 			updated:   func(c *call, r *record, old object) { c.switchDriver(r, old) },
 			finalizer: controller,
@@ -70,7 +75,10 @@ func registerDrivers(w *world) {
 			}
 			return nil
 		},
-		view: func(_ *call, _ *record, out object) {
+		view: func(_ *call, r *record, out object) {
+			if r.removing {
+				delete(out, "actions")
+			}
 			delete(child(out, "actions"), map[bool]string{true: "activate", false: "deactivate"}[flag(out, "active")])
 		},
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 )
@@ -104,6 +105,7 @@ func (w *world) reconcileCluster(r *record) {
 	}
 	w.later(r, func() {
 		if w.stepCluster(r) {
+			rewriteSpec(r.obj)
 			w.reconcileCluster(r)
 		} else {
 			w.reconcileOwner(r)
@@ -116,6 +118,8 @@ func (w *world) stepCluster(r *record) (stepped bool) {
 	selfStarting := key != "" || distributionOf(o) != "" || o["_owner"] != nil
 	switch {
 	case conditionOf(o, "CreatorMadeOwner") == nil:
+		o["fleetWorkspaceName"] = cmp.Or(text(o, "fleetWorkspaceName"), "fleet-default")
+		ensure(o, "localClusterAuthEndpoint")["enabled"] = flag(o, "localClusterAuthEndpoint", "enabled")
 		w.mark(o, "True", "CreatorMadeOwner", "InitialRolesPopulated")
 	case conditionOf(o, "DefaultProjectCreated") == nil:
 		w.furnishCluster(r)
@@ -142,7 +146,7 @@ func (w *world) markUnavailable(r *record) {
 	ready["reason"], ready["message"] = "Disconnected", "Cluster agent is not connected"
 }
 
-// furnishCluster gives a new cluster its defaults and its two projects.
+// furnishCluster gives a new cluster its two projects.
 func (w *world) furnishCluster(r *record) {
 	for _, name := range []string{"Default", "System"} {
 		project, _ := w.create("", "project", object{
@@ -156,14 +160,40 @@ func (w *world) furnishCluster(r *record) {
 		r.obj["_project"+name] = project.id
 	}
 	o := r.obj
-	o["fleetWorkspaceName"], o["driver"] = cmp.Or(text(o, "fleetWorkspaceName"), "fleet-default"), text(o, "driver")
-	ensure(o, "localClusterAuthEndpoint")["enabled"] = flag(o, "localClusterAuthEndpoint", "enabled")
 	annotations := ensure(o, "annotations")
 	annotations[creatorBindings], annotations["authz.management.cattle.io/initial-sync"] = `{"created":["cluster-owner"],"required":["cluster-owner"]}`, "true"
 	for _, controller := range []string{"cluster-agent-controller-cleanup", "cluster-scoped-gc", "mgmt-cluster-rbac-remove"} {
 		annotations["lifecycle.cattle.io/create."+controller] = "true"
 	}
 	w.mark(o, "True", "BackingNamespaceCreated", "DefaultProjectCreated", "SystemProjectCreated")
+}
+
+// rewriteSpec is what a controller's write does: Rancher's Go types add some empty strings, and leave out others.
+func rewriteSpec(cluster object) {
+	fill := func(o object, names ...string) {
+		for _, name := range names {
+			o[name] = text(o, name)
+		}
+	}
+	omit := func(objects ...object) {
+		for _, o := range objects {
+			maps.DeleteFunc(o, func(_ string, value any) bool { return value == "" || reflect.DeepEqual(value, []any{}) })
+		}
+	}
+	fill(cluster, "driver", "description", "desiredAgentImage", "desiredAuthImage", "agentImageOverride")
+	if cluster[podSecurityTemplateKey] == "" {
+		delete(cluster, podSecurityTemplateKey)
+	}
+	gke := child(cluster, "gkeConfig")
+	if gke == nil {
+		return
+	}
+	fill(gke, "description", "region", "zone")
+	omit(child(gke, "ipAllocationPolicy"), child(gke, "masterAuthorizedNetworks"), child(gke, "privateClusterConfig"))
+	omit(children(gke, "masterAuthorizedNetworks", "cidrBlocks")...)
+	for _, pool := range children(gke, "nodePools") {
+		omit(child(pool, "config"))
+	}
 }
 
 // awaitAgent ends the moment in which a new cluster is active.

@@ -20,6 +20,9 @@ func (c *call) servedSchemas(root string) (out []servedSchema) {
 		if k := c.byPath[root+"/"+strings.ToLower(id)]; k != nil && (!c.served(k) || k.isV1() && !c.inCluster(k)) {
 			continue
 		}
+		if driver := c.driverSchemas[id]; driver != "" && !c.driverActive("nodeDriver", driver) {
+			continue
+		}
 		links := object{"self": base + "/schemas/" + id}
 		if len(s.CollectionMethods) > 0 {
 			links["collection"] = base + "/" + strings.ToLower(s.PluralName)

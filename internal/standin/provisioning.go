@@ -22,6 +22,7 @@ func registerProvisioning(w *world) {
 		finalizer: "wrangler.cattle.io/provisioning-cluster-remove",
 		removing: func(w *world, r *record) {
 			metadata := ensure(r.obj, "metadata")
+			metadata["generation"] = number(metadata, "generation") + 1
 			metadata["finalizers"] = slices.DeleteFunc(r.finalizers(), func(name string) bool { return slices.Contains(provisioningFinalizers()[1:], name) })
 		},
 		removed: provisioningRemoved,
@@ -175,6 +176,17 @@ func (w *world) backingCluster(r *record) *record {
 			"id": w.generateName("c-m-", 8), "name": r.name(), "_owner": r.id, "dockerRootDir": "/var/lib/docker",
 			"creatorId": at(r.obj, "metadata", "annotations", creatorAnnotation), "fleetWorkspaceName": at(r.obj, "metadata", "namespace"),
 		})
+	}
+	for _, name := range append(agentKeys(), "agentEnvVars", "defaultClusterRoleForProjectMembers", podSecurityTemplateKey) {
+		if cluster.obj[name] = normal(at(r.obj, "spec", name)); cluster.obj[name] == nil {
+			delete(cluster.obj, name)
+		}
+	}
+	if directory := text(r.obj, "spec", "rkeConfig", "dataDirectories", "systemAgent"); directory != "" {
+		cluster.obj["agentEnvVars"] = append(items(cluster.obj, "agentEnvVars"), object{"name": "CATTLE_AGENT_VAR_DIR", "value": directory})
+	}
+	for _, name := range []string{"labels", "annotations"} {
+		cluster.obj[name] = mergeMetadata(child(cluster.obj, name), child(r.obj, "metadata", name))
 	}
 	cluster.obj["enableNetworkPolicy"] = flag(r.obj, "spec", "enableNetworkPolicy")
 	cluster.obj["localClusterAuthEndpoint"] = clone(child(r.obj, "spec", "localClusterAuthEndpoint"))

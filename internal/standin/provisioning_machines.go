@@ -12,28 +12,12 @@ const machineGroup = "rke-machine-config.cattle.io"
 func machineKind(kind string) string { return "v1:" + machineGroup + "." + strings.ToLower(kind) }
 
 func registerMachineConfigs(w *world) {
-	// The first four have a schema on a new server. Google's and OpenStack's fields are as recorded, and the rest as the contract lists them.
-	for driver, names := range map[string]string{
-		"amazonec2": "", "azure": "", "digitalocean": "", "vmwarevsphere": "",
-		"google": `address authEncodedJson diskSize diskType externalFirewallRulePrefix internalFirewallRulePrefix machineImage machineType network
-			openPort[] preemptible? project subnetwork tags useExisting? useInternalIp? useInternalIpOnly? userdata username=docker-user vmLabels zone
-			scopes=https://www.googleapis.com/auth/devstorage.read_only,https://www.googleapis.com/auth/logging.write,https://www.googleapis.com/auth/monitoring.write`,
-		"openstack": `activeTimeout=200 applicationCredentialId applicationCredentialName applicationCredentialSecret authUrl availabilityZone
-			bootFromVolume? cacert configDrive? domainId domainName endpointType flavorId flavorName floatingipPool imageId imageName insecure? ipVersion=4
-			keypairName netId netName novaNetwork? password privateKeyFile region secGroups serverGroupId serverGroupName sshPort=22 sshUser=root
-			tenantDomainId tenantDomainName tenantId tenantName userDataFile userDomainId userDomainName userId username volumeDevicePath volumeId
-			volumeName volumeSize=0 volumeType`,
-		"harvester": `cpuCount=2 diskBus diskInfo diskSize=0 imageName memorySize=4 networkData networkInfo networkModel networkName reservedMemorySize
-			sshPassword sshUser userData vmAffinity vmNamespace`,
-		"linode": `authorizedUsers createPrivateIp? dockerPort=2376 image instanceType label region rootPass sshPort=22 sshUser stackscript
-			stackscriptData swapSize=512 tags token uaPrefix`,
-		"nutanix": `bootType=legacy cloudInit cluster diskSize=0 endpoint insecure? password port=9440 project storageContainer timeout=300 username
-			vmCategories[] vmCores=1 vmCpuPassthrough? vmCpus=2 vmGpu[] vmImage vmImageSize=0 vmMem=2048 vmNetwork[] vmSerialPort?`,
-	} {
+	for driver, names := range machineFields() {
 		kind, fields := strings.ToUpper(driver[:1])+driver[1:]+"Config", driverFields(names)
 		if names == "" {
 			fields = w.schemas[rootManagement][driver+"config"].Fields
 		} else {
+			w.defineDriverSchema(driver, "config", names)
 			w.defineV1(attributes{Group: machineGroup, Version: "v1", Kind: kind, Resource: driver + "configs", Namespaced: true, CRD: true})
 		}
 		since := map[string]string{}
@@ -91,14 +75,18 @@ func (c *call) admitCreator(resource string, old, next object) *reply {
 }
 
 func registerCloudCredentials(w *world) {
-	for driver, names := range map[string]string{
-		"harvester": "clusterId clusterType kubeconfigContent*", "linode": "token*",
-		"nutanix": "endpoint username password* port=9440", "openstack": "password*",
-	} {
-		w.defineFields(rootManagement, driver+"credentialconfig", driverFields(names))
+	for driver, names := range credentialFields() {
+		w.defineDriverSchema(driver, "credentialconfig", names)
 		w.defineFields(rootManagement, "cloudCredential", map[string]field{driver + "credentialConfig": writable(driver + "credentialconfig")})
 	}
 	w.add("cloudCredential", rules{
+		serve: func(c *call) *reply {
+			// A credential is a secret to Kubernetes.
+			if _, name := c.kind.split(c.id); name != "" && c.isAdmin() && c.get("", "cloudCredential", c.id) == nil {
+				return notFound("secrets", name)
+			}
+			return nil
+		},
 		input: func(c *call, body object) *reply {
 			for key := range body {
 				driver, isConfig := strings.CutSuffix(key, "credentialConfig")

@@ -70,7 +70,7 @@ func (c *call) admitPodSecurity(cluster string, spec, rke object) *reply {
 	files := slices.DeleteFunc(children(rke, "machineSelectorFiles"), func(entry object) bool {
 		return slices.ContainsFunc(children(entry, "fileSources"), func(source object) bool { return text(source, "secret", "name") == secret })
 	})
-	name := text(spec, "defaultPodSecurityAdmissionConfigurationTemplateName")
+	name := text(spec, podSecurityTemplateKey)
 	switch template := c.get("", "podSecurityAdmissionConfigurationTemplate", name); {
 	case name == "" && !slices.Contains(args, own):
 	case name == "":

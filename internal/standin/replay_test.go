@@ -18,6 +18,8 @@ type replayOptions struct {
 	// "cluster.capabilities*" or "*.annotations.lifecycle.cattle.io/*". Lists add nothing to a path.
 	// The type is the reply's own: "user", "error", "catalog.cattle.io.app".
 	ignore []string
+	// conditions, when set, are the only ones compared, and only by their status: controllers add theirs in any order.
+	conditions []string
 	// skip leaves out exchanges, by their n.
 	skip []int
 	// before runs ahead of the exchange with that n; 0 is ahead of all.
@@ -39,16 +41,17 @@ type exchange struct {
 // them all, unless it was refused.
 type replayer struct {
 	client
-	exchanges []exchange
-	position  int
-	ignored   *regexp.Regexp
+	exchanges  []exchange
+	position   int
+	ignored    *regexp.Regexp
+	conditions []string
 	// earlier holds, by the position of a read that is still to come, whether it matched at an earlier step.
 	earlier map[int]bool
 }
 
 var (
 	recordedAdmin = regexp.MustCompile(`\buser-[bcdfghjklmnpqrstvwxz2456789]{5}\b`)
-	varying       = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|secret-[0-9a-f]{8}|\b[a-z0-9]{54}\b`)
+	varying       = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|secret-[0-9a-f]{8}_?|\b[0-9a-f]{64}\b|\b[a-z0-9]{54}(\b|_)`)
 )
 
 func replay(t *testing.T, name string, options replayOptions) {
@@ -61,7 +64,7 @@ func replay(t *testing.T, name string, options replayOptions) {
 		"*TS", "*.lastUsedAt", "*.metadata.resourceVersion", "*.metadata.fields", "*.metadata.relationships", "*.labels.cattle.io/last-login",
 	}, options.ignore...)
 	r := &replayer{
-		client: start(t, Options{NoWebhook: true}), earlier: map[int]bool{},
+		client: start(t, Options{NoWebhook: true}), earlier: map[int]bool{}, conditions: options.conditions,
 		ignored: regexp.MustCompile("^(" + strings.NewReplacer(`\*`, ".*", "\n", "|").Replace(regexp.QuoteMeta(strings.Join(patterns, "\n"))) + ")$"),
 	}
 	for line := range bytes.Lines(recordedAdmin.ReplaceAll(content, []byte(adminID))) {
@@ -106,7 +109,7 @@ func (r *replayer) recordedNames() func(string, int) string {
 		for i, e := range r.exchanges {
 			used[e.As] = true
 			for _, name := range pattern.FindAllString(e.raw, -1) {
-				if i < r.position || strings.Contains(e.Path, name) && i == r.position {
+				if i < r.position || strings.Contains(fmt.Sprint(e.Path, e.Request), name) && i == r.position {
 					used[name] = true
 				} else if !used[name] {
 					used[name] = true
@@ -196,6 +199,11 @@ func (r *replayer) compare(path string, got, want any) (differences []string) {
 	switch {
 	case path == "" && wantObject["type"] == "collection":
 		return r.compare("", gotObject["data"], wantObject["data"])
+	case r.conditions != nil && strings.HasSuffix(path, ".conditions"):
+		for _, name := range r.conditions {
+			status := func(list []any) any { return conditionOf(object{"conditions": list}, name)["status"] }
+			differences = append(differences, r.compare(path+"."+name, status(gotList), status(wantList))...)
+		}
 	case gotIsObject && wantIsObject:
 		if path == "" {
 			path = text(wantObject, "type")

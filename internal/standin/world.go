@@ -30,6 +30,8 @@ type world struct {
 	stepTime time.Time // set while a step that was due earlier runs
 	steps    []step    // by due time
 
+	// driverSchemas gives the node driver that a v3 schema comes with.
+	driverSchemas map[string]string
 	// clustersHeld is set by HoldClusters.
 	clustersHeld bool
 
@@ -46,7 +48,7 @@ func newWorld(options Options, url, caCerts string) *world {
 	w := &world{
 		options: options, url: url, caCerts: caCerts,
 		kinds: map[string]*kind{}, byPath: map[string]*kind{},
-		records: map[string]*record{}, tables: map[tableKey]*table{},
+		records: map[string]*record{}, tables: map[tableKey]*table{}, driverSchemas: map[string]string{},
 	}
 	w.defineEmbeddedTypes()
 	for _, register := range []func(*world){

@@ -1,0 +1,65 @@
+package standin
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+func generateKubeconfig(c *call, r *record) *reply {
+	scope, user := "", "    exec:\n      command: rancher"
+	if flag(r.obj, "localClusterAuthEndpoint", "enabled") {
+		scope = r.id
+	}
+	if c.setting("kubeconfig-generate-token") != "false" {
+		user = fmt.Sprintf("    token: %q", credentialOf(c.mintKubeconfigToken(c.get("", "user", c.user), scope)))
+	}
+	config := fmt.Sprintf(`apiVersion: v1
+kind: Config
+clusters:
+- name: %[1]q
+  cluster:
+    server: %[2]q
+    certificate-authority-data: %[3]q
+
+users:
+- name: %[1]q
+  user:
+%[4]s
+
+
+contexts:
+- name: %[1]q
+  context:
+    user: %[1]q
+    cluster: %[1]q
+
+current-context: %[1]q
+`, text(r.obj, "name"), c.url+"/k8s/clusters/"+r.id, base64.StdEncoding.EncodeToString([]byte(strings.TrimSpace(c.caCerts))), user)
+	return respond(http.StatusOK, object{"type": "generateKubeConfigOutput", "baseType": "generateKubeConfigOutput", "config": config})
+}
+
+func registerRegistrationTokens(w *world) {
+	w.add("clusterRegistrationToken", rules{created: func(c *call, r *record) { c.later(r, func() { c.fillCommands(r.obj) }) }})
+	w.seed(func() {
+		_, _ = w.create("", "clusterRegistrationToken", object{"name": "default-token", "clusterId": "local"})
+	})
+}
+
+func (w *world) fillCommands(token object) {
+	secret, checksum := randomText(54), sha256.Sum256([]byte(w.caCerts))
+	manifest := fmt.Sprintf("%s/v3/import/%s_%s.yaml", w.url, secret, text(token, "clusterId"))
+	linux := fmt.Sprintf("-fL %[1]s/system-agent-install.sh | sudo  sh -s - --server %[1]s --label 'cattle.io/os=linux' --token %[2]s --ca-checksum %[3]x", w.url, secret, checksum)
+	windows := fmt.Sprintf("-fL %[1]s/wins-agent-install.ps1 -o install.ps1; Set-ExecutionPolicy Bypass -Scope Process -Force; "+
+		"./install.ps1 -Server %[1]s -Label 'cattle.io/os=windows' -Token %[2]s -Worker -CaChecksum %[3]x", w.url, secret, checksum)
+	token["token"], token["manifestUrl"] = secret, manifest
+	token["command"], token["insecureCommand"] = "kubectl apply -f "+manifest, "curl --insecure -sfL "+manifest+" | kubectl apply -f -"
+	token["nodeCommand"], token["insecureNodeCommand"] = " curl "+linux, " curl --insecure "+linux
+	token["windowsNodeCommand"], token["insecureWindowsNodeCommand"] = " curl.exe "+windows, " curl.exe --insecure "+windows
+	if w.atLeast("2.15") {
+		token["tokenSecretName"], token["expiresAt"] = "crt-token-"+text(token, "name"), w.now().AddDate(0, 0, 30).UTC().Format(time.RFC3339)
+	}
+}
