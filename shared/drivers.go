@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 )
 
 // Drivers is the node drivers or the cluster drivers.
@@ -62,15 +63,39 @@ func (s Drivers) Delete(ctx context.Context, id string) error {
 	return s.Collection.Delete(ctx, id)
 }
 
+// named reads a driver by its name, which is also the id of one that ships with Rancher.
+func (s Drivers) named(ctx context.Context, name string) (Object, error) {
+	driver, err := s.get(ctx, name, retryRules{})
+	if AsError(err).notFound() {
+		if all, listErr := s.list(ctx, url.Values{"name": {name}}); len(all) > 0 || listErr != nil {
+			return append(all, nil)[0], listErr
+		}
+	}
+	return driver, err
+}
+
+// awaitInstalled waits for a driver that is switched on, and reports whether this user can see such a one.
+func (s Drivers) awaitInstalled(ctx context.Context, name string) (bool, error) {
+	driver, _ := s.named(ctx, name) // What needs the driver may work all the same.
+	if !driver.Bool("active") {
+		return false, nil
+	}
+	if _, err := s.watch(ctx, s.ID(driver), driver, s.settled); err != nil {
+		return false, fmt.Errorf("the node driver %q is not ready: %w", name, err)
+	}
+	return true, nil
+}
+
 // activate switches a driver on. It does nothing where the driver is missing or
 // is not this user's to switch: what needs it may work all the same.
-func (s Drivers) activate(ctx context.Context, id string) error {
-	unlock, err := s.clients.lock(ctx, s.objectPath(id))
+func (s Drivers) activate(ctx context.Context, name string) error {
+	unlock, err := s.clients.lock(ctx, s.objectPath(name))
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	driver, err := s.get(ctx, id, retryRules{})
+	driver, err := s.named(ctx, name)
+	id := s.ID(driver)
 	if err == nil && !driver.Bool("active") {
 		driver = nil
 		_, err = s.action(ctx, id, "activate", nil)
@@ -81,5 +106,5 @@ func (s Drivers) activate(ctx context.Context, id string) error {
 	if e := AsError(err); err == nil || e.Refused(http.StatusForbidden) || e.Refused(http.StatusNotFound) || e.Code == "InvalidAction" {
 		return nil
 	}
-	return fmt.Errorf("activating the node driver %q: %w", id, err)
+	return fmt.Errorf("activating the node driver %q: %w", name, err)
 }

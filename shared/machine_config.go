@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -19,8 +21,26 @@ func (c *Clients) MachineConfigs(kind string) MachineConfigs {
 	return MachineConfigs{c.Kubernetes("local", "rke-machine-config.cattle.io."+strings.ToLower(kind)+"s"), kind}
 }
 
-// FindMachineConfig returns the machine config with an id, whichever of the kinds it is.
+// MachineKind returns the kind of a node driver's machine configs.
+func MachineKind(driver string) string {
+	first := min(1, len(driver))
+	return strings.ToUpper(driver[:first]) + driver[first:] + "Config"
+}
+
+// MachineDriver is the inverse of MachineKind.
+func MachineDriver(kind string) string { return strings.ToLower(strings.TrimSuffix(kind, "Config")) }
+
+// FindMachineConfig returns the machine config with an id, whether it is of one of these kinds or of another active driver.
 func (c *Clients) FindMachineConfig(ctx context.Context, id string, kinds []string) (Object, error) {
+	drivers, err := c.NodeDrivers().list(ctx, url.Values{"active": {"true"}})
+	if err != nil && !AsError(err).Refused(http.StatusForbidden) {
+		return nil, fmt.Errorf("listing the node drivers: %w", err)
+	}
+	for _, driver := range drivers {
+		if kind := MachineKind(driver.String("name")); !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
 	for _, kind := range kinds {
 		if object, err := c.MachineConfigs(kind).Get(ctx, id); !errors.Is(err, ErrGone) && !errors.Is(err, ErrHidden) {
 			return object, err
@@ -38,11 +58,11 @@ func (s MachineConfigs) Create(ctx context.Context, body Object) (Object, error)
 	if !AsError(err).UnknownType() {
 		return object, err
 	}
-	name, drivers := strings.ToLower(strings.TrimSuffix(s.kind, "Config")), s.clients.NodeDrivers()
-	if driver, driverErr := drivers.get(ctx, name, retryRules{}); driverErr == nil && driver.Bool("active") {
-		if _, err := drivers.watch(ctx, name, driver, drivers.settled); err != nil {
-			return nil, fmt.Errorf("the node driver %q is not ready: %w", name, err)
-		}
+	name := MachineDriver(s.kind)
+	switch installed, driverErr := s.clients.NodeDrivers().awaitInstalled(ctx, name); {
+	case driverErr != nil:
+		return nil, driverErr
+	case installed:
 		if object, err = s.Collection.Create(ctx, body); !AsError(err).UnknownType() {
 			return object, err
 		}

@@ -42,11 +42,12 @@ func cluster() resource.Definition {
 			"istio_enabled":              fields.Bool("Whether Rancher has found Istio in the cluster.").ReadOnly(),
 			"enable_cluster_istio":       fields.Bool("Always false.").ReadOnly().Local().Deprecated("Rancher no longer has this setting. Use istio_enabled."),
 			"cluster_registration_token": clusterparts.RegistrationToken(),
-		})),
-		Validate: validateImport,
-		Plan:     customdiff.Sequence(clusterparts.PlanKubeconfig, warnOfRKE1),
-		Encode:   encodeCluster,
-		Decode:   decodeCluster,
+		})).Trimmed(),
+		Validate:  validateImport,
+		Plan:      customdiff.Sequence(clusterparts.PlanKubeconfig, warnOfRKE1),
+		Unchanged: leaveRegistry,
+		Encode:    encodeCluster,
+		Decode:    decodeCluster,
 
 		// Newer releases of rancher/rancher2 write version 0 again, with nothing in it to convert.
 		SchemaVersion: 2,
@@ -74,7 +75,7 @@ func projectIDs() fields.Object {
 func kinds() fields.Object {
 	notImported := []string{"k3s_config", "oke_config", "rke2_config", "rke_config"}
 	registry := fields.Object{
-		"private_registry_url": fields.String("Registry from which the cluster pulls Rancher's images. Removing the block, or an empty string, clears it.").Computed().Wire("privateRegistryURL"),
+		"private_registry_url": fields.String("Registry from which the cluster pulls Rancher's images. An empty string clears it, and so does removing a block that was applied.").Computed().Wire("privateRegistryURL"),
 	}
 	all := fields.Object{
 		"eks_config_v2": fields.Block("An Amazon EKS cluster.", eks()).Computed().Wire("eksConfig"),
@@ -130,7 +131,24 @@ func clearRegistry(cluster shared.Object) {
 	cluster["importedConfig"] = nil
 }
 
+// noteFoundRegistry marks an imported_config that a refresh brought into the state.
+const noteFoundRegistry = "found_registry"
+
+// leaveRegistry keeps a registry that no configuration has applied: without it, an air-gapped cluster can pull no agent.
+func leaveRegistry(_, config, notes fields.Values) []string {
+	if notes.Bool(noteFoundRegistry) && shared.IsZero(config["imported_config"]) {
+		return []string{"imported_config"}
+	}
+	return nil
+}
+
 func decodeCluster(ctx context.Context, call *resource.Call, cluster shared.Object, values fields.Values) error {
+	switch {
+	case call.Op == resource.OpUpdate && call.Changed("imported_config"):
+		delete(call.Notes, noteFoundRegistry)
+	case shared.IsZero(call.Values["imported_config"]) && !shared.IsZero(values["imported_config"]):
+		call.Notes[noteFoundRegistry] = true
+	}
 	if call.Op != resource.OpUpdate {
 		readProjects(ctx, call, values)
 	}

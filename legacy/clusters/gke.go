@@ -92,10 +92,10 @@ func gkeNodePool() fields.Object {
 		"labels":          fields.Map("Kubernetes labels of the nodes.").Computed(),
 		"local_ssd_count": fields.Int("Local SSDs on each node."),
 		"machine_type":    fields.String("Machine type."),
-		"oauth_scopes":    fields.List("OAuth scopes of the nodes.").Computed().Unordered(),
+		"oauth_scopes":    fields.List("OAuth scopes of the nodes.").Computed().Sorted(),
 		"preemptible":     fields.Bool("Whether the nodes are preemptible.").Default(false),
 		"service_account": fields.String("Service account of the nodes."),
-		"tags":            fields.List("Network tags of the nodes.").Computed().Unordered(),
+		"tags":            fields.List("Network tags of the nodes.").Computed().Sorted(),
 		"taints":          fields.Blocks("Taint of the nodes.", taint),
 	}
 	return fields.Object{

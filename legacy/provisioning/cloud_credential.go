@@ -1,6 +1,7 @@
 package provisioning
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -20,7 +21,7 @@ const (
 func cloudCredential() resource.Definition {
 	kinds := credentialKinds()
 	driverOf := func(values fields.Values) string {
-		return strings.TrimSuffix(kinds[clusterparts.Chosen(kinds, values)].Spec().Wire, credentialSuffix)
+		return cmp.Or(customDriver(values, customCredential), strings.TrimSuffix(kinds[clusterparts.Chosen(kinds, values)].Spec().Wire, credentialSuffix))
 	}
 	return resource.Definition{
 		Name: "rancher2_cloud_credential",
@@ -35,16 +36,62 @@ func cloudCredential() resource.Definition {
 			"name":        fields.String("Name of the credential.").Required(),
 			"description": fields.String("What the credential is for."),
 			"driver":      fields.String("Driver that the credential is for, such as `amazonec2`.").ReadOnly().Local(),
-		})),
-		Validate: clusterparts.RequireOne(kinds),
+		})).Trimmed(),
+		Validate: validateDriver(kinds, customCredential),
+		Encode:   encodeCustomCredential,
 		Plan:     clusterparts.ReplaceOnSwap(kinds),
-		Decode: func(_ context.Context, _ *resource.Call, _ shared.Object, values fields.Values) error {
+		Decode: func(ctx context.Context, call *resource.Call, credential shared.Object, values fields.Values) error {
+			if err := decodeCustomCredential(ctx, call, credential, values, kinds); err != nil {
+				return err
+			}
 			if driver := driverOf(values); driver != "google" || values.String("driver") != oldGoogleDriver {
 				values["driver"] = driver
 			}
 			return nil
 		},
 	}
+}
+
+func encodeCustomCredential(ctx context.Context, call *resource.Call, credential shared.Object) error {
+	driver := customDriver(call.Planned, customCredential)
+	if driver == "" {
+		return nil
+	}
+	if call.Op == resource.OpCreate {
+		if err := call.Clients.ActivateNodeDriver(ctx, driver); err != nil {
+			return err
+		}
+	}
+	known, err := call.Clients.CredentialFields(ctx, driver)
+	if err != nil {
+		return err
+	}
+	config := credential.Object(driver + credentialSuffix).Clone()
+	credential[driver+credentialSuffix] = config
+	return writeCustom(ctx, known, config, call.Prior.Object(customCredential+".0"), call.Planned.Object(customCredential+".0"))
+}
+
+func decodeCustomCredential(ctx context.Context, call *resource.Call, credential shared.Object, values fields.Values, kinds fields.Object) error {
+	if driver := customDriver(values, customCredential); driver != "" {
+		block := values.Object(customCredential + ".0")
+		for name := range kinds {
+			values[name] = []any{}
+		}
+		values[customCredential] = readCustom(credential.Object(driver+credentialSuffix), block, true)
+		return nil
+	}
+	if call.Op == resource.OpLookup || clusterparts.Chosen(kinds, values) != "" {
+		return nil
+	}
+	// An import of another driver's credential.
+	for key := range credential {
+		if driver, isConfig := strings.CutSuffix(key, credentialSuffix); isConfig && credential.Object(key) != nil {
+			known, err := call.Clients.CredentialFields(ctx, driver)
+			values[customCredential] = importCustom(driver, known, credential.Object(key))
+			return err
+		}
+	}
+	return nil
 }
 
 func parseCredentialID(importID string) (string, fields.Values, bool) {
@@ -69,6 +116,7 @@ func credentialKinds() fields.Object {
 		FromWire: func(wire any) any { return wire },
 	}
 	return clusterparts.Exclusive(fields.Object{
+		customCredential: customBlock("Credential for"),
 		"amazonec2_credential_config": kind("amazonec2", "Amazon EC2 and EKS", fields.Object{
 			"access_key":     fields.String("Id of the access key.").Required().Sensitive(),
 			"secret_key":     fields.String("Secret of the access key.").Required().Sensitive().Hidden(),

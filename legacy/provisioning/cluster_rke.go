@@ -78,7 +78,7 @@ func snapshotRestore() fields.Object {
 
 func rotateCertificates() fields.Object {
 	return fields.Object{
-		"services":   fields.List("Services whose certificates are rotated. When omitted, all are.").Unordered(),
+		"services":   fields.List("Services whose certificates are rotated. When omitted, all are.").Sorted(),
 		"generation": generation("rotate again"),
 	}
 }
@@ -136,7 +136,7 @@ func labelSelector() fields.Field {
 	expression := fields.Object{
 		"key":      fields.String("Label to test."),
 		"operator": fields.String("`In`, `NotIn`, `Exists` or `DoesNotExist`."),
-		"values":   fields.List("Values for `In` and `NotIn`.").Unordered(),
+		"values":   fields.List("Values for `In` and `NotIn`.").Sorted(),
 	}
 	return fields.Block("Which machines are meant. When omitted, all are.", fields.Object{
 		"match_labels":      fields.Map("Labels that a machine must have."),

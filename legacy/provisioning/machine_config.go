@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
@@ -31,6 +30,7 @@ func machineDrivers() (blocks fields.Object, kinds map[string]string) {
 	add("nutanix_config", "NutanixConfig", "Nutanix", nutanixMachine())
 	add("openstack_config", "OpenstackConfig", "OpenStack", openStackMachine())
 	add("vsphere_config", "VmwarevsphereConfig", "VMware vSphere", vSphereMachine())
+	blocks[customMachine] = customBlock("Machines of")
 	return clusterparts.Exclusive(blocks), kinds
 }
 
@@ -47,6 +47,9 @@ func machineConfig() resource.Definition {
 			if kind := values.String("kind"); kind != "" {
 				return clients.MachineConfigs(kind)
 			}
+			if driver := customDriver(values, customMachine); driver != "" {
+				return clients.MachineConfigs(shared.MachineKind(driver))
+			}
 			return clients.MachineConfigs(kinds[clusterparts.Chosen(blocks, values)])
 		},
 		Import: namespacedImport(),
@@ -58,8 +61,10 @@ func machineConfig() resource.Definition {
 			"kind":             fields.String("Kind that a pool's `machine_config` refers to, such as `Amazonec2Config`.").ReadOnly(),
 			"resource_version": resourceVersion(),
 		})),
-		Validate: clusterparts.RequireOne(blocks),
-		Plan:     customdiff.Sequence(clusterparts.ReplaceOnSwap(blocks), warnOfFirstEffect),
+		Validate:  validateDriver(blocks, customMachine),
+		Encode:    encodeCustomMachine,
+		Plan:      customdiff.Sequence(clusterparts.ReplaceOnSwap(blocks), warnOfHeldBack(blocks)),
+		Unchanged: holdBack(blocks),
 		Read: func(ctx context.Context, call *resource.Call) error {
 			if call.Values.String("kind") != "" {
 				return call.ReadObject(ctx)
@@ -71,16 +76,47 @@ func machineConfig() resource.Definition {
 			}
 			return call.SaveObject(ctx, call.ID(), object)
 		},
-		Decode: func(_ context.Context, _ *resource.Call, object shared.Object, values fields.Values) error {
+		Decode: func(ctx context.Context, call *resource.Call, object shared.Object, values fields.Values) error {
+			if call.Planned != nil && call.Changed(clusterparts.Chosen(blocks, call.Values)) {
+				call.Notes[noteWritten] = true
+			}
 			// Every block has read the same top-level keys.
 			for name, kind := range kinds {
-				if kind != object.String("kind") {
+				if kind != object.String("kind") || customDriver(values, customMachine) != "" {
 					values[name] = []any{}
 				}
 			}
-			return nil
+			return decodeCustomMachine(ctx, call, object, values, clusterparts.Chosen(blocks, values))
 		},
 	}
+}
+
+func encodeCustomMachine(ctx context.Context, call *resource.Call, object shared.Object) error {
+	driver := customDriver(call.Planned, customMachine)
+	if driver == "" || !call.Changed(customMachine) {
+		return nil
+	}
+	known, err := call.Clients.MachineFields(ctx, driver)
+	if err != nil {
+		return err
+	}
+	return writeCustom(ctx, known, object, call.Prior.Object(customMachine+".0"), call.Planned.Object(customMachine+".0"))
+}
+
+// decodeCustomMachine is told which block the values hold. An import of another driver's template has none yet.
+func decodeCustomMachine(ctx context.Context, call *resource.Call, object shared.Object, values fields.Values, chosen string) error {
+	switch chosen {
+	case customMachine:
+		values[customMachine] = readCustom(object, values.Object(customMachine+".0"), false)
+	case "":
+		driver := shared.MachineDriver(object.String("kind"))
+		known, err := call.Clients.MachineFields(ctx, driver)
+		if err != nil {
+			return err
+		}
+		values[customMachine] = importCustom(driver, known, object)
+	}
+	return nil
 }
 
 func namePart(value string) error { return check.DNSSubdomain("nc-" + value + "-abcde") }
@@ -94,20 +130,3 @@ func namePrefix() fields.Codec {
 
 // hasFixedName keeps an imported template, whose name was not generated, from being replaced.
 func hasFixedName(prior, _ fields.Values) bool { return prior.String("generate_name") == "" }
-
-// warnOfFirstEffect covers the arguments that rancher/rancher2 never got to
-// Rancher. They stood in its every plan to no effect, so users learnt to ignore them.
-func warnOfFirstEffect(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-	for _, path := range []string{
-		"amazonec2_config.0.access_key", "amazonec2_config.0.secret_key", "azure_config.0.docker_port",
-		"google_config.0.preemptable", "google_config.0.sub_network", "google_config.0.use_internal_ip",
-		"google_config.0.use_internal_ip_only", "google_config.0.user_data", "google_config.0.username",
-	} {
-		if diff.Id() != "" && diff.HasChange(path) {
-			shared.Warn(ctx, "This change replaces machines",
-				"%s of %q reaches Rancher, which rancher/rancher2 never let it do. Rancher then replaces the machines of every pool that uses this machine config. "+
-					"If you have not just changed it, and want the machines kept, remove the argument.", path, diff.Id())
-		}
-	}
-	return nil
-}

@@ -83,10 +83,10 @@ type Spec struct {
 	WriteOnlyFor, VersionOf              string
 	NeededToCreate, NeedsVersion, Beside bool
 
-	Equal     func(a, b string) bool
-	Normalise func(string) string
-	KeepWhen  func(prior, planned Values) bool
-	Unordered bool
+	Equal             func(a, b string) bool
+	Normalise         func(string) string
+	KeepWhen          func(prior, planned Values) bool
+	Unordered, Sorted bool
 
 	Fields                            Object
 	Shape                             Shape

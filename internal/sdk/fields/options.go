@@ -211,6 +211,12 @@ func (f Field) Unordered() Field {
 	return f
 }
 
+// Sorted is Unordered for a list that is sent sorted.
+func (f Field) Sorted() Field {
+	f.spec.Unordered, f.spec.Sorted = true, true
+	return f
+}
+
 // First is for a repeatable block that is one object on the wire: the first counts, and more earn a warning.
 func (f Field) First() Field {
 	f.spec.Shape = ShapeFirst

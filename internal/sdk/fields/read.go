@@ -27,9 +27,7 @@ func (f Field) wireValue(wire shared.Object, name string) any {
 }
 
 func (f Field) read(wire, prior any) any {
-	if prior == (Unknown{}) {
-		prior = nil
-	}
+	prior = withoutUnknown(prior)
 	var value any
 	switch {
 	case f.spec.Local && f.spec.Metadata:
@@ -56,6 +54,27 @@ func (f Field) read(wire, prior any) any {
 	}
 	if f.spec.Normalise != nil {
 		return f.spec.Normalise(shared.AsString(value))
+	}
+	return value
+}
+
+// withoutUnknown is for a planned value that is stored as it is, such as a block that does not count.
+func withoutUnknown(value any) any {
+	switch v := value.(type) {
+	case Unknown:
+		return nil
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = withoutUnknown(item)
+		}
+		return list
+	case map[string]any:
+		object := make(map[string]any, len(v))
+		for key, item := range v {
+			object[key] = withoutUnknown(item)
+		}
+		return object
 	}
 	return value
 }

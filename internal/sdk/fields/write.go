@@ -60,7 +60,9 @@ func (w writer) field(f Field, name string, wire shared.Object, priors Values, v
 		}
 		return nil
 	}
-	value = f.spelt(value)
+	if value = f.spelt(value); f.spec.Sorted && !shared.IsZero(value) {
+		value = sortedTexts(shared.AsList(value))
+	}
 	if f.spec.Codec != nil {
 		var err error
 		if value, err = f.spec.Codec.ToWire(value); err != nil {

@@ -1,0 +1,143 @@
+package provisioning
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/shared"
+)
+
+// A node driver with no block of its own has fields that only Rancher knows, so they are maps of text.
+
+const (
+	customMachine    = "custom_config"
+	customCredential = "custom_credential_config"
+	plainFields      = "fields"
+	secretFields     = "secret_fields"
+)
+
+var driverNameForm = regexp.MustCompile(`^[a-zA-Z0-9]+$`)
+
+func driverName(value string) error {
+	if !driverNameForm.MatchString(value) {
+		return fmt.Errorf("must be the driver's name, in letters and digits, such as \"hetzner\" for docker-machine-driver-hetzner, and not its id: got %q", value)
+	}
+	return nil
+}
+
+func customBlock(what string) fields.Field {
+	return fields.Block(what+" any other node driver, such as Hetzner's, Proxmox's or your own. A field that the driver lacks is an error.", fields.Object{
+		"driver": fields.String("Name of the node driver, such as `hetzner`.").Required().ForceNew().Check(driverName).Equal(strings.EqualFold),
+		plainFields: fields.Map("The driver's fields, under Rancher's names for them, such as `serverType`. Write a list with `jsonencode`. " +
+			"A field that is left out has the driver's default, and is no drift."),
+		secretFields: fields.Map("The same, for the fields that a plan must not show.").Sensitive(),
+	}).Local()
+}
+
+// customDriver returns the driver that such a block names, or "".
+func customDriver(values fields.Values, block string) string {
+	return strings.ToLower(values.String(block + ".0.driver"))
+}
+
+// validateDriver wants one of the blocks, and no field twice in the custom one.
+func validateDriver(blocks fields.Object, custom string) func(fields.Values) diag.Diagnostics {
+	return func(config fields.Values) diag.Diagnostics {
+		return append(clusterparts.RequireOne(blocks)(config), validateCustom(config, custom)...)
+	}
+}
+
+func validateCustom(config fields.Values, block string) (diags diag.Diagnostics) {
+	plain, secret := config.Object(block+".0."+plainFields), config.Object(block+".0."+secretFields)
+	for _, name := range slices.Sorted(maps.Keys(plain)) {
+		if _, both := secret[name]; both {
+			diags = append(diags, diag.Diagnostic{
+				Severity: diag.Error, Summary: "Invalid " + block,
+				Detail: fmt.Sprintf("%q is in both %s and %s: give it once.", name, plainFields, secretFields),
+			})
+		}
+	}
+	return diags
+}
+
+func allFields(block fields.Values) map[string]string {
+	all := block.StringMap(plainFields)
+	maps.Copy(all, block.StringMap(secretFields))
+	return all
+}
+
+// writeCustom puts a block's fields in Rancher's object. One that has left the block goes back to its default.
+func writeCustom(ctx context.Context, known shared.DriverFields, wire shared.Object, prior, planned fields.Values) error {
+	had, want := allFields(prior), allFields(planned)
+	for name := range had {
+		if _, kept := want[name]; !kept {
+			wire[name] = known.Default(name)
+		}
+	}
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(want)) {
+		value, err := known.Value(name, want[name])
+		wire[name], errs = value, append(errs, err)
+		if _, shown := planned.Object(plainFields)[name]; shown && known.Secret(name) {
+			shared.Warn(ctx, "A secret is shown in plans", "The driver takes %q for a secret: move it from %s to %s.", name, plainFields, secretFields)
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// readCustom refreshes the fields that a block has. withheld says that Rancher leaves a secret out of its answer.
+func readCustom(wire shared.Object, prior fields.Values, withheld bool) []any {
+	block := prior.Clone()
+	for _, group := range []string{plainFields, secretFields} {
+		for name, text := range block.StringMap(group) {
+			if value, present := wire[name]; (present || !withheld) && !spells(text, value, withheld) {
+				block.Object(group)[name] = fieldText(value)
+			}
+		}
+	}
+	return []any{map[string]any(block)}
+}
+
+// spells reports whether a text stands for Rancher's value. The v3 API trims what it is sent.
+func spells(text string, value any, trims bool) bool {
+	if stored, isText := value.(string); isText {
+		return text == stored || trims && strings.TrimSpace(text) == stored
+	}
+	if list, isList := shared.TextList(text); isList {
+		return shared.SameJSON(list, value) || len(list) == 0 && value == nil
+	}
+	return strings.EqualFold(strings.TrimSpace(text), shared.AsString(value))
+}
+
+func fieldText(value any) string {
+	if list := shared.AsList(value); list != nil {
+		text, _ := json.Marshal(list) // It came from JSON.
+		return string(text)
+	}
+	return shared.AsString(value)
+}
+
+// importCustom makes the block of an imported object, from the fields that are not at their defaults.
+func importCustom(driver string, known shared.DriverFields, wire shared.Object) []any {
+	plain, secret := map[string]any{}, map[string]any{}
+	for _, name := range known.Names() {
+		value, byDefault := wire[name], known.Default(name)
+		switch {
+		case value == nil, shared.SameJSON(value, byDefault), shared.IsZero(value) && byDefault == nil:
+		case known.Secret(name):
+			secret[name] = fieldText(value)
+		default:
+			plain[name] = fieldText(value)
+		}
+	}
+	return []any{map[string]any{"driver": driver, plainFields: plain, secretFields: secret}}
+}

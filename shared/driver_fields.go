@@ -1,0 +1,98 @@
+package shared
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// DriverFields is the fields that a node driver takes in a machine config or in a credential.
+type DriverFields struct {
+	driver string
+	fields Object
+}
+
+// ActivateNodeDriver switches a node driver on by its name, and waits until it is installed.
+func (c *Clients) ActivateNodeDriver(ctx context.Context, name string) error {
+	return c.NodeDrivers().activate(ctx, name)
+}
+
+// MachineFields returns the fields of a driver's machine configs. It waits for a driver that is being installed.
+func (c *Clients) MachineFields(ctx context.Context, driver string) (DriverFields, error) {
+	if _, err := c.NodeDrivers().awaitInstalled(ctx, driver); err != nil {
+		return DriverFields{}, err
+	}
+	return c.driverFields(ctx, driver, "config", "a rancher2_node_driver or a rancher2_cloud_credential makes it active, so add depends_on with one")
+}
+
+// CredentialFields returns the fields of a driver's credentials, which Rancher knows only while the driver is active.
+func (c *Clients) CredentialFields(ctx context.Context, driver string) (DriverFields, error) {
+	return c.driverFields(ctx, driver, "credentialconfig",
+		"it must also name the credential's fields, in its annotations privateCredentialFields and publicCredentialFields")
+}
+
+func (c *Clients) driverFields(ctx context.Context, driver, suffix, advice string) (DriverFields, error) {
+	// The schema trails the driver's installation.
+	got, err := c.call(ctx, request{method: http.MethodGet, path: Path("v3", "schemas", driver+suffix), expect: hasID}, retryRules{lagging: (*Error).notFound})
+	switch {
+	case AsError(err).notFound():
+		return DriverFields{}, fmt.Errorf("this Rancher has no active node driver %q with such fields. Check the name; %s: %w", driver, advice, err)
+	case err != nil:
+		return DriverFields{}, fmt.Errorf("reading the fields of the node driver %q: %w", driver, err)
+	}
+	return DriverFields{driver, got.object.Object("resourceFields")}, nil
+}
+
+// Names returns the fields' names, sorted.
+func (d DriverFields) Names() []string { return slices.Sorted(maps.Keys(d.fields)) }
+
+// Secret reports whether the driver takes a field for a password.
+func (d DriverFields) Secret(name string) bool {
+	return AsObject(d.fields[name]).String("type") == "password"
+}
+
+// Default returns a field's default, or nil.
+func (d DriverFields) Default(name string) any { return AsObject(d.fields[name])["default"] }
+
+// Value gives a field's text the type that the driver wants. Its errors never quote the text, which may be a secret.
+func (d DriverFields) Value(name, text string) (any, error) {
+	field, trimmed := AsObject(d.fields[name]), strings.TrimSpace(text)
+	switch kind := field.String("type"); {
+	case field == nil:
+		return nil, fmt.Errorf("the node driver %q has no field %q, and Rancher would drop it without a word. Its fields are: %s", d.driver, name, strings.Join(d.Names(), ", "))
+	case kind == "boolean":
+		if word := strings.ToLower(trimmed); word == "true" || word == "false" {
+			return word == "true", nil
+		}
+		return nil, fmt.Errorf("the field %q of the node driver %q must be true or false", name, d.driver)
+	case kind == "int":
+		if n, err := strconv.Atoi(trimmed); err == nil {
+			return n, nil
+		}
+		return nil, fmt.Errorf("the field %q of the node driver %q must be a whole number", name, d.driver)
+	case strings.HasPrefix(kind, "array["):
+		if list, ok := TextList(text); ok {
+			return list, nil
+		}
+		return nil, fmt.Errorf("the field %q of the node driver %q is a list: write it as jsonencode([\"a\", \"b\"])", name, d.driver)
+	}
+	return text, nil
+}
+
+// TextList reads a JSON list of strings or numbers as a list of strings.
+func TextList(text string) (list []any, ok bool) {
+	if json.Unmarshal([]byte(text), &list) != nil || list == nil {
+		return nil, false
+	}
+	for i, item := range list {
+		if list[i] = AsString(item); list[i] == "" && item != "" {
+			return nil, false
+		}
+	}
+	return list, true
+}
