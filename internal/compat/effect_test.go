@@ -18,8 +18,8 @@ import (
 var (
 	timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z`)
 	uuid      = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-	// secret matches what Rancher makes up for a token.
-	secret = regexp.MustCompile(`\b[a-z0-9]{54}\b`)
+	// secret matches what Rancher makes up for a token, and the checksum of a server's own authority.
+	secret = regexp.MustCompile(`\b[a-z0-9]{54}(\b|_)|(?i:checksum) [0-9a-f]{64}`)
 	// byChance are the keys whose values count writes or tell the time.
 	byChance = regexp.MustCompile(`^(resourceVersion|generation|observedGeneration|lastUsedAt|.*TS|cattle\.io/last-login|terraform\.cattle\.io/create-id)$`)
 )
@@ -71,7 +71,7 @@ func aliases(server, other outcome, configs string) []string {
 			continue
 		}
 		name := strings.ReplaceAll(object.String("name"), id, "")
-		name = cmp.Or(object.String("username"), name, object.String("description"), object.String("metadata.generateName"), object.String("globalRoleId"), object.String("roleTemplateId"))
+		name = cmp.Or(object.String("metadata.generateName"), object.String("username"), name, object.String("description"), object.String("globalRoleId"), object.String("roleTemplateId"))
 		names[id] = "(" + strings.NewReplacer(`"`, "", `\`, "", "\n", " ").Replace(name) + ")"
 	}
 	var pairs []string

@@ -102,7 +102,7 @@ func compare(t *testing.T, object fields.Object, prefix string, config, state ac
 			}
 		case spec.Normalise != nil:
 			acctest.Equal(t, path, shared.AsString(got), spec.Normalise(shared.AsString(want)))
-		case want == nil && spec.ServerDefault != nil && shared.SameJSON(got, spec.ServerDefault):
+		case shared.IsZero(want) && spec.ServerDefault != nil && shared.SameJSON(got, spec.ServerDefault):
 		case len(acctest.Differences(got, want, true)) > 0:
 			t.Errorf("%s is %#v in the state, want %#v", path, got, want)
 		}

@@ -18,7 +18,7 @@ import (
 // Stage is one of a resource's configurations, in the order in which they can be applied.
 type Stage int
 
-// The stages. What would replace the resource is the same in all of them.
+// The stages. What would replace the resource, or can be set only at creation, is the same in all of them.
 const (
 	// Set has every attribute, true for every boolean, and two of each repeated block.
 	Set Stage = iota
@@ -141,7 +141,7 @@ func (w Walk) field(f fields.Field, path, place string, stage Stage) any {
 	_, except := lookup(w.sample.Except, path)
 	given, _ := lookup(w.sample.Values, path)
 	fixed, isFixed := lookup(w.fixed, path)
-	if spec.ForceNew && spec.Kind != fields.KindBlock {
+	if (spec.ForceNew || spec.CreateOnly) && spec.Kind != fields.KindBlock {
 		stage = Set
 	}
 	// Of the blocks that exclude each other, the chosen one says what kind of object this is.

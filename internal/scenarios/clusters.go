@@ -2,8 +2,10 @@ package scenarios
 
 import (
 	"testing"
+	"time"
 
 	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/internal/standin"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -11,7 +13,8 @@ func clusters() []Scenario {
 	return []Scenario{
 		{Name: "cloud-credential", Prefix: "cc"},
 		{Name: "cluster-driver", Prefix: "cld"},
-		{Name: "cluster-imported", Prepare: allowScheduling},
+		// As on Rancher, a new cluster is active for some seconds. The incumbent's create ends only if it sees that.
+		{Name: "cluster-imported", Prepare: allowScheduling, Options: standin.Options{Lag: 700 * time.Millisecond}},
 		{Name: "cluster-oke", Prepare: activate("kontainerDriver/oraclecontainerengine")},
 		{Name: "cluster-rke1-refused", Fails: map[string]string{"1-create": "left Rancher in 2.12"}},
 		{Name: "cluster-v2-custom", Prepare: func(t testing.TB, r *acctest.Rancher) {

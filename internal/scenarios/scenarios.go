@@ -94,7 +94,9 @@ type Run struct {
 	Rancher  *acctest.Rancher
 	scenario Scenario
 	prefix   string
-	t        testing.TB
+	// sound is the last configuration that was not meant to fail.
+	sound string
+	t     testing.TB
 }
 
 // Start prepares a Rancher and a workspace.
@@ -120,7 +122,19 @@ func (r *Run) Enter(step Step) {
 	if before := r.scenario.Before[step.Name]; before != nil && !acctest.Real() {
 		before(r.t, r.Rancher)
 	}
-	r.Config(strings.ReplaceAll(step.Config, `"`+r.scenario.Prefix+"-", `"`+r.prefix+"-"))
+	config := strings.ReplaceAll(step.Config, `"`+r.scenario.Prefix+"-", `"`+r.prefix+"-")
+	if r.Config(config); r.scenario.Fails[step.Name] == "" {
+		r.sound = config
+	}
+}
+
+// Destroy destroys everything. It backs out of a step that had to fail, whose data sources may fail a destroy too.
+func (r *Run) Destroy() string {
+	r.t.Helper()
+	if r.sound != "" {
+		r.Config(r.sound)
+	}
+	return r.Workspace.Destroy()
 }
 
 // TryApply applies the configuration, and lets the stand-in's controllers finish.
