@@ -4,11 +4,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-rancher2/framework/identity"
+	"terraform-provider-rancher2/framework/projects"
+	"terraform-provider-rancher2/framework/workloads"
 )
 
 // resources lists this half's resources. `make port` adds to it.
 func resources() []func() resource.Resource {
 	return []func() resource.Resource{
+		identity.NewGlobalRoleBinding,
 		identity.NewServiceAccountToken,
+		identity.NewSetting,
+		identity.NewToken,
+		identity.NewUser,
+		projects.NewRegistry,
+		workloads.NewConfigMapV2,
 	}
 }

@@ -1,0 +1,2 @@
+// Package projects holds the framework types of the projects area.
+package projects

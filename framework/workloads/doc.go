@@ -1,0 +1,2 @@
+// Package workloads holds the framework types of the workloads area.
+package workloads
