@@ -90,7 +90,14 @@ func (*globalRoleBindingResource) Schema(ctx context.Context, _ resource.SchemaR
 	}
 }
 
-// PORT: Give globalRoleBindingResource the method ValidateConfig, to do what Validate does in legacy/identity/global_role_binding.go.
+// ValidateConfig refuses two subjects.
+func (*globalRoleBindingResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	var m globalRoleBindingModel
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if m.GroupPrincipalID.ValueString() != "" && m.UserID.ValueString()+m.UserPrincipalID.ValueString() != "" {
+		resp.Diagnostics.AddError("A global role binding is for a user or for a group", "Set group_principal_id, or user_id or user_principal_id, and not both.")
+	}
+}
 
 type globalRoleBindingModel struct {
 	ID               types.String   `tfsdk:"id"`

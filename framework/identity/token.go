@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
@@ -43,12 +44,11 @@ func (*tokenResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 				PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
 			},
 			"annotations": schema.MapAttribute{
-				Description: "Kept in the state alone: Rancher stores no annotations of yours on a token. When omitted, the current value is kept.",
-				ElementType: types.StringType,
-				Optional:    true,
-				Computed:    true,
-				// PORT: Move the KeepWhen test in legacy/identity/token.go to shared/, and add it here with fw.KeepWhen.
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
+				Description:   "Kept in the state alone: Rancher stores no annotations of yours on a token. When omitted, the current value is kept.",
+				ElementType:   types.StringType,
+				Optional:      true,
+				Computed:      true,
+				PlanModifiers: []planmodifier.Map{fw.Keys(), keptUnlessStored("annotations")},
 			},
 			"cluster_id": schema.StringAttribute{
 				Description:   "Cluster to limit the token to. Unset by default. Changing it replaces the resource.",
@@ -79,12 +79,11 @@ func (*tokenResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 				PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
 			},
 			"labels": schema.MapAttribute{
-				Description: "Kept in the state alone: Rancher stores no labels of yours on a token. When omitted, the current value is kept.",
-				ElementType: types.StringType,
-				Optional:    true,
-				Computed:    true,
-				// PORT: Move the KeepWhen test in legacy/identity/token.go to shared/, and add it here with fw.KeepWhen.
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
+				Description:   "Kept in the state alone: Rancher stores no labels of yours on a token. When omitted, the current value is kept.",
+				ElementType:   types.StringType,
+				Optional:      true,
+				Computed:      true,
+				PlanModifiers: []planmodifier.Map{fw.Keys(), keptUnlessStored("labels")},
 			},
 			"name": schema.StringAttribute{
 				Description:   "Name of the token, which is its id.",
@@ -128,7 +127,30 @@ func (*tokenResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 	}
 }
 
-// PORT: Give tokenResource the method ModifyPlan, to do what Plan does in legacy/identity/token.go.
+// keptUnlessStored plans no change while the state has none of the user's keys, as after the incumbent, which stored none.
+func keptUnlessStored(name string) planmodifier.Map {
+	return fw.KeepWhen(func(prior, _ shared.Object) bool { return shared.OnlyServerKeys(prior.StringMap(name)) })
+}
+
+// ModifyPlan takes a capped lifetime for no change, and replaces a dead token.
+func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+		return
+	}
+	var prior, planned tokenModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &planned)...)
+	// A state can hold the lifetime that was granted, and not the one that was asked for.
+	if !planned.TTL.IsUnknown() && !planned.TTL.Equal(prior.TTL) && r.Clients.TTLWasCapped(ctx, prior.TTL.ValueInt64(), planned.TTL.ValueInt64()) {
+		planned.TTL = prior.TTL
+	}
+	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
+	r.Stored.ModifyPlan(ctx, req, resp)
+	if planned.Renew.ValueBool() && (prior.Expired.ValueBool() || !prior.Enabled.ValueBool()) {
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("name"), types.StringUnknown())...)
+		resp.RequiresReplace.Append(path.Root("name"))
+	}
+}
 
 type tokenModel struct {
 	ID          types.String   `tfsdk:"id"`
@@ -160,7 +182,10 @@ func (m tokenModel) Write(w fw.Writer, prior tokenModel) {
 }
 
 func (m tokenModel) Read(object shared.Object) tokenModel {
-	// PORT: Do here what View does in legacy/identity/token.go.
+	// The state keeps the lifetime that was asked for, when Rancher granted less. An import asked for none.
+	if m.TTL.IsNull() || m.TTL.IsUnknown() || m.Name.Equal(types.StringValue("")) {
+		fw.Read(&m.TTL, object.Get("ttl"))
+	}
 	fw.ReadIfPresent(&m.AccessKey, object.Get("accessKey"))
 	fw.AddKeys(&m.Annotations, object.Get("annotations"))
 	fw.Read(&m.ClusterID, object.Get("clusterId"))
@@ -172,7 +197,6 @@ func (m tokenModel) Read(object shared.Object) tokenModel {
 	fw.Read(&m.Name, object.Get("name"))
 	fw.ReadIfPresent(&m.SecretKey, object.Get("secretKey"))
 	fw.ReadIfPresent(&m.Token, object.Get("token"))
-	fw.Read(&m.TTL, object.Get("ttl"))
 	fw.Read(&m.UserID, object.Get("userId"))
 	return m
 }

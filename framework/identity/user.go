@@ -131,17 +131,20 @@ func (m userModel) Write(w fw.Writer, prior userModel) {
 	w.Keys("labels", prior.Labels, m.Labels)
 	w.Set("mustChangePassword", prior.MustChangePassword, m.MustChangePassword)
 	w.Set("name", prior.Name, m.Name)
-	w.Set("password", prior.Password, m.Password, fw.Wire{Hidden: true})
 	w.Set("username", prior.Username, m.Username)
-	// PORT: Do here what Encode does in legacy/identity/user.go.
+	var before shared.Object
+	if !w.Fresh {
+		before = fw.Values(prior)
+	}
+	shared.WritePassword(w.Object, before, fw.Values(m))
 }
 
 func (m userModel) Read(object shared.Object) userModel {
-	// PORT: Do here what View does in legacy/identity/user.go.
 	fw.Read(&m.Annotations, object.Get("annotations"))
 	fw.Read(&m.Enabled, cmp.Or[any](object.Get("enabled"), true))
 	fw.Read(&m.Labels, object.Get("labels"))
-	fw.Read(&m.MustChangePassword, object.Get("mustChangePassword"))
+	// Rancher clears the flag when the user has done as asked.
+	fw.Read(&m.MustChangePassword, m.MustChangePassword.ValueBool() || object.Bool("mustChangePassword"))
 	fw.Read(&m.Name, object.Get("name"))
 	fw.Read(&m.PrincipalIDs, object.Get("principalIds"))
 	fw.Read(&m.Username, object.Get("username"))

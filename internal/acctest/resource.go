@@ -152,6 +152,11 @@ func (r *Resource) plan(prior, config Values) Plan {
 	resp, err := p.Server.PlanResourceChange(p.Context(), req)
 	Must(p.t, err)
 	plan := Plan{Planned: p.unpack(r.schema(), resp.PlannedState), Diagnostics: resp.Diagnostics, private: resp.PlannedPrivate, identity: resp.PlannedIdentity}
+	if config != nil && plan.Diagnostics.Errors() == "" && !resp.UnsafeToUseLegacyTypeSystem { //nolint:staticcheck // Terraform reads it too.
+		for _, path := range invalidInPlan(r.schema().Block, prior, config, plan.Planned) {
+			p.t.Errorf("%s: Terraform would refuse the plan of %s: it is %#v, and %#v is configured", r.Type, path, plan.Planned.Get(path), config.Get(path))
+		}
+	}
 	plan.Changed = Differences(prior, plan.Planned, false)
 	switch {
 	case prior == nil:

@@ -73,6 +73,32 @@ func propose(block *tfprotov6.SchemaBlock, prior, config Values) Values {
 	return out
 }
 
+// invalidInPlan returns the paths at which a plan breaks Terraform's rule: it holds the configured
+// value, or the prior one if neither is null, or anything where a computed attribute is unset.
+func invalidInPlan(block *tfprotov6.SchemaBlock, prior, config, planned Values) []string {
+	var paths []string
+	for _, a := range block.Attributes {
+		was, said, will := prior[a.Name], config[a.Name], planned[a.Name]
+		if !a.WriteOnly && !shared.SameJSON(will, said) && (said != nil || !a.Computed) && (said == nil || was == nil || !shared.SameJSON(will, was)) {
+			paths = append(paths, a.Name)
+		}
+	}
+	for _, nested := range block.BlockTypes {
+		name := nested.TypeName
+		if len(planned.Objects(name)) != len(config.Objects(name)) || !shared.SameJSON(planned.Object(name), config.Object(name)) {
+			paths = append(paths, name)
+			continue
+		}
+		for i, item := range config.Objects(name) {
+			at := fmt.Sprint(name, ".", i)
+			for _, path := range invalidInPlan(nested.Block, prior.Object(at), item, planned.Object(at)) {
+				paths = append(paths, at+"."+path)
+			}
+		}
+	}
+	return paths
+}
+
 func toTerraform(ty tftypes.Type, value any) tftypes.Value {
 	if object, isObject := value.(Values); value == nil || isObject && object == nil {
 		return tftypes.NewValue(ty, nil)
