@@ -33,6 +33,19 @@ func (s SettingStore) Create(ctx context.Context, body Object) (Object, error) {
 	return s.write(ctx, name, change)
 }
 
+// Update always sends `value`, without which Rancher answers 500. A default that is in force stays one.
+func (s SettingStore) Update(ctx context.Context, name string, change func(Object) error) (Object, error) {
+	s.resend = []string{"value"}
+	return s.Collection.Update(ctx, name, func(setting Object) error {
+		before := setting.Clone()
+		err := change(setting)
+		if setting["value"] == before["value"] && before.String("source") == "default" && !SameJSON(setting, before) {
+			setting["value"] = ""
+		}
+		return err
+	})
+}
+
 func (s SettingStore) write(ctx context.Context, name string, change Object) (Object, error) {
 	setting, err := s.clients.fetch(ctx, request{method: http.MethodPut, path: s.objectPath(name), body: change, expect: s.is(name)})
 	return s.withoutMarker(setting), err

@@ -36,7 +36,7 @@ func (*globalRoleBindingResource) Schema(ctx context.Context, _ resource.SchemaR
 		Attributes: map[string]schema.Attribute{
 			"id": fw.ID(),
 			"annotations": schema.MapAttribute{
-				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, only those remain.",
+				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
 				ElementType:   types.StringType,
 				Optional:      true,
 				Computed:      true,
@@ -56,7 +56,7 @@ func (*globalRoleBindingResource) Schema(ctx context.Context, _ resource.SchemaR
 				PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown(), fw.EmptyKeeps(), fw.Replace()},
 			},
 			"labels": schema.MapAttribute{
-				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, only those remain.",
+				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
 				ElementType:   types.StringType,
 				Optional:      true,
 				Computed:      true,

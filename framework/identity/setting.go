@@ -31,14 +31,14 @@ func (*settingResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 		Attributes: map[string]schema.Attribute{
 			"id": fw.ID(),
 			"annotations": schema.MapAttribute{
-				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, only those remain.",
+				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
 				ElementType:   types.StringType,
 				Optional:      true,
 				Computed:      true,
 				PlanModifiers: []planmodifier.Map{fw.Keys()},
 			},
 			"labels": schema.MapAttribute{
-				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, only those remain.",
+				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
 				ElementType:   types.StringType,
 				Optional:      true,
 				Computed:      true,

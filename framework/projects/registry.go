@@ -35,7 +35,7 @@ func (*registryResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		Attributes: map[string]schema.Attribute{
 			"id": fw.ID(),
 			"annotations": schema.MapAttribute{
-				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, only those remain.",
+				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
 				ElementType:   types.StringType,
 				Optional:      true,
 				Computed:      true,
@@ -48,7 +48,7 @@ func (*registryResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 				PlanModifiers: []planmodifier.String{fw.Unset()},
 			},
 			"labels": schema.MapAttribute{
-				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, only those remain.",
+				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
 				ElementType:   types.StringType,
 				Optional:      true,
 				Computed:      true,

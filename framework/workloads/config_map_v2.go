@@ -36,7 +36,7 @@ func (*configMapV2Resource) Schema(ctx context.Context, _ resource.SchemaRequest
 		Attributes: map[string]schema.Attribute{
 			"id": fw.ID(),
 			"annotations": schema.MapAttribute{
-				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, only those remain.",
+				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
 				ElementType:   types.StringType,
 				Optional:      true,
 				Computed:      true,
@@ -62,7 +62,7 @@ func (*configMapV2Resource) Schema(ctx context.Context, _ resource.SchemaRequest
 				PlanModifiers: []planmodifier.Bool{fw.ReplaceWhile("immutable")},
 			},
 			"labels": schema.MapAttribute{
-				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, only those remain.",
+				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
 				ElementType:   types.StringType,
 				Optional:      true,
 				Computed:      true,

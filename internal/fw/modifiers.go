@@ -88,7 +88,7 @@ func NeededToCreate() Modifier {
 	}}
 }
 
-// Keys is the one answer for `labels` and `annotations`: the keys that Rancher adds are no change.
+// Keys is the one answer for `labels` and `annotations`: omitting them keeps them, and the keys that Rancher adds are no change.
 // Terraform wants a changed map planned exactly as it is configured, so they return to the state at the next refresh.
 func Keys() planmodifier.Map {
 	return Modifier{description: "The keys that Rancher adds are no change.", onUpdate: true, run: func(ctx context.Context, c *change) {
@@ -96,11 +96,8 @@ func Keys() planmodifier.Map {
 			return
 		}
 		configured := Recall[configuredKeys](ctx, c.private, configuredKeysEntry, c.diags)
-		switch wanted := shared.PlanKeys(texts(c.prior), texts(c.config), configured[c.path.String()]); {
-		case maps.Equal(wanted, texts(c.prior)):
+		if c.config.IsNull() || maps.Equal(shared.PlanKeys(texts(c.prior), texts(c.config), configured[c.path.String()]), texts(c.prior)) {
 			c.keep()
-		case c.config.IsNull():
-			c.proposed = coerce(c.prior, shared.Object{"_": wanted}.Clone()["_"])
 		}
 	}}
 }

@@ -77,7 +77,7 @@ func (how Wire) spelt(value any) any {
 
 // Keys writes `labels` or `annotations`, and leaves Rancher's own alone.
 func (w Writer) Keys(path string, prior, planned types.Map) {
-	if !planned.IsUnknown() {
+	if !planned.IsUnknown() && !planned.Equal(prior) {
 		name := path[strings.LastIndexByte(path, '.')+1:]
 		w.Object.ChangeKeys(path, texts(prior), shared.PlanKeys(texts(prior), texts(planned), w.configured[name]))
 	}
