@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
@@ -47,17 +48,39 @@ func (r *Rancher) Test(steps ...resource.TestStep) {
 	Must(r.t, err)
 	for i, step := range steps {
 		if step.Config != "" {
-			steps[i].Config = requiredProviders + step.Config
+			step.Config = requiredProviders + step.Config
+		}
+		if steps[i] = step; step.ProtoV5ProviderFactories == nil {
+			steps[i] = r.OverProtocol(6, step)
 		}
 	}
-	resource.UnitTest(pluginT{r.t}, resource.TestCase{
-		Steps: steps,
-		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"rancher2": func() (tfprotov6.ProviderServer, error) {
-				return bridge.New(r.t.Context(), bridge.Options{Version: "test", Getenv: func(name string) string { return r.Env[name] }})
-			},
-		},
-	})
+	resource.UnitTest(pluginT{r.t}, resource.TestCase{Steps: steps})
+}
+
+// OverProtocol has a step served by the mux of protocol 5, or by that of 6, which is the default.
+func (r *Rancher) OverProtocol(version int, step resource.TestStep) resource.TestStep {
+	options := bridge.Options{Version: "test", Getenv: func(name string) string { return r.Env[name] }}
+	if version == 5 {
+		step.ProtoV5ProviderFactories = map[string]func() (tfprotov5.ProviderServer, error){
+			"rancher2": func() (tfprotov5.ProviderServer, error) { return bridge.NewProtocol5(r.t.Context(), options) },
+		}
+		return step
+	}
+	step.ProtoV6ProviderFactories = map[string]func() (tfprotov6.ProviderServer, error){
+		"rancher2": func() (tfprotov6.ProviderServer, error) { return bridge.New(r.t.Context(), options) },
+	}
+	return step
+}
+
+// UseCLI has Test run a pinned CLI. That is a setting of the process, so the test cannot be a parallel one.
+func (r *Rancher) UseCLI(cli tools.Tool) {
+	r.t.Helper()
+	_, err := defaultCLI()
+	Must(r.t, err)
+	r.t.Setenv("TF_ACC_TERRAFORM_PATH", Tool(r.t, cli))
+	if cli.Name == tools.OpenTofu().Name {
+		r.t.Setenv("TF_ACC_PROVIDER_HOST", "registry.opentofu.org")
+	}
 }
 
 // pluginT adds the one method that plugin-testing wants and UnitTest never calls.
