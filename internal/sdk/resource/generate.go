@@ -1,0 +1,35 @@
+package resource
+
+import (
+	"context"
+
+	"github.com/hashicorp/go-cty/cty/msgpack"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+)
+
+// GenerateResourceConfig mends what the SDK generates: see fields.Object.Generated.
+func (s *Server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.GenerateResourceConfigRequest) (*tfprotov5.GenerateResourceConfigResponse, error) {
+	def, ours := s.resources[req.TypeName]
+	if !ours {
+		return s.GRPCProviderServer.GenerateResourceConfig(ctx, req)
+	}
+	state := req.State
+	mend := func(config *tfprotov5.DynamicValue) (*tfprotov5.DynamicValue, error) {
+		values, err := decode(s.provider.ResourcesMap[req.TypeName], state, config)
+		if err != nil {
+			return nil, err
+		}
+		packed, err := msgpack.Marshal(def.Fields.Generated(values[0], values[1]), values[1].Type())
+		return &tfprotov5.DynamicValue{MsgPack: packed}, err
+	}
+	// Before as well as after: of two attributes that conflict, the SDK may keep the empty one.
+	var err error
+	if req.State, err = mend(state); err != nil {
+		return nil, err
+	}
+	resp, err := s.GRPCProviderServer.GenerateResourceConfig(ctx, req)
+	if err == nil && resp.Config != nil {
+		resp.Config, err = mend(resp.Config)
+	}
+	return resp, err
+}
