@@ -26,6 +26,8 @@ func Open(ctx context.Context, resp *ephemeral.OpenResponse, subject string, wor
 		if !errors.Is(err, shared.ErrUnknown) {
 			return err
 		}
+		shared.Warn(ctx, "Not opened until apply", "The results of %s are unknown in this plan, because %v. "+
+			"OpenTofu takes no unknown result: there, add depends_on with that resource.", subject, err)
 		resp.Result.Raw, err = tftypes.Transform(resp.Result.Raw, func(at *tftypes.AttributePath, value tftypes.Value) (tftypes.Value, error) {
 			if attribute, err := resp.Result.Schema.AttributeAtTerraformPath(ctx, at); err == nil && attribute.IsComputed() && value.IsNull() {
 				return tftypes.NewValue(value.Type(), tftypes.UnknownValue), nil

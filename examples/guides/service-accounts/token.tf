@@ -1,0 +1,17 @@
+resource "rancher2_service_account_token" "ci" {
+  username            = rancher2_user.deployer.username
+  password_wo         = var.password
+  password_wo_version = var.password_version
+  description         = "CI"
+  ttl                 = 30 * 24 * 3600
+  rotate_before       = "168h"
+
+  lifecycle {
+    create_before_destroy = true
+  }
+}
+
+output "ci_token" {
+  value     = rancher2_service_account_token.ci.token
+  sensitive = true
+}

@@ -1,0 +1,3 @@
+list "rancher2_cluster_v2" "all" {
+  provider = rancher2
+}

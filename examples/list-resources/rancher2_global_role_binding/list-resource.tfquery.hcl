@@ -1,0 +1,3 @@
+list "rancher2_global_role_binding" "all" {
+  provider = rancher2
+}

@@ -1,0 +1,8 @@
+list "rancher2_namespace" "payments" {
+  provider = rancher2
+
+  config {
+    cluster_id = "local"
+    labels     = { team = "payments" }
+  }
+}

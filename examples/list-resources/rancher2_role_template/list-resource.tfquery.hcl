@@ -1,0 +1,3 @@
+list "rancher2_role_template" "custom" {
+  provider = rancher2
+}

@@ -1,0 +1,3 @@
+list "rancher2_user" "all" {
+  provider = rancher2
+}

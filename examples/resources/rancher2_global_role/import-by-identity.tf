@@ -1,0 +1,6 @@
+import {
+  to = rancher2_global_role.auditor
+  identity = {
+    id = "gr-abcde"
+  }
+}

@@ -1,0 +1,7 @@
+import {
+  to = rancher2_namespace.checkout
+  identity = {
+    cluster_id = "local"
+    name       = "checkout"
+  }
+}

@@ -1,0 +1,6 @@
+import {
+  to = rancher2_project.shop
+  identity = {
+    id = "local:p-abcde"
+  }
+}

@@ -1,0 +1,6 @@
+import {
+  to = rancher2_user.robot
+  identity = {
+    id = "u-abcde"
+  }
+}
