@@ -1,0 +1,4 @@
+data "rancher2_cluster" "local" {
+  name                 = "local"
+  generate_kube_config = false
+}

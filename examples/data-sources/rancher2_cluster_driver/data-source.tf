@@ -1,0 +1,3 @@
+data "rancher2_cluster_driver" "oke" {
+  name = "oraclecontainerengine"
+}

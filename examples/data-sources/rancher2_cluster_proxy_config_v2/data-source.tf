@@ -1,0 +1,3 @@
+data "rancher2_cluster_proxy_config_v2" "shop" {
+  cluster_id = "c-m-abcdefgh"
+}

@@ -1,0 +1,4 @@
+data "rancher2_node_pool" "workers" {
+  cluster_id = "c-abcde"
+  name       = "workers"
+}

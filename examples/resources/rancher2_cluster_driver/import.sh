@@ -1,0 +1,1 @@
+terraform import rancher2_cluster_driver.example kd-abcde

@@ -1,0 +1,2 @@
+# The cluster's id
+terraform import rancher2_cluster_sync.warehouse c-abcde

@@ -1,0 +1,1 @@
+terraform import rancher2_node_driver.hetzner nd-abcde
