@@ -4,6 +4,7 @@ package scenarios
 func access() []Scenario {
 	return []Scenario{
 		{Name: "global-role", Prefix: "glr"},
+		{Name: "role-template", Prefix: "rtp"},
 		{Name: "role-template-bindings", Prefix: "rtb"},
 	}
 }

@@ -10,6 +10,7 @@ package scenarios
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -29,8 +30,8 @@ type Scenario struct {
 	Before map[string]func(t testing.TB, r *acctest.Rancher)
 	// NoCredential takes the admin's token out of the environment.
 	NoCredential bool
-	// Prefix starts every name that the scenario gives to an object, before a
-	// hyphen. With one, `make testacc` makes it unique and runs the scenario.
+	// Prefix starts every name that the scenario gives to an object, in any case and before
+	// a hyphen, a dot or a space. With one, `make testacc` makes it unique and runs the scenario.
 	Prefix string
 	// Fails gives the steps that must fail, each with a part of its error.
 	Fails map[string]string
@@ -93,7 +94,8 @@ type Run struct {
 	*acctest.Workspace
 	Rancher  *acctest.Rancher
 	scenario Scenario
-	prefix   string
+	// suffix makes the names unique on a real Rancher.
+	suffix string
 	// sound is the last configuration that was not meant to fail.
 	sound string
 	t     testing.TB
@@ -102,9 +104,9 @@ type Run struct {
 // Start prepares a Rancher and a workspace.
 func (s Scenario) Start(t testing.TB) *Run {
 	t.Helper()
-	run := &Run{scenario: s, prefix: s.Prefix, t: t}
+	run := &Run{scenario: s, t: t}
 	if acctest.Real() {
-		run.Rancher, run.prefix = acctest.Any(t), acctest.Name(s.Prefix)
+		run.Rancher, run.suffix = acctest.Any(t), acctest.Name("")
 	} else if run.Rancher = acctest.StandIn(t, s.Options); s.Prepare != nil {
 		s.Prepare(t, run.Rancher)
 	}
@@ -122,7 +124,10 @@ func (r *Run) Enter(step Step) {
 	if before := r.scenario.Before[step.Name]; before != nil && !acctest.Real() {
 		before(r.t, r.Rancher)
 	}
-	config := strings.ReplaceAll(step.Config, `"`+r.scenario.Prefix+"-", `"`+r.prefix+"-")
+	config := step.Config
+	if r.suffix != "" {
+		config = regexp.MustCompile(`(?i)("`+r.scenario.Prefix+`)([-. ])`).ReplaceAllString(config, "${1}"+r.suffix+"${2}")
+	}
 	if r.Config(config); r.scenario.Fails[step.Name] == "" {
 		r.sound = config
 	}
