@@ -16,6 +16,7 @@ func resources() []func() resource.Resource {
 		identity.NewSetting,
 		identity.NewToken,
 		identity.NewUser,
+		projects.NewPodSecurityAdmissionConfigurationTemplate,
 		projects.NewRegistry,
 		workloads.NewConfigMapV2,
 	}

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -28,7 +29,7 @@ func Generate(root string, def resource.Definition) (Port, error) {
 	}
 	short := strings.TrimPrefix(def.Name, "rancher2_")
 	port := Port{Type: def.Name, Area: from.area, File: short + ".go", Constructor: "New" + upperCamel(short)}
-	m := model{stem: lowerCamel(short), fields: def.Fields, more: "ID types.String `tfsdk:\"id\"`\n"}
+	m := model{stem: cmp.Or(from.function, lowerCamel(short)), fields: def.Fields, more: "ID types.String `tfsdk:\"id\"`\n"}
 	if def.Timeouts != (resource.Timeouts{}) {
 		m.more += "Timeouts timeouts.Value `tfsdk:\"timeouts\"`\n"
 	}

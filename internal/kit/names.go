@@ -52,6 +52,9 @@ func funcOf(function any) *runtime.Func {
 // whereIs names the file that defines a function.
 func whereIs(function any) string {
 	f := funcOf(function)
+	if f == nil {
+		return ""
+	}
 	file, _ := f.FileLine(f.Entry())
 	for _, top := range []string{"/legacy/", "/internal/", "/shared/"} {
 		if i := strings.LastIndex(file, top); i >= 0 {

@@ -19,6 +19,8 @@ import (
 type source struct {
 	// file is its path in the checkout, and area the name of its package.
 	file, area string
+	// function is the one that returns it, or "" if several types share that.
+	function string
 	// store is the expression of its store for a model `m`, or "" if that takes more than one.
 	store string
 }
@@ -33,16 +35,22 @@ func findSource(root string, def resource.Definition) (source, error) {
 		if err != nil {
 			return source{}, err
 		}
+		function := ""
 		for node := range ast.Preorder(parsed) {
+			if declaration, ok := node.(*ast.FuncDecl); ok {
+				function = declaration.Name.Name
+			}
 			if parts := keyed(node); parts["Name"] != nil && types.ExprString(parts["Name"]) == strconv.Quote(def.Name) && parts["Description"] != nil {
 				area := filepath.Base(filepath.Dir(file))
-				return source{file: path.Join("legacy", area, filepath.Base(file)), area: area, store: storeOf(parts["Store"])}, nil
+				return source{file: path.Join("legacy", area, filepath.Base(file)), area: area, function: function, store: storeOf(parts["Store"])}, nil
 			}
 		}
 	}
 	// A family of types shares one declaration, which puts each name together.
-	if parts := strings.Split(whereIs(def.Store), "/"); parts[0] == "legacy" {
-		return source{file: path.Join(parts...), area: parts[1]}, nil
+	for _, hook := range []any{def.Store, def.Create, def.Plan, def.Encode} {
+		if parts := strings.Split(whereIs(hook), "/"); parts[0] == "legacy" {
+			return source{file: path.Join(parts...), area: parts[1]}, nil
+		}
 	}
 	return source{}, fmt.Errorf("no file in legacy/ declares %s", def.Name)
 }

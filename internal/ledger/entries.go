@@ -38,7 +38,7 @@ func entries() map[string]Half {
 		"rancher2_node_driver":                                   SDK,
 		"rancher2_node_pool":                                     SDK,
 		"rancher2_oidc_client":                                   SDK,
-		"rancher2_pod_security_admission_configuration_template": SDK,
+		"rancher2_pod_security_admission_configuration_template": Ported,
 		"rancher2_project":                                       SDK,
 		"rancher2_project_role_template_binding":                 SDK,
 		"rancher2_registry":                                      Ported,

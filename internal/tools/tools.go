@@ -43,11 +43,15 @@ func Incumbent() Tool {
 	return Tool{"incumbent", "13.1.4", "terraform-provider-rancher2", "plugins/*/*/rancher2/*/*/terraform-provider-rancher2*", fromRegistry}
 }
 
+// Linter is golangci-lint.
+func Linter() Tool {
+	return Tool{"golangci-lint", "2.12.2", "golangci-lint", "bin/golangci-lint", fromGo("github.com/golangci/golangci-lint/v2/cmd/golangci-lint")}
+}
+
 // All returns every pinned tool.
 func All() []Tool {
 	return []Tool{
-		Terraform(), OldTerraform(), OpenTofu(), Incumbent(),
-		{"golangci-lint", "2.12.2", "golangci-lint", "bin/golangci-lint", fromGo("github.com/golangci/golangci-lint/v2/cmd/golangci-lint")},
+		Terraform(), OldTerraform(), OpenTofu(), Incumbent(), Linter(),
 		{"actionlint", "1.7.12", "actionlint", "bin/actionlint", fromGo("github.com/rhysd/actionlint/cmd/actionlint")},
 		{"goreleaser", "2.11.2", "goreleaser", "bin/goreleaser", fromGo("github.com/goreleaser/goreleaser/v2")},
 	}

@@ -39,7 +39,7 @@ func journeys() map[string]func(*traveller) {
 		},
 		"unset, then empty": func(tr *traveller) {
 			tr.apply("least", tr.walk.Config(samples.Least))
-			tr.respell("emptied", tr.walk.Emptied())
+			tr.step(entry{step: "emptied", respelt: true}, tr.walk.Emptied())
 		},
 		"imported": func(tr *traveller) {
 			tr.apply("set", tr.walk.Config(samples.Set))
@@ -65,7 +65,7 @@ func journeys() map[string]func(*traveller) {
 			}
 			tr.apply("set", with(samples.Set, "1m"))
 			tr.apply("changed", with(samples.Changed, "1m"))
-			tr.respell("longer", with(samples.Changed, "2m"))
+			tr.step(entry{step: "longer", respelt: true, unrecorded: "timeouts"}, with(samples.Changed, "2m"))
 		},
 	}
 }
@@ -126,11 +126,15 @@ func (tr *traveller) step(e entry, config acctest.Values) {
 	tr.record(e)
 }
 
-func (tr *traveller) respell(step string, config acctest.Values) {
-	tr.step(entry{step: step, respelt: true}, config)
-}
-
+// apply takes a step, and then the state across to the other twin and back.
 func (tr *traveller) apply(step string, config acctest.Values) {
+	for name := range tr.sample.Definition.Fields {
+		if had := tr.instance.State.Objects(name); len(had) == 1 && config[name] == nil && len(acctest.Differences(had[0], nil, true)) == 0 {
+			// Removing an empty block says the same in other words.
+			tr.step(entry{step: step, respelt: true, unrecorded: name}, config)
+			return
+		}
+	}
 	tr.step(entry{step: step}, config)
 	if tr.other == nil {
 		return

@@ -45,6 +45,8 @@ type entry struct {
 	// respelt marks a step that says the same in other words. Terraform makes the
 	// framework record those, so it may plan an update where the SDK plans nothing.
 	respelt bool
+	// unrecorded is the block that the SDK then leaves as it was in the state.
+	unrecorded string
 }
 
 // transcript is what one twin did on a Rancher of its own.
@@ -127,7 +129,7 @@ func disagreements(t *testing.T, sdk, framework *transcript) []string {
 		}
 		x, y := acctest.Values{"state": a.state}, acctest.Values{"state": b.state}
 		for _, path := range acctest.Differences(x, y, true) {
-			if !recorded || !strings.HasPrefix(path, "state.timeouts") {
+			if !recorded || !strings.HasPrefix(path+".", "state."+a.unrecorded+".") {
 				differ(path, flat(x, path), flat(y, path))
 			}
 		}

@@ -2,8 +2,6 @@ package projects
 
 import (
 	"context"
-	"fmt"
-	"regexp"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
@@ -11,22 +9,13 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-var standardVersionForm = regexp.MustCompile(`^(latest|v1\.(0|[1-9]\d*))$`)
-
-func standardVersion(value string) error {
-	if !standardVersionForm.MatchString(value) {
-		return fmt.Errorf("must be \"latest\" or a Kubernetes minor version such as \"v1.34\", not %q", value)
-	}
-	return nil
-}
-
 func psaTemplate() resource.Definition {
 	defaults := fields.Object{}
 	for mode, effect := range map[string]string{"enforce": "is refused", "audit": "is noted in the audit log", "warn": "earns its author a warning"} {
 		defaults[mode] = fields.String("Pod security standard below which a pod "+effect+".").
 			OneOf("privileged", "baseline", "restricted").Default("privileged")
 		defaults[mode+"_version"] = fields.String("Kubernetes version of the standard for `" + mode + "`, such as `v1.34`.").
-			Default("latest").Check(standardVersion).Wire(mode + "-version")
+			Default("latest").Check(check.StandardVersion).Wire(mode + "-version")
 	}
 	return resource.Definition{
 		Name:        "rancher2_pod_security_admission_configuration_template",
