@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/identities"
+	"terraform-provider-rancher2/internal/ledger"
 	"terraform-provider-rancher2/internal/samples"
 	"terraform-provider-rancher2/internal/tools"
 )
@@ -29,7 +30,7 @@ func populate(t *testing.T, r *acctest.Rancher) (ids []string) {
 		ids = append(ids, p.Create(typeName, config).ID())
 	}
 	for _, sample := range samples.All() {
-		if _, listed := identities.For(sample.Type); !listed || sample.Type == "rancher2_cluster_v2" {
+		if _, listed := identities.For(sample.Type); !listed {
 			continue
 		}
 		walk := sample.Walk(t, r, p, 0)
@@ -41,7 +42,7 @@ func populate(t *testing.T, r *acctest.Rancher) (ids []string) {
 	}
 	create("rancher2_catalog_v2", values{"cluster_id": "local", "name": "", "url": "https://charts.example.test", "enabled": false})
 	create("rancher2_namespace", values{"project_id": "local:", "name": ""})
-	create("rancher2_cluster_v2", values{"name": "", "kubernetes_version": "v1.34.1+k3s1"})
+	// A cluster whose blocks leave most of their arguments unset.
 	credential := p.Create("rancher2_cloud_credential", values{"name": "ocean", "digitalocean_credential_config": values{"access_token": "a-token"}})
 	machines := p.Create("rancher2_machine_config_v2", values{"generate_name": "small", "digitalocean_config": values{"image": "ubuntu-24-04-x64"}})
 	create("rancher2_cluster_v2", values{
@@ -64,7 +65,16 @@ func populate(t *testing.T, r *acctest.Rancher) (ids []string) {
 
 func TestGeneratedConfigurationImportsAndPlansNoChange(t *testing.T) {
 	t.Parallel()
-	r := start(t)
+	for name, twins := range map[string][]string{"ports": nil, "twins": ledger.Types(ledger.Ported)} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			adopt(t, start(t).WithEnv(ledger.Switch, strings.Join(twins, ",")))
+		})
+	}
+}
+
+func adopt(t *testing.T, r *acctest.Rancher) {
+	t.Helper()
 	ids := populate(t, r)
 	userID, account := r.NewUser("user")
 	r.NewToken(account, "")

@@ -33,6 +33,7 @@ func TestEitherHalfHasIdentitiesAndLists(t *testing.T) {
 		p := r.Provider()
 		user := p.Create("rancher2_user", values{"username": "robot", "password_wo": "a-long-password"})
 		binding := p.Create("rancher2_global_role_binding", values{"global_role_id": "user-base", "user_id": user.ID()})
+		r.Settle()
 		for _, made := range []*acctest.Resource{binding, user} {
 			identity := values{"id": made.ID()}
 			acctest.Equal(t, "the identity", made.Identity(), identity)
