@@ -63,7 +63,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # Test doubles, harnesses and maintainers' commands run programs, write files and use seeded randomness by design.
-      - path: (_test\.go|^internal/(standin|acctest|cmd|compat|kit|bench|tools)/)
+      - path: (_test\.go|^internal/(standin|acctest|cmd|compat|samples|scenarios|kit|bench|tools)/)
         linters: [gosec]
 formatters:
   enable: [gofmt, goimports]

@@ -151,7 +151,7 @@ func (s AuthConfigStore) testAndApply(ctx context.Context, config Object) error 
 	} else {
 		input["ldapConfig"] = settingsOf(config)
 	}
-	_, err := s.action(ctx, s.id, "testAndApply", input)
+	err := s.action(ctx, s.id, "testAndApply", input)
 	// The token has just worked, so this 401 is the directory's.
 	if e := AsError(err); e.Refused(http.StatusUnauthorized) && e.Code != "" {
 		return fmt.Errorf("the directory refused the login of the test user %q, or of the service account: check both, and the search base. Rancher answered 401: %s",
@@ -161,7 +161,7 @@ func (s AuthConfigStore) testAndApply(ctx context.Context, config Object) error 
 }
 
 func (s AuthConfigStore) disable(ctx context.Context) error {
-	_, err := s.action(ctx, s.id, "disable", nil)
+	err := s.action(ctx, s.id, "disable", nil)
 	// Rancher withdraws the action once it has run, as it has when only its answer was lost.
 	if AsError(err).Code == "ActionNotAvailable" {
 		return nil

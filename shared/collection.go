@@ -187,13 +187,10 @@ func (col Collection) witnessOf(id string) func(context.Context) error {
 	}
 }
 
-// action runs an action of an object that is safe to repeat. Its answer may be empty.
-func (col Collection) action(ctx context.Context, id, name string, input Object) (Object, error) {
-	got, err := col.call(ctx, col.actionRequest(id, name, input), retryRules{lagging: col.busy})
-	if err != nil {
-		return nil, err
-	}
-	return got.object, nil
+// action runs an action of an object that is safe to repeat.
+func (col Collection) action(ctx context.Context, id, name string, input Object) error {
+	_, err := col.call(ctx, col.actionRequest(id, name, input), retryRules{lagging: col.busy})
+	return err
 }
 
 func (col Collection) actionRequest(id, name string, input Object) request {

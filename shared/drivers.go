@@ -98,7 +98,7 @@ func (s Drivers) activate(ctx context.Context, name string) error {
 	id := s.ID(driver)
 	if err == nil && !driver.Bool("active") {
 		driver = nil
-		_, err = s.action(ctx, id, "activate", nil)
+		err = s.action(ctx, id, "activate", nil)
 	}
 	if err == nil {
 		_, err = s.watch(ctx, id, driver, func(driver Object) verdict { return driver.stateVerdict(driver.State() == "active") })

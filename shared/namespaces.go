@@ -186,7 +186,7 @@ func (n Namespaces) Update(ctx context.Context, id string, change func(Object) e
 }
 
 func (n Namespaces) move(ctx context.Context, id, projectID string) error {
-	if _, err := n.action(ctx, id, "move", Object{"projectId": projectID}); err != nil {
+	if err := n.action(ctx, id, "move", Object{"projectId": projectID}); err != nil {
 		return fmt.Errorf("moving namespace %q to project %q: %w", id, projectID, err)
 	}
 	return nil

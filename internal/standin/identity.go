@@ -31,7 +31,7 @@ func registerUsers(w *world) {
 	})
 	w.add("user", rules{
 		validate: validateUser,
-		admit: func(c *call, old, next object) *reply {
+		admit: func(_ *call, old, next object) *reply {
 			if old != nil && text(old, "username") != "" && old["username"] != next["username"] {
 				return denied("users.management.cattle.io", "user.username: Invalid value: %q: field is immutable", next["username"])
 			}

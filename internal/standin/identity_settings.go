@@ -21,7 +21,7 @@ func registerSettings(w *world) {
 		validateDelete: func(_ *call, r *record) *reply {
 			return checkSettingIsWritable(r.obj)
 		},
-		view: func(_ *call, r *record, out object) {
+		view: func(_ *call, _ *record, out object) {
 			switch {
 			case out["source"] == "env":
 				delete(child(out, "links"), "update")

@@ -174,9 +174,9 @@ func conditionsOfNamespace(o object) (all namespaceConditions) {
 	return all
 }
 
-func namespaceStatus(o object, name string) string {
+func quotaStatus(o object) string {
 	for _, condition := range conditionsOfNamespace(o).Conditions {
-		if condition.Type == name {
+		if condition.Type == quotaValidated {
 			return condition.Status
 		}
 	}

@@ -118,7 +118,7 @@ func checkQuota(project *record, old, next object) *reply {
 		return invalidField("MissingRequired", "resourceQuota", "does not have all fields defined on a project quota")
 	}
 	used, _ := amountsOf(child(project.obj, "resourceQuota", "usedLimit"))
-	if old != nil && namespaceStatus(old, quotaValidated) == "True" {
+	if old != nil && quotaStatus(old) == "True" {
 		used.add(claim(old, project), -1)
 	}
 	used.add(claim(next, project), 1)
@@ -144,7 +144,7 @@ func (w *world) validateQuota(r, project *record) {
 // revalidateQuotas gives the namespaces whose quota failed another chance, after their project changed.
 func (w *world) revalidateQuotas(project *record) {
 	for _, namespace := range w.namespacesOf(project) {
-		if namespaceStatus(namespace.obj, quotaValidated) == "False" {
+		if quotaStatus(namespace.obj) == "False" {
 			w.validateQuota(namespace, project)
 			w.save(namespace)
 		}
@@ -159,7 +159,7 @@ func (w *world) countUsage(project *record) {
 	}
 	total, used := amounts{}, object{}
 	for _, namespace := range w.namespacesOf(project) {
-		if namespaceStatus(namespace.obj, quotaValidated) == "True" {
+		if quotaStatus(namespace.obj) == "True" {
 			total.add(claim(namespace.obj, project), 1)
 		}
 	}

@@ -68,7 +68,7 @@ func TestNamespacesSentTogetherOverrunAQuota(t *testing.T) {
 	create("first", "second")
 	for name, want := range map[string]string{"older": "True", "first": "False", "second": "False"} {
 		namespace := c.want(200, "GET", "/v3/clusters/local/namespaces/"+name, nil)
-		if got := namespaceStatus(namespace, quotaValidated); got != want || namespace["state"] != "active" {
+		if got := quotaStatus(namespace); got != want || namespace["state"] != "active" {
 			t.Errorf("%s is %v and validated %q, want active and %q", name, namespace["state"], got, want)
 		}
 	}

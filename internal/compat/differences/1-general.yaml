@@ -21,3 +21,10 @@
 - types: all
   what: Values from a fixed set are accepted in any letter case and sent as Rancher spells them. Ids and other strings of a known form are checked at plan time.
   why: The incumbent lets them through the plan, and Rancher then refuses them.
+- types: user, secret_v2, app_v2
+  what: If the very first plan runs with `-refresh=false`, it shows an update that changes no value. A plan that refreshes is empty.
+  why: These types gain a sensitive write-only argument, and Terraform notes in the state which arguments are sensitive.
+  allows:
+    - recorded * rancher2_user.* update
+    - recorded * rancher2_secret_v2.* update
+    - recorded * rancher2_app_v2.* update
