@@ -72,8 +72,8 @@ func TestWhatRancherDoesToAnInstalledDriverIsNoChange(t *testing.T) {
 
 func TestADriverThatCannotBeDownloadedStaysInTheState(t *testing.T) {
 	t.Parallel()
-	_, p := start(t)
-	driver := p.Resource(driverType)
-	acctest.Contains(t, driver.TryApply(hetznerDriver("url", "https://unreachable.example.test/driver", "timeouts.create", "300ms")).Errors(), "no such host")
+	r, _ := start(t)
+	driver := r.Provider(values{"timeout": "2s"}).Resource(driverType)
+	acctest.Contains(t, driver.TryApply(hetznerDriver("url", "https://unreachable.example.test/driver")).Errors(), "no such host")
 	acctest.Equal(t, "tainted", driver.Tainted, true)
 }

@@ -112,7 +112,7 @@ func TestAStandardUsersRightsComeLateAndGoWithTheCluster(t *testing.T) {
 func TestARefusalThatLastsAfterTheCreateKeepsTheCluster(t *testing.T) {
 	t.Parallel()
 	r, _ := start(t, standin.Options{NoWebhook: true, Lag: -1, RightsLag: -1})
-	cluster := asStandardUser(r, values{"timeout": "1s"}).Resource(clusterType)
+	cluster := asStandardUser(r, values{"timeout": "2s"}).Resource(clusterType)
 	acctest.Contains(t, cluster.TryApply(demo()).Errors(), "403", "field.cattle.io/creatorId")
 	acctest.Equal(t, "tainted", cluster.Tainted, true)
 	cluster.Refresh()

@@ -110,7 +110,9 @@ func readCustom(wire shared.Object, prior fields.Values, withheld bool) []any {
 // spells reports whether a text stands for Rancher's value. The v3 API trims what it is sent.
 func spells(text string, value any, trims bool) bool {
 	if stored, isText := value.(string); isText {
-		return text == stored || trims && strings.TrimSpace(text) == stored
+		// A credential holds a boolean as text.
+		isFlag := stored == "true" || stored == "false"
+		return text == stored || trims && (strings.TrimSpace(text) == stored || isFlag && strings.EqualFold(strings.TrimSpace(text), stored))
 	}
 	if list, isList := shared.TextList(text); isList {
 		return shared.SameJSON(list, value) || len(list) == 0 && value == nil

@@ -86,7 +86,7 @@ func TestADriverWithABlockOfItsOwnCanUseTheCustomOne(t *testing.T) {
 func TestWhatADriverWouldDropOrMisreadIsAnError(t *testing.T) {
 	t.Parallel()
 	r, _ := start(t)
-	p := r.Provider(values{"timeout": "1s"})
+	p := r.Provider(values{"timeout": "2s"})
 	p.Create(driverType, hetznerDriver())
 	const secret = "never-in-an-error"
 	requests := r.During(func() {

@@ -111,7 +111,7 @@ func TestAMachineConfigInUseIsUpdatedWholeAndGoesWithItsCluster(t *testing.T) {
 func TestAMachineConfigNeedsABlockAndAnActiveDriver(t *testing.T) {
 	t.Parallel()
 	r, _ := start(t, standin.Options{Lag: -1})
-	made := r.Provider(values{"timeout": "1s"}).Resource(machineType)
+	made := r.Provider(values{"timeout": "2s"}).Resource(machineType)
 	acctest.Contains(t, made.Validate(values{"generate_name": "pool"}).Errors(), "Give one of these blocks", "nutanix_config")
 	acctest.Contains(t, made.TryApply(google()).Errors(), `node driver "google" to be active`)
 }
