@@ -57,7 +57,7 @@ func etcd() fields.Object {
 		"endpoint_ca":           fields.String("Certificate authority of the store.").Wire("endpointCA"),
 		"folder":                fields.String("Folder within the bucket."),
 		"region":                fields.String("Region of the bucket."),
-		"retention":             fields.Int("Number of snapshots to keep in the store.").OmitEmpty().Since("2.14"),
+		"retention":             fields.Int("Number of snapshots to keep in the store. 0 is the distribution's default.").Computed().OmitEmpty().Since("2.14"),
 		"skip_ssl_verify":       fields.Bool("Whether to accept any certificate from the store.").Default(false).OmitEmpty().Wire("skipSSLVerify"),
 	}
 	return fields.Object{

@@ -38,6 +38,21 @@ func TestAnUpdateKeepsWhatOthersSet(t *testing.T) {
 	acctest.Equal(t, "the new pool's display name", after.Get(wirePools+".1.displayName"), "inserted")
 }
 
+func TestAnS3RetentionFromTheUIStaysUntilOneIsGiven(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	const argument, wire = "rke_config.etcd.s3_config.retention", "spec.rkeConfig.etcd.s3.retention"
+	config := demo("rke_config.etcd.s3_config", values{"bucket": "b", "endpoint": "s3.example.test"})
+	cluster := p.Create(clusterType, config)
+	edit(r, clusterKey, func(o values) { o.Set(wire, 9) })
+	cluster.Converged(config)
+	cluster.Apply(with(config, "rke_config.etcd.s3_config.folder", "f"))
+	acctest.Equal(t, "the retention", stored(r, clusterKey).Get(wire), 9)
+	cluster.Apply(with(config, argument, 0))
+	cluster.Converged(with(config, argument, 0))
+	acctest.Equal(t, "the retention set to 0", stored(r, clusterKey).Get(wire), nil)
+}
+
 func TestAnUpdateStartsOverOnAConflict(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)

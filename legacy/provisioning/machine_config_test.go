@@ -88,6 +88,17 @@ func TestATakeoverNeverRollsAPool(t *testing.T) {
 	acctest.Equal(t, "the warnings", diags.Warnings(), "")
 }
 
+func TestAServerGroupFromTheUISurvivesATakeover(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	r.ActivateDriver("nodeDriver/openstack")
+	config := machine("openstack_config", values{"auth_url": "u", "availability_zone": "z", "region": "r"})
+	made := takeOver(p, p.Create(machineType, config))
+	edit(r, machineKey(made), func(o values) { o["serverGroupName"] = "apart" })
+	made.Converged(config)
+	acctest.Contains(t, made.Plan(config).Diagnostics.Warnings(), "held back", "server_group_name")
+}
+
 func TestAMachineConfigInUseIsUpdatedWholeAndGoesWithItsCluster(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)

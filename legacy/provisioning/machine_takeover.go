@@ -21,6 +21,7 @@ func neverSent() map[string][]string {
 	return map[string][]string{
 		"amazonec2_config": {"access_key", "secret_key"},
 		"azure_config":     {"docker_port"},
+		"openstack_config": {"server_group_id", "server_group_name"},
 		"google_config":    {"preemptable", "sub_network", "use_internal_ip", "use_internal_ip_only", "user_data", "username"},
 	}
 }

@@ -40,8 +40,8 @@
   what: An update waits under `timeouts.update`, until Rancher has seen the change. The data source fails for a cluster that does not exist.
   why: The incumbent takes the condition from before the update as its end, and gives nulls for a missing cluster.
 - types: machine_config_v2
-  what: "These reach Rancher: EC2's `access_key` and `secret_key`, Azure's `docker_port`, and Google's `preemptable`, `sub_network`, `use_internal_ip`, `use_internal_ip_only`, `user_data` and `username`. On an existing machine config they wait, with a warning, for the block's next change."
-  why: The incumbent never gets them there and shows them in every plan. Sending them on their own would replace the machines.
+  what: "These reach Rancher: EC2's `access_key` and `secret_key`, Azure's `docker_port`, OpenStack's `server_group_id` and `server_group_name`, and Google's `preemptable`, `sub_network`, `use_internal_ip`, `use_internal_ip_only`, `user_data` and `username`. On an existing machine config they wait, with a warning, for the block's next change."
+  why: The incumbent never gets them there. Sending them on their own would replace the machines.
   allows:
     - effect machine-config-azure/* accessKey
     - effect machine-config-azure/* secretKey
