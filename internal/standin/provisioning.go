@@ -20,7 +20,7 @@ func registerProvisioning(w *world) {
 		created:   func(c *call, r *record) { c.reconcileProvisioning(r) },
 		updated:   func(c *call, r *record, _ object) { c.reconcileProvisioning(r) },
 		finalizer: "wrangler.cattle.io/provisioning-cluster-remove",
-		removing: func(w *world, r *record) {
+		removing: func(_ *world, r *record) {
 			metadata := ensure(r.obj, "metadata")
 			metadata["generation"] = number(metadata, "generation") + 1
 			metadata["finalizers"] = slices.DeleteFunc(r.finalizers(), func(name string) bool { return slices.Contains(provisioningFinalizers()[1:], name) })

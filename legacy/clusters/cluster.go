@@ -37,7 +37,7 @@ func cluster() resource.Definition {
 			"docker_root_dir":            fields.String("Docker's directory on the nodes. When omitted, the current value is kept, which starts as `/var/lib/docker`.").Computed(),
 			"enable_network_policy":      fields.Bool("Whether projects are isolated from each other. When omitted, the current value is kept, which starts as false.").Computed(),
 			"fleet_workspace_name":       fields.String("Fleet workspace of the cluster. When omitted, the current value is kept, which starts as `fleet-default`.").Computed().OmitEmpty().Check(check.DNSLabel),
-			"windows_prefered_cluster":   fields.Bool("Whether the cluster is meant to have Windows nodes.").ForceNew().Default(false),
+			"windows_prefered_cluster":   fields.Bool("Whether the cluster is meant to have Windows nodes.").ForceNew().Default(false), //nolint:misspell // Rancher's spelling.
 			"ca_cert":                    fields.String("The cluster's certificate authority, as the base64 of its PEM.").ReadOnly().Sensitive(),
 			"istio_enabled":              fields.Bool("Whether Rancher has found Istio in the cluster.").ReadOnly(),
 			"enable_cluster_istio":       fields.Bool("Always false.").ReadOnly().Local().Deprecated("Rancher no longer has this setting. Use istio_enabled."),
@@ -182,7 +182,7 @@ func clusterLookup() resource.Lookup {
 		Required: []string{"name"}, Optional: []string{"generate_kube_config", template},
 		Omit: []string{
 			"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "desired_agent_image", "desired_auth_image",
-			"docker_root_dir", "enable_cluster_istio", "istio_enabled", "windows_prefered_cluster",
+			"docker_root_dir", "enable_cluster_istio", "istio_enabled", "windows_prefered_cluster", //nolint:misspell // Rancher's spelling.
 		},
 		Fields: fields.Object{
 			"agent_env_vars": fields.List("Environment variables of Rancher's agents, each as `NAME=value`.").ReadOnly().Local(),

@@ -122,8 +122,9 @@ func spells(text string, value any, trims bool) bool {
 
 func fieldText(value any) string {
 	if list := shared.AsList(value); list != nil {
-		text, _ := json.Marshal(list) // It came from JSON.
-		return string(text)
+		if text, err := json.Marshal(list); err == nil {
+			return string(text)
+		}
 	}
 	return shared.AsString(value)
 }
