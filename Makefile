@@ -1,14 +1,28 @@
 VERSION ?= 13.99.0
+override VERSION := $(patsubst v%,%,$(strip $(VERSION)))
+# The flags of a release, for everything: all targets then share one build cache, and a rebuild has the same checksum.
+export CGO_ENABLED := 0
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath -buildvcs=false
 # A pinned program, installed into .tools on first use.
 tool = "$$(go run ./internal/cmd/tool $(1))"
 
-.PHONY: help build standin demo test testacc compat migration port twins lint docs
+.PHONY: help build install uninstall dist standin demo test testacc compat migration port twins lint docs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/terraform-provider-rancher2
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/terraform-provider-rancher2 .
+
+install: build ## Install it as rancher/rancher2 for this user; VERSION=13.1.4 for a pinned version
+	@go run ./internal/cmd/install bin/terraform-provider-rancher2 '$(VERSION)'
+
+uninstall: ## Undo make install
+	@go run ./internal/cmd/install -remove
+
+dist: ## Build the Registry's archive, checksums and manifest for this machine, into dist/
+	VERSION='$(VERSION)' $(call tool,goreleaser) release --snapshot --clean --skip=sign
+	cp terraform-registry-manifest.json dist/terraform-provider-rancher2_$(VERSION)_manifest.json
 
 standin: ## Build bin/rancher-standin, a Rancher to try the provider on
 	go build -o bin/rancher-standin ./internal/cmd/rancher-standin
@@ -38,9 +52,10 @@ port: ## Write the framework port of TYPE=rancher2_x
 twins: ## Hold the ported types, or TYPE=rancher2_x, to their SDKv2 twins
 	RANCHER_TESTACC= go test -count 1 -parallel 4 ./internal/twins $(if $(TYPE),-run '/^$(TYPE)$$')
 
-lint: ## Run golangci-lint and go vet
+lint: ## Run golangci-lint, go vet and actionlint
 	$(call tool,golangci-lint) run ./...
 	go vet -tags compat ./...
+	$(call tool,actionlint) .github/workflows/*.yml
 
 docs: ## Generate the manual's reference pages and lists
 	go run ./internal/cmd/docs

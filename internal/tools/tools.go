@@ -48,12 +48,16 @@ func Linter() Tool {
 	return Tool{"golangci-lint", "2.12.2", "golangci-lint", "bin/golangci-lint", fromGo("github.com/golangci/golangci-lint/v2/cmd/golangci-lint")}
 }
 
+// Releaser is GoReleaser.
+func Releaser() Tool {
+	return Tool{"goreleaser", "2.11.2", "goreleaser", "bin/goreleaser", fromGo("github.com/goreleaser/goreleaser/v2")}
+}
+
 // All returns every pinned tool.
 func All() []Tool {
 	return []Tool{
-		Terraform(), OldTerraform(), OpenTofu(), Incumbent(), Linter(),
+		Terraform(), OldTerraform(), OpenTofu(), Incumbent(), Linter(), Releaser(),
 		{"actionlint", "1.7.12", "actionlint", "bin/actionlint", fromGo("github.com/rhysd/actionlint/cmd/actionlint")},
-		{"goreleaser", "2.11.2", "goreleaser", "bin/goreleaser", fromGo("github.com/goreleaser/goreleaser/v2")},
 	}
 }
 
