@@ -40,6 +40,10 @@ func run(ctx context.Context, check bool) error {
 		return err
 	}
 	fresh, docs := filepath.Join(scratch, "docs"), filepath.Join(root, "docs")
+	// The maintainers' pages are not for the Registry, and are edited where they stand.
+	if err := os.CopyFS(filepath.Join(fresh, "maintainers"), os.DirFS(filepath.Join(docs, "maintainers"))); err != nil {
+		return err
+	}
 	if check {
 		return errors.Join(stale(fresh, docs), stale(docs, fresh))
 	}
