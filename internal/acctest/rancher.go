@@ -46,9 +46,14 @@ func StandIn(t testing.TB, options ...standin.Options) *Rancher {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { server.Close() })
-	return &Rancher{Server: server, t: t, Env: map[string]string{
-		"RANCHER_URL": server.URL, "RANCHER_TOKEN_KEY": server.Token, "RANCHER_CA_CERTS": server.CACerts,
-	}}
+	r := At(t, server.URL, server.Token, server.CACerts)
+	r.Server = server
+	return r
+}
+
+// At is a stand-in that the test has started in another process.
+func At(t testing.TB, url, token, caCerts string) *Rancher {
+	return &Rancher{t: t, Env: map[string]string{"RANCHER_URL": url, "RANCHER_TOKEN_KEY": token, "RANCHER_CA_CERTS": caCerts}}
 }
 
 // Real reports whether `make testacc` is running the tests.

@@ -2,6 +2,7 @@ package standin
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -21,7 +22,7 @@ type call struct {
 	header       http.Header
 	raw          []byte
 	body         object // never nil in a hook
-	origin       string // the scheme and the Host that the client used
+	origin       string // the scheme and the host that the client used, which a proxy gives in X-Api-Host
 	style        style
 	schemasURL   string
 
@@ -40,7 +41,7 @@ type call struct {
 }
 
 func newCall(w *world, r *http.Request, body []byte) *call {
-	c := &call{world: w, method: r.Method, path: r.URL.Path, query: r.URL.Query(), header: r.Header, raw: body, origin: "https://" + r.Host}
+	c := &call{world: w, method: r.Method, path: r.URL.Path, query: r.URL.Query(), header: r.Header, raw: body, origin: "https://" + cmp.Or(r.Header.Get("X-Api-Host"), r.Host)}
 	for segment := range strings.SplitSeq(strings.Trim(r.URL.EscapedPath(), "/"), "/") {
 		plain, _ := url.PathUnescape(segment)
 		c.segments = append(c.segments, plain)
