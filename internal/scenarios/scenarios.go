@@ -126,7 +126,8 @@ func (r *Run) Enter(step Step) {
 	}
 	config := step.Config
 	if r.suffix != "" {
-		config = regexp.MustCompile(`(?i)("`+r.scenario.Prefix+`)([-. ])`).ReplaceAllString(config, "${1}"+r.suffix+"${2}")
+		// A name starts a string, or ends an import id in the cluster "local".
+		config = regexp.MustCompile(`(?i)("(?:local\.(?:[a-z-]+/)?)?`+r.scenario.Prefix+`)([-. ])`).ReplaceAllString(config, "${1}"+r.suffix+"${2}")
 	}
 	if r.Config(config); r.scenario.Fails[step.Name] == "" {
 		r.sound = config
