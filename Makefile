@@ -6,7 +6,7 @@ export GOFLAGS := $(shell go env GOFLAGS) -trimpath -buildvcs=false
 # A pinned program, installed into .tools on first use.
 tool = "$$(go run ./internal/cmd/tool $(1))"
 
-.PHONY: help build install uninstall dist standin demo test testacc compat migration port twins lint docs
+.PHONY: help build install uninstall dist standin demo test testacc compat bench migration port twins lint docs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -42,6 +42,11 @@ compat: ## Compare with the incumbent's binary; SCENARIOS='user|token' picks sce
 	@go run ./internal/cmd/tool provider any-terraform incumbent >/dev/null
 	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./internal/compat \
 		-run '$(if $(SCENARIOS),^Test(Schema|Incumbent)/^($(SCENARIOS))$$,^Test(Schema|Incumbent))'
+
+bench: ## Measure both providers on the stand-in, or on the Rancher in RANCHER_URL; BENCH=Onboarding picks one
+	@go run ./internal/cmd/tool provider terraform incumbent >/dev/null
+	$(if $(RANCHER_URL),@echo "Each provider will create and destroy 70 objects on $$RANCHER_URL.")
+	RANCHER_TESTACC=$(if $(RANCHER_URL),1) go test -timeout 60m -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./internal/bench
 
 migration: ## Show each SDKv2 resource as ported, ready or blocked
 	@go run ./internal/cmd/kit

@@ -1,2 +1,2 @@
-// Package manual tests what the manual quotes: its examples, and the descriptions in the served schema.
+// Package manual tests the manual: it follows the guides with a real CLI, and checks the reference's examples and descriptions.
 package manual

@@ -14,24 +14,17 @@ import (
 	"terraform-provider-rancher2/internal/tools"
 )
 
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(filepath.Join("..", "..", path))
-	acctest.Must(t, err)
-	return string(text)
-}
-
 // served returns the schema of every type, by the file of its example.
 func served(t *testing.T) map[string]*tfprotov6.Schema {
 	t.Helper()
 	p, _ := acctest.Configure(t, nil, nil)
-	all := map[string]*tfprotov6.Schema{"examples/provider/provider.tf": p.Schema.Provider}
+	all := map[string]*tfprotov6.Schema{examples + "/provider/provider.tf": p.Schema.Provider}
 	for pattern, schemas := range map[string]map[string]*tfprotov6.Schema{
 		"resources/%s/resource.tf": p.Schema.ResourceSchemas, "data-sources/%s/data-source.tf": p.Schema.DataSourceSchemas,
 		"ephemeral-resources/%s/ephemeral-resource.tf": p.Schema.EphemeralResourceSchemas, "list-resources/%s/list-resource.tfquery.hcl": p.Schema.ListResourceSchemas,
 	} {
 		for name, schema := range schemas {
-			all["examples/"+fmt.Sprintf(pattern, name)] = schema
+			all[examples+"/"+fmt.Sprintf(pattern, name)] = schema
 		}
 	}
 	return all
@@ -79,14 +72,16 @@ func TestExamplesAreValid(t *testing.T) {
 	t.Parallel()
 	w := acctest.StandIn(t).Workspace()
 	w.CLI = acctest.Tool(t, tools.Terraform())
-	examples := map[string]string{"readme": `variable "password" {}` + "\n" + regexp.MustCompile("(?s)```terraform\n(.*?)```").FindStringSubmatch(read(t, "README.md"))[1]}
+	modules := map[string]string{"readme": `variable "password" {}` + "\n" + regexp.MustCompile("(?s)```terraform\n(.*?)```").FindStringSubmatch(read(t, "../../README.md"))[1]}
 	for example := range served(t) {
 		if strings.HasSuffix(example, ".tf") {
-			examples[strings.ReplaceAll(filepath.Dir(example), "/", "-")] = read(t, example)
+			modules[strings.ReplaceAll(strings.TrimPrefix(filepath.Dir(example), "../../"), "/", "-")] = read(t, example)
 		}
 	}
 	root := `variable "any" {}` + "\n"
-	for name, text := range examples {
+	for name, text := range modules {
+		// There is no Kubernetes provider here, so its arguments are only evaluated.
+		text = strings.Replace(text, `provider "kubernetes"`, "locals", 1)
 		text = usersFile.ReplaceAllString(text, "var.file") + "\n" + `variable "file" {}`
 		acctest.Must(t, os.Mkdir(filepath.Join(w.Dir, name), 0o755))
 		if w.WriteFile(name+"/main.tf", text); !strings.Contains(text, "required_providers") {
@@ -100,17 +95,4 @@ func TestExamplesAreValid(t *testing.T) {
 	}
 	w.Config(root).Run("get")
 	w.Run("validate")
-}
-
-func TestBootstrapGuide(t *testing.T) {
-	t.Parallel()
-	r := acctest.StandIn(t)
-	w := r.WithEnv("RANCHER_TOKEN_KEY", "", "TF_VAR_installed_password", r.BootstrapPassword, "TF_VAR_admin_password", "a-new-long-password").Workspace()
-	w.WriteFile("providers.tf", "")
-	w.Config(read(t, "examples/guides/bootstrap/main.tf")).Apply()
-	acctest.Equal(t, "the setting", r.Objects()["setting/password-min-length"]["value"], "14")
-
-	r.Delete("token/" + w.State()["rancher2_bootstrap.admin"].String("token_id"))
-	acctest.Contains(t, w.Apply(), "0 added, 0 changed, 0 destroyed")
-	w.Destroy()
 }

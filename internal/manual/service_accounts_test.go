@@ -1,4 +1,4 @@
-package guides
+package manual_test
 
 import (
 	"archive/zip"
