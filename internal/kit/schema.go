@@ -165,6 +165,8 @@ func (c *code) modifiers(spec fields.Spec, nested bool) []string {
 	}
 	add(spec.Optional && !spec.Computed && spec.Default == nil, "fw.Unset()")
 	add(spec.Computed && spec.Kind == fields.KindString, "fw.EmptyKeeps()")
+	c.markIf(spec.Clearable, `Let "" empty this when the twin would: see Clearable in internal/sdk.`)
+	c.markIf(spec.Sorted, "Sort this list as the twin does: see Sorted in internal/sdk.")
 	add(spec.Metadata, "fw.Keys()")
 	add(spec.NeededToCreate, "fw.NeededToCreate()")
 	add(equality(spec) != "", "fw.SameIf(%s)", equality(spec))

@@ -67,34 +67,6 @@ func render(ctx context.Context, root, scratch string) error {
 	return nil
 }
 
-// writeSchema asks the newest Terraform, which knows every kind of type.
-func writeSchema(ctx context.Context, dir string) error {
-	cli, err := tools.Terraform().Path(ctx)
-	if err != nil {
-		return err
-	}
-	provider, err := tools.Provider(ctx)
-	if err != nil {
-		return err
-	}
-	// tfplugindocs looks for the provider under this name.
-	err = errors.Join(
-		os.WriteFile(filepath.Join(dir, "main.tf"), []byte(`provider "rancher2" {}`), 0o600),
-		os.WriteFile(filepath.Join(dir, "cli.tfrc"),
-			fmt.Appendf(nil, "provider_installation {\n  dev_overrides {\n    \"hashicorp/rancher2\" = %q\n  }\n}\n", filepath.Dir(provider)), 0o600),
-	)
-	if err != nil {
-		return err
-	}
-	cmd := exec.CommandContext(ctx, cli, "providers", "schema", "-json")
-	cmd.Dir, cmd.Stderr, cmd.Env = dir, os.Stderr, []string{"TF_CLI_CONFIG_FILE=cli.tfrc", "CHECKPOINT_DISABLE=1", "HOME=" + dir}
-	schema, err := cmd.Output()
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, "schema.json"), schema, 0o600)
-}
-
 // stale reports the first page of one folder that the other does not have as it is.
 func stale(folder, other string) error {
 	return fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {

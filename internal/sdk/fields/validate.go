@@ -23,7 +23,7 @@ func (o Object) validate(config Values, parent cty.Path) diag.Diagnostics {
 			continue
 		}
 		path := parent.GetAttr(name)
-		diags = append(diags, f.validateTwin(name, config, path)...)
+		diags = append(diags, o.validateTwin(name, config, path)...)
 		if f.spec.Kind == KindBlock {
 			diags = append(diags, f.validateBlocks(name, blocks(value), path)...)
 		} else if err := f.validate(value); err != nil {

@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -11,28 +12,22 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// The endings of a write-only twin's name, and of its version's.
-const (
-	twinSuffix    = "_wo"
-	versionSuffix = "_wo_version"
-)
-
 // WithWriteOnly gives a top-level field `x` a string twin, `x_wo`, that no plan
 // or state holds, and `x_wo_version`, whose change is the sign to send it.
 // Both are Local. The twin's value is in the planned values of every create and
 // update, and the resource says what to do with it. A required `x` becomes
 // optional, and a create then needs one of the two.
 func (o Object) WithWriteOnly(name string, twin Field) Object {
-	original := o[name]
+	original, names := o[name], check.WriteOnly{Of: name}
 	if original.spec.Required {
 		original = original.Optional()
 		original.spec.NeededToCreate = true
 	}
 	twin = twin.Sensitive().Local()
 	twin.spec.WriteOnlyFor = name
-	version := Int(fmt.Sprintf("Change this number to have `%s` sent again.", name+twinSuffix)).Between(1, math.MaxInt32).Local()
-	version.spec.VersionOf, version.spec.ForceNewWhile = name+twinSuffix, original.spec.ForceNewWhile
-	return o.With(Object{name: original, name + twinSuffix: twin, name + versionSuffix: version})
+	version := Int(fmt.Sprintf("Change this number to have `%s` sent again.", names.Twin())).Between(1, math.MaxInt32).Local()
+	version.spec.VersionOf, version.spec.ForceNewWhile = names.Twin(), original.spec.ForceNewWhile
+	return o.With(Object{name: original, names.Twin(): twin, names.Version(): version})
 }
 
 // NeedsVersion refuses a write-only twin without its version, which is then how a state shows that the twin is in use.
@@ -50,29 +45,23 @@ func (f Field) Beside() Field {
 // ofWriteOnly reports whether the field is a twin or a version, which only a configuration can give.
 func (f Field) ofWriteOnly() bool { return f.spec.WriteOnlyFor != "" || f.spec.VersionOf != "" }
 
-// validateTwin checks what the field may, and must, be set with.
-func (f Field) validateTwin(name string, config Values, path cty.Path) diag.Diagnostics {
-	var problem string
-	switch original := f.spec.WriteOnlyFor; {
-	case f.spec.VersionOf != "" && config[f.spec.VersionOf] == nil:
-		problem = fmt.Sprintf("%s has no effect without %s: set both, or neither.", name, f.spec.VersionOf)
-	case original == "":
-		return nil
-	case !f.spec.Beside && config[original] != nil && config[original] != Unknown{}:
-		problem = fmt.Sprintf("Set %s or %s, and not both.", original, name)
-	case f.spec.NeedsVersion && config[original+versionSuffix] == nil:
-		problem = fmt.Sprintf("Terraform cannot see %s change. Set %s to 1, and raise it with each new value.", name, original+versionSuffix)
-	default:
-		return nil
+// validateTwin checks what a twin or a version may, and must, be set with.
+func (o Object) validateTwin(name string, config Values, path cty.Path) diag.Diagnostics {
+	twin := o[cmp.Or(o[name].spec.VersionOf, name)].spec
+	rules := check.WriteOnly{Of: twin.WriteOnlyFor, Beside: twin.Beside, NeedsVersion: twin.NeedsVersion}
+	isUnset := func(name string) bool { return config[name] == nil }
+	isSet := func(name string) bool { return !isUnset(name) && config[name] != Unknown{} }
+	if problem := rules.Problem(name, isSet, isUnset); problem != "" {
+		return diag.Diagnostics{{Severity: diag.Error, AttributePath: path, Summary: "Invalid " + name, Detail: problem}}
 	}
-	return diag.Diagnostics{{Severity: diag.Error, AttributePath: path, Summary: "Invalid " + name, Detail: problem}}
+	return nil
 }
 
 // CheckCreate refuses a configuration that will do for an object that exists, and not to make one.
 func (o Object) CheckCreate(config Values) error {
 	for _, name := range o.Names() {
-		if o[name].spec.NeededToCreate && config[name] == nil && config[name+twinSuffix] == nil {
-			return fmt.Errorf("%s or %s is required to create the resource", name, name+twinSuffix)
+		if rules := (check.WriteOnly{Of: name}); o[name].spec.NeededToCreate && config[name] == nil && config[rules.Twin()] == nil {
+			return rules.Missing()
 		}
 	}
 	return nil
