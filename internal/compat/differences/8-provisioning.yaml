@@ -71,4 +71,3 @@
   why: The incumbent needs a cluster driver that newer releases of Rancher lack.
   allows:
     - fails cloud-credential-google/*
-    - recorded cloud-credential-google/* rancher2_cloud_credential.* create
