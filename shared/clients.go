@@ -4,6 +4,7 @@ package shared
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -59,6 +60,7 @@ type Clients struct {
 	server     atomic.Pointer[server]
 	credential atomic.Pointer[Credential]
 	anonymous  bool
+	dial       Dialer
 }
 
 // server is what every user's view of one Rancher shares.
@@ -77,6 +79,13 @@ type server struct {
 // New returns an empty bundle.
 func New() *Clients { return &Clients{} }
 
+// A Dialer opens a connection that is already secure.
+type Dialer = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// NewOver is New for a bundle that connects through dial, unless that is nil.
+// Tests use it to run with no socket, on a virtual clock.
+func NewOver(dial Dialer) *Clients { return &Clients{dial: dial} }
+
 // Configure fills the bundle. It makes no request.
 func (c *Clients) Configure(cfg Config) {
 	cfg.Timeout = cmp.Or(cfg.Timeout, DefaultTimeout)
@@ -88,8 +97,9 @@ func (c *Clients) Configure(cfg Config) {
 		Config: cfg,
 		logins: newLogins(),
 		transport: &http.Transport{
-			Proxy:       proxy,
-			DialContext: (&net.Dialer{KeepAlive: 30 * time.Second}).DialContext,
+			Proxy:          proxy,
+			DialContext:    (&net.Dialer{KeepAlive: 30 * time.Second}).DialContext,
+			DialTLSContext: c.dial,
 			TLSClientConfig: &tls.Config{
 				RootCAs:            cfg.Roots,
 				InsecureSkipVerify: cfg.Insecure, //nolint:gosec // The user's choice, through `insecure`.

@@ -44,6 +44,7 @@ type Provider struct {
 	// Context gives the context of each call. Replace it to interrupt calls, or to capture their logs.
 	Context func() context.Context
 	t       testing.TB
+	block   *tfprotov6.DynamicValue
 }
 
 // schemas holds the merged schema for each position of the switch, which is all that it depends on.
@@ -52,7 +53,8 @@ var schemas sync.Map
 // Provider returns a configured provider. The block, if given, is its arguments.
 func (r *Rancher) Provider(block ...Values) *Provider {
 	r.t.Helper()
-	p, diags := Configure(r.t, r.Env, append(block, nil)[0])
+	options := bridge.Options{Version: "test", Getenv: func(name string) string { return r.Env[name] }, Dial: r.dialer()}
+	p, diags := Serve(r.t, options, append(block, nil)[0])
 	if diags.Errors() != "" {
 		r.t.Fatal(diags.Errors())
 	}
@@ -70,6 +72,8 @@ func Serve(t testing.TB, options bridge.Options, block Values) (*Provider, Diagn
 	t.Helper()
 	server, err := bridge.New(t.Context(), options)
 	Must(t, err)
+	// The SDK keeps a goroutine for each configuration until then.
+	t.Cleanup(func() { _, _ = server.StopProvider(withoutCancel(t), &tfprotov6.StopProviderRequest{}) })
 	cached, _ := schemas.Load(options.Getenv(ledger.Switch))
 	schema, _ := cached.(*tfprotov6.GetProviderSchemaResponse)
 	if schema == nil {
@@ -79,6 +83,7 @@ func Serve(t testing.TB, options bridge.Options, block Values) (*Provider, Diagn
 	}
 	p := &Provider{Server: server, Schema: schema, Context: t.Context, t: t}
 	config := p.pack(schema.Provider, p.complete(schema.Provider, block))
+	p.block = config
 	validated, err := server.ValidateProviderConfig(t.Context(), &tfprotov6.ValidateProviderConfigRequest{Config: config})
 	Must(t, err)
 	if diags := Diagnostics(validated.Diagnostics); diags.Errors() != "" {
@@ -87,6 +92,14 @@ func Serve(t testing.TB, options bridge.Options, block Values) (*Provider, Diagn
 	configured, err := server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: config, TerraformVersion: "1.15.5"})
 	Must(t, err)
 	return p, append(validated.Diagnostics, configured.Diagnostics...)
+}
+
+// Forget configures the provider again, which empties its bundle. It stands for a later run, at less cost than a new provider.
+func (p *Provider) Forget() {
+	p.t.Helper()
+	configured, err := p.Server.ConfigureProvider(p.t.Context(), &tfprotov6.ConfigureProviderRequest{Config: p.block, TerraformVersion: "1.15.5"})
+	Must(p.t, err)
+	p.must(configured.Diagnostics)
 }
 
 // TryData validates and reads a data source.

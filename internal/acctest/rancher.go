@@ -99,9 +99,16 @@ func (r *Rancher) Impatient(timeout time.Duration) *shared.Clients {
 		config.Roots = x509.NewCertPool()
 		config.Roots.AppendCertsFromPEM([]byte(pem))
 	}
-	clients := shared.New()
+	clients := shared.NewOver(r.dialer())
 	clients.Configure(config)
 	return clients
+}
+
+func (r *Rancher) dialer() shared.Dialer {
+	if r.Server == nil {
+		return nil
+	}
+	return r.Dialer()
 }
 
 // NewUser makes a local user with some global roles, and deletes it after the test.

@@ -32,6 +32,8 @@ type Options struct {
 	Getenv func(string) string
 	// SDKTypes stands for legacy.Types, so that a test can serve a twin that is wrong.
 	SDKTypes func() resource.Area
+	// Dial stands for the network, so that a test can run on a virtual clock.
+	Dial shared.Dialer
 }
 
 // halves builds both over one bundle. Each serves what the ledger gives it.
@@ -46,7 +48,7 @@ func halves(options Options) (provider.Provider, tfprotov5.ProviderServer) {
 	types.Resources = slices.DeleteFunc(types.Resources, func(def resource.Definition) bool {
 		return slices.Contains(ported, def.Name) && !slices.Contains(twins, def.Name)
 	})
-	clients := shared.New()
+	clients := shared.NewOver(options.Dial)
 	return framework.New(framework.Options{Clients: clients, Version: options.Version, Getenv: options.Getenv}), legacy.NewServer(clients, types)
 }
 

@@ -35,6 +35,8 @@ type Options struct {
 	BootstrapPassword string
 	// Port is the loopback port to listen on, a free one by default.
 	Port int
+	// InMemory serves with no socket and no TLS: see Server.Dialer.
+	InMemory bool
 }
 
 // Server is a running stand-in. Its methods are safe for concurrent use.
@@ -47,12 +49,15 @@ type Server struct {
 	http    *http.Server
 	latency time.Duration
 	zippers sync.Pool
+	pipes   *pipes
 
 	mu          sync.Mutex
 	world       *world
 	requests    []Request
 	faults      []*activeFault
 	connections int
+
+	refusingUntil time.Time
 }
 
 // Start serves a new Rancher over TLS on a loopback port.
@@ -69,7 +74,7 @@ func Start(options Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the stand-in's certificate: %w", err)
 	}
-	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", options.Port))
+	listener, err := listen(options, certificate)
 	if err != nil {
 		return nil, fmt.Errorf("starting the stand-in: %w", err)
 	}
@@ -79,6 +84,7 @@ func Start(options Options) (*Server, error) {
 		BootstrapPassword: options.BootstrapPassword,
 		latency:           options.Latency,
 	}
+	s.pipes, _ = listener.(*pipes)
 	s.world = newWorld(options, s.URL, s.CACerts)
 	s.Token = credentialOf(s.world.mintToken(s.world.get("", "user", adminID), object{"description": "Stand-in admin", "isDerived": true}, "token-"))
 	s.http = &http.Server{
@@ -92,9 +98,16 @@ func Start(options Options) (*Server, error) {
 			}
 		},
 	}
-	config := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"http/1.1"}}
-	go func() { _ = s.http.Serve(tls.NewListener(listener, config)) }()
+	go func() { _ = s.http.Serve(listener) }()
 	return s, nil
+}
+
+func listen(options Options, certificate tls.Certificate) (net.Listener, error) {
+	if options.InMemory {
+		return newPipes(), nil
+	}
+	config := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"http/1.1"}}
+	return tls.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", options.Port), config)
 }
 
 // Close stops the server and ends its connections.
@@ -129,13 +142,7 @@ func (s *Server) Connections() (n int) {
 // Objects returns a copy of every stored object, secrets included. Keys are "<type>/<id>" for management objects and
 // "<cluster>/<type>/<id>" for the rest: "user/u-abcde", "local/namespace/default", "local/secret/default/x".
 func (s *Server) Objects() map[string]map[string]any {
-	all := map[string]map[string]any{}
-	s.locked(func(w *world) {
-		for key, r := range w.records {
-			all[key] = clone(r.obj)
-		}
-	})
-	return all
+	return s.Select(func(string) bool { return true })
 }
 
 // Edit changes a stored object from outside, with no validation. The key is one of Objects; any other panics.

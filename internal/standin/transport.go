@@ -42,6 +42,8 @@ type Fault struct {
 	Status int
 	Body   string
 	Header http.Header
+	// Echo makes the request, with its headers and its body, the message of Rancher's error for Status.
+	Echo bool
 	// After carries the request out first.
 	After bool
 	// Reset drops the connection, CutOff drops it halfway through the body, and Hang answers nothing until the
@@ -119,6 +121,8 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	case fault.Reset:
 		reset(w)
 		return
+	case fault.Echo:
+		answer = failure(fault.Status, "Echo", "%s %s %v %s", r.Method, r.URL, r.Header, body)
 	case fault.Body != "":
 		answer = respond(max(fault.Status, http.StatusOK), []byte(fault.Body))
 	case fault.Status != 0:
