@@ -3,6 +3,8 @@ package acctest
 import (
 	"context"
 	"fmt"
+	"io"
+	"log"
 	"strings"
 	"sync"
 	"testing"
@@ -13,6 +15,9 @@ import (
 	"terraform-provider-rancher2/internal/ledger"
 	"terraform-provider-rancher2/shared"
 )
+
+// The SDK writes its debug lines to the standard logger, which only a plugin server redirects.
+func init() { log.SetOutput(io.Discard) }
 
 // Diagnostics are those of one or more calls.
 type Diagnostics []*tfprotov6.Diagnostic

@@ -1,6 +1,7 @@
 package bench_test
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"os/exec"
@@ -104,7 +105,6 @@ func BenchmarkFiftyPools(b *testing.B) {
 	}, standin.Options{})
 }
 
-// Starting is all that a provider does for its schema.
 func BenchmarkStart(b *testing.B) {
 	bothProviders(b, func(b *testing.B, c contestant) {
 		c.measure(b, "schema", "providers", "schema", "-json")
@@ -113,6 +113,27 @@ func BenchmarkStart(b *testing.B) {
 			acctest.Must(b, err)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(info.Size())/1e6, "MB")
+			b.ReportMetric(residentAtStart(b, c.Env["METER_PROGRAM"])/1e6, "start-MB")
 		})
 	}, standin.Options{})
+}
+
+// residentAtStart is a provider's memory once it has said that it is ready to serve.
+func residentAtStart(b *testing.B, program string) float64 {
+	b.Helper()
+	cmd := exec.CommandContext(b.Context(), program)
+	// The handshake that Terraform gives every provider.
+	cmd.Env = []string{"TF_PLUGIN_MAGIC_COOKIE=d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2", "PLUGIN_PROTOCOL_VERSIONS=5,6", "TMPDIR=" + b.TempDir()}
+	output, err := cmd.StdoutPipe()
+	acctest.Must(b, err)
+	acctest.Must(b, cmd.Start())
+	b.Cleanup(func() { _ = cmd.Wait() })
+	_, err = bufio.NewReader(output).ReadString('\n')
+	acctest.Must(b, err)
+	size, err := exec.CommandContext(b.Context(), "ps", "-o", "rss=", "-p", fmt.Sprint(cmd.Process.Pid)).Output()
+	acctest.Must(b, err)
+	var kibibytes float64
+	_, err = fmt.Sscan(string(size), &kibibytes)
+	acctest.Must(b, err)
+	return kibibytes * 1024
 }

@@ -32,7 +32,9 @@ func TestLongListIsReadInPages(t *testing.T) {
 		r.Put("user", id, acctest.Values{"username": id, "labels": map[string]any{"batch": "long"}})
 	}
 	var found acctest.Values
-	requests := r.During(func() { found = r.Provider().Data("rancher2_users", acctest.Values{"labels": acctest.Values{"batch": "long"}}) })
+	requests := r.During(func() {
+		found = r.Provider().Data("rancher2_users", acctest.Values{"labels": acctest.Values{"batch": "long"}})
+	})
 	acctest.Equal(t, "the users", len(found.Objects("users")), users)
 	acctest.Equal(t, "the pages of 1,000, the admin's included", len(requests), 11)
 }

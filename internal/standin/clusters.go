@@ -38,13 +38,13 @@ func distributionOf(cluster object) string {
 
 // registerClusters adds the rules of v3 clusters and their drivers.
 func registerClusters(w *world) {
-	w.defineFields(rootManagement, "okeEngineConfig", driverFields(`clusterType compartmentId controlPlaneSubnetName customBootVolumeSize#
+	w.defineFields("okeEngineConfig", driverFields(`clusterType compartmentId controlPlaneSubnetName customBootVolumeSize#
 		description displayName driverName enableKubernetesDashboard? enablePrivateControlPlane? enablePrivateNodes? evictionGraceDuration fingerprint
 		flexMemoryInGbs# flexOcpus# forceDeleteAfterGraceDuration? imageVerificationKmsKeyId kmsKeyId kubernetesVersion limitNodeCount#
 		loadBalancerSubnetName1 loadBalancerSubnetName2 name nodeImage nodePoolDnsDomainName nodePoolSubnetName nodePublicKeyContents nodeShape
 		nodeUserDataContents podCidr podNetwork podSubnetName privateKeyContents* privateKeyPassphrase* quantityOfNodeSubnets# quantityPerSubnet#
 		region serviceCidr serviceDnsDomainName skipVcnDelete? tenancyId userOcid vcnCompartmentId vcnName workerNodeIngressCidr`))
-	w.defineFields(rootManagement, "cluster", map[string]field{"okeEngineConfig": writable("okeEngineConfig")})
+	w.defineFields("cluster", map[string]field{"okeEngineConfig": writable("okeEngineConfig")})
 	w.add("cluster", rules{
 		input:    checkClusterBody,
 		validate: validateCluster,

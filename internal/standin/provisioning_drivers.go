@@ -34,6 +34,6 @@ func credentialFields() map[string]string {
 
 // defineDriverSchema adds a v3 schema that is served only while its node driver is active.
 func (w *world) defineDriverSchema(driver, suffix, names string) {
-	w.defineFields(rootManagement, driver+suffix, driverFields(names))
+	w.defineFields(driver+suffix, driverFields(names))
 	w.driverSchemas[driver+suffix] = driver
 }

@@ -77,7 +77,7 @@ func (c *call) admitCreator(resource string, old, next object) *reply {
 func registerCloudCredentials(w *world) {
 	for driver, names := range credentialFields() {
 		w.defineDriverSchema(driver, "credentialconfig", names)
-		w.defineFields(rootManagement, "cloudCredential", map[string]field{driver + "credentialConfig": writable(driver + "credentialconfig")})
+		w.defineFields("cloudCredential", map[string]field{driver + "credentialConfig": writable(driver + "credentialconfig")})
 	}
 	w.add("cloudCredential", rules{
 		serve: func(c *call) *reply {

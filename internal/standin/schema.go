@@ -130,10 +130,10 @@ func (w *world) defineV1(a attributes) string {
 	return "v1:" + id
 }
 
-// defineFields adds fields to a v3 schema, or makes a schema of them. A field without a Type is taken away.
-func (w *world) defineFields(root, schemaID string, fields map[string]field) {
+// defineFields adds fields to a management schema, or makes a schema of them. A field without a Type is taken away.
+func (w *world) defineFields(schemaID string, fields map[string]field) {
 	s := schema{ID: schemaID, PluralName: schemaID + "s"}
-	if known := w.schemas[root][schemaID]; known != nil {
+	if known := w.schemas[rootManagement][schemaID]; known != nil {
 		s = *known
 	}
 	merged := map[string]field{}
@@ -141,7 +141,7 @@ func (w *world) defineFields(root, schemaID string, fields map[string]field) {
 	maps.Copy(merged, fields)
 	maps.DeleteFunc(merged, func(_ string, f field) bool { return f.Type == "" })
 	s.Fields = merged
-	w.schemas[root][schemaID] = &s
+	w.schemas[rootManagement][schemaID] = &s
 }
 
 func (w *world) schemaOf(k *kind) *schema { return w.schemas[k.root][k.id] }

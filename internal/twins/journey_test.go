@@ -179,7 +179,9 @@ func TestWrongTwinIsCaught(t *testing.T) {
 	for want, spoil := range map[string]func(def *resource.Definition){
 		"the planned actions": func(def *resource.Definition) { def.Fields["name"] = def.Fields["name"].ForceNew() },
 		"the write requests":  func(def *resource.Definition) { def.Fields["name"] = def.Fields["name"].Wire("description") },
-		"state.principal_ids": func(def *resource.Definition) { def.Fields["principal_ids"] = def.Fields["principal_ids"].Wire("nowhere") },
+		"state.principal_ids": func(def *resource.Definition) {
+			def.Fields["principal_ids"] = def.Fields["principal_ids"].Wire("nowhere")
+		},
 	} {
 		tp := trip{sample: user, journey: journeys()["set, changed and removed"], sdkTypes: func() resource.Area {
 			types := legacy.Types()
