@@ -104,7 +104,7 @@ func TestBootstrapUpdates(t *testing.T) {
 	config["token_ttl"] = 7200
 	acctest.Equal(t, "whether a new lifetime rotates", rotates(), true)
 	config["token_update"] = true
-	acctest.Equal(t, "whether token_update rotates, twice", rotates() && rotates(), true)
+	acctest.Equal(t, "whether token_update rotates, twice", []bool{rotates(), rotates()}, []bool{true, true})
 }
 
 func TestAnExpiredBootstrapTokenRecoversInOneApply(t *testing.T) {
