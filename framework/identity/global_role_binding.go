@@ -34,14 +34,8 @@ func (*globalRoleBindingResource) Schema(ctx context.Context, _ resource.SchemaR
 	resp.Schema = schema.Schema{
 		Description: "Grants a global role to a user or a group.",
 		Attributes: map[string]schema.Attribute{
-			"id": fw.ID(),
-			"annotations": schema.MapAttribute{
-				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
-			},
+			"id":          fw.ID(),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
 			"global_role_id": schema.StringAttribute{
 				Description:   "Role to grant, such as `user-base`. Changing it replaces the resource.",
 				Required:      true,
@@ -55,13 +49,7 @@ func (*globalRoleBindingResource) Schema(ctx context.Context, _ resource.SchemaR
 				Validators:    []validator.String{fw.Check(check.PrincipalID)},
 				PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown(), fw.EmptyKeeps(), fw.Replace()},
 			},
-			"labels": schema.MapAttribute{
-				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
-			},
+			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
 			"name": schema.StringAttribute{
 				Description:   "Name of the binding. When omitted, Rancher makes one up. Changing it replaces the resource.",
 				Optional:      true,

@@ -43,13 +43,7 @@ func (*tokenResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 				Computed:      true,
 				PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
 			},
-			"annotations": schema.MapAttribute{
-				Description:   "Kept in the state alone: Rancher stores no annotations of yours on a token. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys(), keptUnlessStored("annotations")},
-			},
+			"annotations": fw.Keys("Kept in the state alone: Rancher stores no annotations of yours on a token. When omitted, the current value is kept.", keptUnlessStored("annotations")),
 			"cluster_id": schema.StringAttribute{
 				Description:   "Cluster to limit the token to. Unset by default. Changing it replaces the resource.",
 				Optional:      true,
@@ -78,13 +72,7 @@ func (*tokenResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 				Computed:      true,
 				PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
 			},
-			"labels": schema.MapAttribute{
-				Description:   "Kept in the state alone: Rancher stores no labels of yours on a token. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys(), keptUnlessStored("labels")},
-			},
+			"labels": fw.Keys("Kept in the state alone: Rancher stores no labels of yours on a token. When omitted, the current value is kept.", keptUnlessStored("labels")),
 			"name": schema.StringAttribute{
 				Description:   "Name of the token, which is its id.",
 				Computed:      true,

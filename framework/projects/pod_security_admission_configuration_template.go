@@ -34,27 +34,15 @@ func (*psaTemplateResource) Schema(ctx context.Context, _ resource.SchemaRequest
 	resp.Schema = schema.Schema{
 		Description: "A Pod Security Admission configuration that clusters can take as their default.",
 		Attributes: map[string]schema.Attribute{
-			"id": fw.ID(),
-			"annotations": schema.MapAttribute{
-				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
-			},
+			"id":          fw.ID(),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
 			"description": schema.StringAttribute{
 				Description:   "What the template is for. Unset by default.",
 				Optional:      true,
 				Computed:      true,
 				PlanModifiers: []planmodifier.String{fw.Unset()},
 			},
-			"labels": schema.MapAttribute{
-				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
-			},
+			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
 			"name": schema.StringAttribute{
 				Description:   "Name of the template, which is also its id. Changing it replaces the resource.",
 				Required:      true,
@@ -127,7 +115,7 @@ func (*psaTemplateResource) Schema(ctx context.Context, _ resource.SchemaRequest
 							ElementType:   types.StringType,
 							Optional:      true,
 							Computed:      true,
-							Validators:    []validator.List{listvalidator.ValueStringsAre(fw.Check(check.DNSLabel))},
+							Validators:    []validator.List{listvalidator.ValueStringsAre(fw.Check(check.DNSLabel)), listvalidator.NoNullValues()},
 							PlanModifiers: []planmodifier.List{fw.Unset()},
 						},
 						"runtime_classes": schema.ListAttribute{
@@ -135,7 +123,7 @@ func (*psaTemplateResource) Schema(ctx context.Context, _ resource.SchemaRequest
 							ElementType:   types.StringType,
 							Optional:      true,
 							Computed:      true,
-							Validators:    []validator.List{listvalidator.ValueStringsAre(fw.Check(check.DNSSubdomain))},
+							Validators:    []validator.List{listvalidator.ValueStringsAre(fw.Check(check.DNSSubdomain)), listvalidator.NoNullValues()},
 							PlanModifiers: []planmodifier.List{fw.Unset()},
 						},
 						"usernames": schema.ListAttribute{
@@ -143,6 +131,7 @@ func (*psaTemplateResource) Schema(ctx context.Context, _ resource.SchemaRequest
 							ElementType:   types.StringType,
 							Optional:      true,
 							Computed:      true,
+							Validators:    []validator.List{listvalidator.NoNullValues()},
 							PlanModifiers: []planmodifier.List{fw.Unset()},
 						},
 					},

@@ -33,27 +33,15 @@ func (*registryResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 	resp.Schema = schema.Schema{
 		Description: "Credentials for pulling images from container registries, in one namespace or in all the namespaces of a project.",
 		Attributes: map[string]schema.Attribute{
-			"id": fw.ID(),
-			"annotations": schema.MapAttribute{
-				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
-			},
+			"id":          fw.ID(),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
 			"description": schema.StringAttribute{
 				Description:   "What the registry secret is for. Unset by default.",
 				Optional:      true,
 				Computed:      true,
 				PlanModifiers: []planmodifier.String{fw.Unset()},
 			},
-			"labels": schema.MapAttribute{
-				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
-			},
+			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
 			"name": schema.StringAttribute{
 				Description:   "Name of the registry secret, which pods give in `imagePullSecrets`. Changing it replaces the resource.",
 				Required:      true,

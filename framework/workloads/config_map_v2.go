@@ -34,14 +34,8 @@ func (*configMapV2Resource) Schema(ctx context.Context, _ resource.SchemaRequest
 	resp.Schema = schema.Schema{
 		Description: "A Kubernetes config map in any cluster that Rancher manages.",
 		Attributes: map[string]schema.Attribute{
-			"id": fw.ID(),
-			"annotations": schema.MapAttribute{
-				Description:   "Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
-			},
+			"id":          fw.ID(),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
 			"cluster_id": schema.StringAttribute{
 				Description:   "Cluster that holds the config map. For a `rancher2_cluster_v2`, give its `cluster_v1_id`. Changing it replaces the resource.",
 				Required:      true,
@@ -61,13 +55,7 @@ func (*configMapV2Resource) Schema(ctx context.Context, _ resource.SchemaRequest
 				Default:       booldefault.StaticBool(false),
 				PlanModifiers: []planmodifier.Bool{fw.ReplaceWhile("immutable")},
 			},
-			"labels": schema.MapAttribute{
-				Description:   "Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept.",
-				ElementType:   types.StringType,
-				Optional:      true,
-				Computed:      true,
-				PlanModifiers: []planmodifier.Map{fw.Keys()},
-			},
+			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
 			"name": schema.StringAttribute{
 				Description:   "Name of the config map. Changing it replaces the resource.",
 				Required:      true,

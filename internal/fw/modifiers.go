@@ -2,7 +2,6 @@ package fw
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -87,26 +86,6 @@ func NeededToCreate() Modifier {
 		}
 	}}
 }
-
-// Keys is the one answer for `labels` and `annotations`: omitting them keeps them, and the keys that Rancher adds are no change.
-// Terraform wants a changed map planned exactly as it is configured, so they return to the state at the next refresh.
-func Keys() planmodifier.Map {
-	return Modifier{description: "The keys that Rancher adds are no change.", onUpdate: true, run: func(ctx context.Context, c *change) {
-		if raw, err := c.config.ToTerraformValue(ctx); err != nil || !raw.IsFullyKnown() {
-			return
-		}
-		configured := Recall[configuredKeys](ctx, c.private, configuredKeysEntry, c.diags)
-		if c.config.IsNull() || maps.Equal(shared.PlanKeys(texts(c.prior), texts(c.config), configured[c.path.String()]), texts(c.prior)) {
-			c.keep()
-		}
-	}}
-}
-
-// configuredKeys lists, under "labels" and "annotations", the keys that look like
-// Rancher's but that the user set. The state alone cannot tell the two apart.
-type configuredKeys map[string][]string
-
-const configuredKeysEntry = "configured_keys"
 
 // mayKeep is Terraform's rule for when a plan may hold the prior value and not the configured one.
 func mayKeep(config, prior attr.Value) bool {

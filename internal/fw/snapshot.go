@@ -54,16 +54,6 @@ func (s snapshot) withWriteOnly(config snapshot) snapshot {
 	return s
 }
 
-// asksNothingOf reports whether a plan means the same as a state, so that Rancher need not hear of it.
-func (s snapshot) asksNothingOf(ctx context.Context, state snapshot) bool {
-	for name, prior := range state.withDefaults(ctx).values {
-		if name != "timeouts" && !prior.Equal(s.values[name]) && !same(prior, s.values[name]) {
-			return false
-		}
-	}
-	return true
-}
-
 // secrets returns every string in a sensitive attribute.
 func (s snapshot) secrets(ctx context.Context) []string {
 	var found []string
@@ -93,17 +83,5 @@ func decode[M any](ctx context.Context, s snapshot, diags *diag.Diagnostics) M {
 func storeApplied(ctx context.Context, state *tfsdk.State, plan tftypes.Value, id string, read any, diags *diag.Diagnostics) {
 	diags.Append(state.Set(ctx, read)...)
 	diags.Append(state.SetAttribute(ctx, path.Root("id"), id)...)
-	applied, err := tftypes.Transform(plan, func(at *tftypes.AttributePath, planned tftypes.Value) (tftypes.Value, error) {
-		if planned.IsKnown() {
-			return planned, nil
-		}
-		found, _, _ := tftypes.WalkAttributePath(state.Raw, at)
-		if value, ok := found.(tftypes.Value); ok && value.IsFullyKnown() && value.Type().Equal(planned.Type()) {
-			return value, nil
-		}
-		return tftypes.NewValue(planned.Type(), nil), nil
-	})
-	if state.Raw = applied; err != nil {
-		diags.AddError("Cannot store the state", err.Error())
-	}
+	state.Raw = fillUnknown(plan, state.Raw)
 }

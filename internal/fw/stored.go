@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
@@ -92,12 +91,12 @@ func (s *Stored[M]) Read(ctx context.Context, req resource.ReadRequest, resp *re
 func (s *Stored[M]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	diags := &resp.Diagnostics
 	config, state, plan := take(ctx, tfsdk.State(req.Config), diags), take(ctx, req.State, diags), take(ctx, tfsdk.State(req.Plan), diags)
-	if plan.withDefaults(ctx).asksNothingOf(ctx, state) {
-		resp.State.Raw = req.Plan.Raw
+	if len(s.changes(ctx, state, plan)) == 0 {
+		resp.State.Raw = fillUnknown(req.Plan.Raw, req.State.Raw)
 		rememberKeys(ctx, resp.Private, config, diags)
 		return
 	}
-	plan = plan.withWriteOnly(config)
+	plan = plan.withDefaults(ctx).withWriteOnly(config)
 	prior, planned := decode[M](ctx, state.withDefaults(ctx), diags), decode[M](ctx, plan, diags)
 	configured := Recall[configuredKeys](ctx, req.Private, configuredKeysEntry, diags)
 	ctx = within(shared.WithSecrets(ctx, state.secrets(ctx)...), timeouts.Value.Update, s.Timeouts.Update, diags, plan)
@@ -146,14 +145,4 @@ func within(ctx context.Context, timeout timeoutOf, fallback time.Duration, diag
 	patience, found := timeout(block, ctx, cmp.Or(fallback, patienceWithoutTimeouts))
 	diags.Append(found...)
 	return shared.WithPatience(shared.WithSecrets(ctx, values.secrets(ctx)...), patience)
-}
-
-func rememberKeys(ctx context.Context, private Private, config snapshot, diags *diag.Diagnostics) {
-	keys := configuredKeys{}
-	for name, value := range config.values {
-		if slices.Contains([]string{"labels", "annotations"}, name) {
-			keys[name] = shared.ConfiguredKeys(texts(value))
-		}
-	}
-	Remember(ctx, private, configuredKeysEntry, keys, diags)
 }

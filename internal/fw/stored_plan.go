@@ -2,6 +2,7 @@ package fw
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -16,32 +17,34 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 	}
 	diags := &resp.Diagnostics
 	config, state, plan := take(ctx, tfsdk.State(req.Config), diags), take(ctx, req.State, diags), take(ctx, tfsdk.State(resp.Plan), diags)
+	configured := Recall[configuredKeys](ctx, req.Private, configuredKeysEntry, diags)
 	if diags.HasError() {
 		return
 	}
-	keep := func(name string) {
-		if mayKeep(config.values[name], state.values[name]) {
-			plan.values[name] = state.values[name]
-		}
-	}
-	for _, name := range s.AnyOrder {
-		if (Equality{AnyOrder: true}).holds(plain(plan.values[name]), plain(state.values[name])) {
-			keep(name)
-		}
-	}
-	for _, name := range s.Volatile {
-		keep(name)
-	}
-	if plan.asksNothingOf(ctx, state) {
-		for name := range plan.values {
-			if name != "timeouts" {
-				keep(name)
-			}
-		}
-	} else {
-		for _, name := range s.Volatile {
-			plan.values[name] = build(ctx, state.values[name].Type(ctx), tftypes.UnknownValue)
+	changed := s.changes(ctx, state, plan)
+	// Each attribute is decided alone: Terraform plans again at apply, when others may have become known, and wants the same answer.
+	for name, prior := range state.values {
+		switch {
+		case slices.Contains(s.Volatile, name) && len(changed) > 0:
+			plan.values[name] = build(ctx, prior.Type(ctx), tftypes.UnknownValue)
+		case slices.Contains(changed, name):
+			s.warnOfSecondPlan(ctx, name, prior, plan.values[name], configured, diags)
+		case name != "timeouts" && mayKeep(config.values[name], prior):
+			plan.values[name] = prior
 		}
 	}
 	diags.Append(resp.Plan.Set(ctx, plan.object())...)
+}
+
+// changes names the attributes in which a plan means something else than a state, so that Rancher must hear of them.
+func (s *Stored[M]) changes(ctx context.Context, state, plan snapshot) []string {
+	var names []string
+	planned := plan.withDefaults(ctx).values
+	for name, prior := range state.withDefaults(ctx).values {
+		equality := Equality{AnyOrder: slices.Contains(s.AnyOrder, name)}
+		if name != "timeouts" && !slices.Contains(s.Volatile, name) && !equality.holds(plain(prior), plain(planned[name])) {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -41,6 +41,12 @@ func (c *code) members(object fields.Object, nested bool, firstAttribute, firstB
 func (c *code) attribute(name string, siblings fields.Object, nested bool) {
 	f := siblings[name]
 	spec, kind := f.Spec(), kindOf(f.Spec())
+	if spec.Metadata && settable(spec) && !spec.Sensitive && len(spec.Rules) == 0 {
+		more := c.modifiers(spec, nested)
+		c.line("%q: fw.Keys(%s),", name, arguments(strconv.Quote(f.FullDescription()), arguments(more...)))
+		return
+	}
+	c.markIf(spec.Metadata && settable(spec), "Give %s the plan modifier of fw.Keys.", name)
 	writeOnly := spec.WriteOnlyFor != ""
 	c.line("%q: schema.%sAttribute{", name, kind)
 	c.line("Description: %q,", f.FullDescription())
@@ -124,6 +130,7 @@ func (c *code) validators(spec fields.Spec, siblings fields.Object) []string {
 		add(bounds[1] < math.MaxInt32, "%sBetween(%d, %d)", library, bounds[0], bounds[1])
 		add(bounds[1] >= math.MaxInt32, "%sAtLeast(%d)", library, bounds[0])
 	}
+	add(spec.Kind == fields.KindList, "%sNoNullValues()", library)
 	add(spec.Required && spec.Kind == fields.KindBlock, "%sIsRequired()", library)
 	add(spec.MinItems > 0, "%sSizeAtLeast(%d)", library, spec.MinItems)
 	add(spec.MaxItems > 0, "%sSizeAtMost(%d)", library, spec.MaxItems)
@@ -167,7 +174,6 @@ func (c *code) modifiers(spec fields.Spec, nested bool) []string {
 	add(spec.Computed && spec.Kind == fields.KindString, "fw.EmptyKeeps()")
 	c.markIf(spec.Clearable, `Let "" empty this when the twin would: see Clearable in internal/sdk.`)
 	c.markIf(spec.Sorted, "Sort this list as the twin does: see Sorted in internal/sdk.")
-	add(spec.Metadata, "fw.Keys()")
 	add(spec.NeededToCreate, "fw.NeededToCreate()")
 	add(equality(spec) != "", "fw.SameIf(%s)", equality(spec))
 	if spec.Equal != nil && nameOf(spec.Equal) == "" {

@@ -1,2 +1,0 @@
-// Package projects holds the framework types of the projects area.
-package projects

@@ -1,2 +1,0 @@
-// Package workloads holds the framework types of the workloads area.
-package workloads
