@@ -78,7 +78,8 @@ func TestPluralDataSourcesFilter(t *testing.T) {
 		{"projects", `no cluster "edge"`, values{"cluster_id": "edge"}},
 		{"namespaces", `"c-nope1"`, values{"cluster_id": "c-nope1"}},
 		{"namespaces", `no project "local:p-nope1"`, values{"project_id": "local:p-nope1"}},
-		{"namespaces", "cluster_id", nil},
+		{"namespaces", "[cluster_id,project_id]", nil},
+		{"users", "trimspace()", values{"username": "robot\n"}},
 		{"users", "at least 1", values{"name": ""}},
 	} {
 		_, diags := p.TryData("rancher2_"+c.noun, c.config)

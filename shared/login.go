@@ -153,7 +153,8 @@ func hasToken(o Object) bool { return strings.Contains(o.String("token"), ":") }
 func loginError(account Account, err error) error {
 	switch e := AsError(err); {
 	case e.Refused(http.StatusUnauthorized):
-		return fmt.Errorf("%w for %q: the password is wrong, or there is no such user (letter case counts): %w", ErrLoginRefused, account.Username, err)
+		return fmt.Errorf("%w for %q: the password is wrong, or there is no such user (letter case counts)%s: %w",
+			ErrLoginRefused, account.Username, account.strayWhiteSpace(), err)
 	case e.Refused(http.StatusForbidden):
 		return fmt.Errorf("%w for %q: the user is disabled: %w", ErrLoginRefused, account.Username, err)
 	case e.Refused(http.StatusNotFound):

@@ -27,12 +27,22 @@ func (a Account) key() Account {
 	return Account{Username: a.Username, Provider: LoginProvider(a.Provider)}
 }
 
-// withKnownPassword gives an account with no password the one that has worked in this run.
-// Terraform hands a write-only password to a token's successor, and not to the destroy that follows.
+// withKnownPassword gives an account the password that has worked in this run, if one has. Terraform
+// hands a new or a write-only password to a token's successor, and not to the destroy that follows.
 func (c *Clients) withKnownPassword(account Account) Account {
-	if s := c.server.Load(); s != nil && account.Password == "" {
+	if s := c.server.Load(); s != nil {
 		password, _ := s.logins.proven.Load(account.key())
-		account.Password = AsString(password)
+		account.Password = cmp.Or(AsString(password), account.Password)
 	}
 	return account
+}
+
+// strayWhiteSpace is a hint for a refused login, whose text may have come from a file.
+func (a Account) strayWhiteSpace() string {
+	for _, part := range [][2]string{{"username", a.Username}, {"password", a.Password}} {
+		if part[1] != strings.TrimSpace(part[1]) {
+			return "; the " + part[0] + " starts or ends with a space or a line break, which counts: use trimspace() if that is not meant"
+		}
+	}
+	return ""
 }

@@ -26,8 +26,7 @@ func (t *UserToken) id() string { return TokenID(t.Token) }
 func (t *UserToken) itself() *Clients { return t.Clients.As(t.Token, "the state") }
 
 // asUser runs work in a login session.
-func (t *UserToken) asUser(ctx context.Context, work func(TokenStore) error) error {
-	account := t.Clients.withKnownPassword(t.Account)
+func (t *UserToken) asUser(ctx context.Context, account Account, work func(TokenStore) error) error {
 	if account.Password == "" {
 		return fmt.Errorf("%w: the state holds no password to try", ErrLoginRefused)
 	}
@@ -40,7 +39,7 @@ func (t *UserToken) asUser(ctx context.Context, work func(TokenStore) error) err
 
 // Mint logs in and makes the token: see TokenStore.Create.
 func (t *UserToken) Mint(ctx context.Context, body Object) (token Object, err error) {
-	err = t.asUser(ctx, func(tokens TokenStore) (err error) {
+	err = t.asUser(ctx, t.Account, func(tokens TokenStore) (err error) {
 		token, err = tokens.Create(ctx, body)
 		return err
 	})
@@ -52,12 +51,12 @@ func (t *UserToken) Mint(ctx context.Context, body Object) (token Object, err er
 
 // CheckPassword logs in and out.
 func (t *UserToken) CheckPassword(ctx context.Context) error {
-	return t.asUser(ctx, func(TokenStore) error { return nil })
+	return t.asUser(ctx, t.Account, func(TokenStore) error { return nil })
 }
 
 // Inspect logs in and reads the token, which proves whose it is.
 func (t *UserToken) Inspect(ctx context.Context) (token Object, err error) {
-	err = t.asUser(ctx, func(tokens TokenStore) (err error) {
+	err = t.asUser(ctx, t.Clients.withKnownPassword(t.Account), func(tokens TokenStore) (err error) {
 		token, err = tokens.Get(ctx, t.id())
 		return err
 	})
@@ -86,11 +85,15 @@ func (t *UserToken) Read(ctx context.Context) (Object, error) {
 		return seen, nil
 	case t.pastExpiry(t.ExpiresAt):
 		return Object{"expired": true}, nil
+	case seen != nil:
+		Warn(ctx, "A token is refused",
+			"Rancher holds token %q and refuses it, as it does while a user is disabled, and %v. It is kept in the state: enable the user, or replace the token.", t.id(), err)
+		return seen, nil
 	}
 	Warn(ctx, "A token is refused, and the cause is unknown",
 		"Rancher refuses token %q, and %v. The token may be gone, or work again once its user is enabled, so it is kept in the state. "+
 			"Apply the current password as `password`, or give the provider an admin's credential, to settle it.", t.id(), err)
-	return seen.Clone(), nil
+	return Object{}, nil
 }
 
 // Check proves that the token's secret is the right one.
@@ -185,7 +188,7 @@ func (t *UserToken) Revoke(ctx context.Context) error {
 	case !errors.Is(err, ErrHidden):
 		return err
 	}
-	refusal := t.asUser(ctx, func(tokens TokenStore) error { return tokens.Delete(ctx, t.id()) })
+	refusal := t.asUser(ctx, t.Clients.withKnownPassword(t.Account), func(tokens TokenStore) error { return tokens.Delete(ctx, t.id()) })
 	if !errors.Is(refusal, ErrLoginRefused) {
 		return refusal
 	}
@@ -195,6 +198,9 @@ func (t *UserToken) Revoke(ctx context.Context) error {
 			"Apply the current password first, as `password`, or give the provider an admin's credential: %w", t.id(), refusal)
 	case !AsError(err).Refused(http.StatusUnauthorized):
 		return err
+	case t.pastExpiry(t.ExpiresAt):
+		// It will never work again, and Rancher purges it.
+		return nil
 	}
 	Warn(ctx, "A token could not be revoked",
 		"Rancher refuses token %q, and %v. It is probably gone. If its user is only disabled it will work again with them, so have an admin delete it.", t.id(), refusal)

@@ -109,7 +109,36 @@ func TestWhatWorksWithoutThePassword(t *testing.T) {
 		r.Advance(2 * time.Hour)
 		token.Refresh()
 		acctest.Equal(t, "the plan for an expired token", token.Plan(config).Action, acctest.Replace)
-		token.Apply(config)
+		acctest.Equal(t, "the warnings", token.Apply(config).Warnings(), "")
 		token.Converged(config)
 	})
+}
+
+// With create_before_destroy, the old token's state has only the old password.
+func TestPasswordAndTokenRotateTogether(t *testing.T) {
+	t.Parallel()
+	eachScope(t, func(t *testing.T, r robot, config acctest.Values) {
+		token := r.provider.Create(tokenType, config)
+		r.change(t, "password", "the-second-password")
+		token.Provider = r.laterRun()
+		successor := token.Provider.Create(tokenType, acctest.With(config, "password", "the-second-password"))
+		acctest.Equal(t, "the warnings", token.Destroy().Warnings(), "")
+		acctest.Equal(t, "the tokens and sessions", r.Tokens(r.id), []string{successor.ID()})
+		acctest.Contains(t, token.TryApply(config).Errors(), "the password is wrong")
+	})
+}
+
+func TestARefusedLoginNamesStrayWhiteSpace(t *testing.T) {
+	t.Parallel()
+	r := newRobot(t)
+	for name, value := range map[string]string{"username": " " + r.account.Username, "password": r.account.Password + "\r\n"} {
+		errors := r.provider.Resource(tokenType).TryApply(r.config(acctest.Values{name: value})).Errors()
+		acctest.Contains(t, errors, "the "+name+" starts or ends with a space or a line break", "trimspace()")
+	}
+}
+
+func TestAMissingPasswordNamesBothArguments(t *testing.T) {
+	t.Parallel()
+	p, _ := acctest.Configure(t, nil, nil)
+	acctest.Contains(t, p.Resource(tokenType).Validate(acctest.Values{"username": "robot"}).Errors(), "[password,password_wo]")
 }

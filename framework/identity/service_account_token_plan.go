@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -65,7 +66,8 @@ func (r *serviceAccountToken) ModifyPlan(ctx context.Context, req resource.Modif
 	}
 	resp.RequiresReplace = changedArguments(&prior, &plan, notes)
 
-	if err := checkRotateBefore(plan.RotateBefore, notes.Lifetime); err != nil && plan.TTL.Equal(prior.TTL) {
+	// A moved token that is scoped has not been read, and its ttl is all that is known.
+	if err := checkRotateBefore(plan.RotateBefore, cmp.Or(notes.Lifetime, prior.TTL.ValueInt64())); err != nil && plan.TTL.Equal(prior.TTL) {
 		resp.Diagnostics.AddAttributeError(path.Root("rotate_before"), "Invalid rotate_before", err.Error()+".")
 	}
 	dead := prior.Expired.ValueBool() || !prior.Enabled.ValueBool()
@@ -104,5 +106,6 @@ func changedArguments(prior, plan *serviceAccountTokenModel, notes tokenNotes) p
 func rotationDue(prior, plan *serviceAccountTokenModel, notes tokenNotes) bool {
 	expiry, err := time.Parse(time.RFC3339, prior.ExpiresAt.ValueString())
 	margin := rotateBefore(plan.RotateBefore)
-	return err == nil && margin > 0 && !notes.SeenAt.Add(margin).Before(expiry)
+	// Terraform lets no update turn into a replacement at apply, so an unknown margin may be any.
+	return err == nil && (plan.RotateBefore.IsUnknown() || margin > 0 && !notes.SeenAt.Add(margin).Before(expiry))
 }

@@ -95,7 +95,7 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 			},
 			"password": schema.StringAttribute{
 				Description: "That user's password. Set this or `password_wo`. Changing it keeps the token.", Optional: true, Sensitive: true,
-				Validators: append(notEmpty, stringvalidator.ExactlyOneOf(path.MatchRoot("password_wo"))),
+				Validators: append(notEmpty, stringvalidator.ExactlyOneOf(path.MatchRoot("password"), path.MatchRoot("password_wo"))),
 			},
 			"password_wo": schema.StringAttribute{
 				Description: "That user's password, in place of `password`. No plan or state holds it, so a refresh and a destroy do without it. Needs Terraform or OpenTofu 1.11 or later.",
@@ -124,7 +124,7 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 				Optional:    true, Computed: true, Default: booldefault.StaticBool(true),
 			},
 			"rotate_before": schema.StringAttribute{
-				Description: "Replace the token when a refresh finds it this close to its expiry, such as `168h`. It must be shorter than the token's lifetime. Unset by default.",
+				Description: "Replace the token when a refresh finds it this close to its expiry, such as `168h`. It must be shorter than the token's lifetime. A value that is unknown during the plan replaces the token. Unset by default.",
 				Optional:    true, Validators: []validator.String{fw.Check(check.Duration)},
 			},
 			"rotation_triggers": schema.MapAttribute{

@@ -120,6 +120,7 @@ func TestA401AloneProvesNothing(t *testing.T) {
 			acctest.Contains(t, token.Refresh().Warnings(), "the user is disabled", "kept in the state")
 			acctest.Equal(t, "the action", token.Plan(config).Action, acctest.NoOp)
 		}
+		acctest.Contains(t, token.Refresh().Warnings(), "Rancher holds token", "enable the user")
 		r.change(t, "enabled", true)
 		acctest.Equal(t, "the warnings", token.Refresh().Warnings(), "")
 
@@ -161,7 +162,7 @@ func TestWhatReplacesTheToken(t *testing.T) {
 	}{
 		{acctest.Values{"ttl": 7200}, acctest.Replace}, {acctest.Values{"ttl": 0}, acctest.Replace},
 		{acctest.Values{"username": "other"}, acctest.Replace}, {acctest.Values{"description": "new"}, acctest.Replace},
-		{acctest.Values{"cluster_id": acctest.Unknown}, acctest.Replace},
+		{acctest.Values{"cluster_id": acctest.Unknown}, acctest.Replace}, {acctest.Values{"rotate_before": acctest.Unknown}, acctest.Replace},
 		{acctest.Values{"rotation_triggers": map[string]string{"year": "2027"}}, acctest.Replace},
 		{acctest.Values{"description": "", "rotation_triggers": map[string]string{}}, acctest.Update},
 		{acctest.Values{"renew": false, "rotate_before": "10m", "password": acctest.Unknown}, acctest.Update},
@@ -210,6 +211,11 @@ func TestRotateBeforeMustBeShorterThanTheRealLifetime(t *testing.T) {
 	acctest.Equal(t, "the tokens and sessions", r.Tokens(r.id), []string{})
 	token.Apply(r.config(acctest.Values{"ttl": 31536000}))
 	acctest.Contains(t, token.TryPlan(beyondTheCap).Diagnostics.Errors(), "lifetime (2160h0m0s)")
+
+	// As after a move, nothing but the state tells the lifetime of a scoped token.
+	unread := r.provider.Load(tokenType, 0, r.provider.Create(tokenType, r.config(acctest.Values{"cluster_id": "local"})).State)
+	unread.Refresh()
+	acctest.Contains(t, unread.TryPlan(r.config(acctest.Values{"cluster_id": "local", "rotate_before": "2400h"})).Diagnostics.Errors(), "lifetime (2160h0m0s)")
 }
 
 func TestTokensCreatedTogetherShareALogin(t *testing.T) {

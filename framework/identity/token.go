@@ -134,7 +134,7 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	}
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
 	r.Stored.ModifyPlan(ctx, req, resp)
-	if planned.Renew.ValueBool() && (prior.Expired.ValueBool() || !prior.Enabled.ValueBool()) {
+	if !planned.Renew.Equal(types.BoolValue(false)) && (prior.Expired.ValueBool() || !prior.Enabled.ValueBool()) {
 		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("name"), types.StringUnknown())...)
 		resp.RequiresReplace.Append(path.Root("name"))
 	}

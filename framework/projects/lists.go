@@ -17,7 +17,7 @@ func projectFilters() fw.Filters { return fw.ByName("display name").InCluster() 
 func namespaceFilters() fw.Filters {
 	return fw.ByName("name").InCluster().With("project_id", fw.Filter{
 		Description: "Only those in this project. Set this or `cluster_id`.",
-		Validators:  []validator.String{fw.Check(check.ProjectID), stringvalidator.ExactlyOneOf(path.MatchRoot("cluster_id"))},
+		Validators:  []validator.String{fw.Check(check.ProjectID), stringvalidator.ExactlyOneOf(path.MatchRoot("cluster_id"), path.MatchRoot("project_id"))},
 	})
 }
 

@@ -68,5 +68,13 @@ func PrincipalID(value string) error {
 	if provider, name, _ := strings.Cut(value, "://"); provider == "" || name == "" {
 		return fmt.Errorf("must be a principal's id, such as \"local://u-abcde\" or \"github_team://1234\", not %q: the rancher2_principal data source finds one by name", value)
 	}
+	return OneLine(value)
+}
+
+// OneLine is a name, which no line break is ever meant to be part of.
+func OneLine(value string) error {
+	if strings.ContainsAny(value, "\r\n") {
+		return fmt.Errorf("is %q, which holds a line break: use trimspace()", value)
+	}
 	return nil
 }

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/list/schema"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -40,7 +42,9 @@ func (l *Lister) Metadata(_ context.Context, _ resource.MetadataRequest, resp *r
 
 // ListResourceConfigSchema implements list.ListResource.
 func (l *Lister) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	attributes := map[string]schema.Attribute{"labels": schema.MapAttribute{Description: labelsDescription, Optional: true, ElementType: types.StringType}}
+	attributes := map[string]schema.Attribute{"labels": schema.MapAttribute{
+		Description: labelsDescription, Optional: true, ElementType: types.StringType, Validators: []validator.Map{mapvalidator.NoNullValues()},
+	}}
 	if l.BuiltIn != "" {
 		attributes["include_builtin"] = schema.BoolAttribute{Description: "Also list " + l.BuiltIn + ". Defaults to `false`.", Optional: true}
 	}

@@ -43,9 +43,9 @@ func (f Filters) InCluster() Filters {
 	return f.With("cluster_id", Filter{Description: "Only those in this cluster.", Validators: []validator.String{Check(check.ClusterID)}})
 }
 
-// validators refuse an empty string, which an unset variable gives and which would match everything.
+// validators refuse an empty string, which an unset variable gives and which would match everything, and a line break, which would match nothing.
 func (f Filter) validators() []validator.String {
-	return append([]validator.String{stringvalidator.LengthAtLeast(1)}, f.Validators...)
+	return append([]validator.String{stringvalidator.LengthAtLeast(1), Check(check.OneLine)}, f.Validators...)
 }
 
 func (f Filters) query(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) (query shared.Query) {

@@ -129,4 +129,6 @@ func TestAListThatIsNotWholeSaysSo(t *testing.T) {
 	acctest.Contains(t, diags.Errors(), "u-2", "422")
 	_, diags = p.TryList("rancher2_project_role_template_binding", values{"cluster_id": "c-nope1"}, 100)
 	acctest.Contains(t, diags.Errors(), `no cluster "c-nope1"`)
+	_, diags = p.TryList("rancher2_user", values{"labels": values{"team": nil}}, 100)
+	acctest.Contains(t, diags.Errors(), "Null Map Value")
 }

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-rancher2/internal/samples"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/shared"
 )
 
 // journeys are the lives that a resource can have. Each ends in a destroy.
@@ -54,6 +55,26 @@ func journeys() map[string]func(*traveller) {
 			stranger.Destroy()
 			tr.record(entry{step: "deleted"})
 			tr.apply("made again", tr.walk.Config(samples.Set))
+		},
+		"changed outside": func(tr *traveller) {
+			tr.apply("set", tr.walk.Config(samples.Set))
+			for _, stage := range []samples.Stage{samples.Changed, samples.Least} {
+				stranger := *tr.instance
+				stranger.Apply(tr.walk.Config(stage))
+				tr.record(entry{step: "drifted"})
+				tr.apply("put back", tr.walk.Config(samples.Set))
+			}
+		},
+		"null in maps": func(tr *traveller) {
+			for _, stage := range []samples.Stage{samples.Set, samples.Changed} {
+				config := tr.walk.Config(stage)
+				for _, value := range config {
+					if entries := shared.AsObject(value); entries != nil {
+						entries["left-out"] = nil
+					}
+				}
+				tr.apply(stage.String(), config)
+			}
 		},
 		"timeouts": func(tr *traveller) {
 			with := func(stage samples.Stage, d string) acctest.Values {

@@ -113,8 +113,9 @@ func TestTokenRenewal(t *testing.T) {
 		token.Converged(config)
 		acctest.Equal(t, "the token and its state", []any{token.State["token"], token.State["expired"]}, []any{first, true})
 
-		config["renew"] = true
-		acctest.Equal(t, "the action", token.Plan(config).Action, acctest.Replace)
+		for _, config["renew"] = range []any{acctest.Unknown, true} {
+			acctest.Equal(t, "the action", token.Plan(config).Action, acctest.Replace)
+		}
 		token.Apply(config)
 		token.Converged(config)
 
@@ -189,6 +190,7 @@ func TestGlobalRoleBindingSubjects(t *testing.T) {
 
 	for want, config := range map[string]acctest.Values{
 		"no user has the principal":    {"global_role_id": "user-base", "user_principal_id": "github_user://1"},
+		"trimspace()":                  {"global_role_id": "user-base", "group_principal_id": "github_team://1\n"},
 		"no global role":               {"global_role_id": "none", "user_id": id},
 		"not the display name":         {"global_role_id": "User Base", "user_id": id},
 		"for a user or for a group":    {"global_role_id": "user-base", "user_id": id, "group_principal_id": "github_team://1"},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/check"
@@ -67,7 +68,7 @@ func planToken(ctx context.Context, diff *schema.ResourceDiff, meta any) error {
 			return err
 		}
 	}
-	if diff.Get("renew") == false || diff.Get("expired") == false && diff.Get("enabled") == true {
+	if diff.GetRawConfig().GetAttr("renew").RawEquals(cty.False) || diff.Get("expired") == false && diff.Get("enabled") == true {
 		return nil
 	}
 	if err := diff.SetNewComputed("name"); err != nil {
