@@ -38,6 +38,7 @@ func (s TokenStore) Create(ctx context.Context, body Object) (Object, error) {
 	wire := Object{"type": "token", "description": body.String("description"), "ttl": asked.Milliseconds()}
 	if cluster := body.String("clusterId"); cluster != "" {
 		wire["clusterId"] = cluster
+		s.clients.Management("clusters").warnOfAName(ctx, "cluster_id", cluster, "local", "c-")
 	}
 	token, err := s.mint(ctx, wire)
 	if err != nil {

@@ -2,6 +2,7 @@ package shared
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -82,6 +83,10 @@ func (s GlobalRoleBindingStore) Create(ctx context.Context, body Object) (Object
 		}
 		body["userId"] = users[i]["id"]
 	}
+	if body.String("userId") == "" && body.String("groupPrincipalId") == "" {
+		return nil, errors.New("nobody gets the role: set user_id, user_principal_id or group_principal_id")
+	}
+	s.clients.Users().warnOfAName(ctx, "user_id", body.String("userId"), "u-", "user-")
 	if body.String("name") == "" {
 		s.unique = []string{"globalRoleId", "userId", "groupPrincipalId"}
 	}

@@ -2,6 +2,7 @@ package fw
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -9,13 +10,20 @@ import (
 )
 
 // orDefault returns the attribute's default in place of null, which is what a
-// state holds for an attribute that is newer than it.
+// state holds for an attribute that is newer than it, or that the incumbent found empty.
 func orDefault(ctx context.Context, declared any, value attr.Value) attr.Value {
 	if !value.IsNull() {
 		return value
 	}
 	switch a := declared.(type) {
+	case schema.MapAttribute:
+		if emptyForNull(a.PlanModifiers) {
+			return zero(ctx, a.GetType())
+		}
 	case schema.StringAttribute:
+		if emptyForNull(a.PlanModifiers) {
+			return zero(ctx, a.GetType())
+		}
 		return defaultOf(ctx, a.Default, value, defaults.String.DefaultString, func(r defaults.StringResponse) attr.Value { return r.PlanValue })
 	case schema.BoolAttribute:
 		return defaultOf(ctx, a.Default, value, defaults.Bool.DefaultBool, func(r defaults.BoolResponse) attr.Value { return r.PlanValue })
@@ -35,4 +43,11 @@ func defaultOf[D, Req, Resp any](ctx context.Context, source D, none attr.Value,
 	var resp Resp
 	ask(source, ctx, req, &resp)
 	return value(resp)
+}
+
+func emptyForNull[T any](modifiers []T) bool {
+	return slices.ContainsFunc(modifiers, func(modifier T) bool {
+		own, _ := any(modifier).(Modifier)
+		return own.emptyForNull
+	})
 }

@@ -16,7 +16,7 @@ import (
 // Keys declares `labels` or `annotations`: omitting them keeps them, and the keys that Rancher adds are no change.
 // Terraform wants a changed map planned exactly as it is configured, so those return to the state at the next refresh.
 func Keys(description string, more ...planmodifier.Map) schema.MapAttribute {
-	quiet := Modifier{description: "The keys that Rancher adds are no change.", onUpdate: true, run: func(ctx context.Context, c *change) {
+	quiet := Modifier{description: "The keys that Rancher adds are no change.", onUpdate: true, emptyForNull: true, run: func(ctx context.Context, c *change) {
 		if raw, err := c.config.ToTerraformValue(ctx); err != nil || !raw.IsFullyKnown() {
 			return
 		}

@@ -15,7 +15,9 @@ type Modifier struct {
 	description string
 	// onCreate and onUpdate are the plans in which it runs.
 	onCreate, onUpdate bool
-	run                func(ctx context.Context, c *change)
+	// emptyForNull has a refresh store an empty value in place of null, since a plan may not keep null where an empty value is configured.
+	emptyForNull bool
+	run          func(ctx context.Context, c *change)
 }
 
 // change is one attribute in a plan.

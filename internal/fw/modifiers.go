@@ -29,7 +29,7 @@ func Unset() Modifier {
 
 // EmptyKeeps is for an optional and computed string, which the SDK left alone when it was set to "".
 func EmptyKeeps() planmodifier.String {
-	return Modifier{description: "An empty string keeps the current value.", onUpdate: true, run: func(_ context.Context, c *change) {
+	return Modifier{description: "An empty string keeps the current value.", onUpdate: true, emptyForNull: true, run: func(_ context.Context, c *change) {
 		if empty(c.config) {
 			c.keep()
 		}

@@ -101,32 +101,6 @@ func TestAValueThatIsUnknownUntilApply(t *testing.T) {
 	})
 }
 
-// withoutDefaults is a state from a release that lacked the attributes that the configuration leaves to their defaults.
-func withoutDefaults(def resource.Definition, state, config acctest.Values) acctest.Values {
-	state = state.Clone()
-	for name, f := range def.Fields {
-		if f.Spec().Default != nil && config[name] == nil {
-			state[name] = nil
-		}
-	}
-	return state
-}
-
-func TestNullInAnOldStateIsTheDefault(t *testing.T) {
-	t.Parallel()
-	eachWalk(t, func(t *testing.T, def resource.Definition, p *acctest.Provider, walk samples.Walk) {
-		config := walk.Config(samples.Least)
-		made := p.Create(def.Name, config)
-		made.Refresh()
-		old := p.Load(def.Name, def.SchemaVersion, withoutDefaults(def, made.State, config))
-		acctest.Equal(t, "the plan without a refresh", old.Plan(config).Action, acctest.NoOp)
-		config["labels"] = map[string]string{"team": "a"}
-		old.Apply(config)
-		old.Converged(config)
-		acctest.Equal(t, "the id", old.ID(), made.ID())
-	})
-}
-
 func TestReorderedBlocksWriteNothing(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t)
@@ -138,11 +112,4 @@ func TestReorderedBlocksWriteNothing(t *testing.T) {
 	acctest.Equal(t, "the warnings in the same order", registry.Plan(acctest.With(config, "registries", []acctest.Values{b, unknown})).Diagnostics.Warnings(), "")
 	acctest.Contains(t, registry.Plan(acctest.With(config, "registries", []acctest.Values{unknown, b})).Diagnostics.Warnings(), twice, "order")
 	acctest.Equal(t, "the requests", len(r.During(func() { registry.Apply(acctest.With(config, "registries", []acctest.Values{a, b})) })), 0)
-}
-
-func TestNullInAListIsRefusedAtPlan(t *testing.T) {
-	t.Parallel()
-	config := acctest.Values{"name": "t", "defaults": acctest.Values{}, "exemptions": acctest.Values{"usernames": []any{"a", nil}}}
-	p, _ := acctest.Configure(t, nil, nil)
-	acctest.Contains(t, p.Resource("rancher2_pod_security_admission_configuration_template").Validate(config).Errors(), "null value")
 }

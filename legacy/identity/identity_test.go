@@ -1,6 +1,7 @@
 package identity_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -191,6 +192,7 @@ func TestGlobalRoleBindingSubjects(t *testing.T) {
 	for want, config := range map[string]acctest.Values{
 		"no user has the principal":    {"global_role_id": "user-base", "user_principal_id": "github_user://1"},
 		"trimspace()":                  {"global_role_id": "user-base", "group_principal_id": "github_team://1\n"},
+		"set user_id, ":                {"global_role_id": "user-base"},
 		"no global role":               {"global_role_id": "none", "user_id": id},
 		"not the display name":         {"global_role_id": "User Base", "user_id": id},
 		"for a user or for a group":    {"global_role_id": "user-base", "user_id": id, "group_principal_id": "github_team://1"},
@@ -199,5 +201,26 @@ func TestGlobalRoleBindingSubjects(t *testing.T) {
 		if errors := p.Resource("rancher2_global_role_binding").TryApply(config).Errors(); !strings.Contains(errors, want) {
 			t.Errorf("%q is not in %q", want, errors)
 		}
+	}
+}
+
+func TestANameThatRancherTakesForAnIDEarnsAWarning(t *testing.T) {
+	t.Parallel()
+	r := acctest.StandIn(t)
+	id, _ := r.NewUser()
+	r.Put("user", "jo", acctest.Values{"username": "joanna"})
+	for _, c := range []struct {
+		typeName string
+		config   acctest.Values
+		warns    bool
+	}{
+		{"rancher2_global_role_binding", acctest.Values{"global_role_id": "user", "user_id": id}, false},
+		{"rancher2_global_role_binding", acctest.Values{"global_role_id": "user", "user_id": "jo"}, false},
+		{"rancher2_global_role_binding", acctest.Values{"global_role_id": "user", "user_id": "joanna"}, true},
+		{"rancher2_token", acctest.Values{"cluster_id": "local"}, false},
+		{"rancher2_token", acctest.Values{"cluster_id": "production"}, true},
+	} {
+		warnings := r.Provider().Resource(c.typeName).Apply(c.config).Warnings()
+		acctest.Equal(t, fmt.Sprint("whether there is a warning for ", c.config), strings.Contains(warnings, "must be an id"), c.warns)
 	}
 }
