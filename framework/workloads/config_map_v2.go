@@ -18,11 +18,11 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-type configMapV2Resource struct{ fw.Stored[configMapV2Model] }
+type configMapResource struct{ fw.Stored[configMapModel] }
 
 // NewConfigMapV2 returns rancher2_config_map_v2.
 func NewConfigMapV2() resource.Resource {
-	return &configMapV2Resource{fw.Stored[configMapV2Model]{
+	return &configMapResource{fw.Stored[configMapModel]{
 		Type:     "rancher2_config_map_v2",
 		Timeouts: fw.Timeouts{Create: 10 * time.Minute, Update: 10 * time.Minute, Delete: 10 * time.Minute},
 		Import:   fw.Import{Form: "<cluster_id>.<namespace>/<name>", Parse: shared.ParseNamespacedID},
@@ -30,7 +30,7 @@ func NewConfigMapV2() resource.Resource {
 	}}
 }
 
-func (*configMapV2Resource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+func (*configMapResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		Description: "A Kubernetes config map in any cluster that Rancher manages.",
 		Attributes: map[string]schema.Attribute{
@@ -81,7 +81,7 @@ func (*configMapV2Resource) Schema(ctx context.Context, _ resource.SchemaRequest
 	}
 }
 
-type configMapV2Model struct {
+type configMapModel struct {
 	ID              types.String   `tfsdk:"id"`
 	Timeouts        timeouts.Value `tfsdk:"timeouts"`
 	Annotations     types.Map      `tfsdk:"annotations"`
@@ -94,11 +94,11 @@ type configMapV2Model struct {
 	ResourceVersion types.String   `tfsdk:"resource_version"`
 }
 
-func (m configMapV2Model) Store(clients *shared.Clients) shared.Store {
+func (m configMapModel) Store(clients *shared.Clients) shared.Store {
 	return clients.ConfigMaps(m.ClusterID.ValueString())
 }
 
-func (m configMapV2Model) Write(w fw.Writer, prior configMapV2Model) {
+func (m configMapModel) Write(w fw.Writer, prior configMapModel) {
 	w.Keys("metadata.annotations", prior.Annotations, m.Annotations)
 	w.Set("data", prior.Data, m.Data)
 	w.Set("immutable", prior.Immutable, m.Immutable)
@@ -107,7 +107,7 @@ func (m configMapV2Model) Write(w fw.Writer, prior configMapV2Model) {
 	w.Set("metadata.namespace", prior.Namespace, m.Namespace, fw.Wire{HasDefault: true})
 }
 
-func (m configMapV2Model) Read(object shared.Object) configMapV2Model {
+func (m configMapModel) Read(object shared.Object) configMapModel {
 	fw.Read(&m.Annotations, object.Get("metadata.annotations"))
 	fw.Read(&m.Data, object.Get("data"))
 	fw.Read(&m.Immutable, object.Get("immutable"))

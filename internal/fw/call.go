@@ -1,4 +1,5 @@
-// Package fw holds the little that the framework half's types have in common.
+// Package fw holds what the framework half's types have in common: Stored, which is a whole
+// resource but for its schema and model, the plan modifiers that keep SDK-written state quiet, and the lists.
 package fw
 
 import (
@@ -6,27 +7,9 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-rancher2/shared"
 )
-
-// Resource is embedded in a resource, and gives it the bundle.
-type Resource struct{ Clients *shared.Clients }
-
-// Configure implements resource.ResourceWithConfigure. Before the provider is
-// configured there is no bundle, and an empty one says so to whoever calls it.
-func (r *Resource) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
-	r.Clients = Clients(req.ProviderData)
-}
-
-// Clients returns the bundle that the provider handed over, or an empty one.
-func Clients(providerData any) *shared.Clients {
-	if clients, ok := providerData.(*shared.Clients); ok {
-		return clients
-	}
-	return shared.New()
-}
 
 // Call runs one operation on Rancher, and turns its warnings and its error into
 // diagnostics that hold none of the context's secrets. It reports success.

@@ -10,14 +10,6 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// Ephemeral is embedded in an ephemeral resource, and gives it the bundle.
-type Ephemeral struct{ Clients *shared.Clients }
-
-// Configure implements ephemeral.EphemeralResourceWithConfigure.
-func (e *Ephemeral) Configure(_ context.Context, req ephemeral.ConfigureRequest, _ *ephemeral.ConfigureResponse) {
-	e.Clients = Clients(req.ProviderData)
-}
-
 // Open is Call for opening an ephemeral resource. While the provider's own configuration
 // is not known, which can be only in a plan, the results are unknown and that is no error.
 func Open(ctx context.Context, resp *ephemeral.OpenResponse, subject string, work func(context.Context) error) {

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -73,17 +72,6 @@ func ReplaceWhile(attribute string) Modifier {
 			prior = orDefault(ctx, declared, prior)
 		}
 		*c.replace = frozen.ValueBool() && !same(prior, c.proposed)
-	}}
-}
-
-// NeededToCreate refuses to plan a create without the attribute or its write-only twin.
-func NeededToCreate() Modifier {
-	return Modifier{description: "A create needs this or its write-only twin.", onCreate: true, run: func(ctx context.Context, c *change) {
-		rules := check.WriteOnly{Of: c.path.String()}
-		var twin types.String
-		if c.diags.Append(c.wholeConfig.GetAttribute(ctx, path.Root(rules.Twin()), &twin)...); c.config.IsNull() && twin.IsNull() {
-			c.diags.AddAttributeError(c.path, "Missing "+rules.Of, rules.Missing().Error()+".")
-		}
 	}}
 }
 

@@ -15,14 +15,6 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// DataSource is embedded in a data source, and gives it the bundle.
-type DataSource struct{ Clients *shared.Clients }
-
-// Configure implements datasource.DataSourceWithConfigure.
-func (d *DataSource) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
-	d.Clients = Clients(req.ProviderData)
-}
-
 // Plural is a data source that gives every object that its filters let through, each as a Row.
 type Plural[Row any] struct {
 	DataSource

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/shared"
 )
 
 // Check validates a string with the rules that the SDK half uses too.
@@ -30,5 +31,28 @@ func (v ruleValidator) ValidateString(_ context.Context, req validator.StringReq
 			}
 		}
 		resp.Diagnostics.AddAttributeError(req.Path, "Invalid "+string(name), fmt.Sprintf("%s %v.", name, err))
+	}
+}
+
+// UniqueBy refuses two blocks with the same value of an attribute.
+func UniqueBy(key string) validator.List { return uniqueBy(key) }
+
+type uniqueBy string
+
+func (u uniqueBy) Description(context.Context) string {
+	return "each " + string(u) + " may appear once"
+}
+
+func (u uniqueBy) MarkdownDescription(ctx context.Context) string { return u.Description(ctx) }
+
+func (u uniqueBy) ValidateList(_ context.Context, req validator.ListRequest, resp *validator.ListResponse) {
+	seen := map[string]bool{}
+	for i, block := range shared.AsList(plain(req.ConfigValue)) {
+		key, known := shared.AsObject(block)[string(u)].(string)
+		if known && seen[key] {
+			resp.Diagnostics.AddAttributeError(req.Path.AtListIndex(i), fmt.Sprintf("Duplicate %s block", req.Path),
+				fmt.Sprintf("Two %s blocks have the %s %q, and Rancher holds one for each: merge them.", req.Path, string(u), key))
+		}
+		seen[key] = seen[key] || known
 	}
 }

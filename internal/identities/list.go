@@ -16,7 +16,7 @@ import (
 func (s *server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error) {
 	bare := *req
 	bare.IncludeResource = false
-	listed, err := s.Inner.ListResource(ctx, &bare)
+	listed, err := s.halves.ListResource(ctx, &bare)
 	if err != nil || !req.IncludeResource {
 		return listed, err
 	}
@@ -67,7 +67,7 @@ func failed(diagnostics []*tfprotov6.Diagnostic) bool {
 // GenerateResourceConfig leaves out Rancher's own labels and annotations. Written down, one
 // such as cattle.io/last-login would be a change in every plan from the user's next login on.
 func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
-	resp, err := s.Inner.GenerateResourceConfig(ctx, req)
+	resp, err := s.halves.GenerateResourceConfig(ctx, req)
 	if err != nil || resp.Config == nil {
 		return resp, err
 	}

@@ -10,19 +10,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf6to5server"
 )
 
-// Inner is the joined halves.
-type Inner = tfprotov6.ProviderServerWithListResource //nolint:staticcheck // Until ProviderServer itself lists.
+// halves is the mux of the two.
+type halves = tfprotov6.ProviderServerWithListResource //nolint:staticcheck // Until ProviderServer itself lists.
 
 // server never shows the halves an identity, and works each one out from the state that they return.
 // So an old CLI or an old state, which has none to send, needs no case of its own.
 type server struct {
-	Inner
+	halves
 	identities map[string]Identity
 }
 
 // Wrap adds identities to a provider whose resources have none.
 func Wrap(inner tfprotov6.ProviderServer) (tfprotov6.ProviderServer, error) {
-	lister, ok := inner.(Inner)
+	lister, ok := inner.(halves)
 	if !ok {
 		return nil, fmt.Errorf("%T serves no list resources", inner)
 	}
@@ -43,7 +43,7 @@ func WrapProtocol5(ctx context.Context, inner tfprotov5.ProviderServer) (tfproto
 }
 
 func (s *server) GetResourceIdentitySchemas(ctx context.Context, req *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
-	resp, err := s.Inner.GetResourceIdentitySchemas(ctx, req)
+	resp, err := s.halves.GetResourceIdentitySchemas(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (s *server) GetResourceIdentitySchemas(ctx context.Context, req *tfprotov6.
 func (s *server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
 	identity, ours := s.identities[req.TypeName]
 	if !ours {
-		return s.Inner.UpgradeResourceIdentity(ctx, req)
+		return s.halves.UpgradeResourceIdentity(ctx, req)
 	}
 	value, err := req.RawIdentity.Unmarshal(identity.Schema().ValueType())
 	if err != nil {
@@ -72,10 +72,10 @@ func (s *server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.Upg
 func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	identity, ours := s.identities[req.TypeName]
 	if !ours {
-		return s.Inner.ReadResource(ctx, req)
+		return s.halves.ReadResource(ctx, req)
 	}
 	req.CurrentIdentity = nil
-	resp, err := s.Inner.ReadResource(ctx, req)
+	resp, err := s.halves.ReadResource(ctx, req)
 	if err == nil {
 		resp.NewIdentity, err = identity.ofState(resp.NewState)
 	}
@@ -85,10 +85,10 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	identity, ours := s.identities[req.TypeName]
 	if !ours {
-		return s.Inner.PlanResourceChange(ctx, req)
+		return s.halves.PlanResourceChange(ctx, req)
 	}
 	req.PriorIdentity = nil
-	resp, err := s.Inner.PlanResourceChange(ctx, req)
+	resp, err := s.halves.PlanResourceChange(ctx, req)
 	if err == nil {
 		resp.PlannedIdentity, err = identity.ofState(resp.PlannedState)
 	}
@@ -98,10 +98,10 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	identity, ours := s.identities[req.TypeName]
 	if !ours {
-		return s.Inner.ApplyResourceChange(ctx, req)
+		return s.halves.ApplyResourceChange(ctx, req)
 	}
 	req.PlannedIdentity = nil
-	resp, err := s.Inner.ApplyResourceChange(ctx, req)
+	resp, err := s.halves.ApplyResourceChange(ctx, req)
 	if err == nil {
 		resp.NewIdentity, err = identity.ofState(resp.NewState)
 	}
@@ -111,7 +111,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 func (s *server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
 	identity, ours := s.identities[req.TypeName]
 	if !ours {
-		return s.Inner.ImportResourceState(ctx, req)
+		return s.halves.ImportResourceState(ctx, req)
 	}
 	switchedOff := map[string]any{}
 	if req.ID == "" && req.Identity != nil && req.Identity.IdentityData != nil {
@@ -124,7 +124,7 @@ func (s *server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportR
 		}
 	}
 	req.Identity = nil
-	resp, err := s.Inner.ImportResourceState(ctx, req)
+	resp, err := s.halves.ImportResourceState(ctx, req)
 	if err != nil {
 		return nil, err
 	}

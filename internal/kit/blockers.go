@@ -16,9 +16,8 @@ func Blockers(def resource.Definition) []string {
 	var computedBlocks, stateFunctions, rewritten []string
 	hasBlocks := false
 	walk(def.Fields, "", func(path string, spec fields.Spec) {
-		isBlock := spec.Kind == fields.KindBlock && (spec.Optional || spec.Required)
-		hasBlocks = hasBlocks || isBlock
-		if isBlock && spec.Computed {
+		hasBlocks = hasBlocks || isBlock(spec)
+		if isBlock(spec) && spec.Computed {
 			// Terraform holds a framework plan to the configured number of blocks.
 			computedBlocks = append(computedBlocks, path)
 		}
@@ -59,7 +58,7 @@ func Blockers(def resource.Definition) []string {
 func walk(object fields.Object, prefix string, visit func(path string, spec fields.Spec)) {
 	for _, name := range object.Names() {
 		spec := object[name].Spec()
-		if visit(prefix+name, spec); spec.Optional || spec.Required {
+		if visit(prefix+name, spec); settable(spec) {
 			walk(spec.Fields, prefix+name+".", visit)
 		}
 	}

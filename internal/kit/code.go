@@ -30,6 +30,15 @@ func (c *code) markIf(when bool, format string, args ...any) {
 	c.lineIf(when, Marker+" "+format, args...)
 }
 
+// calls are the elements of a slice that is being written.
+type calls []string
+
+func (all *calls) addIf(when bool, format string, args ...any) {
+	if when {
+		*all = append(*all, fmt.Sprintf(format, args...))
+	}
+}
+
 // list writes a field whose value is a slice, unless that would be empty.
 func (c *code) list(field, elementType string, items []string) {
 	c.lineIf(len(items) > 0, "%s: []%s{%s},", field, elementType, strings.Join(items, ", "))

@@ -89,6 +89,18 @@ func TestPortMarksExactlyWhatIsLeft(t *testing.T) {
 	}
 }
 
+// A fix to the generator must reach the ports that are its work alone.
+func TestUneditedPortsAreWhatTheKitWrites(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"rancher2_setting", "rancher2_config_map_v2", "rancher2_registry", "rancher2_pod_security_admission_configuration_template"} {
+		port, err := kit.Generate(root(t), declaration(name))
+		acctest.Must(t, err)
+		if read(t, root(t), "framework", port.Area, port.File) != string(port.Code) {
+			t.Errorf("framework/%s/%s is not what make port writes: write it again, or take it off this list if it was edited on purpose", port.Area, port.File)
+		}
+	}
+}
+
 func TestBlockedTypeIsRefusedWithItsReasons(t *testing.T) {
 	t.Parallel()
 	var report strings.Builder

@@ -107,13 +107,9 @@ func (c *code) block(name string, f fields.Field) {
 
 // validators also writes the markers for those that it cannot give.
 func (c *code) validators(spec fields.Spec, siblings fields.Object) []string {
-	var all, rules []string
+	var all calls
+	var rules []string
 	library := strings.ToLower(kindOf(spec)) + "validator."
-	add := func(when bool, format string, args ...any) {
-		if when {
-			all = append(all, fmt.Sprintf(format, args...))
-		}
-	}
 	for _, rule := range spec.Rules {
 		if name := nameOf(rule); name != "" {
 			rules = append(rules, name)
@@ -124,24 +120,24 @@ func (c *code) validators(spec fields.Spec, siblings fields.Object) []string {
 	if len(spec.OneOf) > 0 {
 		rules = append(rules, fmt.Sprintf("check.OneOf(%s, %t)", literal(spec.OneOf), spec.ExactCase))
 	}
-	add(len(rules) > 0 && spec.Kind == fields.KindString, "fw.Check(%s)", arguments(rules...))
-	add(len(rules) > 0 && spec.Kind != fields.KindString, "%sValueStringsAre(fw.Check(%s))", library, arguments(rules...))
+	all.addIf(len(rules) > 0 && spec.Kind == fields.KindString, "fw.Check(%s)", arguments(rules...))
+	all.addIf(len(rules) > 0 && spec.Kind != fields.KindString, "%sValueStringsAre(fw.Check(%s))", library, arguments(rules...))
 	if bounds := spec.Range; bounds != nil {
-		add(bounds[1] < math.MaxInt32, "%sBetween(%d, %d)", library, bounds[0], bounds[1])
-		add(bounds[1] >= math.MaxInt32, "%sAtLeast(%d)", library, bounds[0])
+		all.addIf(bounds[1] < math.MaxInt32, "%sBetween(%d, %d)", library, bounds[0], bounds[1])
+		all.addIf(bounds[1] >= math.MaxInt32, "%sAtLeast(%d)", library, bounds[0])
 	}
-	add(spec.Kind == fields.KindList, "%sNoNullValues()", library)
-	add(spec.Required && spec.Kind == fields.KindBlock, "%sIsRequired()", library)
-	add(spec.MinItems > 0, "%sSizeAtLeast(%d)", library, spec.MinItems)
-	add(spec.MaxItems > 0, "%sSizeAtMost(%d)", library, spec.MaxItems)
-	add(spec.Key != "" && spec.Once, "fw.UniqueBy(%q)", spec.Key)
+	all.addIf(spec.Kind == fields.KindList, "%sNoNullValues()", library)
+	all.addIf(spec.Required && spec.Kind == fields.KindBlock, "%sIsRequired()", library)
+	all.addIf(spec.MinItems > 0, "%sSizeAtLeast(%d)", library, spec.MinItems)
+	all.addIf(spec.MaxItems > 0, "%sSizeAtMost(%d)", library, spec.MaxItems)
+	all.addIf(spec.Key != "" && spec.Once, "fw.UniqueBy(%q)", spec.Key)
 	c.markIf(spec.Key != "" && !spec.Once, "Say what two blocks with one %s do.", spec.Key)
-	add(len(spec.ConflictsWith) > 0, "%sConflictsWith(%s)", library, expressions(spec.ConflictsWith))
-	add(len(spec.AtLeastOneOf) > 0, "%sAtLeastOneOf(%s)", library, expressions(spec.AtLeastOneOf))
+	all.addIf(len(spec.ConflictsWith) > 0, "%sConflictsWith(%s)", library, expressions(spec.ConflictsWith))
+	all.addIf(len(spec.AtLeastOneOf) > 0, "%sAtLeastOneOf(%s)", library, expressions(spec.AtLeastOneOf))
 	if spec.VersionOf != "" {
 		spec = siblings[spec.VersionOf].Spec()
 	}
-	add(spec.WriteOnlyFor != "", "%s", options("fw.Twin", map[string]string{
+	all.addIf(spec.WriteOnlyFor != "", "%s", options("fw.Twin", map[string]string{
 		"Of": strconv.Quote(spec.WriteOnlyFor), "Beside": literal(spec.Beside), "NeedsVersion": literal(spec.NeedsVersion),
 	}))
 	return all
@@ -158,35 +154,30 @@ func expressions(paths []string) string {
 
 // modifiers keep a state that the SDK wrote quiet. It also writes the markers for those that it cannot give.
 func (c *code) modifiers(spec fields.Spec, nested bool) []string {
-	var all []string
-	add := func(when bool, format string, args ...any) {
-		if when {
-			all = append(all, fmt.Sprintf(format, args...))
-		}
-	}
+	var all calls
 	kept := spec.Computed && !spec.Volatile && !spec.Metadata
-	add(kept && !nested, "%splanmodifier.UseStateForUnknown()", strings.ToLower(kindOf(spec)))
-	add(kept && nested, "%splanmodifier.UseNonNullStateForUnknown()", strings.ToLower(kindOf(spec)))
+	all.addIf(kept && !nested, "%splanmodifier.UseStateForUnknown()", strings.ToLower(kindOf(spec)))
+	all.addIf(kept && nested, "%splanmodifier.UseNonNullStateForUnknown()", strings.ToLower(kindOf(spec)))
 	if !settable(spec) {
 		return all
 	}
-	add(spec.Optional && !spec.Computed && spec.Default == nil, "fw.Unset()")
-	add(spec.Computed && spec.Kind == fields.KindString, "fw.EmptyKeeps()")
+	all.addIf(spec.Optional && !spec.Computed && spec.Default == nil, "fw.Unset()")
+	all.addIf(spec.Computed && spec.Kind == fields.KindString, "fw.EmptyKeeps()")
 	c.markIf(spec.Clearable, `Let "" empty this when the twin would: see Clearable in internal/sdk.`)
 	c.markIf(spec.Sorted, "Sort this list as the twin does: see Sorted in internal/sdk.")
-	add(spec.NeededToCreate, "fw.NeededToCreate()")
-	add(equality(spec) != "", "fw.SameIf(%s)", equality(spec))
+	all.addIf(spec.NeededToCreate, "fw.NeededToCreate()")
+	all.addIf(equality(spec) != "", "fw.SameIf(%s)", equality(spec))
 	if spec.Equal != nil && nameOf(spec.Equal) == "" {
 		c.markIf(true, "Move the comparison in %s to internal/check, and give it to fw.SameIf here and to fw.Read.", whereIs(spec.Equal))
 	}
 	if spec.KeepWhen != nil {
 		name := nameOf(spec.KeepWhen)
-		add(name != "" && !nested, "fw.KeepWhen(%s)", name)
+		all.addIf(name != "" && !nested, "fw.KeepWhen(%s)", name)
 		c.markIf(name == "" || nested, "Move the KeepWhen test in %s to shared/, and add it here with fw.KeepWhen.", whereIs(spec.KeepWhen))
 	}
 	c.markIf(spec.ServerDefault != nil, "When this is omitted, %v in the state is no change, and clearing it sends that.", spec.ServerDefault)
-	add(spec.ForceNew, "fw.Replace()")
-	add(spec.ForceNewWhile != "", "fw.ReplaceWhile(%q)", spec.ForceNewWhile)
+	all.addIf(spec.ForceNew, "fw.Replace()")
+	all.addIf(spec.ForceNewWhile != "", "fw.ReplaceWhile(%q)", spec.ForceNewWhile)
 	return all
 }
 

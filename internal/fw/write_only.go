@@ -2,16 +2,15 @@ package fw
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
 )
 
 // Twin validates a write-only attribute, or its version, against the others of the three.
@@ -45,25 +44,13 @@ func (t Twin) validate(ctx context.Context, at path.Path, value attr.Value, whol
 	}
 }
 
-// UniqueBy refuses two blocks with the same value of an attribute.
-func UniqueBy(key string) validator.List { return uniqueBy(key) }
-
-type uniqueBy string
-
-func (u uniqueBy) Description(context.Context) string {
-	return "each " + string(u) + " may appear once"
-}
-
-func (u uniqueBy) MarkdownDescription(ctx context.Context) string { return u.Description(ctx) }
-
-func (u uniqueBy) ValidateList(_ context.Context, req validator.ListRequest, resp *validator.ListResponse) {
-	seen := map[string]bool{}
-	for i, block := range shared.AsList(plain(req.ConfigValue)) {
-		key, known := shared.AsObject(block)[string(u)].(string)
-		if known && seen[key] {
-			resp.Diagnostics.AddAttributeError(req.Path.AtListIndex(i), fmt.Sprintf("Duplicate %s block", req.Path),
-				fmt.Sprintf("Two %s blocks have the %s %q, and Rancher holds one for each: merge them.", req.Path, string(u), key))
+// NeededToCreate refuses to plan a create without the attribute or its write-only twin.
+func NeededToCreate() Modifier {
+	return Modifier{description: "A create needs this or its write-only twin.", onCreate: true, run: func(ctx context.Context, c *change) {
+		rules := check.WriteOnly{Of: c.path.String()}
+		var twin types.String
+		if c.diags.Append(c.wholeConfig.GetAttribute(ctx, path.Root(rules.Twin()), &twin)...); c.config.IsNull() && twin.IsNull() {
+			c.diags.AddAttributeError(c.path, "Missing "+rules.Of, rules.Missing().Error()+".")
 		}
-		seen[key] = seen[key] || known
-	}
+	}}
 }
