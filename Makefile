@@ -6,7 +6,7 @@ export GOFLAGS := $(shell go env GOFLAGS) -trimpath -buildvcs=false
 # A pinned program, installed into .tools on first use.
 tool = "$$(go run ./internal/cmd/tool $(1))"
 
-.PHONY: help build install uninstall dist standin demo test testacc compat bench migration port twins lint docs
+.PHONY: help build install uninstall dist standin demo test faults race testacc compat bench migration port twins lint docs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,6 +33,14 @@ demo: build ## Apply, check and destroy examples/demo on the stand-in
 test: ## Run the unit and acceptance tests, on the stand-in
 	@go run ./internal/cmd/tool provider any-terraform >/dev/null
 	RANCHER_TESTACC= go test -timeout 30m -parallel 4 ./...
+
+faults: ## Try every fault at every request of every type; SEED=7 picks the order
+	go test -count 1 -timeout 90m -v ./internal/faults -run '^Test(Sweep|Awkward)' -all $(if $(SEED),-seed '$(SEED)')
+
+race: ## Run the tests whose provider is in-process under the race detector, which needs a C compiler
+	@go run ./internal/cmd/tool provider any-terraform >/dev/null
+	RANCHER_TESTACC= CGO_ENABLED=1 go test -race -timeout 90m -parallel 4 ./shared/... ./framework/... ./legacy/... \
+		./internal/bridge ./internal/faults ./internal/identities ./internal/samples ./internal/standin ./internal/twins
 
 testacc: ## Run the acceptance tests on the Rancher in RANCHER_URL, as the admin in RANCHER_TOKEN_KEY
 	@test -n "$$RANCHER_URL" -a -n "$$RANCHER_TOKEN_KEY" || { echo "Set RANCHER_URL and RANCHER_TOKEN_KEY (and RANCHER_CA_CERTS if need be)."; exit 1; }

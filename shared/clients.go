@@ -72,6 +72,7 @@ type server struct {
 	unlimited sync.Map
 	logins    logins
 	tokens    tokenLedger
+	outages   outages
 	// skew is how far the server's clock is ahead of ours, in nanoseconds.
 	skew atomic.Int64
 }

@@ -26,24 +26,13 @@ func (s Clusters) Kubeconfig(ctx context.Context, cluster Object, stored string)
 	if cluster.State() == "removing" || awaitsEndpoint(cluster) || stored != "" && s.stillValid(ctx, id, stored) {
 		return stored
 	}
-	r := s.actionRequest(id, "generateKubeconfig", nil)
-	r.expect = func(answer Object) bool { return answer.String("config") != "" }
-	tries := 0
-	got, err := s.clients.call(ctx, r, retryRules{
-		lagging: (*Error).lateRights,
-		review: func(err error) error {
-			if tries++; tries >= serverErrorTries {
-				return finalError{err}
-			}
-			return err
-		},
-	})
+	file, err := s.generateKubeconfig(ctx, id)
 	if err != nil {
 		Warn(ctx, "No new kubeconfig", "kube_config of cluster %q stays as it was, and the next refresh tries again. "+
 			"Set generate_kube_config = false if it is not needed. Cause: %v.", id, err)
 		return stored
 	}
-	return got.object.String("config")
+	return file
 }
 
 // stillValid tries a kubeconfig's token on Rancher. That works whoever minted
@@ -58,8 +47,14 @@ func (s Clusters) stillValid(ctx context.Context, id, kubeconfig string) bool {
 		// With the setting kubeconfig-generate-token off, a command signs in.
 		return parsed.Get("users.0.user.exec") != nil
 	}
-	_, err := s.clients.As(token, "kube_config").send(ctx, request{method: http.MethodGet, path: s.objectPath(id)})
-	e := AsError(err)
+	look := func() *Error {
+		_, err := s.clients.As(token, "kube_config").send(ctx, request{method: http.MethodGet, path: s.objectPath(id)})
+		return AsError(err)
+	}
+	e := look()
+	if e.Refused(http.StatusForbidden) && sleep(ctx, secondOpinion) == nil {
+		e = look()
+	}
 	return !e.Refused(http.StatusUnauthorized) && !e.Refused(http.StatusForbidden)
 }
 

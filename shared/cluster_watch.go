@@ -35,7 +35,7 @@ func (col Collection) watch(ctx context.Context, id string, object Object, judge
 		switch e := AsError(err); {
 		case err == nil:
 			v = judge(object)
-		case transient(err), e.Status == http.StatusInternalServerError:
+		case transient(err), e.staleVersion(), e.Status == http.StatusInternalServerError:
 			return false, err.Error(), nil
 		case e.Refused(http.StatusForbidden), e.UnknownType():
 			v.trouble = fmt.Errorf("this user may not read it. A creator's rights follow from the annotation field.cattle.io/creatorId, "+

@@ -106,6 +106,12 @@ func hasID(o Object) bool { return o.String("id") != "" }
 // Get implements Store, with one request.
 func (col Collection) Get(ctx context.Context, id string) (Object, error) {
 	object, err := col.get(ctx, id, retryRules{})
+	if AsError(err).Refused(http.StatusForbidden) && col.witness != nil {
+		// A 403 may be taken for a deletion, so one is not enough.
+		if err = sleep(ctx, secondOpinion); err == nil {
+			object, err = col.get(ctx, id, retryRules{})
+		}
+	}
 	return col.withoutMarker(object), col.missing(ctx, id, err)
 }
 
@@ -140,7 +146,7 @@ func (col Collection) unlessClusterGone(ctx context.Context, err error) error {
 	if AsError(clusterErr).notFound() {
 		return finalError{fmt.Errorf("%w: its cluster %q does not", ErrGone, col.cluster)}
 	}
-	return err
+	return col.unlessLongAway(ctx, err)
 }
 
 // missing is the one place that decides whether a failure means "gone".

@@ -19,16 +19,38 @@ type Kubeconfig struct {
 
 // NewKubeconfig mints a kubeconfig for the provider's user. The caller must hand its token to RevokeKubeconfig.
 func (s Clusters) NewKubeconfig(ctx context.Context, id string) (Kubeconfig, error) {
-	r := s.actionRequest(id, "generateKubeconfig", nil)
-	r.expect = func(answer Object) bool { return answer.String("config") != "" }
-	// Not repeated after a lost answer: that token looks like any other kubeconfig's, so it could not be cleared away.
-	answer, err := s.clients.callOnce(ctx, r, retryRules{lagging: (*Error).lateRights}, nil)
+	file, err := s.generateKubeconfig(ctx, id)
 	if AsError(err).notFound() {
 		return Kubeconfig{}, fmt.Errorf("there is no cluster %q (give its id, not its name): %w", id, err)
 	} else if err != nil {
 		return Kubeconfig{}, err
 	}
-	return parseKubeconfig(answer.String("config"))
+	return parseKubeconfig(file)
+}
+
+// generateKubeconfig mints a token that looks like any other kubeconfig's, so one whose answer
+// was lost cannot be cleared away. Only while Rancher itself is down are the tries more than a few.
+func (s Clusters) generateKubeconfig(ctx context.Context, id string) (string, error) {
+	r := s.actionRequest(id, "generateKubeconfig", nil)
+	r.expect = func(answer Object) bool { return answer.String("config") != "" }
+	tries := 0
+	rules := retryRules{lagging: (*Error).lateRights, review: func(err error) error {
+		e := AsError(err)
+		if notSent(err) || !e.stamped && (e.Status == http.StatusBadGateway || e.Status == http.StatusServiceUnavailable) {
+			return err
+		}
+		if tries++; tries >= serverErrorTries {
+			return finalError{err}
+		}
+		return err
+	}}
+	answer, err := s.clients.callOnce(ctx, r, rules, func(context.Context) (Object, error) {
+		Warn(ctx, "A kubeconfig token may be left over",
+			"The answer to a request for a kubeconfig of cluster %q was lost, and its token cannot be told from others. "+
+				"Nobody has its secret. It lasts until it expires, unless you delete it under Account & API Keys.", id)
+		return nil, nil
+	})
+	return answer.String("config"), err
 }
 
 func parseKubeconfig(file string) (Kubeconfig, error) {

@@ -137,7 +137,14 @@ func (c *Clients) login(ctx context.Context, account Account) (token string, err
 		r.path, r.query = Path("v3-public", account.loginType()+"s", LoginProvider(account.Provider)), url.Values{"action": {"login"}}
 		answer, err = c.withoutCredential().callOnce(ctx, r, retryRules{}, noteLoss)
 	}
-	if err != nil {
+	if status := AsError(err).Status; status >= http.StatusOK && status < http.StatusMultipleChoices {
+		// A page may have replaced the answer, and only a login can end the session behind it.
+		answer, err = c.withoutCredential().callOnce(ctx, r, retryRules{}, noteLoss)
+	}
+	switch {
+	case err != nil && lost && !AsError(err).Refused(http.StatusUnauthorized):
+		return "", fmt.Errorf("%w. If Rancher took the login, the session %q is left over until it expires", loginError(account, err), description)
+	case err != nil:
 		return "", loginError(account, err)
 	}
 	token = answer.String("token")

@@ -6,6 +6,29 @@ import (
 	"strings"
 )
 
+// reading is why a resource is read.
+type reading int
+
+const (
+	refreshing reading = iota + 1
+	importing
+)
+
+type readingKey struct{}
+
+// ForRefresh returns the context for a resource's read. The first read after an import has no state to fall back on.
+func ForRefresh(ctx context.Context, imported bool) context.Context {
+	if imported {
+		return context.WithValue(ctx, readingKey{}, importing)
+	}
+	return context.WithValue(ctx, readingKey{}, refreshing)
+}
+
+func readingOf(ctx context.Context) reading {
+	why, _ := ctx.Value(readingKey{}).(reading)
+	return why
+}
+
 // AfterRefresh decides what a failed read does to the state, the same way in
 // both halves. The object leaves it only when it is gone. When the read could
 // not be made, or Rancher will not say, the state is kept with a warning.
@@ -15,6 +38,11 @@ func AfterRefresh(ctx context.Context, subject string, err error) (gone bool, fa
 		return true, nil
 	case errors.Is(err, ErrUnknown):
 		Warn(ctx, "Not refreshed", "The state of %s is kept as it is, because %v.", subject, err)
+	case readingOf(ctx) == importing:
+		return false, err
+	case errors.As(err, &clusterAwayError{}):
+		Warn(ctx, "Not refreshed: the cluster is not connected",
+			"The state of %s is kept as it is, so that the rest of the plan can go on. Cause: %v.", subject, err)
 	case errors.Is(err, ErrHidden):
 		Warn(ctx, "Not refreshed: Rancher refuses to show the object",
 			"The state of %s is kept as it is. Restore this user's rights or, if it has been deleted, run `terraform state rm` on it. Cause: %v.", subject, err)

@@ -10,8 +10,11 @@ import (
 
 type secretsKey struct{}
 
-// shortestSecret keeps values such as "1" or "admin" from blanking ordinary words.
-const shortestSecret = 6
+// These keep values such as "1" or "admin", and lines such as "enabled: true", from blanking ordinary words.
+const (
+	shortestSecret     = 6
+	shortestSecretLine = 20
+)
 
 // WithSecrets names values that no error, warning or log line under ctx may
 // show, even when a server echoes them.
@@ -25,12 +28,11 @@ func Redact(ctx context.Context, text string) string {
 	secrets, _ := ctx.Value(secretsKey{}).([]string)
 	var spellings []string
 	for _, secret := range secrets {
-		if len(strings.TrimSpace(secret)) < shortestSecret {
-			continue
+		spellings = append(spellings, spellingsOf(secret)...)
+		// Some arguments are base64 of what is sent.
+		if decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(secret)); err == nil {
+			spellings = append(spellings, spellingsOf(string(decoded))...)
 		}
-		quoted, _ := json.Marshal(secret) //nolint:errchkjson // A string always encodes.
-		spellings = append(spellings, strings.TrimSpace(secret), string(quoted[1:len(quoted)-1]),
-			base64.StdEncoding.EncodeToString([]byte(secret)))
 	}
 	// Longest first, or a secret that holds another would be left half shown.
 	slices.SortFunc(spellings, func(a, b string) int { return len(b) - len(a) })
@@ -38,4 +40,20 @@ func Redact(ctx context.Context, text string) string {
 		text = strings.ReplaceAll(text, spelling, "(hidden)")
 	}
 	return text
+}
+
+func spellingsOf(secret string) []string {
+	trimmed := strings.TrimSpace(secret)
+	if len(trimmed) < shortestSecret {
+		return nil
+	}
+	quoted, _ := json.Marshal(trimmed) //nolint:errchkjson // A string always encodes.
+	spellings := []string{trimmed, string(quoted[1 : len(quoted)-1]), base64.StdEncoding.EncodeToString([]byte(secret))}
+	// A key's lines stay whole however its line breaks are written.
+	for line := range strings.Lines(trimmed) {
+		if line = strings.TrimSpace(line); len(line) >= shortestSecretLine {
+			spellings = append(spellings, line)
+		}
+	}
+	return spellings
 }

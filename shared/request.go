@@ -132,7 +132,9 @@ func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
 	case e.Refused(http.StatusUnauthorized) && cred.Token != "":
 		e.hint = unauthorizedHint(cred.Source)
 	case got.header.Get("Location") != "":
-		e.hint = "It redirects to " + withoutUserinfo(got.header.Get("Location")) + ", which is not followed: point api_url at Rancher itself"
+		// A sign-in page's query may repeat what was sent.
+		location, _, _ := strings.Cut(withoutUserinfo(got.header.Get("Location")), "?")
+		e.hint = "It redirects to " + Redact(ctx, location) + ", which is not followed: point api_url at Rancher itself"
 	}
 	return nil, e
 }

@@ -20,6 +20,8 @@ const (
 	serverErrorTries = 4
 	// cacheLag bounds the retries of a refusal that may only be a cache trailing a write.
 	cacheLag = 10 * time.Second
+	// secondOpinion is the pause before a 403 is asked again, where believing it would lose something.
+	secondOpinion = 250 * time.Millisecond
 )
 
 func newBackOff() *backoff.ExponentialBackOff {
@@ -57,13 +59,18 @@ func transient(err error) bool {
 	return errors.As(err, &broken) || e.clusterAway()
 }
 
+// notSent reports whether no connection could be made.
+func notSent(err error) bool {
+	var dial *net.OpError
+	return errors.As(err, &dial) && (dial.Op == "dial" || dial.Op == "proxyconnect")
+}
+
 // inDoubt reports whether a write that failed may have been carried out all the same.
 func inDoubt(err error) bool {
 	var broken *brokenError
-	var dial *net.OpError
 	e := AsError(err)
 	switch {
-	case errors.As(err, &dial) && (dial.Op == "dial" || dial.Op == "proxyconnect"), e.fromWebhook(), e.clusterAway():
+	case notSent(err), e.fromWebhook(), e.clusterAway():
 		return false
 	case e.Status != 0:
 		return e.Status >= http.StatusInternalServerError || e.Status < http.StatusMultipleChoices
@@ -146,7 +153,7 @@ func (c *Clients) fetch(ctx context.Context, r request) (Object, error) {
 
 // callOnce sends a request that is not safe to repeat. When an attempt may
 // have been carried out, find looks for its result: only if there is none
-// (nil, nil) is the request sent again. With no find, the error says so.
+// (nil, nil) is the request sent again.
 func (c *Clients) callOnce(ctx context.Context, r request, rules retryRules, find func(context.Context) (Object, error)) (Object, error) {
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
@@ -168,9 +175,6 @@ func (c *Clients) callOnce(ctx context.Context, r request, rules retryRules, fin
 		// An earlier attempt may land late, and then shows as a name that is taken.
 		if doubt = doubt || inDoubt(err); !doubt {
 			return err
-		}
-		if find == nil {
-			return finalError{fmt.Errorf("%w. Rancher may have carried the request out: check before you apply again", err)}
 		}
 		var findErr error
 		switch made, findErr = find(finding); {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
 	"terraform-provider-rancher2/shared"
@@ -17,17 +18,31 @@ const (
 	maxYAMLDepth = 200
 )
 
+var (
+	errTooDeep        = fmt.Errorf("is nested deeper than the limit of %d levels", maxYAMLDepth)
+	errTooManyAliases = fmt.Errorf("has aliases that expand past the limit: %d MiB in all, and 100 times the document's own values", maxYAMLBytes>>20)
+)
+
 // quotedInput matches where the YAML library quotes the document, which may hold secrets.
 var quotedInput = regexp.MustCompile("(?s)`.*`|'[^']{2,}'|(key|value): .*")
 
 // ParseYAML reads a YAML 1.1 or JSON mapping as Rancher and Helm do. An empty
-// document is an empty mapping. The library bounds the expansion of aliases.
+// document is an empty mapping.
 func ParseYAML(text string) (shared.Object, error) {
 	if len(text) > maxYAMLBytes {
 		return nil, fmt.Errorf("is larger than the limit of %d MiB", maxYAMLBytes>>20)
 	}
+	if aliasesExpandTooFar(text) {
+		return nil, errTooManyAliases
+	}
 	encoded, err := yaml.YAMLToJSON([]byte(text))
-	if err != nil {
+	switch {
+	case err == nil:
+	case strings.Contains(err.Error(), "exceeded max depth"):
+		return nil, errTooDeep
+	case strings.Contains(err.Error(), "excessive aliasing"):
+		return nil, errTooManyAliases
+	default:
 		return nil, fmt.Errorf("is not valid YAML: %s", quotedInput.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "..."))
 	}
 	var object shared.Object
@@ -35,9 +50,34 @@ func ParseYAML(text string) (shared.Object, error) {
 		return nil, errors.New("must be a YAML mapping, with `key: value` lines, and not a list or a single value")
 	}
 	if depth(map[string]any(object)) > maxYAMLDepth {
-		return nil, fmt.Errorf("is nested deeper than the limit of %d levels", maxYAMLDepth)
+		return nil, errTooDeep
 	}
 	return object.Clone(), nil
+}
+
+// aliasesExpandTooFar measures without expanding. The library counts aliases, and not the text that they repeat.
+func aliasesExpandTooFar(text string) bool {
+	var document yamlv3.Node
+	if !strings.Contains(text, "&") || yamlv3.Unmarshal([]byte(text), &document) != nil {
+		return false
+	}
+	sizes := map[*yamlv3.Node]int{}
+	var size func(*yamlv3.Node) int
+	size = func(node *yamlv3.Node) int {
+		if node.Alias != nil {
+			// An anchor comes before its aliases.
+			return sizes[node.Alias]
+		}
+		total := len(node.Value) + 1
+		for _, child := range node.Content {
+			total = min(total+size(child), maxYAMLBytes+1)
+		}
+		if node.Anchor != "" {
+			sizes[node] = total
+		}
+		return total
+	}
+	return size(&document) > maxYAMLBytes
 }
 
 func depth(value any) int {

@@ -74,6 +74,8 @@ func (s *Stored[M]) Read(ctx context.Context, req resource.ReadRequest, resp *re
 	if diags.HasError() {
 		return
 	}
+	ctx = shared.ForRefresh(ctx, Recall[bool](ctx, req.Private, importedEntry, diags))
+	diags.Append(resp.Private.SetKey(ctx, importedEntry, nil)...)
 	Call(shared.WithSecrets(ctx, state.secrets(ctx)...), diags, "read", subject, func(ctx context.Context) error {
 		object, err := prior.Store(s.Clients).Get(ctx, state.id())
 		if err == nil {

@@ -13,6 +13,9 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
+// importedEntry stands in the private state from an import until the read that follows it.
+const importedEntry = "imported"
+
 // Import says how an import id names an object.
 type Import struct {
 	// Form is what an import id looks like, such as "<cluster_id>.<name>".
@@ -53,4 +56,5 @@ func (s *Stored[M]) ImportState(ctx context.Context, req resource.ImportStateReq
 	}
 	state.values["id"] = types.StringValue(id)
 	resp.Diagnostics.Append(resp.State.Set(ctx, state.object())...)
+	Remember(ctx, resp.Private, importedEntry, true, &resp.Diagnostics)
 }

@@ -190,5 +190,8 @@ func Provider(ctx context.Context) (string, error) {
 		return "", err
 	}
 	binary := filepath.Join(root, "bin", "test", "terraform-provider-rancher2")
-	return binary, run(exec.CommandContext(ctx, "go", "build", "-C", root, "-ldflags=-s -w", "-o", binary, "."))
+	build := exec.CommandContext(ctx, "go", "build", "-C", root, "-ldflags=-s -w", "-o", binary, ".")
+	// As in a release, even under `make race`.
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	return binary, run(build)
 }

@@ -41,12 +41,29 @@ func writeNotes(private []byte, notes fields.Values) []byte {
 	if shared.SameJSON(entries.Object(notesEntry).Clone(), notes) {
 		return private
 	}
-	entries[notesEntry] = notes
+	if entries[notesEntry] = notes; len(notes) == 0 {
+		delete(entries, notesEntry)
+	}
 	updated, err := json.Marshal(entries)
 	if err != nil {
 		return private
 	}
 	return updated
+}
+
+// importedNote stands from an import until the read that follows it.
+const importedNote = "imported"
+
+// ImportResourceState marks the instance as one that has never been read.
+func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportResourceStateRequest) (*tfprotov5.ImportResourceStateResponse, error) {
+	resp, err := s.GRPCProviderServer.ImportResourceState(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	for _, imported := range resp.ImportedResources {
+		imported.Private = writeNotes(imported.Private, fields.Values{importedNote: true})
+	}
+	return resp, nil
 }
 
 // ReadResource carries the resource's notes through a refresh.

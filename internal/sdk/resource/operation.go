@@ -32,6 +32,10 @@ func (def Definition) operation(op Op, custom Step, plain func(*Call, context.Co
 		if op != OpRead && op != OpLookup {
 			ctx = shared.WithPatience(ctx, def.patience(op, data))
 		}
+		if op == OpRead {
+			ctx = shared.ForRefresh(ctx, call.Notes.Bool(importedNote))
+			delete(call.Notes, importedNote)
+		}
 		subject := def.Name
 		if data.Id() != "" {
 			subject += fmt.Sprintf(" %q", data.Id())
