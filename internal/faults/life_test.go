@@ -261,6 +261,9 @@ func (sc *scene) mayLeave(tr trial, step step) {
 	if tr.interrupt {
 		return
 	}
+	if tr.retried && strings.HasSuffix(sc.typeName, "_token") && (sc.ephemeral || sc.first["description"] != nil) {
+		sc.t.Fatalf("%s left something over, where a description should have found it", step.name)
+	}
 	if !slices.Contains(typesThatMayLeave(sc.t), sc.typeName) {
 		sc.t.Fatalf("%s left something over, and the manual does not list %s", step.name, sc.typeName)
 	}

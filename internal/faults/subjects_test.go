@@ -138,6 +138,7 @@ func unwalked() []subject {
 		{name: serviceAccountToken + "/by-admin", typeName: serviceAccountToken, prepare: token("local", true)},
 		{name: serviceAccountToken + "/ephemeral", typeName: serviceAccountToken, ephemeral: true, prepare: token(nil, false)},
 		{name: serviceAccountToken + "/ephemeral-scoped", typeName: serviceAccountToken, ephemeral: true, prepare: token("local", false)},
+		{name: "rancher2_token/undescribed", typeName: "rancher2_token", prepare: func(sc *scene) { sc.first, sc.second = values{}, values{"ttl": 7200} }},
 		{name: "rancher2_kubeconfig", typeName: "rancher2_kubeconfig", ephemeral: true, prepare: func(sc *scene) { sc.first = values{"cluster_id": "local"} }},
 		{name: "rancher2_bootstrap", typeName: "rancher2_bootstrap", prepare: func(sc *scene) {
 			sc.provider = sc.rancher.WithEnv("RANCHER_TOKEN_KEY", "").Provider(values{"bootstrap": true})
