@@ -82,15 +82,14 @@ func parseKubeconfig(file string) (Kubeconfig, error) {
 	return config, nil
 }
 
-// RevokeKubeconfig deletes the token of a kubeconfig that the provider's user minted.
+// RevokeKubeconfig deletes the token of a kubeconfig that the provider's user minted, even after Ctrl-C.
 func (s Clusters) RevokeKubeconfig(ctx context.Context, token string) error {
+	ctx, cancel := outliving(ctx, interruptGrace)
+	defer cancel()
 	err := s.clients.Tokens().Delete(ctx, TokenID(token))
 	if AsError(err).Refused(http.StatusUnauthorized) {
 		// The provider's own token is scoped to the cluster, or has been revoked in this run.
 		err = s.clients.As(token, "the kubeconfig").Tokens().Delete(ctx, TokenID(token))
 	}
-	if err != nil {
-		return fmt.Errorf("token %q lasts until it expires, unless you delete it under Account & API Keys: %w", TokenID(token), err)
-	}
-	return nil
+	return stillLive(TokenID(token), err)
 }

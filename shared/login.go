@@ -197,7 +197,7 @@ func (c *Clients) EndSession(ctx context.Context, token string) (leftover string
 	// Whoever waits for this is done, and the next run tries again.
 	ending, stop := context.WithTimeout(ending, cacheLag)
 	defer stop()
-	r := request{method: http.MethodPost, path: "/v3/tokens", query: url.Values{"action": {"logout"}}}
+	r := request{method: http.MethodPost, path: "/v3/tokens", query: url.Values{"action": {"logout"}}, within: cacheLag / 2}
 	_, err := c.As(token, "the login").fetch(ending, r)
 	if err == nil || AsError(err).Refused(http.StatusUnauthorized) {
 		return ""

@@ -2,6 +2,7 @@ package shared
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -42,6 +43,8 @@ type request struct {
 	text bool
 	// stream accepts the part of a text that has come when the time is up.
 	stream bool
+	// within shortens each attempt's deadline, for a caller with little time.
+	within time.Duration
 }
 
 // reply is what came back.
@@ -93,7 +96,7 @@ func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
 	name := r.method + " " + withoutUserinfo(target)
 
 	// Half the timeout at most, so that a request that hangs can be tried again.
-	deadline := min(longestRequest, s.Timeout/2)
+	deadline := min(cmp.Or(r.within, longestRequest), s.Timeout/2)
 	attempt, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	trip := &roundTrip{ctx: attempt, server: s, stream: r.stream}

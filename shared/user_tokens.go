@@ -173,6 +173,21 @@ func (t *UserToken) Username(ctx context.Context) string {
 	return user.String("username")
 }
 
+// Discard is Revoke for a token that no state holds, and so has no second chance: it goes on for a moment after Ctrl-C.
+func (t *UserToken) Discard(ctx context.Context) error {
+	ctx, cancel := outliving(ctx, interruptGrace/3)
+	defer cancel()
+	return stillLive(t.id(), t.Revoke(ctx))
+}
+
+// stillLive says what a failure to revoke a token means.
+func stillLive(id string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("token %q lasts until it expires, unless you delete it under Account & API Keys: %w", id, err)
+}
+
 // Revoke deletes the token. One that Rancher refuses, and that nobody is able
 // to look at, earns a warning and does not block.
 func (t *UserToken) Revoke(ctx context.Context) error {

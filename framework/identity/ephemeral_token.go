@@ -99,7 +99,7 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		case err != nil:
 			return err
 		case !m.UserID.IsNull() && m.UserID.ValueString() != t.UserID:
-			return errors.Join(fmt.Errorf("user_id is %s, and %s is the user %q: make them agree", m.UserID, m.Username, t.UserID), t.Revoke(ctx))
+			return errors.Join(fmt.Errorf("user_id is %s, and %s is the user %q: make them agree", m.UserID, m.Username, t.UserID), t.Discard(ctx))
 		}
 		m.ID, m.Token = types.StringValue(shared.TokenID(t.Token)), types.StringValue(t.Token)
 		m.UserID, m.ExpiresAt = types.StringValue(t.UserID), types.StringValue(token.String("expiresAt"))
@@ -116,5 +116,5 @@ func (e *ephemeralToken) Close(ctx context.Context, req ephemeral.CloseRequest, 
 	}
 	t := &shared.UserToken{Clients: e.Clients, Account: open.Account, Token: open.Token, ClusterID: open.ClusterID, UserID: open.UserID, Session: open.Session}
 	id, secret := shared.SplitToken(open.Token)
-	fw.Call(shared.WithSecrets(ctx, open.Account.Password, secret), &resp.Diagnostics, "revoke", fw.Subject(serviceAccountTokenType, id), t.Revoke)
+	fw.Call(shared.WithSecrets(ctx, open.Account.Password, secret), &resp.Diagnostics, "revoke", fw.Subject(serviceAccountTokenType, id), t.Discard)
 }

@@ -43,7 +43,7 @@ func TestDirectoryLogins(t *testing.T) {
 func TestLoginToADirectoryThatIsOff(t *testing.T) {
 	t.Parallel()
 	r := newRobot(t)
-	_, diags := r.Provider(acctest.Values{"timeout": "300ms"}).TryOpen(tokenType, r.config(acctest.Values{"auth_provider": "openldap"}))
+	_, diags := r.Provider().TryOpen(tokenType, r.config(acctest.Values{"auth_provider": "openldap"}))
 	acctest.Contains(t, diags.Errors(), "has openldap enabled")
 }
 

@@ -116,7 +116,9 @@ func TestTheCLIShowsNoSecretInATrace(t *testing.T) {
 		return !again
 	}})
 	shown := w.Apply()
-	r.Inject(standin.Fault{Status: 422, Echo: true, Match: func(request acctest.Request) bool { return request.Method != "GET" }})
+	r.Inject(standin.Fault{Status: 422, Echo: true, Match: func(request acctest.Request) bool {
+		return request.Method != "GET" && (strings.Contains(request.Path, "/users") || strings.Contains(request.Path, "/secrets"))
+	}})
 	failed, _ := w.Config(teams(1, "two")).Try("apply", "-auto-approve")
 	acctest.Contains(t, failed, "Cannot update rancher2_secret_v2", "Cannot update rancher2_user", "(hidden)", "Rancher request")
 	for line := range strings.Lines(shown + failed) {

@@ -208,6 +208,8 @@ func (sc *scene) endure(step step, tr trial, before map[string]bool, want census
 		}
 	}()
 	admits := leftOver.MatchString(said)
+	// Only a token that cannot be told from another client's is not tried again.
+	retried := tr.retried && !strings.Contains(said, "without a description of its own")
 	switch stray := sc.census(before, "").counts; {
 	case tr.interrupt && hit.request != nil && took > 2*time.Second:
 		t.Fatalf("Ctrl-C took %s", took)
@@ -215,14 +217,14 @@ func (sc *scene) endure(step step, tr trial, before map[string]bool, want census
 		t.Fatal("a live object left the state")
 	case step.id() == "" && had == "" && !maps.Equal(stray, prior) && !admits:
 		t.Fatalf("there is no state, and Rancher has %v", stray)
-	case tr.retried && diags.Errors() != "" && !admits:
+	case retried && diags.Errors() != "":
 		t.Fatal("a fault that is retried failed the operation")
 	}
 	if step.tainted() {
 		// A cluster's kubeconfig token outlives it, fault or no fault.
 		maps.Copy(excused, sc.outlives)
 	}
-	if step.again() && tr.retried && !admits {
+	if step.again() && retried {
 		t.Fatal("a fault that is retried needed a second apply")
 	}
 	sc.rest()
@@ -258,9 +260,6 @@ func minus(a, b map[string]int) map[string]int {
 
 // mayLeave holds what is left over to the cases that the manual lists.
 func (sc *scene) mayLeave(tr trial, step step) {
-	if tr.interrupt {
-		return
-	}
 	if tr.retried && strings.HasSuffix(sc.typeName, "_token") && (sc.ephemeral || sc.first["description"] != nil) {
 		sc.t.Fatalf("%s left something over, where a description should have found it", step.name)
 	}

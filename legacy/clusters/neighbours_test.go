@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"testing/synctest"
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/standin"
@@ -11,7 +12,12 @@ import (
 
 func TestSyncWaitsUnderItsOwnTimeouts(t *testing.T) {
 	t.Parallel()
-	r, p := start(t)
+	// On a virtual clock, or a busy machine would use up the timeouts.
+	synctest.Test(t, syncWaitsUnderItsOwnTimeouts)
+}
+
+func syncWaitsUnderItsOwnTimeouts(t *testing.T) {
+	r, p := start(t, standin.Options{Lag: -1, RightsLag: -1, InMemory: true})
 	cluster := p.Create(clusterType, demo())
 	config := values{"cluster_id": cluster.ID(), "timeouts": values{"create": "200ms", "update": "300ms"}}
 	sync := p.Resource(syncType)
