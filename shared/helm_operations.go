@@ -14,6 +14,8 @@ import (
 const (
 	// logTimeout ends the reading of a log, which Rancher streams for as long as Helm runs.
 	logTimeout = 2 * time.Second
+	// appLag bounds the wait for an app to follow an operation that has ended.
+	appLag = 3 * time.Second
 	// logLength is how much of the end of Helm's log an error quotes.
 	logLength = 4000
 )
@@ -56,13 +58,23 @@ func (a Apps) start(ctx context.Context, r request, id string, done func(app Obj
 		if err != nil && !AsError(err).UnknownType() {
 			return nil, err
 		}
+		operations = slices.DeleteFunc(operations, func(operation Object) bool { return !slices.Contains(operation.Strings("status.command"), name) })
 		for _, operation := range operations {
-			if operation.Bool("metadata.state.transitioning") && slices.Contains(operation.Strings("status.command"), name) {
+			if operation.Bool("metadata.state.transitioning") {
 				return Object{"operationNamespace": namespace, "operationName": operation.String("metadata.name")}, nil
 			}
 		}
-		app, err := a.current(ctx, id)
-		if err != nil || !done(app) {
+		// An operation that has ended may be this one, whose work the app shows only a moment later.
+		finished := false
+		err = a.col.clients.Wait(WithPatience(ctx, appLag), fmt.Sprintf("app %q to show Helm's work", id), func(ctx context.Context) (bool, string, error) {
+			app, err := a.current(ctx, id)
+			finished = err == nil && done(app)
+			return finished || len(operations) == 0, app.progress(), err
+		})
+		if !finished {
+			if errors.Is(err, ErrTimeout) {
+				err = nil
+			}
 			return nil, err
 		}
 		return Object{}, nil

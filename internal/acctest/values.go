@@ -26,6 +26,12 @@ func complete(block *tfprotov6.SchemaBlock, config Values) (Values, error) {
 		delete(rest, attribute.Name)
 	}
 	for _, nested := range block.BlockTypes {
+		if rest[nested.TypeName] == Unknown {
+			// A dynamic block over what is not known yet.
+			out[nested.TypeName] = Unknown
+			delete(rest, nested.TypeName)
+			continue
+		}
 		given := rest.Objects(nested.TypeName)
 		if one := rest.Object(nested.TypeName); one != nil {
 			given = []Values{one}
@@ -61,7 +67,7 @@ func propose(block *tfprotov6.SchemaBlock, prior, config Values) Values {
 		}
 	}
 	for _, nested := range block.BlockTypes {
-		if nested.Nesting != tfprotov6.SchemaNestedBlockNestingModeList {
+		if nested.Nesting != tfprotov6.SchemaNestedBlockNestingModeList || config[nested.TypeName] == Unknown {
 			continue
 		}
 		list := []any{}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bytes"
 	"encoding/base64"
 	"errors"
 	"strings"
@@ -25,12 +24,6 @@ func Base64(value string) error {
 	return err
 }
 
-// SameBase64 reports whether two texts encode the same bytes.
-func SameBase64(a, b string) bool {
-	x, errX := DecodeBase64(a)
-	y, errY := DecodeBase64(b)
-	return errX == nil && errY == nil && bytes.Equal(x, y)
-}
 
 // CleanBase64 returns base64 without its white space.
 func CleanBase64(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -35,7 +35,4 @@ func TestBase64QuantityAndURL(t *testing.T) {
 			}
 		}
 	}
-	if !check.SameBase64("aGVs\nbG8=", "aGVsbG8=") || check.SameBase64("aGk=", "aG8=") || check.SameBase64("!", "?") {
-		t.Error("SameBase64 must compare the decoded bytes, and only those")
-	}
 }

@@ -1,22 +1,13 @@
 package check
 
 import (
+	"crypto/rsa"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
 	"fmt"
 	"strings"
 )
-
-// PEMFromBase64 decodes the base64 of PEM text, and takes out its indentation and carriage returns.
-func PEMFromBase64(value string) (string, error) {
-	decoded, err := DecodeBase64(value)
-	var lines []string
-	for line := range strings.Lines(strings.TrimSpace(strings.TrimPrefix(string(decoded), "\ufeff"))) {
-		lines = append(lines, strings.TrimSpace(line))
-	}
-	return strings.Join(lines, "\n"), err
-}
 
 // Base64Certificate is the base64 of PEM that starts with a certificate.
 func Base64Certificate(value string) error {
@@ -40,13 +31,42 @@ func Base64PrivateKey(value string) error {
 	if err != nil {
 		return err
 	}
-	for block, rest := pem.Decode([]byte(text)); block != nil; block, rest = pem.Decode(rest) {
+	if _, err = privateKeyBlock(text); errors.Is(err, errNoKey) {
+		return errors.New("must be the base64 of a whole PEM file with a PRIVATE KEY block: use filebase64()")
+	}
+	return err
+}
+
+var errNoKey = errors.New("must be the whole text of a PEM file with a PRIVATE KEY block, not its path or its base64: use file()")
+
+func privateKeyBlock(value string) (*pem.Block, error) {
+	for block, rest := pem.Decode([]byte(Unindent(value))); block != nil; block, rest = pem.Decode(rest) {
 		switch {
 		case strings.HasPrefix(block.Type, "ENCRYPTED"), strings.Contains(block.Headers["Proc-Type"], "ENCRYPTED"):
-			return errors.New("is an encrypted key, which Rancher cannot use: decrypt it first")
+			return nil, errors.New("is an encrypted key, which Rancher cannot use: decrypt it first")
 		case strings.HasSuffix(block.Type, "PRIVATE KEY"):
-			return nil
+			return block, nil
 		}
 	}
-	return errors.New("must be the base64 of a whole PEM file with a PRIVATE KEY block: use filebase64()")
+	return nil, errNoKey
+}
+
+// PrivateKey is PEM text that holds a private key of any algorithm.
+func PrivateKey(value string) error {
+	_, err := privateKeyBlock(value)
+	return err
+}
+
+// RSAPrivateKey is PEM text that holds an RSA key, as PKCS #1 or PKCS #8.
+func RSAPrivateKey(value string) error {
+	block, err := privateKeyBlock(value)
+	if err != nil {
+		return err
+	}
+	_, pkcs1Err := x509.ParsePKCS1PrivateKey(block.Bytes)
+	key, _ := x509.ParsePKCS8PrivateKey(block.Bytes)
+	if _, isRSA := key.(*rsa.PrivateKey); !isRSA && pkcs1Err != nil {
+		return errors.New("must be an RSA key, in PKCS #1 or PKCS #8 form")
+	}
+	return nil
 }

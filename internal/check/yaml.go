@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -32,7 +33,7 @@ func ParseYAML(text string) (shared.Object, error) {
 	if len(text) > maxYAMLBytes {
 		return nil, fmt.Errorf("is larger than the limit of %d MiB", maxYAMLBytes>>20)
 	}
-	if aliasesExpandTooFar(text) {
+	if text = Dedent(text); aliasesExpandTooFar(text) {
 		return nil, errTooManyAliases
 	}
 	encoded, err := yaml.YAMLToJSON([]byte(text))
@@ -102,6 +103,17 @@ func SameYAML(a, b string) bool {
 	x, errX := ParseYAML(a)
 	y, errY := ParseYAML(b)
 	return errX == nil && errY == nil && shared.SameJSON(x, y)
+}
+
+// documentStart is the line between two documents of a manifest.
+var documentStart = regexp.MustCompile(`(?m)^---[ \t]*(#.*)?\r?$`)
+
+// SameManifest is SameYAML for a series of documents, of which the empty ones do not count.
+func SameManifest(a, b string) bool {
+	documents := func(text string) []string {
+		return slices.DeleteFunc(documentStart.Split(Dedent(text), -1), func(document string) bool { return SameYAML(document, "") })
+	}
+	return (a == "") == (b == "") && slices.EqualFunc(documents(a), documents(b), SameYAML)
 }
 
 // FormatYAML writes a mapping with sorted keys, and an empty one as "".

@@ -97,6 +97,8 @@ func unmapped(spec fields.Spec) string {
 		return "its form on the wire comes from the codec in " + whereIs(spec.Codec.ToWire)
 	case spec.Codec != nil:
 		return "its form on the wire comes from the codec in " + whereIs(spec.Codec.FromWire)
+	case spec.Tidy != nil:
+		return "it is compared and sent in the form given by " + whereIs(spec.Tidy)
 	case spec.Kind != fields.KindBlock:
 		return ""
 	case !settable(spec):

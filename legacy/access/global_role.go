@@ -30,8 +30,8 @@ func globalRole() resource.Definition {
 		Store:       func(c *shared.Clients, _ fields.Values) shared.Store { return c.GlobalRoles() },
 		Import:      &resource.Import{Form: "<id>"},
 		Fields: fields.WithMetadata(fields.Object{
-			"name":                    text("Display name of the role, which need not be unique.").Required(),
-			"description":             text("What the role is for.").Clearable(),
+			"name":                    fields.String("Display name of the role, which need not be unique.").Required(),
+			"description":             fields.String("What the role is for.").Clearable(),
 			"new_user_default":        fields.Bool("Whether a user of an external provider gets the role at their first login.").Default(false),
 			"inherited_cluster_roles": fields.List("Ids of role templates whose permissions the role gives in every cluster but `local`.").Check(check.ID),
 			"rules":                   ruleBlocks("A permission in the cluster that Rancher runs in."),

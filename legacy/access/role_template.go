@@ -25,8 +25,8 @@ func roleTemplate() resource.Definition {
 		Store:       func(c *shared.Clients, _ fields.Values) shared.Store { return c.RoleTemplates() },
 		Import:      &resource.Import{Form: "<id>"},
 		Fields: fields.WithMetadata(externalRules().With(fields.Object{
-			"name":              text("Display name of the role, which need not be unique.").Required(),
-			"description":       text("What the role is for.").Clearable(),
+			"name":              fields.String("Display name of the role, which need not be unique.").Required(),
+			"description":       fields.String("What the role is for.").Clearable(),
 			"context":           fields.String("Where the role can be granted.").OneOf("cluster", "project").Default("cluster"),
 			"default_role":      fields.Bool("Whether whoever creates a cluster or a project, as `context` says, gets the role in it.").Default(false).Local(),
 			"administrative":    fields.Bool("Whether the role counts as administering its cluster. Only for the context `cluster`.").Default(false),

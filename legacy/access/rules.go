@@ -11,11 +11,6 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// text is a string that Rancher stores without the space around it.
-func text(description string) fields.Field {
-	return fields.String(description).Equal(func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) })
-}
-
 // ruleBlocks declares Kubernetes policy rules.
 func ruleBlocks(description string) fields.Field {
 	return fields.Blocks(description+" Without any block Rancher's rules stay as they are; one empty block removes them all.", fields.Object{
@@ -23,28 +18,18 @@ func ruleBlocks(description string) fields.Field {
 		"resources":         fields.List("Resources that the rule covers, in the plural, or `*` for all."),
 		"resource_names":    fields.List("Names of the only objects that the rule covers. When omitted, it covers all."),
 		"non_resource_urls": fields.List("URL paths that the rule covers, such as `/healthz`, in place of resources.").Wire("nonResourceURLs"),
-		"verbs": fields.List("What the rule allows, such as `get`, `list` or `*`. Any verb is accepted. Those of Kubernetes and Rancher are sent in lower case.").
-			Equal(func(a, b string) bool { return spellVerb(a) == spellVerb(b) }).
-			Convert(fields.Codec{ToWire: spellVerbs, FromWire: func(wire any) any { return wire }}),
+		"verbs":             fields.List("What the rule allows, such as `get`, `list` or `*`. Any verb is accepted. Those of Kubernetes and Rancher are sent in lower case.").Tidy(spellVerb),
 	}).Computed()
 }
 
 // spellVerb exists because Kubernetes stores "GET" and never matches it. Somebody's own verb may need its capitals.
 func spellVerb(verb string) string {
-	switch lower := strings.ToLower(verb); lower {
+	switch lower := strings.ToLower(strings.TrimSpace(verb)); lower {
 	case "approve", "attest", "bind", "create", "delete", "deletecollection", "escalate", "get", "impersonate", "list", "patch", "proxy",
 		"sign", "update", "use", "watch", "fleetaddcluster", "manage-namespaces", "manage-users", "own", "updatepsa", "view":
 		return lower
 	}
 	return verb
-}
-
-func spellVerbs(verbs any) (any, error) {
-	var spelt []any
-	for _, verb := range shared.AsList(verbs) {
-		spelt = append(spelt, spellVerb(shared.AsString(verb)))
-	}
-	return spelt, nil
 }
 
 // omitEmptyLists tidies rules that have been written over Rancher's. A list of rules is replaced whole, so what is

@@ -1,12 +1,10 @@
 package auth
 
 import (
-	"encoding/base64"
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/shared"
 )
 
 // directoryDefaults are what Rancher uses for one kind of directory where it is told nothing.
@@ -17,7 +15,7 @@ type directoryDefaults struct {
 
 func directoryFields(d directoryDefaults) fields.Object {
 	mapping := func(description, initial string) fields.Field {
-		return text(description + " Rancher starts with `" + initial + "`.").Computed()
+		return fields.String(description + " Rancher starts with `" + initial + "`.").Computed()
 	}
 	return fields.Object{
 		"servers":                  fields.List("Host names or addresses of the directory's servers, which are tried in order.").Required(),
@@ -29,17 +27,17 @@ func directoryFields(d directoryDefaults) fields.Object {
 		"test_username":            fields.String("Directory user who logs in to prove the settings whenever they are applied while `enabled`. Rancher links that user to the provider's own account.").Required().Local(),
 		"test_password":            fields.String("Password of `test_username`.").Required().Sensitive().Local(),
 
-		"user_search_base":       text("Distinguished name under which users are searched.").Required(),
-		"user_search_filter":     text("LDAP filter that users must match to be found."),
+		"user_search_base":       fields.String("Distinguished name under which users are searched.").Required(),
+		"user_search_filter":     fields.String("LDAP filter that users must match to be found."),
 		"user_search_attribute":  mapping("Attributes in which a search for users looks, separated by `|`.", d.userSearch),
 		"user_object_class":      mapping("Object class of users.", d.userClass),
 		"user_login_attribute":   mapping("Attribute that holds the name that a user logs in with.", d.login),
 		"user_name_attribute":    mapping("Attribute that holds a user's display name.", d.userName),
-		"user_enabled_attribute": text("Attribute whose bits say whether an account is disabled.").Computed(),
+		"user_enabled_attribute": fields.String("Attribute whose bits say whether an account is disabled.").Computed(),
 		"user_disabled_bit_mask": fields.Int("Bits of `user_enabled_attribute` that mark a disabled account.").Computed(),
 
-		"group_search_base":               text("Distinguished name under which groups are searched. When empty, `user_search_base` is used.").Clearable(),
-		"group_search_filter":             text("LDAP filter that groups must match to be found."),
+		"group_search_base":               fields.String("Distinguished name under which groups are searched. When empty, `user_search_base` is used.").Clearable(),
+		"group_search_filter":             fields.String("LDAP filter that groups must match to be found."),
 		"group_search_attribute":          mapping("Attribute in which a search for groups looks.", d.groupSearch),
 		"group_object_class":              mapping("Object class of groups.", d.groupClass),
 		"group_name_attribute":            mapping("Attribute that holds a group's display name.", d.groupName),
@@ -59,8 +57,8 @@ func activeDirectory() provider {
 		suffix: "activedirectory", title: "Active Directory", id: "activedirectory", wireType: "activeDirectoryConfig", directory: true,
 		forms: map[string]check.Rule{"certificate": check.Certificates},
 		fields: f.With(fields.Object{
-			"service_account_username": text("Account that Rancher searches the directory with.").Required().Sensitive(),
-			"default_login_domain":     text("NetBIOS domain for a login that names none."),
+			"service_account_username": fields.String("Account that Rancher searches the directory with.").Required().Sensitive(),
+			"default_login_domain":     fields.String("NetBIOS domain for a login that names none."),
 			"certificate":              asPEM(fields.String("PEM of the authorities that signed the servers' certificates.")).Normalise(strings.TrimSpace),
 			"user_disabled_bit_mask":   f["user_disabled_bit_mask"].Optional().Default(2),
 			"user_search_filter":       f["user_search_filter"].Clearable(),
@@ -79,22 +77,12 @@ func ldap(id, title, wireType string, d directoryDefaults) provider {
 			return nil
 		}},
 		fields: directoryFields(d).With(fields.Object{
-			"service_account_distinguished_name": text("Distinguished name of the account that Rancher searches the directory with.").Required().Sensitive(),
-			"user_member_attribute":              text("Attribute of a user that lists its groups. Rancher starts with `memberOf`.").Computed(),
-			"certificate": fields.String("Base64 of the PEM of the authorities that signed the servers' certificates, as `filebase64()` gives it.").
-				Sensitive().Check(check.Base64).Equal(sameEncodedPEM).
-				Convert(fields.Codec{
-					ToWire:   func(value any) (any, error) { return check.PEMFromBase64(shared.AsString(value)) },
-					FromWire: func(wire any) any { return base64.StdEncoding.EncodeToString([]byte(shared.AsString(wire))) },
-				}),
+			"service_account_distinguished_name": fields.String("Distinguished name of the account that Rancher searches the directory with.").Required().Sensitive(),
+			"user_member_attribute":              fields.String("Attribute of a user that lists its groups. Rancher starts with `memberOf`.").Computed(),
+			"certificate": fields.Base64PEM("Base64 of the PEM of the authorities that signed the servers' certificates, as `filebase64()` gives it.").
+				Sensitive().Check(check.Base64),
 		}),
 	}
-}
-
-func sameEncodedPEM(a, b string) bool {
-	x, errX := check.PEMFromBase64(a)
-	y, errY := check.PEMFromBase64(b)
-	return errX == nil && errY == nil && x == y
 }
 
 func openLDAP() provider {

@@ -13,30 +13,30 @@ func oidc(suffix, title, id, wireType string) provider {
 	forms := urls("issuer", "rancher_url", "auth_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_url")
 	forms["certificate"], forms["private_key"] = check.Certificates, check.PrivateKey
 	discovered := func(what string) fields.Field {
-		return text("URL of the " + what + ". When empty, Rancher asks the issuer for it.").Clearable()
+		return fields.String("URL of the " + what + ". When empty, Rancher asks the issuer for it.").Clearable()
 	}
 	return provider{
 		suffix: suffix, title: title, id: id, wireType: wireType, forms: forms,
 		fields: fields.Object{
-			"client_id":            text("Id of the client that is registered for Rancher.").Required().Sensitive(),
+			"client_id":            fields.String("Id of the client that is registered for Rancher.").Required().Sensitive(),
 			"client_secret":        secret("Secret of that client."),
-			"issuer":               text("URL of the issuer.").Required(),
-			"rancher_url":          text("URL in Rancher to which people are sent back, which ends in `/verify-auth`.").Required(),
+			"issuer":               fields.String("URL of the issuer.").Required(),
+			"rancher_url":          fields.String("URL in Rancher to which people are sent back, which ends in `/verify-auth`.").Required(),
 			"auth_endpoint":        discovered("authorization endpoint"),
 			"token_endpoint":       discovered("token endpoint"),
 			"userinfo_endpoint":    discovered("user info endpoint").Wire("userInfoEndpoint"),
 			"jwks_url":             discovered("issuer's signing keys"),
-			"scopes":               text("Scopes to ask for, separated by spaces, such as `openid profile email`.").Computed().Wire("scope"),
-			"groups_field":         text("Claim that lists a user's groups.").Clearable().Wire("groupsClaim"),
+			"scopes":               fields.String("Scopes to ask for, separated by spaces, such as `openid profile email`.").Computed().Wire("scope"),
+			"groups_field":         fields.String("Claim that lists a user's groups.").Clearable().Wire("groupsClaim"),
 			"group_search_enabled": fields.Bool("Whether Rancher may search the provider for groups.").Default(false),
-			"name_claim":           text("Claim that holds a user's display name, in place of `name`.").Since("2.13"),
-			"email_claim":          text("Claim that holds a user's email address, in place of `email`.").Since("2.13"),
+			"name_claim":           fields.String("Claim that holds a user's display name, in place of `name`.").Since("2.13"),
+			"email_claim":          fields.String("Claim that holds a user's email address, in place of `email`.").Since("2.13"),
 			"certificate":          asPEM(fields.String("PEM certificate that Rancher presents to the issuer, and trusts.")).Normalise(strings.TrimSpace),
 			"private_key":          asPEM(secret("PEM private key of `certificate`.")).Optional().Normalise(strings.TrimSpace),
 			"pkce_method":          fields.String("Method of PKCE, which is off while this is empty.").Clearable().OneOf("S256").Since("2.14"),
 			"logout_all_enabled":   fields.Bool("Whether logging out of Rancher can end the session at the issuer too.").Since("2.13"),
 			"logout_all_forced":    fields.Bool("Whether logging out of Rancher always ends the session at the issuer too.").Since("2.13"),
-			"end_session_endpoint": text("HTTPS URL at which the issuer ends a session.").Check(check.URL("https")).Since("2.13"),
+			"end_session_endpoint": fields.String("HTTPS URL at which the issuer ends a session.").Check(check.URL("https")).Since("2.13"),
 		},
 	}
 }
@@ -59,6 +59,6 @@ func cognito() provider {
 			config["nameClaim"] = nameClaim
 		}
 	}
-	p.fields["groups_field"] = text("Claim that lists a user's groups.").Wire("groupsClaim").Default("cognito:groups")
+	p.fields["groups_field"] = fields.String("Claim that lists a user's groups.").Wire("groupsClaim").Default("cognito:groups")
 	return p
 }

@@ -18,7 +18,7 @@ func oidcClient() resource.Definition {
 		Import:      &resource.Import{Form: "<id>"},
 		Fields: fields.WithMetadata(fields.Object{
 			"redirect_uris":                    fields.List("URLs to which people may be sent back after logging in.").Required().MinItems(1).Check(check.RedirectURI).Wire("redirectURIs"),
-			"description":                      text("What the application is."),
+			"description":                      fields.String("What the application is."),
 			"token_expiration_seconds":         fields.Int("Lifetime of an access or id token, in seconds. Rancher starts with 3600.").Computed().OmitEmpty(),
 			"refresh_token_expiration_seconds": fields.Int("Lifetime of a refresh token, in seconds. Rancher starts with 86400.").Computed().OmitEmpty(),
 			"client_id":                        fields.String("Id that the application presents.").ReadOnly().Wire("status.clientID"),

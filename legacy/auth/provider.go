@@ -118,22 +118,10 @@ func (p provider) plan(ctx context.Context, diff *schema.ResourceDiff, _ any) er
 	return nil
 }
 
-// text is a string that Rancher stores without the space around it.
-func text(description string) fields.Field {
-	return fields.String(description).Equal(func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) })
-}
-
 // secret is what Rancher needs and never shows again.
 func secret(description string) fields.Field {
-	return text(description + " Rancher never returns it, so a change made elsewhere goes unnoticed.").Required().Sensitive().Hidden()
+	return fields.String(description + " Rancher never returns it, so a change made elsewhere goes unnoticed.").Required().Sensitive().Hidden()
 }
 
 // asPEM sends a field without the indentation of a heredoc, which Rancher could not parse.
-func asPEM(f fields.Field) fields.Field {
-	return f.Sensitive().
-		Equal(func(a, b string) bool { return check.Unindent(a) == check.Unindent(b) }).
-		Convert(fields.Codec{
-			ToWire:   func(value any) (any, error) { return check.Unindent(shared.AsString(value)), nil },
-			FromWire: func(wire any) any { return wire },
-		})
-}
+func asPEM(f fields.Field) fields.Field { return f.Sensitive().Tidy(check.Unindent) }

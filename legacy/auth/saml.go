@@ -14,11 +14,11 @@ func saml(id, title, wireType string, more fields.Object) provider {
 			"rancher_api_host": check.HTTPURL, "idp_metadata_content": check.XML, "sp_cert": check.Certificates, "sp_key": check.PrivateKey,
 		},
 		fields: fields.Object{
-			"display_name_field":   text("SAML attribute that holds a user's display name.").Required(),
-			"user_name_field":      text("SAML attribute that holds a user's login name.").Required(),
-			"uid_field":            text("SAML attribute that holds a user's unique id.").Required(),
-			"groups_field":         text("SAML attribute that lists a user's groups.").Required(),
-			"rancher_api_host":     text("URL of Rancher, to which the identity provider sends people back.").Required(),
+			"display_name_field":   fields.String("SAML attribute that holds a user's display name.").Required(),
+			"user_name_field":      fields.String("SAML attribute that holds a user's login name.").Required(),
+			"uid_field":            fields.String("SAML attribute that holds a user's unique id.").Required(),
+			"groups_field":         fields.String("SAML attribute that lists a user's groups.").Required(),
+			"rancher_api_host":     fields.String("URL of Rancher, to which the identity provider sends people back.").Required(),
 			"idp_metadata_content": fields.String("The identity provider's metadata, as XML.").Required().Sensitive().Normalise(strings.TrimSpace),
 			"sp_cert":              asPEM(fields.String("PEM certificate by which the identity provider knows Rancher.")).Required().Normalise(strings.TrimSpace),
 			"sp_key":               asPEM(secret("PEM private key of `sp_cert`.")).Normalise(strings.TrimSpace),
@@ -27,7 +27,7 @@ func saml(id, title, wireType string, more fields.Object) provider {
 }
 
 func entityID() fields.Field {
-	return text("Entity id by which the identity provider knows Rancher. When empty, it is the URL of Rancher's SAML metadata.").Wire("entityID")
+	return fields.String("Entity id by which the identity provider knows Rancher. When empty, it is the URL of Rancher's SAML metadata.").Wire("entityID")
 }
 
 func adfs() provider { return saml("adfs", "Active Directory Federation Services", "adfsConfig", nil) }

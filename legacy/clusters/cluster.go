@@ -17,7 +17,7 @@ func cluster() resource.Definition {
 	endpoint := fields.Object{
 		"enabled":  fields.Bool("Whether the endpoint is on. Rancher refuses this for a new cluster, and for a hosted one.").Default(true),
 		"fqdn":     fields.String("Host name of a load balancer in front of the control plane."),
-		"ca_certs": fields.String("Certificate authority of that host, for the kubeconfig."),
+		"ca_certs": fields.PEM("Certificate authority of that host, for the kubeconfig."),
 	}
 	return resource.Definition{
 		Name: "rancher2_cluster",
@@ -42,7 +42,7 @@ func cluster() resource.Definition {
 			"istio_enabled":              fields.Bool("Whether Rancher has found Istio in the cluster.").ReadOnly(),
 			"enable_cluster_istio":       fields.Bool("Always false.").ReadOnly().Local().Deprecated("Rancher no longer has this setting. Use istio_enabled."),
 			"cluster_registration_token": clusterparts.RegistrationToken(),
-		})).Trimmed(),
+		})),
 		Validate:  validateImport,
 		Plan:      customdiff.Sequence(clusterparts.PlanKubeconfig, warnOfRKE1),
 		Unchanged: leaveRegistry,

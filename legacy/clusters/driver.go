@@ -25,7 +25,7 @@ func clusterDriver() resource.Definition {
 			"checksum":          fields.String("Checksum of the download."),
 			"ui_url":            fields.String("Script that draws the driver's form in Rancher's UI."),
 			"whitelist_domains": fields.List("Domains that the driver's form may reach through Rancher's proxy."),
-		}).Trimmed(),
+		}),
 		Validate: func(config fields.Values) diag.Diagnostics {
 			if config.String("actual_url") == "" {
 				return nil

@@ -36,7 +36,7 @@ func oke() fields.Object {
 		"pod_cidr":                          fields.String("Address range of pods."),
 		"pod_network":                       fields.String("Network plugin: `flannel` or `native`."),
 		"pod_subnet_name":                   fields.String("Existing subnet for pods, with the native plugin."),
-		"private_key_contents":              fields.String("Private API key, as PEM.").Sensitive().Hidden(),
+		"private_key_contents":              fields.PEM("Private API key, as PEM.").Sensitive().Hidden(),
 		"private_key_passphrase":            fields.String("Passphrase of that key.").Sensitive().Hidden(),
 		"quantity_of_node_subnets":          fields.Int("Number of subnets for nodes."),
 		"quantity_per_subnet":               fields.Int("Number of nodes in each.").Default(1),

@@ -37,15 +37,7 @@ func base64PEM(description string) fields.Field {
 		}
 		return base64.StdEncoding.EncodeToString(bytes.TrimSpace(decoded))
 	}
-	same := func(a, b string) bool {
-		x, errX := check.PEMFromBase64(a)
-		y, errY := check.PEMFromBase64(b)
-		return errX == nil && errY == nil && x == y
-	}
-	return fields.String(description).Required().Normalise(trimmed).Equal(same).Convert(fields.Codec{
-		ToWire:   func(value any) (any, error) { return check.PEMFromBase64(shared.AsString(value)) },
-		FromWire: func(wire any) any { return base64.StdEncoding.EncodeToString([]byte(shared.AsString(wire))) },
-	})
+	return fields.Base64PEM(description).Required().Normalise(trimmed)
 }
 
 func certificateLookup() resource.Lookup {

@@ -52,26 +52,13 @@ func secret() resource.Definition {
 		Timeouts:    resource.Minutes(10),
 		Fields: projectSecretFields("secret").With(fields.Object{
 			"data": fields.Map("Values of the secret, each already in base64.").Required().Sensitive().
-				Check(check.Base64).Equal(check.SameBase64).Convert(unwrappedBase64()),
+				Check(check.Base64).Tidy(check.CleanBase64),
 		}),
 		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
 			return clients.OpaqueSecrets(values.String("project_id"), values.String("namespace_id"))
 		},
 		Import:   projectSecretImport(),
 		Validate: requireName,
-	}
-}
-
-func unwrappedBase64() fields.Codec {
-	return fields.Codec{
-		ToWire: func(value any) (any, error) {
-			data := map[string]string{}
-			for key, text := range shared.AsObject(value) {
-				data[key] = check.CleanBase64(shared.AsString(text))
-			}
-			return data, nil
-		},
-		FromWire: func(wire any) any { return wire },
 	}
 }
 

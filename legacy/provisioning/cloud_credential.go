@@ -36,7 +36,7 @@ func cloudCredential() resource.Definition {
 			"name":        fields.String("Name of the credential.").Required(),
 			"description": fields.String("What the credential is for."),
 			"driver":      fields.String("Driver that the credential is for, such as `amazonec2`.").ReadOnly().Local(),
-		})).Trimmed(),
+		})),
 		Validate: validateDriver(kinds, customCredential),
 		Encode:   encodeCustomCredential,
 		Plan:     clusterparts.ReplaceOnSwap(kinds),
@@ -138,7 +138,7 @@ func credentialKinds() fields.Object {
 		"harvester_credential_config": kind("harvester", "Harvester", fields.Object{
 			"cluster_type":       fields.String("Whether this Rancher manages the Harvester cluster.").Required().OneOf("imported", "external"),
 			"cluster_id":         fields.String("Id of an imported Harvester cluster.").Check(check.ClusterID),
-			"kubeconfig_content": fields.String("Kubeconfig of the Harvester cluster.").Required().Sensitive().Hidden().Check(check.YAML).Equal(check.SameYAML),
+			"kubeconfig_content": fields.String("Kubeconfig of the Harvester cluster.").Required().Sensitive().Hidden().Tidy(check.Dedent).Check(check.YAML).Equal(check.SameYAML),
 		}),
 		"linode_credential_config": kind("linode", "Linode", fields.Object{
 			"token": fields.String("API token.").Required().Sensitive().Hidden(),
@@ -157,7 +157,7 @@ func credentialKinds() fields.Object {
 			"secret_key":              fields.String("Secret of the access key.").Required().Sensitive().Hidden(),
 			"default_bucket":          fields.String("Bucket for a cluster that names none."),
 			"default_endpoint":        fields.String("Endpoint for a cluster that names none."),
-			"default_endpoint_ca":     fields.String("Certificate authority of that endpoint.").Sensitive().Wire("defaultEndpointCA"),
+			"default_endpoint_ca":     fields.PEM("Certificate authority of that endpoint.").Sensitive().Wire("defaultEndpointCA"),
 			"default_folder":          fields.String("Folder for a cluster that names none."),
 			"default_region":          fields.String("Region for a cluster that names none."),
 			"default_skip_ssl_verify": fields.Bool("Whether to accept any certificate from the endpoint.").Default(false).Wire("defaultSkipSSLVerify").Convert(asText),

@@ -112,7 +112,7 @@ func authEndpoint() fields.Object {
 	return fields.Object{
 		"enabled":               fields.Bool("Whether the endpoint is on.").Default(false).OmitEmpty(),
 		"fqdn":                  fields.String("Host name of a load balancer in front of the control plane."),
-		"ca_certs":              fields.String("Certificate authority of that host, for the kubeconfig.").KeepWhen(internal),
+		"ca_certs":              fields.PEM("Certificate authority of that host, for the kubeconfig.").KeepWhen(internal),
 		"use_internal_ca_certs": fields.Bool("Whether to fill `ca_certs` with the cluster's own certificate authority.").Default(false).Local(),
 	}
 }

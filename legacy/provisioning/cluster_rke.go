@@ -13,7 +13,7 @@ func rkeConfig() fields.Object {
 	return fields.Object{
 		"machine_global_config":   fields.YAML("RKE2 or K3s configuration of every machine, as YAML. The order of `kube-apiserver-arg` does not count.").Equal(sameGlobalConfig),
 		"chart_values":            fields.YAML("Values of the distribution's own charts, as YAML, under each chart's name."),
-		"additional_manifest":     fields.String("Manifest that every server node applies."),
+		"additional_manifest":     fields.String("Manifest that every server node applies, as one or more YAML documents. It compares by meaning.").Tidy(check.Dedent).Equal(check.SameManifest),
 		"machine_pools":           fields.Blocks("Pool of like machines, matched with Rancher's by name.", machinePool()).Computed().MatchBy("name"),
 		"machine_pool_defaults":   fields.Blocks("Settings for pools that lack their own.", fields.Object{"hostname_length_limit": hostnameLimit()}).Computed().First(),
 		"machine_selector_config": fields.Blocks("Configuration for the machines that a selector matches.", selectorConfig()).Computed(),
@@ -45,7 +45,7 @@ func dataDirectories() fields.Object {
 
 func networking() fields.Object {
 	return fields.Object{
-		"stack_preference": fields.String("IP version that Rancher's health probes use.").OneOf("dual", "ipv6", "ipv4").ExactCase(),
+		"stack_preference": fields.String("IP version that Rancher's health probes use.").OneOf("dual", "ipv6", "ipv4"),
 	}
 }
 
@@ -54,7 +54,7 @@ func etcd() fields.Object {
 		"bucket":                fields.String("Bucket of the snapshots.").Required(),
 		"endpoint":              fields.String("Host of the store.").Required(),
 		"cloud_credential_name": fields.String("Id of the S3 cloud credential.").Check(check.ID),
-		"endpoint_ca":           fields.String("Certificate authority of the store.").Wire("endpointCA"),
+		"endpoint_ca":           fields.PEM("Certificate authority of the store.").Wire("endpointCA"),
 		"folder":                fields.String("Folder within the bucket."),
 		"region":                fields.String("Region of the bucket."),
 		"retention":             fields.Int("Number of snapshots to keep in the store. 0 is the distribution's default.").Computed().OmitEmpty().Since("2.14"),
@@ -98,7 +98,7 @@ func registries() fields.Object {
 		"hostname":                fields.String("Host of the registry.").Required(),
 		"auth_config_secret_name": fields.String("Secret, in the cluster's Fleet workspace, with the user name and password."),
 		"tls_secret_name":         fields.String("Secret with a client certificate."),
-		"ca_bundle":               fields.String("Certificate authority of the registry, as PEM.").Convert(inBase64),
+		"ca_bundle":               fields.PEM("Certificate authority of the registry, as PEM.").Convert(inBase64),
 		"insecure":                fields.Bool("Whether to accept any certificate from the registry.").OmitEmpty().Wire("insecureSkipVerify"),
 	}
 	mirror := fields.Object{

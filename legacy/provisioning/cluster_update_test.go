@@ -97,6 +97,27 @@ func TestUnknownStaysUnknown(t *testing.T) {
 	}
 }
 
+
+func TestAnUnknownFlagIsAChangeEvenFromFalse(t *testing.T) {
+	t.Parallel()
+	_, p := start(t)
+	plan := p.Create(clusterType, withPools(pool("a", "paused", false))).Plan(withPools(pool("a", "paused", acctest.Unknown)))
+	acctest.Equal(t, "the flag", plan.Planned.Get("rke_config.0.machine_pools.0.paused"), acctest.Unknown)
+	acctest.Equal(t, "the version", plan.Planned["resource_version"], acctest.Unknown)
+}
+
+func TestAManifestComparesByMeaning(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	config := func(text string) values { return demo("rke_config.additional_manifest", text) }
+	cluster := p.Create(clusterType, config("\t---\n\tkind: A\n\tb: 1\n\t---\n\tkind: B\n"))
+	acctest.Equal(t, "the manifest", stored(r, clusterKey).Get("spec.rkeConfig.additionalManifest"), "---\nkind: A\nb: 1\n---\nkind: B\n")
+	cluster.Converged(config("# why\r\nb: 1\r\nkind: A\r\n--- # next\r\nkind: B"))
+	for _, text := range []string{"kind: A\nb: 1\n---\nkind: C\n", "kind: A\nb: 1\n", ""} {
+		acctest.Equal(t, "the plan for "+text, cluster.Plan(config(text)).Action, acctest.Update)
+	}
+}
+
 func TestRemovedBlocksThatRancherKeepsStayUnchanged(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)

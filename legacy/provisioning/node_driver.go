@@ -27,7 +27,7 @@ func nodeDriver() resource.Definition {
 			"external_id":       fields.String("Id of the driver in another system."),
 			"ui_url":            fields.String("Script that draws the driver's form in Rancher's UI."),
 			"whitelist_domains": fields.List("Domains that the driver's form may reach through Rancher's proxy."),
-		}).Trimmed(),
+		}),
 	}
 }
 

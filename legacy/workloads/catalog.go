@@ -24,10 +24,7 @@ func catalog() resource.Definition {
 		"git_branch": fields.String("Branch of `git_repo`. When omitted, the current one is kept, and at first it is `master`.").Computed(),
 		"enabled":    fields.Bool("Whether Rancher fetches the repository and offers its charts.").Default(true).Absent(true),
 		"ca_bundle": fields.String("Certificate authority of the repository's server, as base64 of its DER form: a PEM certificate without its first and last line.").
-			Check(check.Base64).Equal(check.SameBase64).Convert(fields.Codec{
-			ToWire:   func(value any) (any, error) { return check.CleanBase64(shared.AsString(value)), nil },
-			FromWire: func(wire any) any { return wire },
-		}),
+			Check(check.Base64).Tidy(check.CleanBase64),
 		"insecure":            fields.Bool("Whether to accept any certificate from the repository's server.").Default(false).OmitEmpty().Wire("insecureSkipTLSVerify"),
 		"insecure_plain_http": fields.Bool("Whether to reach an OCI registry without TLS.").Default(false).OmitEmpty(),
 		"secret_name":         fields.String("Secret with the credentials for the repository.").Check(check.DNSSubdomain).Wire("clientSecret.name"),

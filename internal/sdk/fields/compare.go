@@ -69,9 +69,10 @@ func (f Field) equal(have, want any) bool {
 func (f Field) equalScalars(have, want any) bool {
 	a, isText := have.(string)
 	b, alsoText := want.(string)
-	switch {
-	case !isText || !alsoText:
+	if !isText || !alsoText {
 		return have == want && want != Unknown{}
+	}
+	switch a, b = f.spec.tidy(a), f.spec.tidy(b); {
 	case a == b:
 		return true
 	case f.spec.Equal != nil:

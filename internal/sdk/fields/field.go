@@ -84,7 +84,7 @@ type Spec struct {
 	NeededToCreate, NeedsVersion, Beside bool
 
 	Equal             func(a, b string) bool
-	Normalise         func(string) string
+	Normalise, Tidy   func(string) string
 	KeepWhen          func(prior, planned Values) bool
 	Unordered, Sorted bool
 

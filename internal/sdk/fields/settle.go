@@ -23,12 +23,23 @@ func (o Object) Settle(prior, config, proposed cty.Value, wasConfigured map[stri
 		case f.satisfied(name, have, want):
 			settled[name] = prior.GetAttr(name)
 		case f.spec.Metadata && config.GetAttr(name).IsWhollyKnown():
-			settled[name] = stringMap(shared.PlanKeys(have.StringMap(name), want.StringMap(name), wasConfigured[name]))
+			settled[name] = f.settleKeys(name, prior, config, wasConfigured[name])
 		case f.spec.Kind == KindBlock && !f.spec.Set:
 			settled[name] = f.settleBlocks(prior.GetAttr(name), config.GetAttr(name), settled[name])
 		}
 	}
 	return cty.ObjectVal(settled)
+}
+
+// settleKeys plans labels or annotations, of which those that stay keep their spelling.
+func (f Field) settleKeys(name string, prior, config cty.Value, wasConfigured []string) cty.Value {
+	have, want := Object{name: f}.AsWritten(prior).StringMap(name), Object{name: f}.AsWritten(config).StringMap(name)
+	for key, value := range want {
+		if stored, has := have[key]; has && f.equalScalars(stored, value) {
+			want[key] = stored
+		}
+	}
+	return stringMap(shared.PlanKeys(have, want, wasConfigured))
 }
 
 func (f Field) settleBlocks(prior, config, proposed cty.Value) cty.Value {

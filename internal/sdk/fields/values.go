@@ -9,19 +9,37 @@ import (
 // Unknown stands in Values for what is known only at apply. It equals nothing.
 type Unknown struct{}
 
-// Values converts a state, a plan or a configuration.
-func (o Object) Values(object cty.Value) Values {
+// Values converts a state, a plan or a configuration, and tidies its strings.
+func (o Object) Values(object cty.Value) Values { return o.values(object, Spec.tidy) }
+
+// AsWritten is Values with every string as it stands.
+func (o Object) AsWritten(object cty.Value) Values {
+	return o.values(object, func(_ Spec, text string) string { return text })
+}
+
+func (o Object) values(object cty.Value, form func(Spec, string) string) Values {
 	values := make(Values, len(o))
 	if object == cty.NilVal || object.IsNull() || !object.IsKnown() {
 		return values
 	}
 	for name, f := range o {
-		values[name] = f.value(object.GetAttr(name))
+		values[name] = f.convert(object.GetAttr(name), form)
 	}
 	return values
 }
 
-func (f Field) value(v cty.Value) any {
+func (f Field) value(v cty.Value) any { return f.convert(v, Spec.tidy) }
+
+func (f Field) convert(v cty.Value, form func(Spec, string) string) any {
+	text := func(v cty.Value) any {
+		switch {
+		case !v.IsKnown():
+			return Unknown{}
+		case v.IsNull():
+			return ""
+		}
+		return form(f.spec, v.AsString())
+	}
 	switch {
 	case !v.IsKnown():
 		return Unknown{}
@@ -57,22 +75,12 @@ func (f Field) value(v cty.Value) any {
 			if !item.IsKnown() {
 				return Unknown{}
 			}
-			list = append(list, map[string]any(f.spec.Fields.Values(item)))
+			list = append(list, map[string]any(f.spec.Fields.values(item, form)))
 		}
 		return list
 	default:
 		return text(v)
 	}
-}
-
-func text(v cty.Value) any {
-	switch {
-	case !v.IsKnown():
-		return Unknown{}
-	case v.IsNull():
-		return ""
-	}
-	return v.AsString()
 }
 
 // Planned returns the values to apply. The SDK's plan cannot tell unset from
@@ -131,15 +139,20 @@ func (f Field) counterpart(others []Values, block Values, position int) Values {
 
 func (f Field) counterpartIndex(others []Values, block Values, position int) int {
 	key := f.spec.Key
-	if position < len(others) && (key == "" || others[position][key] == block[key]) {
+	if position < len(others) && (key == "" || f.sameKey(others[position], block)) {
 		return position
 	}
 	for i, other := range others {
-		if key != "" && other[key] == block[key] {
+		if key != "" && f.sameKey(other, block) {
 			return i
 		}
 	}
 	return -1
+}
+
+func (f Field) sameKey(a, b Values) bool {
+	key := f.spec.Key
+	return a[key] == b[key] || f.spec.Fields[key].equalScalars(a[key], b[key])
 }
 
 // zero is the field's value when there is none.

@@ -229,8 +229,8 @@ func (f Field) pair(theirs, want []Values) []int {
 			}
 		}
 	}
-	if key := f.spec.Key; key != "" {
-		claim(func(i, j int) bool { return theirs[j][key] == want[i][key] })
+	if f.spec.Key != "" {
+		claim(func(i, j int) bool { return f.sameKey(theirs[j], want[i]) })
 		return sources
 	}
 	claim(func(i, j int) bool { return f.spec.Fields.same(theirs[j], want[i]) })

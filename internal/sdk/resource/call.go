@@ -41,6 +41,8 @@ type Call struct {
 	def   *Definition
 	data  *schema.ResourceData
 	saved bool
+	// written is Values as the user spelt them, which is how the state holds them.
+	written fields.Values
 }
 
 // ID is the state's id, which is empty before a create.
@@ -122,7 +124,9 @@ func (c *Call) SaveObject(ctx context.Context, id string, object shared.Object) 
 func (c *Call) Save(id string, values fields.Values) error {
 	c.data.SetId(id)
 	c.saved = true
-	for name, value := range values.Clone() {
+	values = values.Clone()
+	c.def.Fields.Respell(values, c.written)
+	for name, value := range values {
 		f, declared := c.def.Fields[name]
 		// Turning a null into a zero would be a change to whatever uses it, and one that no plan showed.
 		_, had := c.Values[name]

@@ -86,6 +86,12 @@ func Management(plural string) func(*shared.Clients, fields.Values) shared.Store
 	return func(clients *shared.Clients, _ fields.Values) shared.Store { return clients.Management(plural) }
 }
 
+// trimmed is the definition as it is served: see fields.Object.Trimmed.
+func (def Definition) trimmed() Definition {
+	def.Fields = def.Fields.Trimmed(def.Store != nil && def.Store(shared.New(), nil).Merges())
+	return def
+}
+
 // Resource builds the SDK's resource. Serve it through Server, which settles its plans.
 func (def Definition) Resource() *schema.Resource {
 	// The deadline-free forms, since each wait has the whole of the timeout.

@@ -3,7 +3,6 @@ package resource
 import (
 	"context"
 
-	"github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 )
 
@@ -19,8 +18,7 @@ func (s *Server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.Gene
 		if err != nil {
 			return nil, err
 		}
-		packed, err := msgpack.Marshal(def.Fields.Generated(values[0], values[1]), values[1].Type())
-		return &tfprotov5.DynamicValue{MsgPack: packed}, err
+		return encode(def.Fields.Generated(values[0], values[1]))
 	}
 	// Before as well as after: of two attributes that conflict, the SDK may keep the empty one.
 	var err error

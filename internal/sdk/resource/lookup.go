@@ -48,7 +48,8 @@ func (l Lookup) AllFields() fields.Object {
 			all[name] = all[name].Computed().Describe(all[name].Spec().Description + " When omitted, it does not narrow the search.")
 		}
 	}
-	return all.With(l.Fields)
+	l.Of.Fields = all.With(l.Fields)
+	return l.Of.trimmed().Fields
 }
 
 // Resource builds the SDK's data source. Serve it through Server, which validates it.

@@ -86,6 +86,7 @@ func (def Definition) newCall(op Op, data *schema.ResourceData, meta any) *Call 
 	call := &Call{Op: op, Clients: clients, def: &def, data: data, Values: fields.Values{}}
 	switch op {
 	case OpLookup:
+		call.written = def.Fields.AsWritten(data.GetRawConfig())
 		for name, value := range def.Fields.Values(data.GetRawConfig()) {
 			if call.Values[name] = value; value == nil {
 				call.Values[name] = def.Fields[name].Spec().Default
@@ -94,7 +95,9 @@ func (def Definition) newCall(op Op, data *schema.ResourceData, meta any) *Call 
 		return call
 	case OpCreate, OpUpdate:
 		call.Planned = def.Fields.Planned(data.GetRawPlan(), data.GetRawConfig())
+		call.written = def.Fields.AsWritten(data.GetRawPlan())
 	default:
+		call.written = def.Fields.AsWritten(data.GetRawState())
 	}
 	if op != OpCreate {
 		call.Prior = def.Fields.Values(data.GetRawState())

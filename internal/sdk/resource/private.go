@@ -1,12 +1,11 @@
 package resource
 
 import (
+	"context"
 	"encoding/json"
+	"slices"
 
-	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/shared"
@@ -17,18 +16,6 @@ import (
 // The state alone cannot tell the two apart. Without the entry such keys are kept.
 // A clearable string that the user set is listed under its own name.
 const configuredKeys = "configured_keys"
-
-func readConfiguredKeys(private []byte) map[string][]string {
-	var entries shared.Object
-	if json.Unmarshal(private, &entries) != nil {
-		return nil
-	}
-	keys := map[string][]string{}
-	for name := range entries.Object(configuredKeys) {
-		keys[name] = entries.Object(configuredKeys).Strings(name)
-	}
-	return keys
-}
 
 func keysOf(object fields.Object, config fields.Values) map[string][]string {
 	keys := map[string][]string{}
@@ -43,13 +30,55 @@ func keysOf(object fields.Object, config fields.Values) map[string][]string {
 	return keys
 }
 
+func readConfiguredKeys(private []byte) map[string][]string {
+	keys, entry := map[string][]string{}, readPrivate(private).Object(configuredKeys)
+	for name := range entry {
+		keys[name] = entry.Strings(name)
+	}
+	return keys
+}
+
 func writeConfiguredKeys(private []byte, keys map[string][]string) []byte {
+	return writePrivate(private, configuredKeys, keys)
+}
+
+// notesEntry is where Call.Notes stand in a resource's private state. A plan
+// that asked Rancher instead could get another answer when it is repeated at apply.
+const notesEntry = "notes"
+
+type notesKey struct{}
+
+func withNotes(ctx context.Context, notes fields.Values) context.Context {
+	return context.WithValue(ctx, notesKey{}, notes)
+}
+
+func notesOf(ctx context.Context) fields.Values {
+	if notes, ok := ctx.Value(notesKey{}).(fields.Values); ok {
+		return notes
+	}
+	return fields.Values{}
+}
+
+func readNotes(private []byte) fields.Values { return readPrivate(private).Object(notesEntry).Clone() }
+
+func writeNotes(private []byte, notes fields.Values) []byte {
+	return writePrivate(private, notesEntry, notes)
+}
+
+func readPrivate(private []byte) shared.Object {
 	var entries shared.Object
-	if json.Unmarshal(private, &entries) != nil || len(keys) == 0 && entries[configuredKeys] == nil {
+	_ = json.Unmarshal(private, &entries) // There is often none.
+	return entries.Clone()
+}
+
+func writePrivate(private []byte, name string, entry any) []byte {
+	entries := readPrivate(private)
+	if shared.SameJSON(entries.Object(name).Clone(), entry) {
 		return private
 	}
-	entries = entries.Clone()
-	entries[configuredKeys] = keys
+	if entries[name] = entry; shared.SameJSON(entry, shared.Object{}) {
+		delete(entries, name)
+	}
 	updated, err := json.Marshal(entries)
 	if err != nil {
 		return private
@@ -57,25 +86,50 @@ func writeConfiguredKeys(private []byte, keys map[string][]string) []byte {
 	return updated
 }
 
-// planClearing plans "" for the clearable strings that are configured so. Modules pass "" for "no opinion", which the
-// incumbent ignores, so only a value that the last apply set is emptied, or one that the incumbent has no argument for.
-func (def Definition) planClearing(r *schema.Resource, planned *tfprotov5.DynamicValue, config cty.Value, configured map[string][]string) error {
-	for name, f := range def.Fields {
-		if spec := f.Spec(); !spec.Clearable || configured[name] == nil && spec.Since == "" || !config.GetAttr(name).RawEquals(cty.StringVal("")) {
-			continue
-		}
-		values, err := decode(r, planned)
-		if err != nil {
-			return err
-		}
-		attributes := values[0].AsValueMap()
-		if held := attributes[name]; held.IsNull() {
-			continue
-		}
-		attributes[name] = cty.StringVal("")
-		if planned.MsgPack, err = msgpack.Marshal(cty.ObjectVal(attributes), values[0].Type()); err != nil {
-			return err
+// importedNote stands from an import until the read that follows it.
+const importedNote = "imported"
+
+// ImportResourceState marks the instance as one that has never been read.
+func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov5.ImportResourceStateRequest) (*tfprotov5.ImportResourceStateResponse, error) {
+	resp, err := s.GRPCProviderServer.ImportResourceState(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	for _, imported := range resp.ImportedResources {
+		imported.Private = writeNotes(imported.Private, fields.Values{importedNote: true})
+	}
+	return resp, nil
+}
+
+// ReadResource carries the resource's notes through a refresh.
+func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
+	notes := readNotes(req.Private)
+	resp, err := s.GRPCProviderServer.ReadResource(withNotes(ctx, notes), req)
+	if err == nil {
+		resp.Private = writeNotes(resp.Private, notes)
+	}
+	return resp, err
+}
+
+// ApplyResourceChange remembers which labels and annotations the user set.
+func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+	notes := readNotes(req.PlannedPrivate)
+	resp, err := s.GRPCProviderServer.ApplyResourceChange(withNotes(ctx, notes), req)
+	def, ours := s.resources[req.TypeName]
+	if err != nil || !ours {
+		return resp, err
+	}
+	values, err := decode(s.provider.ResourcesMap[req.TypeName], req.Config)
+	if err != nil {
+		return nil, err
+	}
+	keys := keysOf(def.Fields, def.Fields.Values(values[0]))
+	if slices.ContainsFunc(resp.Diagnostics, func(d *tfprotov5.Diagnostic) bool { return d.Severity == tfprotov5.DiagnosticSeverityError }) {
+		// What a failed apply was to remove must be planned again.
+		for name, earlier := range readConfiguredKeys(req.PlannedPrivate) {
+			keys[name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(keys[name], earlier))))
 		}
 	}
-	return nil
+	resp.Private = writeConfiguredKeys(writeNotes(resp.Private, notes), keys)
+	return resp, nil
 }

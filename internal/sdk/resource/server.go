@@ -3,7 +3,6 @@ package resource
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/go-cty/cty/msgpack"
@@ -13,7 +12,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/shared"
 )
 
 // Server is the SDK's protocol server, with the few things that the SDK gives
@@ -32,6 +30,7 @@ func NewServer(provider *schema.Provider, area Area) *Server {
 	s := &Server{provider: provider, resources: map[string]Definition{}, lookups: map[string]Lookup{}}
 	provider.ResourcesMap, provider.DataSourcesMap = map[string]*schema.Resource{}, map[string]*schema.Resource{}
 	for _, def := range area.Resources {
+		def = def.trimmed()
 		s.resources[def.Name], provider.ResourcesMap[def.Name] = def, def.Resource()
 	}
 	for _, lookup := range area.DataSources {
@@ -97,87 +96,6 @@ func (s *Server) ValidateDataSourceConfig(ctx context.Context, req *tfprotov5.Va
 	return resp, nil
 }
 
-// PlanResourceChange settles the proposed state before the SDK diffs it: see fields.Object.Settle.
-func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
-	def, ours := s.resources[req.TypeName]
-	if !ours {
-		return s.GRPCProviderServer.PlanResourceChange(ctx, req)
-	}
-	r := s.provider.ResourcesMap[req.TypeName]
-	values, err := decode(r, req.PriorState, req.Config, req.ProposedNewState)
-	if err != nil {
-		return nil, err
-	}
-	prior, config, proposed := values[0], values[1], values[2]
-	if !prior.IsNull() && !proposed.IsNull() {
-		settled := def.Fields.Settle(prior, config, proposed, readConfiguredKeys(req.PriorPrivate))
-		settled = def.keepUnchanged(prior, config, settled, readNotes(req.PriorPrivate))
-		packed, err := msgpack.Marshal(settled, proposed.Type())
-		if err != nil {
-			return nil, err
-		}
-		req.ProposedNewState = &tfprotov5.DynamicValue{MsgPack: packed}
-	}
-	ctx, warnings := shared.CollectWarnings(ctx)
-	resp, err := s.GRPCProviderServer.PlanResourceChange(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	if !prior.IsNull() {
-		resp.PlannedPrivate = writeNotes(resp.PlannedPrivate, readNotes(req.PriorPrivate))
-		resp.PlannedPrivate = writeConfiguredKeys(resp.PlannedPrivate, readConfiguredKeys(req.PriorPrivate))
-	}
-	if !prior.IsNull() && !proposed.IsNull() && len(resp.RequiresReplace) == 0 && resp.PlannedState != nil {
-		if err := def.planClearing(r, resp.PlannedState, config, readConfiguredKeys(req.PriorPrivate)); err != nil {
-			return nil, err
-		}
-		for _, path := range def.Fields.Ignored(def.Fields.Values(prior), def.Fields.Values(config)) {
-			shared.Warn(ctx, "Rancher ignores a change to "+path,
-				"%s of %s %q can be set only at creation, so no change is planned. Put the old value back, or replace the resource.",
-				path, def.Name, prior.GetAttr("id").AsString())
-		}
-	}
-	if def.PlanDestroy != nil && !prior.IsNull() && (proposed.IsNull() || len(resp.RequiresReplace) > 0) {
-		s.planDestroy(ctx, def, prior)
-	}
-	for _, w := range warnings() {
-		resp.Diagnostics = append(resp.Diagnostics, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityWarning, Summary: w.Summary, Detail: w.Detail})
-	}
-	return resp, nil
-}
-
-func (s *Server) planDestroy(ctx context.Context, def Definition, prior cty.Value) {
-	data := s.provider.ResourcesMap[def.Name].Data(nil)
-	data.SetId(prior.GetAttr("id").AsString())
-	clients, _ := s.provider.Meta().(*shared.Clients)
-	values := def.Fields.Values(prior)
-	// A warning that cannot be worked out must not block a destroy.
-	_ = def.PlanDestroy(ctx, &Call{Op: OpDelete, Clients: clients, Prior: values, Values: values, def: &def, data: data})
-}
-
-// ApplyResourceChange remembers which labels and annotations the user set.
-func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
-	notes := readNotes(req.PlannedPrivate)
-	resp, err := s.GRPCProviderServer.ApplyResourceChange(withNotes(ctx, notes), req)
-	def, ours := s.resources[req.TypeName]
-	if err != nil || !ours {
-		return resp, err
-	}
-	values, err := decode(s.provider.ResourcesMap[req.TypeName], req.Config)
-	if err != nil {
-		return nil, err
-	}
-	keys := keysOf(def.Fields, def.Fields.Values(values[0]))
-	if slices.ContainsFunc(resp.Diagnostics, func(d *tfprotov5.Diagnostic) bool { return d.Severity == tfprotov5.DiagnosticSeverityError }) {
-		// What a failed apply was to remove must be planned again.
-		for name, earlier := range readConfiguredKeys(req.PlannedPrivate) {
-			keys[name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(keys[name], earlier))))
-		}
-	}
-	resp.Private = writeConfiguredKeys(writeNotes(resp.Private, notes), keys)
-	return resp, nil
-}
-
 func decode(r *schema.Resource, packed ...*tfprotov5.DynamicValue) ([]cty.Value, error) {
 	ty := r.CoreConfigSchema().ImpliedType()
 	values := make([]cty.Value, len(packed))
@@ -191,4 +109,9 @@ func decode(r *schema.Resource, packed ...*tfprotov5.DynamicValue) ([]cty.Value,
 		}
 	}
 	return values, nil
+}
+
+func encode(value cty.Value) (*tfprotov5.DynamicValue, error) {
+	packed, err := msgpack.Marshal(value, value.Type())
+	return &tfprotov5.DynamicValue{MsgPack: packed}, err
 }

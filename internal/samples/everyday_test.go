@@ -1,0 +1,197 @@
+package samples_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/samples"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/shared"
+)
+
+// trial is one walk of one sample, on a stand-in of its own.
+type trial struct {
+	samples.Walk
+	fields   fields.Object
+	rancher  *acctest.Rancher
+	instance *acctest.Resource
+	v3       bool
+}
+
+// everyWalk tries the SDK's declarations, also those of the ported types, which the twin tests hold to them.
+func everyWalk(t *testing.T, try func(*testing.T, trial)) {
+	t.Helper()
+	for _, sample := range samples.All() {
+		for n := range sample.Walks() {
+			t.Run(fmt.Sprintf("%s/%d", sample.Name(), n), func(t *testing.T) {
+				t.Parallel()
+				rancher, def := sample.StandIn(t).WithEnv(ledger.Switch, "all"), sample.Definition
+				provider := rancher.Provider()
+				v3 := def.Store != nil && def.Store(shared.New(), nil).Merges()
+				try(t, trial{sample.Walk(t, rancher, provider, n), def.Fields, rancher, provider.Resource(sample.Type), v3})
+			})
+		}
+	}
+}
+
+// rewrite returns a configuration with each of its values, other than a block, replaced.
+func rewrite(object fields.Object, config acctest.Values, with func(fields.Field, any) any) acctest.Values {
+	config = config.Clone()
+	for name, value := range config {
+		if spec := object[name].Spec(); spec.Kind != fields.KindBlock {
+			config[name] = with(object[name], value)
+			continue
+		}
+		for i, block := range config.Objects(name) {
+			shared.AsList(value)[i] = map[string]any(rewrite(object[name].Spec().Fields, block, with))
+		}
+	}
+	return config
+}
+
+// eachText is rewrite for every string, those in lists and maps too.
+func eachText(object fields.Object, config acctest.Values, with func(fields.Field, string) any) acctest.Values {
+	var edit func(f fields.Field, value any) any
+	edit = func(f fields.Field, value any) any {
+		for i, item := range shared.AsList(value) {
+			shared.AsList(value)[i] = edit(f, item)
+		}
+		for key, item := range shared.AsObject(value) {
+			shared.AsObject(value)[key] = edit(f, item)
+		}
+		if text, isText := value.(string); isText {
+			return with(f, text)
+		}
+		return value
+	}
+	return rewrite(object, config, edit)
+}
+
+// unread reports whether a path of a plan leads to what Rancher never returns.
+func unread(object fields.Object, path string) bool {
+	for step := range strings.SplitSeq(path, ".") {
+		if f, declared := object[step]; declared {
+			spec := f.Spec()
+			if object = spec.Fields; spec.Hidden || spec.Local || spec.Volatile || !spec.Optional && !spec.Required {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// What a heredoc or a file adds to a value, the letter case of one from a fixed set, and a null in a map change nothing.
+func TestInputAsPeopleSaveIt(t *testing.T) {
+	t.Parallel()
+	everyWalk(t, func(t *testing.T, tr trial) {
+		untidy := func(config acctest.Values) acctest.Values {
+			return eachText(tr.fields, config, func(f fields.Field, text string) any {
+				spec := f.Spec()
+				if len(spec.OneOf) > 0 {
+					text = strings.ToUpper(text)
+				}
+				if ownData := spec.Kind == fields.KindMap && (!tr.v3 || spec.Local); ownData || text == "" {
+					return text
+				}
+				return "  " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\r\n  ") + "\r\n"
+			})
+		}
+		clean := tr.Config(samples.Set)
+		config := untidy(clean)
+		tr.instance.Apply(rewrite(tr.fields, config, func(_ fields.Field, value any) any {
+			if entries := shared.AsObject(value); entries != nil {
+				entries["unset"] = nil
+			}
+			return value
+		}))
+		tr.rancher.Settle()
+		stored := everything(t, tr.rancher)
+		if at := strings.Index(stored, `\r\n`); at >= 0 {
+			t.Errorf("Rancher holds a heredoc's space: %s", stored[at-60:at])
+		}
+		// What refers to an attribute was planned with the configured text.
+		compare(t, tr.fields, "", config, tr.instance.State, stored)
+		tr.instance.Converged(config)
+		acctest.Equal(t, "the plan for clean input", tr.instance.Plan(clean).Changed, nil)
+
+		tr.instance.Apply(tr.Config(samples.Changed))
+		acctest.Equal(t, "the plan over a clean state", tr.instance.Plan(untidy(tr.Config(samples.Changed))).Changed, nil)
+	})
+}
+
+// What somebody else changes or removes is put back. An import shows that: it lacks only what
+// Rancher never returns, and one update in place supplies that.
+func TestDriftIsUndoneAndAnImportConverges(t *testing.T) {
+	t.Parallel()
+	everyWalk(t, func(t *testing.T, tr trial) {
+		config := tr.Config(samples.Set)
+		if tr.instance.Apply(config); tr.instance.Type == "rancher2_custom_user_token" || tr.instance.Type == "rancher2_user" {
+			// One's import id holds a secret, and the other takes a cleared must_change_password for the user's own doing.
+			return
+		}
+		var imported *acctest.Resource
+		for _, stage := range []samples.Stage{samples.Changed, samples.Least} {
+			tr.rancher.Settle()
+			other := *tr.instance
+			other.Apply(tr.Config(stage))
+			tr.rancher.Settle()
+			tr.instance.Refresh()
+			tr.instance.Apply(config)
+			tr.rancher.Settle()
+
+			imported = tr.instance.Provider.Import(tr.instance.Type, tr.ImportID(tr.instance.State))
+			plan := imported.Plan(config)
+			changed := slices.DeleteFunc(acctest.Differences(imported.State, plan.Planned, true), func(path string) bool { return unread(tr.fields, path) })
+			if plan.Action == acctest.Replace || len(changed) > 0 {
+				t.Errorf("after a drift to the stage %s, the plan of an import is %s, for %v", stage, plan.Action, changed)
+			}
+		}
+		imported.Apply(config)
+		imported.Converged(config)
+	})
+}
+
+
+
+// A value, an element or a dynamic block that another resource has yet to give is no error, and is planned as unknown.
+func TestUnknownStaysUnknown(t *testing.T) {
+	t.Parallel()
+	everyWalk(t, func(t *testing.T, tr trial) {
+		config := tr.Config(samples.Changed)
+		dynamicBlocks := config.Clone()
+		for name := range config {
+			if tr.fields[name].Spec().Kind == fields.KindBlock {
+				dynamicBlocks[name] = acctest.Unknown
+			}
+		}
+		values := rewrite(tr.fields, config, func(fields.Field, any) any { return acctest.Unknown })
+		tr.instance.Plan(values)
+		tr.instance.Plan(dynamicBlocks)
+
+		tr.instance.Apply(tr.Config(samples.Set))
+		tr.instance.Apply(config)
+		tr.instance.Plan(eachText(tr.fields, config, func(fields.Field, string) any { return acctest.Unknown }))
+		// The SDK takes an unknown value in a block for its zero, which is what these are in the state.
+		booleans := rewrite(tr.fields, config, func(_ fields.Field, value any) any {
+			if value == false {
+				return acctest.Unknown
+			}
+			return value
+		})
+		for _, unknown := range []acctest.Values{values, booleans, dynamicBlocks} {
+			planned := tr.instance.Plan(unknown).Planned
+			for _, path := range acctest.Differences(unknown, config, false) {
+				// The elements of a set have no fixed place.
+				if name, rest, _ := strings.Cut(path, "."); planned.Get(path) != acctest.Unknown && (rest == "" || !tr.fields[name].Spec().Set) {
+					t.Errorf("%s is planned as %v", path, planned.Get(path))
+				}
+			}
+		}
+	})
+}
+
+

@@ -1,0 +1,130 @@
+package resource
+
+import (
+	"context"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/shared"
+)
+
+// PlanResourceChange settles the proposed state before the SDK diffs it, and then plans what the SDK cannot.
+func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	def, ours := s.resources[req.TypeName]
+	if !ours {
+		return s.GRPCProviderServer.PlanResourceChange(ctx, req)
+	}
+	r := s.provider.ResourcesMap[req.TypeName]
+	values, err := decode(r, req.PriorState, req.Config, req.ProposedNewState)
+	if err != nil {
+		return nil, err
+	}
+	prior, config, proposed := values[0], values[1], values[2]
+	notes, configured := readNotes(req.PriorPrivate), readConfiguredKeys(req.PriorPrivate)
+	if !prior.IsNull() && !proposed.IsNull() {
+		proposed = def.keepUnchanged(prior, config, def.Fields.Settle(prior, config, proposed, configured), notes)
+		if req.ProposedNewState, err = encode(proposed); err != nil {
+			return nil, err
+		}
+	}
+	ctx, warnings := shared.CollectWarnings(ctx)
+	resp, err := s.GRPCProviderServer.PlanResourceChange(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if !prior.IsNull() {
+		resp.PlannedPrivate = writeConfiguredKeys(writeNotes(resp.PlannedPrivate, notes), configured)
+	}
+	destroys := !prior.IsNull() && (proposed.IsNull() || len(resp.RequiresReplace) > 0)
+	if destroys {
+		s.planDestroy(ctx, def, prior)
+	}
+	if !prior.IsNull() && !proposed.IsNull() && resp.PlannedState != nil {
+		if values, err = decode(r, resp.PlannedState); err != nil {
+			return nil, err
+		}
+		planned := def.planUnknown(values[0], proposed)
+		if !destroys {
+			planned = def.planClearing(planned, config, configured)
+			def.warnOfIgnored(ctx, prior, config)
+		}
+		if resp.PlannedState, err = encode(planned); err != nil {
+			return nil, err
+		}
+	}
+	for _, w := range warnings() {
+		resp.Diagnostics = append(resp.Diagnostics, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityWarning, Summary: w.Summary, Detail: w.Detail})
+	}
+	return resp, nil
+}
+
+// keepUnchanged puts the prior value back in the attributes that Unchanged names.
+func (def Definition) keepUnchanged(prior, config, proposed cty.Value, notes fields.Values) cty.Value {
+	if def.Unchanged == nil || !proposed.IsKnown() {
+		return proposed
+	}
+	kept := proposed.AsValueMap()
+	for _, name := range def.Unchanged(def.Fields.Values(prior), def.Fields.Values(config), notes) {
+		kept[name] = prior.GetAttr(name)
+	}
+	return cty.ObjectVal(kept)
+}
+
+// planUnknown puts back the unknown values that the SDK loses. In a block it reads an unknown boolean
+// or number as zero, and plans no change if the state has that. An unknown set it takes for an omitted one.
+func (def Definition) planUnknown(planned, proposed cty.Value) cty.Value {
+	if proposed.IsWhollyKnown() {
+		return planned
+	}
+	lost := false
+	planned, _ = cty.Transform(planned, func(path cty.Path, value cty.Value) (cty.Value, error) {
+		// A path into a set, or into a block that only the plan has, leads nowhere.
+		if asked, err := path.Apply(proposed); err == nil && !asked.IsKnown() && value.IsKnown() {
+			lost = true
+			return cty.UnknownVal(value.Type()), nil
+		}
+		return value, nil
+	})
+	attributes := planned.AsValueMap()
+	for name, f := range def.Fields {
+		if lost && f.Spec().Volatile {
+			attributes[name] = cty.UnknownVal(attributes[name].Type())
+		}
+	}
+	return cty.ObjectVal(attributes)
+}
+
+// planClearing plans "" for the clearable strings that are configured so. Modules pass "" for "no opinion", which the
+// incumbent ignores, so only a value that the last apply set is emptied, or one that the incumbent has no argument for.
+func (def Definition) planClearing(planned, config cty.Value, configured map[string][]string) cty.Value {
+	attributes, empty := planned.AsValueMap(), cty.StringVal("")
+	for name, f := range def.Fields {
+		spec := f.Spec()
+		if spec.Clearable && (configured[name] != nil || spec.Since != "") && config.GetAttr(name).RawEquals(empty) && !attributes[name].IsNull() {
+			attributes[name] = empty
+		}
+	}
+	return cty.ObjectVal(attributes)
+}
+
+func (def Definition) warnOfIgnored(ctx context.Context, prior, config cty.Value) {
+	for _, path := range def.Fields.Ignored(def.Fields.Values(prior), def.Fields.Values(config)) {
+		shared.Warn(ctx, "Rancher ignores a change to "+path,
+			"%s of %s %q can be set only at creation, so no change is planned. Put the old value back, or replace the resource.",
+			path, def.Name, prior.GetAttr("id").AsString())
+	}
+}
+
+func (s *Server) planDestroy(ctx context.Context, def Definition, prior cty.Value) {
+	if def.PlanDestroy == nil {
+		return
+	}
+	data := s.provider.ResourcesMap[def.Name].Data(nil)
+	data.SetId(prior.GetAttr("id").AsString())
+	clients, _ := s.provider.Meta().(*shared.Clients)
+	values := def.Fields.Values(prior)
+	// A warning that cannot be worked out must not block a destroy.
+	_ = def.PlanDestroy(ctx, &Call{Op: OpDelete, Clients: clients, Prior: values, Values: values, def: &def, data: data})
+}
