@@ -11,21 +11,20 @@
 //	effect token/2-update token/(tok timed) ttl
 //
 // "fails" is a step that the incumbent cannot apply or plan. A finding that no
-// entry of the differences folder allows fails the check.
+// entry of differences.yaml allows fails the check.
 package compat
 
 import (
-	"embed"
+	_ "embed"
 	"fmt"
-	"io/fs"
 	"regexp"
 	"strings"
 
 	"sigs.k8s.io/yaml"
 )
 
-//go:embed differences/*.yaml
-var differenceFiles embed.FS
+//go:embed differences.yaml
+var differenceFile []byte
 
 // Difference is one deliberate difference from the incumbent. The manual's page on switching shows them all.
 type Difference struct {
@@ -40,20 +39,11 @@ type Difference struct {
 
 // Differences returns the list.
 func Differences() ([]Difference, error) {
-	names, err := fs.Glob(differenceFiles, "differences/*.yaml")
 	var all []Difference
-	for _, name := range names {
-		text, err := differenceFiles.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		var some []Difference
-		if err := yaml.UnmarshalStrict(text, &some); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		all = append(all, some...)
+	if err := yaml.UnmarshalStrict(differenceFile, &all); err != nil {
+		return nil, fmt.Errorf("differences.yaml: %w", err)
 	}
-	return all, err
+	return all, nil
 }
 
 // Explains returns the pattern that allows a finding, or "".

@@ -4,7 +4,7 @@
 //
 // A folder there needs no entry unless it needs something of the kind that
 // Scenario describes. What differs from the incumbent on purpose is listed in
-// internal/compat/differences.
+// internal/compat/differences.yaml.
 package scenarios
 
 import (

@@ -1,0 +1,341 @@
+# Every deliberate difference from the incumbent: see differences.go.
+- types: provider
+  what: The block is validated before any request. Half a key pair, or a `ca_certs` that is not PEM, is an error. `ca_certs` is the only trust store, for logins too.
+  why: The incumbent ignores the first, crashes on the second, and trusts two different sets of authorities.
+- types: provider
+  what: No credential at all is an error only when something needs one. With `bootstrap = true`, a token in the environment is ignored.
+  why: A service account token needs none, and the environment's token is meant for the admin provider.
+  allows:
+    - schema provider.retries computed
+- types: all
+  what: An object leaves the state only when Rancher says that it is gone. After a 403 that cannot be settled it stays, with a warning.
+  why: Otherwise a lost right or a proxy's error page makes Terraform plan to create everything again.
+- types: all
+  what: A new object carries the annotation `terraform.cattle.io/create-id`, which the state does not show.
+  why: It finds the object again when the answer to its creation is lost, with no duplicate and no guess.
+  allows:
+    # Rancher adds this one only to a role template that comes with no annotation.
+    - effect role-template/* roleTemplate/* annotations.cleanup.cattle.io/rtUpgradeCluster
+- types: all
+  what: A `rancher.io/` or `cattle.io/` label or annotation that this provider applied is removed when it leaves the configuration. One that only the incumbent applied is kept.
+  why: The incumbent never removes one, and its state does not say who set a key.
+- types: all
+  what: Values from a fixed set are accepted in any letter case and sent as Rancher spells them. Ids and other strings of a known form are checked at plan time.
+  why: The incumbent lets them through the plan, and Rancher then refuses them.
+- types: all
+  what: The space that a file or a heredoc puts around a value is no change, and is not sent. Nor is the indentation of PEM or YAML. A document such as `user_data`, and the maps of a Kubernetes object, are sent as written.
+  why: Rancher's v3 API trims what it is sent, so the incumbent shows such a value in every plan. Elsewhere it stores an id or a key that cannot work.
+- types: all
+  what: An update changes only what the configuration changed, and matches pools by name. Finalizers, fields that the schema does not know, extended quotas and the autoscaler's `quantity` stay.
+  why: The incumbent writes the whole object from its plan, which erases them.
+- types: all
+  what: What was emptied or removed in Rancher shows in the plan, such as a project's quota, a secret's data or `inherited_cluster_roles`.
+  why: The incumbent keeps the old value in the state.
+- types: auth_config_*, cloud_credential, cluster, pod_security_admission_configuration_template
+  what: A value that is switched off or removed reaches Rancher, such as `tls`, `default_region`, the authorized endpoint, a drain flag or an exemption. The first plan shows what the incumbent left behind, except for a cluster's private registry, which is kept. Creating an auth config clears the optional settings that it omits.
+  why: The incumbent cannot send `false` or an empty value, so the old one stays in force and shows in every plan. Rancher's webhook refuses its switch from `min_available` to `max_unavailable`.
+  allows:
+    - takeover auth-config-directory/2-update rancher2_auth_config_* update start_tls
+    - takeover auth-config-directory/2-update rancher2_auth_config_* update tls
+    - takeover auth-config-directory/2-update rancher2_auth_config_openldap.a update nested_group_membership_enabled
+    - takeover auth-config-directory/3-clear rancher2_auth_config_* update certificate
+    - takeover auth-config-directory/3-clear rancher2_auth_config_* update *_search_filter
+    - takeover auth-config-directory/3-clear rancher2_auth_config_activedirectory.a update default_login_domain
+    - takeover auth-config-saml/3-clear rancher2_auth_config_ping.a update entity_id_field
+    - recorded auth-config-*/3-clear rancher2_auth_config_* update allowed_principal_ids
+    - recorded auth-config-oauth/2-update rancher2_auth_config_github.a update tls
+    - recorded auth-config-oauth/3-clear rancher2_auth_config_azuread.a update group_membership_filter
+    - takeover auth-config-*/3-clear rancher2_auth_config_* update allowed_principal_ids
+    - takeover auth-config-oauth/2-update rancher2_auth_config_github.a update tls
+    - takeover auth-config-oauth/3-clear rancher2_auth_config_azuread.a update group_membership_filter
+    - effect auth-config-directory/2-update authConfig/* starttls
+    - effect auth-config-directory/2-update authConfig/* tls
+    - effect auth-config-directory/2-update authConfig/openldap nestedGroupMembershipEnabled
+    - effect auth-config-directory/3-clear authConfig/* starttls
+    - effect auth-config-directory/3-clear authConfig/* tls
+    - effect auth-config-directory/3-clear authConfig/openldap nestedGroupMembershipEnabled
+    - effect auth-config-directory/3-clear authConfig/* certificate
+    - effect auth-config-directory/3-clear authConfig/* *SearchFilter
+    - effect auth-config-directory/3-clear authConfig/activedirectory defaultLoginDomain
+    - effect auth-config-saml/3-clear authConfig/ping entityID
+    - effect auth-config-*/3-clear authConfig/* allowedPrincipalIds
+    - effect auth-config-oauth/2-update authConfig/github tls
+    - effect auth-config-oauth/3-clear authConfig/azuread groupMembershipFilter
+    - recorded project-edge-cases/2-update rancher2_pod_security_admission_configuration_template.exempt update exemptions
+    - recorded psa-template/3-clear rancher2_pod_security_admission_configuration_template.full update description
+    - recorded psa-template/3-clear rancher2_pod_security_admission_configuration_template.full update exemptions.0.*
+    - takeover project-edge-cases/2-update rancher2_pod_security_admission_configuration_template.exempt update exemptions
+    - takeover psa-template/3-clear rancher2_pod_security_admission_configuration_template.full update description
+    - takeover psa-template/3-clear rancher2_pod_security_admission_configuration_template.full update exemptions.0.*
+    - effect project-edge-cases/2-update podSecurityAdmissionConfigurationTemplate/scn-edge configuration.exemptions.namespaces
+    - effect psa-template/3-clear podSecurityAdmissionConfigurationTemplate/scn-psa-full configuration.exemptions.*
+    - effect psa-template/3-clear podSecurityAdmissionConfigurationTemplate/scn-psa-full description
+    - recorded cloud-credential/3-clear rancher2_cloud_credential.* update *_credential_config.0.default_*
+    - takeover cloud-credential/3-clear rancher2_cloud_credential.* update *_credential_config.0.default_*
+    - effect cloud-credential/3-clear cloudCredential/* *credentialConfig.default*
+    - fails cluster-imported/2-update
+    - recorded cluster-imported/3-clear rancher2_cluster.bare update cluster_auth_endpoint.0.*
+    - takeover cluster-imported/3-clear rancher2_cluster.bare update cluster_auth_endpoint.0.*
+    - takeover cluster-aks*/2-update rancher2_cluster.aks update aks_config_v2.0.authorized_ip_ranges
+    - takeover cluster-rke2-k3s/2-update rancher2_cluster.rke2 update rke2_config.0.upgrade_strategy.0.drain_*_nodes
+    - effect cluster-aks*/2-update cluster/(cla-aks) *aksConfig.authorizedIpRanges
+    - effect cluster-rke2-k3s/2-update cluster/(clk-rke2) rke2Config.rke2upgradeStrategy.drain*Nodes
+    - effect cluster-imported/3-clear cluster/(cli-bare) localClusterAuthEndpoint.*
+    - effect cluster-imported/3-clear cluster/(cli-full-renamed) importedConfig.privateRegistryURL
+    # What the incumbent's refused update would have set.
+    - effect cluster-imported/3-clear cluster/(cli-full-renamed) defaultPodSecurityAdmissionConfigurationTemplateName
+    - effect cluster-imported/3-clear cluster/(cli-full-renamed) desired*Image
+    - effect cluster-imported/3-clear cluster/(cli-full-renamed) dockerRootDir
+    - effect cluster-imported/3-clear cluster/(cli-full-renamed) enableNetworkPolicy
+- types: user, secret_v2, app_v2
+  what: If the very first plan runs with `-refresh=false`, it shows an update that changes no value. A plan that refreshes is empty.
+  why: These types gain a sensitive write-only argument, and Terraform notes in the state which arguments are sensitive.
+  allows:
+    - recorded * rancher2_user.* update
+    - recorded * rancher2_secret_v2.* update
+    - recorded * rancher2_app_v2.* update
+- types: token, custom_user_token
+  what: A `ttl` that is unset, 0 or above the server's maximum is no change. `expires_at` shows the real expiry.
+  why: The incumbent replaces such a token on every apply.
+  allows:
+    - schema rancher2_token.ttl default
+    - schema rancher2_custom_user_token.ttl default
+- types: token, custom_user_token
+  what: Changing `renew` keeps the token. Both types can be imported.
+  why: It says what to do at expiry, and is no part of the token.
+  allows:
+    - schema rancher2_token.renew force_new
+    - schema rancher2_custom_user_token.renew force_new
+- types: token, custom_user_token
+  what: "`labels` and `annotations` stay in the state alone, and adding the first of them to an existing token is no change."
+  why: Rancher drops them, so the incumbent shows them in every plan.
+- types: user
+  what: The password is set only when it changes. `must_change_password` is updated in place, and is no change once the user has chosen a password.
+  why: The incumbent resets the password on every update, which clears that flag, and then replaces the user.
+  allows:
+    - schema rancher2_user.must_change_password force_new
+    - takeover user-must-change-password/2-update rancher2_user.a update must_change_password
+    - recorded user-must-change-password/2-update rancher2_user.a update must_change_password
+    - effect user-must-change-password/2-update user/* mustChangePassword
+    - effect user-must-change-password/2-update setting/first-login value
+- types: user (data source)
+  what: With neither `username` nor `name` it is an error.
+  why: The incumbent returns nothing and says nothing.
+- types: bootstrap
+  what: A refresh replaces a dead token, and never drops the resource. A changed `token_ttl` rotates the token, and a changed `ui_default_landing` is sent.
+  why: The state may hold the only copy of the admin's password, and the admin provider needs a live token during the plan.
+- types: global_role, role_template
+  what: A rule may have any verb. Those of Kubernetes and Rancher are sent in lower case.
+  why: The incumbent refuses legal verbs such as `approve`, and sends `GET`, which Kubernetes never matches.
+- types: global_role, role_template
+  what: An empty rule block is skipped, so `rules {}` alone removes all rules. Taking out every block still keeps Rancher's rules, and earns a warning.
+  why: The incumbent discards all rules after an empty first block, crashes on a later one, and keeps permissions without a word.
+- types: global_role, role_template, auth_config_*
+  what: Changing a description, a search filter or another argument whose page says so to `""` empties it, if this provider applied its last value.
+  why: The incumbent takes `""` for an omitted argument, so it can never empty one.
+- types: role_template
+  what: "`external_rules` are sent only while `external` is true. A destroy waits until the role is gone, and for the roles that inherit from it."
+  why: Rancher's webhook refuses the first otherwise, and the incumbent can fail to destroy a role together with its heir.
+- types: cluster_role_template_binding, project_role_template_binding
+  what: A binding for both a user and a group, or a new one for neither, fails the plan.
+  why: Rancher refuses both, which the incumbent finds only at apply.
+- types: feature
+  what: An apply that restarts Rancher waits until it has gone down and is back. An unknown name leaves nothing in the state, and the type can be imported.
+  why: The incumbent can finish before the restart begins, or fail because of it.
+- types: principal (data source)
+  what: A result with exactly that name or login is preferred.
+  why: The incumbent takes the first result, so `dev` can give `devops-admin`.
+- types: auth_config_*
+  what: "`enabled = false` turns the provider off, and the plan warns that Rancher then deletes its users, tokens and role bindings. If the provider is to stay on, set `true` before the first apply."
+  why: The incumbent leaves a SAML, GitHub, Azure or OIDC provider on, and shows the change in every plan.
+  allows:
+    - takeover auth-config-enabled/3-disable rancher2_auth_config_okta.a update enabled
+    - effect auth-config-enabled/3-disable authConfig/okta enabled
+    - effect auth-config-enabled/3-disable authConfig/okta annotations.management.cattle.io/auth-provider-cleanup
+- types: auth_config_githubapp, auth_config_generic_oidc, auth_config_freeipa
+  what: "`private_key`, which is now always sensitive, and FreeIPA's `nested_group_membership_enabled` stay in the state. One update in place puts them there."
+  why: Rancher returns neither, so the incumbent stores nothing, shows them in every plan and prints the GitHub App's key.
+  allows:
+    - takeover auth-config-private-keys/* rancher2_auth_config_* update private_key
+    - takeover auth-config-directory/1-create rancher2_auth_config_freeipa.a update nested_group_membership_enabled
+- types: auth_config_activedirectory
+  what: The two `migration-` annotations that Rancher adds are kept, and are no change.
+  why: The incumbent deletes them when `annotations` is set. They record that Rancher's migration of user ids has run.
+  allows:
+    - effect auth-config-directory/* authConfig/activedirectory annotations.migration-*
+    - back auth-config-directory/* rancher2_auth_config_activedirectory.a update annotations.migration-*
+- types: auth_config_*
+  what: A restricted `access_mode` with no `allowed_principal_ids` fails the plan. A URL, PEM or XML value that Rancher cannot use earns a warning. Every provider can be imported.
+  why: The incumbent finds the first only at apply, and the second shows only when somebody tries to log in.
+- types: project
+  what: Creating a project whose name is taken earns a warning. So does destroying one that has namespaces, which the warning names.
+  why: Rancher allows the first, and deletes those namespaces whether or not Terraform manages them.
+- types: project, namespace
+  what: With `wait_for_cluster = false`, the object is created although the cluster is not yet active. A namespace waits until the cluster can be reached.
+  why: The incumbent fails at once, so a new cluster needs a second apply.
+- types: namespace
+  what: The label `kubernetes.io/metadata.name` and a container limit inherited from the project are no change.
+  why: The server puts both back, so the incumbent shows them in every plan.
+- types: namespace
+  what: A namespace that was taken out of its project is moved back. A `project_id` in another cluster still changes nothing, and earns a warning.
+  why: The incumbent notices neither, and a replacement would delete all that the namespace holds.
+- types: namespace
+  what: Namespaces of a project with a quota are created one at a time, and a quota that fails validation is an error at creation and a warning afterwards.
+  why: Created together they can overrun the quota, and then are active with a quota of zero.
+- types: secret, registry, certificate
+  what: One that lives in a namespace follows it to another project, and is not replaced. A missing `name`, and two `registries` blocks with one address, fail the plan.
+  why: The Kubernetes secret is the same one. Rancher requires a name, and holds one entry for each address.
+- types: certificate
+  what: ECDSA and Ed25519 keys are accepted, `description` can be removed, and the type can be imported.
+  why: Rancher allows all three.
+  allows:
+    - takeover project-certificate/3-clear rancher2_certificate.* update description
+    - effect project-certificate/3-clear local/*:scn-certificate-* description
+- types: secret_v2, config_map_v2, storage_class_v2, catalog_v2
+  what: What Kubernetes cannot change in place replaces the object. That is `name`, a secret's `type`, a storage class's `parameters`, and `data` or `immutable` while immutable.
+  why: The incumbent plans an update, which Kubernetes refuses.
+  allows:
+    - schema rancher2_secret_v2.name force_new
+    - schema rancher2_secret_v2.type force_new
+    - schema rancher2_catalog_v2.name force_new
+    - schema rancher2_storage_class_v2.parameters force_new
+    - fails v2-refused-updates/2-update
+- types: secret_v2, config_map_v2, storage_class_v2, catalog_v2
+  what: An update plans `resource_version` as unknown. An object whose cluster was deleted leaves the state.
+  why: The incumbent hands on a stale version, and fails on such an object.
+- types: secret_v2
+  what: A value that is not UTF-8 is left out of `data`, and is kept by an update. What Kubernetes adds to a service account's token is no change.
+  why: The incumbent damages the first, and shows the second in every plan.
+- types: storage_class_v2
+  what: "`mount_options` is sent in the configured order. `reclaim_policy = \"Recycle\"` fails the plan."
+  why: A later option overrides an earlier one, so sorting changes their meaning. Kubernetes refuses that policy.
+  allows:
+    - schema rancher2_storage_class_v2.reclaim_policy one_of
+    - effect storage-class-v2/* local/storage.k8s.io.storageclass/scn-storage-class-full mountOptions.*
+- types: catalog_v2
+  what: An update waits for the download of the new address. An unset `git_branch` goes when `git_repo` does, and `secret_namespace` without `secret_name` earns a warning.
+  why: The incumbent believes the result of the download before, and says nothing of the ignored namespace.
+- types: app_v2
+  what: "`labels` and `annotations` are set on the app object. The app's own `objectset.rio.cattle.io/` annotations are not sent to the chart."
+  why: The incumbent sets neither there, so both show in every plan.
+  allows:
+    - recorded app-v2-failures/1-create rancher2_app_v2.labelled update annotations.example.test/owner
+    - recorded app-v2-failures/1-create rancher2_app_v2.labelled update labels.tier
+    - takeover app-v2-failures/1-create rancher2_app_v2.labelled update annotations.example.test/owner
+    - takeover app-v2-failures/1-create rancher2_app_v2.labelled update labels.tier
+    - effect app-v2-failures/1-create local/catalog.cattle.io.app/scn-app-failures/labelled metadata.annotations.example.test/owner
+    - effect app-v2-failures/1-create local/catalog.cattle.io.app/scn-app-failures/labelled metadata.labels.tier
+    - effect app-v2/* local/catalog.cattle.io.app/scn-app/front spec.chart.metadata.annotations.objectset.rio.cattle.io/*
+- types: app_v2
+  what: A failed install is stored as tainted, and a failed upgrade is planned again. Every Helm operation, the uninstall too, ends within the timeout and shows its log.
+  why: The incumbent forgets the first, takes the second for done, and can wait for ever.
+- types: app_v2
+  what: Changing only `wait`, `cleanup_on_fail`, `labels` or `project_id` runs no upgrade. A new `project_id` moves the namespace, unless that has been put in another project.
+  why: Helm needs none of them, and the incumbent ignores the new project.
+- types: app_v2
+  what: A name or namespace that a certified chart dictates is no change, nor is the version that a range in `chart_version` gave.
+  why: The incumbent replaces or upgrades such an app on every apply.
+- types: cluster, cluster_v2, cluster_sync
+  what: A refresh keeps `kube_config` while its token is valid, and gets a whole new one when it is not. A failure is a warning. `generate_kube_config = false` mints no token at all.
+  why: The incumbent leaves a 30-day token behind on every refresh of a cluster that it cannot reach, and a dead cluster blocks its plans.
+  allows:
+    - effect cluster-* token/(Kubeconfig token)* only *
+- types: cluster
+  what: A create waits until an import can be registered, or a hosted cluster is built. An update of a disconnected cluster ends with a warning.
+  why: The incumbent trusts the first seconds, in which every new cluster reports `active`. If it misses them, an import with `imported_config` times out.
+  allows:
+    - fails cluster-imported/1-create
+    # In those seconds it also makes the token that Rancher is about to make.
+    - effect cluster-imported/* clusterRegistrationToken/*:default-token creatorId
+    - effect cluster-imported/* clusterRegistrationToken/*:default-token labels.cattle.io/creator
+    - recorded cluster-aks-timeout/1-create rancher2_cluster.aks replace*
+- types: cluster
+  what: For an imported EKS, AKS or GKE cluster, nothing is sent that is not configured.
+  why: The incumbent sends empty values as if to clear them, and Rancher refuses its every update of an imported GKE cluster.
+  allows:
+    - fails cluster-hosted-imported/2-update
+- types: cluster, cluster_driver
+  what: A change to what Rancher takes only at creation, such as an EKS cluster's `kms_key`, is a warning and no change. `driver` and `actual_url` never cause one.
+  why: Rancher ignores these, so the incumbent shows them in every plan.
+- types: cluster
+  what: Creating an OKE cluster while its cluster driver is inactive fails at once, and makes nothing.
+  why: Rancher would drop the block and make an empty import, for which the incumbent waits until it times out.
+  allows:
+    - recorded cluster-oke/1-create rancher2_cluster.oke replace
+- types: cluster, node_pool
+  what: Creating an RKE1 cluster or pool is an error that says why. On a Rancher that has no node pools, one in the state is taken as deleted.
+  why: RKE1 left Rancher in 2.12, and there the incumbent can neither plan nor destroy a state that holds a pool.
+- types: cluster_sync
+  what: An update uses `timeouts.update`, every wait has a deadline, and `synced = false` is no change. The type can be imported.
+  why: The incumbent can wait for ever, and never settles on `synced = false`.
+- types: cluster_proxy_config_v2
+  what: Labels and annotations reach Rancher, an import reads its id, and the data source takes `cluster_id`.
+  why: The incumbent sends neither map, imports an empty object, and has a data source that gives only nulls.
+  allows:
+    - takeover cluster-proxy-config/* rancher2_cluster_proxy_config_v2.proxy update labels.team
+    - takeover cluster-proxy-config/* rancher2_cluster_proxy_config_v2.proxy update annotations.example.test/note
+    - effect cluster-proxy-config/* metadata.labels.team
+    - effect cluster-proxy-config/* metadata.annotations.example.test/note
+- types: cluster_v2
+  what: A machine config that is made in the cluster's own apply works, also for a pool that is inserted before others.
+  why: The incumbent fails with "Provider produced inconsistent final plan".
+  allows:
+    - fails cluster-v2-unknown-ref/1-create
+    - fails cluster-v2-pool-insert/2-update
+    - recorded cluster-v2-unknown-ref/1-create rancher2_cluster_v2.ref create
+    - recorded cluster-v2-pool-insert/2-update rancher2_cluster_v2.insert update rke_config.0.machine_pools
+- types: cluster_v2
+  what: "`grace_period = -1` reaches Rancher, so the first plan shows it. No machine is replaced for it."
+  why: The incumbent sends 0, which gives pods no time to stop.
+  allows:
+    - takeover cluster-v2-edges/1-create rancher2_cluster_v2.edges update rke_config.0.upgrade_strategy.0.worker_drain_options.0.grace_period
+    - recorded cluster-v2-edges/1-create rancher2_cluster_v2.edges update rke_config.0.upgrade_strategy.0.worker_drain_options.0.grace_period
+    # The same update, in which an empty list or map becomes null.
+    - recorded cluster-v2-edges/1-create rancher2_cluster_v2.edges update rke_config.0.machine_selector_config.0.machine_label_selector.0.match_labels
+    - recorded cluster-v2-edges/1-create rancher2_cluster_v2.edges update rke_config.0.registries.0.mirrors.*
+    - effect cluster-v2-edges/1-create * spec.rkeConfig.upgradeStrategy.workerDrainOptions.gracePeriod
+- types: cluster_v2
+  what: Removing every `machine_selector_config` block keeps them as they are.
+  why: The incumbent keeps them too, but resets each `config` to its default, which reconfigures the nodes.
+  allows:
+    - back cluster-v2-custom/3-clear rancher2_cluster_v2.full update rke_config.0.machine_selector_config.1.config
+    - effect cluster-v2-custom/3-clear * spec.rkeConfig.machineSelectorConfig.1.config.*
+- types: cluster, cluster_v2
+  what: An agent's amounts are sent as written, so `0.8` stays `0.8`. Amounts and affinity compare by meaning, and their drift shows in the plan.
+  why: The incumbent rewrites the amounts of a `cluster_v2`, and cannot read them back.
+  allows:
+    - effect cluster-v2-custom/* *AgentDeploymentCustomization.overrideResourceRequirements.*
+- types: cluster, cluster_v2
+  what: Where a block can be repeated and Rancher holds only one, the plan warns and names the one that counts.
+  why: The incumbent drops the others in silence.
+- types: cluster_v2
+  what: What Rancher's webhook adds for a pod security template, and the order of `kube-apiserver-arg`, are no change. `additional_manifest` compares by meaning. A change to `data_directories` earns a warning.
+  why: The incumbent shows the first two in every plan, and reconfigures the servers for a comment in the third. Rancher refuses the last.
+- types: cluster_v2
+  what: An update waits under `timeouts.update`, until Rancher has seen the change. The data source fails for a cluster that does not exist.
+  why: The incumbent takes the condition from before the update as its end, and gives nulls for a missing cluster.
+- types: machine_config_v2
+  what: "These reach Rancher: EC2's `access_key` and `secret_key`, Azure's `docker_port`, OpenStack's `server_group_id` and `server_group_name`, and Google's `preemptable`, `sub_network`, `use_internal_ip`, `use_internal_ip_only`, `user_data` and `username`. On an existing machine config they wait, with a warning, for the block's next change."
+  why: The incumbent never gets them there. Sending them on their own would replace the machines.
+  allows:
+    - effect machine-config-azure/* accessKey
+    - effect machine-config-azure/* secretKey
+    - effect machine-config-azure/* dockerPort
+    - effect machine-config-google/* preemptible
+    - effect machine-config-google/* subnetwork
+    - effect machine-config-google/* useInternalIp*
+    - effect machine-config-google/* userdata
+    - effect machine-config-google/* username
+- types: machine_config_v2
+  what: Once a Google machine config's `user_data` has reached Rancher, remove it and apply before you go back to the incumbent.
+  why: The incumbent fails to read a Google machine config that has user data, whoever set it.
+  allows:
+    - back machine-config-google/* error
+- types: machine_config_v2, cloud_credential
+  what: Changing to another driver's block replaces the resource. A machine config can be imported, and a credential's import id needs no driver.
+  why: The incumbent plans an update that cannot work.
+- types: cloud_credential
+  what: A Google credential activates the node driver `google`. A user who may not activate a driver can still create its credential.
+  why: The incumbent needs a cluster driver that newer releases of Rancher lack.
+  allows:
+    - fails cloud-credential-google/*
