@@ -54,3 +54,19 @@ func (s Clusters) AwaitCatalogs(ctx context.Context, id string) error {
 func (s Clusters) Nodes(ctx context.Context, id string) ([]Object, error) {
 	return s.clients.Management("nodes").List(ctx, url.Values{"clusterId": {id}})
 }
+
+// AwaitActiveCluster waits until a cluster has connected and is not being changed, and returns it.
+func (c *Clients) AwaitActiveCluster(ctx context.Context, id string) (Object, error) {
+	var cluster Object
+	err := c.Wait(ctx, fmt.Sprintf("cluster %q to be active", id), func(ctx context.Context) (done bool, status string, err error) {
+		late := func(e *Error) bool { return e.lateRights() || e.notFound() }
+		if cluster, err = c.Management("clusters").get(ctx, id, retryRules{lagging: late}); err != nil {
+			return false, "", err
+		}
+		if updated := cluster.Condition("Updated"); updated != nil {
+			return updated.String("status") == "True", cluster.progress(), nil
+		}
+		return cluster.Condition("Ready").String("status") == "True" && cluster.State() == "active", cluster.progress(), nil
+	})
+	return cluster, err
+}

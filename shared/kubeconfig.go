@@ -93,3 +93,48 @@ func (s Clusters) RevokeKubeconfig(ctx context.Context, token string) error {
 	}
 	return stillLive(TokenID(token), err)
 }
+
+// awaitsEndpoint reports whether a kubeconfig would still lack the cluster's authorized endpoint.
+func awaitsEndpoint(cluster Object) bool {
+	return cluster.Bool("localClusterAuthEndpoint.enabled") && !cluster.holds("Connected")
+}
+
+// Kubeconfig returns stored while its token is valid, and otherwise a new
+// kubeconfig, which mints a token. It asks nothing of the cluster itself, and
+// a failure is a warning that keeps stored: a dead cluster must not block a plan.
+func (s Clusters) Kubeconfig(ctx context.Context, cluster Object, stored string) string {
+	id := s.ID(cluster)
+	if cluster.State() == "removing" || awaitsEndpoint(cluster) || stored != "" && s.stillValid(ctx, id, stored) {
+		return stored
+	}
+	file, err := s.generateKubeconfig(ctx, id)
+	if err != nil {
+		Warn(ctx, "No new kubeconfig", "kube_config of cluster %q stays as it was, and the next refresh tries again. "+
+			"Set generate_kube_config = false if it is not needed. Cause: %v.", id, err)
+		return stored
+	}
+	return file
+}
+
+// stillValid tries a kubeconfig's token on Rancher. That works whoever minted
+// it, and for one scoped to the cluster, where reading the token would not.
+func (s Clusters) stillValid(ctx context.Context, id, kubeconfig string) bool {
+	var parsed Object
+	if yaml.Unmarshal([]byte(kubeconfig), &parsed) != nil {
+		return false
+	}
+	token := parsed.String("users.0.user.token")
+	if token == "" {
+		// With the setting kubeconfig-generate-token off, a command signs in.
+		return parsed.Get("users.0.user.exec") != nil
+	}
+	look := func() *Error {
+		_, err := s.clients.As(token, "kube_config").send(ctx, request{method: http.MethodGet, path: s.objectPath(id)})
+		return AsError(err)
+	}
+	e := look()
+	if e.Refused(http.StatusForbidden) && sleep(ctx, secondOpinion) == nil {
+		e = look()
+	}
+	return !e.Refused(http.StatusUnauthorized) && !e.Refused(http.StatusForbidden)
+}

@@ -32,7 +32,7 @@ const (
 )
 
 func authProviderValidators() []validator.String {
-	return []validator.String{fw.Check(check.OneOf(shared.LoginProviders(), false))}
+	return []validator.String{fw.Check(check.OneOf(shared.LoginProviders()))}
 }
 
 type serviceAccountTokenModel struct {

@@ -62,7 +62,7 @@ func (*psaTemplateResource) Schema(ctx context.Context, _ resource.SchemaRequest
 							Optional:      true,
 							Computed:      true,
 							Default:       stringdefault.StaticString("privileged"),
-							Validators:    []validator.String{fw.Check(check.OneOf([]string{"privileged", "baseline", "restricted"}, false))},
+							Validators:    []validator.String{fw.Check(check.OneOf([]string{"privileged", "baseline", "restricted"}))},
 							PlanModifiers: []planmodifier.String{fw.SameIf(fw.Equality{Text: strings.EqualFold})},
 						},
 						"audit_version": schema.StringAttribute{
@@ -77,7 +77,7 @@ func (*psaTemplateResource) Schema(ctx context.Context, _ resource.SchemaRequest
 							Optional:      true,
 							Computed:      true,
 							Default:       stringdefault.StaticString("privileged"),
-							Validators:    []validator.String{fw.Check(check.OneOf([]string{"privileged", "baseline", "restricted"}, false))},
+							Validators:    []validator.String{fw.Check(check.OneOf([]string{"privileged", "baseline", "restricted"}))},
 							PlanModifiers: []planmodifier.String{fw.SameIf(fw.Equality{Text: strings.EqualFold})},
 						},
 						"enforce_version": schema.StringAttribute{
@@ -92,7 +92,7 @@ func (*psaTemplateResource) Schema(ctx context.Context, _ resource.SchemaRequest
 							Optional:      true,
 							Computed:      true,
 							Default:       stringdefault.StaticString("privileged"),
-							Validators:    []validator.String{fw.Check(check.OneOf([]string{"privileged", "baseline", "restricted"}, false))},
+							Validators:    []validator.String{fw.Check(check.OneOf([]string{"privileged", "baseline", "restricted"}))},
 							PlanModifiers: []planmodifier.String{fw.SameIf(fw.Equality{Text: strings.EqualFold})},
 						},
 						"warn_version": schema.StringAttribute{

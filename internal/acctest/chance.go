@@ -5,15 +5,22 @@ import (
 	"strings"
 )
 
+// counters are the keys whose values count writes or tell the time.
+const counters = `resourceVersion|resource_version|generation|observedGeneration|lastUsedAt|\w+TS|cattle\.io/last-login|terraform\.cattle\.io/create-id`
+
 var (
-	// madeUp matches a time, a UUID, a token's secret and a login's marker.
-	madeUp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[a-z0-9]{54}\b|session [a-z2-7]{26}`)
-	// counted matches a JSON member whose value counts writes or tells the time.
-	counted = regexp.MustCompile(`"(resourceVersion|resource_version|generation|\w+TS|cattle\.io/last-login|terraform\.cattle\.io/create-id)":("[^"]*"|\d+)`)
+	// madeUp matches a time, a UUID, a token's secret, a login's marker and the checksum of a server's own authority.
+	madeUp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[a-z0-9]{54}(\b|_)|` +
+		`session [a-z2-7]{26}|(?i:checksum) [0-9a-f]{64}`)
+	counter = regexp.MustCompile(`^(` + counters + `)$`)
+	counted = regexp.MustCompile(`"(` + counters + `)":("[^"]*"|\d+)`)
 )
 
+// IsCounter reports whether a key's value counts writes or tells the time.
+func IsCounter(key string) bool { return counter.MatchString(key) }
+
 // WithoutChance takes out of JSON text the times, secrets, counters and address that differ from one stand-in to the next.
-func (r *Rancher) WithoutChance(text string) string {
-	text = strings.ReplaceAll(text, r.URL, "https://rancher.test")
+func WithoutChance(text, address string) string {
+	text = strings.ReplaceAll(text, address, "https://rancher.test")
 	return counted.ReplaceAllString(madeUp.ReplaceAllString(text, "(any)"), `"$1":"(any)"`)
 }

@@ -24,6 +24,5 @@ func Base64(value string) error {
 	return err
 }
 
-
 // CleanBase64 returns base64 without its white space.
 func CleanBase64(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -28,10 +28,10 @@ func All(value string, rules ...Rule) error {
 	return nil
 }
 
-// OneOf allows a fixed set of values.
-func OneOf(allowed []string, exactCase bool) Rule {
+// OneOf allows a fixed set of values, in any letter case.
+func OneOf(allowed []string) Rule {
 	return func(value string) error {
-		if slices.ContainsFunc(allowed, func(a string) bool { return a == value || !exactCase && strings.EqualFold(a, value) }) {
+		if slices.ContainsFunc(allowed, func(a string) bool { return strings.EqualFold(a, value) }) {
 			return nil
 		}
 		return fmt.Errorf("must be one of %s, not %q", strings.Join(allowed, ", "), value)

@@ -28,3 +28,11 @@ func URL(schemes ...string) Rule {
 
 // HTTPURL is a URL whose scheme is https or http.
 func HTTPURL(value string) error { return URL("https", "http")(value) }
+
+// RedirectURI is where an OAuth client may be sent back to: an absolute URL with no fragment.
+func RedirectURI(value string) error {
+	if strings.Contains(value, "#") {
+		return errors.New("must not have a fragment, the part from # on")
+	}
+	return URL()(value)
+}

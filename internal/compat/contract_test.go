@@ -156,7 +156,7 @@ func compareAttribute(want shared.Object, got fields.Spec, inResult, ofProvider 
 	checks["min_items"] = got.MinItems <= max(want.Int("min_items"), 0) || want.Bool("required") && got.MinItems == 1
 	checks["one_of"] = len(got.OneOf) == 0 || !slices.ContainsFunc(want.Strings("validates.one_of"), func(value string) bool {
 		return !slices.ContainsFunc(got.OneOf, func(allowed string) bool { return strings.EqualFold(allowed, value) })
-	}) && (!got.ExactCase || !want.Bool("validates.ignore_case"))
+	})
 	return failing(checks)
 }
 

@@ -8,27 +8,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/shared"
-)
-
-var (
-	timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z`)
-	uuid      = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-	// secret matches what Rancher makes up for a token, and the checksum of a server's own authority.
-	secret = regexp.MustCompile(`\b[a-z0-9]{54}(\b|_)|(?i:checksum) [0-9a-f]{64}`)
-	// byChance are the keys whose values count writes or tell the time.
-	byChance = regexp.MustCompile(`^(resourceVersion|generation|observedGeneration|lastUsedAt|.*TS|cattle\.io/last-login|terraform\.cattle\.io/create-id)$`)
 )
 
 // withoutChance returns a server's objects with everything that differs from
 // run to run taken out, and each made-up id replaced by the object's name.
 func withoutChance(server, other outcome, configs string) map[string]shared.Object {
 	authority := strings.TrimSpace(server.server.CACerts)
-	replace := strings.NewReplacer(append(aliases(server, other, configs), server.server.URL, "https://rancher.test",
+	replace := strings.NewReplacer(append(aliases(server, other, configs),
 		strings.ReplaceAll(authority, "\n", `\n`), "(authority)", base64.StdEncoding.EncodeToString([]byte(server.server.CACerts)), "(authority)")...)
 	namesakes := map[string][]string{}
 	for key, object := range server.objects {
@@ -36,12 +27,8 @@ func withoutChance(server, other outcome, configs string) map[string]shared.Obje
 		if err != nil {
 			panic(err)
 		}
-		plain := replace.Replace(string(text))
-		for _, pattern := range []*regexp.Regexp{timestamp, uuid, secret} {
-			plain = pattern.ReplaceAllString(plain, "(any)")
-		}
 		key = replace.Replace(key)
-		namesakes[key] = append(namesakes[key], plain)
+		namesakes[key] = append(namesakes[key], acctest.WithoutChance(replace.Replace(string(text)), server.server.URL))
 	}
 	objects := map[string]shared.Object{}
 	for key, texts := range namesakes {
@@ -95,7 +82,7 @@ func scrub(value any) any {
 	}
 	scrubbed := map[string]any{}
 	for key, item := range object {
-		if !byChance.MatchString(key) {
+		if !acctest.IsCounter(key) {
 			scrubbed[key] = scrub(item)
 		}
 	}

@@ -130,7 +130,7 @@ func (c *code) writeField(name string, f fields.Field) {
 	default:
 		isText := spec.Kind == fields.KindString
 		wire["Hidden"], wire["HasDefault"] = literal(spec.Hidden), literal(isText && !shared.IsZero(spec.Default))
-		if len(spec.OneOf) > 0 && !spec.ExactCase {
+		if len(spec.OneOf) > 0 {
 			wire["OneOf"] = literal(spec.OneOf)
 		}
 		c.line("w.Set(%s)", arguments(operands, options("fw.Wire", wire)))

@@ -118,7 +118,7 @@ func (c *code) validators(spec fields.Spec, siblings fields.Object) []string {
 		}
 	}
 	if len(spec.OneOf) > 0 {
-		rules = append(rules, fmt.Sprintf("check.OneOf(%s, %t)", literal(spec.OneOf), spec.ExactCase))
+		rules = append(rules, fmt.Sprintf("check.OneOf(%s)", literal(spec.OneOf)))
 	}
 	all.addIf(len(rules) > 0 && spec.Kind == fields.KindString, "fw.Check(%s)", arguments(rules...))
 	all.addIf(len(rules) > 0 && spec.Kind != fields.KindString, "%sValueStringsAre(fw.Check(%s))", library, arguments(rules...))

@@ -155,8 +155,6 @@ func TestDriftIsUndoneAndAnImportConverges(t *testing.T) {
 	})
 }
 
-
-
 // A value, an element or a dynamic block that another resource has yet to give is no error, and is planned as unknown.
 func TestUnknownStaysUnknown(t *testing.T) {
 	t.Parallel()
@@ -193,5 +191,3 @@ func TestUnknownStaysUnknown(t *testing.T) {
 		}
 	})
 }
-
-

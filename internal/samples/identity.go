@@ -31,8 +31,3 @@ func identity() []Sample {
 		{Type: "rancher2_user", Values: map[string][]any{"password": {"seed-password-one", "seed-password-two"}}},
 	}
 }
-
-// constant is Fixed for values that need nothing on the server.
-func constant(values acctest.Values) func(testing.TB, *acctest.Rancher, *acctest.Provider) acctest.Values {
-	return func(testing.TB, *acctest.Rancher, *acctest.Provider) acctest.Values { return values }
-}

@@ -35,8 +35,6 @@ type Sample struct {
 	Needs []string
 	// Except gives the paths that are left out, each with the reason.
 	Except map[string]string
-	// Once gives the repeated blocks of which Rancher accepts only one, each with the reason.
-	Once map[string]string
 	// Rebuilt gives the reason why Rancher itself loses, in an update, a field that its schema lacks.
 	Rebuilt string
 	// Never gives the reason why the type as a whole cannot be walked.
@@ -55,7 +53,7 @@ func (s Sample) Name() string {
 
 // All returns at least one sample of each resource that can be walked.
 func All() []Sample {
-	special := slices.Concat(identity(), access(), projects(), clusters())
+	special := slices.Concat(identity(), access(), authentication(), projects(), workloads(), clusters(), provisioning())
 	var all []Sample
 	for _, def := range legacy.Types().Resources {
 		own := slices.DeleteFunc(slices.Clone(special), func(s Sample) bool { return s.Type != def.Name })
@@ -82,4 +80,9 @@ func (s Sample) StandIn(t testing.TB) *acctest.Rancher {
 		options.RightsLag = -1
 	}
 	return acctest.StandIn(t, options)
+}
+
+// constant is Fixed for values that need nothing on the server.
+func constant(values acctest.Values) func(testing.TB, *acctest.Rancher, *acctest.Provider) acctest.Values {
+	return func(testing.TB, *acctest.Rancher, *acctest.Provider) acctest.Values { return values }
 }

@@ -173,7 +173,7 @@ func (w Walk) field(f fields.Field, path, place string, stage Stage) any {
 
 func (w Walk) blocks(spec fields.Spec, path, place string, stage Stage) any {
 	count := 2
-	if _, once := lookup(w.sample.Once, path); once || spec.MaxItems == 1 || spec.Shape == fields.ShapeFirst || spec.Shape == fields.ShapeLast {
+	if spec.MaxItems == 1 || spec.Shape == fields.ShapeFirst || spec.Shape == fields.ShapeLast {
 		count = 1
 	}
 	var list []acctest.Values

@@ -91,7 +91,7 @@ func (tr *transcript) plain(text string, other *transcript) string {
 			pairs = append(pairs, name, "(name)")
 		}
 	}
-	return strings.NewReplacer(pairs...).Replace(tr.rancher.WithoutChance(text))
+	return strings.NewReplacer(pairs...).Replace(acctest.WithoutChance(text, tr.rancher.URL))
 }
 
 func (tr *transcript) plainEntry(t *testing.T, e entry, other *transcript) entry {

@@ -11,20 +11,7 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
 )
-
-func clusterBinding() resource.Definition {
-	def := binding("cluster", "<cluster_id>:<name>", fields.String("Cluster in which the role applies.").Check(check.ClusterID))
-	def.Store = func(c *shared.Clients, _ fields.Values) shared.Store { return c.ClusterRoleBindings() }
-	return def
-}
-
-func projectBinding() resource.Definition {
-	def := binding("project", "<project's namespace>:<name>", fields.String("Project in which the role applies, as `<cluster>:<project>`.").Check(check.ProjectID))
-	def.Store = func(c *shared.Clients, _ fields.Values) shared.Store { return c.ProjectRoleBindings() }
-	return def
-}
 
 func binding(target, importForm string, targetID fields.Field) resource.Definition {
 	subject := func(description string) fields.Field { return fields.String(description).Computed().ForceNew() }
@@ -69,10 +56,6 @@ func requireSubject(_ context.Context, diff *schema.ResourceDiff, _ any) error {
 	}
 	return fmt.Errorf("a new binding needs a subject. %s", subjectAdvice)
 }
-
-func clusterBindingLookup() resource.Lookup { return bindingLookup(clusterBinding(), "cluster") }
-
-func projectBindingLookup() resource.Lookup { return bindingLookup(projectBinding(), "project") }
 
 func bindingLookup(of resource.Definition, target string) resource.Lookup {
 	return resource.Lookup{

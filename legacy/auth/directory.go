@@ -1,8 +1,6 @@
 package auth
 
 import (
-	"strings"
-
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
 )
@@ -48,25 +46,6 @@ func directoryFields(d directoryDefaults) fields.Object {
 	}
 }
 
-func activeDirectory() provider {
-	f := directoryFields(directoryDefaults{
-		dn: "distinguishedName", groupName: "name", groupSearch: "sAMAccountName", groupClass: "group",
-		login: "sAMAccountName", userName: "name", userSearch: "sAMAccountName|sn|givenName", userClass: "person",
-	})
-	return provider{
-		suffix: "activedirectory", title: "Active Directory", id: "activedirectory", wireType: "activeDirectoryConfig", directory: true,
-		forms: map[string]check.Rule{"certificate": check.Certificates},
-		fields: f.With(fields.Object{
-			"service_account_username": fields.String("Account that Rancher searches the directory with.").Required().Sensitive(),
-			"default_login_domain":     fields.String("NetBIOS domain for a login that names none."),
-			"certificate":              asPEM(fields.String("PEM of the authorities that signed the servers' certificates.")).Normalise(strings.TrimSpace),
-			"user_disabled_bit_mask":   f["user_disabled_bit_mask"].Optional().Default(2),
-			"user_search_filter":       f["user_search_filter"].Clearable(),
-			"group_search_filter":      f["group_search_filter"].Clearable(),
-		}),
-	}
-}
-
 func ldap(id, title, wireType string, d directoryDefaults) provider {
 	return provider{
 		suffix: id, title: title, id: id, wireType: wireType, directory: true,
@@ -83,20 +62,4 @@ func ldap(id, title, wireType string, d directoryDefaults) provider {
 				Sensitive().Check(check.Base64),
 		}),
 	}
-}
-
-func openLDAP() provider {
-	return ldap("openldap", "OpenLDAP", "openLdapConfig", directoryDefaults{
-		dn: "entryDN", groupName: "cn", groupSearch: "cn", groupClass: "groupOfNames",
-		login: "uid", userName: "cn", userSearch: "uid|sn|givenName", userClass: "inetOrgPerson",
-	})
-}
-
-func freeIPA() provider {
-	p := ldap("freeipa", "FreeIPA", "freeIpaConfig", directoryDefaults{
-		dn: "entrydn", groupName: "cn", groupSearch: "cn", groupClass: "groupofnames",
-		login: "uid", userName: "givenName", userSearch: "uid|sn|givenName", userClass: "inetorgperson",
-	})
-	p.fields["nested_group_membership_enabled"] = fields.Bool("Has no effect: Rancher has no such setting for FreeIPA. It is kept in the state.").Computed().Local()
-	return p
 }

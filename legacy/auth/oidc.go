@@ -5,8 +5,6 @@ import (
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
 )
 
 func oidc(suffix, title, id, wireType string) provider {
@@ -39,26 +37,4 @@ func oidc(suffix, title, id, wireType string) provider {
 			"end_session_endpoint": fields.String("HTTPS URL at which the issuer ends a session.").Check(check.URL("https")).Since("2.13"),
 		},
 	}
-}
-
-func genericOIDC() provider {
-	return oidc("generic_oidc", "any OpenID Connect provider", "genericoidc", "genericOIDCConfig")
-}
-
-func keycloakOIDC() provider {
-	return oidc("keycloak_oidc", "Keycloak, over OpenID Connect", "keycloakoidc", "keyCloakOIDCConfig")
-}
-
-func cognito() provider {
-	p := oidc("cognito", "Amazon Cognito", "cognito", "cognitoConfig")
-	const nameClaim = "cognito:username"
-	p.fields["name_claim"] = p.fields["name_claim"].Default(nameClaim)
-	// Rancher 2.12 drops the field, which must not trouble somebody who never set it. An erased provider has no issuer.
-	p.view = func(call *resource.Call, config shared.Object) {
-		if config["nameClaim"] == nil && config["issuer"] != nil && call.Values.String("name_claim") == nameClaim {
-			config["nameClaim"] = nameClaim
-		}
-	}
-	p.fields["groups_field"] = fields.String("Claim that lists a user's groups.").Wire("groupsClaim").Default("cognito:groups")
-	return p
 }

@@ -125,3 +125,11 @@ func secret(description string) fields.Field {
 
 // asPEM sends a field without the indentation of a heredoc, which Rancher could not parse.
 func asPEM(f fields.Field) fields.Field { return f.Sensitive().Tidy(check.Unindent) }
+
+func urls(names ...string) map[string]check.Rule {
+	forms := map[string]check.Rule{}
+	for _, name := range names {
+		forms[name] = check.HTTPURL
+	}
+	return forms
+}

@@ -29,15 +29,3 @@ func saml(id, title, wireType string, more fields.Object) provider {
 func entityID() fields.Field {
 	return fields.String("Entity id by which the identity provider knows Rancher. When empty, it is the URL of Rancher's SAML metadata.").Wire("entityID")
 }
-
-func adfs() provider { return saml("adfs", "Active Directory Federation Services", "adfsConfig", nil) }
-
-func okta() provider { return saml("okta", "Okta", "oktaConfig", nil) }
-
-func keycloak() provider {
-	return saml("keycloak", "Keycloak", "keyCloakConfig", fields.Object{"entity_id": entityID().Clearable()})
-}
-
-func ping() provider {
-	return saml("ping", "Ping Identity", "pingConfig", fields.Object{"entity_id_field": entityID()})
-}

@@ -7,7 +7,6 @@ import (
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/standin"
-	"terraform-provider-rancher2/shared"
 )
 
 type values = acctest.Values
@@ -27,14 +26,7 @@ func start(t *testing.T, options ...standin.Options) (*acctest.Rancher, *acctest
 	return r, r.Provider()
 }
 
-// with returns a copy of a configuration with more arguments, given as path and value in turn.
-func with(config values, pairs ...any) values {
-	config = config.Clone()
-	for i := 0; i < len(pairs); i += 2 {
-		config.Set(shared.AsString(pairs[i]), pairs[i+1])
-	}
-	return config
-}
+var with = acctest.With
 
 func demo(pairs ...any) values { return with(values{"name": "demo"}, pairs...) }
 

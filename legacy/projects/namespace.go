@@ -13,12 +13,6 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-const (
-	limitBlock = "container_resource_limit"
-	// inheritedNote holds the entries of the container limit that came from the project.
-	inheritedNote = "inherited_limit"
-)
-
 func namespace() resource.Definition {
 	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", quotaLimit()).Required()}
 	return resource.Definition{
@@ -87,68 +81,6 @@ func warnOfAnotherCluster(ctx context.Context, diff *schema.ResourceDiff, _ any)
 		shared.Warn(ctx, "A namespace cannot move to another cluster",
 			"Namespace %q stays in %q, and project_id %q is ignored. To delete it, with all that it holds, and create it in the other cluster, apply with -replace.",
 			diff.Id(), prior.String("project_id"), config.String("project_id"))
-	}
-	return nil
-}
-
-// noteInheritedLimit works out which container limits are the project's. It
-// asks for the project only when the limit is not the one that it saw before.
-func noteInheritedLimit(ctx context.Context, call *resource.Call, object shared.Object, values fields.Values) error {
-	limit, before := values.Object(limitBlock+".0"), call.Values.Object(limitBlock+".0")
-	gained := limit.Clone()
-	for name := range limit {
-		if before.String(name) != "" {
-			delete(gained, name)
-		}
-	}
-	switch {
-	case call.Op == resource.OpLookup:
-	case blank(limit):
-		delete(call.Notes, inheritedNote)
-	case call.Op == resource.OpCreate, call.Op == resource.OpUpdate && call.Changed(limitBlock):
-		call.Notes.Set(inheritedNote, gained)
-	case call.Notes[inheritedNote] == nil || !sameLimit(limit, before):
-		inherited, err := call.Clients.Namespaces(values.String("project_id")).InheritedLimit(ctx, object)
-		if err != nil {
-			// As for a cluster-scoped token, which may not read projects.
-			call.Notes.Set(inheritedNote, gained)
-			return nil //nolint:nilerr // The namespace itself was read.
-		}
-		call.Notes.Set(inheritedNote, containerLimit("").Spec().Fields.Read(inherited, nil))
-	}
-	return nil
-}
-
-func sameLimit(a, b fields.Values) bool {
-	for name := range containerLimit("").Spec().Fields {
-		if a.String(name) != b.String(name) {
-			return false
-		}
-	}
-	return true
-}
-
-func onlyInheritedLimit(prior, config, notes fields.Values) []string {
-	if config[limitBlock] == (fields.Unknown{}) {
-		return nil
-	}
-	if notes[inheritedNote] == nil && blank(config[limitBlock]) {
-		// Another provider's state, before its first refresh: nothing says whose the limit is.
-		return []string{limitBlock}
-	}
-	wanted := config.Object(limitBlock + ".0").Clone()
-	for name, inherited := range notes.Object(inheritedNote) {
-		if blank(wanted[name]) {
-			wanted[name] = inherited
-		}
-	}
-	for _, value := range wanted {
-		if value == (fields.Unknown{}) {
-			return nil
-		}
-	}
-	if sameLimit(prior.Object(limitBlock+".0"), wanted) {
-		return []string{limitBlock}
 	}
 	return nil
 }

@@ -1,12 +1,36 @@
 // Package provisioning holds the SDKv2 types for the RKE2 and K3s clusters that Rancher builds, and what they are built from.
 package provisioning
 
-import "terraform-provider-rancher2/internal/sdk/resource"
+import (
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+)
 
 // Types returns the package's resources and data sources.
 func Types() resource.Area {
 	return resource.Area{
 		Resources:   []resource.Definition{clusterV2(), machineConfig(), cloudCredential(), nodeDriver()},
 		DataSources: []resource.Lookup{clusterV2Lookup(), cloudCredentialLookup(), nodeDriverLookup()},
+	}
+}
+
+func fleetNamespace() fields.Field {
+	return fields.String("Fleet workspace that holds the object.").Default("fleet-default").ForceNew().Check(check.DNSLabel).Wire("metadata.namespace")
+}
+
+func resourceVersion() fields.Field {
+	return fields.String("Kubernetes' version of the object.").ReadOnly().Volatile().Wire("metadata.resourceVersion")
+}
+
+func namespacedImport() *resource.Import {
+	return &resource.Import{
+		Form: "<fleet_namespace>/<name>",
+		Parse: func(id string) (string, fields.Values, bool) {
+			namespace, name, _ := strings.Cut(id, "/")
+			return id, nil, check.DNSLabel(namespace) == nil && check.DNSSubdomain(name) == nil
+		},
 	}
 }

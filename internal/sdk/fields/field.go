@@ -68,7 +68,6 @@ type Spec struct {
 
 	Rules                       []check.Rule
 	OneOf                       []string
-	ExactCase                   bool
 	Range                       *[2]int
 	ConflictsWith, AtLeastOneOf []string
 

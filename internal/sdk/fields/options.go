@@ -108,12 +108,6 @@ func (f Field) OneOf(values ...string) Field {
 	return f
 }
 
-// ExactCase makes OneOf refuse another letter case.
-func (f Field) ExactCase() Field {
-	f.spec.ExactCase = true
-	return f
-}
-
 // Between bounds a whole number. Use math.MaxInt32 for no upper bound.
 func (f Field) Between(least, most int) Field {
 	f.spec.Range = &[2]int{least, most}

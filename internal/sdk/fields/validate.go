@@ -41,7 +41,7 @@ func (f Field) AllRules() []check.Rule {
 	if len(f.spec.OneOf) == 0 {
 		return f.spec.Rules
 	}
-	return append(slices.Clone(f.spec.Rules), check.OneOf(f.spec.OneOf, f.spec.ExactCase))
+	return append(slices.Clone(f.spec.Rules), check.OneOf(f.spec.OneOf))
 }
 
 func (f Field) validate(value any) error {

@@ -55,7 +55,7 @@ func Toleration() fields.Object {
 		"key":      fields.String("Key of the taint to tolerate.").Required(),
 		"operator": fields.String("How the value is matched.").Default("Equal").OneOf("Equal", "Exists"),
 		"value":    fields.String("Value of the taint."),
-		"effect":   Effect(),
+		"effect":   effect(),
 		"seconds":  fields.Int("How long a pod stays on a node after it gets a `NoExecute` taint. 0 is for ever.").Computed().ClearsToNull().Wire("tolerationSeconds"),
 	}
 }
@@ -65,12 +65,12 @@ func Taint() fields.Object {
 	return fields.Object{
 		"key":    fields.String("Key of the taint.").Required(),
 		"value":  fields.String("Value of the taint.").Required(),
-		"effect": Effect(),
+		"effect": effect(),
 	}
 }
 
-// Effect is the effect of a taint.
-func Effect() fields.Field {
+// effect is the effect of a taint.
+func effect() fields.Field {
 	return fields.String("Effect of the taint.").Default("NoSchedule").OneOf("NoExecute", "NoSchedule", "PreferNoSchedule")
 }
 

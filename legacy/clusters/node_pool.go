@@ -2,13 +2,9 @@ package clusters
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"net/url"
-	"strings"
-
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
@@ -16,77 +12,6 @@ import (
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/shared"
 )
-
-// What is left of RKE1 validates, loads from a state and can be destroyed. Making it fails
-// at apply and not in the plan, which `terraform destroy` also runs once the object is gone.
-
-var errRKE1 = errors.New("RKE1, with its cluster templates and node pools, left Rancher in 2.12: " +
-	"use rancher2_cluster_v2 and its machine_pools for an RKE2 or K3s cluster")
-
-func templateFields() fields.Object {
-	const gone = "Belongs to RKE1's cluster templates, which left Rancher in 2.12. It loads from a state; setting or changing it is an error."
-	return fields.Object{
-		"cluster_template_id":          fields.String(gone).Local(),
-		"cluster_template_revision_id": fields.String(gone).Local(),
-		"cluster_template_answers": block(each(text().Computed(), "cluster_id project_id"), each(dict().Computed(), "values")).
-			Computed().Describe(gone).Local(),
-		"cluster_template_questions": repeated(
-			each(text().Required(), "default variable"), each(flag().Default(false), "required"),
-			each(text().Default("string").OneOf("int", "boolean", "string", "password"), "type"),
-		).Computed().Describe(gone).Local(),
-	}
-}
-
-func refuseRKE1(call *resource.Call) error {
-	for _, name := range append(templateFields().Names(), "rke_config") {
-		set := !shared.IsZero(call.Planned[name])
-		if set && (call.Op == resource.OpCreate || call.Changed(name)) {
-			return fmt.Errorf("%s cannot be used: %w", name, errRKE1)
-		}
-	}
-	return nil
-}
-
-func warnOfRKE1(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-	if diff.Id() == "" && (!shared.IsZero(diff.Get("rke_config")) || diff.Get("cluster_template_id") != "") {
-		shared.Warn(ctx, "An RKE1 cluster cannot be created", "The apply will fail: %v.", errRKE1)
-	}
-	return nil
-}
-
-// upgradeKubeAPI converts the settings of the API server that version 1 held as maps.
-func upgradeKubeAPI(state fields.Values) error {
-	api := state.Object("rke_config.0.services.0.kube_api.0")
-	for block, name := range map[string]string{"event_rate_limit.0": "configuration", "secrets_encryption_config.0": "custom_config"} {
-		if settings := api.Object(block + "." + name); settings != nil {
-			api.Object(block)[name] = check.FormatYAML(settings)
-		}
-	}
-	admission := api.Object("admission_configuration")
-	switch {
-	case admission == nil:
-		return nil
-	case len(admission) == 0:
-		api["admission_configuration"] = []any{}
-		return nil
-	}
-	if version, spelt := admission["apiVersion"]; spelt {
-		admission["api_version"] = version
-	}
-	// A map held only strings, so its plugins are YAML.
-	if plugins, isText := admission["plugins"].(string); isText {
-		parsed, err := check.ParseYAML("plugins:\n  " + strings.ReplaceAll(plugins, "\n", "\n  "))
-		if err != nil {
-			return fmt.Errorf("admission_configuration.plugins %w", err)
-		}
-		for _, plugin := range parsed.Objects("plugins") {
-			plugin["configuration"] = check.FormatYAML(plugin.Object("configuration"))
-		}
-		admission["plugins"] = shared.AsList(parsed["plugins"])
-	}
-	api["admission_configuration"] = []any{map[string]any(admission)}
-	return nil
-}
 
 func nodePool() resource.Definition {
 	refuse := func(context.Context, *resource.Call) error { return errRKE1 }

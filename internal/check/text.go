@@ -26,11 +26,3 @@ func XML(value string) error {
 	}
 	return nil
 }
-
-// RedirectURI is where an OAuth client may be sent back to: an absolute URL with no fragment.
-func RedirectURI(value string) error {
-	if strings.Contains(value, "#") {
-		return errors.New("must not have a fragment, the part from # on")
-	}
-	return URL()(value)
-}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
@@ -76,24 +75,6 @@ func clusterV2Lookup() resource.Lookup {
 				return nil, fmt.Errorf("cluster %q not found: %w", id, err)
 			}
 			return cluster, err
-		},
-	}
-}
-
-func fleetNamespace() fields.Field {
-	return fields.String("Fleet workspace that holds the object.").Default("fleet-default").ForceNew().Check(check.DNSLabel).Wire("metadata.namespace")
-}
-
-func resourceVersion() fields.Field {
-	return fields.String("Kubernetes' version of the object.").ReadOnly().Volatile().Wire("metadata.resourceVersion")
-}
-
-func namespacedImport() *resource.Import {
-	return &resource.Import{
-		Form: "<fleet_namespace>/<name>",
-		Parse: func(id string) (string, fields.Values, bool) {
-			namespace, name, _ := strings.Cut(id, "/")
-			return id, nil, check.DNSLabel(namespace) == nil && check.DNSSubdomain(name) == nil
 		},
 	}
 }

@@ -146,6 +146,15 @@ func TestMisspeltChartFailsAtOnce(t *testing.T) {
 	acctest.Contains(t, p.Resource(appType).Validate(web("values", "- a list")).Errors(), "YAML mapping")
 }
 
+func TestALostAnswerOutlastsAnAppThatTrailsHelm(t *testing.T) {
+	t.Parallel()
+	r, p := start(t, standin.Options{Lag: -1})
+	r.Inject(standin.Fault{Match: acctest.On("POST", "action="), After: true, Reset: true, Times: 1})
+	// The look before the install, and the first one after it.
+	r.Inject(standin.Fault{Match: acctest.On("GET", "catalog.cattle.io.apps/"), Status: 404, Times: 2})
+	acctest.Equal(t, "the actions", len(actions(t, r, func() { p.Create(appType, web()) })), 1)
+}
+
 func TestLostAnswersDoNotRunHelmTwice(t *testing.T) {
 	t.Parallel()
 	for _, lag := range []standin.Options{{}, {Lag: -1}} {

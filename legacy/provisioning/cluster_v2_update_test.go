@@ -97,7 +97,6 @@ func TestUnknownStaysUnknown(t *testing.T) {
 	}
 }
 
-
 func TestAnUnknownFlagIsAChangeEvenFromFalse(t *testing.T) {
 	t.Parallel()
 	_, p := start(t)

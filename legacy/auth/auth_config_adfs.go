@@ -1,0 +1,3 @@
+package auth
+
+func adfs() provider { return saml("adfs", "Active Directory Federation Services", "adfsConfig", nil) }

@@ -1,0 +1,5 @@
+package auth
+
+func genericOIDC() provider {
+	return oidc("generic_oidc", "any OpenID Connect provider", "genericoidc", "genericOIDCConfig")
+}

@@ -1,0 +1,3 @@
+package auth
+
+func okta() provider { return saml("okta", "Okta", "oktaConfig", nil) }

@@ -1,0 +1,77 @@
+package projects
+
+import (
+	"context"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+const (
+	limitBlock = "container_resource_limit"
+	// inheritedNote holds the entries of the container limit that came from the project.
+	inheritedNote = "inherited_limit"
+)
+
+// noteInheritedLimit works out which container limits are the project's. It
+// asks for the project only when the limit is not the one that it saw before.
+func noteInheritedLimit(ctx context.Context, call *resource.Call, object shared.Object, values fields.Values) error {
+	limit, before := values.Object(limitBlock+".0"), call.Values.Object(limitBlock+".0")
+	gained := limit.Clone()
+	for name := range limit {
+		if before.String(name) != "" {
+			delete(gained, name)
+		}
+	}
+	switch {
+	case call.Op == resource.OpLookup:
+	case blank(limit):
+		delete(call.Notes, inheritedNote)
+	case call.Op == resource.OpCreate, call.Op == resource.OpUpdate && call.Changed(limitBlock):
+		call.Notes.Set(inheritedNote, gained)
+	case call.Notes[inheritedNote] == nil || !sameLimit(limit, before):
+		inherited, err := call.Clients.Namespaces(values.String("project_id")).InheritedLimit(ctx, object)
+		if err != nil {
+			// As for a cluster-scoped token, which may not read projects.
+			call.Notes.Set(inheritedNote, gained)
+			return nil //nolint:nilerr // The namespace itself was read.
+		}
+		call.Notes.Set(inheritedNote, containerLimit("").Spec().Fields.Read(inherited, nil))
+	}
+	return nil
+}
+
+func sameLimit(a, b fields.Values) bool {
+	for name := range containerLimit("").Spec().Fields {
+		if a.String(name) != b.String(name) {
+			return false
+		}
+	}
+	return true
+}
+
+func onlyInheritedLimit(prior, config, notes fields.Values) []string {
+	if config[limitBlock] == (fields.Unknown{}) {
+		return nil
+	}
+	if notes[inheritedNote] == nil && blank(config[limitBlock]) {
+		// Another provider's state, before its first refresh: nothing says whose the limit is.
+		return []string{limitBlock}
+	}
+	wanted := config.Object(limitBlock + ".0").Clone()
+	for name, inherited := range notes.Object(inheritedNote) {
+		if blank(wanted[name]) {
+			wanted[name] = inherited
+		}
+	}
+	for _, value := range wanted {
+		if value == (fields.Unknown{}) {
+			return nil
+		}
+	}
+	if sameLimit(prior.Object(limitBlock+".0"), wanted) {
+		return []string{limitBlock}
+	}
+	return nil
+}
