@@ -5,6 +5,7 @@ resource "rancher2_service_account_token" "ci" {
   description         = "CI"
   ttl                 = 30 * 24 * 3600
   rotate_before       = "168h"
+  rotation_triggers   = { user = rancher2_user.deployer.id }
 
   lifecycle {
     create_before_destroy = true
