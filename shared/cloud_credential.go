@@ -2,6 +2,7 @@ package shared
 
 import (
 	"context"
+	"fmt"
 	"strings"
 )
 
@@ -17,7 +18,7 @@ func (c *Clients) CloudCredentials(driver string) CloudCredentials {
 	col.resend = []string{"name", driver + "credentialConfig"}
 	col.busy = func(e *Error) bool {
 		// The first trails a driver's activation, and the second a cluster's deletion.
-		return strings.Contains(e.Message, "a Config field must be set") || strings.Contains(e.Message, "currently referenced")
+		return strings.Contains(e.Message, "a Config field must be set") || credentialInUse(e)
 	}
 	return CloudCredentials{col, driver}
 }
@@ -31,4 +32,15 @@ func (s CloudCredentials) Create(ctx context.Context, body Object) (Object, erro
 		}
 	}
 	return s.Collection.Create(ctx, body)
+}
+
+func credentialInUse(e *Error) bool { return strings.Contains(e.Message, "currently referenced") }
+
+// Delete implements Store.
+func (s CloudCredentials) Delete(ctx context.Context, id string) error {
+	err := s.Collection.Delete(ctx, id)
+	if credentialInUse(AsError(err)) {
+		return fmt.Errorf("%w. Give the cluster another credential first. To replace this one, add lifecycle { create_before_destroy = true } to it", err)
+	}
+	return err
 }

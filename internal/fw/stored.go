@@ -77,9 +77,13 @@ func (s *Stored[M]) Read(ctx context.Context, req resource.ReadRequest, resp *re
 	ctx = shared.ForRefresh(ctx, Recall[bool](ctx, req.Private, importedEntry, diags))
 	diags.Append(resp.Private.SetKey(ctx, importedEntry, nil)...)
 	Call(shared.WithSecrets(ctx, state.secrets(ctx)...), diags, "read", subject, func(ctx context.Context) error {
-		object, err := prior.Store(s.Clients).Get(ctx, state.id())
+		store := prior.Store(s.Clients)
+		object, err := store.Get(ctx, state.id())
 		if err == nil {
 			diags.Append(resp.State.Set(ctx, prior.Read(object))...)
+		}
+		if err == nil && store.Merges() {
+			resp.State.Raw = keepSpace(resp.State.Raw, req.State.Raw)
 		}
 		gone, err := shared.AfterRefresh(ctx, subject, err)
 		if gone {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -40,8 +41,12 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 func (s *Stored[M]) changes(ctx context.Context, state, plan snapshot) []string {
 	var names []string
 	planned := plan.withDefaults(ctx).values
+	var equality Equality
+	if decode[M](ctx, state, &diag.Diagnostics{}).Store(s.Clients).Merges() {
+		equality.Text = sameTrimmed
+	}
 	for name, prior := range state.withDefaults(ctx).values {
-		equality := Equality{AnyOrder: slices.Contains(s.AnyOrder, name)}
+		equality.AnyOrder = slices.Contains(s.AnyOrder, name)
 		if name != "timeouts" && !slices.Contains(s.Volatile, name) && !equality.holds(plain(prior), plain(planned[name])) {
 			names = append(names, name)
 		}

@@ -22,7 +22,7 @@ type trial struct {
 	v3       bool
 }
 
-// everyWalk tries the SDK's declarations, also those of the ported types, which the twin tests hold to them.
+// everyWalk tries the SDK's declarations, those of the ported types too.
 func everyWalk(t *testing.T, try func(*testing.T, trial)) {
 	t.Helper()
 	for _, sample := range samples.All() {
@@ -94,7 +94,9 @@ func TestInputAsPeopleSaveIt(t *testing.T) {
 				if len(spec.OneOf) > 0 {
 					text = strings.ToUpper(text)
 				}
-				if ownData := spec.Kind == fields.KindMap && (!tr.v3 || spec.Local); ownData || text == "" {
+				// Kubernetes stores a document, and a map of the user's own data, as it is written.
+				document := spec.Equal != nil && len(spec.Rules) == 0
+				if (document || spec.Kind == fields.KindMap) && (!tr.v3 || spec.Local) || text == "" {
 					return text
 				}
 				return "  " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\r\n  ") + "\r\n"
@@ -121,6 +123,32 @@ func TestInputAsPeopleSaveIt(t *testing.T) {
 		tr.instance.Apply(tr.Config(samples.Changed))
 		acctest.Equal(t, "the plan over a clean state", tr.instance.Plan(untidy(tr.Config(samples.Changed))).Changed, nil)
 	})
+}
+
+// The ports of v3 types take free text with space around it, as their twins do.
+func TestPortsTakeTextAsPeopleSaveIt(t *testing.T) {
+	t.Parallel()
+	for _, sample := range samples.All() {
+		def := sample.Definition
+		if ledger.Of(def.Name) != ledger.Ported || !def.Store(shared.New(), nil).Merges() {
+			continue
+		}
+		t.Run(sample.Name(), func(t *testing.T) {
+			t.Parallel()
+			rancher := sample.StandIn(t)
+			provider := rancher.Provider()
+			clean := sample.Walk(t, rancher, provider, 0).Config(samples.Set)
+			config := eachText(def.Fields, clean, func(f fields.Field, text string) any {
+				if len(f.AllRules()) > 0 || f.Spec().Required {
+					return text
+				}
+				return " " + text + "\n"
+			})
+			instance := provider.Create(def.Name, config)
+			rancher.Settle()
+			instance.Converged(config)
+		})
+	}
 }
 
 // What somebody else changes or removes is put back. An import shows that: it lacks only what

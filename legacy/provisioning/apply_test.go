@@ -132,6 +132,7 @@ func TestTheProvisioningGuide(t *testing.T) {
 	acctest.Must(t, err)
 	r := acctest.StandIn(t)
 	w := r.Workspace().Config(string(example))
+	w.WriteFile("providers.tf", "")
 	w.Env["TF_VAR_digitalocean_token"] = "secret"
 	w.Apply()
 	w.Converged()
@@ -145,6 +146,9 @@ func TestTheProvisioningGuide(t *testing.T) {
 	after := stored(r, key).Objects(wirePools)
 	acctest.Equal(t, "the pools", fmt.Sprint(len(before), len(after)), "2 3")
 	acctest.Equal(t, "the pools that were there", []values{after[0], after[2]}, before)
+
+	// Rancher refuses to delete a credential that the cluster still names.
+	w.Apply("-replace=rancher2_cloud_credential.digitalocean")
 	acctest.Equal(t, "the kubeconfigs minted", acctest.Count(r.Requests(), acctest.On("POST", "generateKubeconfig")), 0)
 	w.Destroy()
 }

@@ -77,3 +77,15 @@ func TestADriverThatCannotBeDownloadedStaysInTheState(t *testing.T) {
 	acctest.Contains(t, driver.TryApply(hetznerDriver("url", "https://unreachable.example.test/driver")).Errors(), "no such host")
 	acctest.Equal(t, "tainted", driver.Tainted, true)
 }
+
+func TestACredentialInUseSaysHowToReplaceIt(t *testing.T) {
+	t.Parallel()
+	r, _ := start(t)
+	p := r.Provider(values{"timeout": "1s"})
+	credential := p.Create(credentialType, values{
+		"name": "do", "digitalocean_credential_config": values{"access_token": "secret"}, "timeouts": values{"delete": "100ms"},
+	})
+	p.Create(clusterType, demo("cloud_credential_secret_name", credential.ID()))
+	acctest.Contains(t, credential.TryDestroy().Errors(), "provisioning cluster demo", "create_before_destroy")
+	acctest.Equal(t, "in the state", credential.State != nil, true)
+}

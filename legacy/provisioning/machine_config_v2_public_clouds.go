@@ -42,7 +42,7 @@ func amazonMachine() fields.Object {
 		"tags":                       fields.String("Tags, as `key1,value1,key2,value2`."),
 		"use_ebs_optimized_instance": fields.Bool("Whether the instances are optimized for EBS.").Default(false),
 		"use_private_address":        fields.Bool("Whether Rancher reaches the machines at their private address.").Default(false),
-		"userdata":                   fields.String("Cloud-init user data."),
+		"userdata":                   fields.Document("Cloud-init user data."),
 		"volume_type":                fields.String("EBS type of the root volume.").Default("gp2"),
 		"vpc_id":                     fields.String("VPC of the machines.").Required(),
 		"zone":                       fields.String("Letter of the availability zone, such as `a`.").Required(),
@@ -56,7 +56,7 @@ func azureMachine() fields.Object {
 		"availability_zone":          fields.String("Availability zone, in place of an availability set.").Default(""),
 		"client_id":                  fields.String("Application id of a service principal, in place of a cloud credential.").Sensitive(),
 		"client_secret":              fields.String("Secret of that service principal.").Sensitive(),
-		"custom_data":                fields.String("Custom data, such as a cloud-init file."),
+		"custom_data":                fields.Document("Custom data, such as a cloud-init file."),
 		"disk_size":                  fields.String("Size of a managed disk, in GB.").Default("30"),
 		"dns":                        fields.String("DNS label of the public address."),
 		"docker_port":                fields.String("Port of the Docker engine.").Default("2376"),
@@ -102,7 +102,7 @@ func digitalOceanMachine() fields.Object {
 		"ssh_port":            fields.String("Port of SSH.").Default("22"),
 		"ssh_user":            fields.String("User that Rancher signs in as.").Default("root"),
 		"tags":                fields.String("Tags, with commas between them."),
-		"userdata":            fields.String("Cloud-init user data."),
+		"userdata":            fields.Document("Cloud-init user data."),
 	}
 }
 
@@ -129,7 +129,7 @@ func googleMachine() fields.Object {
 		"use_existing":                  fields.Bool("Whether to take an existing machine and make none."),
 		"use_internal_ip":               fields.Bool("Whether Rancher reaches the machines at their internal address."),
 		"use_internal_ip_only":          fields.Bool("Whether the machines have no external address."),
-		"user_data":                     fields.String("Cloud-init user data.").Wire("userdata"),
+		"user_data":                     fields.Document("Cloud-init user data.").Wire("userdata"),
 		"username":                      fields.String("User that Rancher signs in as.").ServerDefault("docker-user"),
 		"vm_labels":                     fields.String("Labels, as `key1,value1,key2,value2`."),
 		"zone":                          fields.String("Zone of the machines.").Required(),

@@ -1,3 +1,12 @@
+terraform {
+  required_providers {
+    rancher2 = { source = "rancher/rancher2" }
+  }
+}
+
+# RANCHER_URL and RANCHER_TOKEN_KEY configure it.
+provider "rancher2" {}
+
 variable "digitalocean_token" {
   type      = string
   sensitive = true
@@ -16,6 +25,7 @@ resource "rancher2_cloud_credential" "digitalocean" {
   digitalocean_credential_config {
     access_token = var.digitalocean_token
   }
+  lifecycle { create_before_destroy = true }
 }
 
 resource "rancher2_machine_config_v2" "pool" {
@@ -26,6 +36,7 @@ resource "rancher2_machine_config_v2" "pool" {
     region = "fra1"
     size   = each.value.size
   }
+  lifecycle { create_before_destroy = true }
 }
 
 resource "rancher2_cluster_v2" "shop" {

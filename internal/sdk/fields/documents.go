@@ -2,6 +2,7 @@ package fields
 
 import (
 	"encoding/base64"
+	"strings"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/shared"
@@ -14,6 +15,11 @@ func YAML(description string) Field {
 		ToWire:   func(value any) (any, error) { return check.ParseYAML(shared.AsString(value)) },
 		FromWire: func(wire any) any { return check.FormatYAML(shared.AsObject(wire)) },
 	})
+}
+
+// Document declares a string that holds a file, such as a script. It is sent as written, and only its last newline is no change.
+func Document(description string) Field {
+	return String(description).Equal(func(a, b string) bool { return strings.TrimRight(a, "\r\n") == strings.TrimRight(b, "\r\n") })
 }
 
 // PEM declares a string that usually holds a certificate or a key. It is sent

@@ -28,7 +28,7 @@ func (o Object) Trimmed(v3 bool) Object {
 			trim = strings.TrimSpace
 		case sent, len(f.AllRules()) > 0:
 			trim = trimLine
-		case spec.Kind == KindMap:
+		case spec.Kind == KindMap, spec.Equal != nil:
 			trim = nil
 		}
 		if trim != nil {

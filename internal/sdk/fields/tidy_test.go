@@ -30,6 +30,7 @@ func TestWhatIsTrimmed(t *testing.T) {
 		"one that v3 never sees": {fields.String("").Local(), true, "hunter2 ", "hunter2 "},
 		"a known form":           {fields.String("").Check(check.ID), false, " id ", "id"},
 		"a script":               {fields.String(""), false, "#!/bin/sh\r\n  true\n", "#!/bin/sh\r\n  true\n"},
+		"a file of one line":     {fields.Document(""), false, "#cloud-config\n", "#cloud-config\n"},
 		"indented YAML":          {fields.YAML(""), true, "  a: 1\n  b: 2\n", "  a: 1\n  b: 2\n"},
 		"indented PEM":           {fields.PEM(""), false, "\ufeff  -----BEGIN X-----\n\tYQ==\n  -----END X-----\n  ", pem},
 	} {
