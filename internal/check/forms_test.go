@@ -20,6 +20,7 @@ func TestBase64QuantityAndURL(t *testing.T) {
 		"quantity": {check.Quantity, []string{"0", "1.5", ".5", "5.", "500m", "2Gi", "1k", "1e3", "1E", "+1", "100n"}, map[string]string{
 			"1GB": "no unit ends in B", "1gi": "letter case", "1K": "letter case", "1 Gi": "space", "5\n": "line break", "many": "quantity",
 		}},
+		"count": {check.NumberOrPercent, []string{"0", "3", "100%"}, map[string]string{"10 %": `"10%"`, "1.5": "whole number", "all": "percentage"}},
 		"url": {check.HTTPURL, []string{"https://a.test", "HTTP://a.test:8080/x?y", "https://u:p@[::1]/"}, map[string]string{
 			"a.test/x": "https:// or http://", "ftp://a.test": "https://", "https://a.test\n": "trimspace()", "https://": "host",
 		}},

@@ -212,10 +212,16 @@ func TestUnknownStaysUnknown(t *testing.T) {
 			planned := tr.instance.Plan(unknown).Planned
 			for _, path := range acctest.Differences(unknown, config, false) {
 				// The elements of a set have no fixed place.
-				if name, rest, _ := strings.Cut(path, "."); planned.Get(path) != acctest.Unknown && (rest == "" || !tr.fields[name].Spec().Set) {
+				if name, rest, _ := strings.Cut(path, "."); !isUnknown(planned, path) && (rest == "" || !tr.fields[name].Spec().Set) {
 					t.Errorf("%s is planned as %v", path, planned.Get(path))
 				}
 			}
 		}
 	})
+}
+
+// isUnknown reports whether a value is unknown, or lies in a block that is.
+func isUnknown(plan acctest.Values, path string) bool {
+	last := strings.LastIndexByte(path, '.')
+	return plan.Get(path) == acctest.Unknown || last >= 0 && isUnknown(plan, path[:last])
 }

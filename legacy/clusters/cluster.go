@@ -186,6 +186,7 @@ func clusterLookup() resource.Lookup {
 		},
 		Fields: fields.Object{
 			"agent_env_vars": fields.List("Environment variables of Rancher's agents, each as `NAME=value`.").ReadOnly().Local(),
+			"name":           fields.String("Name of the cluster.").Required(),
 			"kube_config":    def.Fields["kube_config"].NotSensitive(),
 			template:         def.Fields[template].Describe("Pod security template of the cluster. When omitted or given, it does not narrow the search."),
 		},

@@ -119,7 +119,8 @@ func warnOfDataDirectories(ctx context.Context, diff *schema.ResourceDiff, _ any
 		return nil
 	}
 	for name := range dataDirectories() {
-		if was, now := diff.GetChange("rke_config.0.data_directories.0." + name); was != now {
+		path := "rke_config.0.data_directories.0." + name
+		if was, now := diff.GetChange(path); was != now && diff.NewValueKnown(path) {
 			shared.Warn(ctx, "Rancher refuses a change to data_directories",
 				"The data directories of %q are fixed once it exists, so this apply will fail. Put %s back to %q, or replace the cluster yourself.", diff.Id(), name, was)
 		}

@@ -18,8 +18,8 @@ func machinePool() fields.Object {
 		"api_version": fields.String("API version, for a template that is not one of Rancher's machine configs."),
 	}
 	rollingUpdate := fields.Object{
-		"max_surge":       fields.String("Number or percentage of machines above `quantity`.").Convert(numberOrText()),
-		"max_unavailable": fields.String("Number or percentage of machines that may be down.").Convert(numberOrText()),
+		"max_surge":       fields.String("Number or percentage of machines above `quantity`.").Check(check.NumberOrPercent).Convert(numberOrText()),
+		"max_unavailable": fields.String("Number or percentage of machines that may be down.").Check(check.NumberOrPercent).Convert(numberOrText()),
 	}
 	return fields.Object{
 		"name":                           fields.String("Name of the pool. Another name is another pool, with new machines.").Required(),
@@ -40,7 +40,7 @@ func machinePool() fields.Object {
 		"node_drain_timeout":             fields.Int("Seconds that such a drain may take. 0 is no limit.").Default(0).OmitEmpty().Convert(seconds()).Wire("drainBeforeDeleteTimeout"),
 		"node_startup_timeout_seconds":   fields.Int("Seconds that a new node gets to join before it is replaced.").OmitEmpty().Convert(seconds()).Wire("nodeStartupTimeout"),
 		"unhealthy_node_timeout_seconds": fields.Int("Seconds that a node may be unhealthy before it is replaced.").OmitEmpty().Convert(seconds()).Wire("unhealthyNodeTimeout"),
-		"max_unhealthy":                  fields.String("Number or percentage of unhealthy machines above which none is replaced."),
+		"max_unhealthy":                  fields.String("Number or percentage of unhealthy machines above which none is replaced.").Check(check.NumberOrPercent),
 		"unhealthy_range":                fields.String("Numbers of unhealthy machines for which they are replaced, such as `[1-3]`."),
 		"hostname_length_limit":          hostnameLimit(),
 	}

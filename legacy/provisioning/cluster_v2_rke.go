@@ -125,8 +125,8 @@ func upgradeStrategy() fields.Object {
 		"skip_wait_for_delete_timeout_seconds": fields.Int("Seconds after which a pod that is being deleted is no longer waited for.").Computed(),
 	}
 	return fields.Object{
-		"control_plane_concurrency":   fields.String("Number or percentage of control plane nodes upgraded at once."),
-		"worker_concurrency":          fields.String("Number or percentage of workers upgraded at once."),
+		"control_plane_concurrency":   fields.String("Number or percentage of control plane nodes upgraded at once.").Check(check.NumberOrPercent),
+		"worker_concurrency":          fields.String("Number or percentage of workers upgraded at once.").Check(check.NumberOrPercent),
 		"control_plane_drain_options": fields.Block("How control plane nodes are drained.", drain),
 		"worker_drain_options":        fields.Block("How workers are drained.", drain),
 	}

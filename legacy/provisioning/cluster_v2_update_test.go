@@ -105,6 +105,29 @@ func TestAnUnknownFlagIsAChangeEvenFromFalse(t *testing.T) {
 	acctest.Equal(t, "the version", plan.Planned["resource_version"], acctest.Unknown)
 }
 
+func TestAPlanPromisesNothingThatItMayNotKeep(t *testing.T) {
+	t.Parallel()
+	_, p := start(t)
+	const path = "rke_config.0.registries.0.configs"
+	config := func(hosts ...values) values { return demo("rke_config.registries.configs", hosts) }
+	a, z := values{"hostname": "a"}, values{"hostname": "z", "tls_secret_name": "tls"}
+	cluster, unknown := p.Create(clusterType, config(a, z)), with(z, "tls_secret_name", acctest.Unknown)
+	cluster.Converged(config(z, a))
+	acctest.Equal(t, "in another order", cluster.Plan(config(unknown, a)).Planned.Get(path), acctest.Unknown)
+	maybeEmpty := with(config(a, z), "local_auth_endpoint.enabled", acctest.Unknown)
+	acctest.Equal(t, "a block that may turn out empty", cluster.Plan(maybeEmpty).Planned["local_auth_endpoint"], acctest.Unknown)
+	acctest.Equal(t, "in the state's order", cluster.Plan(config(a, unknown)).Planned.String(path+".1.hostname"), "z")
+}
+
+func TestADataDirectoryThatIsNotKnownYetEarnsNoWarning(t *testing.T) {
+	t.Parallel()
+	_, p := start(t)
+	config := func(path string) values { return demo("rke_config.data_directories.k8s_distro", path) }
+	cluster := p.Create(clusterType, config("/srv"))
+	acctest.Equal(t, "the warnings", cluster.Plan(config(acctest.Unknown)).Diagnostics.Warnings(), "")
+	acctest.Contains(t, cluster.Plan(config("/opt")).Diagnostics.Warnings(), "refuses a change")
+}
+
 func TestAManifestComparesByMeaning(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)

@@ -126,3 +126,14 @@ func TestAMachineConfigNeedsABlockAndAnActiveDriver(t *testing.T) {
 	acctest.Contains(t, made.Validate(values{"generate_name": "pool"}).Errors(), "Give one of these blocks", "nutanix_config")
 	acctest.Contains(t, made.TryApply(google()).Errors(), `node driver "google" to be active`)
 }
+
+func TestWhatMayBeHeldBackIsNotPromised(t *testing.T) {
+	t.Parallel()
+	_, p := start(t)
+	config := values{"generate_name": "a", "azure_config": values{"image": "same"}}
+	machine := takeOver(p, p.Create(machineType, config))
+	// The port is sent only if the image turns out to have changed.
+	plan := machine.Plan(with(config, "azure_config.docker_port", "2377", "azure_config.image", acctest.Unknown))
+	acctest.Equal(t, "the port", plan.Planned.Get("azure_config.0.docker_port"), acctest.Unknown)
+	acctest.Equal(t, "the size", plan.Planned.Get("azure_config.0.size"), "Standard_D2_v2")
+}

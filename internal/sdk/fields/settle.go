@@ -1,6 +1,8 @@
 package fields
 
 import (
+	"slices"
+
 	"github.com/hashicorp/go-cty/cty"
 
 	"terraform-provider-rancher2/shared"
@@ -50,6 +52,10 @@ func (f Field) settleBlocks(prior, config, proposed cty.Value) cty.Value {
 	if !f.spec.Computed && len(want) == 1 && f.spec.Fields.emptiesComputed(want[0]) {
 		// The SDK plans no change for a computed string set to "", so plan the block's removal.
 		return cty.ListValEmpty(proposed.Type().ElementType())
+	}
+	if f.spec.Shape == ShapeKeyed && len(have) == len(want) && !config.IsWhollyKnown() && !slices.EqualFunc(have, want, f.sameKey) {
+		// Their order will be the state's if nothing turns out to change, and Terraform holds the plan at apply to this one.
+		return cty.UnknownVal(proposed.Type())
 	}
 	priors, configs, settled := prior.AsValueSlice(), config.AsValueSlice(), proposed.AsValueSlice()
 	for i, block := range want {

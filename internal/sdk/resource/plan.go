@@ -24,7 +24,15 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	prior, config, proposed := values[0], values[1], values[2]
 	notes, configured := readNotes(req.PriorPrivate), readConfiguredKeys(req.PriorPrivate)
 	if !prior.IsNull() && !proposed.IsNull() {
-		proposed = def.keepUnchanged(prior, config, def.Fields.Settle(prior, config, proposed, configured), notes)
+		settle := func(config, proposed cty.Value) cty.Value {
+			return def.keepUnchanged(prior, config, def.Fields.Settle(prior, config, proposed, configured), notes)
+		}
+		if config.IsWhollyKnown() {
+			proposed = settle(config, proposed)
+		} else {
+			// Terraform plans again at apply, and holds that plan to this one. Often nothing turns out to have changed.
+			proposed = inCommon(settle(config, proposed), settle(asBefore(config, prior), asBefore(proposed, prior)))
+		}
 		if req.ProposedNewState, err = encode(proposed); err != nil {
 			return nil, err
 		}
@@ -72,29 +80,6 @@ func (def Definition) keepUnchanged(prior, config, proposed cty.Value, notes fie
 	return cty.ObjectVal(kept)
 }
 
-// planUnknown puts back the unknown values that the SDK loses. In a block it reads an unknown boolean
-// or number as zero, and plans no change if the state has that. An unknown set it takes for an omitted one.
-func (def Definition) planUnknown(planned, proposed cty.Value) cty.Value {
-	if proposed.IsWhollyKnown() {
-		return planned
-	}
-	lost := false
-	planned, _ = cty.Transform(planned, func(path cty.Path, value cty.Value) (cty.Value, error) {
-		// A path into a set, or into a block that only the plan has, leads nowhere.
-		if asked, err := path.Apply(proposed); err == nil && !asked.IsKnown() && value.IsKnown() {
-			lost = true
-			return cty.UnknownVal(value.Type()), nil
-		}
-		return value, nil
-	})
-	attributes := planned.AsValueMap()
-	for name, f := range def.Fields {
-		if lost && f.Spec().Volatile {
-			attributes[name] = cty.UnknownVal(attributes[name].Type())
-		}
-	}
-	return cty.ObjectVal(attributes)
-}
 
 // planClearing plans "" for the clearable strings that are configured so. Modules pass "" for "no opinion", which the
 // incumbent ignores, so only a value that the last apply set is emptied, or one that the incumbent has no argument for.

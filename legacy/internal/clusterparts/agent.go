@@ -42,8 +42,8 @@ func customization(description string) fields.Field {
 				"preemption_policy": fields.String("Whether the agent may displace other pods.").OneOf("PreemptLowerPriority", "Never").ClearsToNull(),
 			}).First(),
 			"pod_disruption_budget": fields.Blocks("Disruption budget of the agent's pods. Give one of its two values.", fields.Object{
-				"min_available":   fields.String("Number or percentage of pods that must stay up."),
-				"max_unavailable": fields.String("Number or percentage of pods that may be down."),
+				"min_available":   fields.String("Number or percentage of pods that must stay up.").Check(check.NumberOrPercent),
+				"max_unavailable": fields.String("Number or percentage of pods that may be down.").Check(check.NumberOrPercent),
 			}).First(),
 		}).First(),
 	}).First()
