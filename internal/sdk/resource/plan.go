@@ -80,7 +80,6 @@ func (def Definition) keepUnchanged(prior, config, proposed cty.Value, notes fie
 	return cty.ObjectVal(kept)
 }
 
-
 // planClearing plans "" for the clearable strings that are configured so. Modules pass "" for "no opinion", which the
 // incumbent ignores, so only a value that the last apply set is emptied, or one that the incumbent has no argument for.
 func (def Definition) planClearing(planned, config cty.Value, configured map[string][]string) cty.Value {

@@ -11,7 +11,7 @@ func asBefore(value, prior cty.Value) cty.Value {
 		if before, err := path.Apply(prior); err == nil {
 			return before, nil
 		}
-		return cty.NullVal(part.Type()), nil //nolint:nilerr // The state has no such place.
+		return cty.NullVal(part.Type()), nil
 	})
 	return guess
 }
