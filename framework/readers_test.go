@@ -79,12 +79,29 @@ func TestPluralDataSourcesFilter(t *testing.T) {
 		{"namespaces", `"c-nope1"`, values{"cluster_id": "c-nope1"}},
 		{"namespaces", `no project "local:p-nope1"`, values{"project_id": "local:p-nope1"}},
 		{"namespaces", "[cluster_id,project_id]", nil},
-		{"users", "trimspace()", values{"username": "robot\n"}},
+		{"users", "line break", values{"username": "robot\nother"}},
+		{"users", "at least 1", values{"username": " \n"}},
 		{"users", "at least 1", values{"name": ""}},
 	} {
 		_, diags := p.TryData("rancher2_"+c.noun, c.config)
 		acctest.Contains(t, diags.Errors(), c.want)
 	}
+}
+
+func TestSavedNewlineIsNoPartOfAFilterOrAnID(t *testing.T) {
+	t.Parallel()
+	r := acctest.StandIn(t)
+	p := r.Provider()
+	acctest.Equal(t, "the users", len(p.Data("rancher2_users", values{"username": "admin\r\n"}).Objects("users")), 1)
+	acctest.Equal(t, "the projects", len(p.Data("rancher2_projects", values{"cluster_id": "local\n", "name": " System\n"}).Objects("projects")), 1)
+
+	_, account := r.NewUser()
+	config := values{"username": account.Username, "password": account.Password, "cluster_id": "local\n", "auth_provider": "Local\n", "description": "CI\n"}
+	token := p.Create("rancher2_service_account_token", config)
+	acctest.Equal(t, "the token's cluster", r.Objects()["token/"+token.ID()]["clusterId"], "local")
+	token.Converged(config)
+	config["cluster_id"] = "local"
+	acctest.Equal(t, "the plan for a clean id", token.Plan(config).Action, acctest.Update)
 }
 
 func TestCurrentUserNeedsNoRole(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -46,7 +45,7 @@ func (*kubeconfig) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ep
 		Attributes: map[string]schema.Attribute{
 			"cluster_id": schema.StringAttribute{
 				Description: "Cluster to reach. For a `rancher2_cluster_v2`, give its `cluster_v1_id`.",
-				Required:    true, Validators: []validator.String{stringvalidator.LengthAtLeast(1), fw.Check(check.ClusterID)},
+				Required:    true, Validators: []validator.String{fw.NotBlank(), fw.Check(check.ClusterID)},
 			},
 			"kube_config": schema.StringAttribute{Description: "The whole file.", Computed: true, Sensitive: true},
 			"host":        schema.StringAttribute{Description: "Address of the cluster's API, through Rancher.", Computed: true},
@@ -63,8 +62,8 @@ func (k *kubeconfig) Open(ctx context.Context, req ephemeral.OpenRequest, resp *
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
 		return
 	}
-	fw.Open(ctx, resp, fw.Subject(kubeconfigType, m.ClusterID.ValueString()), func(ctx context.Context) error {
-		config, err := k.Clients.Clusters().NewKubeconfig(ctx, m.ClusterID.ValueString())
+	fw.Open(ctx, resp, fw.Subject(kubeconfigType, fw.Text(m.ClusterID)), func(ctx context.Context) error {
+		config, err := k.Clients.Clusters().NewKubeconfig(ctx, fw.Text(m.ClusterID))
 		if err != nil && config.Token != "" {
 			// Terraform closes only what opened.
 			return errors.Join(err, k.Clients.Clusters().RevokeKubeconfig(ctx, config.Token))

@@ -42,7 +42,7 @@ func (r *serviceAccountToken) Create(ctx context.Context, req resource.CreateReq
 	defer cancel()
 	ctx, t := m.userToken(ctx, r.Clients)
 	fw.Call(ctx, &resp.Diagnostics, "create", m.subject(), func(ctx context.Context) error {
-		token, err := t.Mint(ctx, shared.Object{"description": m.Description.ValueString(), "clusterId": m.ClusterID.ValueString(), "ttl": m.TTL.ValueInt64()})
+		token, err := t.Mint(ctx, shared.Object{"description": m.Description.ValueString(), "clusterId": fw.Text(m.ClusterID), "ttl": m.TTL.ValueInt64()})
 		if err != nil {
 			return err
 		}

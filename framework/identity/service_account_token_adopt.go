@@ -94,7 +94,7 @@ func (m *serviceAccountTokenModel) verify(ctx context.Context, t *shared.UserTok
 		return fmt.Errorf("the imported token is not one of %q's: remove it from the state, and import the right one", m.Username.ValueString())
 	case err != nil:
 		return err
-	case token.String("clusterId") != m.ClusterID.ValueString():
+	case token.String("clusterId") != fw.Text(m.ClusterID):
 		return fmt.Errorf("the imported token has cluster_id %q: configure that", token.String("clusterId"))
 	}
 	if token.Bool("enabled") && !token.Bool("expired") {

@@ -81,7 +81,7 @@ func (r *serviceAccountToken) ModifyPlan(ctx context.Context, req resource.Modif
 func changedArguments(prior, plan *serviceAccountTokenModel, notes tokenNotes) path.Paths {
 	// Null and empty are the same token.
 	differs := func(have, want types.String) bool {
-		return want.IsUnknown() || have.ValueString() != want.ValueString()
+		return want.IsUnknown() || fw.Text(have) != fw.Text(want)
 	}
 	sameTriggers := !plan.RotationTriggers.IsUnknown() && maps.EqualFunc(prior.RotationTriggers.Elements(), plan.RotationTriggers.Elements(), attr.Value.Equal)
 	provider := shared.LoginProvider(prior.AuthProvider.ValueString())

@@ -152,7 +152,7 @@ func (m *serviceAccountTokenModel) userToken(ctx context.Context, clients *share
 	return shared.WithSecrets(ctx, password, m.SecretKey.ValueString()), &shared.UserToken{
 		Clients: clients,
 		Account: shared.Account{Username: m.Username.ValueString(), Password: password, Provider: m.AuthProvider.ValueString()},
-		Token:   m.Token.ValueString(), ClusterID: m.ClusterID.ValueString(), UserID: m.UserID.ValueString(), ExpiresAt: m.ExpiresAt.ValueString(),
+		Token:   m.Token.ValueString(), ClusterID: fw.Text(m.ClusterID), UserID: m.UserID.ValueString(), ExpiresAt: m.ExpiresAt.ValueString(),
 		Session: m.TempToken.ValueString(),
 	}
 }

@@ -84,6 +84,8 @@ func Serve(t testing.TB, options bridge.Options, block Values) (*Provider, Diagn
 	if schema == nil {
 		schema, err = server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
 		Must(t, err)
+	}
+	if options.SDKTypes == nil {
 		schemas.Store(options.Getenv(ledger.Switch), schema)
 	}
 	p := &Provider{Server: server, Schema: schema, Context: t.Context, t: t}

@@ -110,10 +110,12 @@ var documentStart = regexp.MustCompile(`(?m)^---[ \t]*(#.*)?\r?$`)
 
 // SameManifest is SameYAML for a series of documents, of which the empty ones do not count.
 func SameManifest(a, b string) bool {
-	documents := func(text string) []string {
-		return slices.DeleteFunc(documentStart.Split(Dedent(text), -1), func(document string) bool { return SameYAML(document, "") })
-	}
-	return (a == "") == (b == "") && slices.EqualFunc(documents(a), documents(b), SameYAML)
+	return (a == "") == (b == "") && slices.EqualFunc(Documents(a), Documents(b), SameYAML)
+}
+
+// Documents returns those of a YAML text that are not empty. ParseYAML reads only the first.
+func Documents(text string) []string {
+	return slices.DeleteFunc(documentStart.Split(Dedent(text), -1), func(document string) bool { return SameYAML(document, "") })
 }
 
 // FormatYAML writes a mapping with sorted keys, and an empty one as "".

@@ -17,9 +17,6 @@ import (
 // Terraform wants a changed map planned exactly as it is configured, so those return to the state at the next refresh.
 func Keys(description string, more ...planmodifier.Map) schema.MapAttribute {
 	quiet := Modifier{description: "The keys that Rancher adds are no change.", onUpdate: true, emptyForNull: true, run: func(ctx context.Context, c *change) {
-		if raw, err := c.config.ToTerraformValue(ctx); err != nil || !raw.IsFullyKnown() {
-			return
-		}
 		configured := Recall[configuredKeys](ctx, c.private, configuredKeysEntry, c.diags)
 		if c.config.IsNull() || keysAreKept(c.prior, c.config, configured[c.path.String()]) {
 			c.keep()
@@ -34,7 +31,8 @@ func Keys(description string, more ...planmodifier.Map) schema.MapAttribute {
 func isKeys(name string) bool { return name == "labels" || name == "annotations" }
 
 func keysAreKept(prior, config attr.Value, wasConfigured []string) bool {
-	return maps.Equal(shared.PlanKeys(texts(prior), texts(config), wasConfigured), texts(prior))
+	// What is not wholly known does not even equal itself.
+	return same(config, config) && maps.Equal(shared.PlanKeys(texts(prior), texts(config), wasConfigured), texts(prior))
 }
 
 // configuredKeys lists, under "labels" and "annotations", the keys that look like

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-rancher2/shared"
@@ -47,10 +48,8 @@ func SameIf(equality Equality) Modifier {
 // KeepWhen plans no change to a top-level attribute when the test, which sees the whole state and configuration, passes.
 func KeepWhen(satisfied func(prior, config shared.Object) bool) Modifier {
 	return Modifier{description: "The current value may already be what is asked for.", onUpdate: true, run: func(ctx context.Context, c *change) {
-		var prior, config types.Object
-		c.diags.Append(c.wholeState.Get(ctx, &prior)...)
-		c.diags.Append(c.wholeConfig.Get(ctx, &config)...)
-		if !c.config.IsUnknown() && satisfied(Values(prior), Values(config)) {
+		values := func(of tfsdk.State) shared.Object { return Values(take(ctx, of, c.diags).trimmed(ctx, false).object()) }
+		if !c.config.IsUnknown() && satisfied(values(c.wholeState), values(tfsdk.State(c.wholeConfig))) {
 			c.keep()
 		}
 	}}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -43,9 +42,9 @@ func (f Filters) InCluster() Filters {
 	return f.With("cluster_id", Filter{Description: "Only those in this cluster.", Validators: []validator.String{Check(check.ClusterID)}})
 }
 
-// validators refuse an empty string, which an unset variable gives and which would match everything, and a line break, which would match nothing.
+// validators refuse an empty string, which an unset variable gives and which would match everything, and an inner line break, which would match nothing.
 func (f Filter) validators() []validator.String {
-	return append([]validator.String{stringvalidator.LengthAtLeast(1), Check(check.OneLine)}, f.Validators...)
+	return append([]validator.String{NotBlank(), Check(check.OneLine)}, f.Validators...)
 }
 
 func (f Filters) query(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) (query shared.Query) {
@@ -58,7 +57,7 @@ func (f Filters) query(ctx context.Context, config tfsdk.Config, diags *diag.Dia
 			diags.Append(config.GetAttribute(ctx, path.Root(name), &value)...)
 		}
 		if value != nil {
-			*field = *value
+			*field = check.TrimLine(*value)
 		}
 	}
 	diags.Append(config.GetAttribute(ctx, path.Root("labels"), &query.Labels)...)

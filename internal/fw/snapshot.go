@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rancher2/shared"
@@ -70,12 +69,6 @@ func (s snapshot) secrets(ctx context.Context) []string {
 		})
 	})
 	return found
-}
-
-func decode[M any](ctx context.Context, s snapshot, diags *diag.Diagnostics) M {
-	var model M
-	diags.Append(s.object().As(ctx, &model, basetypes.ObjectAsOptions{})...)
-	return model
 }
 
 // storeApplied stores what an apply read. Terraform holds a framework resource

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 
 	"terraform-provider-rancher2/shared"
 )
@@ -48,7 +49,7 @@ func (s *Stored[M]) Create(ctx context.Context, req resource.CreateRequest, resp
 	diags := &resp.Diagnostics
 	config := take(ctx, tfsdk.State(req.Config), diags)
 	plan := take(ctx, tfsdk.State(req.Plan), diags).withWriteOnly(config)
-	planned := decode[M](ctx, plan, diags)
+	planned := s.model(ctx, plan, diags)
 	ctx = within(ctx, timeouts.Value.Create, s.Timeouts.Create, diags, plan)
 	if diags.HasError() {
 		return
@@ -70,20 +71,17 @@ func (s *Stored[M]) Create(ctx context.Context, req resource.CreateRequest, resp
 func (s *Stored[M]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	diags := &resp.Diagnostics
 	state := take(ctx, req.State, diags).withDefaults(ctx)
-	prior, subject := decode[M](ctx, state, diags), Subject(s.Type, state.id())
+	prior, subject := s.model(ctx, state, diags), Subject(s.Type, state.id())
 	if diags.HasError() {
 		return
 	}
 	ctx = shared.ForRefresh(ctx, Recall[bool](ctx, req.Private, importedEntry, diags))
 	diags.Append(resp.Private.SetKey(ctx, importedEntry, nil)...)
 	Call(shared.WithSecrets(ctx, state.secrets(ctx)...), diags, "read", subject, func(ctx context.Context) error {
-		store := prior.Store(s.Clients)
-		object, err := store.Get(ctx, state.id())
+		object, err := prior.Store(s.Clients).Get(ctx, state.id())
 		if err == nil {
 			diags.Append(resp.State.Set(ctx, prior.Read(object))...)
-		}
-		if err == nil && store.Merges() {
-			resp.State.Raw = keepSpace(resp.State.Raw, req.State.Raw)
+			diags.Append(resp.State.Set(ctx, take(ctx, resp.State, diags).respelt(ctx, s.isV3(), req.State.Raw).object())...)
 		}
 		gone, err := shared.AfterRefresh(ctx, subject, err)
 		if gone {
@@ -97,14 +95,14 @@ func (s *Stored[M]) Read(ctx context.Context, req resource.ReadRequest, resp *re
 func (s *Stored[M]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	diags := &resp.Diagnostics
 	config, state, plan := take(ctx, tfsdk.State(req.Config), diags), take(ctx, req.State, diags), take(ctx, tfsdk.State(req.Plan), diags)
-	if len(s.changes(ctx, state, plan)) == 0 {
+	configured := Recall[configuredKeys](ctx, req.Private, configuredKeysEntry, diags)
+	if len(s.changes(ctx, state, plan, configured)) == 0 {
 		resp.State.Raw = fillUnknown(req.Plan.Raw, req.State.Raw)
 		rememberKeys(ctx, resp.Private, config, diags)
 		return
 	}
 	plan = plan.withDefaults(ctx).withWriteOnly(config)
-	prior, planned := decode[M](ctx, state.withDefaults(ctx), diags), decode[M](ctx, plan, diags)
-	configured := Recall[configuredKeys](ctx, req.Private, configuredKeysEntry, diags)
+	prior, planned := s.model(ctx, state.withDefaults(ctx), diags), s.model(ctx, plan, diags)
 	ctx = within(shared.WithSecrets(ctx, state.secrets(ctx)...), timeouts.Value.Update, s.Timeouts.Update, diags, plan)
 	if diags.HasError() {
 		return
@@ -127,7 +125,7 @@ func (s *Stored[M]) Update(ctx context.Context, req resource.UpdateRequest, resp
 func (s *Stored[M]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	diags := &resp.Diagnostics
 	state := take(ctx, req.State, diags)
-	prior := decode[M](ctx, state, diags)
+	prior := s.model(ctx, state, diags)
 	ctx = within(ctx, timeouts.Value.Delete, s.Timeouts.Delete, diags, state)
 	if diags.HasError() {
 		return
@@ -138,6 +136,18 @@ func (s *Stored[M]) Delete(ctx context.Context, req resource.DeleteRequest, resp
 		}
 		return nil
 	})
+}
+
+func (s *Stored[M]) isV3() bool {
+	var none M
+	return none.Store(s.Clients).Merges()
+}
+
+// model decodes values in the form in which they are sent.
+func (s *Stored[M]) model(ctx context.Context, values snapshot, diags *diag.Diagnostics) M {
+	var model M
+	diags.Append(values.trimmed(ctx, s.isV3()).object().As(ctx, &model, basetypes.ObjectAsOptions{})...)
+	return model
 }
 
 // patienceWithoutTimeouts bounds the waits of a resource that has no `timeouts` block.

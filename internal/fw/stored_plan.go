@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -22,7 +21,7 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 	if diags.HasError() {
 		return
 	}
-	changed := s.changes(ctx, state, plan)
+	changed := s.changes(ctx, state, plan, configured)
 	// Each attribute is decided alone: Terraform plans again at apply, when others may have become known, and wants the same answer.
 	for name, prior := range state.values {
 		switch {
@@ -38,16 +37,13 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 }
 
 // changes names the attributes in which a plan means something else than a state, so that Rancher must hear of them.
-func (s *Stored[M]) changes(ctx context.Context, state, plan snapshot) []string {
+func (s *Stored[M]) changes(ctx context.Context, state, plan snapshot, configured configuredKeys) []string {
 	var names []string
-	planned := plan.withDefaults(ctx).values
-	var equality Equality
-	if decode[M](ctx, state, &diag.Diagnostics{}).Store(s.Clients).Merges() {
-		equality.Text = sameTrimmed
-	}
-	for name, prior := range state.withDefaults(ctx).values {
-		equality.AnyOrder = slices.Contains(s.AnyOrder, name)
-		if name != "timeouts" && !slices.Contains(s.Volatile, name) && !equality.holds(plain(prior), plain(planned[name])) {
+	planned := plan.withDefaults(ctx).trimmed(ctx, s.isV3()).values
+	for name, prior := range state.withDefaults(ctx).trimmed(ctx, s.isV3()).values {
+		equality := Equality{AnyOrder: slices.Contains(s.AnyOrder, name)}
+		unchanged := equality.holds(plain(prior), plain(planned[name])) || isKeys(name) && keysAreKept(prior, planned[name], configured[name])
+		if name != "timeouts" && !slices.Contains(s.Volatile, name) && !unchanged {
 			names = append(names, name)
 		}
 	}

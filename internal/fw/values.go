@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -97,7 +98,7 @@ func (e Equality) holds(a, b any) bool {
 	case []any:
 		return b != unknown{} && slices.EqualFunc(e.items(a), e.items(shared.AsList(b)), e.holds)
 	case string:
-		if other, isText := b.(string); isText && e.Text != nil && e.Text(a, other) {
+		if other, isText := b.(string); isText && e.Text != nil && e.Text(check.TrimLine(a), check.TrimLine(other)) {
 			return true
 		}
 	}

@@ -25,11 +25,26 @@ type trial struct {
 // everyWalk tries the SDK's declarations, those of the ported types too.
 func everyWalk(t *testing.T, try func(*testing.T, trial)) {
 	t.Helper()
-	for _, sample := range samples.All() {
+	walksOf(t, samples.All(), "all", try)
+}
+
+// everyWalkAndPort tries the ports as well.
+func everyWalkAndPort(t *testing.T, try func(*testing.T, trial)) {
+	t.Helper()
+	everyWalk(t, try)
+	t.Run("ports", func(t *testing.T) {
+		t.Parallel()
+		walksOf(t, slices.DeleteFunc(samples.All(), func(s samples.Sample) bool { return ledger.Of(s.Type) != ledger.Ported }), "", try)
+	})
+}
+
+func walksOf(t *testing.T, some []samples.Sample, switchPosition string, try func(*testing.T, trial)) {
+	t.Helper()
+	for _, sample := range some {
 		for n := range sample.Walks() {
 			t.Run(fmt.Sprintf("%s/%d", sample.Name(), n), func(t *testing.T) {
 				t.Parallel()
-				rancher, def := sample.StandIn(t).WithEnv(ledger.Switch, "all"), sample.Definition
+				rancher, def := sample.StandIn(t).WithEnv(ledger.Switch, switchPosition), sample.Definition
 				provider := rancher.Provider()
 				v3 := def.Store != nil && def.Store(shared.New(), nil).Merges()
 				try(t, trial{sample.Walk(t, rancher, provider, n), def.Fields, rancher, provider.Resource(sample.Type), v3})
@@ -87,7 +102,7 @@ func unread(object fields.Object, path string) bool {
 // What a heredoc or a file adds to a value, the letter case of one from a fixed set, and a null in a map change nothing.
 func TestInputAsPeopleSaveIt(t *testing.T) {
 	t.Parallel()
-	everyWalk(t, func(t *testing.T, tr trial) {
+	everyWalkAndPort(t, func(t *testing.T, tr trial) {
 		untidy := func(config acctest.Values) acctest.Values {
 			return eachText(tr.fields, config, func(f fields.Field, text string) any {
 				spec := f.Spec()

@@ -191,7 +191,7 @@ func TestGlobalRoleBindingSubjects(t *testing.T) {
 
 	for want, config := range map[string]acctest.Values{
 		"no user has the principal":    {"global_role_id": "user-base", "user_principal_id": "github_user://1"},
-		"trimspace()":                  {"global_role_id": "user-base", "group_principal_id": "github_team://1\n"},
+		"trimspace()":                  {"global_role_id": "user-base", "group_principal_id": "github_team://1\n2"},
 		"set user_id, ":                {"global_role_id": "user-base"},
 		"no global role":               {"global_role_id": "none", "user_id": id},
 		"not the display name":         {"global_role_id": "User Base", "user_id": id},

@@ -38,7 +38,7 @@ func app() resource.Definition {
 			"chart_version": fields.String("Version of the chart, or a range such as `~1.2`, which is resolved once. When omitted, the newest is installed and then kept.").
 				Computed().Wire("spec.chart.metadata.version"),
 			"values": fields.String("Values for the chart, in YAML or JSON. The cluster's id and name and the default registry are added under `global`.").
-				Check(check.YAML).Equal(check.SameYAML).Local(),
+				CheckYAML().Equal(check.SameYAML).Local(),
 			"project_id": fields.String("Project for a namespace that the install creates. Changing it moves the namespace, unless that has been put in another project; removing it does not.").Local(),
 			"system_default_registry": fields.String("Registry that the chart is told to pull its images from. When omitted, the current one is kept, and at first it is Rancher's `system-default-registry`.").
 				Computed().Local(),
@@ -53,7 +53,7 @@ func app() resource.Definition {
 			"cluster_name":      fields.String("Name of the cluster, as the chart is told it.").ReadOnly().Local(),
 			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not. Empty while `values_wo` is set.").ReadOnly().Wire("spec.values"),
 		}).WithWriteOnly("values", fields.String("Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges a second file. "+
-			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade.").Check(check.YAML).Beside().NeedsVersion()),
+			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade.").CheckYAML().Beside().NeedsVersion()),
 		Import:    namespacedImport(),
 		Create:    installApp,
 		Read:      readApp,

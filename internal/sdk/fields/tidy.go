@@ -3,6 +3,7 @@ package fields
 import (
 	"strings"
 
+	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -18,7 +19,7 @@ func (f Field) Tidy(form func(string) string) Field {
 func (o Object) Trimmed(v3 bool) Object {
 	out := make(Object, len(o))
 	for name, f := range o {
-		spec, trim := f.spec, trimSavedLine
+		spec, trim := f.spec, check.TrimSavedLine
 		switch sent := v3 && !spec.Local; {
 		case spec.Kind == KindBlock:
 			f.spec.Fields, trim = spec.Fields.Trimmed(v3), nil
@@ -27,7 +28,7 @@ func (o Object) Trimmed(v3 bool) Object {
 		case sent && spec.Equal == nil:
 			trim = strings.TrimSpace
 		case sent, len(f.AllRules()) > 0:
-			trim = trimLine
+			trim = check.TrimLine
 		case spec.Kind == KindMap, spec.Equal != nil:
 			trim = nil
 		}
@@ -37,22 +38,6 @@ func (o Object) Trimmed(v3 bool) Object {
 		out[name] = f
 	}
 	return out
-}
-
-// trimSavedLine is for free text, where a space may be meant unless a line break shows that a file or a heredoc added it.
-func trimSavedLine(text string) string {
-	if !strings.Contains(text, "\n") {
-		return text
-	}
-	return trimLine(text)
-}
-
-// trimLine leaves a document alone, in which the first line's indentation and the last newline can count.
-func trimLine(text string) string {
-	if line := strings.TrimSpace(text); !strings.Contains(line, "\n") {
-		return line
-	}
-	return text
 }
 
 func (spec Spec) tidy(text string) string {
