@@ -92,11 +92,11 @@ func TestSavedNewlineIsNoPartOfAFilterOrAnID(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t)
 	p := r.Provider()
-	acctest.Equal(t, "the users", len(p.Data("rancher2_users", values{"username": "admin\r\n"}).Objects("users")), 1)
-	acctest.Equal(t, "the projects", len(p.Data("rancher2_projects", values{"cluster_id": "local\n", "name": " System\n"}).Objects("projects")), 1)
+	acctest.Equal(t, "the users", len(p.Data("rancher2_users", acctest.Values{"username": "admin\r\n"}).Objects("users")), 1)
+	acctest.Equal(t, "the projects", len(p.Data("rancher2_projects", acctest.Values{"cluster_id": "local\n", "name": " System\n"}).Objects("projects")), 1)
 
 	_, account := r.NewUser()
-	config := values{"username": account.Username, "password": account.Password, "cluster_id": "local\n", "auth_provider": "Local\n", "description": "CI\n"}
+	config := acctest.Values{"username": account.Username, "password": account.Password, "cluster_id": "local\n", "auth_provider": "Local\n", "description": "CI\n"}
 	token := p.Create("rancher2_service_account_token", config)
 	acctest.Equal(t, "the token's cluster", r.Objects()["token/"+token.ID()]["clusterId"], "local")
 	token.Converged(config)
