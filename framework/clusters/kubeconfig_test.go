@@ -3,6 +3,7 @@ package clusters_test
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/standin"
@@ -43,8 +44,13 @@ func TestKubeconfigWorksUntilItIsClosed(t *testing.T) {
 
 func TestKubeconfigFailuresNameTheCause(t *testing.T) {
 	t.Parallel()
-	r := acctest.StandIn(t)
-	p := r.Provider(acctest.Values{"timeout": "300ms"})
+	// On a virtual clock, where retrying for the whole timeout costs nothing.
+	synctest.Test(t, kubeconfigFailuresNameTheCause)
+}
+
+func kubeconfigFailuresNameTheCause(t *testing.T) {
+	r := acctest.StandIn(t, standin.Options{InMemory: true})
+	p := r.Provider()
 	local := acctest.Values{"cluster_id": "local"}
 	_, diags := p.TryOpen(kubeconfigType, acctest.Values{"cluster_id": "c-nope1"})
 	acctest.Contains(t, diags.Errors(), `no cluster "c-nope1"`)
