@@ -3,6 +3,7 @@ package resource
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -62,6 +63,9 @@ type Definition struct {
 	SchemaVersion int
 	// Upgraders convert a stored state from the version that is their key to the next.
 	Upgraders map[int]func(state fields.Values) error
+
+	// served gives the fields as they are served. A run uses few of the types, so each is prepared on first use.
+	served func() fields.Object
 }
 
 // Timeouts are the defaults of a `timeouts` block. Without any there is no block.
@@ -86,25 +90,32 @@ func Management(plural string) func(*shared.Clients, fields.Values) shared.Store
 	return func(clients *shared.Clients, _ fields.Values) shared.Store { return clients.Management(plural) }
 }
 
-// trimmed is the definition as it is served: see fields.Object.Trimmed.
-func (def Definition) trimmed() Definition {
-	def.Fields = def.Fields.Trimmed(def.Store != nil && def.Store(shared.New(), nil).Merges())
+func (def Definition) trimmedFields() fields.Object {
+	return def.Fields.Trimmed(def.Store != nil && def.Store(shared.New(), nil).Merges())
+}
+
+// prepared is the definition as it is served. Every call from Terraform starts with it.
+func (def Definition) prepared() Definition {
+	if def.served != nil {
+		def.Fields = def.served()
+	}
 	return def
 }
 
-// Resource builds the SDK's resource. Serve it through Server, which settles its plans.
-func (def Definition) Resource() *schema.Resource {
+func (def Definition) resource() *schema.Resource {
 	// The deadline-free forms, since each wait has the whole of the timeout.
 	r := &schema.Resource{
 		Description: def.Description, DeprecationMessage: def.Deprecated,
-		Schema:               withID(def.Fields),
 		SchemaVersion:        def.SchemaVersion,
 		CreateWithoutTimeout: def.operation(OpCreate, def.Create, (*Call).CreateObject),
 		ReadWithoutTimeout:   def.operation(OpRead, def.Read, (*Call).ReadObject),
 		DeleteWithoutTimeout: def.operation(OpDelete, def.Delete, (*Call).DeleteObject),
-		CustomizeDiff:        def.customizeDiff,
 
 		ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{def.validate},
+	}
+	// The SDK copies the whole schema in each plan that has this.
+	if def.customizesDiff() {
+		r.CustomizeDiff = def.customizeDiff
 	}
 	if def.updatable() {
 		r.UpdateWithoutTimeout = def.operation(OpUpdate, def.Update, (*Call).UpdateObject)
@@ -116,8 +127,16 @@ func (def Definition) Resource() *schema.Resource {
 		r.Importer = &schema.ResourceImporter{StateContext: def.importState}
 	}
 	for version := range def.SchemaVersion {
-		r.StateUpgraders = append(r.StateUpgraders, def.upgrader(version, r))
+		r.StateUpgraders = append(r.StateUpgraders, def.upgrader(version))
 	}
+	r.SchemaFunc = sync.OnceValue(func() map[string]*schema.Schema {
+		attributes := withID(def.Fields)
+		for i := range r.StateUpgraders {
+			// The type serves only the flat states of Terraform 0.11, and the SDK asks for the schema first.
+			r.StateUpgraders[i].Type = (&schema.Resource{Schema: attributes, Timeouts: r.Timeouts}).CoreConfigSchema().ImpliedType()
+		}
+		return attributes
+	})
 	return r
 }
 
@@ -138,6 +157,7 @@ func (def Definition) updatable() bool {
 }
 
 func (def Definition) validate(_ context.Context, req schema.ValidateResourceConfigFuncRequest, resp *schema.ValidateResourceConfigFuncResponse) {
+	def = def.prepared()
 	config := def.Fields.Values(req.RawConfig)
 	resp.Diagnostics = def.Fields.Validate(config)
 	if def.Validate != nil {
@@ -145,7 +165,17 @@ func (def Definition) validate(_ context.Context, req schema.ValidateResourceCon
 	}
 }
 
+func (def Definition) customizesDiff() bool {
+	for _, f := range def.Fields {
+		if spec := f.Spec(); spec.NeededToCreate || spec.ForceNewWhile != "" || spec.Volatile {
+			return true
+		}
+	}
+	return def.Plan != nil
+}
+
 func (def Definition) customizeDiff(ctx context.Context, diff *schema.ResourceDiff, meta any) error {
+	def = def.prepared()
 	// When the SDK plans a replacement it comes here once more, with no configuration.
 	if config := diff.GetRawConfig(); diff.Id() == "" && !config.IsNull() {
 		if err := def.Fields.CheckCreate(def.Fields.Values(config)); err != nil {
@@ -177,11 +207,9 @@ func (def Definition) customizeDiff(ctx context.Context, diff *schema.ResourceDi
 	return nil
 }
 
-func (def Definition) upgrader(version int, r *schema.Resource) schema.StateUpgrader {
+func (def Definition) upgrader(version int) schema.StateUpgrader {
 	return schema.StateUpgrader{
 		Version: version,
-		// The type serves only the flat states of Terraform 0.11.
-		Type: r.CoreConfigSchema().ImpliedType(),
 		Upgrade: func(_ context.Context, state map[string]any, _ any) (map[string]any, error) {
 			if upgrade := def.Upgraders[version]; upgrade != nil {
 				return state, upgrade(state)

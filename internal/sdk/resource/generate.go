@@ -8,7 +8,7 @@ import (
 
 // GenerateResourceConfig mends what the SDK generates: see fields.Object.Generated.
 func (s *Server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.GenerateResourceConfigRequest) (*tfprotov5.GenerateResourceConfigResponse, error) {
-	def, ours := s.resources[req.TypeName]
+	def, ours := s.definition(req.TypeName)
 	if !ours {
 		return s.GRPCProviderServer.GenerateResourceConfig(ctx, req)
 	}

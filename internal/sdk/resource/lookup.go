@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -49,16 +50,15 @@ func (l Lookup) AllFields() fields.Object {
 		}
 	}
 	l.Of.Fields = all.With(l.Fields)
-	return l.Of.trimmed().Fields
+	return l.Of.trimmedFields()
 }
 
-// Resource builds the SDK's data source. Serve it through Server, which validates it.
-func (l Lookup) Resource() *schema.Resource {
+func (l Lookup) resource() *schema.Resource {
 	def := l.Of
-	def.Fields = l.AllFields()
+	def.served = sync.OnceValue(l.AllFields)
 	return &schema.Resource{
 		Description: l.Description, DeprecationMessage: def.Deprecated,
-		Schema:             withID(def.Fields),
+		SchemaFunc:         sync.OnceValue(func() map[string]*schema.Schema { return withID(def.served()) }),
 		ReadWithoutTimeout: def.operation(OpLookup, l.Read, l.read),
 	}
 }

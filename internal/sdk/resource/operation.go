@@ -25,6 +25,7 @@ type operationFunc = func(context.Context, *schema.ResourceData, any) diag.Diagn
 // patience and warnings, and what a failure does to the state.
 func (def Definition) operation(op Op, custom Step, plain func(*Call, context.Context) error) operationFunc {
 	return func(ctx context.Context, data *schema.ResourceData, meta any) diag.Diagnostics {
+		def := def.prepared()
 		call := def.newCall(op, data, meta)
 		call.Notes = notesOf(ctx)
 		ctx = shared.WithSecrets(ctx, slices.Concat(def.Fields.Secrets(call.Prior), def.Fields.Secrets(call.Values), def.Fields.Secrets(call.Planned))...)
@@ -126,6 +127,7 @@ func diagnostics(ctx context.Context, warnings []shared.Warning, summary string,
 
 // importState makes no request: Terraform reads the object next.
 func (def Definition) importState(_ context.Context, data *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+	def = def.prepared()
 	importID := strings.TrimSpace(data.Id())
 	id, known, ok := importID, fields.Values{}, importID != ""
 	if def.Import.Parse != nil {

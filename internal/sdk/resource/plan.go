@@ -12,7 +12,7 @@ import (
 
 // PlanResourceChange settles the proposed state before the SDK diffs it, and then plans what the SDK cannot.
 func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
-	def, ours := s.resources[req.TypeName]
+	def, ours := s.definition(req.TypeName)
 	if !ours {
 		return s.GRPCProviderServer.PlanResourceChange(ctx, req)
 	}

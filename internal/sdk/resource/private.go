@@ -115,7 +115,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
 	notes := readNotes(req.PlannedPrivate)
 	resp, err := s.GRPCProviderServer.ApplyResourceChange(withNotes(ctx, notes), req)
-	def, ours := s.resources[req.TypeName]
+	def, ours := s.definition(req.TypeName)
 	if err != nil || !ours {
 		return resp, err
 	}

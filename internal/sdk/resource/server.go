@@ -3,6 +3,7 @@ package resource
 import (
 	"context"
 	"encoding/json"
+	"sync"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/go-cty/cty/msgpack"
@@ -30,14 +31,26 @@ func NewServer(provider *schema.Provider, area Area) *Server {
 	s := &Server{provider: provider, resources: map[string]Definition{}, lookups: map[string]Lookup{}}
 	provider.ResourcesMap, provider.DataSourcesMap = map[string]*schema.Resource{}, map[string]*schema.Resource{}
 	for _, def := range area.Resources {
-		def = def.trimmed()
-		s.resources[def.Name], provider.ResourcesMap[def.Name] = def, def.Resource()
+		def.served = sync.OnceValue(def.trimmedFields)
+		s.resources[def.Name], provider.ResourcesMap[def.Name] = def, def.resource()
 	}
 	for _, lookup := range area.DataSources {
-		s.lookups[lookup.Of.Name], provider.DataSourcesMap[lookup.Of.Name] = lookup, lookup.Resource()
+		s.lookups[lookup.Of.Name], provider.DataSourcesMap[lookup.Of.Name] = lookup, lookup.resource()
 	}
 	s.GRPCProviderServer = schema.NewGRPCProviderServer(provider)
 	return s
+}
+
+// PrepareProviderConfig checks nothing, since the framework half does. The SDK would also
+// build and check every schema, at each start: a test does that instead.
+func (*Server) PrepareProviderConfig(_ context.Context, req *tfprotov5.PrepareProviderConfigRequest) (*tfprotov5.PrepareProviderConfigResponse, error) {
+	return &tfprotov5.PrepareProviderConfigResponse{PreparedConfig: req.Config}, nil
+}
+
+// definition returns a resource as it is served.
+func (s *Server) definition(typeName string) (def Definition, ours bool) {
+	def, ours = s.resources[typeName]
+	return def.prepared(), ours
 }
 
 // GetMetadata asks to see destroy plans.
@@ -61,7 +74,7 @@ func (s *Server) GetProviderSchema(ctx context.Context, req *tfprotov5.GetProvid
 // UpgradeResourceState fills in the nulls of a stored state: see fields.Object.FillNulls.
 func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov5.UpgradeResourceStateRequest) (*tfprotov5.UpgradeResourceStateResponse, error) {
 	var state fields.Values
-	if req.RawState != nil && json.Unmarshal(req.RawState.JSON, &state) == nil && state != nil && s.resources[req.TypeName].Fields.FillNulls(state) {
+	if req.RawState != nil && json.Unmarshal(req.RawState.JSON, &state) == nil && state != nil && s.resources[req.TypeName].prepared().Fields.FillNulls(state) {
 		filled, err := json.Marshal(state)
 		if err != nil {
 			return nil, err
