@@ -44,7 +44,7 @@ linters:
           files:
             - ${base-path}/main.go
             - ${base-path}/{shared,legacy,framework}/**
-            - ${base-path}/internal/{bridge,check,fw,ledger,providerconfig,sdk}/**
+            - ${base-path}/internal/{bridge,check,fw,identities,ledger,providerconfig,quiet,sdk}/**
             - "!$test"
           deny:
             - { pkg: terraform-provider-rancher2/internal/standin, desc: no stand-in code is linked into the provider }

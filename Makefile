@@ -48,7 +48,7 @@ testacc: ## Run the acceptance tests on the Rancher in RANCHER_URL, as the admin
 
 compat: ## Compare with the incumbent's binary; SCENARIOS='user|token' picks scenarios
 	@go run ./internal/cmd/tool provider any-terraform incumbent >/dev/null
-	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./internal/compat \
+	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./internal/compat ./internal/release \
 		-run '$(if $(SCENARIOS),^Test(Schema|Incumbent)/^($(SCENARIOS))$$,^Test(Schema|Incumbent))'
 
 bench: ## Measure both providers on the stand-in, or on the Rancher in RANCHER_URL; BENCH=Onboarding picks one
@@ -70,5 +70,5 @@ lint: ## Run golangci-lint, go vet and actionlint
 	go vet -tags compat ./...
 	$(call tool,actionlint) .github/workflows/*.yml
 
-docs: ## Generate the manual's reference pages and lists
-	go run ./internal/cmd/docs
+docs: ## Generate the manual's reference pages and lists; CHECK=1 only reports stale ones
+	go run ./internal/cmd/docs $(if $(CHECK),-check)

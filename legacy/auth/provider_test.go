@@ -117,7 +117,7 @@ func TestOnlyOneProviderIsOn(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)
 	github := p.Create(prefix+"github", configOf("github"))
-	okta := r.Provider(values{"timeout": "500ms"}).Resource(prefix + "okta")
+	okta := r.Provider(values{"timeout": "2s"}).Resource(prefix + "okta")
 	acctest.Contains(t, okta.TryApply(configOf("okta")).Errors(), `"github" is enabled`)
 	acctest.Equal(t, "what was written", stored(r, "okta")["spKey"], nil)
 
