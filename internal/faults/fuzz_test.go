@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/legacy"
@@ -60,7 +62,7 @@ func FuzzMapper(f *testing.F) {
 			places[int(where)%len(places)](wrapped["value"])
 		}
 		read := def.Fields.Read(wire, def.Fields.Blank())
-		data := def.Resource().Data(nil)
+		data := (&schema.Resource{Schema: def.Fields.Schema()}).Data(nil)
 		for name, value := range read.Clone() {
 			if err := data.Set(name, value); err != nil {
 				t.Errorf("%s: %s cannot be stored: %v", def.Name, name, err)
