@@ -13,7 +13,9 @@ func LoginProviders() []string {
 }
 
 // LoginProvider spells a provider as Rancher does. None is the local one.
-func LoginProvider(name string) string { return cmp.Or(strings.ToLower(strings.TrimSpace(name)), localProvider) }
+func LoginProvider(name string) string {
+	return cmp.Or(strings.ToLower(strings.TrimSpace(name)), localProvider)
+}
 
 // loginType is how a login names the account's provider.
 func (a Account) loginType() string {
