@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
 // GenerateResourceConfig mends what the SDK generates: see fields.Object.Generated.
@@ -25,7 +26,11 @@ func (s *Server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.Gene
 	if req.State, err = mend(state); err != nil {
 		return nil, err
 	}
-	resp, err := s.GRPCProviderServer.GenerateResourceConfig(ctx, req)
+	// In this one call the SDK overlooks SchemaFunc, so it gets a resource with its Schema filled in.
+	whole := *s.provider.ResourcesMap[req.TypeName]
+	whole.Schema, whole.SchemaFunc = whole.SchemaMap(), nil
+	generator := schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{req.TypeName: &whole}})
+	resp, err := generator.GenerateResourceConfig(ctx, req)
 	if err == nil && resp.Config != nil {
 		resp.Config, err = mend(resp.Config)
 	}
