@@ -208,6 +208,7 @@ func TestExternalRulesAreSentOnlyWhileExternal(t *testing.T) {
 
 func TestTemplateIsDestroyedAfterItsHeir(t *testing.T) {
 	t.Parallel()
+	parentID := parent.ID()
 	for heirType, argument := range map[string]string{templateType: "role_template_ids", globalRoleType: "inherited_cluster_roles"} {
 		r, p := start(t)
 		parent := p.Create(templateType, values{"name": "Parent"})
@@ -216,7 +217,7 @@ func TestTemplateIsDestroyedAfterItsHeir(t *testing.T) {
 		// The heir is destroyed only once Rancher has refused the parent.
 		refused := make(chan struct{})
 		r.Inject(standin.Fault{Match: func(request acctest.Request) bool {
-			if acctest.On("DELETE", parent.ID())(request) {
+			if acctest.On("DELETE", parentID)(request) {
 				if attempts++; attempts == 2 {
 					close(refused)
 				}
