@@ -208,12 +208,12 @@ func TestExternalRulesAreSentOnlyWhileExternal(t *testing.T) {
 
 func TestTemplateIsDestroyedAfterItsHeir(t *testing.T) {
 	t.Parallel()
-	parentID := parent.ID()
 	for heirType, argument := range map[string]string{templateType: "role_template_ids", globalRoleType: "inherited_cluster_roles"} {
 		r, p := start(t)
 		parent := p.Create(templateType, values{"name": "Parent"})
 		heir := p.Create(heirType, values{"name": "Heir", argument: []string{parent.ID()}})
-		key, attempts := "roleTemplate/"+parent.ID(), 0
+		parentID := parent.ID()
+		key, attempts := "roleTemplate/"+parentID, 0
 		// The heir is destroyed only once Rancher has refused the parent.
 		refused := make(chan struct{})
 		r.Inject(standin.Fault{Match: func(request acctest.Request) bool {
