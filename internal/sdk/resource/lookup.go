@@ -55,7 +55,6 @@ func (l Lookup) AllFields() fields.Object {
 
 func (l Lookup) resource() *schema.Resource {
 	def := l.Of
-	def.served = sync.OnceValue(l.AllFields)
 	return &schema.Resource{
 		Description: l.Description, DeprecationMessage: def.Deprecated,
 		SchemaFunc:         sync.OnceValue(func() map[string]*schema.Schema { return withID(def.served()) }),

@@ -35,6 +35,7 @@ func NewServer(provider *schema.Provider, area Area) *Server {
 		s.resources[def.Name], provider.ResourcesMap[def.Name] = def, def.resource()
 	}
 	for _, lookup := range area.DataSources {
+		lookup.Of.served = sync.OnceValue(lookup.AllFields)
 		s.lookups[lookup.Of.Name], provider.DataSourcesMap[lookup.Of.Name] = lookup, lookup.resource()
 	}
 	s.GRPCProviderServer = schema.NewGRPCProviderServer(provider)
@@ -74,7 +75,8 @@ func (s *Server) GetProviderSchema(ctx context.Context, req *tfprotov5.GetProvid
 // UpgradeResourceState fills in the nulls of a stored state: see fields.Object.FillNulls.
 func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov5.UpgradeResourceStateRequest) (*tfprotov5.UpgradeResourceStateResponse, error) {
 	var state fields.Values
-	if req.RawState != nil && json.Unmarshal(req.RawState.JSON, &state) == nil && state != nil && s.resources[req.TypeName].prepared().Fields.FillNulls(state) {
+	def, _ := s.definition(req.TypeName)
+	if req.RawState != nil && json.Unmarshal(req.RawState.JSON, &state) == nil && state != nil && def.Fields.FillNulls(state) {
 		filled, err := json.Marshal(state)
 		if err != nil {
 			return nil, err
@@ -95,7 +97,7 @@ func (s *Server) ValidateDataSourceConfig(ctx context.Context, req *tfprotov5.Va
 	if err != nil {
 		return nil, err
 	}
-	all := lookup.AllFields()
+	all := lookup.Of.served()
 	for _, d := range all.Validate(all.Values(values[0])) {
 		severity := tfprotov5.DiagnosticSeverityError
 		if d.Severity == diag.Warning {
