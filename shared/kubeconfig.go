@@ -6,9 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
+	"time"
 
 	"sigs.k8s.io/yaml"
 )
+
+// unattendedTTL is the longest default life of a token that nothing may be left to revoke.
+const unattendedTTL = 72 * time.Hour
 
 // Kubeconfig is a kubeconfig, and what its current context connects with.
 type Kubeconfig struct {
@@ -17,19 +23,97 @@ type Kubeconfig struct {
 	CACertificate string
 }
 
-// NewKubeconfig mints a kubeconfig for the provider's user. The caller must hand its token to RevokeKubeconfig.
-func (s Clusters) NewKubeconfig(ctx context.Context, id string) (Kubeconfig, error) {
-	file, err := s.generateKubeconfig(ctx, id)
+// KubeconfigTerms say what token a new kubeconfig gets. It is always good for its own cluster only.
+type KubeconfigTerms struct {
+	// TTL is in seconds. Without it, Rancher's setting kubeconfig-default-token-ttl-minutes holds.
+	TTL int
+	// Unattended cuts that setting to 72 hours.
+	Unattended bool
+	// Succeeds is the kubeconfig whose place it takes in a refresh: see TidySuccessors.
+	Succeeds string
+}
+
+// NewKubeconfig mints a kubeconfig with a token, which the caller must hand to RevokeKubeconfigToken even beside an error.
+func (s Clusters) NewKubeconfig(ctx context.Context, id string, terms KubeconfigTerms) (Kubeconfig, error) {
+	file, err := s.MintKubeconfig(ctx, id, terms)
 	if AsError(err).notFound() {
 		return Kubeconfig{}, fmt.Errorf("there is no cluster %q (give its id, not its name): %w", id, err)
 	} else if err != nil {
 		return Kubeconfig{}, err
 	}
-	return parseKubeconfig(file)
+	parsed := parseKubeconfig(file)
+	cluster := parsed.entry("cluster", parsed.entry("context", parsed.String("current-context")).String("cluster"))
+	config := Kubeconfig{File: file, Host: cluster.String("server"), Token: parsed.token()}
+	if config.Token == "" {
+		return Kubeconfig{}, errors.New("the kubeconfig that Rancher sent has no token, as when its setting kubeconfig-generate-token is false: " +
+			"turn that on, or use an ephemeral rancher2_service_account_token")
+	}
+	authority, err := base64.StdEncoding.DecodeString(cluster.String("certificate-authority-data"))
+	if err != nil {
+		return config, fmt.Errorf("the certificate authority in the kubeconfig that Rancher sent: %w", err)
+	}
+	config.CACertificate = string(authority)
+	return config, nil
 }
 
-// generateKubeconfig mints a token that looks like any other kubeconfig's, so one whose answer
-// was lost cannot be cleared away. Only while Rancher itself is down are the tries more than a few.
+// MintKubeconfig returns Rancher's kubeconfig for the provider's user. Rancher's action
+// takes neither a scope nor a lifetime, so its token is exchanged for one on the terms.
+func (s Clusters) MintKubeconfig(ctx context.Context, id string, terms KubeconfigTerms) (string, error) {
+	file, err := s.generateKubeconfig(ctx, id)
+	parsed := parseKubeconfig(file)
+	generated := parsed.token()
+	switch {
+	case err != nil:
+		return "", err
+	case generated == "" && parsed.signsIn():
+		return file, nil
+	case generated == "":
+		return "", errors.New("the answer of Rancher's is no kubeconfig, so a token may be left over")
+	}
+	minter := s.clients
+	token, err := mintKubeconfigToken(ctx, minter, id, generated, terms)
+	if unauthorized(err) {
+		// The provider's own token is scoped to the cluster.
+		minter = s.clients.As(generated, "the kubeconfig")
+		if token, err = mintKubeconfigToken(ctx, minter, id, generated, terms); unauthorized(err) {
+			// So is Rancher's, for the authorized endpoint, and neither can mint another.
+			return file, nil
+		}
+	}
+	cleanup, cancel := outliving(ctx, interruptGrace/3)
+	defer cancel()
+	if leftover := stillLive(TokenID(generated), minter.Tokens().Delete(cleanup, TokenID(generated))); leftover != nil {
+		Warn(ctx, "A kubeconfig token is left over", "Nobody has its secret, and %v.", leftover)
+	}
+	if err != nil {
+		return "", fmt.Errorf("minting a token for cluster %q alone: %w", id, err)
+	}
+	return strings.ReplaceAll(file, generated, token), nil
+}
+
+func unauthorized(err error) bool { return AsError(err).Refused(http.StatusUnauthorized) }
+
+func mintKubeconfigToken(ctx context.Context, minter *Clients, id, generated string, terms KubeconfigTerms) (string, error) {
+	ttl := terms.TTL
+	if ttl == 0 {
+		// Not everyone may read the setting, and Rancher's token shows it.
+		model, err := minter.Tokens().Get(ctx, TokenID(generated))
+		if err != nil {
+			return "", err
+		}
+		ttl = model.Int("ttl")
+		if most := int(unattendedTTL / time.Second); terms.Unattended && (ttl <= 0 || ttl > most) {
+			ttl = most
+		}
+	}
+	description := "Kubeconfig token from Terraform" + successorMark(parseKubeconfig(terms.Succeeds).token())
+	token, err := minter.Tokens().Create(ctx, Object{"clusterId": id, "ttl": ttl, "description": description})
+	return token.String("token"), err
+}
+
+// generateKubeconfig is Rancher's action. Its token is good for all of Rancher, unless the authorized endpoint is on.
+// It looks like any other kubeconfig's, so one whose answer was lost cannot be cleared away.
+// Only while Rancher itself is down are the tries more than a few.
 func (s Clusters) generateKubeconfig(ctx context.Context, id string) (string, error) {
 	r := s.actionRequest(id, "generateKubeconfig", nil)
 	r.expect = func(answer Object) bool { return answer.String("config") != "" }
@@ -53,45 +137,41 @@ func (s Clusters) generateKubeconfig(ctx context.Context, id string) (string, er
 	return answer.String("config"), err
 }
 
-func parseKubeconfig(file string) (Kubeconfig, error) {
+// kubeconfigFile is a kubeconfig of Rancher's, which has one user. It is empty for any other text.
+type kubeconfigFile struct{ Object }
+
+func parseKubeconfig(file string) kubeconfigFile {
 	var parsed Object
+	// The library's error could quote the token.
 	if yaml.Unmarshal([]byte(file), &parsed) != nil {
-		// The library's error could quote the token.
-		return Kubeconfig{}, errors.New("the kubeconfig that Rancher sent is not YAML")
+		return kubeconfigFile{}
 	}
-	named := func(kind, name string) Object {
-		for _, entry := range parsed.Objects(kind + "s") {
-			if entry.String("name") == name {
-				return entry.Object(kind)
-			}
-		}
-		return nil
-	}
-	current := named("context", parsed.String("current-context"))
-	cluster := named("cluster", current.String("cluster"))
-	config := Kubeconfig{File: file, Host: cluster.String("server"), Token: named("user", current.String("user")).String("token")}
-	if config.Token == "" {
-		return Kubeconfig{}, errors.New("the kubeconfig that Rancher sent has no token, as when its setting kubeconfig-generate-token is false: " +
-			"turn that on, or use an ephemeral rancher2_service_account_token")
-	}
-	authority, err := base64.StdEncoding.DecodeString(cluster.String("certificate-authority-data"))
-	if err != nil {
-		return config, fmt.Errorf("the certificate authority in the kubeconfig that Rancher sent: %w", err)
-	}
-	config.CACertificate = string(authority)
-	return config, nil
+	return kubeconfigFile{parsed}
 }
 
-// RevokeKubeconfig deletes the token of a kubeconfig that the provider's user minted, even after Ctrl-C.
-func (s Clusters) RevokeKubeconfig(ctx context.Context, token string) error {
-	ctx, cancel := outliving(ctx, interruptGrace)
-	defer cancel()
-	err := s.clients.Tokens().Delete(ctx, TokenID(token))
-	if AsError(err).Refused(http.StatusUnauthorized) {
-		// The provider's own token is scoped to the cluster, or has been revoked in this run.
-		err = s.clients.As(token, "the kubeconfig").Tokens().Delete(ctx, TokenID(token))
+func (k kubeconfigFile) entry(kind, name string) Object {
+	for _, entry := range k.Objects(kind + "s") {
+		if entry.String("name") == name {
+			return entry.Object(kind)
+		}
 	}
-	return stillLive(TokenID(token), err)
+	return nil
+}
+
+func (k kubeconfigFile) token() string { return k.String("users.0.user.token") }
+
+// signsIn reports whether a command stands in for the token, as with the setting kubeconfig-generate-token off.
+func (k kubeconfigFile) signsIn() bool { return k.Get("users.0.user.exec") != nil }
+
+// clusterID is the cluster that it reaches through Rancher.
+func (k kubeconfigFile) clusterID() string {
+	const prefix = "/k8s/clusters/"
+	servers := k.Objects("clusters")
+	if i := slices.IndexFunc(servers, func(entry Object) bool { return strings.Contains(entry.String("cluster.server"), prefix) }); i >= 0 {
+		_, id, _ := strings.Cut(servers[i].String("cluster.server"), prefix)
+		return id
+	}
+	return ""
 }
 
 // awaitsEndpoint reports whether a kubeconfig would still lack the cluster's authorized endpoint.
@@ -99,42 +179,30 @@ func awaitsEndpoint(cluster Object) bool {
 	return cluster.Bool("localClusterAuthEndpoint.enabled") && !cluster.holds("Connected")
 }
 
-// Kubeconfig returns stored while its token is valid, and otherwise a new
-// kubeconfig, which mints a token. It asks nothing of the cluster itself, and
-// a failure is a warning that keeps stored: a dead cluster must not block a plan.
-func (s Clusters) Kubeconfig(ctx context.Context, cluster Object, stored string) string {
-	id := s.ID(cluster)
-	if cluster.State() == "removing" || awaitsEndpoint(cluster) || stored != "" && s.stillValid(ctx, id, stored) {
-		return stored
-	}
-	file, err := s.generateKubeconfig(ctx, id)
-	if err != nil {
-		Warn(ctx, "No new kubeconfig", "kube_config of cluster %q stays as it was, and the next refresh tries again. "+
-			"Set generate_kube_config = false if it is not needed. Cause: %v.", id, err)
-		return stored
-	}
-	return file
+// GivesKubeconfig reports whether a kubeconfig that is minted now is of use.
+func (Clusters) GivesKubeconfig(cluster Object) bool {
+	return cluster.State() != "removing" && !awaitsEndpoint(cluster)
 }
 
-// stillValid tries a kubeconfig's token on Rancher. That works whoever minted
-// it, and for one scoped to the cluster, where reading the token would not.
-func (s Clusters) stillValid(ctx context.Context, id, kubeconfig string) bool {
-	var parsed Object
-	if yaml.Unmarshal([]byte(kubeconfig), &parsed) != nil {
+// KubeconfigWorks reports whether a kubeconfig is for this cluster, and not known to be refused.
+// It asks nothing of the cluster itself: a dead one must not block a plan.
+func (s Clusters) KubeconfigWorks(ctx context.Context, id, file string) bool {
+	parsed := parseKubeconfig(file)
+	if parsed.clusterID() != id {
 		return false
 	}
-	token := parsed.String("users.0.user.token")
-	if token == "" {
-		// With the setting kubeconfig-generate-token off, a command signs in.
-		return parsed.Get("users.0.user.exec") != nil
+	if parsed.token() == "" {
+		return parsed.signsIn()
 	}
-	look := func() *Error {
-		_, err := s.clients.As(token, "kube_config").send(ctx, request{method: http.MethodGet, path: s.objectPath(id)})
-		return AsError(err)
-	}
-	e := look()
+	e := s.tryToken(ctx, id, parsed.token())
 	if e.Refused(http.StatusForbidden) && sleep(ctx, secondOpinion) == nil {
-		e = look()
+		e = s.tryToken(ctx, id, parsed.token())
 	}
 	return !e.Refused(http.StatusUnauthorized) && !e.Refused(http.StatusForbidden)
+}
+
+// tryToken works whoever minted the token, and for one scoped to the cluster, where reading the token would not.
+func (s Clusters) tryToken(ctx context.Context, id, token string) *Error {
+	_, err := s.clients.As(token, "kube_config").send(ctx, request{method: http.MethodGet, path: s.objectPath(id)})
+	return AsError(err)
 }

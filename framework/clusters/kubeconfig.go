@@ -4,7 +4,9 @@ package clusters
 import (
 	"context"
 	"errors"
+	"math"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -17,8 +19,8 @@ import (
 
 const (
 	kubeconfigType = "rancher2_kubeconfig"
-	// tokenKey holds the token in the private data, for Close.
-	tokenKey = "token"
+	// These hold the token and its cluster in the private data, for Close.
+	tokenKey, clusterKey = "token", "cluster"
 )
 
 type kubeconfig struct{ fw.Ephemeral }
@@ -28,6 +30,7 @@ func NewKubeconfig() ephemeral.EphemeralResource { return &kubeconfig{} }
 
 type kubeconfigModel struct {
 	ClusterID     types.String `tfsdk:"cluster_id"`
+	TTL           types.Int64  `tfsdk:"kube_config_ttl"`
 	File          types.String `tfsdk:"kube_config"`
 	Host          types.String `tfsdk:"host"`
 	Token         types.String `tfsdk:"token"`
@@ -40,12 +43,17 @@ func (*kubeconfig) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp
 
 func (*kubeconfig) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "A kubeconfig of the provider's user for the length of one plan or apply, whose token is revoked at the end. No plan or state holds it. " +
-			"If the run is killed, the token lasts as long as Rancher's setting `kubeconfig-default-token-ttl-minutes` says. Needs Terraform 1.10 or OpenTofu 1.11, or later.",
+		Description: "A kubeconfig of the provider's user for the length of one plan or apply. Its token is good for one cluster only, and is revoked at the end. " +
+			"No plan or state holds it. Needs Terraform 1.10 or OpenTofu 1.11, or later.",
 		Attributes: map[string]schema.Attribute{
 			"cluster_id": schema.StringAttribute{
 				Description: "Cluster to reach. For a `rancher2_cluster_v2`, give its `cluster_v1_id`.",
 				Required:    true, Validators: []validator.String{fw.NotBlank(), fw.Check(check.ClusterID)},
+			},
+			"kube_config_ttl": schema.Int64Attribute{
+				Description: "Seconds after which the token expires, should the run be killed or last longer. " +
+					"When omitted, 72 hours, or Rancher's setting `kubeconfig-default-token-ttl-minutes` if that is less.",
+				Optional: true, Validators: []validator.Int64{int64validator.Between(1, math.MaxInt32)},
 			},
 			"kube_config": schema.StringAttribute{Description: "The whole file.", Computed: true, Sensitive: true},
 			"host":        schema.StringAttribute{Description: "Address of the cluster's API, through Rancher.", Computed: true},
@@ -62,17 +70,19 @@ func (k *kubeconfig) Open(ctx context.Context, req ephemeral.OpenRequest, resp *
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
 		return
 	}
-	fw.Open(ctx, resp, fw.Subject(kubeconfigType, fw.Text(m.ClusterID)), func(ctx context.Context) error {
-		config, err := k.Clients.Clusters().NewKubeconfig(ctx, fw.Text(m.ClusterID))
+	id := fw.Text(m.ClusterID)
+	fw.Open(ctx, resp, fw.Subject(kubeconfigType, id), func(ctx context.Context) error {
+		config, err := k.Clients.Clusters().NewKubeconfig(ctx, id, shared.KubeconfigTerms{TTL: int(m.TTL.ValueInt64()), Unattended: true})
 		if err != nil && config.Token != "" {
 			// Terraform closes only what opened.
-			return errors.Join(err, k.Clients.Clusters().RevokeKubeconfig(ctx, config.Token))
+			return errors.Join(err, k.Clients.Clusters().RevokeKubeconfigToken(ctx, id, config.Token))
 		} else if err != nil {
 			return err
 		}
 		m.File, m.Host = types.StringValue(config.File), types.StringValue(config.Host)
 		m.Token, m.CACertificate = types.StringValue(config.Token), types.StringValue(config.CACertificate)
 		fw.Remember(ctx, resp.Private, tokenKey, config.Token, &resp.Diagnostics)
+		fw.Remember(ctx, resp.Private, clusterKey, id, &resp.Diagnostics)
 		resp.Diagnostics.Append(resp.Result.Set(ctx, &m)...)
 		return nil
 	})
@@ -83,8 +93,9 @@ func (k *kubeconfig) Close(ctx context.Context, req ephemeral.CloseRequest, resp
 	if token == "" {
 		return
 	}
+	id := fw.Recall[string](ctx, req.Private, clusterKey, &resp.Diagnostics)
 	_, secret := shared.SplitToken(token)
 	fw.Call(shared.WithSecrets(ctx, secret), &resp.Diagnostics, "revoke the token of", kubeconfigType, func(ctx context.Context) error {
-		return k.Clients.Clusters().RevokeKubeconfig(ctx, token)
+		return k.Clients.Clusters().RevokeKubeconfigToken(ctx, id, token)
 	})
 }

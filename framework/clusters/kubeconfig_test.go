@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/standin"
@@ -35,6 +36,10 @@ func TestKubeconfigWorksUntilItIsClosed(t *testing.T) {
 			acctest.Contains(t, got.String("kube_config"), "current-context", got.String("token"))
 			_, err := r.Admin().As(got.String("token"), "the test").ConfigMaps("local").List(t.Context(), nil)
 			acctest.Must(t, err)
+			token := acctest.Values(r.Objects()["token/"+shared.TokenID(got.String("token"))])
+			acctest.Equal(t, "the scope", token["clusterId"], "local")
+			acctest.Equal(t, "the lifetime", token.Int("ttl"), (72 * time.Hour).Milliseconds())
+			acctest.Equal(t, "the number of tokens", len(r.Tokens(id)), len(before)+1)
 
 			acctest.Equal(t, "the warnings", opened.Close().Warnings(), "")
 			acctest.Equal(t, "the user's tokens", r.Tokens(id), before)
@@ -55,7 +60,8 @@ func kubeconfigFailuresNameTheCause(t *testing.T) {
 	_, diags := p.TryOpen(kubeconfigType, acctest.Values{"cluster_id": "c-nope1"})
 	acctest.Contains(t, diags.Errors(), `no cluster "c-nope1"`)
 
-	opened := p.Open(kubeconfigType, local)
+	opened := p.Open(kubeconfigType, acctest.With(local, "kube_config_ttl", 600))
+	acctest.Equal(t, "the lifetime", r.Objects()["token/"+shared.TokenID(opened.Result.String("token"))]["ttl"], 600000)
 	r.Inject(standin.Fault{Match: acctest.On("DELETE", "/tokens"), Status: 503})
 	acctest.Contains(t, opened.TryClose().Errors(), shared.TokenID(opened.Result.String("token")), "lasts until it expires")
 

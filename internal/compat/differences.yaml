@@ -236,10 +236,22 @@
   what: A name or namespace that a certified chart dictates is no change, nor is the version that a range in `chart_version` gave.
   why: The incumbent replaces or upgrades such an app on every apply.
 - types: cluster, cluster_v2, cluster_sync
-  what: A refresh keeps `kube_config` while its token is valid, and gets a whole new one when it is not. A failure is a warning. `generate_kube_config = false` mints no token at all.
+  what: A refresh keeps `kube_config` while it works, and gets a whole new one when it does not. A failure is a warning. `generate_kube_config = false` mints no token at all.
   why: The incumbent leaves a 30-day token behind on every refresh of a cluster that it cannot reach, and a dead cluster blocks its plans.
+- types: cluster, cluster_v2, cluster_sync
+  what: The token of a new `kube_config` is good for its own cluster only. A resource revokes it with the kubeconfig. A data source's lives at most 72 hours, unless `kube_config_ttl` says otherwise.
+  why: The incumbent's token is good for all of Rancher for 30 days, and is never revoked.
   allows:
-    - effect cluster-* token/(Kubeconfig token)* only *
+    - effect cluster-* token/(Kubeconfig token* only *
+- types: cluster
+  what: "`cluster_registration_token` is sensitive, and so are the data source's `kube_config`, `oke_config` and `rke_config`. A root output of one needs `sensitive = true`. If the very first plan runs with `-refresh=false`, it shows an update that changes no value."
+  why: The incumbent prints these credentials in plans. Terraform can hide a computed block only as a whole.
+  allows:
+    - schema *rancher2_cluster.cluster_registration_token sensitive
+    - schema data.rancher2_cluster.kube_config sensitive
+    - schema data.rancher2_cluster.oke_config sensitive
+    - schema data.rancher2_cluster.rke_config sensitive
+    - recorded * rancher2_cluster.* update
 - types: cluster
   what: A create waits until an import can be registered, or a hosted cluster is built. An update of a disconnected cluster ends with a warning.
   why: The incumbent trusts the first seconds, in which every new cluster reports `active`. If it misses them, an import with `imported_config` times out.

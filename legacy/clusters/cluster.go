@@ -19,7 +19,7 @@ func cluster() resource.Definition {
 		"fqdn":     fields.String("Host name of a load balancer in front of the control plane."),
 		"ca_certs": fields.PEM("Certificate authority of that host, for the kubeconfig."),
 	}
-	return resource.Definition{
+	return clusterparts.Revoking(resource.Definition{
 		Name: "rancher2_cluster",
 		Description: "A cluster that is imported into Rancher, or that Rancher has EKS, AKS, GKE or OKE build. With no `*_config` block it is an import, " +
 			"which stays pending until its registration command is run. For a new RKE2 or K3s cluster, use `rancher2_cluster_v2`.",
@@ -52,7 +52,7 @@ func cluster() resource.Definition {
 		// Newer releases of rancher/rancher2 write version 0 again, with nothing in it to convert.
 		SchemaVersion: 2,
 		Upgraders:     map[int]func(fields.Values) error{1: upgradeKubeAPI},
-	}
+	})
 }
 
 func clusterStore(clients *shared.Clients, _ fields.Values) shared.Store { return clients.Clusters() }
@@ -152,8 +152,8 @@ func decodeCluster(ctx context.Context, call *resource.Call, cluster shared.Obje
 	if call.Op != resource.OpUpdate {
 		readProjects(ctx, call, values)
 	}
-	clusterparts.ReadAccess(ctx, call, cluster, values)
-	return nil
+	clusterparts.ReadRegistrationToken(ctx, call, cluster, values)
+	return clusterparts.ReadKubeconfig(ctx, call, cluster, values)
 }
 
 // readProjects only warns of a failure, which would taint a new cluster.
@@ -177,19 +177,22 @@ func clusterLookup() resource.Lookup {
 		values["agent_env_vars"] = variables
 		return decodeCluster(ctx, call, cluster, values)
 	}
+	// Terraform sees a computed block as one attribute, so one that holds keys is sensitive as a whole.
+	results := def.Fields.Results()
 	return resource.Lookup{
 		Of: def, Description: "Finds a cluster by name.",
-		Required: []string{"name"}, Optional: []string{"generate_kube_config", template},
+		Required: []string{"name"}, Optional: []string{template},
 		Omit: []string{
 			"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "desired_agent_image", "desired_auth_image",
 			"docker_root_dir", "enable_cluster_istio", "istio_enabled", "windows_prefered_cluster", //nolint:misspell // Rancher's spelling.
 		},
-		Fields: fields.Object{
+		Fields: clusterparts.LookupKubeconfig().With(fields.Object{
 			"agent_env_vars": fields.List("Environment variables of Rancher's agents, each as `NAME=value`.").ReadOnly().Local(),
 			"name":           fields.String("Name of the cluster.").Required(),
-			"kube_config":    def.Fields["kube_config"].NotSensitive(),
+			"oke_config":     results["oke_config"].Sensitive(),
+			"rke_config":     results["rke_config"].Sensitive(),
 			template:         def.Fields[template].Describe("Pod security template of the cluster. When omitted or given, it does not narrow the search."),
-		},
+		}),
 		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
 			return call.Find(ctx, url.Values{"name": {call.Values.String("name")}})
 		},

@@ -2,6 +2,7 @@ package clusters_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -162,8 +163,9 @@ func TestANonAdminsDestroyEndsOnARefusal(t *testing.T) {
 	_, account := r.NewUser("user")
 	cluster := r.WithEnv("RANCHER_TOKEN_KEY", r.NewToken(account, "")).Provider().Create(clusterType, demo())
 	key := "cluster/" + cluster.ID()
-	requests := r.During(func() { cluster.Destroy() })
-	acctest.Equal(t, "the last answer", requests[len(requests)-1].Status, http.StatusForbidden)
+	requests := slices.DeleteFunc(r.During(func() { cluster.Destroy() }), func(request acctest.Request) bool { return strings.Contains(request.Path, "/tokens") })
+	acctest.Equal(t, "the tokens", len(kubeconfigTokens(r)), 0)
+	acctest.Equal(t, "the last answer about the cluster", requests[len(requests)-1].Status, http.StatusForbidden)
 	acctest.Equal(t, "the cluster", r.Objects()[key], nil)
 }
 

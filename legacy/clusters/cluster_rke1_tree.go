@@ -126,7 +126,7 @@ func rke1Tree() fields.Field {
 
 func rke1CloudProvider() fields.Field {
 	return block(
-		each(text().Computed(), "custom_cloud_provider"),
+		each(text().Computed().Sensitive(), "custom_cloud_provider"),
 		each(text(), "name"),
 		each(block(
 			each(block(
@@ -261,7 +261,7 @@ func rke1Services() fields.Field {
 				).Computed(), "configuration"),
 			), "audit_log"),
 			each(block(each(fields.YAML("").Computed(), "configuration"), each(flag().Default(false), "enabled")), "event_rate_limit"),
-			each(block(each(fields.YAML(""), "custom_config"), each(flag().Default(false), "enabled")), "secrets_encryption_config"),
+			each(block(each(fields.YAML("").Sensitive(), "custom_config"), each(flag().Default(false), "enabled")), "secrets_encryption_config"),
 		).Computed(), "kube_api"),
 		each(block(
 			each(text().Computed(), "cluster_cidr image service_cluster_ip_range"),

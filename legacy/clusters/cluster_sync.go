@@ -13,9 +13,9 @@ import (
 
 func clusterSync() resource.Definition {
 	notAskedFor := func(_, planned fields.Values) bool { return planned["synced"] == false }
-	return resource.Definition{
+	return clusterparts.Revoking(resource.Definition{
 		Name:        "rancher2_cluster_sync",
-		Description: "Waits until a cluster is ready, so that what needs it can depend on this. It has no object in Rancher, and destroying it changes nothing.",
+		Description: "Waits until a cluster is ready, so that what needs it can depend on this. It has no object in Rancher, and destroying it only revokes the token of `kube_config`.",
 		Timeouts:    resource.Minutes(30),
 		Store:       clusterStore,
 		Import:      clusterIDImport(),
@@ -32,7 +32,7 @@ func clusterSync() resource.Definition {
 		Delete: func(context.Context, *resource.Call) error { return nil },
 		Decode: decodeSync,
 		Plan:   clusterparts.PlanKubeconfig,
-	}
+	})
 }
 
 func awaitSync(ctx context.Context, call *resource.Call) error {
@@ -53,10 +53,9 @@ func decodeSync(ctx context.Context, call *resource.Call, cluster shared.Object,
 	if values["synced"] = clusters.Synced(cluster); !values.Bool("synced") {
 		return nil
 	}
-	clusterparts.ReadKubeconfig(ctx, call, cluster, values)
-	if call.Op == resource.OpUpdate {
+	if err := clusterparts.ReadKubeconfig(ctx, call, cluster, values); err != nil || call.Op == resource.OpUpdate {
 		// The plan promised the values in the state.
-		return nil
+		return err
 	}
 	readProjects(ctx, call, values)
 	all, err := clusters.Nodes(ctx, call.ID())

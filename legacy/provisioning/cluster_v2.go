@@ -34,7 +34,7 @@ func clusterV2() resource.Definition {
 		"local_auth_endpoint":                                        fields.Block("Authorized endpoint, at which users reach the cluster without going through Rancher.", authEndpoint()).Wire("localClusterAuthEndpoint"),
 		"rke_config":                                                 fields.Block("Machines and settings of RKE2 or K3s. With no `machine_pools`, nodes join by the registration command.", rkeConfig()).Computed().Shared().Always(),
 	})
-	return resource.Definition{
+	return clusterparts.Revoking(resource.Definition{
 		Name: "rancher2_cluster_v2",
 		Description: "An RKE2 or K3s cluster that Rancher builds. An update changes only what the configuration changed. " +
 			"With machine pools, a create or an update waits for the machines.",
@@ -50,7 +50,7 @@ func clusterV2() resource.Definition {
 			"cluster_v1_id":              fields.String("Id of the cluster in the v3 API, which is what every `cluster_id` argument takes.").ReadOnly().Wire("status.clusterName"),
 			"fleet_namespace":            fleetNamespace(),
 			"resource_version":           resourceVersion(),
-			"cluster_registration_token": clusterparts.RegistrationToken().Sensitive(),
+			"cluster_registration_token": clusterparts.RegistrationToken(),
 		})),
 		Validate: validateAuthEndpoint,
 		Plan:     customdiff.Sequence(clusterparts.PlanKubeconfig, warnOfDataDirectories),
@@ -60,13 +60,13 @@ func clusterV2() resource.Definition {
 
 		SchemaVersion: 1,
 		Upgraders:     map[int]func(fields.Values) error{0: selectorConfigsToYAML},
-	}
+	})
 }
 
 func clusterV2Lookup() resource.Lookup {
 	return resource.Lookup{
 		Of: clusterV2(), Description: "Finds an RKE2 or K3s cluster by name.",
-		Required: []string{"name"}, Optional: []string{"fleet_namespace", "generate_kube_config"},
+		Required: []string{"name"}, Optional: []string{"fleet_namespace"}, Fields: clusterparts.LookupKubeconfig(),
 		Omit: []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "local_auth_endpoint"},
 		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
 			id := call.Values.String("fleet_namespace") + "/" + call.Values.String("name")
@@ -157,22 +157,22 @@ func viewCluster(call *resource.Call, cluster shared.Object) {
 
 func decodeCluster(ctx context.Context, call *resource.Call, _ shared.Object, values fields.Values) error {
 	id := values.String("cluster_v1_id")
-	if id == "" || call.Op == resource.OpUpdate && !call.Changed("generate_kube_config") {
+	if id == "" || clusterparts.KeepsKubeconfig(call) {
 		return nil
 	}
 	v3, err := call.Clients.Clusters().Get(ctx, id)
 	if err != nil {
 		shared.Warn(ctx, "The cluster's credentials were not refreshed",
-			"kube_config and cluster_registration_token stay as they were, because the v3 cluster %q cannot be read. Cause: %v.", id, err)
-		return nil
+			"kube_config and cluster_registration_token are not renewed, because the v3 cluster %q cannot be read. Cause: %v.", id, err)
+		return clusterparts.ReadKubeconfig(ctx, call, nil, values)
 	}
 	endpoint := values.Object("local_auth_endpoint.0")
 	if ca := shared.ClusterCA(v3); call.Op == resource.OpRead && values.Bool(useInternalCA) && ca != "" && ca != endpoint.String("ca_certs") {
 		// So that the next plan puts it right.
 		endpoint["use_internal_ca_certs"] = false
 	}
-	clusterparts.ReadAccess(ctx, call, v3, values)
-	return nil
+	clusterparts.ReadRegistrationToken(ctx, call, v3, values)
+	return clusterparts.ReadKubeconfig(ctx, call, v3, values)
 }
 
 // selectorConfigsToYAML upgrades a state in which each selector's config was a map of strings.

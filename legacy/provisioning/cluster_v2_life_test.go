@@ -89,7 +89,9 @@ func TestACreateWhoseAnswerIsLostLeavesNoOrphan(t *testing.T) {
 				fault.Match, fault.After, fault.Times = writes, true, 1
 				r.Inject(fault)
 				p.Create(typeName, config).Converged(config)
-				creates := func(request acctest.Request) bool { return request.Method == http.MethodPost && request.Query == "" }
+				creates := func(request acctest.Request) bool {
+					return request.Method == http.MethodPost && request.Query == "" && !strings.HasSuffix(request.Path, "/tokens")
+				}
 				acctest.Equal(t, "the creates", acctest.Count(r.Requests(), creates), 1)
 			})
 		}
@@ -136,7 +138,8 @@ func TestKubeconfigsOfTheResourceAndItsDataSource(t *testing.T) {
 	acctest.Contains(t, p.Data(clusterType, values{"name": "demo"}).String("kube_config"), "token:")
 
 	off := demo("generate_kube_config", false)
-	acctest.Equal(t, "the writes to turn it off", acctest.Count(r.During(func() { cluster.Apply(off) }), writes), 0)
+	requests = r.During(func() { cluster.Apply(off) })
+	acctest.Equal(t, "the writes to turn it off, and the revocations", []int{acctest.Count(requests, writes), acctest.Count(requests, acctest.On("DELETE", "/tokens/"))}, []int{1, 1})
 	acctest.Equal(t, "the kubeconfig when off", cluster.State.String("kube_config"), "")
 	cluster.Destroy()
 }
@@ -154,4 +157,33 @@ func TestWhatNamesNoClusterIsAnError(t *testing.T) {
 	acctest.Equal(t, "the writes", acctest.Count(r.Requests(), writes), 0)
 	p.Create(clusterType, demo())
 	acctest.Contains(t, p.Resource(clusterType).TryApply(demo()).Errors(), `import it with the id "fleet-default/demo"`)
+}
+
+func TestTheKubeconfigOfAnEarlierClusterOfTheSameNameIsReplaced(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	tokens := func() map[string]map[string]any {
+		return r.Select(func(key string) bool { return strings.HasPrefix(key, "token/") })
+	}
+	before := tokens()
+	cluster := p.Create(clusterType, demo())
+	for key := range tokens() {
+		// As rancher/rancher2 leaves it: good for any cluster.
+		edit(r, key, func(token values) { delete(token, "clusterId") })
+	}
+	acctest.Must(t, r.Admin().ProvisioningClusters().Delete(t.Context(), cluster.ID()))
+	r.Settle()
+	id := p.Create(clusterType, demo("generate_kube_config", false)).State.String("cluster_v1_id")
+
+	cluster.Converged(demo())
+	acctest.Contains(t, cluster.State.String("kube_config"), "/k8s/clusters/"+id)
+	var scopes []any
+	for key, token := range tokens() {
+		if before[key] == nil {
+			scopes = append(scopes, token["clusterId"])
+		}
+	}
+	acctest.Equal(t, "the scopes of the tokens", scopes, []any{id})
+	cluster.Destroy()
+	acctest.Equal(t, "the tokens at the end", len(tokens()), len(before))
 }

@@ -1,0 +1,149 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// RevokeKubeconfig deletes the token of a kubeconfig that a state holds. One that this provider
+// has no way to delete, being another user's, earns a warning: no later try would do better.
+func (s Clusters) RevokeKubeconfig(ctx context.Context, file string) error {
+	parsed := parseKubeconfig(file)
+	if parsed.token() == "" {
+		return nil
+	}
+	err := s.RevokeKubeconfigToken(ctx, parsed.clusterID(), parsed.token())
+	if errors.Is(err, errOutOfReach) {
+		Warn(ctx, "A kubeconfig's token could not be revoked", "The %v.", err)
+		return nil
+	}
+	return err
+}
+
+var errOutOfReach = errors.New("the provider's credential may not delete it, as it is another user's or both are scoped to the cluster")
+
+// RevokeKubeconfigToken deletes a kubeconfig's token, whoever minted it, even after Ctrl-C.
+func (s Clusters) RevokeKubeconfigToken(ctx context.Context, clusterID, token string) error {
+	ctx, cancel := outliving(ctx, interruptGrace)
+	defer cancel()
+	return stillLive(TokenID(token), s.revoke(ctx, clusterID, token))
+}
+
+func (s Clusters) revoke(ctx context.Context, clusterID, token string) error {
+	id := TokenID(token)
+	// To delete another user's token this way would seem to succeed.
+	_, ownErr := s.clients.Tokens().Get(ctx, id)
+	switch {
+	case ownErr == nil:
+		return s.clients.Tokens().Delete(ctx, id)
+	case !errors.Is(ownErr, ErrGone) && !errors.Is(ownErr, ErrHidden) && !unauthorized(ownErr):
+		return ownErr
+	}
+	// One that is good for all of Rancher can delete itself, and an admin can delete any.
+	if err := s.clients.As(token, "the kubeconfig").Tokens().Delete(ctx, id); !unauthorized(err) {
+		return err
+	}
+	switch _, err := (&UserToken{Clients: s.clients, Token: token}).adminRequest(ctx, http.MethodDelete); {
+	case errors.Is(err, ErrGone):
+		return nil
+	case !errors.Is(err, ErrHidden):
+		return err
+	case s.tryToken(ctx, clusterID, token).Refused(http.StatusUnauthorized):
+		return nil
+	case unauthorized(ownErr):
+		return s.revokeAsScoped(ctx, clusterID, id)
+	}
+	return errOutOfReach
+}
+
+// revokeAsScoped is for a provider whose own token is scoped to the cluster. It goes the way of MintKubeconfig.
+func (s Clusters) revokeAsScoped(ctx context.Context, clusterID, id string) error {
+	if cluster, err := s.get(ctx, clusterID, retryRules{}); err != nil {
+		return err
+	} else if cluster.Bool("localClusterAuthEndpoint.enabled") {
+		return errOutOfReach
+	}
+	file, err := s.generateKubeconfig(ctx, clusterID)
+	generated := parseKubeconfig(file).token()
+	if generated == "" {
+		return cmp.Or(err, errOutOfReach)
+	}
+	tokens := s.clients.As(generated, "the kubeconfig").Tokens()
+	if _, err = tokens.Get(ctx, id); err == nil {
+		err = tokens.Delete(ctx, id)
+	} else if errors.Is(err, ErrGone) {
+		err = errOutOfReach
+	}
+	return errors.Join(err, stillLive(TokenID(generated), tokens.Delete(ctx, TokenID(generated))))
+}
+
+// A refresh that finds a dead token mints a successor, which Terraform stores only if that plan is applied.
+// Each successor's description names the dead token, which only one resource held. So the others can be found.
+
+var successorForm = regexp.MustCompile(` \(succeeds [^)]+\)`)
+
+func successorMark(token string) string {
+	if token == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (succeeds %s)", TokenID(token))
+}
+
+// TidySuccessors revokes what earlier plans minted in place of a dead kubeconfig. It spares, for 72 hours,
+// the tokens that a saved plan is likely to hold: the newest, and those that have been used.
+func (s Clusters) TidySuccessors(ctx context.Context, dead string) error {
+	mark := successorMark(parseKubeconfig(dead).token())
+	if mark == "" {
+		return nil
+	}
+	return s.revokeChosen(ctx, func(all []Object) []Object {
+		successors := slices.DeleteFunc(all, func(token Object) bool { return !strings.Contains(token.String("description"), mark) })
+		if len(successors) == 0 {
+			return nil
+		}
+		newest := s.ID(slices.MaxFunc(successors, func(a, b Object) int { return strings.Compare(a.String("created"), b.String("created")) }))
+		return slices.DeleteFunc(successors, func(token Object) bool {
+			created, _ := time.Parse(time.RFC3339, token.String("created"))
+			return s.clients.Now().Sub(created) < unattendedTTL && (s.ID(token) == newest || token.String("lastUsedAt") != "")
+		})
+	})
+}
+
+// RevokeRivals revokes the tokens that plans minted beside a stored kubeconfig's, or in its place.
+// Those plans can no longer be applied.
+func (s Clusters) RevokeRivals(ctx context.Context, stored string) error {
+	token := parseKubeconfig(stored).token()
+	if token == "" {
+		return nil
+	}
+	return s.revokeChosen(ctx, func(all []Object) []Object {
+		marks := []string{successorMark(token)}
+		if i := slices.IndexFunc(all, func(other Object) bool { return s.ID(other) == TokenID(token) }); i >= 0 {
+			marks = append(marks, successorForm.FindAllString(all[i].String("description"), 1)...)
+		}
+		return slices.DeleteFunc(all, func(other Object) bool {
+			return s.ID(other) == TokenID(token) || !slices.Contains(marks, successorForm.FindString(other.String("description")))
+		})
+	})
+}
+
+func (s Clusters) revokeChosen(ctx context.Context, choose func(all []Object) []Object) error {
+	all, err := s.clients.Tokens().List(ctx, nil)
+	if unauthorized(err) {
+		// A provider that is scoped to the cluster sees no tokens.
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("listing the tokens of plans that were not applied: %w", err)
+	}
+	for _, token := range choose(all) {
+		err = errors.Join(err, stillLive(s.ID(token), s.clients.Tokens().Delete(ctx, s.ID(token))))
+	}
+	return err
+}
