@@ -149,5 +149,5 @@ func (e *Error) lateRights() bool {
 // unauthorizedHint explains a 401, whose body is the same whatever the cause.
 func unauthorizedHint(source string) string {
 	return "The token from " + source + " was not accepted. It may have expired, been revoked or disabled, belong to a disabled user, " +
-		"be mistyped, or be scoped to one cluster, which makes it valid only under that cluster's own paths"
+		"come from an authentication provider that has been turned off, be mistyped, or be scoped to one cluster, which makes it valid only under that cluster's own paths"
 }

@@ -201,6 +201,9 @@ func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = req.Clone(t.ctx)
 	req.Header.Set("Accept", "application/json")
 	req.Header.Set("User-Agent", t.server.UserAgent)
+	if req.Method == http.MethodPatch {
+		req.Header.Set("Content-Type", "application/merge-patch+json")
+	}
 	if req.Header.Get("Authorization") == "" {
 		req.Header.Del("Authorization")
 	}

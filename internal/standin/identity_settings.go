@@ -9,10 +9,16 @@ import (
 	"time"
 )
 
+const defaultTTLSetting = "auth-token-default-ttl-minutes"
+
 func registerSettings(w *world) {
 	w.seed(func() {
 		versions := map[string]string{"2.12": "v2.12.12", "2.13": "v2.13.8", "2.14": "v2.14.4", "2.15": "v2.15.0"}
-		w.get("", "setting", "server-version").obj["default"] = versions[w.options.Version]
+		w.get("", "setting", "server-version").obj["default"] = cmp.Or(versions[w.options.Version], "dev")
+		if w.atLeast(Development) {
+			// pkg/settings/setting.go
+			w.put("", "setting", defaultTTLSetting, object{"name": defaultTTLSetting, "default": "129600"})
+		}
 		w.put("", "setting", "cacerts", object{"name": "cacerts", "default": "", "value": strings.TrimSpace(w.caCerts)})
 	})
 	w.add("setting", rules{

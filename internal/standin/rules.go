@@ -27,6 +27,8 @@ type rules struct {
 	// created and updated run after the write and before its reply. Use c.later for what a controller does.
 	created func(c *call, r *record)
 	updated func(c *call, r *record, old object)
+	// watch is a controller's informer: it sees every save, whoever made it. It must only schedule steps.
+	watch func(w *world, r *record)
 
 	// finalizer names a controller that holds each deletion for one lag. For longer, put a name in the object's own
 	// finalizers from removing, and take it away in a step.

@@ -23,7 +23,7 @@ import (
 type Options struct {
 	// NoWebhook leaves out the admission webhook, as on the server that the recordings were made on.
 	NoWebhook bool
-	// Version is "2.12", "2.13", "2.14" or "2.15", the default.
+	// Version is one of Versions, and "2.15" by default.
 	Version string
 	// Latency delays every request.
 	Latency time.Duration
@@ -37,6 +37,21 @@ type Options struct {
 	Port int
 	// InMemory serves with no socket and no TLS: see Server.Dialer.
 	InMemory bool
+}
+
+// The versions after the newest release. Each has what the one before it has, and they sort in this order.
+const (
+	// Development is Rancher's development branch, which has the setting auth-token-default-ttl-minutes.
+	Development = "dev"
+	// ExtLogin answers /v1-public/login with an ext.cattle.io token, as Rancher has announced.
+	ExtLogin = "ext-login"
+	// ExtOnly has no v3 tokens, which Rancher has deprecated.
+	ExtOnly = "ext-only"
+)
+
+// Versions are the values of Options.Version, oldest first.
+func Versions() []string {
+	return []string{"2.12", "2.13", "2.14", "2.15", Development, ExtLogin, ExtOnly}
 }
 
 // Server is a running stand-in. Its methods are safe for concurrent use.
@@ -63,8 +78,8 @@ type Server struct {
 // Start serves a new Rancher over TLS on a loopback port.
 func Start(options Options) (*Server, error) {
 	options.Version = cmp.Or(options.Version, "2.15")
-	if !slices.Contains([]string{"2.12", "2.13", "2.14", "2.15"}, options.Version) {
-		return nil, fmt.Errorf("the stand-in has no Rancher version %q: use 2.12, 2.13, 2.14 or 2.15", options.Version)
+	if !slices.Contains(Versions(), options.Version) {
+		return nil, fmt.Errorf("the stand-in has no Rancher version %q: use one of %v", options.Version, Versions())
 	}
 	options.BootstrapPassword = cmp.Or(options.BootstrapPassword, "first-boot-password")
 	options.Lag = max(0, cmp.Or(options.Lag, 30*time.Millisecond))

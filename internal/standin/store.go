@@ -138,6 +138,11 @@ func (w *world) save(r *record) {
 	for field := range t.indexes {
 		t.index(r, field)
 	}
+	for _, rule := range r.kind.rules {
+		if rule.watch != nil {
+			rule.watch(w, r)
+		}
+	}
 	if r.removing && r.finalized && len(r.finalizers()) == 0 {
 		w.drop(r)
 	}

@@ -17,7 +17,7 @@ import (
 func main() {
 	var options standin.Options
 	flag.IntVar(&options.Port, "port", 0, "loopback port to listen on (default: a free one)")
-	flag.StringVar(&options.Version, "rancher-version", "2.15", "Rancher version to behave as, 2.12 to 2.15")
+	flag.StringVar(&options.Version, "rancher-version", "2.15", fmt.Sprint("Rancher version to behave as, one of ", standin.Versions()))
 	flag.BoolVar(&options.NoWebhook, "no-webhook", false, "leave out the admission webhook")
 	flag.DurationVar(&options.Latency, "latency", 0, "delay before every answer")
 	flag.DurationVar(&options.Lag, "lag", 0, "time that one step of a controller takes (default 30ms)")

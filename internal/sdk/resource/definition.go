@@ -50,7 +50,7 @@ type Definition struct {
 	Unchanged func(prior, config, notes fields.Values) []string
 	// Plan changes a plan. It may use shared.Warn.
 	Plan schema.CustomizeDiffFunc
-	// PlanDestroy runs when a destroy or a replacement is planned, in order to warn. Its error is ignored.
+	// PlanDestroy runs when a destroy or a replacement is planned, in order to warn. Any error but a Refusal is ignored.
 	PlanDestroy Step
 
 	// Create, Read, Update and Delete replace the plain operations. They can

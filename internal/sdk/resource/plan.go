@@ -2,6 +2,7 @@ package resource
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -47,7 +48,12 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	}
 	destroys := !prior.IsNull() && (proposed.IsNull() || len(resp.RequiresReplace) > 0)
 	if destroys {
-		s.planDestroy(ctx, def, prior)
+		// A warning that cannot be worked out must not block a destroy.
+		if refusal := new(Refusal); errors.As(s.planDestroy(ctx, def, prior), refusal) {
+			resp.Diagnostics = append(resp.Diagnostics, &tfprotov5.Diagnostic{
+				Severity: tfprotov5.DiagnosticSeverityError, Summary: "Cannot destroy " + def.Name, Detail: shared.Explain(ctx, refusal.Cause),
+			})
+		}
 	}
 	if !prior.IsNull() && !proposed.IsNull() && resp.PlannedState != nil {
 		if values, err = decode(r, resp.PlannedState); err != nil {
@@ -101,14 +107,18 @@ func (def Definition) warnOfIgnored(ctx context.Context, prior, config cty.Value
 	}
 }
 
-func (s *Server) planDestroy(ctx context.Context, def Definition, prior cty.Value) {
+// Refusal is the error by which Definition.PlanDestroy fails the plan.
+type Refusal struct{ Cause error }
+
+func (r Refusal) Error() string { return r.Cause.Error() }
+
+func (s *Server) planDestroy(ctx context.Context, def Definition, prior cty.Value) error {
 	if def.PlanDestroy == nil {
-		return
+		return nil
 	}
 	data := s.provider.ResourcesMap[def.Name].Data(nil)
 	data.SetId(prior.GetAttr("id").AsString())
 	clients, _ := s.provider.Meta().(*shared.Clients)
 	values := def.Fields.Values(prior)
-	// A warning that cannot be worked out must not block a destroy.
-	_ = def.PlanDestroy(ctx, &Call{Op: OpDelete, Clients: clients, Prior: values, Values: values, def: &def, data: data})
+	return def.PlanDestroy(ctx, &Call{Op: OpDelete, Clients: clients, Prior: values, Values: values, def: &def, data: data})
 }
