@@ -214,16 +214,18 @@ func (a Apps) Label(ctx context.Context, id string, change func(Object) error) (
 }
 
 // MoveToProject moves a release's namespace from one project to another. It
-// leaves alone a namespace that somebody has put in a third.
+// refuses to take one from a third, where somebody else has put it.
 func (a Apps) MoveToProject(ctx context.Context, name, from, to string) error {
-	namespaces := a.col.clients.Namespaces(a.col.cluster)
+	namespaces := a.col.clients.Namespaces(to)
+	if namespaces.cluster != a.col.cluster {
+		return fmt.Errorf("project_id %q is not a project of cluster %q, which holds the release", to, a.col.cluster)
+	}
 	namespace, err := namespaces.get(ctx, name, retryRules{})
 	switch now := namespace.String("projectId"); {
-	case err != nil, now == to:
+	case err != nil, now == namespaces.project:
 		return err
 	case now != "" && now != from:
-		Warn(ctx, "The app's namespace stays in its project", "Namespace %q is in project %q, where this app did not put it, so it is not moved to %q.", name, now, to)
-		return nil
+		return fmt.Errorf("namespace %q is in project %q, where this app did not put it, so it is not moved to %q: move it first, or remove project_id", name, now, to)
 	}
-	return namespaces.move(ctx, name, to)
+	return namespaces.moveHere(ctx, namespace)
 }

@@ -45,8 +45,8 @@ type Collection struct {
 	importID func(Object) string
 	// ready reports whether a create or an update has taken effect.
 	ready func(Object) (bool, error)
-	// witness reads what the object lives in, to settle a 403: see forbidden.
-	witness func(context.Context) error
+	// witness settles a 403 by other means. It returns ErrGone if it can prove that the object is: see forbidden.
+	witness func(ctx context.Context, id string) error
 	// unique names the v3 fields that find the object that a create made or collided with.
 	unique []string
 	// resend names the v3 fields that every update must carry.
@@ -72,7 +72,6 @@ func (c *Clients) inProject(projectID, plural string) Collection {
 	col := c.Management(plural)
 	col.path = Path("v3", "projects", projectID, strings.ToLower(plural))
 	col.cluster, _, _ = strings.Cut(projectID, ":")
-	col.witness = c.Management("projects").witnessOf(projectID)
 	return col
 }
 
@@ -107,7 +106,7 @@ func hasID(o Object) bool { return o.String("id") != "" }
 func (col Collection) Get(ctx context.Context, id string) (Object, error) {
 	object, err := col.get(ctx, id, retryRules{})
 	if AsError(err).Refused(http.StatusForbidden) && col.witness != nil {
-		// A 403 may be taken for a deletion, so one is not enough.
+		// The rights on a new or a moved object come a moment late.
 		if err = sleep(ctx, secondOpinion); err == nil {
 			object, err = col.get(ctx, id, retryRules{})
 		}
@@ -164,32 +163,18 @@ func (col Collection) missing(ctx context.Context, id string, err error) error {
 }
 
 // forbidden settles a 403, which is what a non-admin gets for a deleted object
-// and for a hidden one alike. Someone who can still read what the object lived
-// in has not lost their rights, so the object is gone.
+// and for a hidden one alike. It is hidden unless the witness proves it gone.
 func (col Collection) forbidden(ctx context.Context, id string, err error) error {
 	if col.witness == nil {
 		return fmt.Errorf("%w: %w", ErrHidden, err)
 	}
-	switch witnessErr := col.witness(ctx); {
-	case witnessErr == nil:
-		Warn(ctx, "An object that Rancher refuses to show is taken as deleted",
-			"Rancher answers 403 for %q, as it does to a non-admin for an object that no longer exists, while this user can still read what it was in. "+
-				"If it does exist, restore the user's rights and import it.", id)
+	switch witnessErr := col.witness(ctx, id); {
+	case errors.Is(witnessErr, ErrGone):
 		return fmt.Errorf("%w: %w", ErrGone, err)
-	case errors.Is(witnessErr, ErrGone), AsError(witnessErr).notFound():
-		return fmt.Errorf("%w: %w", ErrGone, err)
-	case errors.Is(witnessErr, ErrHidden), AsError(witnessErr).Refused(http.StatusForbidden), AsError(witnessErr).Refused(http.StatusUnauthorized):
+	case witnessErr == nil, errors.Is(witnessErr, ErrHidden), AsError(witnessErr).Refused(http.StatusUnauthorized):
 		return fmt.Errorf("%w: %w", ErrHidden, err)
 	default:
 		return witnessErr
-	}
-}
-
-// witnessOf makes an object of this collection the witness for what lives in it.
-func (col Collection) witnessOf(id string) func(context.Context) error {
-	return func(ctx context.Context) error {
-		_, err := col.get(ctx, id, retryRules{})
-		return err
 	}
 }
 

@@ -2,16 +2,20 @@ package shared
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
+	"net/http"
+	"net/url"
 	"strings"
 	"time"
 )
 
-// containerLimit is the default limit of a container, on a project and on a namespace.
-const containerLimit = "containerDefaultResourceLimit"
+const (
+	// containerLimit is the default limit of a container, on a project and on a namespace.
+	containerLimit = "containerDefaultResourceLimit"
+	// ownQuota is a namespace's share of its project's quota.
+	ownQuota = "resourceQuota"
+)
 
 // Namespaces is the store of one cluster's namespaces. Its objects always have
 // a projectId, which is "<cluster>:" for a namespace in no project.
@@ -19,18 +23,49 @@ type Namespaces struct {
 	Collection
 	// project is empty for no project.
 	project string
+	// quota is the limit that the configuration gives, on the wire.
+	quota Object
 }
 
 // Namespaces returns the store for the namespaces of a project, or of "<cluster>:".
 func (c *Clients) Namespaces(projectID string) Namespaces {
 	cluster, _, _ := strings.Cut(projectID, ":")
-	n := Namespaces{c.inCluster(cluster, "namespaces"), projectOnWire(projectID)}
-	n.ready = isActive
-	if n.project != "" {
-		n.witness = c.Projects().witnessOf(projectID)
-	}
+	n := Namespaces{Collection: c.inCluster(cluster, "namespaces"), project: projectOnWire(projectID)}
+	n.ready, n.witness = isActive, n.probe
+	// In a project with a quota, Rancher puts the project's defaults in place of what an update leaves out.
+	n.resend = []string{ownQuota, containerLimit}
 	n.importID = func(namespace Object) string { return n.present(namespace).String("projectId") + "." + n.ID(namespace) }
 	return n
+}
+
+// WithQuota returns the store for a namespace whose configuration gives this limit, which a move takes along.
+func (n Namespaces) WithQuota(limit Object) Namespaces {
+	n.quota = withoutBlanks(limit)
+	return n
+}
+
+// kubernetes is the same namespaces in the v1 API.
+func (n Namespaces) kubernetes() Collection {
+	col := n.clients.Kubernetes(n.cluster, "namespaces")
+	col.witness = n.probe
+	return col
+}
+
+// probe asks whether a namespace that this user may not read exists. A dry run of its creation
+// stores nothing, is open to any project's members, and passes only when the name is free.
+func (n Namespaces) probe(ctx context.Context, name string) error {
+	_, err := n.call(ctx, request{
+		method: http.MethodPost, path: Path("k8s", "clusters", n.cluster, "api", "v1", "namespaces"), query: url.Values{"dryRun": {"All"}},
+		body:   Object{"apiVersion": "v1", "kind": "Namespace", "metadata": Object{"name": name}},
+		expect: func(o Object) bool { return o.String("metadata.name") == name },
+	}, retryRules{})
+	switch e := AsError(err); {
+	case err == nil, e.Refused(http.StatusConflict) && strings.Contains(e.Message, "object is being deleted"):
+		return ErrGone
+	case !errors.Is(err, ErrGone) && e.Status != 0 && e.Status < http.StatusInternalServerError:
+		return ErrHidden
+	}
+	return err
 }
 
 // projectOnWire is "" for an id that names a cluster and no project.
@@ -58,28 +93,21 @@ func (n Namespaces) present(namespace Object) Object {
 // Get implements Store, and warns of a quota that failed validation.
 func (n Namespaces) Get(ctx context.Context, id string) (Object, error) {
 	namespace, err := n.Collection.Get(ctx, id)
-	if failure := quotaFailure(namespace); failure != nil {
+	if failure := QuotaFailure(namespace); failure != nil {
 		Warn(ctx, "A namespace's quota failed validation", "Namespace %q: %v.", id, failure)
 	}
 	return n.present(namespace), err
 }
 
-// Create implements Store. Namespaces that Rancher admits together can overrun
-// their project's quota, and then all get a quota of zero, so they take turns.
+// Create implements Store.
 func (n Namespaces) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	if n.project == "" {
 		delete(body, "projectId")
 	}
-	release, err := n.takeTurn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-
 	var activeSince time.Time
 	n.ready = func(namespace Object) (bool, error) {
-		if failure := quotaFailure(namespace); failure != nil || namespace.State() != "active" {
+		if failure := QuotaFailure(namespace); failure != nil || namespace.State() != "active" {
 			return false, failure
 		}
 		if activeSince.IsZero() {
@@ -92,104 +120,54 @@ func (n Namespaces) Create(ctx context.Context, body Object) (Object, error) {
 		}
 		return status == "True" || time.Since(activeSince) > cacheLag, nil
 	}
-	namespace, err := n.Collection.Create(ctx, body)
-	return n.present(namespace), err
-}
-
-// takeTurn locks the project, unless an earlier namespace showed that it has no quota.
-func (n Namespaces) takeTurn(ctx context.Context) (release func(), err error) {
-	if n.project == "" {
-		return func() {}, nil
-	}
-	if release, err = n.clients.lock(ctx, "quota of "+n.project); err != nil {
-		return nil, err
-	}
-	if _, unlimited := n.clients.server.Load().unlimited.Load(n.project); unlimited {
-		release()
-		return func() {}, nil
-	}
-	return release, nil
-}
-
-func (c *Clients) noteQuota(projectID string, mayHaveOne bool) {
-	switch s := c.server.Load(); {
-	case s == nil:
-	case mayHaveOne:
-		s.unlimited.Delete(projectID)
-	default:
-		s.unlimited.Store(projectID, true)
-	}
-}
-
-// namespaceCondition reads a condition from the annotation that Rancher keeps them in.
-func namespaceCondition(namespace Object, kind string) (status, message string) {
-	// Rancher writes these keys in both letter cases, which a struct accepts.
-	var stored struct {
-		Conditions []struct{ Type, Status, Message string }
-	}
-	_ = json.Unmarshal([]byte(namespace.StringMap("annotations")["cattle.io/status"]), &stored)
-	for _, condition := range stored.Conditions {
-		if condition.Type == kind {
-			return condition.Status, condition.Message
-		}
-	}
-	return "", ""
-}
-
-func quotaFailure(namespace Object) error {
-	status, message := namespaceCondition(namespace, "ResourceQuotaValidated")
-	if status != "False" {
-		return nil
-	}
-	return fmt.Errorf("its quota failed validation (%s), so Rancher gives it a quota of zero and nothing can run in it. "+
-		"Raise the project's limit, or lower the quotas of its namespaces", message)
+	return n.whenThereIsRoom(ctx, func() (Object, error) { return n.Collection.Create(ctx, body) })
 }
 
 // Update implements Store. A changed projectId moves the namespace, which a PUT cannot.
 func (n Namespaces) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	release, err := n.takeTurn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-
 	errMustMove := errors.New("the namespace must move first")
-	var target string
+	var before Object
 	moved := false
 	edit := func(namespace Object) error {
-		before := namespace.Clone()
+		before = namespace.Clone()
 		if err := change(namespace); err != nil {
 			return err
 		}
-		if target = projectOnWire(namespace.String("projectId")); target != before.String("projectId") && !moved {
+		if projectOnWire(namespace.String("projectId")) != before.String("projectId") && !moved {
 			return errMustMove
 		}
 		if _, had := namespace["projectId"]; had {
 			namespace["projectId"] = before["projectId"]
 		}
-		for _, key := range []string{containerLimit, "resourceQuota"} {
+		for _, key := range []string{containerLimit, ownQuota} {
 			if !SameJSON(before[key], namespace[key]) {
 				namespace[key] = withoutBlanks(namespace.Object(key))
 			}
 		}
 		return nil
 	}
-	namespace, err := n.Collection.Update(ctx, id, edit)
-	if errors.Is(err, errMustMove) {
-		if err := n.move(ctx, id, target); err != nil {
-			return nil, err
+	return n.whenThereIsRoom(ctx, func() (Object, error) {
+		namespace, err := n.Collection.Update(ctx, id, edit)
+		if errors.Is(err, errMustMove) {
+			if err := n.takeIn(ctx, before); err != nil {
+				return nil, err
+			}
+			moved = true
+			namespace, err = n.Collection.Update(ctx, id, edit)
 		}
-		moved = true
-		namespace, err = n.Collection.Update(ctx, id, edit)
-	}
-	return n.present(namespace), err
+		if err != nil || !moved && len(n.quota) == 0 || QuotaFailure(namespace) == nil {
+			return namespace, err
+		}
+		return n.awaitValidQuota(ctx, namespace)
+	})
 }
 
-func (n Namespaces) move(ctx context.Context, id, projectID string) error {
-	if err := n.action(ctx, id, "move", Object{"projectId": projectID}); err != nil {
-		return fmt.Errorf("moving namespace %q to project %q: %w", id, projectID, err)
+// Delete implements Store.
+func (n Namespaces) Delete(ctx context.Context, id string) error {
+	if n.cluster == "local" {
+		return n.Collection.Delete(ctx, id)
 	}
-	return nil
+	return n.kubernetes().deleteInOwnCluster(ctx, id)
 }
 
 // withoutBlanks is a quota or a limit as a namespace stores it: whole, and with no key that says nothing.

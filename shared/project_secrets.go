@@ -33,22 +33,21 @@ func (c *Clients) Certificates(projectID, namespace string) ProjectSecrets {
 }
 
 func (c *Clients) projectSecrets(projectID, namespace, plural string) ProjectSecrets {
-	home, prefix := c.Projects().witnessOf(projectID), projectID+"."
 	col := c.inProject(projectID, plural)
+	col.importPrefix = projectID + "."
+	home := func(ctx context.Context) (Object, error) { return c.Projects().Get(ctx, projectID) }
 	if namespace != "" {
-		col, prefix = c.inProject(projectID, "namespaced"+plural), namespace+"."+prefix
-		home = func(ctx context.Context) error {
-			_, err := c.Namespaces(projectID).Collection.Get(ctx, namespace)
-			return err
+		col = c.inProject(projectID, "namespaced"+plural)
+		col.importPrefix = namespace + "." + projectID + "."
+		home = func(ctx context.Context) (Object, error) {
+			return c.Namespaces(projectID).Collection.Get(ctx, namespace)
 		}
 	}
-	col.unique, col.importPrefix = []string{"name", "namespaceId"}, prefix
+	col.unique = []string{"name", "namespaceId"}
 	// Whoever may read secrets in a place gets 404 for a missing one, so while the place stands a 403 is a lost right.
-	col.witness = func(ctx context.Context) error {
-		if err := home(ctx); err != nil {
-			return err
-		}
-		return ErrHidden
+	col.witness = func(ctx context.Context, _ string) error {
+		_, err := home(ctx)
+		return err
 	}
 	return ProjectSecrets{col, projectID, namespace, plural}
 }
@@ -96,15 +95,25 @@ func (s ProjectSecrets) Update(ctx context.Context, id string, change func(Objec
 
 // Delete implements Store.
 func (s ProjectSecrets) Delete(ctx context.Context, id string) error {
+	if s.namespace == "" {
+		return s.Collection.Delete(ctx, id)
+	}
+	downstream := func() error {
+		return s.clients.Secrets(s.cluster).deleteInOwnCluster(ctx, strings.Replace(id, ":", "/", 1))
+	}
 	_, err := s.wherever(ctx, func(col Collection) (Object, error) {
 		// A delete takes a 404 for success, which under the wrong project it is not.
-		if s.namespace != "" {
-			if _, err := col.Get(ctx, id); err != nil {
-				return nil, err
-			}
+		if _, err := col.Get(ctx, id); err != nil {
+			return nil, err
+		}
+		if s.cluster != "local" {
+			return nil, downstream()
 		}
 		return nil, col.Delete(ctx, id)
 	})
+	if errors.Is(err, ErrClusterRemoving) {
+		return downstream()
+	}
 	if errors.Is(err, ErrGone) {
 		return nil
 	}

@@ -2,7 +2,7 @@ package shared
 
 import (
 	"context"
-	"net/url"
+	"fmt"
 	"strings"
 	"time"
 )
@@ -17,14 +17,18 @@ const (
 const adviceTimeout = 10 * time.Second
 
 // Projects is the store of projects.
-type Projects struct{ Collection }
+type Projects struct {
+	Collection
+	// ForceDestroy lets Delete take the project's namespaces with it.
+	ForceDestroy bool
+}
 
 // Projects returns the store of projects.
 func (c *Clients) Projects() Projects {
 	col := c.Management("projects")
 	col.unique, col.resend = []string{"clusterId", "name"}, []string{projectQuota, defaultQuota}
 	col.ready = isActive
-	return Projects{col}
+	return Projects{Collection: col}
 }
 
 func isActive(o Object) (bool, error) { return o.State() == "active", nil }
@@ -53,7 +57,9 @@ func (p Projects) Create(ctx context.Context, body Object) (Object, error) {
 // Update implements Store.
 func (p Projects) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	defer p.clients.noteQuota(id, true)
-	return p.Collection.Update(ctx, id, func(project Object) error {
+	// Rancher's count trails the namespaces that have just shrunk or gone.
+	p.busy = belowUse
+	project, err := p.Collection.Update(ctx, id, func(project Object) error {
 		before := project.Clone()
 		if err := change(project); err != nil || SameJSON(before, project) {
 			return err
@@ -67,41 +73,22 @@ func (p Projects) Update(ctx context.Context, id string, change func(Object) err
 		}
 		return nil
 	})
+	if belowUse(AsError(err)) {
+		return nil, fmt.Errorf("project_limit is below what the project's namespaces hold together%s, and Terraform changes a project before its namespaces. "+
+			"Lower it in two steps: first put project_limit back and apply, with the namespaces' lower resource_quota; "+
+			"then lower project_limit and apply again: %w", p.holders(ctx, id), err)
+	}
+	return project, err
 }
 
-// Delete implements Store, and names the namespaces that go with the project.
-func (p Projects) Delete(ctx context.Context, id string) error {
-	doomed := p.doomedNamespaces(ctx, id, func(Object) bool { return true })
-	err := p.Collection.Delete(ctx, id)
-	if err == nil && doomed != "" {
-		Warn(ctx, "Namespaces were deleted with their project",
-			"Rancher deleted these namespaces, and all that they held, with project %q: %s.", id, doomed)
-	}
-	return err
+func belowUse(e *Error) bool {
+	return strings.Contains(e.Message, "below the used limit")
 }
 
-// WarnOfDeletion names, for a plan, the namespaces that Rancher would delete
-// with the project and that this provider did not make.
-func (p Projects) WarnOfDeletion(ctx context.Context, id string) {
-	foreign := func(namespace Object) bool { return namespace.Object("annotations")[createMarker] == nil }
-	if doomed := p.doomedNamespaces(ctx, id, foreign); doomed != "" {
-		Warn(ctx, "Destroying this project deletes its namespaces",
-			"With project %q Rancher deletes these namespaces and all that they hold, whether or not Terraform manages them: %s. "+
-				"Move any that must stay to another project first.", id, doomed)
+// holders names the namespaces that have a share of a project's quota, for an error.
+func (p Projects) holders(ctx context.Context, id string) string {
+	if names := p.namesForAdvice(ctx, id, func(namespace Object) bool { return namespace.Object(ownQuota+".limit") != nil }); names != "" {
+		return " (" + names + ")"
 	}
-}
-
-// doomedNamespaces lists those that were made through Rancher: it only detaches the others.
-func (p Projects) doomedNamespaces(ctx context.Context, id string, keep func(Object) bool) string {
-	// A cluster that is away must not hold up the project's deletion.
-	ctx, cancel := context.WithTimeout(WithPatience(ctx, firstPause), adviceTimeout)
-	defer cancel()
-	namespaces, _ := p.clients.Namespaces(id).list(ctx, url.Values{"projectId": {id}})
-	var names []string
-	for _, namespace := range namespaces {
-		if namespace.String("creatorId") != "" && namespace.State() != "removing" && keep(namespace) {
-			names = append(names, namespace.String("id"))
-		}
-	}
-	return strings.Join(names, ", ")
+	return ""
 }

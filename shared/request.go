@@ -45,6 +45,10 @@ type request struct {
 	stream bool
 	// within shortens each attempt's deadline, for a caller with little time.
 	within time.Duration
+	// guarded is set by sendToOwnCluster.
+	guarded bool
+	// principal lets the path end in a principal's id, whose slashes Rancher takes escaped.
+	principal bool
 }
 
 // reply is what came back.
@@ -83,8 +87,11 @@ func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkPath(r.path); err != nil {
+	if err := checkPath(r.path); err != nil && !r.principal {
 		return nil, err
+	}
+	if cluster := reroutableCluster(r.path); cluster != "" && !r.guarded {
+		return c.sendToOwnCluster(ctx, cluster, r)
 	}
 	cred := c.token()
 	_, secret, _ := strings.Cut(cred.Token, ":")

@@ -3,6 +3,7 @@ package shared
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 )
 
@@ -10,6 +11,15 @@ import (
 func (c *Clients) workloads(clusterID, plural string) Collection {
 	col := c.Kubernetes(clusterID, plural)
 	col.idPrefix = clusterID + "."
+	// A project's members lose their rights in a namespace with the namespace itself.
+	col.witness = func(ctx context.Context, id string) error {
+		namespace, _, namespaced := strings.Cut(strings.TrimPrefix(id, clusterID+"."), "/")
+		if !namespaced {
+			return nil
+		}
+		_, err := c.Namespaces(clusterID).kubernetes().Get(ctx, namespace)
+		return err
+	}
 	return col
 }
 
@@ -42,13 +52,12 @@ func ParseClusterWideID(importID string) (id string, values Object, ok bool) {
 	return importID, Object{"cluster_id": cluster}, cluster != "" && name != "" && !strings.Contains(importID, "/")
 }
 
-// GetIfPresent returns no object and no error for one that is missing, or that this user may not see.
+// GetIfPresent returns no object and no error for one that Rancher says is missing.
 func GetIfPresent(ctx context.Context, store Store, id string) (Object, error) {
 	object, err := store.Get(ctx, id)
 	switch {
 	case errors.Is(err, ErrHidden):
-		Warn(ctx, "An object that Rancher refuses to show is taken as missing", "Every attribute of %q is null. Cause: %v.", id, err)
-		return nil, nil
+		return nil, fmt.Errorf("whether %q exists cannot be told: give this user the right to read it: %w", id, err)
 	case errors.Is(err, ErrGone):
 		return nil, nil
 	}

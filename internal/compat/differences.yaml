@@ -168,8 +168,14 @@
   what: A restricted `access_mode` with no `allowed_principal_ids` fails the plan. A URL, PEM or XML value that Rancher cannot use earns a warning. Every provider can be imported.
   why: The incumbent finds the first only at apply, and the second shows only when somebody tries to log in.
 - types: project
-  what: Creating a project whose name is taken earns a warning. So does destroying one that has namespaces, which the warning names.
-  why: Rancher allows the first, and deletes those namespaces whether or not Terraform manages them.
+  what: Creating a project whose name is taken earns a warning.
+  why: Rancher allows it, and a lookup by that name then fails.
+- types: project
+  what: Destroying a project takes its namespaces out of it first, and the plan names them. Only `force_destroy = true` deletes them.
+  why: Rancher deletes them with the project, and all that they hold, whether or not Terraform manages them.
+- types: namespace, secret, registry, certificate
+  what: While its cluster is being removed, an object in it is not read or changed. It stays in the state until the cluster is gone.
+  why: Rancher answers for such a cluster from `local`, where the incumbent reads and deletes the object of the same name.
 - types: project, namespace
   what: With `wait_for_cluster = false`, the object is created although the cluster is not yet active. A namespace waits until the cluster can be reached.
   why: The incumbent fails at once, so a new cluster needs a second apply.
@@ -177,11 +183,14 @@
   what: The label `kubernetes.io/metadata.name` and a container limit inherited from the project are no change.
   why: The server puts both back, so the incumbent shows them in every plan.
 - types: namespace
-  what: A namespace that was taken out of its project is moved back. A `project_id` in another cluster still changes nothing, and earns a warning.
-  why: The incumbent notices neither, and a replacement would delete all that the namespace holds.
+  what: A namespace that was taken out of its project is moved back, and one can move to a project with a quota. A `project_id` in another cluster is a change, whose apply fails while the namespace exists.
+  why: The incumbent overlooks the first and the last, and fails at the second. A replacement would delete all that the namespace holds.
 - types: namespace
-  what: Namespaces of a project with a quota are created one at a time, and a quota that fails validation is an error at creation and a warning afterwards.
+  what: Namespaces of a project with a quota are changed one at a time, and one that does not fit waits for the others to make room. A quota that fails validation is an error, and stays in the plan.
   why: Created together they can overrun the quota, and then are active with a quota of zero.
+- types: secret_v2, config_map_v2, storage_class_v2, catalog_v2 (data sources)
+  what: An object that the user may not read is an error. A missing one still gives nulls.
+  why: The incumbent reports both as missing.
 - types: secret, registry, certificate
   what: One that lives in a namespace follows it to another project, and is not replaced. A missing `name`, and two `registries` blocks with one address, fail the plan.
   why: The Kubernetes secret is the same one. Rancher requires a name, and holds one entry for each address.

@@ -6,7 +6,7 @@ func projects() []Scenario {
 		{Name: "namespace", Prefix: "scn"},
 		{Name: "project", Prefix: "scn"},
 		{Name: "project-certificate", Prefix: "scn"},
-		{Name: "project-edge-cases", Prefix: "scn"},
+		{Name: "project-edge-cases", Prefix: "scn", Fails: map[string]string{"3-other-cluster": "in another cluster"}},
 		{Name: "project-registry", Prefix: "scn"},
 		{Name: "project-secret", Prefix: "scn"},
 		{Name: "psa-template", Prefix: "scn"},

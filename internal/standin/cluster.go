@@ -14,15 +14,6 @@ func registerCluster(w *world) {
 	w.route(versionPath, func(*call, []string) *reply {
 		return respond(http.StatusOK, object{"major": "1", "minor": "34", "gitVersion": "v1.34.3", "platform": "linux/amd64"})
 	})
-	w.mirror("v1:namespace", "namespace", func(r *record, v3, v1 object) {
-		if project := text(v3, "projectId"); project != "" {
-			ensure(v1, "metadata", "annotations")["field.cattle.io/projectId"] = project
-		}
-		v1["spec"], v1["status"] = object{"finalizers": []any{"kubernetes"}}, object{"phase": "Active"}
-		if r.removing {
-			v1["status"] = object{"phase": "Terminating"}
-		}
-	})
 	w.mirror("v1:management.cattle.io.cluster", "cluster", func(_ *record, v3, v1 object) {
 		v1["spec"] = object{"displayName": v3["name"], "description": v3["description"]}
 		v1["status"] = object{"conditions": v3["conditions"]}
@@ -83,6 +74,15 @@ func (w *world) connect(cluster *record, connected bool) {
 func (w *world) connected(id string) bool {
 	cluster := w.get("", "cluster", id)
 	return cluster != nil && (id == "local" || flag(cluster.obj, "_connected"))
+}
+
+// rerouteWhileRemoving sends a v3 request for a cluster that is being removed to "local". Rancher has no client for
+// such a cluster, and falls back on its own: see start and UnversionedClient in pkg/clustermanager/manager.go.
+// An action does its work with another client, which is the cluster's.
+func (c *call) rerouteWhileRemoving() {
+	if cluster := c.get("", "cluster", c.cluster); cluster != nil && cluster.removing && !c.query.Has("action") {
+		c.cluster, c.project = "local", ""
+	}
 }
 
 // projectNamespace is the first half of the ids of a project's bindings and secrets.

@@ -43,6 +43,7 @@ func registerProjects(w *world) {
 	})
 	registerNamespaces(w)
 	registerProjectSecrets(w)
+	registerProjectsInV1(w)
 	registerPSATemplates(w)
 }
 
@@ -155,7 +156,8 @@ func (w *world) inTurn(r *record, changes ...func()) {
 	}
 }
 
-// projectRemoved deletes the namespaces that were made through Rancher, and detaches the others.
+// projectRemoved deletes the namespaces that were made through Rancher, and detaches the others:
+// see Remove in pkg/controllers/managementuser/rbac/project_handler.go.
 func projectRemoved(w *world, r *record) {
 	cluster := text(r.obj, "clusterId")
 	for _, namespace := range w.find(cluster, "namespace", "projectId", r.id) {

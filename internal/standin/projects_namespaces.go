@@ -2,6 +2,7 @@ package standin
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"reflect"
 	"slices"
@@ -91,10 +92,13 @@ func validateNamespace(c *call, old, next object) *reply {
 		_, name, _ := strings.Cut(projectID, ":")
 		return notFound(projectsResource, name)
 	}
-	if old == nil || !reflect.DeepEqual(old["resourceQuota"], next["resourceQuota"]) {
-		if refusal := checkQuota(project, old, next); refusal != nil {
-			return refusal
-		}
+	if refusal := c.checkQuota(project, next); refusal != nil {
+		return refusal
+	}
+	// validateResourceQuota in pkg/api/norman/store/namespace/store.go looks at the body alone.
+	if old != nil && len(quotaOf(project)) > 0 && len(child(c.body, containerLimit)) == 0 {
+		next[containerLimit] = object{}
+		maps.Copy(child(next, containerLimit), child(project.obj, containerLimit))
 	}
 	ensure(next, "labels")["kubernetes.io/metadata.name"] = next["name"]
 	if old == nil {
@@ -157,11 +161,15 @@ func (w *world) moveNamespace(r *record, projectID string) {
 		}
 		w.save(moved)
 	}
+	// CreateResourceQuota in pkg/controllers/managementuser/resourcequota/resource_quota_sync.go.
+	limited := len(quotaOf(w.get("", "project", projectID))) > 0
 	if len(quotaOf(from)) > 0 {
-		delete(r.obj, "resourceQuota")
+		if !limited {
+			delete(r.obj, "resourceQuota")
+		}
 		w.countUsage(from)
 	}
-	w.later(r, func() { w.reconcileNamespace(r, false) })
+	w.later(r, func() { w.reconcileNamespace(r, limited) })
 }
 
 // namespaceConditions is the annotation in which Rancher keeps a namespace's conditions.

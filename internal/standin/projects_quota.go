@@ -107,21 +107,23 @@ func (w *world) namespacesOf(project *record) []*record {
 	return slices.DeleteFunc(w.find(text(project.obj, "clusterId"), "namespace", "projectId", project.id), func(r *record) bool { return r.removing })
 }
 
-// checkQuota is the API's own check. It goes by usedLimit, which trails, so namespaces sent together all pass.
-func checkQuota(project *record, old, next object) *reply {
+// checkQuota is validateResourceQuota in pkg/api/norman/store/namespace/store.go. It takes the default for a body with
+// no quota, in an update too. It counts the namespaces that show one, so those that still wait for the default all pass.
+func (c *call) checkQuota(project *record, next object) *reply {
 	limit := quotaOf(project)
-	own, refusal := amountsOf(child(next, "resourceQuota", "limit"))
+	own, refusal := amountsOf(child(c.body, "resourceQuota", "limit"))
 	if refusal != nil || len(limit) == 0 {
 		return refusal
 	}
-	if next["resourceQuota"] != nil && !slices.Equal(slices.Sorted(maps.Keys(own)), slices.Sorted(maps.Keys(limit))) {
+	if c.body["resourceQuota"] != nil && !slices.Equal(slices.Sorted(maps.Keys(own)), slices.Sorted(maps.Keys(limit))) {
 		return invalidField("MissingRequired", "resourceQuota", "does not have all fields defined on a project quota")
 	}
-	used, _ := amountsOf(child(project.obj, "resourceQuota", "usedLimit"))
-	if old != nil && quotaStatus(old) == "True" {
-		used.add(claim(old, project), -1)
+	used := claim(c.body, project)
+	for _, other := range c.find(c.cluster, "namespace", "projectId", project.id) {
+		if held, _ := amountsOf(child(other.obj, "resourceQuota", "limit")); other.id != next["name"] {
+			used.add(held, 1)
+		}
 	}
-	used.add(claim(next, project), 1)
 	if over := used.exceeding(limit); over != "" {
 		return invalidField("MaxLimitExceeded", "resourceQuota", "exceeds projectLimit on fields: "+over)
 	}

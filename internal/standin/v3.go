@@ -49,6 +49,9 @@ func (c *call) serveV3(segments []string) *reply {
 	}
 	// Project-wide secrets live in the management cluster, so they need no connection.
 	projectWide := root == rootProject && !c.schemaOf(c.kind).Fields["namespaceId"].Required
+	if !projectWide {
+		c.rerouteWhileRemoving()
+	}
 	if c.cluster != "" && !c.connected(c.cluster) && (!projectWide || c.get("", "cluster", c.cluster) == nil) {
 		return failure(http.StatusServiceUnavailable, "ClusterUnavailable", "ClusterUnavailable 503: cluster not found")
 	}

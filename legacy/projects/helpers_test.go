@@ -57,3 +57,19 @@ func member(t *testing.T, r *acctest.Rancher, projectID, role string) (shared.Ac
 func as(r *acctest.Rancher, account shared.Account, scope string) *acctest.Provider {
 	return r.WithEnv("RANCHER_TOKEN_KEY", r.NewToken(account, scope)).Provider()
 }
+
+func pods(n string) values { return values{"limit": values{"pods": n}} }
+
+// downstream makes a cluster whose agent is connected.
+func downstream(t *testing.T, r *acctest.Rancher, name string) string {
+	t.Helper()
+	cluster, err := r.Admin().Management("clusters").Create(t.Context(), values{"name": name})
+	acctest.Must(t, err)
+	r.Settle()
+	connect(r, cluster.String("id"), true)
+	return cluster.String("id")
+}
+
+func connect(r *acctest.Rancher, cluster string, connected bool) {
+	r.Edit("cluster/"+cluster, func(o map[string]any) { o["_connected"] = connected })
+}

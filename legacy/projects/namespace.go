@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/internal/sdk/resource"
@@ -14,20 +12,18 @@ import (
 )
 
 func namespace() resource.Definition {
-	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", quotaLimit()).Required()}
 	return resource.Definition{
 		Name: "rancher2_namespace",
-		Description: "A Kubernetes namespace, and its place in a project. Namespaces of a project with a quota are created one at a time, " +
-			"and one whose quota fails validation is an error.",
+		Description: "A Kubernetes namespace, and its place in a project. Namespaces of a project with a quota are changed one at a time. " +
+			"One that does not fit waits for the others to make room, for 30 seconds after the last did, and one whose quota fails validation is an error.",
 		Timeouts: resource.Minutes(10),
 		Fields: fields.WithMetadata(fields.Object{
 			"name": fields.String("Name of the namespace.").Required().ForceNew().Check(check.DNSLabel),
-			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none. Changing it moves the namespace. " +
-				"A project of another cluster earns a warning and changes nothing: replace the resource for that.").
-				Required().Check(projectOrCluster).Equal(sameProject).KeepWhen(inAnotherCluster),
-			"description": fields.String("What the namespace is for."),
-			"resource_quota": fields.Block("The namespace's share of its project's quota. When omitted, a new namespace gets the project's default, and an existing one keeps what it has.", quota).
-				Computed().KeepWhen(func(_, planned fields.Values) bool { return blank(planned.Get("resource_quota")) }),
+			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none. Changing it moves the namespace, with its quota. " +
+				"A project of another cluster fails the apply while the namespace exists: use `-replace` for that.").
+				Required().Check(projectOrCluster).Equal(sameProject),
+			"description":      fields.String("What the namespace is for."),
+			"resource_quota":   namespaceQuota(),
 			limitBlock:         containerLimit("Default container limits. When omitted, the project's are inherited, which is no change."),
 			"wait_for_cluster": waitForCluster("namespace"),
 		}),
@@ -38,10 +34,18 @@ func namespace() resource.Definition {
 		Create: func(ctx context.Context, call *resource.Call) error {
 			return createOnCluster(ctx, call, clusterOf(call.Values.String("project_id")))
 		},
+		Update:    updateNamespace,
+		View:      hideFailedQuota,
 		Decode:    noteInheritedLimit,
 		Unchanged: onlyInheritedLimit,
 		Plan:      warnOfAnotherCluster,
 	}
+}
+
+func namespaceQuota() fields.Field {
+	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", quotaLimit()).Required()}
+	return fields.Block("The namespace's share of its project's quota. When omitted, a new namespace gets the project's default, and an existing one keeps what it has.", quota).
+		Computed().KeepWhen(func(_, planned fields.Values) bool { return blank(planned.Get("resource_quota")) })
 }
 
 func projectOrCluster(value string) error {
@@ -67,22 +71,6 @@ func blank(value any) bool {
 	}
 	_, unknown := value.(fields.Unknown)
 	return !unknown && shared.AsString(value) == ""
-}
-
-// inAnotherCluster is no change, because a replacement would delete all that the namespace holds.
-func inAnotherCluster(prior, planned fields.Values) bool {
-	was, will := clusterOf(prior.String("project_id")), clusterOf(planned.String("project_id"))
-	return was != "" && will != "" && was != will
-}
-
-func warnOfAnotherCluster(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-	id := fields.Object{"project_id": fields.String("")}
-	if prior, config := id.Values(diff.GetRawState()), id.Values(diff.GetRawConfig()); inAnotherCluster(prior, config) {
-		shared.Warn(ctx, "A namespace cannot move to another cluster",
-			"Namespace %q stays in %q, and project_id %q is ignored. To delete it, with all that it holds, and create it in the other cluster, apply with -replace.",
-			diff.Id(), prior.String("project_id"), config.String("project_id"))
-	}
-	return nil
 }
 
 func namespaceLookup() resource.Lookup {

@@ -43,18 +43,6 @@ func TestNamespaceMoves(t *testing.T) {
 
 	_, diags := p.TryData(namespaceType, values{"name": "moves", "project_id": from})
 	acctest.Contains(t, diags.Errors(), "not found", to)
-	limited := newProject(p, "resource_quota", podQuota("4", "1"))
-	acctest.Contains(t, namespace.TryApply(with(config, "project_id", limited)).Errors(), "has resource quota set")
-	acctest.Equal(t, "project_id after the refusal", namespace.State["project_id"], to)
-}
-
-func TestNamespaceStaysInItsCluster(t *testing.T) {
-	t.Parallel()
-	_, p := start(t)
-	config := values{"name": "stays", "project_id": newProject(p)}
-	plan := p.Create(namespaceType, config).Plan(with(config, "project_id", "c-other:p-abcde"))
-	acctest.Equal(t, "the plan", plan.Action, acctest.NoOp)
-	acctest.Contains(t, plan.Diagnostics.Warnings(), "cannot move to another cluster", "-replace")
 }
 
 func TestInheritedContainerLimitIsNoChange(t *testing.T) {
@@ -94,7 +82,7 @@ func createTogether(n int, project string, one func() *acctest.Provider) ([]*acc
 	var group sync.WaitGroup
 	for i, namespace := range namespaces {
 		group.Go(func() {
-			failures[i] = namespace.TryApply(values{"name": fmt.Sprint("team-", i), "project_id": project}).Errors()
+			failures[i] = namespace.TryApply(values{"name": fmt.Sprint("team-", i), "project_id": project, "timeouts": values{"create": "3s"}}).Errors()
 		})
 	}
 	group.Wait()
@@ -155,7 +143,12 @@ func TestQuotaThatFailedValidationIsReported(t *testing.T) {
 		acctest.Equal(t, "tainted", namespace.Tainted, true)
 		acctest.Contains(t, namespace.Refresh().Warnings(), "quota failed validation")
 	}
+	own := values{"name": "team-0", "project_id": project.ID(), "resource_quota": pods("1"), "timeouts": values{"update": "300ms"}}
+	namespaces[0].Tainted = false
+	acctest.Contains(t, namespaces[0].TryApply(own).Errors(), "quota of zero")
+	acctest.Equal(t, "the quota in the state", namespaces[0].State["resource_quota"], []any{})
 	project.Apply(with(config, "resource_quota", podQuota("3", "1")))
+	defer namespaces[0].Converged(own)
 	acctest.Equal(t, "the warnings once the limit is raised", namespaces[0].Refresh().Warnings(), "")
 }
 

@@ -120,28 +120,6 @@ func TestTakenProjectNameWarns(t *testing.T) {
 	acctest.Contains(t, diags.Errors(), "found 2 objects", first.ID())
 }
 
-func TestDestroyingAProjectNamesItsNamespaces(t *testing.T) {
-	t.Parallel()
-	r, p := start(t)
-	project := p.Create(projectType, projectConfig())
-	acctest.Equal(t, "an empty project's warnings", project.Plan(nil).Diagnostics.Warnings(), "")
-	managed := p.Create(namespaceType, values{"name": "managed", "project_id": project.ID()})
-	for _, name := range []string{"from-ui", "from-kubectl"} {
-		p.Create(namespaceType, values{"name": name, "project_id": project.ID()})
-		r.Edit("local/namespace/"+name, func(o map[string]any) {
-			delete(values(o).Object("annotations"), "terraform.cattle.io/create-id")
-			if name == "from-kubectl" {
-				delete(o, "creatorId")
-			}
-		})
-	}
-	acctest.Contains(t, project.Plan(nil).Diagnostics.Warnings(), "deletes its namespaces", "manages them: from-ui.")
-	managed.Destroy()
-	acctest.Contains(t, project.Destroy().Warnings(), "were deleted with their project", `": from-ui.`)
-	acctest.Equal(t, "the deleted namespace", stored(r, "local/namespace/from-ui") == nil, true)
-	acctest.Equal(t, "the detached namespace", stored(r, "local/namespace/from-kubectl").String("name"), "from-kubectl")
-}
-
 func TestProjectWaitsThroughAnyState(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)

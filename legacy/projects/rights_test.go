@@ -47,7 +47,7 @@ func TestMemberWhoMayNotReadSecretsKeepsThem(t *testing.T) {
 	}
 }
 
-func TestMemberSeesADeletedNamespaceAsGone(t *testing.T) {
+func TestMemberTellsAMovedNamespaceFromADeletedOne(t *testing.T) {
 	t.Parallel()
 	r, admin := start(t)
 	project := newProject(admin)
@@ -55,11 +55,27 @@ func TestMemberSeesADeletedNamespaceAsGone(t *testing.T) {
 	robot := as(r, account, "")
 	namespace := robot.Create(namespaceType, values{"name": "robot", "project_id": project})
 	secret := robot.Create(secretType, values{"name": "a", "project_id": project, "namespace_id": "robot", "data": values{"a": "YQ=="}})
+	// Rights elsewhere keep the type known to v1.
+	robot.Create(namespaceType, values{"name": "other", "project_id": project})
+	lookup := values{"cluster_id": "local", "namespace": "robot", "name": "b"}
+	resources := []*acctest.Resource{namespace, secret, robot.Create("rancher2_secret_v2", with(lookup, "data", values{"a": "a"}))}
+
+	admin.Import(namespaceType, "local.robot").Apply(values{"name": "robot", "project_id": newProject(admin)})
+	for _, resource := range resources {
+		acctest.Contains(t, resource.Refresh().Warnings(), "refuses to show")
+		acctest.Equal(t, resource.Type+" kept", resource.State != nil, true)
+		acctest.Contains(t, resource.TryDestroy().Errors(), "403")
+	}
+	_, diags := robot.TryData("rancher2_secret_v2", lookup)
+	acctest.Contains(t, diags.Errors(), "cannot be told")
+
 	r.Delete("local/namespace/robot")
-	for _, resource := range []*acctest.Resource{namespace, secret} {
+	for _, resource := range resources {
 		resource.Refresh()
 		acctest.Equal(t, resource.Type+" gone", resource.State == nil, true)
 	}
+	acctest.Equal(t, "the lookup", robot.Data("rancher2_secret_v2", lookup)["id"], nil)
+	acctest.Equal(t, "the probe made nothing", stored(r, "local/namespace/robot") == nil, true)
 }
 
 func TestClusterScopedTokenWorksUnderItsCluster(t *testing.T) {

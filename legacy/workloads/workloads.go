@@ -51,7 +51,7 @@ func clusterWideImport() *resource.Import {
 // lookup reads an object by name. Configurations test for existence with it, so a missing one is no error.
 func lookup(of resource.Definition, what string) resource.Lookup {
 	l := resource.Lookup{
-		Of: of, Description: "Reads a " + what + ". When there is none, or the user may not see it, every attribute is null and there is no error.",
+		Of: of, Description: "Reads a " + what + ". When there is none, every attribute is null and there is no error. One that the user may not read is an error.",
 		Required: []string{"cluster_id", "name"},
 		Read: func(ctx context.Context, call *resource.Call) error {
 			id := shared.WorkloadID(call.Values.String("cluster_id"), call.Values.String("namespace"), call.Values.String("name"))

@@ -33,6 +33,8 @@ type Call struct {
 	Prior fields.Values
 	// Planned is what a create or an update asks for, with nil for whatever the user left to Rancher.
 	Planned fields.Values
+	// Config is the configuration of a create or an update.
+	Config fields.Values
 	// Values is the best that is known: Planned over Prior, or a data source's arguments.
 	Values fields.Values
 	// Notes are kept in the private state from call to call, for Definition.Unchanged. They can be lost.

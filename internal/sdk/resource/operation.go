@@ -96,6 +96,7 @@ func (def Definition) newCall(op Op, data *schema.ResourceData, meta any) *Call 
 		return call
 	case OpCreate, OpUpdate:
 		call.Planned = def.Fields.Planned(data.GetRawPlan(), data.GetRawConfig())
+		call.Config = def.Fields.Values(data.GetRawConfig())
 		call.written = def.Fields.AsWritten(data.GetRawPlan())
 	default:
 		call.written = def.Fields.AsWritten(data.GetRawState())

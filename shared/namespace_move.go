@@ -1,0 +1,96 @@
+package shared
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+// The keys under which Kubernetes holds a namespace's project and quota.
+const (
+	projectKey = "field.cattle.io/projectId"
+	quotaKey   = "field.cattle.io/resourceQuota"
+)
+
+// moveHere is takeIn for a caller that does not hold the project's turn.
+func (n Namespaces) moveHere(ctx context.Context, namespace Object) error {
+	_, err := n.whenThereIsRoom(ctx, func() (Object, error) { return nil, n.takeIn(ctx, namespace) })
+	return err
+}
+
+// takeIn moves a namespace to the store's project, or out of any.
+func (n Namespaces) takeIn(ctx context.Context, namespace Object) error {
+	id, limited := n.ID(namespace), false
+	rules := n.rules(ctx, retryRules{})
+	review := rules.review
+	rules.review = func(err error) error {
+		if limited = strings.Contains(AsError(err).Message, "has resource quota set"); limited {
+			return finalError{err}
+		}
+		return review(err)
+	}
+	_, err := n.clients.call(ctx, n.actionRequest(id, "move", Object{"projectId": n.project}), rules)
+	if limited {
+		err = n.takeInWithQuota(ctx, namespace)
+	}
+	if err != nil {
+		return fmt.Errorf("moving namespace %q to project %q: %w", id, n.project, err)
+	}
+	return nil
+}
+
+// takeInWithQuota edits the namespace's annotations, as Rancher's dashboard does: the action refuses a project with a quota.
+func (n Namespaces) takeInWithQuota(ctx context.Context, namespace Object) error {
+	id, share := n.ID(namespace), n.quota
+	project, err := n.clients.Projects().get(ctx, n.project, retryRules{lagging: (*Error).lateRights})
+	switch {
+	case AsError(err).Refused(http.StatusUnauthorized):
+		// A token that is scoped to the cluster reads no project, so Rancher's controller has the only word.
+	case err != nil:
+		return err
+	default:
+		if share, err = n.shareOf(namespace, project); err != nil {
+			return err
+		}
+		if err := n.requireRoom(ctx, id, share, project); err != nil {
+			return err
+		}
+	}
+	quota, err := json.Marshal(Object{"limit": share})
+	if err != nil {
+		return err
+	}
+	col := n.kubernetes()
+	// The rights on a new project come a moment after it.
+	col.busy = func(e *Error) bool { return strings.Contains(e.Message, "manage-namespaces") }
+	_, err = col.put(ctx, id, func(o Object) error {
+		annotations := map[string]string{projectKey: n.project}
+		if len(share) > 0 {
+			annotations[quotaKey] = string(quota)
+		}
+		_, name, _ := strings.Cut(n.project, ":")
+		o.ChangeKeys("metadata.annotations", nil, annotations)
+		o.ChangeKeys("metadata.labels", nil, map[string]string{projectKey: name})
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return n.awaitVerdict(ctx, id)
+}
+
+// awaitVerdict waits a little for Rancher's controller to judge the quota of a namespace that has come to a project.
+func (n Namespaces) awaitVerdict(ctx context.Context, id string) error {
+	err := n.clients.Wait(WithPatience(ctx, cacheLag), fmt.Sprintf("the quota of namespace %q", id), func(ctx context.Context) (bool, string, error) {
+		namespace, err := n.get(ctx, id, retryRules{lagging: (*Error).lateRights})
+		status, _ := namespaceCondition(namespace, "ResourceQuotaValidated")
+		return status == "True" || status == "False", status, err
+	})
+	if errors.Is(err, ErrTimeout) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,167 @@
+package shared
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math/big"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// roomWait is how long a namespace waits for room in its project's quota while no other gives any up.
+const roomWait = 30 * time.Second
+
+var errNoRoom = errors.New("exceeds projectLimit")
+
+// whenThereIsRoom runs a write that takes a share of the project's quota. Namespaces that Rancher admits together
+// can overrun it, and then all get a quota of zero, so they take turns. One that does not fit lets the others go first.
+func (n Namespaces) whenThereIsRoom(ctx context.Context, write func() (Object, error)) (Object, error) {
+	started, pauses, patience := time.Now(), newBackOff(), n.clients.patience(ctx)
+	var excess string
+	var since time.Time
+	for {
+		release, err := n.takeTurn(ctx)
+		if err != nil {
+			return nil, err
+		}
+		namespace, err := write()
+		release()
+		if e := AsError(err); !errors.Is(err, errNoRoom) && (e.Code != "MaxLimitExceeded" || !strings.Contains(e.Message, errNoRoom.Error())) {
+			return n.present(namespace), err
+		}
+		if err.Error() != excess {
+			excess, since = err.Error(), time.Now()
+		}
+		pause := pauses.NextBackOff()
+		if time.Since(since)+pause > roomWait || time.Since(started)+pause > patience || sleep(ctx, pause) != nil {
+			return nil, fmt.Errorf("the quota of project %q had no room for this namespace's within %s. Lower resource_quota, or raise the project's project_limit. "+
+				"If this run lowers another namespace's later, apply again: %w", n.project, time.Since(started).Round(time.Second), err)
+		}
+	}
+}
+
+// takeTurn locks the project, unless an earlier namespace showed that it has no quota.
+func (n Namespaces) takeTurn(ctx context.Context) (release func(), err error) {
+	if n.project == "" {
+		return func() {}, nil
+	}
+	if release, err = n.clients.lock(ctx, "quota of "+n.project); err != nil {
+		return nil, err
+	}
+	if _, unlimited := n.clients.server.Load().unlimited.Load(n.project); unlimited {
+		release()
+		return func() {}, nil
+	}
+	return release, nil
+}
+
+func (c *Clients) noteQuota(projectID string, mayHaveOne bool) {
+	switch s := c.server.Load(); {
+	case s == nil:
+	case mayHaveOne:
+		s.unlimited.Delete(projectID)
+	default:
+		s.unlimited.Store(projectID, true)
+	}
+}
+
+// namespaceCondition reads a condition from the annotation that Rancher keeps them in.
+func namespaceCondition(namespace Object, kind string) (status, message string) {
+	// Rancher writes these keys in both letter cases, which a struct accepts.
+	var stored struct {
+		Conditions []struct{ Type, Status, Message string }
+	}
+	_ = json.Unmarshal([]byte(namespace.StringMap("annotations")["cattle.io/status"]), &stored)
+	for _, condition := range stored.Conditions {
+		if condition.Type == kind {
+			return condition.Status, condition.Message
+		}
+	}
+	return "", ""
+}
+
+// QuotaFailure says why Rancher does not grant the quota that a namespace shows, or is nil.
+func QuotaFailure(namespace Object) error {
+	// The condition outlives the quota.
+	status, message := namespaceCondition(namespace, "ResourceQuotaValidated")
+	if status != "False" || namespace.Object(ownQuota+".limit") == nil {
+		return nil
+	}
+	return fmt.Errorf("its quota failed validation (%s), so Rancher gives it a quota of zero, or the one that it had before. "+
+		"Raise the project's limit, or lower the quotas of its namespaces", message)
+}
+
+// awaitValidQuota gives Rancher's controller the time to take back a failure.
+func (n Namespaces) awaitValidQuota(ctx context.Context, namespace Object) (Object, error) {
+	ctx = WithPatience(ctx, min(cacheLag, n.clients.patience(ctx)))
+	namespace, err := n.await(ctx, namespace, func(o Object) (bool, error) { return QuotaFailure(o) == nil, nil })
+	if errors.Is(err, ErrTimeout) {
+		err = QuotaFailure(namespace)
+	}
+	return namespace, err
+}
+
+// shareOf is the limit that a namespace gets in a project: the configured one, or else what it has of the resources
+// that the project limits, and the default for the rest.
+func (n Namespaces) shareOf(namespace, project Object) (Object, error) {
+	share := Object(withoutBlanks(project.Object(defaultQuota + ".limit")))
+	for resource, amount := range withoutBlanks(namespace.Object(ownQuota + ".limit")) {
+		if share[resource] != nil {
+			share[resource] = amount
+		}
+	}
+	if len(n.quota) == 0 {
+		return share, nil
+	}
+	limited := slices.DeleteFunc(slices.Sorted(maps.Keys(share)), func(resource string) bool { return resource == "extended" })
+	if given := slices.Sorted(maps.Keys(n.quota)); !slices.Equal(given, limited) {
+		return nil, fmt.Errorf("resource_quota limits %s, and must limit what the project does: %s", strings.Join(given, ", "), strings.Join(limited, ", "))
+	}
+	maps.Copy(share, n.quota)
+	return share, nil
+}
+
+// requireRoom is the check that the v3 API makes of a namespace's quota, and the v1 API does not.
+func (n Namespaces) requireRoom(ctx context.Context, name string, share, project Object) error {
+	others, err := n.list(ctx, url.Values{"projectId": {n.project}})
+	if err != nil {
+		return err
+	}
+	total := amountsOf(share)
+	for _, other := range others {
+		for resource, amount := range amountsOf(other.Object(ownQuota + ".limit")) {
+			if total[resource] != nil && other.String("id") != name {
+				total[resource].Add(total[resource], amount)
+			}
+		}
+	}
+	var over []string
+	for resource, most := range amountsOf(project.Object(projectQuota + ".limit")) {
+		if sum := total[resource]; sum != nil && sum.Cmp(most) > 0 {
+			digits, _ := sum.FloatPrec()
+			over = append(over, resource+"="+sum.FloatString(digits))
+		}
+	}
+	if slices.Sort(over); over != nil {
+		return fmt.Errorf("its quota %w on fields: %s", errNoRoom, strings.Join(over, ","))
+	}
+	return nil
+}
+
+// amountsOf reads a limit, with its extended resources.
+func amountsOf(limit Object) map[string]*big.Rat {
+	amounts := map[string]*big.Rat{}
+	for _, entries := range []Object{limit, limit.Object("extended")} {
+		for resource, text := range entries {
+			if amount := Amount(AsString(text)); amount != nil {
+				amounts[resource] = amount
+			}
+		}
+	}
+	return amounts
+}

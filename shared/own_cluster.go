@@ -1,0 +1,76 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+)
+
+// From the moment that a cluster's removal begins, Rancher carries out the v3 requests for that cluster's
+// Kubernetes objects in the cluster "local", and nothing in the answer says so. Its v1 API never does that.
+
+// ErrClusterRemoving marks a request that was not made, or whose answer was thrown away, for that reason.
+var ErrClusterRemoving = errors.New("is being removed")
+
+// reroutable matches the v3 paths of what is stored in a downstream cluster.
+var reroutable = regexp.MustCompile(`^/v3/(?:clusters/([^/]+)/namespaces|projects/([^/:]+):[^/]*/namespaced)`)
+
+// reroutableCluster is the cluster that a path is meant for, if Rancher might put "local" in its place.
+func reroutableCluster(path string) string {
+	if match := reroutable.FindStringSubmatch(path); match != nil && cmp.Or(match[1], match[2]) != "local" {
+		return cmp.Or(match[1], match[2])
+	}
+	return ""
+}
+
+// sendToOwnCluster looks at the cluster before each attempt at a write, and after each read.
+// A removal cannot be undone, so a cluster that stands after a read stood during it.
+func (c *Clients) sendToOwnCluster(ctx context.Context, cluster string, r request) (*reply, error) {
+	r.guarded = true
+	if r.method != http.MethodGet {
+		if err := c.requireStanding(ctx, cluster); err != nil {
+			return nil, err
+		}
+		return c.send(ctx, r)
+	}
+	got, err := c.send(ctx, r)
+	if e := AsError(err); err == nil || e.notFound() || e.Refused(http.StatusForbidden) {
+		if err := c.requireStanding(ctx, cluster); err != nil {
+			return nil, err
+		}
+	}
+	return got, err
+}
+
+// requireStanding makes one attempt to see that a cluster's removal has not begun.
+func (c *Clients) requireStanding(ctx context.Context, id string) error {
+	clusters := c.Management("clusters")
+	got, err := c.send(ctx, request{method: http.MethodGet, path: clusters.objectPath(id), expect: clusters.is(id)})
+	switch {
+	case AsError(err).notFound():
+		return finalError{fmt.Errorf("%w: its cluster %q does not", ErrGone, id)}
+	case err != nil:
+		return err
+	case got.object.String("removed") != "" || got.object.State() == "removing":
+		return finalError{clusterAwayError{fmt.Errorf("cluster %q %w, and Rancher would answer from the cluster \"local\" in its place", id, ErrClusterRemoving)}}
+	}
+	return nil
+}
+
+// deleteInOwnCluster deletes a downstream object through its v1 collection. A look at the cluster would not do
+// for a delete: one destroy can begin the cluster's removal between the look and the request.
+func (col Collection) deleteInOwnCluster(ctx context.Context, id string) error {
+	if !errors.Is(col.clients.requireStanding(ctx, col.cluster), ErrClusterRemoving) {
+		return col.Delete(ctx, id)
+	}
+	// The agent is about to go, or has gone, so there is one try and no wait.
+	_, err := col.clients.send(ctx, request{method: http.MethodDelete, path: col.objectPath(id), within: adviceTimeout})
+	if err != nil && !AsError(err).notFound() {
+		Warn(ctx, "The object is left to its cluster, which is being removed",
+			"Rancher no longer reaches %q in cluster %q. If that cluster was imported and lives on, delete the object there. Cause: %v.", id, col.cluster, err)
+	}
+	return ctx.Err()
+}

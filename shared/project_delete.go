@@ -1,0 +1,157 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// informerLag is the pause for the cache from which Rancher takes the namespaces that it deletes with a project.
+const informerLag = 500 * time.Millisecond
+
+// Delete implements Store. With a project Rancher deletes the namespaces that were made
+// through it, so unless ForceDestroy is set they are taken out first.
+func (p Projects) Delete(ctx context.Context, id string) error {
+	if p.ForceDestroy {
+		doomed := p.namesForAdvice(ctx, id, madeThroughRancher)
+		err := p.Collection.Delete(ctx, id)
+		if err == nil && doomed != "" {
+			Warn(ctx, "Namespaces were deleted with their project",
+				"As force_destroy asks, Rancher deleted these namespaces, and all that they held, with project %q: %s.", id, doomed)
+		}
+		return err
+	}
+	project, err := p.Get(ctx, id)
+	switch {
+	case errors.Is(err, ErrGone):
+		return nil
+	case err != nil:
+		return err
+	case project.StringMap("labels")["authz.management.cattle.io/system-project"] == "true":
+		return errors.New("the System project cannot be deleted: forget it with a `removed` block or `terraform state rm`")
+	}
+	taken, err := p.empty(ctx, project)
+	stands := err != nil
+	if err == nil {
+		err = p.Collection.Delete(ctx, id)
+		status := AsError(err).Status
+		stands = status >= http.StatusBadRequest && status < http.StatusInternalServerError
+	}
+	if stands {
+		taken = p.putBack(ctx, id, taken)
+	}
+	if len(taken) > 0 {
+		Warn(ctx, "Namespaces were taken out of their project",
+			"These namespaces of project %q are kept, with all that they hold, and are now in no project: %s.", id, namesOf(taken))
+	}
+	return err
+}
+
+// empty takes every namespace out of a project, and returns them as they were.
+func (p Projects) empty(ctx context.Context, project Object) (taken []Object, err error) {
+	id := p.ID(project)
+	cluster, _, _ := strings.Cut(id, ":")
+	// The controller that deletes namespaces runs in a connected cluster, and marks the projects that it has seen.
+	seen := project.Object("annotations")["lifecycle.cattle.io/create.project-namespace-auth_"+cluster] != nil
+	listing := ctx
+	if !seen {
+		listing = WithPatience(ctx, firstPause)
+	}
+	err = p.clients.Wait(ctx, fmt.Sprintf("the namespaces to leave project %q", id), func(ctx context.Context) (bool, string, error) {
+		namespaces, err := p.namespaces(listing, id)
+		switch {
+		case errors.Is(err, ErrGone), errors.Is(err, ErrClusterRemoving), !seen && AsError(err).clusterAway():
+			return true, "", nil
+		case err != nil, len(namespaces) == 0:
+			return true, "", err
+		case taken == nil && p.mayNotDelete(ctx, id):
+			return false, "", errMayNotDelete
+		}
+		for _, namespace := range namespaces {
+			outside := p.clients.Namespaces(cluster)
+			err := outside.takeIn(ctx, namespace)
+			switch {
+			case AsError(err).notFound():
+				// Rancher's answer for one that was deleted meanwhile, and also to a user who may not change it.
+				if _, err := outside.Collection.Get(ctx, p.ID(namespace)); !errors.Is(err, ErrGone) {
+					return false, "", cmp.Or(err, fmt.Errorf("this user may not move namespace %q", p.ID(namespace)))
+				}
+			case err != nil:
+				return false, "", err
+			case !slices.ContainsFunc(taken, p.is(p.ID(namespace))):
+				taken = append(taken, namespace)
+			}
+		}
+		return false, "it held " + namesOf(namespaces), sleep(ctx, informerLag)
+	})
+	if err != nil && !errors.Is(err, errMayNotDelete) {
+		return taken, fmt.Errorf("the project is kept, because Rancher would delete the namespaces that could not be taken out of it. "+
+			"To let it, apply force_destroy = true first: %w", err)
+	}
+	return taken, err
+}
+
+var errMayNotDelete = errors.New("this user may not delete the project, so its namespaces stay in it")
+
+// mayNotDelete asks Kubernetes beforehand, since a member who takes a namespace out can no longer put it back.
+func (p Projects) mayNotDelete(ctx context.Context, id string) bool {
+	cluster, name, _ := strings.Cut(id, ":")
+	got, err := p.clients.send(ctx, request{
+		method: http.MethodPost, path: Path("k8s", "clusters", "local", "apis", "authorization.k8s.io", "v1", "selfsubjectaccessreviews"), within: adviceTimeout,
+		body: Object{"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview", "spec": Object{"resourceAttributes": Object{
+			"verb": "delete", "group": "management.cattle.io", "resource": "projects", "namespace": cluster, "name": name,
+		}}},
+	})
+	return err == nil && got.object.String("status.allowed") == "false"
+}
+
+// putBack returns namespaces, with their quotas, to a project that still stands. It gives those that stay outside.
+func (p Projects) putBack(ctx context.Context, id string, taken []Object) []Object {
+	ctx = WithPatience(ctx, adviceTimeout)
+	return slices.DeleteFunc(taken, func(namespace Object) bool { return p.clients.Namespaces(id).moveHere(ctx, namespace) == nil })
+}
+
+// WarnOfDeletion tells a plan what the project's deletion does to its namespaces.
+func (p Projects) WarnOfDeletion(ctx context.Context, id string) {
+	if !p.ForceDestroy {
+		if kept := p.namesForAdvice(ctx, id, func(Object) bool { return true }); kept != "" {
+			Warn(ctx, "Destroying this project takes its namespaces out of it",
+				"Unless the plan shows otherwise for them, these namespaces of project %q are kept, in no project, and so without its members, quota and secrets: %s.", id, kept)
+		}
+	} else if doomed := p.namesForAdvice(ctx, id, madeThroughRancher); doomed != "" {
+		Warn(ctx, "Destroying this project deletes its namespaces",
+			"As force_destroy asks, Rancher deletes these namespaces and all that they hold with project %q, even one that this plan moves: %s. "+
+				"To keep them, apply force_destroy = false first.", id, doomed)
+	}
+}
+
+// madeThroughRancher tells the namespaces that Rancher deletes with their project from those that it only takes out.
+func madeThroughRancher(namespace Object) bool { return namespace.String("creatorId") != "" }
+
+// namespaces lists those of a project that are not being deleted.
+func (p Projects) namespaces(ctx context.Context, id string) ([]Object, error) {
+	namespaces, err := p.clients.Namespaces(id).list(ctx, url.Values{"projectId": {id}})
+	return slices.DeleteFunc(namespaces, func(namespace Object) bool { return namespace.State() == "removing" }), err
+}
+
+// namesForAdvice names some of a project's namespaces, or none if their cluster is away.
+func (p Projects) namesForAdvice(ctx context.Context, id string, keep func(Object) bool) string {
+	ctx, cancel := context.WithTimeout(WithPatience(ctx, firstPause), adviceTimeout)
+	defer cancel()
+	namespaces, _ := p.namespaces(ctx, id)
+	return namesOf(slices.DeleteFunc(namespaces, func(namespace Object) bool { return !keep(namespace) }))
+}
+
+func namesOf(objects []Object) string {
+	names := make([]string, len(objects))
+	for i, object := range objects {
+		names[i] = object.String("id")
+	}
+	return strings.Join(names, ", ")
+}
