@@ -2,7 +2,6 @@
 package legacy
 
 import (
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/providerconfig"
@@ -31,7 +30,7 @@ func Types() resource.Area {
 
 // NewServer serves some of the types over the bundle. This half declares the
 // provider's arguments and never reads them: the framework half fills the bundle.
-func NewServer(clients *shared.Clients, types resource.Area) tfprotov5.ProviderServer {
+func NewServer(clients *shared.Clients, types resource.Area) *resource.Server {
 	provider := &schema.Provider{Schema: map[string]*schema.Schema{}}
 	for _, argument := range providerconfig.Arguments() {
 		provider.Schema[argument.Name] = &schema.Schema{

@@ -2,12 +2,12 @@ package shared
 
 import (
 	"maps"
-	"slices"
 	"strings"
 )
 
 // ServerOwnedKey reports whether a label or an annotation looks like one that
-// Rancher or Kubernetes adds by itself.
+// Rancher or Kubernetes adds by itself. No such list is complete, so it serves only
+// where nothing records who set a key: for an old state, and for generated configuration.
 func ServerOwnedKey(key, value string) bool {
 	if strings.HasSuffix(key, "rancher.io/imported-cluster-version-management") {
 		// Any other value is somebody's choice, which the configuration overrules.
@@ -16,6 +16,9 @@ func ServerOwnedKey(key, value string) bool {
 	switch key {
 	case "publicCredentialFields", "privateCredentialFields", "optionalCredentialFields", "passwordFields", "defaults":
 		// An installed node driver describes its schema in these.
+		return true
+	case "ownerBindingsCreated":
+		// On a machine config.
 		return true
 	}
 	return strings.Contains(key, "cattle.io/") || strings.Contains(key, "rancher.io/") ||
@@ -32,32 +35,6 @@ func OnlyServerKeys(keys map[string]string) bool {
 		}
 	}
 	return true
-}
-
-// PlanKeys returns the labels or annotations that an object should end up
-// with: the configured ones, and the server's own. A key in wasConfigured, which
-// the last apply set, is the user's to remove whatever it looks like.
-func PlanKeys(prior, configured map[string]string, wasConfigured []string) map[string]string {
-	planned := map[string]string{}
-	maps.Copy(planned, configured)
-	for key, value := range prior {
-		if configured[key] == "" && ServerOwnedKey(key, value) && !slices.Contains(wasConfigured, key) {
-			planned[key] = value
-		}
-	}
-	return planned
-}
-
-// ConfiguredKeys returns the keys that a later PlanKeys needs as wasConfigured.
-func ConfiguredKeys(configured map[string]string) []string {
-	var keys []string
-	for key, value := range configured {
-		if value != "" && ServerOwnedKey(key, value) {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	return keys
 }
 
 // ChangeKeys applies the difference between two maps to the one at a path.

@@ -35,7 +35,7 @@ func (*globalRoleBindingResource) Schema(ctx context.Context, _ resource.SchemaR
 		Description: "Grants a global role to a user or a group.",
 		Attributes: map[string]schema.Attribute{
 			"id":          fw.ID(),
-			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"global_role_id": schema.StringAttribute{
 				Description:   "Role to grant, such as `user-base`. Changing it replaces the resource.",
 				Required:      true,
@@ -49,7 +49,7 @@ func (*globalRoleBindingResource) Schema(ctx context.Context, _ resource.SchemaR
 				Validators:    []validator.String{fw.Check(check.PrincipalID)},
 				PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown(), fw.EmptyKeeps(), fw.Replace()},
 			},
-			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"name": schema.StringAttribute{
 				Description:   "Name of the binding. When omitted, Rancher makes one up. Changing it replaces the resource.",
 				Optional:      true,

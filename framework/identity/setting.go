@@ -30,8 +30,8 @@ func (*settingResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 		Description: "A setting of the server. One that exists is adopted. Destroying a built-in one puts back its default, not its earlier value.",
 		Attributes: map[string]schema.Attribute{
 			"id":          fw.ID(),
-			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
-			"labels":      fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
+			"labels":      fw.Keys("Labels of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"name": schema.StringAttribute{
 				Description:   "Name of the setting, such as `server-url`. Changing it replaces the resource.",
 				Required:      true,

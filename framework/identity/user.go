@@ -35,14 +35,14 @@ func (*userResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp 
 		Description: "A local user. It has no rights until a `rancher2_global_role_binding` or another binding gives it some.",
 		Attributes: map[string]schema.Attribute{
 			"id":          fw.ID(),
-			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"enabled": schema.BoolAttribute{
 				Description: "Whether the user can log in and use their tokens. Defaults to `true`.",
 				Optional:    true,
 				Computed:    true,
 				Default:     booldefault.StaticBool(true),
 			},
-			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"must_change_password": schema.BoolAttribute{
 				Description: "Ask the user for a new password at their next login. Once they have chosen one, this is no change. Defaults to `false`.",
 				Optional:    true,

@@ -35,14 +35,14 @@ func (*psaTemplateResource) Schema(ctx context.Context, _ resource.SchemaRequest
 		Description: "A Pod Security Admission configuration that clusters can take as their default.",
 		Attributes: map[string]schema.Attribute{
 			"id":          fw.ID(),
-			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"description": schema.StringAttribute{
 				Description:   "What the template is for. Unset by default.",
 				Optional:      true,
 				Computed:      true,
 				PlanModifiers: []planmodifier.String{fw.Unset()},
 			},
-			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"name": schema.StringAttribute{
 				Description:   "Name of the template, which is also its id. Changing it replaces the resource.",
 				Required:      true,

@@ -34,14 +34,14 @@ func (*registryResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		Description: "Credentials for pulling images from container registries, in one namespace or in all the namespaces of a project.",
 		Attributes: map[string]schema.Attribute{
 			"id":          fw.ID(),
-			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"description": schema.StringAttribute{
 				Description:   "What the registry secret is for. Unset by default.",
 				Optional:      true,
 				Computed:      true,
 				PlanModifiers: []planmodifier.String{fw.Unset()},
 			},
-			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"name": schema.StringAttribute{
 				Description:   "Name of the registry secret, which pods give in `imagePullSecrets`. Changing it replaces the resource.",
 				Required:      true,

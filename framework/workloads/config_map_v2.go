@@ -35,7 +35,7 @@ func (*configMapResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 		Description: "A Kubernetes config map in any cluster that Rancher manages.",
 		Attributes: map[string]schema.Attribute{
 			"id":          fw.ID(),
-			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"annotations": fw.Keys("Annotations of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"cluster_id": schema.StringAttribute{
 				Description:   "Cluster that holds the config map. For a `rancher2_cluster_v2`, give its `cluster_v1_id`. Changing it replaces the resource.",
 				Required:      true,
@@ -55,7 +55,7 @@ func (*configMapResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 				Default:       booldefault.StaticBool(false),
 				PlanModifiers: []planmodifier.Bool{fw.ReplaceWhile("immutable")},
 			},
-			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher adds, which are never a change. When omitted, the current value is kept."),
+			"labels": fw.Keys("Labels of the object. The state also holds those that Rancher or anyone else adds, which are never a change. When omitted, what this provider applied is removed, and anything else is kept."),
 			"name": schema.StringAttribute{
 				Description:   "Name of the config map. Changing it replaces the resource.",
 				Required:      true,

@@ -309,3 +309,18 @@ func (p *Provider) Load(typeName string, version int, attributes Values) *Resour
 	r.State = p.unpack(r.schema(), resp.UpgradedState)
 	return r
 }
+
+// WithPrivate gives a loaded instance the private state that stood beside its attributes.
+func (r *Resource) WithPrivate(private string) *Resource {
+	r.private = []byte(private)
+	return r
+}
+
+// Private is the instance's private state.
+func (r *Resource) Private() string { return string(r.private) }
+
+// Inherited returns the instance as another provider would have left it: with no record of what was applied.
+func (r *Resource) Inherited() *Resource {
+	other := *r
+	return other.WithPrivate("")
+}

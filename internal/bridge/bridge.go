@@ -10,11 +10,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-mux/tf5muxserver"
 	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
 	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
+	"github.com/hashicorp/terraform-plugin-mux/tf6to5server"
 
 	"terraform-provider-rancher2/framework"
+	"terraform-provider-rancher2/internal/applied"
 	"terraform-provider-rancher2/internal/identities"
 	"terraform-provider-rancher2/internal/ledger"
 	"terraform-provider-rancher2/internal/sdk/resource"
@@ -34,46 +37,90 @@ type Options struct {
 	SDKTypes func() resource.Area
 	// Dial stands for the network, so that a test can run on a virtual clock.
 	Dial shared.Dialer
+	// PortsAlone has each port plan its own updates, so that a test sees it as it will be without its twin.
+	PortsAlone bool
 }
 
-// halves builds both over one bundle. Each serves what the ledger gives it.
-func halves(options Options) (provider.Provider, tfprotov5.ProviderServer) {
+// halves are both, over one bundle. Each serves what the ledger gives it.
+type halves struct {
+	framework provider.Provider
+	sdk       tfprotov5.ProviderServer
+	// twins are those of the types that their ports serve.
+	twins  tfprotov5.ProviderServer
+	ported map[string]func() tftypes.Type
+}
+
+func build(options Options) halves {
 	// The framework half reports a fault in the switch.
-	twins, _ := ledger.Twins(options.Getenv)
-	ported := ledger.Types(ledger.Ported)
+	switched, _ := ledger.Twins(options.Getenv)
+	ported := slices.DeleteFunc(ledger.Types(ledger.Ported), func(name string) bool { return slices.Contains(switched, name) })
 	if options.SDKTypes == nil {
 		options.SDKTypes = legacy.Types
 	}
 	types := options.SDKTypes()
-	types.Resources = slices.DeleteFunc(types.Resources, func(def resource.Definition) bool {
-		return slices.Contains(ported, def.Name) && !slices.Contains(twins, def.Name)
-	})
+	served, twins := resource.Area{DataSources: types.DataSources}, resource.Area{}
+	for _, def := range types.Resources {
+		if slices.Contains(ported, def.Name) {
+			twins.Resources = append(twins.Resources, def)
+		} else {
+			served.Resources = append(served.Resources, def)
+		}
+	}
 	clients := shared.NewOver(options.Dial)
-	return framework.New(framework.Options{Clients: clients, Version: options.Version, Getenv: options.Getenv}), legacy.NewServer(clients, types)
+	h := halves{framework: framework.New(framework.Options{Clients: clients, Version: options.Version, Getenv: options.Getenv}), sdk: legacy.NewServer(clients, served)}
+	twinServer := resource.Planner{Server: legacy.NewServer(clients, twins)}
+	if h.twins = twinServer; !options.PortsAlone {
+		h.ported = twinServer.StateTypes()
+	}
+	return h
+}
+
+func upgrade(ctx context.Context, server tfprotov5.ProviderServer) (tfprotov6.ProviderServer, error) {
+	return tf5to6server.UpgradeServer(ctx, func() tfprotov5.ProviderServer { return server })
+}
+
+// wrap adds to the mux what serves both halves.
+func (h halves) wrap(ctx context.Context, mux tfprotov6.ProviderServer) (tfprotov6.ProviderServer, error) {
+	lister, ok := mux.(applied.Server)
+	if !ok {
+		return nil, fmt.Errorf("%T serves no list resources", mux)
+	}
+	twins, err := upgrade(ctx, h.twins)
+	if err != nil {
+		return nil, fmt.Errorf("upgrading the twins to protocol 6: %w", err)
+	}
+	return identities.Wrap(applied.Wrap(twinPlans{lister, twins, h.ported})), nil
 }
 
 // New returns the protocol 6 server, for main and for tests alike.
 func New(ctx context.Context, options Options) (tfprotov6.ProviderServer, error) {
-	modern, sdk := halves(options)
-	upgraded, err := tf5to6server.UpgradeServer(ctx, func() tfprotov5.ProviderServer { return sdk })
+	h := build(options)
+	upgraded, err := upgrade(ctx, h.sdk)
 	if err != nil {
 		return nil, fmt.Errorf("upgrading the SDK half to protocol 6: %w", err)
 	}
 	// The mux configures its servers in order, and the framework half fills the bundle.
-	mux, err := tf6muxserver.NewMuxServer(ctx, providerserver.NewProtocol6(modern), func() tfprotov6.ProviderServer { return upgraded })
+	mux, err := tf6muxserver.NewMuxServer(ctx, providerserver.NewProtocol6(h.framework), func() tfprotov6.ProviderServer { return upgraded })
 	if err != nil {
 		return nil, fmt.Errorf("joining the halves: %w", err)
 	}
-	return identities.Wrap(mux.ProviderServer())
+	return h.wrap(ctx, mux.ProviderServer())
 }
 
 // NewProtocol5 joins the same halves in protocol 5. The binary does not serve
 // it: tests do, to hold both halves to what either protocol can carry.
 func NewProtocol5(ctx context.Context, options Options) (tfprotov5.ProviderServer, error) {
-	modern, sdk := halves(options)
-	mux, err := tf5muxserver.NewMuxServer(ctx, providerserver.NewProtocol5(modern), func() tfprotov5.ProviderServer { return sdk })
+	h := build(options)
+	mux, err := tf5muxserver.NewMuxServer(ctx, providerserver.NewProtocol5(h.framework), func() tfprotov5.ProviderServer { return h.sdk })
 	if err != nil {
 		return nil, fmt.Errorf("joining the halves: %w", err)
 	}
-	return identities.WrapProtocol5(ctx, mux.ProviderServer())
+	server, err := upgrade(ctx, mux.ProviderServer())
+	if err == nil {
+		server, err = h.wrap(ctx, server)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return tf6to5server.DowngradeServer(ctx, func() tfprotov6.ProviderServer { return server })
 }

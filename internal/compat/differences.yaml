@@ -17,8 +17,13 @@
     # Rancher adds this one only to a role template that comes with no annotation.
     - effect role-template/* roleTemplate/* annotations.cleanup.cattle.io/rtUpgradeCluster
 - types: all
-  what: A `rancher.io/` or `cattle.io/` label or annotation that this provider applied is removed when it leaves the configuration. One that only the incumbent applied is kept.
-  why: The incumbent never removes one, and its state does not say who set a key.
+  what: A label or an annotation is removed only if it was applied and has left the configuration. One that somebody else added, or that an import found, is no change. Of the keys in the incumbent's state, those that look like Rancher's are kept.
+  why: The incumbent plans away every key that it does not recognise, in every plan if Rancher puts it back, and never removes one of yours that holds `cattle.io/` or `rancher.io/`.
+- types: all
+  what: Taking out the last `rules` or `machine_pools` block, or another argument whose page says so, plans its removal if this provider applied it. So does `""` for such a string.
+  why: The incumbent plans nothing, and the rights, the machines or the setting stay.
+  allows:
+    - schema rancher2_global_role.inherited_namespaced_rules.rules computed
 - types: all
   what: Values from a fixed set are accepted in any letter case and sent as Rancher spells them. Ids and other strings of a known form are checked at plan time.
   why: The incumbent lets them through the plan, and Rancher then refuses them.
@@ -128,11 +133,8 @@
   what: A rule may have any verb. Those of Kubernetes and Rancher are sent in lower case.
   why: The incumbent refuses legal verbs such as `approve`, and sends `GET`, which Kubernetes never matches.
 - types: global_role, role_template
-  what: An empty rule block is skipped, so `rules {}` alone removes all rules. Taking out every block still keeps Rancher's rules, and earns a warning.
+  what: An empty rule block is skipped, so `rules {}` alone removes all rules. Rules that this provider never applied stay when there is no block, and earn a warning.
   why: The incumbent discards all rules after an empty first block, crashes on a later one, and keeps permissions without a word.
-- types: global_role, role_template, auth_config_*
-  what: Changing a description, a search filter or another argument whose page says so to `""` empties it, if this provider applied its last value.
-  why: The incumbent takes `""` for an omitted argument, so it can never empty one.
 - types: role_template
   what: "`external_rules` are sent only while `external` is true. A destroy waits until the role is gone, and for the roles that inherit from it."
   why: Rancher's webhook refuses the first otherwise, and the incumbent can fail to destroy a role together with its heir.
@@ -316,7 +318,7 @@
     - recorded cluster-v2-edges/1-create rancher2_cluster_v2.edges update rke_config.0.registries.0.mirrors.*
     - effect cluster-v2-edges/1-create * spec.rkeConfig.upgradeStrategy.workerDrainOptions.gracePeriod
 - types: cluster_v2
-  what: Removing every `machine_selector_config` block keeps them as they are.
+  what: The `machine_selector_config` blocks that only the incumbent applied stay as they are when they all leave the configuration.
   why: The incumbent keeps them too, but resets each `config` to its default, which reconfigures the nodes.
   allows:
     - back cluster-v2-custom/3-clear rancher2_cluster_v2.full update rke_config.0.machine_selector_config.1.config

@@ -10,16 +10,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/applied"
 )
 
-// Keys declares `labels` or `annotations`: omitting them keeps them, and the keys that Rancher adds are no change.
-// Terraform wants a changed map planned exactly as it is configured, so those return to the state at the next refresh.
+// Keys declares `labels` or `annotations`. Only the keys that an apply set are ever removed, and the rest are no change.
 func Keys(description string, more ...planmodifier.Map) schema.MapAttribute {
-	quiet := Modifier{description: "The keys that Rancher adds are no change.", onUpdate: true, emptyForNull: true, run: func(ctx context.Context, c *change) {
-		configured := Recall[configuredKeys](ctx, c.private, configuredKeysEntry, c.diags)
-		if c.config.IsNull() || keysAreKept(c.prior, c.config, configured[c.path.String()]) {
+	quiet := Modifier{description: "The keys that others add are no change.", onUpdate: true, emptyForNull: true, run: func(ctx context.Context, c *change) {
+		name, record := c.path.String(), applied.From(ctx)
+		if c.config.IsNull() && !record.Has(name) || keysAreKept(record, name, c.prior, c.config) {
 			c.keep()
+		} else if c.config.IsNull() {
+			rest, diags := types.MapValueFrom(ctx, types.StringType, record.PlanKeys(name, texts(c.prior), nil))
+			c.proposed = rest
+			c.diags.Append(diags...)
 		}
 	}}
 	return schema.MapAttribute{
@@ -30,23 +33,28 @@ func Keys(description string, more ...planmodifier.Map) schema.MapAttribute {
 
 func isKeys(name string) bool { return name == "labels" || name == "annotations" }
 
-func keysAreKept(prior, config attr.Value, wasConfigured []string) bool {
+func keysAreKept(record *applied.Record, name string, prior, config attr.Value) bool {
 	// What is not wholly known does not even equal itself.
-	return same(config, config) && maps.Equal(shared.PlanKeys(texts(prior), texts(config), wasConfigured), texts(prior))
+	return same(config, config) && maps.Equal(record.PlanKeys(name, texts(prior), texts(config)), texts(prior))
 }
 
-// configuredKeys lists, under "labels" and "annotations", the keys that look like
-// Rancher's but that the user set. The state alone cannot tell the two apart.
-type configuredKeys map[string][]string
-
-const configuredKeysEntry = "configured_keys"
-
-func rememberKeys(ctx context.Context, private Private, config snapshot, diags *diag.Diagnostics) {
-	keys := configuredKeys{}
-	for name, value := range config.values {
+// keys returns the labels and the annotations.
+func (s snapshot) keys() map[string]map[string]string {
+	keys := map[string]map[string]string{}
+	for name, value := range s.values {
 		if isKeys(name) {
-			keys[name] = shared.ConfiguredKeys(texts(value))
+			keys[name] = texts(value)
 		}
 	}
-	Remember(ctx, private, configuredKeysEntry, keys, diags)
+	return keys
+}
+
+func inheritKeys(ctx context.Context, state snapshot) {
+	for name, stored := range state.keys() {
+		applied.From(ctx).Inherit(name, stored)
+	}
+}
+
+func noteKeys(ctx context.Context, config snapshot, diags *diag.Diagnostics) {
+	applied.From(ctx).Note(applied.Config{Keys: config.keys()}, diags.HasError())
 }

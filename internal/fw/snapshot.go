@@ -78,3 +78,18 @@ func storeApplied(ctx context.Context, state *tfsdk.State, plan tftypes.Value, i
 	diags.Append(state.SetAttribute(ctx, path.Root("id"), id)...)
 	state.Raw = fillUnknown(plan, state.Raw)
 }
+
+// fillUnknown replaces each unknown part of a value with what another has in that place, or else with null.
+func fillUnknown(value, from tftypes.Value) tftypes.Value {
+	filled, _ := tftypes.Transform(value, func(at *tftypes.AttributePath, part tftypes.Value) (tftypes.Value, error) {
+		if part.IsKnown() {
+			return part, nil
+		}
+		found, _, _ := tftypes.WalkAttributePath(from, at)
+		if other, ok := found.(tftypes.Value); ok && other.IsFullyKnown() && other.Type().Equal(part.Type()) {
+			return other, nil
+		}
+		return tftypes.NewValue(part.Type(), nil), nil
+	}) // It fails only when a type changes.
+	return filled
+}

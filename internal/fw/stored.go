@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 
+	"terraform-provider-rancher2/internal/applied"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -49,6 +50,7 @@ func (s *Stored[M]) Create(ctx context.Context, req resource.CreateRequest, resp
 	diags := &resp.Diagnostics
 	config := take(ctx, tfsdk.State(req.Config), diags)
 	plan := take(ctx, tfsdk.State(req.Plan), diags).withWriteOnly(config)
+	defer noteKeys(ctx, config, diags)
 	planned := s.model(ctx, plan, diags)
 	ctx = within(ctx, timeouts.Value.Create, s.Timeouts.Create, diags, plan)
 	if diags.HasError() {
@@ -57,11 +59,10 @@ func (s *Stored[M]) Create(ctx context.Context, req resource.CreateRequest, resp
 	Call(ctx, diags, "create", s.Type, func(ctx context.Context) error {
 		var none M
 		store, body := planned.Store(s.Clients), shared.Object{}
-		planned.Write(Writer{Object: body, Fresh: true, merges: store.Merges()}, none)
+		planned.Write(Writer{Object: body, Fresh: true, merges: store.Merges(), record: applied.From(ctx)}, none)
 		object, err := store.Create(ctx, body)
 		if object != nil {
 			storeApplied(ctx, &resp.State, req.Plan.Raw, store.ID(object), planned.Read(object), diags)
-			rememberKeys(ctx, resp.Private, config, diags)
 		}
 		return err
 	})
@@ -75,6 +76,7 @@ func (s *Stored[M]) Read(ctx context.Context, req resource.ReadRequest, resp *re
 	if diags.HasError() {
 		return
 	}
+	inheritKeys(ctx, state)
 	ctx = shared.ForRefresh(ctx, Recall[bool](ctx, req.Private, importedEntry, diags))
 	diags.Append(resp.Private.SetKey(ctx, importedEntry, nil)...)
 	Call(shared.WithSecrets(ctx, state.secrets(ctx)...), diags, "read", subject, func(ctx context.Context) error {
@@ -95,10 +97,10 @@ func (s *Stored[M]) Read(ctx context.Context, req resource.ReadRequest, resp *re
 func (s *Stored[M]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	diags := &resp.Diagnostics
 	config, state, plan := take(ctx, tfsdk.State(req.Config), diags), take(ctx, req.State, diags), take(ctx, tfsdk.State(req.Plan), diags)
-	configured := Recall[configuredKeys](ctx, req.Private, configuredKeysEntry, diags)
-	if len(s.changes(ctx, state, plan, configured)) == 0 {
+	inheritKeys(ctx, state)
+	defer noteKeys(ctx, config, diags)
+	if len(s.changes(ctx, state, plan)) == 0 {
 		resp.State.Raw = fillUnknown(req.Plan.Raw, req.State.Raw)
-		rememberKeys(ctx, resp.Private, config, diags)
 		return
 	}
 	plan = plan.withDefaults(ctx).withWriteOnly(config)
@@ -110,12 +112,11 @@ func (s *Stored[M]) Update(ctx context.Context, req resource.UpdateRequest, resp
 	Call(ctx, diags, "update", Subject(s.Type, state.id()), func(ctx context.Context) error {
 		store := planned.Store(s.Clients)
 		object, err := store.Update(ctx, state.id(), func(current shared.Object) error {
-			planned.Write(Writer{Object: current, merges: store.Merges(), configured: configured}, prior)
+			planned.Write(Writer{Object: current, merges: store.Merges(), record: applied.From(ctx)}, prior)
 			return nil
 		})
 		if object != nil {
 			storeApplied(ctx, &resp.State, req.Plan.Raw, state.id(), planned.Read(object), diags)
-			rememberKeys(ctx, resp.Private, config, diags)
 		}
 		return err
 	})

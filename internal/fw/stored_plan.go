@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-rancher2/internal/applied"
 )
 
 // ModifyPlan implements resource.ResourceWithModifyPlan. It decides what needs
@@ -17,19 +19,16 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 	}
 	diags := &resp.Diagnostics
 	config, state, plan := take(ctx, tfsdk.State(req.Config), diags), take(ctx, req.State, diags), take(ctx, tfsdk.State(resp.Plan), diags)
-	configured := Recall[configuredKeys](ctx, req.Private, configuredKeysEntry, diags)
 	if diags.HasError() {
 		return
 	}
-	changed := s.changes(ctx, state, plan, configured)
+	changed := s.changes(ctx, state, plan)
 	// Each attribute is decided alone: Terraform plans again at apply, when others may have become known, and wants the same answer.
 	for name, prior := range state.values {
 		switch {
 		case slices.Contains(s.Volatile, name) && len(changed) > 0:
 			plan.values[name] = build(ctx, prior.Type(ctx), tftypes.UnknownValue)
-		case slices.Contains(changed, name):
-			s.warnOfSecondPlan(ctx, name, prior, plan.values[name], configured, diags)
-		case name != "timeouts" && mayKeep(config.values[name], prior):
+		case !slices.Contains(changed, name) && name != "timeouts" && mayKeep(config.values[name], prior):
 			plan.values[name] = prior
 		}
 	}
@@ -37,12 +36,12 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 }
 
 // changes names the attributes in which a plan means something else than a state, so that Rancher must hear of them.
-func (s *Stored[M]) changes(ctx context.Context, state, plan snapshot, configured configuredKeys) []string {
+func (s *Stored[M]) changes(ctx context.Context, state, plan snapshot) []string {
 	var names []string
 	planned := plan.withDefaults(ctx).trimmed(ctx, s.isV3()).values
 	for name, prior := range state.withDefaults(ctx).trimmed(ctx, s.isV3()).values {
 		equality := Equality{AnyOrder: slices.Contains(s.AnyOrder, name)}
-		unchanged := equality.holds(plain(prior), plain(planned[name])) || isKeys(name) && keysAreKept(prior, planned[name], configured[name])
+		unchanged := equality.holds(plain(prior), plain(planned[name])) || isKeys(name) && keysAreKept(applied.From(ctx), name, prior, planned[name])
 		if name != "timeouts" && !slices.Contains(s.Volatile, name) && !unchanged {
 			names = append(names, name)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-rancher2/internal/applied"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -16,8 +17,8 @@ type Writer struct {
 	// Fresh is true when the object does not exist yet, so that every value is written.
 	Fresh bool
 
-	merges     bool
-	configured configuredKeys
+	merges bool
+	record *applied.Record
 }
 
 // Wire is what is particular about how Rancher takes a value.
@@ -79,7 +80,7 @@ func (how Wire) spelt(value any) any {
 func (w Writer) Keys(path string, prior, planned types.Map) {
 	if !planned.IsUnknown() && !planned.Equal(prior) {
 		name := path[strings.LastIndexByte(path, '.')+1:]
-		w.Object.ChangeKeys(path, texts(prior), shared.PlanKeys(texts(prior), texts(planned), w.configured[name]))
+		w.Object.ChangeKeys(path, texts(prior), w.record.PlanKeys(name, texts(prior), texts(planned)))
 	}
 }
 

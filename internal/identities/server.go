@@ -4,10 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
-	"github.com/hashicorp/terraform-plugin-mux/tf6to5server"
 )
 
 // halves is the mux of the two.
@@ -21,26 +18,7 @@ type server struct {
 }
 
 // Wrap adds identities to a provider whose resources have none.
-func Wrap(inner tfprotov6.ProviderServer) (tfprotov6.ProviderServer, error) {
-	lister, ok := inner.(halves)
-	if !ok {
-		return nil, fmt.Errorf("%T serves no list resources", inner)
-	}
-	return &server{lister, table()}, nil
-}
-
-// WrapProtocol5 is Wrap for protocol 5.
-func WrapProtocol5(ctx context.Context, inner tfprotov5.ProviderServer) (tfprotov5.ProviderServer, error) {
-	upgraded, err := tf5to6server.UpgradeServer(ctx, func() tfprotov5.ProviderServer { return inner })
-	if err != nil {
-		return nil, err
-	}
-	wrapped, err := Wrap(upgraded)
-	if err != nil {
-		return nil, err
-	}
-	return tf6to5server.DowngradeServer(ctx, func() tfprotov6.ProviderServer { return wrapped })
-}
+func Wrap(inner halves) tfprotov6.ProviderServer { return &server{inner, table()} }
 
 func (s *server) GetResourceIdentitySchemas(ctx context.Context, req *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
 	resp, err := s.halves.GetResourceIdentitySchemas(ctx, req)

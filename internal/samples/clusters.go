@@ -79,7 +79,7 @@ func distribution(block, suffix string) Sample {
 
 func hosted(block, credentialBlock, argument string, credential acctest.Values, values map[string][]any) Sample {
 	return Sample{
-		Type: "rancher2_cluster", Variant: block, Except: kindOnly(block), Values: values, Needs: []string{"aks_config_v2.node_pools"},
+		Type: "rancher2_cluster", Variant: block, Except: kindOnly(block), Values: values, Needs: []string{"*.node_pools", "*.node_groups"},
 		Fixed: func(_ testing.TB, _ *acctest.Rancher, p *acctest.Provider) acctest.Values {
 			made := p.Create("rancher2_cloud_credential", acctest.Values{"name": "cloud", credentialBlock: credential})
 			return acctest.Values{block + "." + argument: made.ID(), block + ".imported": false}

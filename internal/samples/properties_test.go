@@ -85,7 +85,7 @@ func compare(t *testing.T, object fields.Object, prefix string, config, state ac
 			want = spec.Default
 		}
 		switch {
-		case !spec.Required && !spec.Optional, want == nil && spec.Computed:
+		case !spec.Required && !spec.Optional, want == nil && spec.Computed && !spec.Clearable && !spec.Metadata:
 		case spec.Kind == fields.KindBlock:
 			if spec.Local {
 				continue
@@ -118,9 +118,16 @@ func compare(t *testing.T, object fields.Object, prefix string, config, state ac
 
 func compareBlocks(t *testing.T, spec fields.Spec, path string, want, got []acctest.Values, server string) {
 	t.Helper()
-	if len(want) == 0 && len(got) > 0 && !spec.Computed {
+	if len(want) == 0 && len(got) > 0 && (!spec.Computed || spec.Clearable) {
 		for _, block := range got {
-			compare(t, spec.Fields, path+".", nil, block, server)
+			// What a block switches on by default is off without it.
+			off := acctest.Values{}
+			for name, f := range spec.Fields {
+				if spec.Clearable && f.Spec().Default == true {
+					off[name] = false
+				}
+			}
+			compare(t, spec.Fields, path+".", off, block, server)
 		}
 	}
 	for i, block := range want {
@@ -168,8 +175,8 @@ func addForeign(t *testing.T, rancher *acctest.Rancher, id string) foreign {
 		metadata := f.metadata(stored)
 		stored[futureField] = "kept"
 		metadata.Set("finalizers", append(metadata.Strings("finalizers"), "example.test/hold"))
-		metadata.ChangeKeys("labels", nil, map[string]string{"example.rancher.io/added": "kept"})
-		metadata.ChangeKeys("annotations", nil, map[string]string{"example.cattle.io/added": "kept"})
+		metadata.ChangeKeys("labels", nil, map[string]string{"example.rancher.io/added": "kept", "addedByAnybody": "kept"})
+		metadata.ChangeKeys("annotations", nil, map[string]string{"example.cattle.io/added": "kept", "addedByAnybody": "kept"})
 	})
 	return f
 }
@@ -184,6 +191,9 @@ func (f foreign) survived(t *testing.T, rancher *acctest.Rancher, rebuilt bool) 
 		metadata := f.metadata(stored)
 		acctest.Equal(t, "the server's label", metadata.StringMap("labels")["example.rancher.io/added"], "kept")
 		acctest.Equal(t, "the server's annotation", metadata.StringMap("annotations")["example.cattle.io/added"], "kept")
+		for _, name := range []string{"labels", "annotations"} {
+			acctest.Equal(t, "somebody's key in "+name, metadata.StringMap(name)["addedByAnybody"], "kept")
+		}
 		// Kubernetes prunes an unknown field, so for v1 the request is checked instead.
 		if !f.steve && !rebuilt {
 			acctest.Equal(t, "the unknown field", stored[futureField], "kept")

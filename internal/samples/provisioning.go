@@ -40,7 +40,7 @@ func provisioning() []Sample {
 			},
 		},
 		{
-			Type: "rancher2_cluster_v2", Values: values,
+			Type: "rancher2_cluster_v2", Values: values, Needs: []string{"rke_config"},
 			Except: map[string]string{"*.min_available": "a budget has one of its two values", "*.use_internal_ca_certs": "it stands in for ca_certs"},
 			Fixed: func(t testing.TB, r *acctest.Rancher, p *acctest.Provider) acctest.Values {
 				allowScheduling(t, r, p)

@@ -159,7 +159,7 @@ func (w Walk) field(f fields.Field, path, place string, stage Stage) any {
 		return nil
 	case stage >= Cleared && len(given) > 2:
 		return given[2]
-	case stage == Cleared && spec.Clearable:
+	case stage == Cleared && spec.Clearable && spec.Kind == fields.KindString:
 		return ""
 	case !needed && (stage == Least || stage == Cleared && spec.Kind != fields.KindBlock):
 		return nil

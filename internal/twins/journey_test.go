@@ -111,6 +111,8 @@ type trip struct {
 	journey func(*traveller)
 	// sdkTypes are the twins. With right ones, the state crosses too.
 	sdkTypes func() resource.Area
+	// alone has the port plan its own updates.
+	alone bool
 }
 
 func (tp trip) take(t *testing.T, twin string) *transcript {
@@ -118,12 +120,12 @@ func (tp trip) take(t *testing.T, twin string) *transcript {
 	rancher := tp.sample.StandIn(t)
 	serve := func(position string) *acctest.Provider {
 		env := rancher.WithEnv(ledger.Switch, position).Env
-		p, _ := acctest.Serve(t, bridge.Options{Getenv: func(name string) string { return env[name] }, SDKTypes: tp.sdkTypes}, nil)
+		p, _ := acctest.Serve(t, bridge.Options{Getenv: func(name string) string { return env[name] }, SDKTypes: tp.sdkTypes, PortsAlone: tp.alone}, nil)
 		return p
 	}
 	provider := serve(twin)
 	tr := &traveller{t: t, sample: tp.sample, walk: tp.sample.Walk(t, rancher, provider, tp.walk), instance: provider.Resource(tp.sample.Type)}
-	if tr.transcript = newTranscript(rancher); tp.sdkTypes == nil {
+	if tr.transcript = newTranscript(rancher, tp.alone); tp.sdkTypes == nil {
 		tr.other = serve(map[string]string{sdkTwin: frameworkTwin, frameworkTwin: sdkTwin}[twin])
 	}
 	tp.journey(tr)
@@ -140,8 +142,11 @@ func (tr *traveller) record(e entry) {
 }
 
 func (tr *traveller) step(e entry, config acctest.Values) {
-	if action := tr.instance.Plan(config).Action; action != acctest.NoOp {
-		e.actions = []string{string(action)}
+	if plan := tr.instance.Plan(config); plan.Action != acctest.NoOp {
+		e.actions = []string{string(plan.Action)}
+		if plan.Action == acctest.Update {
+			e.shown = plan.Changed
+		}
 	}
 	e.writes = tr.writesOf(func() { tr.instance.Apply(config) })
 	tr.record(e)
@@ -160,15 +165,15 @@ func (tr *traveller) apply(step string, config acctest.Values) {
 	if tr.other == nil {
 		return
 	}
-	state := tr.instance.State
+	state, private := tr.instance.State, tr.instance.Private()
 	for _, twin := range []*acctest.Provider{tr.instance.Provider, tr.other, tr.instance.Provider} {
-		crossed := twin.Load(tr.sample.Type, tr.sample.Definition.SchemaVersion, state)
+		crossed := twin.Load(tr.sample.Type, tr.sample.Definition.SchemaVersion, state).WithPrivate(private)
 		if plan := crossed.Plan(config); plan.Action != acctest.NoOp {
 			tr.t.Errorf("%s: after a crossing and no refresh, the plan is to %s, for %v", step, plan.Action, plan.Changed)
 		}
 		crossed.Converged(config)
 		acctest.Equal(tr.t, step+": the id after a crossing", crossed.ID(), tr.instance.ID())
-		state = crossed.State
+		state, private = crossed.State, crossed.Private()
 	}
 }
 
@@ -184,7 +189,10 @@ func TestJourneysAgree(t *testing.T) {
 				for name, journey := range journeys() {
 					t.Run(fmt.Sprintf("%s %d %s", sample.Variant, n, name), func(t *testing.T) {
 						tp := trip{sample: sample, walk: n, journey: journey}
-						mustAgree(t, tp.take(t, sdkTwin), tp.take(t, frameworkTwin))
+						twin := tp.take(t, sdkTwin)
+						mustAgree(t, twin, tp.take(t, frameworkTwin))
+						tp.alone = true
+						mustAgree(t, twin, tp.take(t, frameworkTwin))
 					})
 				}
 			}
@@ -204,7 +212,7 @@ func TestWrongTwinIsCaught(t *testing.T) {
 			def.Fields["principal_ids"] = def.Fields["principal_ids"].Wire("nowhere")
 		},
 	} {
-		tp := trip{sample: user, journey: journeys()["set, changed and removed"], sdkTypes: func() resource.Area {
+		tp := trip{sample: user, alone: true, journey: journeys()["set, changed and removed"], sdkTypes: func() resource.Area {
 			types := legacy.Types()
 			spoil(&types.Resources[slices.IndexFunc(types.Resources, func(def resource.Definition) bool { return def.Name == user.Type })])
 			return types

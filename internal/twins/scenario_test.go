@@ -34,7 +34,7 @@ func TestScenariosAgree(t *testing.T) {
 func runScenario(t *testing.T, scenario scenarios.Scenario, twin, other string) *transcript {
 	t.Helper()
 	run := scenario.Start(t)
-	tr := newTranscript(run.Rancher)
+	tr := newTranscript(run.Rancher, false)
 	for _, step := range scenario.Steps(t) {
 		run.Enter(step)
 		e := entry{step: step.Name}

@@ -39,11 +39,13 @@ func eachPort(t *testing.T, test func(t *testing.T, def resource.Definition)) {
 type entry struct {
 	step    string
 	actions []string
-	writes  []string
+	// shown are the paths that the plan of an update shows as changed.
+	shown  []string
+	writes []string
 	// state is as the refresh after the step left it.
 	state any
-	// respelt marks a step that says the same in other words. Terraform makes the
-	// framework record those, so it may plan an update where the SDK plans nothing.
+	// respelt marks a step that says the same in other words. Terraform makes the framework
+	// record those, so a port that is alone may plan an update where the SDK plans nothing.
 	respelt bool
 	// unrecorded is the block that the SDK then leaves as it was in the state.
 	unrecorded string
@@ -55,10 +57,11 @@ type transcript struct {
 	entries []entry
 	// names are those of all the objects that the server has had.
 	names map[string]bool
+	alone bool
 }
 
-func newTranscript(rancher *acctest.Rancher) *transcript {
-	tr := &transcript{rancher: rancher, names: map[string]bool{}}
+func newTranscript(rancher *acctest.Rancher, alone bool) *transcript {
+	tr := &transcript{rancher: rancher, names: map[string]bool{}, alone: alone}
 	tr.noteNames()
 	return tr
 }
@@ -120,9 +123,12 @@ func disagreements(t *testing.T, sdk, framework *transcript) []string {
 		differ := func(what string, x, y any) {
 			found = append(found, fmt.Sprintf("%s: %s:\n  SDKv2     %v\n  framework %v", a.step, what, x, y))
 		}
-		recorded := a.respelt && len(a.actions) == 0 && slices.Equal(b.actions, []string{string(acctest.Update)})
+		recorded := framework.alone && a.respelt && len(a.actions) == 0 && slices.Equal(b.actions, []string{string(acctest.Update)})
 		if !slices.Equal(a.actions, b.actions) && !recorded {
 			differ("the planned actions", a.actions, b.actions)
+		}
+		if !slices.Equal(a.shown, b.shown) && !framework.alone {
+			differ("the changes that the plan shows", a.shown, b.shown)
 		}
 		if !slices.Equal(a.writes, b.writes) {
 			differ("the write requests", a.writes, b.writes)

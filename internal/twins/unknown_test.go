@@ -2,7 +2,6 @@ package twins_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"terraform-provider-rancher2/internal/acctest"
@@ -10,8 +9,6 @@ import (
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/shared"
 )
-
-const twice = "may have to be run twice"
 
 // eachWalk runs a subtest for each walk of each port, on the framework half.
 func eachWalk(t *testing.T, test func(t *testing.T, def resource.Definition, p *acctest.Provider, walk samples.Walk)) {
@@ -75,7 +72,7 @@ func contradictions(first, second acctest.Plan) []string {
 	return paths
 }
 
-// Terraform plans again at apply. The second plan must agree with the first, or the first must have warned.
+// Terraform plans again at apply. The second plan must agree with the first.
 func TestAValueThatIsUnknownUntilApply(t *testing.T) {
 	t.Parallel()
 	eachWalk(t, func(t *testing.T, def resource.Definition, p *acctest.Provider, walk samples.Walk) {
@@ -83,11 +80,8 @@ func TestAValueThatIsUnknownUntilApply(t *testing.T) {
 		check := func(config acctest.Values) {
 			second := instance.Plan(config)
 			for path, variant := range withOneUnknown(config) {
-				first := instance.Plan(shared.AsObject(variant))
-				found, warned := contradictions(first, second), strings.Contains(first.Diagnostics.Warnings(), twice)
-				inKeys := strings.HasPrefix(path, "labels.") || strings.HasPrefix(path, "annotations.")
-				if len(found) > 0 != warned || warned && !inKeys {
-					t.Errorf("with %s unknown, the plans differ in %v, and the warnings are %q", path, found, first.Diagnostics.Warnings())
+				if found := contradictions(instance.Plan(shared.AsObject(variant)), second); len(found) > 0 {
+					t.Errorf("with %s unknown, the plans differ in %v", path, found)
 				}
 			}
 		}
@@ -109,7 +103,31 @@ func TestReorderedBlocksWriteNothing(t *testing.T) {
 	registry := r.Provider().Create("rancher2_registry", config)
 	registry.Refresh()
 	unknown := acctest.With(a, "password", acctest.Unknown)
-	acctest.Equal(t, "the warnings in the same order", registry.Plan(acctest.With(config, "registries", []acctest.Values{b, unknown})).Diagnostics.Warnings(), "")
-	acctest.Contains(t, registry.Plan(acctest.With(config, "registries", []acctest.Values{unknown, b})).Diagnostics.Warnings(), twice, "order")
+	second := registry.Plan(acctest.With(config, "registries", []acctest.Values{a, b}))
+	acctest.Equal(t, "the plan in another order", second.Action, acctest.NoOp)
+	first := registry.Plan(acctest.With(config, "registries", []acctest.Values{unknown, b}))
+	acctest.Equal(t, "where the plans differ", len(contradictions(first, second)), 0)
 	acctest.Equal(t, "the requests", len(r.During(func() { registry.Apply(acctest.With(config, "registries", []acctest.Values{a, b})) })), 0)
+}
+
+// The CLI itself judges: a label comes from a resource that is being replaced, and turns out the same.
+func TestAccAnUnknownLabelThatTurnsOutUnchanged(t *testing.T) {
+	t.Parallel()
+	const config = `
+resource "terraform_data" "source" {
+  input            = "same"
+  triggers_replace = %d
+}
+resource "rancher2_user" "port" {
+  username = %q
+  password = "a-password-for-the-user"
+  labels   = { from = terraform_data.source.output, team = %q }
+}`
+	w, name := acctest.Any(t).Workspace(), acctest.Name("unknown")
+	for i, team := range []string{"a", "a", "b"} {
+		w.Config(fmt.Sprintf(config, i, name, team)).Apply()
+		acctest.Equal(t, "the team", w.State()["rancher2_user.port"].StringMap("labels")["team"], team)
+	}
+	w.Converged()
+	w.Destroy()
 }

@@ -19,7 +19,7 @@ const (
 )
 
 func namespaceRules() fields.Object {
-	return fields.Object{"rules": ruleBlocks("A permission in that namespace.")}
+	return fields.Object{"rules": ruleBlocks("A permission in that namespace.").Optional()}
 }
 
 func globalRole() resource.Definition {
@@ -37,7 +37,7 @@ func globalRole() resource.Definition {
 			"rules":                   ruleBlocks("A permission in the cluster that Rancher runs in."),
 			"inherited_namespaced_rules": fields.Blocks("Permissions in one namespace of every cluster but `local`.", namespaceRules().With(fields.Object{
 				"namespace": fields.String("Namespace in which the rules apply.").Required(),
-			})).Computed().KeyedBy("namespace").Unique().AsSet().Wire(namespacedRulesBlocks).Since("2.15"),
+			})).Clearable().KeyedBy("namespace").Unique().AsSet().Wire(namespacedRulesBlocks).Since("2.15"),
 			"builtin": fields.Bool("Whether the role comes with Rancher.").ReadOnly(),
 			"uuid":    fields.String("Unique id that Kubernetes gave the role.").ReadOnly(),
 		}),

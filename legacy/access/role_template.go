@@ -33,7 +33,7 @@ func roleTemplate() resource.Definition {
 			"external":          fields.Bool("Whether the permissions are those of a Kubernetes cluster role with the same id.").Default(false),
 			"hidden":            fields.Bool("Whether Rancher's UI leaves the role out of its lists.").Default(false),
 			"locked":            fields.Bool("Whether new bindings to the role are refused. Existing ones stay.").Default(false),
-			"role_template_ids": fields.List("Ids of the roles whose permissions this one inherits. `[]` removes them all.").Computed().Check(check.ID),
+			"role_template_ids": fields.List("Ids of the roles whose permissions this one inherits. `[]` removes them all.").Clearable().Check(check.ID),
 			"rules":             ruleBlocks("A permission that the role gives."),
 			"builtin":           fields.Bool("Whether the role comes with Rancher.").ReadOnly(),
 		})),

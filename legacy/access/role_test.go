@@ -47,11 +47,11 @@ func TestRulesReachRancherInOrder(t *testing.T) {
 	})
 }
 
-func TestOmittedRulesStayWithAWarning(t *testing.T) {
+func TestRulesThatWereNeverAppliedStayWithAWarning(t *testing.T) {
 	t.Parallel()
 	forBothKinds(t, func(t *testing.T, typeName, kind string) {
 		r, p := start(t)
-		role := p.Create(typeName, values{"name": "Role", "rules": rule("pods", "get")})
+		role := p.Create(typeName, values{"name": "Role", "rules": rule("pods", "get")}).Inherited()
 		acctest.Contains(t, role.Apply(values{"name": "Renamed"}).Warnings(), "keeps rules", "rules {}")
 		acctest.Equal(t, "the rules", stored(r, kind+role.ID())["rules"], []values{sent("pods", "get")})
 	})
@@ -153,7 +153,8 @@ func TestInheritedNamespacedRules(t *testing.T) {
 			values{"a": []values{sent("pods", "get"), sent("nodes", "get")}, "b": []values{sent("pods", "list")}},
 		},
 		{config(in("b", rule("secrets", "list"))), values{"b": []values{sent("secrets", "list")}}},
-		{values{"name": "Renamed"}, values{"b": []values{sent("secrets", "list")}}},
+		{config(in("b")), values{"b": []values{}}},
+		{values{"name": "Renamed"}, values{}},
 	} {
 		role.Apply(step.config)
 		acctest.Equal(t, "the rules", stored(r, "globalRole/"+role.ID())["inheritedNamespacedRules"], step.want)

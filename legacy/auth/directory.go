@@ -13,13 +13,13 @@ type directoryDefaults struct {
 
 func directoryFields(d directoryDefaults) fields.Object {
 	mapping := func(description, initial string) fields.Field {
-		return fields.String(description + " Rancher starts with `" + initial + "`.").Computed()
+		return fields.String(description).Clearable().ServerDefault(initial)
 	}
 	return fields.Object{
 		"servers":                  fields.List("Host names or addresses of the directory's servers, which are tried in order.").Required(),
 		"port":                     fields.Int("Port of the servers.").Default(389),
-		"tls":                      fields.Bool("Whether to connect over TLS. Rancher starts with false.").Computed(),
-		"start_tls":                fields.Bool("Whether to upgrade a plain connection with StartTLS. Rancher starts with false.").Computed().Wire("starttls"),
+		"tls":                      fields.Bool("Whether to connect over TLS.").Clearable(),
+		"start_tls":                fields.Bool("Whether to upgrade a plain connection with StartTLS.").Clearable().Wire("starttls"),
 		"connection_timeout":       fields.Int("Milliseconds to wait for a server.").Default(5000),
 		"service_account_password": secret("Password of the account that Rancher searches the directory with."),
 		"test_username":            fields.String("Directory user who logs in to prove the settings whenever they are applied while `enabled`. Rancher links that user to the provider's own account.").Required().Local(),
@@ -42,7 +42,7 @@ func directoryFields(d directoryDefaults) fields.Object {
 		"group_dn_attribute":              mapping("Attribute that holds a group's distinguished name.", d.dn).Wire("groupDNAttribute"),
 		"group_member_mapping_attribute":  mapping("Attribute of a group that lists its members.", "member"),
 		"group_member_user_attribute":     mapping("Attribute of a user by which groups list it.", d.dn),
-		"nested_group_membership_enabled": fields.Bool("Whether a member of a group is also one of the groups that hold it. Rancher starts with false.").Computed(),
+		"nested_group_membership_enabled": fields.Bool("Whether a member of a group is also one of the groups that hold it.").Clearable(),
 	}
 }
 
@@ -57,7 +57,7 @@ func ldap(id, title, wireType string, d directoryDefaults) provider {
 		}},
 		fields: directoryFields(d).With(fields.Object{
 			"service_account_distinguished_name": fields.String("Distinguished name of the account that Rancher searches the directory with.").Required().Sensitive(),
-			"user_member_attribute":              fields.String("Attribute of a user that lists its groups. Rancher starts with `memberOf`.").Computed(),
+			"user_member_attribute":              fields.String("Attribute of a user that lists its groups.").Clearable().ServerDefault("memberOf"),
 			"certificate": fields.Base64PEM("Base64 of the PEM of the authorities that signed the servers' certificates, as `filebase64()` gives it.").
 				Sensitive().Check(check.Base64),
 		}),

@@ -24,7 +24,7 @@ func oidc(suffix, title, id, wireType string) provider {
 			"token_endpoint":       discovered("token endpoint"),
 			"userinfo_endpoint":    discovered("user info endpoint").Wire("userInfoEndpoint"),
 			"jwks_url":             discovered("issuer's signing keys"),
-			"scopes":               fields.String("Scopes to ask for, separated by spaces, such as `openid profile email`.").Computed().Wire("scope"),
+			"scopes":               fields.String("Scopes to ask for, separated by spaces, such as `openid profile email`.").Clearable().Wire("scope"),
 			"groups_field":         fields.String("Claim that lists a user's groups.").Clearable().Wire("groupsClaim"),
 			"group_search_enabled": fields.Bool("Whether Rancher may search the provider for groups.").Default(false),
 			"name_claim":           fields.String("Claim that holds a user's display name, in place of `name`.").Since("2.13"),

@@ -19,8 +19,8 @@ func oidcClient() resource.Definition {
 		Fields: fields.WithMetadata(fields.Object{
 			"redirect_uris":                    fields.List("URLs to which people may be sent back after logging in.").Required().MinItems(1).Check(check.RedirectURI).Wire("redirectURIs"),
 			"description":                      fields.String("What the application is."),
-			"token_expiration_seconds":         fields.Int("Lifetime of an access or id token, in seconds. Rancher starts with 3600.").Computed().OmitEmpty(),
-			"refresh_token_expiration_seconds": fields.Int("Lifetime of a refresh token, in seconds. Rancher starts with 86400.").Computed().OmitEmpty(),
+			"token_expiration_seconds":         fields.Int("Lifetime of an access or id token, in seconds.").Clearable().ServerDefault(3600).OmitEmpty(),
+			"refresh_token_expiration_seconds": fields.Int("Lifetime of a refresh token, in seconds.").Clearable().ServerDefault(86400).OmitEmpty(),
 			"client_id":                        fields.String("Id that the application presents.").ReadOnly().Wire("status.clientID"),
 			"client_secret":                    fields.String("Secret that the application presents. It is empty for a user who may not read secrets in the cluster `local`.").ReadOnly().Sensitive().Local(),
 		}),

@@ -191,7 +191,7 @@ func TestPKCECanBeTurnedOff(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)
 	provider := p.Resource(prefix + "keycloak_oidc")
-	for _, step := range [][2]any{{"s256", "S256"}, {nil, "S256"}, {"", ""}} {
+	for _, step := range [][2]any{{"s256", "S256"}, {nil, ""}, {"S256", "S256"}, {"", ""}} {
 		config := configOf("keycloak_oidc", "pkce_method", step[0])
 		provider.Apply(config)
 		acctest.Equal(t, "the method", stored(r, "keycloakoidc")["pkceMethod"], step[1])

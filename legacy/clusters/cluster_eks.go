@@ -27,12 +27,12 @@ func eks() fields.Object {
 		"logging_types":         fields.List("Control plane logs to send to CloudWatch, such as `audit`.").Sorted().KeepWhen(leftAlone("logging_types")),
 		"private_access":        fields.Bool("Whether the API is reachable from within the VPC. When omitted, the current value is kept, which starts as false.").Computed(),
 		"public_access":         fields.Bool("Whether the API is reachable from the internet. When omitted, the current value is kept, which starts as false. One of the two must be true.").Computed(),
-		"public_access_sources": fields.List("Address ranges from which it is.").Computed().Sorted(),
+		"public_access_sources": fields.List("Address ranges from which it is.").Clearable().Sorted(),
 		"security_groups":       fields.List("Security groups of the control plane. When omitted, Rancher makes one.").Sorted().CreateOnly().KeepWhen(clusterparts.Omitted("security_groups")),
 		"service_role":          fields.String("IAM role of the control plane. When omitted, Rancher makes one.").CreateOnly().KeepWhen(clusterparts.Omitted("service_role")),
 		"subnets":               fields.List("Subnets of the cluster. When omitted, Rancher makes a VPC.").Sorted().CreateOnly().KeepWhen(clusterparts.Omitted("subnets")),
 		"tags":                  fields.Map("Tags of the cluster.").KeepWhen(leftAlone("tags")),
-		"node_groups":           fields.Blocks("Managed node group, matched with Rancher's by name. A new cluster needs one.", eksNodeGroup()).Computed().MatchBy("name"),
+		"node_groups":           fields.Blocks("Managed node group, matched with Rancher's by name. A new cluster needs one.", eksNodeGroup()).Clearable().MatchBy("name"),
 	}
 }
 
@@ -60,7 +60,7 @@ func eksNodeGroup() fields.Object {
 		"resource_tags":          fields.Map("Tags of the instances."),
 		"tags":                   fields.Map("Tags of the group."),
 		"subnets":                fields.List("Subnets of the nodes. When omitted, the current value is kept; a new group uses the cluster's.").Computed().Sorted(),
-		"user_data":              fields.String("User data of the nodes.").Computed(),
+		"user_data":              fields.String("User data of the nodes.").Clearable(),
 		"version":                fields.String("Kubernetes version of the group.").ReadOnly(),
 	}
 }

@@ -27,7 +27,7 @@ func credentialKinds() fields.Object {
 			"client_secret":   fields.String("Secret of the service principal.").Required().Sensitive().Hidden(),
 			"subscription_id": fields.String("Subscription to work in.").Required().Sensitive(),
 			"tenant_id":       fields.String("Tenant of the service principal.").Computed(),
-			"environment":     fields.String("Azure cloud, such as `AzureChinaCloud`. When omitted, the current value is kept, which starts as `AzurePublicCloud`.").Computed(),
+			"environment":     fields.String("Azure cloud, such as `AzureChinaCloud`.").Clearable().ServerDefault("AzurePublicCloud"),
 		}),
 		"digitalocean_credential_config": kind("digitalocean", "DigitalOcean", fields.Object{
 			"access_token": fields.String("Personal access token.").Required().Sensitive().Hidden(),

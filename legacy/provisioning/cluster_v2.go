@@ -30,9 +30,9 @@ func clusterV2() resource.Definition {
 		"cloud_credential_secret_name":                               fields.String("Id of the cloud credential for pools that name none.").Check(check.ID),
 		"default_cluster_role_for_project_members":                   fields.String("Cluster role that the members of its projects get.").Check(check.ID),
 		"default_pod_security_admission_configuration_template_name": fields.String("Pod security template of the cluster. What Rancher adds to `rke_config` for it is no change.").Check(check.ID),
-		"enable_network_policy":                                      fields.Bool("Whether projects are isolated from each other. When omitted, the current value is kept, which starts as false.").Computed(),
+		"enable_network_policy":                                      fields.Bool("Whether projects are isolated from each other.").Clearable(),
 		"local_auth_endpoint":                                        fields.Block("Authorized endpoint, at which users reach the cluster without going through Rancher.", authEndpoint()).Wire("localClusterAuthEndpoint"),
-		"rke_config":                                                 fields.Block("Machines and settings of RKE2 or K3s. With no `machine_pools`, nodes join by the registration command.", rkeConfig()).Computed().Shared().Always(),
+		"rke_config":                                                 fields.Block("Machines and settings of RKE2 or K3s. With no `machine_pools`, nodes join by the registration command.", rkeConfig()).Clearable().Shared().Always(),
 	})
 	return clusterparts.Revoking(resource.Definition{
 		Name: "rancher2_cluster_v2",

@@ -14,15 +14,15 @@ func rkeConfig() fields.Object {
 		"machine_global_config":   fields.YAML("RKE2 or K3s configuration of every machine, as YAML. The order of `kube-apiserver-arg` does not count.").Equal(sameGlobalConfig),
 		"chart_values":            fields.YAML("Values of the distribution's own charts, as YAML, under each chart's name."),
 		"additional_manifest":     fields.String("Manifest that every server node applies, as one or more YAML documents. It compares by meaning.").Tidy(check.Dedent).Equal(check.SameManifest),
-		"machine_pools":           fields.Blocks("Pool of like machines, matched with Rancher's by name.", machinePool()).Computed().MatchBy("name"),
-		"machine_pool_defaults":   fields.Blocks("Settings for pools that lack their own.", fields.Object{"hostname_length_limit": hostnameLimit()}).Computed().First(),
-		"machine_selector_config": fields.Blocks("Configuration for the machines that a selector matches.", selectorConfig()).Computed(),
+		"machine_pools":           fields.Blocks("Pool of like machines, matched with Rancher's by name.", machinePool()).Clearable().MatchBy("name"),
+		"machine_pool_defaults":   fields.Blocks("Settings for pools that lack their own.", fields.Object{"hostname_length_limit": hostnameLimit()}).Clearable().First(),
+		"machine_selector_config": fields.Blocks("Configuration for the machines that a selector matches.", selectorConfig()).Clearable(),
 		"data_directories":        fields.Blocks("Where the machines keep their data. Rancher refuses a change after creation.", dataDirectories()).First(),
-		"etcd":                    fields.Block("Snapshots of etcd.", etcd()).Computed().Shared(),
+		"etcd":                    fields.Block("Snapshots of etcd.", etcd()).Clearable().Shared(),
 		"etcd_snapshot_create":    fields.Block("Takes a snapshot of etcd.", fields.Object{"generation": generation("take another")}),
 		"etcd_snapshot_restore":   fields.Block("Restores a snapshot of etcd.", snapshotRestore()),
 		"rotate_certificates":     fields.Block("Rotates the cluster's certificates.", rotateCertificates()),
-		"networking":              fields.Block("Networking of the cluster.", networking()).Computed().Shared(),
+		"networking":              fields.Block("Networking of the cluster.", networking()).Clearable().Shared(),
 		"registries":              fields.Block("Container registries and their mirrors.", registries()),
 		"upgrade_strategy":        fields.Block("How machines are upgraded.", upgradeStrategy()).Shared(),
 		"machine_selector_files":  selectorFiles().KeepWhen(sameOwnFiles),
@@ -57,7 +57,7 @@ func etcd() fields.Object {
 		"endpoint_ca":           fields.PEM("Certificate authority of the store.").Wire("endpointCA"),
 		"folder":                fields.String("Folder within the bucket."),
 		"region":                fields.String("Region of the bucket."),
-		"retention":             fields.Int("Number of snapshots to keep in the store. 0 is the distribution's default.").Computed().OmitEmpty().Since("2.14"),
+		"retention":             fields.Int("Number of snapshots to keep in the store. 0 is the distribution's default.").Clearable().OmitEmpty().Since("2.14"),
 		"skip_ssl_verify":       fields.Bool("Whether to accept any certificate from the store.").Default(false).OmitEmpty().Wire("skipSSLVerify"),
 	}
 	return fields.Object{
@@ -171,5 +171,5 @@ func selectorFiles() fields.Field {
 	return fields.Blocks("Files for the machines that a selector matches.", fields.Object{
 		"file_sources":           fields.Blocks("Where the files come from.", sources),
 		"machine_label_selector": labelSelector(),
-	}).Computed()
+	}).Clearable()
 }

@@ -140,12 +140,12 @@ func TestAManifestComparesByMeaning(t *testing.T) {
 	}
 }
 
-func TestRemovedBlocksThatRancherKeepsStayUnchanged(t *testing.T) {
+func TestBlocksThatWereNeverAppliedStayUnchanged(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)
 	cluster := p.Create(clusterType, with(withPools(pool("a")),
 		"rke_config.machine_selector_config", values{"config": "kubelet-arg: [max-pods=112]"},
-		"rke_config.etcd.snapshot_retention", 7, "rke_config.networking.stack_preference", "dual"))
+		"rke_config.etcd.snapshot_retention", 7, "rke_config.networking.stack_preference", "dual")).Inherited()
 	before := stored(r, clusterKey).Object("spec.rkeConfig")
 	config := demo("rke_config.additional_manifest", "# new")
 	cluster.Apply(config)

@@ -16,7 +16,7 @@ import (
 
 func catalog() resource.Definition {
 	// Rancher reads an absent number as "use the default".
-	number := func(description string) fields.Field { return fields.Int(description).Computed().OmitEmpty() }
+	number := func(description string) fields.Field { return fields.Int(description).Clearable().OmitEmpty() }
 	spec := fields.Object{
 		"url": fields.String("Address of a Helm repository: `https://`, `http://` or `oci://`.").
 			Check(check.URL("https", "http", "oci")).ConflictsWith("git_repo"),

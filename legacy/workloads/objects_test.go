@@ -134,7 +134,7 @@ func TestStorageClass(t *testing.T) {
 	acctest.Equal(t, "the options", stored(r, key)["mountOptions"], []string{"rw", "noatime", "ro"})
 	acctest.Equal(t, "the policy", stored(r, key)["reclaimPolicy"], "Retain")
 	class.Converged(with(config, "mount_options", []string{"noatime", "ro", "rw"}))
-	class.Converged(bare)
+	class.Inherited().Converged(bare)
 
 	config = with(bare, "mount_options", []string{}, "allow_volume_expansion", false)
 	class.Apply(config)

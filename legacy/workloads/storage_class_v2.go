@@ -18,9 +18,9 @@ func storageClass() resource.Definition {
 				OneOf("Delete", "Retain").Default("Delete").ForceNew(),
 			"volume_binding_mode": fields.String("When a claim gets its volume.").
 				OneOf("Immediate", "WaitForFirstConsumer").Default("Immediate").ForceNew(),
-			"allow_volume_expansion": fields.Bool("Whether claims may grow.").Computed(),
+			"allow_volume_expansion": fields.Bool("Whether claims may grow.").Clearable(),
 			"mount_options": fields.List("Options to mount the volumes with. They are sent in this order, and another order alone is no change.").
-				Computed().Unordered(),
+				Clearable().Unordered(),
 		}),
 		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
 			return clients.StorageClasses(values.String("cluster_id"))

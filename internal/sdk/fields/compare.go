@@ -28,7 +28,7 @@ func (f Field) satisfied(name string, prior, planned Values) bool {
 	switch {
 	case !f.settable(), f.spec.WriteOnlyFor != "":
 		return true
-	case want == Unknown{}:
+	case want == Unknown{}, want == removed{}:
 		return false
 	case f.spec.CreateOnly, f.spec.KeepWhen != nil && f.spec.KeepWhen(prior, planned):
 		return true

@@ -145,7 +145,7 @@ func WithKubernetesMetadata(o Object) Object { return withMetadata(o, "metadata.
 func withMetadata(o Object, prefix string) Object {
 	o = maps.Clone(o)
 	for name, title := range map[string]string{"labels": "Labels", "annotations": "Annotations"} {
-		f := Map(title + " of the object. The state also holds those that Rancher adds, which are never a change.").Computed().Wire(prefix + name)
+		f := Map(title + " of the object. The state also holds those that Rancher or anyone else adds, which are never a change.").Computed().Wire(prefix + name)
 		f.spec.Metadata = true
 		o[name] = f
 	}

@@ -14,7 +14,7 @@ func (f Field) Required() Field {
 
 // Optional makes the field a plain optional one.
 func (f Field) Optional() Field {
-	f.spec.Required, f.spec.Optional, f.spec.Computed = false, true, false
+	f.spec.Required, f.spec.Optional, f.spec.Computed, f.spec.Clearable = false, true, false, false
 	return f
 }
 
@@ -157,7 +157,8 @@ func (f Field) ClearsToNull() Field {
 	return f
 }
 
-// Clearable makes a top-level string optional and computed, and lets "" empty it, which the SDK takes for omitting it.
+// Clearable is Computed for what has an effect of its own while it is set. Taking it out of the
+// configuration empties it, or puts back its ServerDefault, if the last apply set it. Otherwise it is kept, as by the incumbent.
 func (f Field) Clearable() Field {
 	f.spec.Clearable = true
 	return f.Computed()

@@ -85,15 +85,18 @@ func (f Field) FullDescription() string {
 		add(true, "Defaults to an empty string.")
 	case spec.Default != nil:
 		add(true, "Defaults to `%v`.", spec.Default)
+	case spec.Clearable && spec.ServerDefault != nil:
+		add(true, "When omitted, a value that this provider applied goes back to `%v`, with which Rancher starts. Any other is kept.", spec.ServerDefault)
 	case spec.ServerDefault != nil:
 		add(true, "When omitted, Rancher uses `%v`.", spec.ServerDefault)
 	case strings.Contains(spec.Description, "When omitted"):
+	case spec.Clearable, spec.Metadata && !spec.Local:
+		add(true, "When omitted, what this provider applied is removed, and anything else is kept.")
 	case spec.Computed:
 		add(true, "When omitted, the current value is kept.")
 	default:
 		add(true, "Unset by default.")
 	}
-	add(spec.Clearable, "Changing it to `\"\"` empties it.")
 	add(spec.WriteOnlyFor != "", "No plan or state holds it. Needs Terraform or OpenTofu 1.11 or later.")
 	add(spec.Since != "", "Needs Rancher %s or later.", spec.Since)
 	add(spec.CreateOnly, "Rancher takes it only at creation: a later change earns a warning and has no effect.")

@@ -5,16 +5,14 @@ import (
 
 	"github.com/hashicorp/go-cty/cty"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/applied"
 )
 
 // Settle returns Terraform's proposed state with the prior value put back
 // wherever the configuration only spells it another way. It does the work of
 // the SDK's diff suppression, which sees one flattened string at a time and so
 // cannot compare lists or blocks. Unknown values are never touched.
-//
-// wasConfigured gives, for labels and annotations, the keys that the last apply set.
-func (o Object) Settle(prior, config, proposed cty.Value, wasConfigured map[string][]string) cty.Value {
+func (o Object) Settle(prior, config, proposed cty.Value, record *applied.Record) cty.Value {
 	if prior.IsNull() || proposed.IsNull() || !proposed.IsKnown() || !config.IsKnown() {
 		return proposed
 	}
@@ -22,10 +20,10 @@ func (o Object) Settle(prior, config, proposed cty.Value, wasConfigured map[stri
 	settled := proposed.AsValueMap()
 	for name, f := range o {
 		switch {
-		case f.satisfied(name, have, want):
+		case f.satisfied(name, have, want) && (!f.spec.Metadata || want[name] != nil || !record.Has(name)):
 			settled[name] = prior.GetAttr(name)
 		case f.spec.Metadata && config.GetAttr(name).IsWhollyKnown():
-			settled[name] = f.settleKeys(name, prior, config, wasConfigured[name])
+			settled[name] = f.settleKeys(name, prior, config, record)
 		case f.spec.Kind == KindBlock && !f.spec.Set:
 			settled[name] = f.settleBlocks(prior.GetAttr(name), config.GetAttr(name), settled[name])
 		}
@@ -33,15 +31,37 @@ func (o Object) Settle(prior, config, proposed cty.Value, wasConfigured map[stri
 	return cty.ObjectVal(settled)
 }
 
+// Propose returns a proposed state with the configured value of every argument that is not computed.
+func (o Object) Propose(config, proposed cty.Value) cty.Value {
+	if !config.IsKnown() || !proposed.IsKnown() {
+		return proposed
+	}
+	attributes := proposed.AsValueMap()
+	for name, f := range o {
+		switch said := config.GetAttr(name); {
+		case f.spec.Computed, f.spec.WriteOnlyFor != "":
+		case f.spec.Kind != KindBlock || f.spec.Set || !said.IsKnown() || said.IsNull() || said.LengthInt() == 0:
+			attributes[name] = said
+		default:
+			items := attributes[name].AsValueSlice()
+			for i, block := range said.AsValueSlice() {
+				items[i] = f.spec.Fields.Propose(block, items[i])
+			}
+			attributes[name] = cty.ListVal(items)
+		}
+	}
+	return cty.ObjectVal(attributes)
+}
+
 // settleKeys plans labels or annotations, of which those that stay keep their spelling.
-func (f Field) settleKeys(name string, prior, config cty.Value, wasConfigured []string) cty.Value {
+func (f Field) settleKeys(name string, prior, config cty.Value, record *applied.Record) cty.Value {
 	have, want := Object{name: f}.AsWritten(prior).StringMap(name), Object{name: f}.AsWritten(config).StringMap(name)
 	for key, value := range want {
 		if stored, has := have[key]; has && f.equalScalars(stored, value) {
 			want[key] = stored
 		}
 	}
-	return stringMap(shared.PlanKeys(have, want, wasConfigured))
+	return stringMap(record.PlanKeys(name, have, want))
 }
 
 func (f Field) settleBlocks(prior, config, proposed cty.Value) cty.Value {
@@ -60,7 +80,7 @@ func (f Field) settleBlocks(prior, config, proposed cty.Value) cty.Value {
 	priors, configs, settled := prior.AsValueSlice(), config.AsValueSlice(), proposed.AsValueSlice()
 	for i, block := range want {
 		if j := f.counterpartIndex(have, block, i); j >= 0 {
-			settled[i] = f.spec.Fields.Settle(priors[j], configs[i], settled[i], nil)
+			settled[i] = f.spec.Fields.Settle(priors[j], configs[i], settled[i], &applied.Record{})
 		}
 	}
 	return cty.ListVal(settled)

@@ -101,6 +101,8 @@ func (o Object) dropUnsaid(plan, config Values) {
 			plan[name] = said
 		case value == Unknown{}:
 			plan[name] = nil
+		case f.spec.Metadata:
+			// Omitting them may have planned some away.
 		case unsaid && f.spec.Computed:
 			plan[name] = nil
 		case unsaid && shared.IsZero(value) && shared.IsZero(f.spec.Default) && f.spec.Default != false:

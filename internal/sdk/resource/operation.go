@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"terraform-provider-rancher2/internal/applied"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/shared"
 )
@@ -28,6 +29,10 @@ func (def Definition) operation(op Op, custom Step, plain func(*Call, context.Co
 		def := def.prepared()
 		call := def.newCall(op, data, meta)
 		call.Notes = notesOf(ctx)
+		def.Fields.Inherit(call.Prior, applied.From(ctx))
+		if op == OpUpdate {
+			def.Fields.MarkRemovals(call.Prior, def.Fields.Values(data.GetRawPlan()), call.Planned, applied.From(ctx))
+		}
 		ctx = shared.WithSecrets(ctx, slices.Concat(def.Fields.Secrets(call.Prior), def.Fields.Secrets(call.Values), def.Fields.Secrets(call.Planned))...)
 		ctx, warnings := shared.CollectWarnings(ctx)
 		if op != OpRead && op != OpLookup {

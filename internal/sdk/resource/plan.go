@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
+	"terraform-provider-rancher2/internal/applied"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/shared"
 )
@@ -23,10 +24,10 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return nil, err
 	}
 	prior, config, proposed := values[0], values[1], values[2]
-	notes, configured := readNotes(req.PriorPrivate), readConfiguredKeys(req.PriorPrivate)
+	notes, record := readNotes(req.PriorPrivate), applied.From(ctx)
 	if !prior.IsNull() && !proposed.IsNull() {
 		settle := func(config, proposed cty.Value) cty.Value {
-			return def.keepUnchanged(prior, config, def.Fields.Settle(prior, config, proposed, configured), notes)
+			return def.keepUnchanged(prior, config, def.Fields.Settle(prior, config, proposed, record), notes)
 		}
 		if config.IsWhollyKnown() {
 			proposed = settle(config, proposed)
@@ -44,7 +45,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return nil, err
 	}
 	if !prior.IsNull() {
-		resp.PlannedPrivate = writeConfiguredKeys(writeNotes(resp.PlannedPrivate, notes), configured)
+		resp.PlannedPrivate = writeNotes(resp.PlannedPrivate, notes)
 	}
 	destroys := !prior.IsNull() && (proposed.IsNull() || len(resp.RequiresReplace) > 0)
 	if destroys {
@@ -61,7 +62,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		}
 		planned := def.planUnknown(values[0], proposed)
 		if !destroys {
-			planned = def.planClearing(planned, config, configured)
+			planned = def.Fields.PlanRemovals(prior, config, planned, record)
 			def.warnOfIgnored(ctx, prior, config)
 		}
 		if resp.PlannedState, err = encode(planned); err != nil {
@@ -84,19 +85,6 @@ func (def Definition) keepUnchanged(prior, config, proposed cty.Value, notes fie
 		kept[name] = prior.GetAttr(name)
 	}
 	return cty.ObjectVal(kept)
-}
-
-// planClearing plans "" for the clearable strings that are configured so. Modules pass "" for "no opinion", which the
-// incumbent ignores, so only a value that the last apply set is emptied, or one that the incumbent has no argument for.
-func (def Definition) planClearing(planned, config cty.Value, configured map[string][]string) cty.Value {
-	attributes, empty := planned.AsValueMap(), cty.StringVal("")
-	for name, f := range def.Fields {
-		spec := f.Spec()
-		if spec.Clearable && (configured[name] != nil || spec.Since != "") && config.GetAttr(name).RawEquals(empty) && !attributes[name].IsNull() {
-			attributes[name] = empty
-		}
-	}
-	return cty.ObjectVal(attributes)
 }
 
 func (def Definition) warnOfIgnored(ctx context.Context, prior, config cty.Value) {

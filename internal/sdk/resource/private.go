@@ -7,40 +7,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
+	"terraform-provider-rancher2/internal/applied"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/shared"
 )
-
-// configuredKeys is the entry of a resource's private state that lists the
-// labels and annotations which look like Rancher's, but which the user set.
-// The state alone cannot tell the two apart. Without the entry such keys are kept.
-// A clearable string that the user set is listed under its own name.
-const configuredKeys = "configured_keys"
-
-func keysOf(object fields.Object, config fields.Values) map[string][]string {
-	keys := map[string][]string{}
-	for name, f := range object {
-		if configured := shared.ConfiguredKeys(config.StringMap(name)); f.Spec().Metadata && len(configured) > 0 {
-			keys[name] = configured
-		}
-		if f.Spec().Clearable && config.String(name) != "" {
-			keys[name] = []string{name}
-		}
-	}
-	return keys
-}
-
-func readConfiguredKeys(private []byte) map[string][]string {
-	keys, entry := map[string][]string{}, readPrivate(private).Object(configuredKeys)
-	for name := range entry {
-		keys[name] = entry.Strings(name)
-	}
-	return keys
-}
-
-func writeConfiguredKeys(private []byte, keys map[string][]string) []byte {
-	return writePrivate(private, configuredKeys, keys)
-}
 
 // notesEntry is where Call.Notes stand in a resource's private state. A plan
 // that asked Rancher instead could get another answer when it is repeated at apply.
@@ -111,7 +81,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	return resp, err
 }
 
-// ApplyResourceChange remembers which labels and annotations the user set.
+// ApplyResourceChange records what the user set.
 func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
 	notes := readNotes(req.PlannedPrivate)
 	resp, err := s.GRPCProviderServer.ApplyResourceChange(withNotes(ctx, notes), req)
@@ -123,13 +93,8 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	if err != nil {
 		return nil, err
 	}
-	keys := keysOf(def.Fields, def.Fields.Values(values[0]))
-	if slices.ContainsFunc(resp.Diagnostics, func(d *tfprotov5.Diagnostic) bool { return d.Severity == tfprotov5.DiagnosticSeverityError }) {
-		// What a failed apply was to remove must be planned again.
-		for name, earlier := range readConfiguredKeys(req.PlannedPrivate) {
-			keys[name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(keys[name], earlier))))
-		}
-	}
-	resp.Private = writeConfiguredKeys(writeNotes(resp.Private, notes), keys)
+	failed := slices.ContainsFunc(resp.Diagnostics, func(d *tfprotov5.Diagnostic) bool { return d.Severity == tfprotov5.DiagnosticSeverityError })
+	applied.From(ctx).Note(def.Fields.Configured(def.Fields.Values(values[0])), failed)
+	resp.Private = writeNotes(resp.Private, notes)
 	return resp, nil
 }

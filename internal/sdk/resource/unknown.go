@@ -53,11 +53,8 @@ func (def Definition) planUnknown(planned, proposed cty.Value) cty.Value {
 		}
 		return value, nil
 	})
-	attributes := planned.AsValueMap()
-	for name, f := range def.Fields {
-		if lost && f.Spec().Volatile {
-			attributes[name] = cty.UnknownVal(attributes[name].Type())
-		}
+	if lost {
+		return def.Fields.WithVolatileUnknown(planned)
 	}
-	return cty.ObjectVal(attributes)
+	return planned
 }
