@@ -77,7 +77,7 @@ func (a Apps) Upgrade(ctx context.Context, release *Release) (Object, error) {
 	if forced := WorkloadID(a.col.cluster, release.Namespace, release.Name); forced != id {
 		return nil, fmt.Errorf("chart %q insists on the release %q, so it cannot upgrade this one: replace the resource", release.Chart, forced)
 	}
-	existing, err := a.current(ctx, id)
+	existing, err := a.awaitIdle(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -147,10 +147,9 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 	r.Namespace, r.Name, r.Version = namespace, name, chart.String("version")
 
 	values := mergeValues(r.Values.Clone(), r.SecretValues.Clone())
-	values.Set("global.systemDefaultRegistry", r.Registry)
-	values.Set("global.cattle.systemDefaultRegistry", r.Registry)
-	values.Set("global.cattle.clusterId", a.col.cluster)
-	values.Set("global.cattle.clusterName", r.ClusterName)
+	for path, value := range addedValues(r, a.col.cluster) {
+		values.Set(path, value)
+	}
 	force := upgrade && r.Force
 	charts := []any{withoutZeros(Object{
 		"chartName": chart.String("name"), "version": r.Version, "releaseName": r.Name,
@@ -178,7 +177,12 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 	if !upgrade {
 		input["projectId"] = r.ProjectID
 	}
-	return withoutZeros(input), nil
+	input = withoutZeros(input)
+	if force {
+		// Helm 4 refuses to replace what it applies server-side. A Rancher with Helm 3 ignores the field.
+		input["serverSide"] = false
+	}
+	return input, nil
 }
 
 // mergeValues is Helm's rule for a second file: mappings merge, and anything else replaces.
@@ -206,9 +210,8 @@ func withoutZeros(o Object) Object {
 func (a Apps) Label(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	app, err := a.col.Update(ctx, id, change)
 	if AsError(err).Refused(http.StatusForbidden) {
-		// A project's members may install apps, and only read the objects that mirror them.
-		Warn(ctx, "The app's labels and annotations were not set", "They stay in every plan until this user may update %q or they are removed. Cause: %v.", id, err)
-		return a.Get(ctx, id)
+		return nil, fmt.Errorf("its labels were not set: a project's members may install an app, and only read the object that mirrors it. "+
+			"Remove labels, or give this user the right to update apps.catalog.cattle.io: %w", err)
 	}
 	return app, err
 }

@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,9 +45,32 @@ func (a Apps) deploy(ctx context.Context, r *Release, action string, input, befo
 	// A controller derives the app from Helm's record, a moment later.
 	err = c.Wait(ctx, fmt.Sprintf("app %q to show the release", id), func(ctx context.Context) (done bool, status string, err error) {
 		app, err = a.current(ctx, id)
-		return newer(app) && !app.Bool("metadata.state.transitioning"), app.progress(), err
+		return newer(app) && !helmAtWork(app), "the release is " + ReleaseStatus(app), err
 	})
+	if err == nil && ReleaseStatus(app) == "failed" {
+		err = fmt.Errorf("the release %q failed (%s)", id, app.String("spec.info.description"))
+	}
 	return app, true, err
+}
+
+// ReleaseStatus is Helm's word for the app's revision, such as "deployed" or "pending-upgrade".
+// The app's state follows it a moment later, so that cannot tell whether Helm is done.
+func ReleaseStatus(app Object) string { return cmp.Or(app.String("spec.info.status"), "not shown") }
+
+func helmAtWork(app Object) bool {
+	return strings.HasPrefix(ReleaseStatus(app), "pending-") || ReleaseStatus(app) == "uninstalling"
+}
+
+// awaitIdle returns the app, or nil, once no earlier run of Helm holds its release.
+func (a Apps) awaitIdle(ctx context.Context, id string) (app Object, err error) {
+	err = a.col.clients.Wait(ctx, fmt.Sprintf("Helm's earlier work on %q", id), func(ctx context.Context) (done bool, status string, err error) {
+		app, err = a.current(ctx, id)
+		return !helmAtWork(app), "the release is " + ReleaseStatus(app), err
+	})
+	if errors.Is(err, ErrTimeout) {
+		return nil, fmt.Errorf("%w. If Helm is no longer running, roll the release back with `helm rollback`", err)
+	}
+	return app, err
 }
 
 // start sends an action once, and returns its operation's id. When the answer is

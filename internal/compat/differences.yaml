@@ -227,7 +227,7 @@
   what: An update waits for the download of the new address. An unset `git_branch` goes when `git_repo` does, and `secret_namespace` without `secret_name` earns a warning.
   why: The incumbent believes the result of the download before, and says nothing of the ignored namespace.
 - types: app_v2
-  what: "`labels` and `annotations` are set on the app object. The app's own `objectset.rio.cattle.io/` annotations are not sent to the chart."
+  what: "`labels` and `annotations` are set on the app object, so `labels` is an error for a user who may not update that. The app's own `objectset.rio.cattle.io/` annotations are not sent to the chart."
   why: The incumbent sets neither there, so both show in every plan.
   allows:
     - recorded app-v2-failures/1-create rancher2_app_v2.labelled update annotations.example.test/owner
@@ -238,10 +238,18 @@
     - effect app-v2-failures/1-create local/catalog.cattle.io.app/scn-app-failures/labelled metadata.labels.tier
     - effect app-v2/* local/catalog.cattle.io.app/scn-app/front spec.chart.metadata.annotations.objectset.rio.cattle.io/*
 - types: app_v2
-  what: A failed install is stored as tainted, and a failed upgrade is planned again. Every Helm operation, the uninstall too, ends within the timeout and shows its log.
+  what: "`values` are read from the release, so an import fills them in and a change made elsewhere shows. Omitted, they keep what an imported release has."
+  why: The incumbent never reads them, and its next upgrade drops them with no word in the plan.
+- types: app_v2
+  what: "`force_upgrade` turns server-side apply off."
+  why: Helm 4, in Rancher 2.15, refuses the two together, so the incumbent's upgrade fails.
+  allows:
+    - fails app-v2/2-update
+- types: app_v2
+  what: A failed install is stored as tainted, and a release that is not deployed is planned for an upgrade. Every Helm operation, the uninstall too, ends within the timeout and shows its log.
   why: The incumbent forgets the first, takes the second for done, and can wait for ever.
 - types: app_v2
-  what: Changing only `wait`, `cleanup_on_fail`, `labels` or `project_id` runs no upgrade. A new `project_id` moves the namespace, unless that has been put in another project.
+  what: Changing only `wait`, `cleanup_on_fail`, `labels` or `project_id` runs no upgrade. A new `project_id` moves the namespace, and fails if that has been put in a third project.
   why: Helm needs none of them, and the incumbent ignores the new project.
 - types: app_v2
   what: A name or namespace that a certified chart dictates is no change, nor is the version that a range in `chart_version` gave.

@@ -14,6 +14,15 @@ func withoutKeys(c client) {
 	})
 }
 
+// appliedClientSide makes the releases as the recording's were: their records came from outside, and not from Helm 4.
+func appliedClientSide(c client) {
+	c.locked(func(w *world) {
+		for _, app := range w.all("local", appKind) {
+			child(app.obj, "status")["_applyMethod"] = "csa"
+		}
+	})
+}
+
 func TestReplayProjects(t *testing.T) {
 	t.Parallel()
 	helm := []string{
@@ -33,7 +42,7 @@ func TestReplayProjects(t *testing.T) {
 		"config-map-v2":    {},
 		"storage-class-v2": {},
 		"catalog-v2":       {},
-		"app-v2":           {ignore: helm},
+		"app-v2":           {ignore: helm, before: map[int]func(client){65: appliedClientSide}},
 		// The recorded server ran no pod, so it had no log.
 		"app-v2-failures":    {ignore: helm, skip: []int{59}},
 		"v2-refused-updates": {},

@@ -2,7 +2,6 @@ package standin
 
 import (
 	"cmp"
-	"crypto/sha1"
 	"fmt"
 	"maps"
 	"net/http"
@@ -13,7 +12,7 @@ import (
 
 // Helm does not run. A chart's values decide how its operation ends: `failInstall: true` fails an install or an
 // upgrade, `failUninstall: true` the uninstall, and with `neverEnds: true` it runs for ever. An app keeps its
-// release's values in status._values, which the API does not show.
+// release's values in status._values and Helm's way of applying in status._applyMethod, which the API does not show.
 
 const (
 	appKind       = "v1:catalog.cattle.io.app"
@@ -28,10 +27,12 @@ func registerHelm(w *world) {
 		actions: map[string]handler{"uninstall": serveUninstall},
 		view: func(_ *call, _ *record, out object) {
 			delete(child(out, "status"), "_values")
+			delete(child(out, "status"), "_applyMethod")
 			summary := child(out, "status", "summary")
 			ensure(out, "metadata")["state"] = object{"name": summary["state"], "error": flag(summary, "error"), "message": "", "transitioning": false}
 		},
 	})
+	w.add("v1:secret", rules{serve: serveHelmRecord})
 	w.add(operationKind, rules{view: showOperation})
 	w.route(operationLogPath, func(c *call, match []string) *reply {
 		c.kind, c.id = c.world.kind(operationKind), match[1]
@@ -72,6 +73,7 @@ func serveChartAction(c *call, repo *record) *reply {
 	}
 	if !c.atLeast("2.15") {
 		delete(input, "skipSchemaValidation")
+		delete(input, "serverSide")
 	}
 	var command []string
 	for _, entry := range entries {
@@ -93,13 +95,8 @@ func serveChartAction(c *call, repo *record) *reply {
 	neverEnds := slices.ContainsFunc(entries, func(entry object) bool { return flag(entry, "values", "neverEnds") })
 	return c.startOperation(namespace, status, neverEnds, func() (problem string) {
 		for _, entry := range entries {
-			if command[2] == "install" && c.get(c.cluster, appKind, namespace+"/"+text(entry, "releaseName")) != nil {
-				return "INSTALLATION FAILED: cannot reuse a name that is still in use"
-			}
-			// The app follows Helm's record by a moment.
-			c.after(c.options.Lag, func() { c.mirrorRelease(c.cluster, repo.id, namespace, entry) })
-			if flag(entry, "values", "failInstall") {
-				return strings.ToUpper(action) + " FAILED: execution error: failInstall is set"
+			if problem := c.runHelm(command[2], repo.id, namespace, input, entry); problem != "" {
+				return strings.ToUpper(action) + " FAILED: " + problem
 			}
 		}
 		return ""
@@ -141,6 +138,9 @@ func helmCommand(action, repo, namespace string, input, entry object) []string {
 			flags = append(flags, "--"+option+"=true")
 		}
 	}
+	if serverSide, given := input["serverSide"]; given {
+		flags = append(flags, fmt.Sprint("--server-side=", serverSide))
+	}
 	if action == "upgrade" || len(items(input, "charts")) > 1 {
 		action, flags = "upgrade", append(flags, "--install=true")
 	}
@@ -176,43 +176,6 @@ func (c *call) startOperation(namespace string, status object, neverEnds bool, r
 		}
 	})
 	return respond(http.StatusCreated, object{"type": "chartActionOutput", "links": object{}, "operationName": name, "operationNamespace": namespace})
-}
-
-// mirrorRelease makes an app show its release's next revision. Labels and annotations that others gave it stay.
-func (w *world) mirrorRelease(cluster, repo, namespace string, entry object) {
-	name := text(entry, "releaseName")
-	if w.get(cluster, "namespace", namespace) == nil {
-		return
-	}
-	r, description := w.get(cluster, appKind, namespace+"/"+name), "Upgrade complete"
-	if r == nil {
-		r, description = w.put(cluster, appKind, namespace+"/"+name, object{}), "Install complete"
-	}
-	revision, chart := number(r.obj, "spec", "version")+1, clone(child(entry, "chart"))
-	for key, value := range child(entry, "annotations") {
-		ensure(chart, "annotations")[key] = value
-	}
-	summary := object{"state": "deployed"}
-	if flag(entry, "values", "failInstall") {
-		summary = object{"state": "failed", "error": true}
-	}
-	secret, metadata := fmt.Sprintf("sh.helm.release.v1.%s.v%d", name, revision), child(r.obj, "metadata")
-	metadata["generation"] = revision
-	metadata["ownerReferences"] = []object{{"apiVersion": "v1", "blockOwnerDeletion": false, "controller": true, "kind": "Secret", "name": secret, "uid": newUUID()}}
-	maps.Copy(ensure(metadata, "labels"), object{
-		"catalog.cattle.io/cluster-repo-name": repo, "objectset.rio.cattle.io/hash": fmt.Sprintf("%x", sha1.Sum([]byte(secret))),
-	})
-	maps.Copy(ensure(metadata, "annotations"), object{
-		"objectset.rio.cattle.io/applied": fmt.Sprintf("H4sI%x", secret), "objectset.rio.cattle.io/id": "helm-app",
-		"objectset.rio.cattle.io/owner-gvk": "/v1, Kind=Secret", "objectset.rio.cattle.io/owner-name": secret, "objectset.rio.cattle.io/owner-namespace": namespace,
-	})
-	r.obj["spec"] = object{
-		"name": name, "namespace": namespace, "version": revision, "helmVersion": 4, "chart": object{"metadata": chart},
-		"info":      object{"description": description, "firstDeployed": metadata["creationTimestamp"], "lastDeployed": w.timestamp(), "status": summary["state"]},
-		"resources": []object{{"apiVersion": "v1", "kind": "ConfigMap", "name": name, "namespace": namespace}},
-	}
-	r.obj["status"] = object{"observedGeneration": revision, "summary": summary, "_values": entry["values"]}
-	w.save(r)
 }
 
 func serveUninstall(c *call, app *record) *reply {

@@ -3,6 +3,7 @@ package workloads
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/check"
@@ -17,6 +18,8 @@ const (
 	pinnedNote = "pinned"
 	// askedNote is the version or range that was asked for, and gotNote the version that it gave.
 	askedNote, gotNote = "version_asked", "version_got"
+	// chartOnlyNote stands while the annotations are on the chart alone, since this user may not update the app.
+	chartOnlyNote = "annotations_on_chart"
 )
 
 func app() resource.Definition {
@@ -24,7 +27,7 @@ func app() resource.Definition {
 	return resource.Definition{
 		Name: "rancher2_app_v2",
 		Description: "A Helm release, installed from one of a cluster's repositories. A chart that asks for a companion chart, as for its CRDs, gets it first; " +
-			"destroying the app leaves that companion and the namespace in place. Rancher does not show a release's values, so changes made to them elsewhere are not noticed.",
+			"destroying the app leaves that companion and the namespace in place. A release that is not deployed, as after a failure, is planned for an upgrade.",
 		NeedsTolerance: "a chart may dictate another name, namespace or version than was planned",
 		Timeouts:       resource.Minutes(10),
 		Fields: fields.WithKubernetesMetadata(fields.Object{
@@ -37,9 +40,11 @@ func app() resource.Definition {
 			"chart_name": fields.String("Chart to install.").Required().Wire("spec.chart.metadata.name"),
 			"chart_version": fields.String("Version of the chart, or a range such as `~1.2`, which is resolved once. When omitted, the newest is installed and then kept.").
 				Computed().Wire("spec.chart.metadata.version"),
-			"values": fields.String("Values for the chart, in YAML or JSON. The cluster's id and name and the default registry are added under `global`.").
+			"values": fields.String("Values for the chart, in YAML or JSON. The cluster's id and name and the default registry are added under `global`. " +
+				"An import and each refresh read them from the release, so one that was set elsewhere shows in the state and the plan, even a secret. " +
+				"When omitted for a release that was imported, or that an earlier provider installed, its values are kept; `{}` removes them.").
 				CheckYAML().Equal(check.SameYAML).Local(),
-			"project_id": fields.String("Project for a namespace that the install creates. Changing it moves the namespace, unless that has been put in another project; removing it does not.").Local(),
+			"project_id": fields.String("Project for a namespace that the install creates. Changing it moves the namespace, and fails if that has been put in a third project; removing it does not move it.").Local(),
 			"system_default_registry": fields.String("Registry that the chart is told to pull its images from. When omitted, the current one is kept, and at first it is Rancher's `system-default-registry`.").
 				Computed().Local(),
 
@@ -51,17 +56,20 @@ func app() resource.Definition {
 			"skip_schema_validation":      option("Whether to skip checking `values` against the chart's schema. Needs Rancher 2.15 or later."),
 
 			"cluster_name":      fields.String("Name of the cluster, as the chart is told it.").ReadOnly().Local(),
+			"status":            fields.String("Helm's status of the release, such as `deployed` or `failed`.").ReadOnly().Wire("spec.info.status"),
 			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not. Empty while `values_wo` is set.").ReadOnly().Wire("spec.values"),
 		}).WithWriteOnly("values", fields.String("Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges a second file. "+
 			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade.").CheckYAML().Beside().NeedsVersion()),
-		Import:    namespacedImport(),
-		Create:    installApp,
-		Read:      readApp,
-		Update:    updateApp,
-		Delete:    func(ctx context.Context, call *resource.Call) error { return apps(call).Uninstall(ctx, call.ID()) },
-		Decode:    decodeApp,
-		Unchanged: dictatedByChart,
-		Plan:      planChartVersion,
+		Import: namespacedImport(),
+		Create: installApp,
+		Read:   readApp,
+		Update: updateApp,
+		Delete: func(ctx context.Context, call *resource.Call) error { return apps(call).Uninstall(ctx, call.ID()) },
+		Decode: decodeApp,
+		Unchanged: func(prior, config, notes fields.Values) []string {
+			return append(dictatedByChart(prior, config, notes), keptValues(config, notes)...)
+		},
+		Plan: customdiff.Sequence(planChartVersion, planRepair),
 	}
 }
 
@@ -81,6 +89,17 @@ func dictatedByChart(prior, config, notes fields.Values) []string {
 func planChartVersion(_ context.Context, diff *schema.ResourceDiff, _ any) error {
 	if diff.Id() != "" && diff.HasChange("chart_name") && diff.GetRawConfig().GetAttr("chart_version").IsNull() {
 		return diff.SetNewComputed("chart_version")
+	}
+	return nil
+}
+
+// unsettled reports whether a state's status is that of a release whose last revision did not go through.
+func unsettled(status any) bool { return !shared.IsZero(status) && status != "deployed" }
+
+// planRepair upgrades a release that is unsettled, whatever the configuration changes.
+func planRepair(_ context.Context, diff *schema.ResourceDiff, _ any) error {
+	if diff.Id() != "" && unsettled(diff.Get("status")) {
+		return diff.SetNew("status", "deployed")
 	}
 	return nil
 }
@@ -106,10 +125,17 @@ func decodeApp(ctx context.Context, call *resource.Call, app shared.Object, valu
 	if delete(call.Notes, pinnedNote); pinned != nil {
 		call.Notes.Set(pinnedNote, pinned)
 	}
-	if call.Op == resource.OpRead && app.String("spec.info.status") == "failed" {
-		shared.Warn(ctx, "A Helm release has failed", "The last install or upgrade of %q failed (%s). Mend the cause and change or replace the resource.",
-			call.ID(), app.String("spec.info.description"))
-		// The app shows the chart that was tried, which would make the next plan empty.
+	if call.Notes.Bool(chartOnlyNote) {
+		for key, value := range app.StringMap("spec.chart.metadata.annotations") {
+			if call.Values.Object("annotations")[key] != nil {
+				values.Object("annotations")[key] = value
+			}
+		}
+	}
+	if call.Op == resource.OpRead && unsettled(values["status"]) {
+		shared.Warn(ctx, "A Helm release is not deployed", "The release %q is %s (%s), so an upgrade is planned.",
+			call.ID(), values.String("status"), app.String("spec.info.description"))
+		// The app shows the chart that was tried, which an omitted chart_version would keep.
 		if call.Prior.String("chart_version") != "" {
 			values["chart_name"], values["chart_version"] = call.Prior["chart_name"], call.Prior["chart_version"]
 		}

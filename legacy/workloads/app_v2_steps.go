@@ -1,10 +1,12 @@
 package workloads
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -64,6 +66,8 @@ func installApp(ctx context.Context, call *resource.Call) error {
 	if err != nil {
 		return err
 	}
+	noteSecrets(call, release)
+	call.Notes[valuesNote] = ownValues
 	id, app, err := apps(call).Install(ctx, release)
 	if id == "" {
 		return err
@@ -84,8 +88,14 @@ func readApp(ctx context.Context, call *resource.Call) error {
 	if err != nil {
 		return err
 	}
-	if imported := call.Values.String("cluster_name") == ""; imported {
-		release := &shared.Release{Registry: call.Values.String("system_default_registry")}
+	imported := call.Values.String("cluster_name") == ""
+	values, err := refreshValues(ctx, call, app, imported)
+	if err != nil {
+		return err
+	}
+	if imported {
+		release := &shared.Release{Registry: cmp.Or(call.Values.String("system_default_registry"),
+			values.String("global.cattle.systemDefaultRegistry"), values.String("global.systemDefaultRegistry"))}
 		if err := apps(call).Describe(ctx, release); err != nil {
 			return err
 		}
@@ -109,12 +119,23 @@ func updateApp(ctx context.Context, call *resource.Call) error {
 		"force_upgrade", "disable_hooks", "disable_open_api_validation", "skip_schema_validation",
 	}
 	var app shared.Object
-	if slices.ContainsFunc(needHelm, call.Changed) {
+	whose := ownValues
+	if valuesAreFound(call) && omitsValues(call.Config) {
+		whose = foundValues
+	}
+	if slices.ContainsFunc(needHelm, call.Changed) || unsettled(call.Prior["status"]) {
+		if whose == foundValues {
+			if err := carryValues(ctx, call, release); err != nil {
+				return err
+			}
+		}
+		noteSecrets(call, release)
 		if app, err = apps(call).Upgrade(ctx, release); err != nil {
 			return err
 		}
 		remember(call, release)
 	}
+	call.Notes[valuesNote] = whose
 	return labelAndSave(ctx, call, call.ID(), app)
 }
 
@@ -126,8 +147,15 @@ func labelAndSave(ctx context.Context, call *resource.Call, id string, app share
 	labelled, err := apps(call).Label(ctx, id, func(app shared.Object) error {
 		return fields.WithKubernetesMetadata(fields.Object{}).Write(app, call.Prior, call.Planned, false)
 	})
-	if labelled != nil {
+	switch {
+	case labelled != nil:
 		app = labelled
+		delete(call.Notes, chartOnlyNote)
+	case app != nil && shared.AsError(err).Refused(http.StatusForbidden):
+		// Helm has just put the annotations in the chart's metadata.
+		if call.Notes[chartOnlyNote] = true; !call.Changed("labels") {
+			err = nil
+		}
 	}
 	if app == nil {
 		return err

@@ -3,6 +3,8 @@ package workloads_test
 import (
 	"encoding/json"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/standin"
@@ -46,12 +48,12 @@ func TestAppSendsEveryArgument(t *testing.T) {
 	acctest.Equal(t, "the install", actions(t, r, func() { acctest.Equal(t, "the warnings", app.Apply(config).Warnings(), "") }),
 		[]values{with(common, "projectId", project, "timeout", "1m30s", "charts", []values{chart})})
 	acctest.Equal(t, "the label", stored(r, appKey).String("metadata.labels.tier"), "gold")
-	acctest.Equal(t, "the requests to plan", len(r.During(func() { app.Converged(config) })), 1)
+	acctest.Equal(t, "the requests to plan", len(r.During(func() { app.Converged(config) })), 2)
 	app.Converged(with(config, "values", `{"global": {"cattle": {"extra": 1, "clusterName": "x"}}, "true": true}`, "chart_version", nil))
 
 	config = with(config, "chart_version", "0.2.0")
 	acctest.Equal(t, "the upgrade", actions(t, r, func() { app.Apply(config) }),
-		[]values{with(common, "force", true, "cleanupOnFail", true, "timeout", "10m0s", "charts", []values{with(chart, "version", "0.2.0", "force", true)})})
+		[]values{with(common, "force", true, "serverSide", false, "cleanupOnFail", true, "timeout", "10m0s", "charts", []values{with(chart, "version", "0.2.0", "force", true)})})
 	app.Converged(config)
 
 	other := p.Create("rancher2_project", named("name", "b")).ID()
@@ -97,7 +99,7 @@ func TestFailedInstallIsTainted(t *testing.T) {
 	acctest.Contains(t, app.TryApply(web("values", "failInstall: true")).Errors(), "exit code: 1", "Helm's log", "INSTALL FAILED")
 	acctest.Equal(t, "tainted", app.Tainted, true)
 	r.Settle()
-	acctest.Contains(t, app.Refresh().Warnings(), "release has failed")
+	acctest.Contains(t, app.Refresh().Warnings(), "is failed")
 	app.Apply(web())
 	acctest.Equal(t, "the release", stored(r, appKey).String("spec.info.status"), "deployed")
 }
@@ -111,7 +113,12 @@ func TestFailedUpgradeIsPlannedAgain(t *testing.T) {
 	acctest.Contains(t, app.TryApply(broken).Errors(), "exit code: 1", "no log")
 	r.Settle()
 	app.Refresh()
-	acctest.Equal(t, "the plan", app.Plan(broken).Changed, []string{"chart_version", "values"})
+	acctest.Equal(t, "the plan", app.Plan(broken).Changed, []string{"chart_version", "status", "values"})
+	// Going back is an upgrade too, or the cluster would keep what the failed one left.
+	app.Apply(web("chart_version", "0.1.0"))
+	release := stored(r, appKey)
+	acctest.Equal(t, "the release", []any{release.Get("spec.info.status"), release.Get("spec.chart.metadata.version")}, []string{"deployed", "0.1.0"})
+	app.Converged(web("chart_version", "0.1.0"))
 	app.Destroy()
 	acctest.Equal(t, "uninstalled", stored(r, appKey) == nil, true)
 }
@@ -169,13 +176,41 @@ func TestLostAnswersDoNotRunHelmTwice(t *testing.T) {
 	}
 }
 
-func TestUserWhoMayNotLabelAnAppIsWarned(t *testing.T) {
+func TestUserWhoMayNotUpdateAnApp(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)
 	r.Inject(standin.Fault{Match: acctest.On("PUT", "catalog.cattle.io.apps"), Status: 403})
-	app := p.Resource(appType)
-	acctest.Contains(t, app.Apply(web("labels", values{"tier": "gold"})).Warnings(), "labels and annotations were not set")
-	acctest.Equal(t, "the id", app.ID(), "local.web/a")
+	config := web("annotations", values{"owner": "blue"})
+	app := p.Create(appType, config)
+	acctest.Equal(t, "the chart's annotation", stored(r, appKey).String("spec.chart.metadata.annotations.owner"), "blue")
+	app.Converged(config)
+	acctest.Contains(t, app.TryApply(with(config, "labels", values{"tier": "gold"})).Errors(), "labels were not set")
+	app.Converged(config)
+}
+
+func TestUpgradeEndsWhenTheReleaseIsDeployed(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		r, p := start(t, standin.Options{InMemory: true, Lag: 10 * time.Second})
+		app := p.Resource(appType)
+		for _, config := range []values{web(), web("values", "a: 1")} {
+			app.Apply(config)
+			acctest.Equal(t, "the release", values(r.Objects()[appKey]).String("spec.info.status"), "deployed")
+		}
+		r.Edit(appKey, func(o map[string]any) { values(o).Set("spec.info.status", "pending-upgrade") })
+		app.Refresh()
+		acctest.Contains(t, app.TryApply(web("values", "a: 1")).Errors(), "pending-upgrade", "helm rollback")
+	})
+}
+
+func TestAppLeavesANamespaceInAThirdProject(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	third := p.Create("rancher2_project", named()).ID()
+	p.Create("rancher2_namespace", values{"name": "web", "project_id": third})
+	app := p.Create(appType, web())
+	acctest.Contains(t, app.TryApply(web("project_id", p.Create("rancher2_project", named("name", "b")).ID())).Errors(), "did not put it")
+	acctest.Equal(t, "the projects", []string{stored(r, "local/namespace/web").String("projectId"), app.State.String("project_id")}, []string{third, ""})
 }
 
 func TestOlderRancherDropsSkipSchemaValidation(t *testing.T) {

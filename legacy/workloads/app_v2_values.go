@@ -1,0 +1,110 @@
+package workloads
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+const (
+	// valuesNote says whose the values in the state are. A state of another provider has none.
+	valuesNote = "values"
+	// ownValues are the configuration's, so omitting them removes them. foundValues came from the release, and then stay.
+	ownValues, foundValues = "own", "found"
+	// secretNote holds the keys of all that values_wo has ever set, which a refresh must leave out of the state.
+	secretNote = "secret_paths"
+)
+
+func omitsValues(values fields.Values) bool {
+	return values["values"] != (fields.Unknown{}) && strings.TrimSpace(values.String("values")) == ""
+}
+
+// valuesAreFound reports whether no configuration is known to have had a say in the release's values.
+func valuesAreFound(call *resource.Call) bool {
+	whose := call.Notes.String(valuesNote)
+	return whose == foundValues || whose == "" && omitsValues(call.Prior) && call.Prior.Int("values_wo_version") == 0
+}
+
+func keptValues(config, notes fields.Values) []string {
+	if notes.String(valuesNote) == foundValues && omitsValues(config) {
+		return []string{"values"}
+	}
+	return nil
+}
+
+func secretPaths(notes fields.Values) (paths [][]string) {
+	for i := range shared.AsList(notes[secretNote]) {
+		if path := notes.Strings(fmt.Sprint(secretNote, ".", i)); len(path) > 0 {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// noteSecrets comes before Helm runs, since a revision that fails holds its values too.
+func noteSecrets(call *resource.Call, release *shared.Release) {
+	if call.Values.Int("values_wo_version") == 0 {
+		return
+	}
+	paths := append(secretPaths(call.Notes), shared.LeafPaths(release.SecretValues)...)
+	slices.SortFunc(paths, slices.Compare)
+	noted := []any{}
+	for _, path := range slices.CompactFunc(paths, slices.Equal) {
+		noted = append(noted, path)
+	}
+	call.Notes.Set(secretNote, noted)
+}
+
+// refreshValues puts the release's values where the state takes them from, and returns them whole, or nil.
+func refreshValues(ctx context.Context, call *resource.Call, app shared.Object, imported bool) (shared.Object, error) {
+	secretsUnknown := call.Values.Int("values_wo_version") != 0 && call.Notes[secretNote] == nil
+	if secretsUnknown || unsettled(app.Get("spec.info.status")) && !imported {
+		return nil, nil
+	}
+	whole, err := apps(call).Values(ctx, app)
+	switch {
+	case errors.Is(err, shared.ErrGone):
+		// Helm has moved on, and the app has yet to follow.
+		return nil, nil
+	case errors.Is(err, shared.ErrHidden):
+		shared.Warn(ctx, "The values of an app were not refreshed", "Helm keeps those of %q in a secret, which this user may not read. Cause: %v.", call.ID(), err)
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	secret := secretPaths(call.Notes)
+	live, found := shared.OwnValues(whole, secret), valuesAreFound(call)
+	held, err := check.ParseYAML(call.Values.String("values"))
+	if found {
+		call.Notes[valuesNote] = foundValues
+	} else {
+		held = shared.OwnValues(held, secret)
+	}
+	if err != nil || !shared.SameValues(held, live) {
+		call.Values["values"] = check.FormatYAML(live)
+	}
+	return whole, nil
+}
+
+// carryValues gives an upgrade the values that the release has now, for a configuration that leaves them to it.
+func carryValues(ctx context.Context, call *resource.Call, release *shared.Release) error {
+	app, err := apps(call).Get(ctx, call.ID())
+	if err != nil || unsettled(app.Get("spec.info.status")) && !omitsValues(call.Prior) {
+		return err
+	}
+	switch whole, err := apps(call).Values(ctx, app); {
+	case errors.Is(err, shared.ErrGone):
+	case err != nil:
+		return fmt.Errorf("the release's values cannot be read, and an upgrade would drop them: set values, to \"{}\" if it has none: %w", err)
+	default:
+		release.Values = shared.OwnValues(whole, secretPaths(call.Notes))
+	}
+	return nil
+}
