@@ -17,6 +17,25 @@ type DriverFields struct {
 	fields Object
 }
 
+// DriverSchema is one of a node driver's two sets of fields, as the end of its name in Rancher.
+type DriverSchema string
+
+// The fields of a driver's machine configs, and of its credentials.
+const (
+	MachineSchema    DriverSchema = "config"
+	CredentialSchema DriverSchema = "credentialconfig"
+)
+
+// KnownFields returns a driver's fields if Rancher gives them just now, and otherwise none.
+func (c *Clients) KnownFields(ctx context.Context, driver string, schema DriverSchema) DriverFields {
+	object, _ := c.fetch(ctx, schema.request(driver))
+	return DriverFields{driver, object.Object("resourceFields")}
+}
+
+func (s DriverSchema) request(driver string) request {
+	return request{method: http.MethodGet, path: Path("v3", "schemas", driver+string(s)), expect: hasID}
+}
+
 // ActivateNodeDriver switches a node driver on by its name, and waits until it is installed.
 func (c *Clients) ActivateNodeDriver(ctx context.Context, name string) error {
 	return c.NodeDrivers().activate(ctx, name)
@@ -27,18 +46,18 @@ func (c *Clients) MachineFields(ctx context.Context, driver string) (DriverField
 	if _, err := c.NodeDrivers().awaitInstalled(ctx, driver); err != nil {
 		return DriverFields{}, err
 	}
-	return c.driverFields(ctx, driver, "config", "a rancher2_node_driver or a rancher2_cloud_credential makes it active, so add depends_on with one")
+	return c.driverFields(ctx, driver, MachineSchema, "a rancher2_node_driver or a rancher2_cloud_credential makes it active, so add depends_on with one")
 }
 
 // CredentialFields returns the fields of a driver's credentials, which Rancher knows only while the driver is active.
 func (c *Clients) CredentialFields(ctx context.Context, driver string) (DriverFields, error) {
-	return c.driverFields(ctx, driver, "credentialconfig",
+	return c.driverFields(ctx, driver, CredentialSchema,
 		"it must also name the credential's fields, in its annotations privateCredentialFields and publicCredentialFields")
 }
 
-func (c *Clients) driverFields(ctx context.Context, driver, suffix, advice string) (DriverFields, error) {
+func (c *Clients) driverFields(ctx context.Context, driver string, schema DriverSchema, advice string) (DriverFields, error) {
 	// The schema trails the driver's installation.
-	got, err := c.call(ctx, request{method: http.MethodGet, path: Path("v3", "schemas", driver+suffix), expect: hasID}, retryRules{lagging: (*Error).notFound})
+	got, err := c.call(ctx, schema.request(driver), retryRules{lagging: (*Error).notFound})
 	switch {
 	case AsError(err).notFound():
 		return DriverFields{}, fmt.Errorf("this Rancher has no active node driver %q with such fields. Check the name; %s: %w", driver, advice, err)

@@ -25,6 +25,9 @@ func (c *Clients) ProvisioningClusters() ProvisioningClusters {
 func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = "provisioning.cattle.io/v1", "Cluster"
+	if err := s.checkReferences(ctx, nil, body); err != nil {
+		return nil, err
+	}
 	cluster, err := s.post(ctx, body)
 	if err != nil {
 		return nil, err
@@ -42,7 +45,7 @@ func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, 
 	if err != nil {
 		return cluster, err
 	}
-	if cluster, err = s.watch(ctx, id, cluster, machinesUpdated); err != nil || !s.UseInternalCA {
+	if cluster, err = s.watch(ctx, id, cluster, machinesBuilt); err != nil || !s.UseInternalCA {
 		return cluster, err
 	}
 	withCA, err := s.Update(ctx, id, func(Object) error { return nil })
@@ -52,32 +55,45 @@ func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, 
 	return withCA, err
 }
 
-// machinesUpdated believes the condition only once Rancher has seen the present spec.
+// machinesBuilt believes the condition only once Rancher has seen the present spec.
 // A cluster with no pools gets its nodes from outside, later.
-func machinesUpdated(cluster Object) verdict {
+func machinesBuilt(cluster Object) verdict {
 	switch {
-	case len(cluster.Objects("spec.rkeConfig.machinePools")) == 0:
+	case len(cluster.Objects(poolsPath)) == 0:
 		return verdict{done: true}
 	case cluster.Int("status.observedGeneration") < cluster.Int("metadata.generation"):
 		return verdict{}
+	case !cluster.holds("Updated") && cluster.conditionVerdict(generated).trouble != nil:
+		return cluster.conditionVerdict(generated)
 	}
 	return cluster.conditionVerdict("Updated")
 }
 
-// Update implements Store. It waits for the machines only after a change to the spec.
+// Update implements Store. After a change to the spec of a cluster with machine pools, it waits for the rollout.
 func (s ProvisioningClusters) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	var generation int
+	var r *rollout
 	cluster, err := s.put(ctx, id, func(current Object) error {
-		generation = current.Int("metadata.generation")
-		if err := change(current); err != nil || !s.UseInternalCA {
+		before := current.Clone()
+		err := change(current)
+		if err == nil && s.UseInternalCA {
+			err = s.setInternalCA(ctx, current)
+		}
+		if err != nil || SameJSON(before["spec"], current["spec"]) {
 			return err
 		}
-		return s.setInternalCA(ctx, current)
+		if err := s.checkReferences(ctx, before, current); err != nil || len(before.Objects(poolsPath))+len(current.Objects(poolsPath)) == 0 {
+			return err
+		}
+		// A write whose answer was lost comes here again, and must be held against what was there first.
+		if r == nil {
+			r, err = s.beginRollout(ctx, before)
+		}
+		return err
 	})
-	if err != nil || cluster.Int("metadata.generation") == generation {
+	if err != nil || r == nil || cluster.Int("metadata.generation") == r.before.Int("metadata.generation") {
 		return s.withoutMarker(cluster), err
 	}
-	return s.watch(ctx, id, cluster, machinesUpdated)
+	return s.watch(ctx, id, cluster, func(cluster Object) verdict { return r.judge(ctx, cluster) })
 }
 
 func (s ProvisioningClusters) setInternalCA(ctx context.Context, cluster Object) error {

@@ -45,8 +45,17 @@ func provisioning() []Sample {
 			Fixed: func(t testing.TB, r *acctest.Rancher, p *acctest.Provider) acctest.Values {
 				allowScheduling(t, r, p)
 				s3 := p.Create("rancher2_cloud_credential", acctest.Values{"name": "s3", "s3_credential_config": acctest.Values{"access_key": "id", "secret_key": "secret"}})
+				machine := p.Create("rancher2_machine_config_v2", acctest.Values{"generate_name": "pool", "digitalocean_config": acctest.Values{}})
+				_, err := r.Admin().Kubernetes("local", "rke.cattle.io.etcdsnapshots").Create(t.Context(), acctest.Values{"metadata": acctest.Values{"namespace": "fleet-default", "name": "snapshot"}})
+				acctest.Must(t, err)
+				for _, typeName := range []string{"rancher2_secret_v2", "rancher2_config_map_v2"} {
+					p.Create(typeName, acctest.Values{"cluster_id": "local", "namespace": "fleet-default", "name": "files", "data": map[string]string{"a": "b"}})
+				}
 				return acctest.Values{
-					"fleet_namespace": "fleet-default", "*.cloud_credential_name": s3.ID(),
+					// What a cluster names must exist, and a pool needs a role.
+					"fleet_namespace": "fleet-default", "*.cloud_credential_name": s3.ID(), "*.cloud_credential_secret_name": s3.ID(), "cloud_credential_secret_name": s3.ID(),
+					"*.machine_config": []acctest.Values{{"kind": machine.State["kind"], "name": machine.State["name"]}}, "*.worker_role": true,
+					"*.auth_config_secret_name": "files", "*.tls_secret_name": "files", "*.secret.name": "files", "*.configmap.name": "files", "*.etcd_snapshot_restore.name": "snapshot",
 					// Rancher refuses a change to these.
 					"rke_config.data_directories": []acctest.Values{{"system_agent": "/srv/agent", "provisioning": "/srv/provisioning", "k8s_distro": "/srv/k3s"}},
 				}

@@ -31,6 +31,7 @@ func registerProvisioning(w *world) {
 			"spec.rkeConfig.etcd.s3.retention": "2.14", "spec.rkeConfig.machinePools.userdata": "2.14", "spec.webhookDeploymentCustomization": "2.15",
 		},
 	})
+	registerRollouts(w)
 	registerMachineConfigs(w)
 	registerCloudCredentials(w)
 }
@@ -161,9 +162,9 @@ func (w *world) reconcileProvisioning(r *record) {
 		cluster := w.backingCluster(r)
 		if number(status, "observedGeneration") != number(metadata, "generation") {
 			status["observedGeneration"], status["clusterName"], status["fleetWorkspaceName"] = number(metadata, "generation"), cluster.id, metadata["namespace"]
-			w.mark(status, "True", "RKECluster", "Created")
-			w.mark(status, "Unknown", "Updated")
+			w.mark(status, "True", "Created")
 		}
+		w.handOver(r, cluster)
 		w.reconcileCluster(cluster)
 	})
 }
@@ -195,15 +196,6 @@ func (w *world) backingCluster(r *record) *record {
 	return cluster
 }
 
-// reconcileOwner finishes the update of the provisioning cluster that a running v3 cluster belongs to.
-func (w *world) reconcileOwner(cluster *record) {
-	r := w.get("local", provisioningKind, text(cluster.obj, "_owner"))
-	if r != nil && w.connected(cluster.id) && !w.clustersHeld && statusOf(child(r.obj, "status"), "Updated") == "Unknown" {
-		w.mark(child(r.obj, "status"), "True", "Updated", "Provisioned", "Ready")
-		w.save(r)
-	}
-}
-
 func (w *world) machineConfigOf(r *record, pool object) *record {
 	kindName := machineKind(text(pool, "machineConfigRef", "kind"))
 	if w.kinds[kindName] == nil {
@@ -232,6 +224,7 @@ func (w *world) adoptMachineConfigs(r *record) (changed bool) {
 }
 
 func provisioningRemoved(w *world, r *record) {
+	delete(w.rollouts, r)
 	w.remove(w.get("", "cluster", text(r.obj, "status", "clusterName")))
 	for _, other := range w.records {
 		owned := slices.ContainsFunc(children(other.obj, "metadata", "ownerReferences"), func(owner object) bool { return owner["uid"] == at(r.obj, "metadata", "uid") })

@@ -35,6 +35,8 @@ func admitProvisioning(c *call, old, next object) *reply {
 	}
 	for _, directory := range []string{"systemAgent", "provisioning", "k8sDistro"} {
 		switch value := text(rke, "dataDirectories", directory); {
+		case directory == "systemAgent" && value != "" && value == agentDirectory(child(old, "spec")) && agentDirectory(spec) == "":
+			// The move from the variable: provisioning.cattle.io/v1/cluster/validator.go.
 		case old != nil && value != text(oldRKE, "dataDirectories", directory):
 			return denied(provisioningResource, "the %s data directory cannot be changed after cluster creation", directory)
 		case value != "" && (!path.IsAbs(value) || path.Clean(value) != value):
@@ -52,6 +54,15 @@ func admitProvisioning(c *call, old, next object) *reply {
 		}
 	}
 	return c.admitPodSecurity(name, spec, rke)
+}
+
+func agentDirectory(spec object) string {
+	for _, variable := range children(spec, "agentEnvVars") {
+		if variable["name"] == "CATTLE_AGENT_VAR_DIR" {
+			return text(variable, "value")
+		}
+	}
+	return ""
 }
 
 // admitPodSecurity adds a template's argument and file on every write, and takes them away when there is no template.

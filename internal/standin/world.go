@@ -34,6 +34,8 @@ type world struct {
 	driverSchemas map[string]string
 	// clustersHeld is set by HoldClusters.
 	clustersHeld bool
+	// rollouts are by provisioning cluster.
+	rollouts map[*record]*rollout
 
 	// nameSource, when set, may choose a generated name. A replay uses it to get the recorded ones.
 	nameSource func(prefix string, length int) string

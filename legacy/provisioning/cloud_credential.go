@@ -5,6 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
+
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
@@ -38,7 +40,7 @@ func cloudCredential() resource.Definition {
 		})),
 		Validate: validateDriver(kinds, customCredential),
 		Encode:   encodeCustomCredential,
-		Plan:     clusterparts.ReplaceOnSwap(kinds),
+		Plan:     customdiff.Sequence(refuseShownSecrets(customCredential, shared.CredentialSchema), clusterparts.ReplaceOnSwap(kinds)),
 		Decode: func(ctx context.Context, call *resource.Call, credential shared.Object, values fields.Values) error {
 			if err := decodeCustomCredential(ctx, call, credential, values, kinds); err != nil {
 				return err
@@ -67,7 +69,7 @@ func encodeCustomCredential(ctx context.Context, call *resource.Call, credential
 	}
 	config := credential.Object(driver + credentialSuffix).Clone()
 	credential[driver+credentialSuffix] = config
-	return writeCustom(ctx, known, config, call.Prior.Object(customCredential+".0"), call.Planned.Object(customCredential+".0"))
+	return writeCustom(known, config, call.Prior.Object(customCredential+".0"), call.Planned.Object(customCredential+".0"))
 }
 
 func decodeCustomCredential(ctx context.Context, call *resource.Call, credential shared.Object, values fields.Values, kinds fields.Object) error {

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"sigs.k8s.io/yaml"
 
 	"terraform-provider-rancher2/internal/check"
@@ -52,8 +50,8 @@ func clusterV2() resource.Definition {
 			"resource_version":           resourceVersion(),
 			"cluster_registration_token": clusterparts.RegistrationToken(),
 		})),
-		Validate: validateAuthEndpoint,
-		Plan:     customdiff.Sequence(clusterparts.PlanKubeconfig, warnOfDataDirectories),
+		Validate: validateCluster,
+		Plan:     customdiff.Sequence(requireVersion, refuseNewDataDirectories, warnOfOtherMachineConfig, clusterparts.PlanKubeconfig),
 		Encode:   encodeCluster,
 		View:     viewCluster,
 		Decode:   decodeCluster,
@@ -96,36 +94,6 @@ func authEndpoint() fields.Object {
 		"ca_certs":              fields.PEM("Certificate authority of that host, for the kubeconfig.").KeepWhen(internal),
 		"use_internal_ca_certs": fields.Bool("Whether to fill `ca_certs` with the cluster's own certificate authority.").Default(false).Local(),
 	}
-}
-
-func validateAuthEndpoint(config fields.Values) diag.Diagnostics {
-	endpoint := config.Object("local_auth_endpoint.0")
-	var detail string
-	switch {
-	case !endpoint.Bool("use_internal_ca_certs"):
-		return nil
-	case endpoint.String("ca_certs") != "":
-		detail = "Give ca_certs or use_internal_ca_certs, and not both."
-	case endpoint.Bool("enabled") && shared.IsZero(endpoint["fqdn"]):
-		detail = "use_internal_ca_certs needs an fqdn: Rancher refuses a certificate authority without one."
-	default:
-		return nil
-	}
-	return diag.Diagnostics{{Severity: diag.Error, Summary: "Invalid local_auth_endpoint", Detail: detail}}
-}
-
-func warnOfDataDirectories(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-	if diff.Id() == "" || diff.HasChanges("name", "fleet_namespace") {
-		return nil
-	}
-	for name := range dataDirectories() {
-		path := "rke_config.0.data_directories.0." + name
-		if was, now := diff.GetChange(path); was != now && diff.NewValueKnown(path) {
-			shared.Warn(ctx, "Rancher refuses a change to data_directories",
-				"The data directories of %q are fixed once it exists, so this apply will fail. Put %s back to %q, or replace the cluster yourself.", diff.Id(), name, was)
-		}
-	}
-	return nil
 }
 
 func encodeCluster(_ context.Context, call *resource.Call, cluster shared.Object) error {

@@ -16,7 +16,7 @@ import (
 
 func TestACreateThatTimesOutLogsAndKeepsTheCluster(t *testing.T) {
 	t.Parallel()
-	r, p := start(t)
+	r, p := startWithMachines(t)
 	r.HoldClusters()
 	var log bytes.Buffer
 	p.Context = func() context.Context { return tflogtest.RootLogger(t.Context(), &log) }
@@ -45,7 +45,7 @@ func TestAClusterWithoutPoolsWaitsForNoNode(t *testing.T) {
 
 func TestAConditionFromBeforeAnUpdateDoesNotEndIt(t *testing.T) {
 	t.Parallel()
-	r, p := start(t, standin.Options{})
+	r, p := startWithMachines(t, standin.Options{})
 	cluster := p.Create(clusterType, withPools(pool("a")))
 	release := r.HoldClusters()
 	config := with(withPools(pool("a", "quantity", 3)), "timeouts.update", "400ms")

@@ -17,7 +17,7 @@ func rkeConfig() fields.Object {
 		"machine_pools":           fields.Blocks("Pool of like machines, matched with Rancher's by name.", machinePool()).Clearable().MatchBy("name"),
 		"machine_pool_defaults":   fields.Blocks("Settings for pools that lack their own.", fields.Object{"hostname_length_limit": hostnameLimit()}).Clearable().First(),
 		"machine_selector_config": fields.Blocks("Configuration for the machines that a selector matches.", selectorConfig()).Clearable(),
-		"data_directories":        fields.Blocks("Where the machines keep their data. Rancher refuses a change after creation.", dataDirectories()).First(),
+		"data_directories":        fields.Blocks("Where the machines keep their data. They are fixed at creation: a later change fails the plan.", dataDirectories()).First(),
 		"etcd":                    fields.Block("Snapshots of etcd.", etcd()).Clearable().Shared(),
 		"etcd_snapshot_create":    fields.Block("Takes a snapshot of etcd.", fields.Object{"generation": generation("take another")}),
 		"etcd_snapshot_restore":   fields.Block("Restores a snapshot of etcd.", snapshotRestore()),

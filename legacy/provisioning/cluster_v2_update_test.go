@@ -12,7 +12,7 @@ import (
 
 func TestAnUpdateKeepsWhatOthersSet(t *testing.T) {
 	t.Parallel()
-	r, p := start(t)
+	r, p := startWithMachines(t)
 	cluster := p.Create(clusterType, withPools(pool("a"), pool("b", "quantity", 2)))
 	owners := []any{map[string]any{"kind": "Bundle", "name": "fleet"}}
 	edit(r, clusterKey, func(o values) {
@@ -81,7 +81,7 @@ func TestAClusterWithoutRKEConfigNeverGetsOne(t *testing.T) {
 
 func TestUnknownStaysUnknown(t *testing.T) {
 	t.Parallel()
-	_, p := start(t)
+	_, p := startWithMachines(t)
 	fresh := pool("new", "cloud_credential_secret_name", acctest.Unknown,
 		"machine_config", values{"api_version": "rke-machine-config.cattle.io/v1", "kind": acctest.Unknown, "name": acctest.Unknown})
 	config := with(withPools(pool("a"), fresh, pool("b")), "rke_config.chart_values", acctest.Unknown,
@@ -99,7 +99,7 @@ func TestUnknownStaysUnknown(t *testing.T) {
 
 func TestAnUnknownFlagIsAChangeEvenFromFalse(t *testing.T) {
 	t.Parallel()
-	_, p := start(t)
+	_, p := startWithMachines(t)
 	plan := p.Create(clusterType, withPools(pool("a", "paused", false))).Plan(withPools(pool("a", "paused", acctest.Unknown)))
 	acctest.Equal(t, "the flag", plan.Planned.Get("rke_config.0.machine_pools.0.paused"), acctest.Unknown)
 	acctest.Equal(t, "the version", plan.Planned["resource_version"], acctest.Unknown)
@@ -119,13 +119,23 @@ func TestAPlanPromisesNothingThatItMayNotKeep(t *testing.T) {
 	acctest.Equal(t, "in the state's order", cluster.Plan(config(a, unknown)).Planned.String(path+".1.hostname"), "z")
 }
 
-func TestADataDirectoryThatIsNotKnownYetEarnsNoWarning(t *testing.T) {
+func TestADataDirectoryThatRancherWouldRefuseFailsThePlan(t *testing.T) {
 	t.Parallel()
-	_, p := start(t)
+	r, p := start(t)
 	config := func(path string) values { return demo("rke_config.data_directories.k8s_distro", path) }
 	cluster := p.Create(clusterType, config("/srv"))
 	acctest.Equal(t, "the warnings", cluster.Plan(config(acctest.Unknown)).Diagnostics.Warnings(), "")
-	acctest.Contains(t, cluster.Plan(config("/opt")).Diagnostics.Warnings(), "refuses a change")
+	acctest.Contains(t, cluster.TryPlan(config("/opt")).Diagnostics.Errors(), "refuses a change", `k8s_distro back to "/srv"`)
+	acctest.Equal(t, "the plan with another name", cluster.Plan(with(config("/opt"), "name", "other")).Action, acctest.Replace)
+
+	r.Settle()
+	edit(r, clusterKey, func(o values) {
+		o.Set("spec.agentEnvVars", []any{values{"name": "CATTLE_AGENT_VAR_DIR", "value": "/agent"}})
+	})
+	cluster.Refresh()
+	moved := with(config("/srv"), "rke_config.data_directories.system_agent", "/agent")
+	cluster.Apply(moved)
+	cluster.Converged(moved)
 }
 
 func TestAManifestComparesByMeaning(t *testing.T) {
@@ -142,7 +152,7 @@ func TestAManifestComparesByMeaning(t *testing.T) {
 
 func TestBlocksThatWereNeverAppliedStayUnchanged(t *testing.T) {
 	t.Parallel()
-	r, p := start(t)
+	r, p := startWithMachines(t)
 	cluster := p.Create(clusterType, with(withPools(pool("a")),
 		"rke_config.machine_selector_config", values{"config": "kubelet-arg: [max-pods=112]"},
 		"rke_config.etcd.snapshot_retention", 7, "rke_config.networking.stack_preference", "dual")).Inherited()
@@ -215,7 +225,7 @@ func TestAgentCustomizationIsReadBack(t *testing.T) {
 
 func TestZerosAndNegativesMeanWhatTheySay(t *testing.T) {
 	t.Parallel()
-	r, p := start(t)
+	r, p := startWithMachines(t)
 	config := with(withPools(pool("a", "quantity", 0)), "local_auth_endpoint.enabled", false,
 		"rke_config.upgrade_strategy.worker_drain_options", values{"grace_period": -1, "ignore_daemon_sets": false})
 	p.Create(clusterType, config).Converged(config)
@@ -244,15 +254,11 @@ func TestNoBlockIsIgnoredInSilence(t *testing.T) {
 	acctest.Equal(t, "the agent", spec.Get("fleetAgentDeploymentCustomization"), values{"overrideResourceRequirements": values{"requests": values{"memory": "2Mi"}}})
 	acctest.Equal(t, "the directories", spec.Get("rkeConfig.dataDirectories"), values{"k8sDistro": "/srv/first"})
 	acctest.Equal(t, "the endpoint", spec.Get("localClusterAuthEndpoint"), nil)
-
-	moved := cluster.Plan(with(config, "rke_config.data_directories", values{"k8s_distro": "/srv/other"}))
-	acctest.Equal(t, "the plan", moved.Action, acctest.Update)
-	acctest.Contains(t, moved.Diagnostics.Warnings(), "Rancher refuses a change to data_directories")
 }
 
 func TestTheEndpointTakesTheClustersOwnAuthority(t *testing.T) {
 	t.Parallel()
-	r, p := start(t)
+	r, p := startWithMachines(t)
 	config := with(withPools(pool("a")), "local_auth_endpoint", values{"enabled": true, "fqdn": "api.example.test", "use_internal_ca_certs": true})
 	cluster := p.Create(clusterType, config)
 	cluster.Converged(config)

@@ -18,10 +18,6 @@ const apiServerArgs = "kube-apiserver-arg"
 
 var podSecurityArg = regexp.MustCompile(`^admission-control-config-file=/etc/rancher/(rke2|k3s)/config/rancher-psact\.yaml$`)
 
-func isPodSecurityFile(secretName string) bool {
-	return strings.HasSuffix(secretName, "-admission-configuration-psact")
-}
-
 // ownArgs returns the API server's arguments, which may be one string, less the webhook's.
 func ownArgs(config shared.Object) []string {
 	args := config.Strings(apiServerArgs)
@@ -76,7 +72,7 @@ func hideWebhookChanges(rke shared.Object, knownConfig string) {
 		setArgs(config, args)
 	}
 	if files := rke.Objects("machineSelectorFiles"); files != nil {
-		rke.Set("machineSelectorFiles", slices.DeleteFunc(files, func(f shared.Object) bool { return isPodSecurityFile(f.String("fileSources.0.secret.name")) }))
+		rke.Set("machineSelectorFiles", slices.DeleteFunc(files, func(f shared.Object) bool { return shared.IsPodSecurityFile(f.String("fileSources.0.secret.name")) }))
 	}
 }
 
@@ -84,7 +80,7 @@ func sameOwnFiles(prior, planned fields.Values) bool {
 	const name = "machine_selector_files"
 	own := func(values fields.Values) fields.Values {
 		return fields.Values{name: slices.DeleteFunc(slices.Clone(shared.AsList(values[name])), func(f any) bool {
-			return isPodSecurityFile(shared.AsObject(f).String("file_sources.0.secret.0.name"))
+			return shared.IsPodSecurityFile(shared.AsObject(f).String("file_sources.0.secret.0.name"))
 		})}
 	}
 	return !fields.Object{name: selectorFiles()}.Changed(name, own(prior), own(planned))

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
@@ -40,7 +41,7 @@ func customBlock(what string) fields.Field {
 		"driver": fields.String("Name of the node driver, such as `hetzner`.").Required().ForceNew().Check(driverName).Equal(strings.EqualFold),
 		plainFields: fields.Map("The driver's fields, under Rancher's names for them, such as `serverType`. Write a list with `jsonencode`. " +
 			"A field that is left out has the driver's default, and is no drift."),
-		secretFields: fields.Map("The same, for the fields that a plan must not show.").Sensitive(),
+		secretFields: fields.Map("The same, for the fields that a plan must not show. What the driver takes for a secret must be here.").Sensitive(),
 	}).Local()
 }
 
@@ -76,22 +77,40 @@ func allFields(block fields.Values) map[string]string {
 }
 
 // writeCustom puts a block's fields in Rancher's object. One that has left the block goes back to its default.
-func writeCustom(ctx context.Context, known shared.DriverFields, wire shared.Object, prior, planned fields.Values) error {
+func writeCustom(known shared.DriverFields, wire shared.Object, prior, planned fields.Values) error {
 	had, want := allFields(prior), allFields(planned)
 	for name := range had {
 		if _, kept := want[name]; !kept {
 			wire[name] = known.Default(name)
 		}
 	}
-	var errs []error
+	errs := []error{shownSecrets(known, planned)}
 	for _, name := range slices.Sorted(maps.Keys(want)) {
 		value, err := known.Value(name, want[name])
 		wire[name], errs = value, append(errs, err)
-		if _, shown := planned.Object(plainFields)[name]; shown && known.Secret(name) {
-			shared.Warn(ctx, "A secret is shown in plans", "The driver takes %q for a secret: move it from %s to %s.", name, plainFields, secretFields)
-		}
 	}
 	return errors.Join(errs...)
+}
+
+func shownSecrets(known shared.DriverFields, block fields.Values) error {
+	shown := slices.DeleteFunc(slices.Sorted(maps.Keys(block.Object(plainFields))), func(name string) bool { return !known.Secret(name) })
+	if len(shown) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the driver takes %s for secret, and a plan shows all that is in %s: move that to %s", strings.Join(shown, ", "), plainFields, secretFields)
+}
+
+// refuseShownSecrets fails a plan before Terraform prints it. The fields of a driver that is not active yet are known only at apply.
+func refuseShownSecrets(block string, schemaOf shared.DriverSchema) schema.CustomizeDiffFunc {
+	return func(ctx context.Context, diff *schema.ResourceDiff, meta any) error {
+		config := fields.Object{block: customBlock("")}.Trimmed(false).Values(diff.GetRawConfig())
+		driver := customDriver(config, block)
+		if driver == "" || shared.IsZero(config.Get(block+".0."+plainFields)) || len(diff.GetChangedKeysPrefix("")) == 0 {
+			return nil
+		}
+		clients, _ := meta.(*shared.Clients)
+		return shownSecrets(clients.KnownFields(ctx, driver, schemaOf), config.Object(block+".0"))
+	}
 }
 
 // readCustom refreshes the fields that a block has. withheld says that Rancher leaves a secret out of its answer.

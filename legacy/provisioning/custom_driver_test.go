@@ -68,7 +68,8 @@ func TestAnyDriversCredential(t *testing.T) {
 	made.Apply(rotated)
 	made.Converged(rotated)
 	acctest.Equal(t, "the rotated credential", stored(r, key)["hetznercredentialConfig"], values{"apiToken": "second"})
-	acctest.Contains(t, made.Apply(credential("custom", hetzner(values{"apiToken": "shown"}, nil))).Warnings(), `"apiToken"`, "secret_fields")
+	acctest.Contains(t, made.TryPlan(credential("custom", hetzner(values{"apiToken": "shown"}, nil))).Diagnostics.Errors(), "apiToken", "secret_fields")
+	acctest.Contains(t, p.Resource(machineType).TryPlan(machine("custom_config", hetzner(values{"apiToken": "shown"}, nil))).Diagnostics.Errors(), "apiToken", "secret_fields")
 }
 
 func TestADriverWithABlockOfItsOwnCanUseTheCustomOne(t *testing.T) {

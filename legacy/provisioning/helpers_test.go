@@ -37,6 +37,17 @@ func pool(name string, pairs ...any) values {
 	return with(values{"name": name, "worker_role": true, "machine_config": values{"kind": "DigitaloceanConfig", "name": "nc-" + name}}, pairs...)
 }
 
+// startWithMachines is start with the machine configs that the pools of these tests name.
+func startWithMachines(t *testing.T, options ...standin.Options) (*acctest.Rancher, *acctest.Provider) {
+	t.Helper()
+	r, p := start(t, options...)
+	for _, name := range []string{"a", "b", "inserted"} {
+		_, err := r.Admin().MachineConfigs("DigitaloceanConfig").Create(t.Context(), values{"metadata": values{"namespace": "fleet-default", "name": "nc-" + name}})
+		acctest.Must(t, err)
+	}
+	return r, p
+}
+
 func withPools(pools ...values) values { return demo("rke_config.machine_pools", pools) }
 
 func stored(r *acctest.Rancher, key string) values {

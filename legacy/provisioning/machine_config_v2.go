@@ -63,7 +63,7 @@ func machineConfig() resource.Definition {
 		})),
 		Validate:  validateDriver(blocks, customMachine),
 		Encode:    encodeCustomMachine,
-		Plan:      customdiff.Sequence(clusterparts.ReplaceOnSwap(blocks), warnOfHeldBack(blocks)),
+		Plan:      customdiff.Sequence(refuseShownSecrets(customMachine, shared.MachineSchema), clusterparts.ReplaceOnSwap(blocks), warnOfHeldBack(blocks), warnOfNewMachines(blocks)),
 		Unchanged: holdBack(blocks),
 		Read: func(ctx context.Context, call *resource.Call) error {
 			if call.Values.String("kind") != "" {
@@ -100,7 +100,7 @@ func encodeCustomMachine(ctx context.Context, call *resource.Call, object shared
 	if err != nil {
 		return err
 	}
-	return writeCustom(ctx, known, object, call.Prior.Object(customMachine+".0"), call.Planned.Object(customMachine+".0"))
+	return writeCustom(known, object, call.Prior.Object(customMachine+".0"), call.Planned.Object(customMachine+".0"))
 }
 
 // decodeCustomMachine is told which block the values hold. An import of another driver's template has none yet.
