@@ -46,7 +46,7 @@ type Definition struct {
 	// Validate checks what spans several attributes. A value may be fields.Unknown.
 	Validate func(config fields.Values) diag.Diagnostics
 	// Unchanged names the attributes whose difference from the configuration is
-	// no change, given what earlier calls put in Call.Notes.
+	// no change, given what earlier calls put in Call.Notes. One in a single block is "<block>.0.<name>".
 	Unchanged func(prior, config, notes fields.Values) []string
 	// Plan changes a plan. It may use shared.Warn.
 	Plan schema.CustomizeDiffFunc

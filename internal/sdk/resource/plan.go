@@ -3,6 +3,7 @@ package resource
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -80,8 +81,19 @@ func (def Definition) keepUnchanged(prior, config, proposed cty.Value, notes fie
 	if def.Unchanged == nil || !proposed.IsKnown() {
 		return proposed
 	}
+	for _, path := range def.Unchanged(def.Fields.Values(prior), def.Fields.Values(config), notes) {
+		proposed = withPrior(proposed, prior, path)
+	}
+	return proposed
+}
+
+// withPrior takes an attribute's name, or "<block>.0.<name>" for one in a single block that both values have.
+func withPrior(proposed, prior cty.Value, path string) cty.Value {
 	kept := proposed.AsValueMap()
-	for _, name := range def.Unchanged(def.Fields.Values(prior), def.Fields.Values(config), notes) {
+	name, inner, nested := strings.Cut(path, ".0.")
+	if nested {
+		kept[name] = cty.ListVal([]cty.Value{withPrior(kept[name].AsValueSlice()[0], prior.GetAttr(name).AsValueSlice()[0], inner)})
+	} else {
 		kept[name] = prior.GetAttr(name)
 	}
 	return cty.ObjectVal(kept)
