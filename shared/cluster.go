@@ -21,13 +21,17 @@ var errOKEInactive = errors.New("an OKE cluster needs the cluster driver " + oke
 	"activate it under Cluster Management, or import it as a rancher2_cluster_driver with active = true")
 
 // Clusters is the clusters of the v3 API.
-type Clusters struct{ Collection }
+type Clusters struct {
+	Collection
+	// HeldPools names the pools of an imported EKS, AKS or GKE cluster that an update may remove.
+	HeldPools []string
+}
 
 // Clusters returns the store of v3 clusters.
 func (c *Clients) Clusters() Clusters {
 	col := c.Management("clusters")
 	col.resend = []string{"name"}
-	return Clusters{col}
+	return Clusters{Collection: col}
 }
 
 // hostedConfig returns the key of a cluster's configuration in a cloud, or "".
@@ -81,9 +85,9 @@ func clusterCreated(cluster Object) bool {
 func (s Clusters) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	var before Object
 	wrote, wantsOKE := false, false
-	cluster, err := s.put(ctx, id, func(current Object) error {
+	cluster, err := s.putKeepingPools(ctx, id, func(current Object) error {
 		before = current.Clone()
-		if err := change(current); err != nil {
+		if err := s.keepingPools(current, change); err != nil {
 			return err
 		}
 		spellRemovals(before, current)

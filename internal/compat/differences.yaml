@@ -286,8 +286,11 @@
   allows:
     - fails cluster-hosted-imported/2-update
 - types: cluster, cluster_driver
-  what: A change to what Rancher takes only at creation, such as an EKS cluster's `kms_key`, is a warning and no change. `driver` and `actual_url` never cause one.
-  why: Rancher ignores these, so the incumbent shows them in every plan.
+  what: Asking an existing cluster for what Rancher takes only at creation, such as an EKS cluster's `kms_key` or `region`, fails the plan. Switching such a value off or leaving it out is a warning and no change. `driver` and `actual_url` never cause one.
+  why: Rancher ignores these, so the incumbent reports success and shows them in every plan.
+- types: cluster
+  what: An imported EKS, AKS or GKE cluster keeps the pools that no block has named, and its state does not show them. An AKS or GKE cluster's `node_pools` take effect if this provider created or imported the resource.
+  why: Rancher deletes every pool that is not in the list, while the plan shows only an addition. The incumbent ignores those `node_pools`, so sending them for its state could reshape live pools.
 - types: cluster
   what: Creating an OKE cluster while its cluster driver is inactive fails at once, and makes nothing.
   why: Rancher would drop the block and make an empty import, for which the incumbent waits until it times out.
@@ -340,11 +343,17 @@
   what: Where a block can be repeated and Rancher holds only one, the plan warns and names the one that counts.
   why: The incumbent drops the others in silence.
 - types: cluster_v2
-  what: What Rancher's webhook adds for a pod security template, and the order of `kube-apiserver-arg`, are no change. `additional_manifest` compares by meaning. A change to `data_directories` earns a warning.
+  what: What Rancher's webhook adds for a pod security template, and the order of `kube-apiserver-arg`, are no change. `additional_manifest` compares by meaning. A change to `data_directories` fails the plan.
   why: The incumbent shows the first two in every plan, and reconfigures the servers for a comment in the third. Rancher refuses the last.
 - types: cluster_v2
-  what: An update waits under `timeouts.update`, until Rancher has seen the change. The data source fails for a cluster that does not exist.
+  what: An update waits under `timeouts.update`, until the change has been rolled out. The data source fails for a cluster that does not exist.
   why: The incumbent takes the condition from before the update as its end, and gives nulls for a missing cluster.
+- types: cluster_v2
+  what: An empty `kubernetes_version` and a pool with no role fail the plan. A machine config, credential, secret or snapshot that does not exist fails the apply before anything is written.
+  why: Rancher stores such a cluster, and never gets further with it.
+- types: machine_config_v2, cluster_v2
+  what: A plan that changes a pool's machine config warns that Rancher replaces its machines, and names the pools.
+  why: The incumbent's plan shows one field.
 - types: machine_config_v2
   what: "These reach Rancher: EC2's `access_key` and `secret_key`, Azure's `docker_port`, OpenStack's `server_group_id` and `server_group_name`, and Google's `preemptable`, `sub_network`, `use_internal_ip`, `use_internal_ip_only`, `user_data` and `username`. On an existing machine config they wait, with a warning, for the block's next change."
   why: The incumbent never gets them there. Sending them on their own would replace the machines.

@@ -38,6 +38,7 @@ func distributionOf(cluster object) string {
 
 // registerClusters adds the rules of v3 clusters and their drivers.
 func registerClusters(w *world) {
+	w.cloudPools = map[string][]object{}
 	w.defineFields("okeEngineConfig", driverFields(`clusterType compartmentId controlPlaneSubnetName customBootVolumeSize#
 		description displayName driverName enableKubernetesDashboard? enablePrivateControlPlane? enablePrivateNodes? evictionGraceDuration fingerprint
 		flexMemoryInGbs# flexOcpus# forceDeleteAfterGraceDuration? imageVerificationKmsKeyId kmsKeyId kubernetesVersion limitNodeCount#
@@ -104,7 +105,7 @@ func checkClusterBody(c *call, body object) *reply {
 
 func (c *call) checkHostedBody(key string, config object) *reply {
 	credential := text(config, "amazonCredentialSecret") + text(config, "azureCredentialSecret") + text(config, "googleCredentialSecret")
-	pools, hasPools := at(config, map[string]string{"eksConfig": "nodeGroups", "aksConfig": "nodePools", "gkeConfig": "nodePools"}[key]).([]any)
+	pools, hasPools := at(config, poolsKey(key)).([]any)
 	switch {
 	case credential != "" && c.get("", "cloudCredential", credential) == nil:
 		return failure(http.StatusNotFound, "NotFound", "error accessing cloud credential")

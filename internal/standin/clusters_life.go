@@ -259,7 +259,7 @@ func (w *world) bringUp(r *record, driver string) {
 			"capacity": object{"cpu": "2", "pods": "110"}, "info": object{"kubernetes": object{"kubeletVersion": wantedVersion(o)}},
 		})
 	}
-	applySpec(o)
+	w.applySpec(o)
 	w.connect(r, true)
 	w.reconcileCluster(r)
 }
@@ -268,10 +268,11 @@ func wantedVersion(cluster object) string {
 	return cmp.Or(text(cluster, distributionOf(cluster)+"Config", "kubernetesVersion"), text(cluster, "version", "gitVersion"), "v1.34.3")
 }
 
-func applySpec(cluster object) {
+func (w *world) applySpec(cluster object) {
 	cluster["version"] = object{"gitVersion": wantedVersion(cluster)}
 	if key := hostedKey(cluster); key != "" && key != "okeEngineConfig" {
 		ensure(cluster, "appliedSpec")[key] = clone(child(cluster, key))
+		w.operate(cluster, key)
 	}
 }
 
@@ -292,7 +293,7 @@ func (w *world) stepUpdate(r *record) (stepped bool) {
 		return false
 	default:
 		w.mark(o, "True", condition)
-		applySpec(o)
+		w.applySpec(o)
 	}
 	return true
 }

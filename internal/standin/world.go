@@ -34,6 +34,8 @@ type world struct {
 	driverSchemas map[string]string
 	// clustersHeld is set by HoldClusters.
 	clustersHeld bool
+	// cloudPools are the pools in the clouds of imported clusters, by the cluster's name.
+	cloudPools map[string][]object
 	// rollouts are by provisioning cluster.
 	rollouts map[*record]*rollout
 

@@ -19,6 +19,7 @@ func cluster() resource.Definition {
 		"fqdn":     fields.String("Host name of a load balancer in front of the control plane."),
 		"ca_certs": fields.PEM("Certificate authority of that host, for the kubeconfig."),
 	}
+	kinds := kinds()
 	return clusterparts.Revoking(resource.Definition{
 		Name: "rancher2_cluster",
 		Description: "A cluster that is imported into Rancher, or that Rancher has EKS, AKS, GKE or OKE build. With no `*_config` block it is an import, " +
@@ -26,7 +27,7 @@ func cluster() resource.Definition {
 		Timeouts: resource.Minutes(30),
 		Store:    clusterStore,
 		Import:   clusterIDImport(),
-		Fields: fields.WithMetadata(clusterparts.Agents().With(clusterparts.Kubeconfig()).With(projectIDs()).With(templateFields()).With(kinds()).With(fields.Object{
+		Fields: fields.WithMetadata(clusterparts.Agents().With(clusterparts.Kubeconfig()).With(projectIDs()).With(templateFields()).With(kinds).With(fields.Object{
 			"name":                  fields.String("Name of the cluster.").Required().Check(check.DNSLabel),
 			"description":           fields.String("What the cluster is for."),
 			"driver":                fields.String("Kind of cluster, which Rancher works out by itself: a value here has no effect.").Computed().OneOf("imported", "AKS", "EKS", "GKE", "k3s", "oke", "oraclecontainerengine", "rancherKubernetesEngine", "rke2").KeepWhen(clusterparts.Always),
@@ -43,11 +44,16 @@ func cluster() resource.Definition {
 			"enable_cluster_istio":       fields.Bool("Always false.").ReadOnly().Local().Deprecated("Rancher no longer has this setting. Use istio_enabled."),
 			"cluster_registration_token": clusterparts.RegistrationToken(),
 		})),
-		Validate:  validateImport,
-		Plan:      customdiff.Sequence(clusterparts.PlanKubeconfig, warnOfRKE1),
-		Unchanged: leaveRegistry,
-		Encode:    encodeCluster,
-		Decode:    decodeCluster,
+		Validate: validateImport,
+		Plan:     customdiff.Sequence(refuseIgnored(kinds), refuseRKE1Change, warnOfRKE1, warnOfUnsentPools(kinds), clusterparts.PlanKubeconfig),
+		Unchanged: func(prior, config, notes fields.Values) []string {
+			return append(leaveRegistry(config, notes), leavePools(prior, config, notes)...)
+		},
+		Create: createCluster,
+		Update: updateCluster,
+		View:   viewCluster,
+		Encode: encodeCluster,
+		Decode: decodeCluster,
 
 		// Newer releases of rancher/rancher2 write version 0 again, with nothing in it to convert.
 		SchemaVersion: 2,
@@ -135,7 +141,7 @@ func clearRegistry(cluster shared.Object) {
 const noteFoundRegistry = "found_registry"
 
 // leaveRegistry keeps a registry that no configuration has applied: without it, an air-gapped cluster can pull no agent.
-func leaveRegistry(_, config, notes fields.Values) []string {
+func leaveRegistry(config, notes fields.Values) []string {
 	if notes.Bool(noteFoundRegistry) && shared.IsZero(config["imported_config"]) {
 		return []string{"imported_config"}
 	}
@@ -149,6 +155,7 @@ func decodeCluster(ctx context.Context, call *resource.Call, cluster shared.Obje
 	case shared.IsZero(call.Values["imported_config"]) && !shared.IsZero(values["imported_config"]):
 		call.Notes[noteFoundRegistry] = true
 	}
+	notePoolsOf(call, cluster, values)
 	if call.Op != resource.OpUpdate {
 		readProjects(ctx, call, values)
 	}

@@ -15,7 +15,7 @@ func aksIdentity() fields.Object {
 		"name":                fields.String("Name in AKS. When omitted, it is the cluster's name.").Computed().CreateOnly().Wire("clusterName"),
 		"resource_group":      fields.String("Resource group of the cluster.").Required().CreateOnly(),
 		"resource_location":   fields.String("Region of the cluster.").Required().CreateOnly(),
-		"imported":            fields.Bool("Whether the cluster already exists in AKS. Then only the credential, the name, the group and the location count.").Default(false).CreateOnly(),
+		"imported":            fields.Bool("Whether the cluster already exists in AKS. Then only the credential, the name, the group, the location and `node_pools` count.").Default(false).CreateOnly(),
 	}
 }
 
@@ -39,7 +39,7 @@ func aksSettings() fields.Object {
 		"network_pod_cidr":               fields.String("Address range of pods.").Computed().Wire("podCidr"),
 		"network_policy":                 fields.String("What enforces network policies: `azure` or `calico`.").Computed(),
 		"network_service_cidr":           fields.String("Address range of services.").Computed().Wire("serviceCidr"),
-		"node_pools":                     fields.Blocks("Node pool, matched with Rancher's by name.", aksNodePool()).MatchBy("name"),
+		"node_pools":                     fields.Blocks("Node pool, matched with Rancher's by name. An imported cluster keeps the pools that no block has named.", aksNodePool()).MatchBy("name"),
 		"node_resource_group":            fields.String("Resource group of the nodes.").Computed(),
 		"outbound_type":                  fields.String("How traffic leaves the cluster.").Default("loadBalancer").OneOf("loadBalancer", "managedNATGateway", "userAssignedNATGateway", "userDefinedRouting").Absent("loadBalancer"),
 		"private_cluster":                fields.Bool("Whether the API has only a private address. When omitted, the current value is kept, which starts as false.").Computed(),
@@ -78,16 +78,17 @@ func encodeAKS(h hosted) error {
 	}
 	if h.imported() {
 		h.sendOnly(aksIdentity())
-		return nil
-	}
-	if h.isNew() {
+	} else if h.isNew() {
 		clusterparts.Fill(h.config, shared.Object{"dnsPrefix": "", "networkPlugin": "", "httpApplicationRouting": false, "monitoring": false, "privateCluster": false})
 	}
 	for _, pool := range h.newPools("node_pools", "nodePools", "name") {
-		clusterparts.Fill(pool, shared.Object{"availabilityZones": []any{}, "orchestratorVersion": ""})
+		// The operator would take these as orders for a pool that exists.
+		if !h.imported() {
+			clusterparts.Fill(pool, shared.Object{"availabilityZones": []any{}, "orchestratorVersion": ""})
+		}
 	}
 	// Azure wants both bounds with auto scaling, and refuses them without.
-	for _, pool := range h.config.Objects("nodePools") {
+	for _, pool := range h.ownPools("node_pools", "nodePools", "name") {
 		if pool.Bool("enableAutoScaling") {
 			planned := clusterparts.Named(h.planned.Objects("node_pools"), "name", pool.String("name"))
 			clusterparts.Fill(pool, shared.Object{"minCount": planned.Int("min_count"), "maxCount": planned.Int("max_count")})

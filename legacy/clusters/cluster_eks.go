@@ -32,7 +32,7 @@ func eks() fields.Object {
 		"service_role":          fields.String("IAM role of the control plane. When omitted, Rancher makes one.").CreateOnly().KeepWhen(clusterparts.Omitted("service_role")),
 		"subnets":               fields.List("Subnets of the cluster. When omitted, Rancher makes a VPC.").Sorted().CreateOnly().KeepWhen(clusterparts.Omitted("subnets")),
 		"tags":                  fields.Map("Tags of the cluster.").KeepWhen(leftAlone("tags")),
-		"node_groups":           fields.Blocks("Managed node group, matched with Rancher's by name. A new cluster needs one.", eksNodeGroup()).Clearable().MatchBy("name"),
+		"node_groups":           fields.Blocks("Managed node group, matched with Rancher's by name. A new cluster needs one. An imported one keeps the groups that no block has named.", eksNodeGroup()).Clearable().MatchBy("name"),
 	}
 }
 
@@ -89,7 +89,7 @@ func encodeEKS(h hosted) error {
 	// Another change must not upgrade a group that somebody has held back.
 	version := h.config.String("kubernetesVersion")
 	if version != h.prior.String("kubernetes_version") {
-		following = h.config.Objects("nodeGroups")
+		following = h.ownPools("node_groups", "nodeGroups", "nodegroupName")
 	}
 	for _, group := range following {
 		if version != "" {

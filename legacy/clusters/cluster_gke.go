@@ -16,7 +16,7 @@ func gkeIdentity() fields.Object {
 		"project_id":               fields.String("Project of the cluster.").Required().Wire("projectID"),
 		"region":                   fields.String("Region of a regional cluster.").Computed().CreateOnly(),
 		"zone":                     fields.String("Zone of a zonal cluster.").Computed().CreateOnly(),
-		"imported":                 fields.Bool("Whether the cluster already exists in GKE. Then only the credential, the name, the project, the region and the zone count.").Default(false).CreateOnly(),
+		"imported":                 fields.Bool("Whether the cluster already exists in GKE. Then only the credential, the name, the project, the region, the zone and `node_pools` count.").Default(false).CreateOnly(),
 	}
 }
 
@@ -66,7 +66,7 @@ func gkeSettings() fields.Object {
 		"ip_allocation_policy":              fields.Block("How pods and services get their addresses.", allocation).Computed().Shared().Always(),
 		"master_authorized_networks_config": fields.Block("Who reaches the API.", authorized).Clearable().Shared().Always().Wire("masterAuthorizedNetworks"),
 		"private_cluster_config":            fields.Block("Keeps the cluster off the internet.", private).Computed().Shared().Always(),
-		"node_pools":                        fields.Blocks("Node pool, matched with Rancher's by name.", gkeNodePool()).Clearable().MatchBy("name"),
+		"node_pools":                        fields.Blocks("Node pool, matched with Rancher's by name. An imported cluster keeps the pools that no block has named.", gkeNodePool()).Clearable().MatchBy("name"),
 	}
 }
 
@@ -112,9 +112,7 @@ func gkeNodePool() fields.Object {
 func encodeGKE(h hosted) error {
 	if h.imported() {
 		h.sendOnly(gkeIdentity())
-		return nil
-	}
-	if h.isNew() {
+	} else if h.isNew() {
 		clusterparts.Fill(h.config, shared.Object{
 			"clusterIpv4Cidr": "", "loggingService": "", "monitoringService": "", "maintenanceWindow": "", "network": "", "subnetwork": "",
 			"enableKubernetesAlpha": false, "networkPolicyEnabled": false, "labels": shared.Object{}, "locations": []any{},

@@ -1,12 +1,15 @@
 package clusters
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/internal/sdk/resource"
@@ -43,9 +46,17 @@ func (h hosted) isNew() bool { return h.prior == nil }
 
 func (h hosted) imported() bool { return h.config.Bool("imported") }
 
-// newPools returns the pools on the wire that the state does not have yet.
-func (h hosted) newPools(block, wireList, wireName string) []shared.Object {
+// ownPools returns the pools on the wire, less those of an imported cluster that are not configured.
+func (h hosted) ownPools(block, wireList, wireName string) []shared.Object {
+	configured := slices.Concat(h.prior.Objects(block), h.planned.Objects(block))
 	return slices.DeleteFunc(h.config.Objects(wireList), func(pool shared.Object) bool {
+		return h.imported() && clusterparts.Named(configured, "name", pool.String(wireName)) == nil
+	})
+}
+
+// newPools returns those of them that the state does not have yet.
+func (h hosted) newPools(block, wireList, wireName string) []shared.Object {
+	return slices.DeleteFunc(h.ownPools(block, wireList, wireName), func(pool shared.Object) bool {
 		return clusterparts.Named(h.prior.Objects(block), "name", pool.String(wireName)) != nil
 	})
 }
@@ -62,17 +73,49 @@ func (h hosted) sendOnly(identity fields.Object) {
 	maps.DeleteFunc(h.config, func(key string, _ any) bool { return !slices.Contains(keys, key) })
 }
 
-// unlessImported marks the settings that an imported AKS or GKE cluster ignores.
-// Configurations hold them to no effect, and sending them now could delete live pools.
+// unlessImported marks the settings that an imported AKS or GKE cluster ignores: all but its pools. They describe
+// how a cluster is built, modules pass them whether or not they import, and sending them would rebuild a live one.
 func unlessImported(settings fields.Object) fields.Object {
-	marked := fields.Object{}
-	for name, f := range settings {
+	marked := maps.Clone(settings)
+	for name, f := range settings.Without("node_pools") {
 		kept := f.Spec().KeepWhen
 		marked[name] = f.KeepWhen(func(prior, planned fields.Values) bool {
 			return prior.Bool("imported") || kept != nil && kept(prior, planned)
 		})
 	}
 	return marked
+}
+
+// refuseIgnored fails a plan that asks an existing cluster for a value which Rancher takes only at creation, such as
+// encryption or a region. A value that is merely switched off or left out leaves the cluster with more than was asked for.
+func refuseIgnored(kinds fields.Object) schema.CustomizeDiffFunc {
+	return func(_ context.Context, diff *schema.ResourceDiff, _ any) error {
+		if diff.HasChanges(replacing()...) {
+			return nil
+		}
+		prior, config := kinds.Values(diff.GetRawState()), kinds.Values(diff.GetRawConfig())
+		for _, path := range kinds.Ignored(prior, config) {
+			block, name, _ := strings.Cut(path, ".")
+			have, want := prior.Object(block+".0"), config.Object(block+".0")
+			// Rancher holds few of an imported cluster's values, and an older one not every field.
+			unseen := shared.IsZero(have[name]) && (have.Bool("imported") || kinds[block].Spec().Fields[name].Spec().Since != "")
+			if !shared.IsZero(want[name]) && !unseen {
+				return fmt.Errorf("%s of %q can be set only at creation, and Rancher would ignore the change. Put it back to %s. "+
+					"To replace the cluster instead, run `terraform taint` on it", path, diff.Id(), asHCL(have[name]))
+			}
+		}
+		return nil
+	}
+}
+
+// replacing names the arguments whose change replaces a cluster.
+func replacing() []string {
+	return []string{"windows_prefered_cluster", "aks_config_v2.0.dns_prefix"} //nolint:misspell // Rancher's spelling.
+}
+
+func asHCL(value any) string {
+	text, _ := json.Marshal(value) // Plain values always encode.
+	return string(text)
 }
 
 func validateImport(config fields.Values) diag.Diagnostics {
@@ -82,7 +125,7 @@ func validateImport(config fields.Values) diag.Diagnostics {
 		if block == nil || block["imported"] == (fields.Unknown{}) {
 			continue
 		}
-		set := slices.DeleteFunc(ignored.Names(), func(setting string) bool { return shared.IsZero(block[setting]) })
+		set := slices.DeleteFunc(ignored.Without("node_pools").Names(), func(setting string) bool { return shared.IsZero(block[setting]) })
 		switch {
 		case !block.Bool("imported") && len(config.Objects("imported_config")) > 0:
 			diags = append(diags, diag.Diagnostic{
@@ -92,7 +135,7 @@ func validateImport(config fields.Values) diag.Diagnostics {
 		case block.Bool("imported") && len(set) > 0:
 			diags = append(diags, diag.Diagnostic{
 				Severity: diag.Warning, Summary: "An imported cluster ignores these arguments",
-				Detail: fmt.Sprintf("With imported = true, %s only names the cluster. These are never sent: %s.", name, strings.Join(set, ", ")),
+				Detail: fmt.Sprintf("With imported = true, %s only names the cluster and its node_pools. These are never sent: %s.", name, strings.Join(set, ", ")),
 			})
 		}
 	}

@@ -124,6 +124,18 @@ func TestAChangeThatRancherIgnoresIsAWarning(t *testing.T) {
 	acctest.Contains(t, cluster.Validate(eks("node_groups", twice)).Warnings(), "Only the first launch_template block counts")
 }
 
+func TestAskingForWhatRancherWouldIgnoreFailsThePlan(t *testing.T) {
+	t.Parallel()
+	_, p := startHosted(t)
+	cluster := p.Create(clusterType, eks())
+	for name, value := range map[string]any{"secrets_encryption": true, "kms_key": "key", "region": "eu-west-1", "subnets": []string{"s"}, "imported": true} {
+		acctest.Contains(t, cluster.TryPlan(eks(name, value)).Diagnostics.Errors(), "eks_config_v2."+name, "only at creation", "terraform taint")
+	}
+	cluster.Plan(eks("kms_key", acctest.Unknown))
+	azure := p.Create(clusterType, with(aks(), "name", "azure"))
+	acctest.Equal(t, "the plan of one that is replaced", azure.Plan(with(aks("resource_group", "other", "dns_prefix", "other"), "name", "azure")).Action, acctest.Replace)
+}
+
 func TestANewEKSClusterNeedsANode(t *testing.T) {
 	t.Parallel()
 	r, p := startHosted(t)
@@ -142,7 +154,7 @@ func TestAnImportedHostedClusterIsSentOnlyWhatIsConfigured(t *testing.T) {
 			{"amazonCredentialSecret": credentialID, "displayName": "demo", "imported": true, "region": "r"},
 		},
 		"aksConfig": {
-			aks("imported", true),
+			aks("imported", true, "node_pools", nil, "network_plugin", "azure"),
 			{"azureCredentialSecret": credentialID, "clusterName": "demo", "imported": true, "resourceGroup": "g", "resourceLocation": "l"},
 		},
 		"gkeConfig": {
@@ -159,7 +171,7 @@ func TestAnImportedHostedClusterIsSentOnlyWhatIsConfigured(t *testing.T) {
 		})
 	}
 	_, p := startHosted(t)
-	acctest.Contains(t, p.Resource(clusterType).Validate(aks("imported", true)).Warnings(), "never sent: node_pools")
+	acctest.Contains(t, p.Resource(clusterType).Validate(aks("imported", true, "network_plugin", "azure")).Warnings(), "never sent: network_plugin.")
 	acctest.Contains(t, p.Resource(clusterType).Validate(with(aks(), "imported_config.private_registry_url", "r")).Errors(), "imported = true")
 }
 

@@ -44,8 +44,20 @@ func refuseRKE1(call *resource.Call) error {
 	return nil
 }
 
+// refuseRKE1Change stops a replacement, which would destroy a cluster that cannot be made again.
+func refuseRKE1Change(_ context.Context, diff *schema.ResourceDiff, _ any) error {
+	if diff.Id() != "" && diff.HasChanges(replacing()...) && asksForRKE1(diff) {
+		return fmt.Errorf("this change would destroy %q, which could not be made again: %w", diff.Id(), errRKE1)
+	}
+	return nil
+}
+
+func asksForRKE1(diff *schema.ResourceDiff) bool {
+	return !shared.IsZero(diff.Get("rke_config")) || diff.Get("cluster_template_id") != ""
+}
+
 func warnOfRKE1(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-	if diff.Id() == "" && (!shared.IsZero(diff.Get("rke_config")) || diff.Get("cluster_template_id") != "") {
+	if diff.Id() == "" && asksForRKE1(diff) {
 		shared.Warn(ctx, "An RKE1 cluster cannot be created", "The apply will fail: %v.", errRKE1)
 	}
 	return nil

@@ -34,6 +34,7 @@ func TestAnRKE1ClusterInAStateIsPlannedAndDestroyed(t *testing.T) {
 	cluster.Refresh()
 	acctest.Equal(t, "the version", cluster.State.Get("rke_config.0.kubernetes_version"), "v1.30.4-rancher1-1")
 	acctest.Contains(t, cluster.TryApply(with(config, "rke_config.kubernetes_version", "v1.31.1-rancher1-1")).Errors(), "left Rancher in 2.12")
+	acctest.Contains(t, cluster.TryPlan(with(config, "windows_prefered_cluster", true)).Diagnostics.Errors(), "could not be made again") //nolint:misspell // Rancher's spelling.
 	cluster.Destroy()
 	acctest.Equal(t, "the cluster", stored(r, made), nil)
 }

@@ -99,7 +99,7 @@ func (f Field) FullDescription() string {
 	}
 	add(spec.WriteOnlyFor != "", "No plan or state holds it. Needs Terraform or OpenTofu 1.11 or later.")
 	add(spec.Since != "", "Needs Rancher %s or later.", spec.Since)
-	add(spec.CreateOnly, "Rancher takes it only at creation: a later change earns a warning and has no effect.")
+	add(spec.CreateOnly, "Rancher takes it only at creation, so no change to it is ever planned.")
 	add(spec.ForceNew, "Changing it replaces the resource.")
 	add(spec.ForceNewWhile != "", "While `%s` is true, changing it replaces the resource.", spec.ForceNewWhile)
 	return strings.Join(parts, " ")

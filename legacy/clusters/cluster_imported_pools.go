@@ -1,0 +1,138 @@
+package clusters
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/shared"
+)
+
+// The state of an imported EKS, AKS or GKE cluster holds the pools that its configuration names. All others are left alone.
+
+const (
+	eksGroups = "eks_config_v2.0.node_groups"
+
+	// notePools says how a resource came by its pools. Without it, an AKS or GKE cluster's node_pools are never sent:
+	// its configuration may hold them to no effect, since rancher/rancher2 ignores them, and they would reshape live pools.
+	notePools    = "pools"
+	poolsFound   = "found"
+	poolsApplied = "applied"
+	// noteRemovedPools names the pools that were taken out, and that Rancher's view of the cloud still shows.
+	noteRemovedPools = "removed_pools"
+)
+
+// importedPools returns the block of an imported cluster and the path of its pools, or "" for any other cluster.
+func importedPools(values fields.Values) (block, path string) {
+	for block, pools := range map[string]string{"eks_config_v2": "node_groups", "aks_config_v2": "node_pools", "gke_config_v2": "node_pools"} {
+		if values.Bool(block + ".0.imported") {
+			return block, block + ".0." + pools
+		}
+	}
+	return "", ""
+}
+
+func poolNames(values fields.Values, path string) []string {
+	var names []string
+	for _, pool := range values.Objects(path) {
+		names = append(names, pool.String("name"))
+	}
+	return names
+}
+
+func viewCluster(call *resource.Call, cluster shared.Object) {
+	if _, path := importedPools(call.Values); path != "" {
+		shared.HideOtherPools(cluster, poolNames(call.Values, path))
+	}
+}
+
+// createCluster imports a cluster first and sends its pools then, once Rancher knows those that it has already.
+func createCluster(ctx context.Context, call *resource.Call) error {
+	block, path := importedPools(call.Planned)
+	if path == "" || shared.IsZero(call.Planned.Get(path)) {
+		return call.CreateObject(ctx)
+	}
+	first, second := *call, *call
+	first.Planned = call.Planned.Clone()
+	first.Planned.Object(block + ".0").Delete(path[len(block+".0."):])
+	second.Op, second.Prior = resource.OpUpdate, first.Planned
+
+	clusters, body := call.Clients.Clusters(), shared.Object{}
+	if err := first.Write(ctx, body); err != nil {
+		return err
+	}
+	cluster, err := clusters.Create(ctx, body)
+	if cluster == nil {
+		return err
+	}
+	if err == nil {
+		var withPools shared.Object
+		if withPools, err = clusters.Update(ctx, clusters.ID(cluster), func(current shared.Object) error { return second.Write(ctx, current) }); withPools != nil {
+			cluster = withPools
+		}
+	}
+	return errors.Join(err, call.SaveObject(ctx, clusters.ID(cluster), cluster))
+}
+
+func updateCluster(ctx context.Context, call *resource.Call) error {
+	clusters := call.Clients.Clusters()
+	_, path := importedPools(call.Prior)
+	clusters.HeldPools = slices.Concat(poolNames(call.Prior, path), call.Notes.Strings(noteRemovedPools))
+	cluster, err := clusters.Update(ctx, call.ID(), func(current shared.Object) error { return call.Write(ctx, current) })
+	if cluster == nil {
+		return err
+	}
+	return errors.Join(err, call.SaveObject(ctx, call.ID(), cluster))
+}
+
+func notePoolsOf(call *resource.Call, cluster shared.Object, values fields.Values) {
+	_, path := importedPools(values)
+	if path == "" {
+		return
+	}
+	had, has := poolNames(call.Prior, path), poolNames(values, path)
+	switch {
+	case call.Op == resource.OpCreate, call.Op == resource.OpUpdate && call.Notes[notePools] != nil && len(call.Config.Objects(path)) > 0:
+		call.Notes[notePools] = poolsApplied
+	case call.Op == resource.OpRead && call.Prior.String("name") == "":
+		call.Notes[notePools] = poolsFound
+	}
+	inCloud := shared.PoolsInCloud(cluster)
+	removed := slices.DeleteFunc(slices.Concat(had, call.Notes.Strings(noteRemovedPools)), func(name string) bool {
+		return slices.Contains(has, name) || !slices.Contains(inCloud, name)
+	})
+	if delete(call.Notes, noteRemovedPools); len(removed) > 0 {
+		call.Notes.Set(noteRemovedPools, removed)
+	}
+}
+
+// leavePools names the pools of an imported AKS or GKE cluster while they are not the configuration's to change.
+func leavePools(prior, config, notes fields.Values) []string {
+	block, path := importedPools(prior)
+	switch how := notes.String(notePools); {
+	case path == "", path == eksGroups, config.Object(block+".0") == nil:
+	case how == "", how == poolsFound && shared.IsZero(config.Get(path)):
+		return []string{path}
+	}
+	return nil
+}
+
+func warnOfUnsentPools(kinds fields.Object) schema.CustomizeDiffFunc {
+	return func(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
+		prior, config := kinds.Values(diff.GetRawState()), kinds.Values(diff.GetRawConfig())
+		block, path := importedPools(prior)
+		if path == "" || path == eksGroups || len(config.Objects(path)) == 0 || len(diff.GetChangedKeysPrefix(path)) > 0 {
+			return nil
+		}
+		if kinds[block].Spec().Fields.Changed("node_pools", prior.Object(block+".0"), config.Object(block+".0")) {
+			shared.Warn(ctx, "node_pools is held back, to keep the live pools",
+				"The state of %q comes from a provider that ignored the node_pools of an imported cluster, so they are not sent now. "+
+					"To have them take effect, run `terraform state rm` on the cluster, import it again, and read the plan.", diff.Id())
+		}
+		return nil
+	}
+}
