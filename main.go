@@ -6,6 +6,9 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
@@ -39,6 +42,21 @@ func serve(debug bool) error {
 	var options []tf6server.ServeOpt
 	if debug {
 		options = append(options, tf6server.WithManagedDebug())
+	} else {
+		followTerraform()
 	}
 	return tf6server.Serve(bridge.Address, func() tfprotov6.ProviderServer { return server }, options...)
+}
+
+// followTerraform leaves it to Terraform when this process ends. A cancelled CI job sends SIGTERM to the whole process
+// group, on which Terraform stops its providers in good order, so that what they have just made reaches the state.
+func followTerraform() {
+	signal.Ignore(syscall.SIGTERM)
+	parent := os.Getppid()
+	go func() {
+		for os.Getppid() == parent {
+			time.Sleep(time.Second)
+		}
+		os.Exit(1)
+	}()
 }

@@ -94,7 +94,7 @@ func newSetting(argument providerconfig.Argument, value attr.Value, getenv func(
 		s.text, s.env = getenv(argument.Env), argument.Env
 	}
 	// Configurations in use write "nil" for "not set".
-	if s.text = strings.TrimSpace(s.text); s.text == "nil" {
+	if s.text = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(s.text), "\ufeff")); s.text == "nil" {
 		return setting{name: argument.Name}
 	}
 	return s

@@ -101,6 +101,7 @@ func TestInputAsPeopleTypeIt(t *testing.T) {
 		"CRLF":             {"ca_certs": strings.ReplaceAll(r.CACerts, "\n", "\r\n")},
 		"indented heredoc": {"ca_certs": "    " + strings.ReplaceAll(r.CACerts, "\n", "\n    ")},
 		"byte order mark":  {"ca_certs": "\ufeff" + r.CACerts},
+		"joined files":     {"ca_certs": "\ufeff" + r.CACerts + "\ufeff" + r.CACerts, "api_url": "\ufeff" + r.URL + "\r\n"},
 		"insecure wins":    {"ca_certs": other, "insecure": true},
 		"token newline":    {"token_key": r.Token + "\n"},
 		"key pair":         {"token_key": "", "access_key": id + "\n", "secret_key": secret + "\r\n"},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,12 +24,22 @@ func parseProxyURL(text string) (*url.URL, error) {
 	return parseOrigin(text, "http", "https", "socks5", "socks5h")
 }
 
+// mistypedScheme also matches one that is right.
+var mistypedScheme = regexp.MustCompile(`(?i)^(https?|socks5h?)([:;]*[/\\]+|:)`)
+
 // parseOrigin reads a URL as far as its path. The first scheme is the one to
 // suggest. No error quotes more than the host, since a URL can hold a password.
 func parseOrigin(text string, schemes ...string) (*url.URL, error) {
 	scheme, rest, hasScheme := strings.Cut(text, "://")
 	if !hasScheme {
 		rest = text
+	}
+	if typo := mistypedScheme.FindString(text); typo != "" && !strings.EqualFold(typo, scheme+"://") {
+		right, err := parseOrigin(strings.TrimRight(typo, `:;/\`)+"://"+text[len(typo):], schemes...)
+		if err != nil {
+			return nil, err
+		}
+		return nil, fmt.Errorf("has \"%s\" where it needs \"%s://\": write \"%[2]s://%s\"", typo, right.Scheme, right.Host)
 	}
 	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
 		rest = rest[:end]

@@ -6,6 +6,15 @@ import (
 	"testing"
 )
 
+func TestAMistypedSchemeIsNamed(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{"https:/host", "https//host/v3", "https:host", `https:\\host`, "https;//host", "https:///host"} {
+		if _, err := parseAPIURL(text); err == nil || !strings.HasSuffix(err.Error(), `write "https://host"`) {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
 // What is accepted is a bare origin that reads as itself, and no error shows a password.
 func FuzzParseAPIURL(f *testing.F) {
 	for _, seed := range []string{

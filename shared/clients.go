@@ -18,7 +18,7 @@ import (
 	"time"
 )
 
-// DefaultTimeout bounds the retries of one call when Config.Timeout is zero.
+// DefaultTimeout bounds one request, and the retries of one call, when Config.Timeout is zero.
 const DefaultTimeout = 120 * time.Second
 
 // maxIdleConnections keeps a connection for each of Terraform's parallel

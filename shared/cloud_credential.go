@@ -15,7 +15,7 @@ type CloudCredentials struct {
 // CloudCredentials returns the store for the credentials of a driver, such as "amazonec2".
 func (c *Clients) CloudCredentials(driver string) CloudCredentials {
 	col := c.Management("cloudCredentials")
-	col.resend = []string{"name", driver + "credentialConfig"}
+	col.resend = []string{"name", "annotations", driver + "credentialConfig"}
 	col.busy = func(e *Error) bool {
 		// The first trails a driver's activation, and the second a cluster's deletion.
 		return strings.Contains(e.Message, "a Config field must be set") || credentialInUse(e)

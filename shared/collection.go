@@ -37,6 +37,10 @@ type Collection struct {
 	// cluster is set when the collection lives under a cluster's own paths.
 	cluster string
 	steve   bool
+	// owner is the cluster with which the objects are deleted, where their ids do not say.
+	owner string
+	// needsNoAgent is set for what has a cluster's path and is stored in Rancher's own.
+	needsNoAgent bool
 
 	// idPrefix stands before Rancher's id in the state, and importPrefix
 	// before that in an import id.
@@ -49,8 +53,11 @@ type Collection struct {
 	witness func(ctx context.Context, id string) error
 	// unique names the v3 fields that find the object that a create made or collided with.
 	unique []string
-	// resend names the v3 fields that every update must carry.
+	// resend names the v3 fields that every update must carry. Where Rancher stores a field
+	// as an annotation, those include "annotations", or it would take that one for all there are.
 	resend []string
+	// together names the v3 fields of which an update must carry all or none.
+	together []string
 	// busy recognises a refused write that passes within seconds.
 	busy func(*Error) bool
 }
@@ -72,6 +79,8 @@ func (c *Clients) inProject(projectID, plural string) Collection {
 	col := c.Management(plural)
 	col.path = Path("v3", "projects", projectID, strings.ToLower(plural))
 	col.cluster, _, _ = strings.Cut(projectID, ":")
+	col.resend = []string{"annotations"}
+	col.owner, col.needsNoAgent = col.cluster, !strings.HasPrefix(plural, "namespaced")
 	return col
 }
 
@@ -123,8 +132,12 @@ func (col Collection) get(ctx context.Context, id string, rules retryRules) (Obj
 	return got.object, nil
 }
 
-func (col Collection) call(ctx context.Context, r request, rules retryRules) (*reply, error) {
-	return col.clients.call(ctx, r, col.rules(ctx, rules))
+func (col Collection) call(ctx context.Context, r request, rules retryRules) (got *reply, err error) {
+	err = col.whileConnected(ctx, func(ctx context.Context) error {
+		got, err = col.clients.call(ctx, r, col.rules(ctx, rules))
+		return err
+	})
+	return got, err
 }
 
 // rules adds what holds for every request to this collection.
@@ -133,26 +146,13 @@ func (col Collection) rules(ctx context.Context, rules retryRules) retryRules {
 	return rules
 }
 
-// unlessClusterGone ends the retries of a request into a cluster that has been deleted.
-func (col Collection) unlessClusterGone(ctx context.Context, err error) error {
-	e := AsError(err)
-	// To a non-admin, a missing cluster's proxy answers an empty 401.
-	suspect := e.clusterAway() || e.Status == http.StatusUnauthorized && !e.structured
-	if col.cluster == "" || !suspect {
-		return err
-	}
-	_, clusterErr := col.clients.Management("clusters").get(ctx, col.cluster, retryRules{})
-	if AsError(clusterErr).notFound() {
-		return finalError{fmt.Errorf("%w: its cluster %q does not", ErrGone, col.cluster)}
-	}
-	return col.unlessLongAway(ctx, err)
-}
-
 // missing is the one place that decides whether a failure means "gone".
 func (col Collection) missing(ctx context.Context, id string, err error) error {
 	switch e := AsError(err); {
 	case e.notFound():
 		return fmt.Errorf("%w: %w", ErrGone, err)
+	case (e.Refused(http.StatusForbidden) || e.UnknownType() && col.steve) && col.wentWithCluster(ctx, id):
+		return fmt.Errorf("%w, as its cluster does not: %w", ErrGone, err)
 	case e.Refused(http.StatusForbidden):
 		return col.forbidden(ctx, id, err)
 	case e.UnknownType() && col.steve:

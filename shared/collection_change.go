@@ -37,7 +37,13 @@ func (col Collection) put(ctx context.Context, id string, change func(Object) er
 		}
 		body := wanted
 		if !col.steve {
-			body = col.changedFields(current, wanted)
+			if current, err = col.patch(ctx, id, current, wanted); err != nil {
+				return err
+			}
+			if body = col.changedFields(current, wanted); SameJSON(current, wanted) {
+				result, err = col.get(ctx, id, retryRules{})
+				return err
+			}
 		}
 		got, err := col.clients.send(ctx, request{method: http.MethodPut, path: col.objectPath(id), body: body, expect: col.is(id)})
 		if err != nil {
@@ -70,6 +76,13 @@ func (col Collection) changedFields(current, wanted Object) Object {
 			body[key] = value
 		}
 	}
+	if slices.ContainsFunc(col.together, func(key string) bool { _, sent := body[key]; return sent }) {
+		for _, key := range col.together {
+			body.Set(key, wanted[key])
+			// Rancher's own count, which a stale copy must not overwrite.
+			body.Delete(key + ".usedLimit")
+		}
+	}
 	return body
 }
 
@@ -95,7 +108,7 @@ func (col Collection) Delete(ctx context.Context, id string) error {
 	switch e := AsError(err); {
 	case errors.Is(err, ErrGone), e.notFound():
 		return nil
-	case e.Refused(http.StatusForbidden):
+	case e.Refused(http.StatusForbidden), e.UnknownType():
 		// Only a read can tell "may not delete" from "already gone".
 		if _, getErr := col.Get(ctx, id); errors.Is(getErr, ErrGone) {
 			return nil
@@ -112,11 +125,41 @@ func (col Collection) Delete(ctx context.Context, id string) error {
 // awaitGone waits out the finalizers of an object whose deletion Rancher has
 // accepted. Its owner's rights go with it, so here a refusal means gone.
 func (col Collection) awaitGone(ctx context.Context, id string) error {
-	return col.clients.Wait(ctx, fmt.Sprintf("the deletion of %q", id), func(ctx context.Context) (bool, string, error) {
+	err := col.clients.Wait(ctx, fmt.Sprintf("the deletion of %q", id), func(ctx context.Context) (bool, string, error) {
 		object, err := col.get(ctx, id, retryRules{})
-		if e := AsError(err); errors.Is(err, ErrGone) || e.notFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
+		if e := AsError(err); errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) || e.notFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
 			return true, "", nil
 		}
 		return false, object.progress(), err
 	})
+	if errors.Is(err, ErrTimeout) {
+		return fmt.Errorf("%w%s", err, col.finalizers(ctx, id))
+	}
+	return err
+}
+
+// finalizers says what holds a deletion up, if this user may see that. Only the v1 API shows it.
+func (col Collection) finalizers(ctx context.Context, id string) string {
+	v1, shown := col.inV1()
+	if !col.steve {
+		id = v1ID(id)
+	}
+	if !shown {
+		return ""
+	}
+	got, err := col.clients.send(ctx, request{method: http.MethodGet, path: v1.objectPath(id), within: adviceTimeout})
+	if err != nil {
+		return ""
+	}
+	names := slices.Concat(got.object.Strings("metadata.finalizers"), got.object.Strings("spec.finalizers"))
+	if len(names) == 0 {
+		return ""
+	}
+	text := ". It is held by the finalizers " + strings.Join(names, ", ") + ", and goes when their controllers have finished"
+	for _, name := range names {
+		if strings.HasPrefix(name, "clusterscoped.controller.cattle.io/") {
+			return text + ". One that ends in a cluster's id waits for that cluster: reconnect it, or finish its removal"
+		}
+	}
+	return text
 }

@@ -64,7 +64,11 @@ func (col Collection) post(ctx context.Context, body Object) (Object, error) {
 		},
 	}
 	r := request{method: http.MethodPost, path: col.path, body: body, expect: hasID}
-	object, err := col.clients.callOnce(ctx, r, col.rules(ctx, rules), find)
+	var object Object
+	err := col.whileConnected(ctx, func(ctx context.Context) (err error) {
+		object, err = col.clients.callOnce(ctx, r, col.rules(ctx, rules), find)
+		return err
+	})
 	if e := AsError(err); e.Code == "AlreadyExists" || e.Code == "NotUnique" {
 		return nil, col.alreadyExists(ctx, body, err)
 	}

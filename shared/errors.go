@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,11 +30,14 @@ type Error struct {
 	// Code and Message are Rancher's; a reply in plain text gives only a Message.
 	Code, Message string
 
+	// shown is Message without even the secrets that are as short as words.
+	shown      string
 	request    string
 	field      string
 	structured bool // the body was Rancher's or Kubernetes' own error object
 	stamped    bool // the reply carried Rancher's own header
 	retryAfter time.Duration
+	sent       time.Time
 	hint       string
 }
 
@@ -55,7 +59,7 @@ func (e *Error) Error() string {
 		text += " on field " + e.field
 	}
 	if e.Message != "" {
-		text += ": " + e.Message
+		text += ": " + cmp.Or(e.shown, e.Message)
 	}
 	if e.hint != "" {
 		text += ". " + e.hint
@@ -75,16 +79,17 @@ func newError(ctx context.Context, request string, r *reply) *Error {
 	switch parsed := json.Unmarshal(r.body, &body) == nil; {
 	case parsed && body.String("type") == "error":
 		e.structured, e.Code, e.field = true, body.String("code"), body.String("fieldName")
-		e.Message = Redact(ctx, body.String("message"))
+		e.Message = redactLong(ctx, body.String("message"))
 	case parsed && body.String("kind") == "Status":
 		e.structured, e.Code = true, body.String("reason")
-		e.Message = Redact(ctx, body.String("message"))
+		e.Message = redactLong(ctx, body.String("message"))
 	case r.status < http.StatusMultipleChoices && strings.HasPrefix(text, "{"):
 		// Somebody's object, whole or cut short: it may hold secrets that we cannot name.
 		e.Message = "the body is not the JSON object that was asked for"
 	default:
-		e.Message = excerpt(Redact(ctx, text))
+		e.Message = excerpt(redactLong(ctx, text))
 	}
+	e.shown = Redact(ctx, e.Message)
 	return e
 }
 

@@ -33,7 +33,7 @@ func (c *Clients) Namespaces(projectID string) Namespaces {
 	n := Namespaces{Collection: c.inCluster(cluster, "namespaces"), project: projectOnWire(projectID)}
 	n.ready, n.witness = isActive, n.probe
 	// In a project with a quota, Rancher puts the project's defaults in place of what an update leaves out.
-	n.resend = []string{ownQuota, containerLimit}
+	n.resend = []string{ownQuota, containerLimit, "annotations"}
 	n.importID = func(namespace Object) string { return n.present(namespace).String("projectId") + "." + n.ID(namespace) }
 	return n
 }

@@ -47,14 +47,11 @@ func (c *Clients) sendToOwnCluster(ctx context.Context, cluster string, r reques
 
 // requireStanding makes one attempt to see that a cluster's removal has not begun.
 func (c *Clients) requireStanding(ctx context.Context, id string) error {
-	clusters := c.Management("clusters")
-	got, err := c.send(ctx, request{method: http.MethodGet, path: clusters.objectPath(id), expect: clusters.is(id)})
+	cluster, err := c.lookAtCluster(ctx, id)
 	switch {
-	case AsError(err).notFound():
-		return finalError{fmt.Errorf("%w: its cluster %q does not", ErrGone, id)}
 	case err != nil:
 		return err
-	case got.object.String("removed") != "" || got.object.State() == "removing":
+	case cluster.String("removed") != "" || cluster.State() == "removing":
 		return finalError{clusterAwayError{fmt.Errorf("cluster %q %w, and Rancher would answer from the cluster \"local\" in its place", id, ErrClusterRemoving)}}
 	}
 	return nil

@@ -28,7 +28,7 @@ func (c *Clients) Registries(projectID, namespace string) ProjectSecrets {
 func (c *Clients) Certificates(projectID, namespace string) ProjectSecrets {
 	s := c.projectSecrets(projectID, namespace, "certificates")
 	// Rancher checks the pair only when it is given both halves.
-	s.resend = []string{"certs"}
+	s.resend = append(s.resend, "certs")
 	return s
 }
 

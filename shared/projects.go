@@ -26,7 +26,7 @@ type Projects struct {
 // Projects returns the store of projects.
 func (c *Clients) Projects() Projects {
 	col := c.Management("projects")
-	col.unique, col.resend = []string{"clusterId", "name"}, []string{projectQuota, defaultQuota}
+	col.unique, col.together = []string{"clusterId", "name"}, []string{projectQuota, defaultQuota}
 	col.ready = isActive
 	return Projects{Collection: col}
 }
@@ -64,8 +64,6 @@ func (p Projects) Update(ctx context.Context, id string, change func(Object) err
 		if err := change(project); err != nil || SameJSON(before, project) {
 			return err
 		}
-		// Rancher's own count, which a stale copy must not overwrite.
-		project.Delete(projectQuota + ".usedLimit")
 		for _, quota := range []string{projectQuota, defaultQuota} {
 			if project[quota] != nil && project.Object(quota+".limit") == nil {
 				project[quota] = nil

@@ -21,6 +21,12 @@ func (c *Clients) ProvisioningClusters() ProvisioningClusters {
 	return ProvisioningClusters{Collection: c.Kubernetes("local", "provisioning.cattle.io.clusters")}
 }
 
+// Get implements Store.
+func (s ProvisioningClusters) Get(ctx context.Context, id string) (Object, error) {
+	s.owner = s.V3ID
+	return s.Collection.Get(ctx, id)
+}
+
 // Create implements Store. It waits until the v3 cluster can be used and, if there are machine pools, for the machines.
 func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
@@ -121,6 +127,7 @@ func ClusterCA(cluster Object) string {
 
 // Delete implements Store. The name is free again only once the v3 cluster has gone too.
 func (s ProvisioningClusters) Delete(ctx context.Context, id string) error {
+	s.owner = s.V3ID
 	if err := s.Collection.Delete(ctx, id); err != nil || s.V3ID == "" {
 		return err
 	}

@@ -1,18 +1,22 @@
 package shared
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 type secretsKey struct{}
 
-// These keep values such as "1" or "admin", and lines such as "enabled: true", from blanking ordinary words.
 const (
-	shortestSecret     = 6
+	// shortestSecret is the least that is blanked even inside a word.
+	shortestSecret = 6
+	// shortestSecretLine keeps a line such as "enabled: true" from blanking ordinary text.
 	shortestSecretLine = 20
 )
 
@@ -25,35 +29,79 @@ func WithSecrets(ctx context.Context, secrets ...string) context.Context {
 
 // Redact blanks the secrets of ctx in text, in the spellings that a request gives them.
 func Redact(ctx context.Context, text string) string {
+	text = redactLong(ctx, text)
 	secrets, _ := ctx.Value(secretsKey{}).([]string)
-	var spellings []string
-	for _, secret := range secrets {
-		spellings = append(spellings, spellingsOf(secret)...)
-		// Some arguments are base64 of what is sent.
-		if decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(secret)); err == nil {
-			spellings = append(spellings, spellingsOf(string(decoded))...)
+	for _, spelling := range spellingsOf(secrets) {
+		if len(spelling) < shortestSecret {
+			text = blankWord(text, spelling)
 		}
-	}
-	// Longest first, or a secret that holds another would be left half shown.
-	slices.SortFunc(spellings, func(a, b string) int { return len(b) - len(a) })
-	for _, spelling := range spellings {
-		text = strings.ReplaceAll(text, spelling, "(hidden)")
 	}
 	return text
 }
 
-func spellingsOf(secret string) []string {
-	trimmed := strings.TrimSpace(secret)
-	if len(trimmed) < shortestSecret {
-		return nil
+const hidden = "(hidden)"
+
+// neverSecret matches what a short secret would only deface: the name of one of our requests, and an earlier blank.
+var neverSecret = regexp.MustCompile(`\b(?:GET|POST|PUT|PATCH|DELETE) https?://[^\s@]+:(?:\s|$)|\(hidden\)`)
+
+// blankWord blanks a secret that is as short as a word wherever it is not part of a longer one.
+func blankWord(text, word string) string {
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(text) && (text[i] >= '0' && text[i] <= '9' || text[i]|' ' >= 'a' && text[i]|' ' <= 'z')
 	}
-	quoted, _ := json.Marshal(trimmed) //nolint:errchkjson // A string always encodes.
-	spellings := []string{trimmed, string(quoted[1 : len(quoted)-1]), base64.StdEncoding.EncodeToString([]byte(secret))}
-	// A key's lines stay whole however its line breaks are written.
-	for line := range strings.Lines(trimmed) {
-		if line = strings.TrimSpace(line); len(line) >= shortestSecretLine {
-			spellings = append(spellings, line)
+	var out strings.Builder
+	spared := neverSecret.FindAllStringIndex(text, -1)
+	for i := 0; i < len(text); i++ {
+		switch {
+		case len(spared) > 0 && i >= spared[0][0]:
+			out.WriteString(text[i:max(i, spared[0][1])])
+			i, spared = max(i, spared[0][1])-1, spared[1:]
+		// In JSON, a line break before the secret ends in a letter.
+		case strings.HasPrefix(text[i:], word) && (!inWord(i-1) || !inWord(i) || i > 1 && text[i-2] == '\\') && (!inWord(i+len(word)) || !inWord(i+len(word)-1)):
+			out.WriteString(hidden)
+			i += len(word) - 1
+		default:
+			out.WriteByte(text[i])
 		}
 	}
-	return spellings
+	return out.String()
+}
+
+// redactLong is Redact for the secrets that no word of Rancher's own can be, so that its messages can still be told apart.
+func redactLong(ctx context.Context, text string) string {
+	secrets, _ := ctx.Value(secretsKey{}).([]string)
+	for _, spelling := range spellingsOf(secrets) {
+		if len(spelling) >= shortestSecret {
+			text = strings.ReplaceAll(text, spelling, hidden)
+		}
+	}
+	return text
+}
+
+// spellingsOf returns the longest first, or a secret that holds another would be left half shown.
+func spellingsOf(secrets []string) []string {
+	var spellings []string
+	add := func(secret string) {
+		trimmed := strings.TrimSpace(secret)
+		if trimmed == "" {
+			return
+		}
+		quoted, _ := json.Marshal(trimmed) //nolint:errchkjson // A string always encodes.
+		spellings = append(spellings, trimmed, string(quoted[1:len(quoted)-1]), base64.StdEncoding.EncodeToString([]byte(secret)))
+		// A key's lines stay whole however its line breaks are written.
+		for line := range strings.Lines(trimmed) {
+			if line = strings.TrimSpace(line); len(line) >= shortestSecretLine {
+				spellings = append(spellings, line)
+			}
+		}
+	}
+	for _, secret := range secrets {
+		add(secret)
+		// Some arguments are base64 of what is sent.
+		if decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(secret)); err == nil && (len(decoded) >= shortestSecret || utf8.Valid(decoded)) {
+			add(string(decoded))
+		}
+	}
+	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(spellings)
 }

@@ -20,12 +20,13 @@ import (
 const (
 	// maxReplyBytes is the most that one reply may hold, once decompressed.
 	maxReplyBytes = 64 << 20
-	// longestRequest is one request's own deadline, unless `timeout` is short.
-	longestRequest = 60 * time.Second
-	maxRedirects   = 3
+	maxRedirects  = 3
 )
 
-var errReplyTooLarge = fmt.Errorf("the reply is larger than the limit of %d MiB", maxReplyBytes>>20)
+var (
+	errReplyTooLarge = fmt.Errorf("the reply is larger than the limit of %d MiB", maxReplyBytes>>20)
+	errNoAnswer      = errors.New("no answer within")
+)
 
 // RANCHER_CLIENT_DEBUG makes norman print whole bodies, secrets included.
 func init() { clientbase.Debug = false }
@@ -102,8 +103,7 @@ func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
 	}
 	name := r.method + " " + withoutUserinfo(target)
 
-	// Half the timeout at most, so that a request that hangs can be tried again.
-	deadline := min(cmp.Or(r.within, longestRequest), s.Timeout/2)
+	deadline, sent := min(cmp.Or(r.within, s.Timeout), s.Timeout), time.Now()
 	attempt, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	trip := &roundTrip{ctx: attempt, server: s, stream: r.stream}
@@ -129,7 +129,7 @@ func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
 	case got == nil && ctx.Err() != nil:
 		return nil, fmt.Errorf("%s: %w", name, context.Cause(ctx))
 	case got == nil && attempt.Err() != nil:
-		return nil, &brokenError{fmt.Errorf("%s: no answer within %s", name, deadline)}
+		return nil, &brokenError{fmt.Errorf("%s: %w %s", name, errNoAnswer, deadline)}
 	case got == nil:
 		return nil, transportError(name, s, err)
 	case got.status == http.StatusOK && r.text,
@@ -138,6 +138,7 @@ func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
 		return got, nil
 	}
 	e := newError(ctx, name, got)
+	e.sent = sent
 	switch {
 	case e.Refused(http.StatusUnauthorized) && cred.Token != "":
 		e.hint = unauthorizedHint(cred.Source)

@@ -97,7 +97,7 @@ func (e finalError) Unwrap() error { return e.error }
 // retry runs attempt until it succeeds, fails for good, or has used its time.
 func (c *Clients) retry(ctx context.Context, rules retryRules, attempt func() error) error {
 	started, pauses, serverErrors := time.Now(), newBackOff(), 0
-	timeout := c.config().Timeout
+	timeout, hung := c.config().Timeout, false
 	for {
 		err := attempt()
 		if err != nil && rules.review != nil {
@@ -106,6 +106,10 @@ func (c *Clients) retry(ctx context.Context, rules retryRules, attempt func() er
 		var final finalError
 		if err == nil || errors.As(err, &final) || ctx.Err() != nil {
 			return err
+		}
+		if errors.Is(err, errNoAnswer) && !hung {
+			// One request may take the whole timeout, and the first that does leaves the retries theirs.
+			started, hung = time.Now(), true
 		}
 		var budget time.Duration
 		switch e := AsError(err); {

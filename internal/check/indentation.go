@@ -7,10 +7,13 @@ import (
 
 var indentation = regexp.MustCompile(`(?m)^[ \t]+`)
 
+// withoutMarks takes the byte order marks out of PEM text, which has one for each file that was joined into it.
+func withoutMarks(text string) string { return strings.ReplaceAll(text, "\ufeff", "") }
+
 // Unindent takes the space around each line, carriage returns included, out of PEM text.
 func Unindent(text string) string {
 	var lines []string
-	for line := range strings.Lines(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))) {
+	for line := range strings.Lines(strings.TrimSpace(withoutMarks(text))) {
 		lines = append(lines, strings.TrimSpace(line))
 	}
 	return strings.Join(lines, "\n")
@@ -21,7 +24,7 @@ func UnindentPEM(text string) string {
 	if !strings.Contains(text, "-----BEGIN") {
 		return text
 	}
-	return indentation.ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "")
+	return indentation.ReplaceAllString(withoutMarks(text), "")
 }
 
 // SamePEM reports whether two texts differ only in the space around their lines.

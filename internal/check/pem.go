@@ -23,7 +23,7 @@ func ParseCertificates(text string) ([]*x509.Certificate, error) {
 	}
 	var clean strings.Builder
 	begins, ends := 0, 0
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(withoutMarks(text)) {
 		if line = strings.TrimSpace(line); line == "" || strings.HasPrefix(line, "#") {
 			continue
 		}

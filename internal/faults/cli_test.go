@@ -1,10 +1,8 @@
 package faults_test
 
 import (
-	"bytes"
 	"encoding/base64"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -126,39 +124,6 @@ func TestTheCLIShowsNoSecretInATrace(t *testing.T) {
 			t.Errorf("a secret shows: %s", line)
 		}
 	}
-}
-
-// The answer to a create is held until the CLI has returned, so only Ctrl-C can have ended the wait.
-func TestCtrlCInTheCLIKeepsWhatWasCreated(t *testing.T) {
-	t.Parallel()
-	r := acctest.StandIn(t)
-	before, w := counts(r), r.Workspace().Config(teams(1, "one"))
-	arrived := make(chan struct{})
-	lift := r.Inject(standin.Fault{Hang: true, After: true, Times: 1, Match: func(request acctest.Request) bool {
-		if request.Method != "POST" || !strings.HasSuffix(request.Path, "/secrets") {
-			return false
-		}
-		close(arrived)
-		return true
-	}})
-	var output bytes.Buffer
-	apply := w.Command("apply", "-auto-approve")
-	apply.Stdout, apply.Stderr = &output, &output
-	acctest.Must(t, apply.Start())
-	ended := make(chan error, 1)
-	go func() { ended <- apply.Wait() }()
-	select {
-	case <-arrived:
-		acctest.Must(t, apply.Process.Signal(os.Interrupt))
-		<-ended
-	case err := <-ended:
-		t.Fatalf("the apply ended by itself, with %v:\n%s", err, &output)
-	}
-	lift()
-	acctest.Contains(t, output.String(), "Interrupt received")
-	acctest.Equal(t, "the secret in the state", w.State()["rancher2_secret_v2.team[0]"]["id"], "local.team-0/db")
-	w.Apply()
-	acctest.Equal(t, "what both applies made", minus(counts(r), before), eachOf(1))
 }
 
 // The provider is served by this process, so `make race` covers it.

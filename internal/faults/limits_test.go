@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/standin"
@@ -76,4 +77,32 @@ func TestCACertsPastTheLimitAreRefused(t *testing.T) {
 	r.Provider(values{"ca_certs": strings.Repeat(r.CACerts, 1<<20/len(r.CACerts))}).Data("rancher2_setting", values{"name": "server-url"})
 	_, diags := acctest.Configure(t, r.Env, values{"ca_certs": strings.Repeat(r.CACerts, 2<<20/len(r.CACerts)+1)})
 	acctest.Contains(t, diags.Errors(), "ca_certs is larger than the limit of 2 MiB")
+}
+
+// A secret that is one of Rancher's own words is blanked, and Rancher is understood all the same.
+func TestAShortSecretIsNotPrinted(t *testing.T) {
+	t.Parallel()
+	r := acctest.StandIn(t)
+	config := values{"cluster_id": "local", "name": "short", "data": values{"pin": "zq7", "word": "been"}}
+	lift := r.Inject(standin.Fault{Status: 422, Echo: true, Match: acctest.On("POST", "secrets")})
+	for _, text := range []string{"zq7", "enE3"} {
+		if said := r.Provider().Resource("rancher2_secret_v2").TryApply(config).Errors(); strings.Contains(said, text) || !strings.Contains(said, "(hidden)") {
+			t.Errorf("%s shows, or nothing was echoed: %s", text, said)
+		}
+	}
+	lift()
+	secret := r.Provider().Create("rancher2_secret_v2", config)
+	r.Inject(standin.Fault{Status: 409, Times: 1, Match: acctest.On("PUT", "secrets")})
+	secret.Apply(acctest.With(config, "labels", values{"a": "b"}))
+}
+
+func TestOneRequestMayTakeTheWholeTimeout(t *testing.T) {
+	t.Parallel()
+	for timeout, latency := range map[any]time.Duration{nil: 100 * time.Second, "10m": 9 * time.Minute} {
+		inBubble(t, func(t *testing.T) {
+			r := acctest.StandIn(t, standin.Options{InMemory: true, Latency: latency})
+			setting := r.Provider(values{"timeout": timeout}).Data("rancher2_setting", values{"name": "server-url"})
+			acctest.Equal(t, "the name and the requests", []any{setting["name"], len(r.Requests())}, []any{"server-url", 1})
+		})
+	}
 }

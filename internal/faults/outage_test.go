@@ -42,8 +42,8 @@ func tenAtATime(jobs int, work func(i int)) []time.Duration {
 
 func TestADeadClusterDoesNotHoldUpTheOthers(t *testing.T) {
 	t.Parallel()
-	// One type of each half.
-	for _, typeName := range []string{"rancher2_secret_v2", "rancher2_config_map_v2"} {
+	// One type of each half, and one of the API that holds a request longest.
+	for _, typeName := range []string{"rancher2_secret_v2", "rancher2_config_map_v2", "rancher2_namespace"} {
 		inBubble(t, func(t *testing.T) {
 			// The dead cluster's resources come first, and take every slot three times over.
 			const last = 30
@@ -51,7 +51,11 @@ func TestADeadClusterDoesNotHoldUpTheOthers(t *testing.T) {
 			p := r.Provider()
 			dead, live := connectedCluster(r, p, "dead"), connectedCluster(r, p, "live")
 			config := func(i int, value string) values {
-				return values{"cluster_id": map[bool]string{false: dead, true: live}[i == last], "name": fmt.Sprint("n", i), "data": values{"key": value}}
+				cluster := map[bool]string{false: dead, true: live}[i == last]
+				if typeName == "rancher2_namespace" {
+					return values{"project_id": cluster + ":", "name": fmt.Sprint("n", i), "labels": values{"key": value}}
+				}
+				return values{"cluster_id": cluster, "name": fmt.Sprint("n", i), "labels": values{"key": value}, "data": values{"key": value}}
 			}
 			var all []*acctest.Resource
 			for i := range last + 1 {
@@ -60,14 +64,15 @@ func TestADeadClusterDoesNotHoldUpTheOthers(t *testing.T) {
 			r.KillCluster(dead)
 
 			said := make([]acctest.Diagnostics, len(all))
-			if took := tenAtATime(len(all), func(i int) { said[i] = all[i].TryRefresh() })[last]; took > 15*time.Second {
+			if took := tenAtATime(len(all), func(i int) { said[i] = all[i].TryRefresh() })[last]; took > 11*time.Second {
 				t.Errorf("the live cluster was refreshed after %s", took)
 			}
 			for i, instance := range all[:last] {
-				acctest.Equal(t, "the errors and the data", []any{said[i].Errors(), instance.State["data"]}, []any{"", values{"key": "before"}})
+				acctest.Equal(t, "the errors and the data", []any{said[i].Errors(), instance.State.StringMap("labels")["key"]}, []any{"", "before"})
 				acctest.Contains(t, said[i].Warnings(), "not connected", dead)
 			}
-			acctest.Contains(t, p.Resource(typeName).TryImport(dead+".default/n0").Errors(), "lost connection")
+			importID := map[bool]string{false: ".default/n0", true: ".n0"}[typeName == "rancher2_namespace"]
+			acctest.Contains(t, p.Resource(typeName).TryImport(dead+importID).Errors(), "has been away")
 
 			p.Forget()
 			update := func(i int) { said[i] = all[i].TryApply(config(i, "after")) }
@@ -78,7 +83,7 @@ func TestADeadClusterDoesNotHoldUpTheOthers(t *testing.T) {
 			if took := tenAtATime(len(all), update)[last]; took > 11*time.Minute {
 				t.Errorf("the live cluster's turn came after %s, which is more than one timeout", took)
 			}
-			acctest.Contains(t, said[last-1].Errors(), "lost connection", dead)
+			acctest.Contains(t, said[last-1].Errors(), "has been away", dead)
 
 			r.ConnectCluster(dead, "k3s")
 			all[0].Apply(config(0, "after"))

@@ -33,7 +33,7 @@ func Arguments() []Argument {
 		{Name: "insecure", Type: Bool, Env: "RANCHER_INSECURE", Description: "Accept any certificate from Rancher. It wins over `ca_certs`, and is `false` when unset."},
 		{Name: "bootstrap", Type: Bool, Env: "RANCHER_BOOTSTRAP", Description: "Use this provider for `rancher2_bootstrap`, with no credential. It is `false` when unset."},
 		{Name: "proxy_url", Env: "RANCHER_PROXY_URL", Description: "HTTP, HTTPS or SOCKS5 proxy for every request. When unset, `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` apply."},
-		{Name: "timeout", Description: "How long one call is retried while Rancher is unavailable, such as `5m`. One request may take half of it, and a minute at most. Defaults to `120s`."},
+		{Name: "timeout", Description: "How long one request may take, and how long a call is retried while Rancher is unavailable, such as `5m`. Defaults to `120s`."},
 		{Name: "retries", Type: Int, Description: "Has no effect. Unset by default.", Deprecated: "retries has no effect: use timeout."},
 	}
 	for i, argument := range arguments {

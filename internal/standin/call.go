@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // call is one request on its way through the server.
@@ -133,7 +134,10 @@ func (c *call) dispatch() *reply {
 	case cluster != "local" && !c.can("get", "management.cattle.io", "clusters", cluster, scope{cluster: cluster}):
 		return respond(http.StatusUnauthorized, nil)
 	case !c.connected(cluster):
-		return respond(http.StatusInternalServerError, "lost connection to cluster: failed to find Session for client stv-cluster-"+cluster)
+		// pkg/api/steve/proxy/proxy.go dials 15 times, a second apart.
+		refusal := respond(http.StatusInternalServerError, "lost connection to cluster: failed to find Session for client stv-cluster-"+cluster)
+		refusal.hold = 14 * time.Second
+		return refusal
 	}
 	if answer := c.serveRoutes(false, rest); answer != nil {
 		return answer

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 )
 
 // reply is an answer. One with a code is an error, which is written in the style of the API that was called.
@@ -12,6 +13,8 @@ type reply struct {
 	// body is encoded as JSON, except that a string is plain text, []byte is sent as it is, and nil is empty.
 	body   any
 	header http.Header
+	// hold is how long Rancher takes over it: see Options.SlowRefusals.
+	hold time.Duration
 
 	code, message, fieldName string
 }

@@ -31,6 +31,8 @@ type Options struct {
 	Lag time.Duration
 	// RightsLag is how long rights trail their binding or namespace: 150 ms by default, none if negative.
 	RightsLag time.Duration
+	// SlowRefusals has a request for a disconnected cluster held for 14 seconds or more, as by Rancher. InMemory implies it.
+	SlowRefusals bool
 	// BootstrapPassword is the admin's first password, "first-boot-password" by default.
 	BootstrapPassword string
 	// Port is the loopback port to listen on, a free one by default.
@@ -63,6 +65,7 @@ type Server struct {
 
 	http    *http.Server
 	latency time.Duration
+	slow    bool
 	zippers sync.Pool
 	pipes   *pipes
 
@@ -98,6 +101,7 @@ func Start(options Options) (*Server, error) {
 		CACerts:           string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})),
 		BootstrapPassword: options.BootstrapPassword,
 		latency:           options.Latency,
+		slow:              options.SlowRefusals || options.InMemory,
 	}
 	s.pipes, _ = listener.(*pipes)
 	s.world = newWorld(options, s.URL, s.CACerts)

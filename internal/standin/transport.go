@@ -110,6 +110,13 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	if fault == nil || fault.After {
 		answer = s.carryOut(c)
 	}
+	if s.slow && answer.hold > 0 {
+		select {
+		case <-time.After(answer.hold):
+		case <-r.Context().Done():
+			panic(http.ErrAbortHandler)
+		}
+	}
 	switch {
 	case fault == nil:
 	case fault.Hang:

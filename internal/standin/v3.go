@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -53,7 +54,7 @@ func (c *call) serveV3(segments []string) *reply {
 		c.rerouteWhileRemoving()
 	}
 	if c.cluster != "" && !c.connected(c.cluster) && (!projectWide || c.get("", "cluster", c.cluster) == nil) {
-		return failure(http.StatusServiceUnavailable, "ClusterUnavailable", "ClusterUnavailable 503: cluster not found")
+		return c.clusterUnavailable()
 	}
 	if refusal := c.parseBody(); refusal != nil {
 		return refusal
@@ -62,6 +63,20 @@ func (c *call) serveV3(segments []string) *reply {
 		return answer
 	}
 	return c.serveV3Kind()
+}
+
+// clusterUnavailable is the failure of record in pkg/clustermanager/manager.go, which comes before any check of rights.
+func (c *call) clusterUnavailable() *reply {
+	switch cluster := c.get("", "cluster", c.cluster); {
+	case cluster == nil:
+		return failure(http.StatusServiceUnavailable, "ClusterUnavailable", "clusters.management.cattle.io %q not found", c.cluster)
+	case flag(cluster.obj, "_killed"):
+		// pkg/dialer/factory.go looks for the agent four times, 5 to 10 seconds apart.
+		refusal := failure(http.StatusServiceUnavailable, "ClusterUnavailable", "cluster agent disconnected")
+		refusal.hold = 30 * time.Second
+		return refusal
+	}
+	return failure(http.StatusServiceUnavailable, "ClusterUnavailable", "ClusterUnavailable 503: cluster not found")
 }
 
 func (c *call) serveV3Kind() *reply {
@@ -261,6 +276,10 @@ func (c *call) updateV3(r *record) *reply {
 	if refusal != nil {
 		return refusal
 	}
+	// norman's AnnotationField makes an annotation of such a field, and mergeMetadata takes that one for all there are.
+	if child(update, "annotations") == nil && slices.ContainsFunc(c.kind.annotationFields(), func(name string) bool { _, sent := update[name]; return sent }) {
+		update["annotations"] = object{}
+	}
 	next := clone(r.obj)
 	for _, name := range []string{"labels", "annotations"} {
 		if sent := child(update, name); sent != nil {
@@ -284,6 +303,19 @@ func (c *call) updateV3(r *record) *reply {
 	}
 	c.replace(r, next)
 	return respond(http.StatusOK, c.show(r))
+}
+
+// annotationFields are those that the mappers in pkg/schemas store as annotations.
+func (k *kind) annotationFields() []string {
+	switch {
+	case k.name == "namespace":
+		return []string{"description", "projectId", "resourceQuota", "containerDefaultResourceLimit"}
+	case k.name == "cloudCredential":
+		return []string{"name", "description"}
+	case k.root == rootProject:
+		return []string{"description"}
+	}
+	return nil
 }
 
 func (k *kind) wholeFields() (names []string) {

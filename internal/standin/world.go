@@ -56,7 +56,7 @@ func newWorld(options Options, url, caCerts string) *world {
 	}
 	w.defineEmbeddedTypes()
 	for _, register := range []func(*world){
-		registerCluster, registerPermissions, registerIdentity, registerAccess, registerAuth,
+		registerCluster, registerMirrors, registerPermissions, registerIdentity, registerAccess, registerAuth,
 		registerProjects, registerWorkloads, registerClusters, registerProvisioning,
 	} {
 		register(w)

@@ -15,7 +15,7 @@ import (
 )
 
 func main() {
-	var options standin.Options
+	options := standin.Options{SlowRefusals: true}
 	flag.IntVar(&options.Port, "port", 0, "loopback port to listen on (default: a free one)")
 	flag.StringVar(&options.Version, "rancher-version", "2.15", fmt.Sprint("Rancher version to behave as, one of ", standin.Versions()))
 	flag.BoolVar(&options.NoWebhook, "no-webhook", false, "leave out the admission webhook")

@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,9 +28,11 @@ func (o Object) validate(config Values, parent cty.Path) diag.Diagnostics {
 		if f.spec.Kind == KindBlock {
 			diags = append(diags, f.validateBlocks(name, blocks(value), path)...)
 		} else if err := f.validate(value); err != nil {
+			// A rule may quote the value.
+			hiding := shared.WithSecrets(context.Background(), Object{name: f}.Secrets(config)...)
 			diags = append(diags, diag.Diagnostic{
 				Severity: diag.Error, AttributePath: path,
-				Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %v.", name, err),
+				Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %s.", name, shared.Redact(hiding, err.Error())),
 			})
 		} else if f.spec.OneDocument && len(check.Documents(shared.AsString(value))) > 1 {
 			// The incumbent takes such a text, so it is no error.

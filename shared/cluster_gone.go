@@ -1,0 +1,90 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+)
+
+// lookAtCluster makes one attempt to read a cluster. It returns ErrGone for one that has been deleted, whoever asks.
+func (c *Clients) lookAtCluster(ctx context.Context, id string) (Object, error) {
+	clusters := c.Management("clusters")
+	got, err := c.send(ctx, request{method: http.MethodGet, path: clusters.objectPath(id), expect: clusters.is(id)})
+	switch e := AsError(err); {
+	case err == nil:
+		return got.object, nil
+	case e.notFound(), e.Refused(http.StatusForbidden) && c.deniesCluster(ctx, id):
+		return nil, finalError{fmt.Errorf("%w: its cluster %q does not", ErrGone, id)}
+	}
+	return nil, err
+}
+
+// deniesCluster gets Rancher to tell a non-admin that a cluster does not exist, which its 403 leaves open.
+// For an object in a cluster, Rancher looks for the cluster before it looks at the caller's rights.
+func (c *Clients) deniesCluster(ctx context.Context, id string) bool {
+	if id == "local" {
+		return false
+	}
+	_, err := c.send(ctx, request{method: http.MethodGet, path: c.inCluster(id, "namespaces").objectPath("default"), guarded: true, within: cacheLag})
+	e := AsError(err)
+	return e.Code == "ClusterUnavailable" && strings.HasSuffix(e.Message, fmt.Sprintf("management.cattle.io %q not found", id))
+}
+
+// unlessClusterGone ends the retries of a request into a cluster that has been deleted, or that shuts this user out.
+func (col Collection) unlessClusterGone(ctx context.Context, err error) error {
+	e := AsError(err)
+	// The proxy answers a user who may not see the cluster with an empty 401.
+	shutOut := e.Status == http.StatusUnauthorized && !e.structured
+	if col.cluster == "" || !e.clusterAway() && !shutOut {
+		return err
+	}
+	var clusterErr error
+	_ = col.clients.retry(ctx, retryRules{}, func() error {
+		_, clusterErr = col.clients.lookAtCluster(ctx, col.cluster)
+		return clusterErr
+	})
+	switch {
+	case errors.Is(clusterErr, ErrGone):
+		if outages := col.outages(); outages != nil {
+			outages.note(col.cluster, e.sent)
+		}
+		return clusterErr
+	case shutOut && AsError(clusterErr).Refused(http.StatusForbidden):
+		return finalError{fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.cluster)}
+	}
+	return col.unlessLongAway(ctx, err)
+}
+
+// backingNamespace matches the namespace of a project's bindings and secrets, which starts with the cluster's id.
+var backingNamespace = regexp.MustCompile(`^(.+)-p-[a-z0-9]{5}$`)
+
+// ownerOf is the cluster with which an object is deleted, if there is one.
+func (col Collection) ownerOf(id string) string {
+	first := id[:strings.IndexAny(id+":", ":/")]
+	switch col.path[strings.LastIndexAny(col.path, "/.")+1:] {
+	case "clusters":
+		if !col.steve {
+			return id
+		}
+	case "projects", "clusterroletemplatebindings", "clusterproxyconfigs":
+		return first
+	case "projectroletemplatebindings":
+		if match := backingNamespace.FindStringSubmatch(first); match != nil {
+			return match[1]
+		}
+	}
+	return col.owner
+}
+
+// wentWithCluster settles a refusal to show an object, if its cluster has been deleted.
+func (col Collection) wentWithCluster(ctx context.Context, id string) bool {
+	owner := col.ownerOf(id)
+	if owner == "" || owner == "local" {
+		return false
+	}
+	_, err := col.clients.lookAtCluster(ctx, owner)
+	return errors.Is(err, ErrGone)
+}

@@ -1,0 +1,88 @@
+package shared
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// The v3 API has no version check and replaces a map whole, so of two updates at once, one can undo the other.
+// Where the v1 API lets a type be written, a merge patch there changes single keys, which Kubernetes does atomically.
+
+// inV1 returns the v1 collection that shows the same Kubernetes objects, if there is one.
+func (col Collection) inV1() (Collection, bool) {
+	plural, ofManagement := strings.CutPrefix(col.path, "/v3/")
+	switch {
+	case col.steve:
+		return col, true
+	case ofManagement && !strings.Contains(plural, "/"):
+		return col.clients.Kubernetes("local", "management.cattle.io."+plural), true
+	}
+	return col.clients.Kubernetes(col.cluster, "namespaces"), strings.HasSuffix(col.path, "/namespaces")
+}
+
+func v1ID(id string) string { return strings.Replace(id, ":", "/", 1) }
+
+// patchable gives the v3 fields of a change that are better patched, each with its path in the Kubernetes object.
+func (col Collection) patchable(current, wanted Object) map[string]string {
+	paths := map[string]string{}
+	// The types of AllowAll in Rancher's pkg/api/steve/disallow.
+	if !slices.Contains([]string{
+		"/v3/projects", "/v3/users", "/v3/globalroles", "/v3/globalrolebindings", "/v3/clusterroletemplatebindings",
+		"/v3/projectroletemplatebindings", "/v3/podsecurityadmissionconfigurationtemplates", "/v3/oidcclients",
+	}, col.path) {
+		return paths
+	}
+	changed := func(field string) bool { return !SameJSON(current[field], wanted[field]) }
+	for _, field := range []string{"labels", "annotations"} {
+		if changed(field) {
+			paths[field] = "metadata." + field
+		}
+	}
+	// v3 would take the one only with a copy of the other.
+	if alone := slices.DeleteFunc(slices.Clone(col.together), func(field string) bool { return !changed(field) }); len(alone) == 1 {
+		if current[alone[0]] != nil && wanted[alone[0]] != nil {
+			paths[alone[0]] = "spec." + alone[0]
+		}
+	}
+	return paths
+}
+
+// patch writes what it can of a change, and returns current with that in it. For a user who may not patch, it writes nothing.
+func (col Collection) patch(ctx context.Context, id string, current, wanted Object) (Object, error) {
+	body, patched := Object{}, current.Clone()
+	for field, path := range col.patchable(current, wanted) {
+		body.Set(path, mergePatch(current.Object(field), wanted.Object(field)))
+		patched[field] = wanted[field]
+	}
+	if len(body) == 0 {
+		return current, nil
+	}
+	v1, _ := col.inV1()
+	_, err := col.clients.send(ctx, request{method: http.MethodPatch, path: v1.objectPath(v1ID(id)), body: body, expect: v1.is(v1ID(id))})
+	if e := AsError(err); e.Refused(http.StatusForbidden) || e.UnknownType() {
+		return current, nil
+	}
+	return patched, err
+}
+
+// mergePatch is the JSON merge patch (RFC 7386) from one v3 object to another, without the types that v3 shows in them.
+func mergePatch(from, to Object) Object {
+	patch := Object{}
+	for key := range from {
+		if to[key] == nil && !strings.HasPrefix(AsString(from[key]), "/v3/schemas/") {
+			patch[key] = nil
+		}
+	}
+	for key, value := range to {
+		switch inner := AsObject(value); {
+		case value == nil, SameJSON(from[key], value):
+		case inner != nil:
+			patch[key] = mergePatch(AsObject(from[key]), inner)
+		default:
+			patch[key] = value
+		}
+	}
+	return patch
+}
