@@ -19,11 +19,6 @@ func (c *Clients) OpaqueSecrets(projectID, namespace string) ProjectSecrets {
 	return c.projectSecrets(projectID, namespace, "secrets")
 }
 
-// Registries returns the store of a project's registry credentials. The namespace may be empty.
-func (c *Clients) Registries(projectID, namespace string) ProjectSecrets {
-	return c.projectSecrets(projectID, namespace, "dockerCredentials")
-}
-
 // Certificates returns the store of a project's TLS certificates. The namespace may be empty.
 func (c *Clients) Certificates(projectID, namespace string) ProjectSecrets {
 	s := c.projectSecrets(projectID, namespace, "certificates")

@@ -61,6 +61,10 @@ func WriteKeyed[B KeyedBlock[B]](w Writer, path string, prior, planned []B) {
 		delete(entries, block.Key())
 	}
 	for _, block := range planned {
+		if current != nil && current[block.Key()] == nil && reflect.DeepEqual(withKey(prior, block.Key()), []B{block}) {
+			// Somebody has removed it since the plan, which does not show it coming back.
+			continue
+		}
 		entries[block.Key()] = element(w, shared.AsObject(current[block.Key()]), withKey(prior, block.Key()), block)
 	}
 	w.Object.Set(path, entries)

@@ -38,8 +38,11 @@ type Wire struct {
 // Set writes one attribute at a dotted path. False and 0 are sent; null and other empty values clear.
 func (w Writer) Set(path string, prior, planned attr.Value, wire ...Wire) {
 	how, value := append(wire, Wire{})[0], plain(planned)
-	if planned.IsUnknown() || !w.Fresh && same(prior, planned) && (!how.Hidden || empty(planned)) {
+	if planned.IsUnknown() || !w.Fresh && same(prior, planned) && (!how.Hidden || empty(planned) || w.Object.IsRecovered(path)) {
 		return
+	}
+	if _, isMap := planned.(types.Map); isMap && !w.Fresh && !how.Hidden {
+		value = map[string]any(shared.ChangedEntries(w.Object.Object(path), shared.AsObject(plain(prior)), shared.AsObject(value)))
 	}
 	_, isText := value.(string)
 	isScalar := !isText && shared.AsString(value) != ""

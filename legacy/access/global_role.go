@@ -67,9 +67,20 @@ func encodeGlobalRole(_ context.Context, call *resource.Call, role shared.Object
 		return nil
 	}
 	delete(role, namespacedRulesBlocks)
-	byNamespace := shared.Object{}
+	byNamespace, had := role.Object(namespacedRulesWire).Clone(), map[string]fields.Values{}
+	for _, block := range call.Prior.Objects("inherited_namespaced_rules") {
+		had[block.String("namespace")] = block
+		delete(byNamespace, block.String("namespace"))
+	}
 	for _, block := range call.Planned.Objects("inherited_namespaced_rules") {
 		namespace := block.String("namespace")
+		if had[namespace] != nil && !namespaceRules().Changed("rules", had[namespace], block) {
+			// As Rancher has it, in case somebody else has changed it since the plan.
+			if held := role.Object(namespacedRulesWire)[namespace]; held != nil {
+				byNamespace[namespace] = held
+			}
+			continue
+		}
 		entry := shared.Object{"rules": append([]any{}, shared.AsList(role.Object(namespacedRulesWire)[namespace])...)}.Clone()
 		if err := namespaceRules().Write(entry, namespaceRules().Read(entry, nil), block, true); err != nil {
 			return err

@@ -24,7 +24,7 @@ func (w writer) object(o Object, wire shared.Object, prior, planned Values) erro
 		if f.spec.Local || !f.settable() || f.spec.Computed && planned[name] == nil {
 			continue
 		}
-		if prior != nil && !o.Changed(name, prior, planned) && !f.holdsHidden(planned[name]) {
+		if prior != nil && !o.Changed(name, prior, planned) && (!f.holdsHidden(planned[name]) || wire.IsRecovered(f.WirePath(name))) {
 			continue
 		}
 		if err := w.field(f, name, wire, prior, planned[name]); err != nil {
@@ -48,6 +48,11 @@ func (f Field) holdsHidden(value any) bool {
 
 func (w writer) field(f Field, name string, wire shared.Object, priors Values, value any) error {
 	path, prior := f.WirePath(name), priors[name]
+	if f.spec.Kind == KindMap && priors != nil && !f.spec.Metadata && !f.spec.Hidden && f.spec.Codec == nil {
+		held := wire.Object(path)
+		value = map[string]any(shared.ChangedEntries(held, shared.AsObject(prior), shared.AsObject(value)))
+		prior = held
+	}
 	switch {
 	case f.spec.Metadata:
 		wire.ChangeKeys(path, priors.StringMap(name), Values{name: value}.StringMap(name))
@@ -173,6 +178,10 @@ func (w writer) keyed(f Field, current shared.Object, had, want []Values) (share
 	values.spec.Fields = f.spec.Fields.Without(key)
 	for i, block := range want {
 		name := block.String(key)
+		if prior := f.counterpart(had, block, i); current != nil && current[name] == nil && prior != nil && f.spec.Fields.same(prior, block) {
+			// Somebody has removed it since the plan, which does not show it coming back.
+			continue
+		}
 		object, err := w.element(values, shared.AsObject(current[name]), f.counterpart(had, block, i), block)
 		if err != nil {
 			return nil, err
