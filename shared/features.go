@@ -68,7 +68,7 @@ func (s FeatureStore) Update(ctx context.Context, id string, change func(Object)
 	feature := got.object
 	switch {
 	case feature.Bool("value") != value:
-		Warn(ctx, "Rancher did not take the feature's value", "The feature %q still reads %t. Some features can be turned on only in Rancher Prime.", id, !value)
+		err = fmt.Errorf("the feature %q still reads %t, since Rancher did not take the value: some features can be turned on only in Rancher Prime", id, !value)
 	case current.Bool("value") != value && !current.Bool("status.dynamic"):
 		err = s.awaitRestart(ctx, id)
 	}

@@ -3,6 +3,7 @@ package shared
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -10,7 +11,7 @@ import (
 )
 
 // FindPrincipal searches the authentication providers for a "user" or a "group". Rancher's search is fuzzy and its
-// order undefined, so a result with that very name or login wins. With exact, only its display name will do.
+// order undefined, so a result with that very name or login wins, and a tie is an error. With exact, only its display name will do.
 func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bool) (Object, error) {
 	found, err := c.fetch(ctx, request{
 		method: http.MethodPost, path: Path("v3", "principals"), query: url.Values{"action": {"search"}},
@@ -21,6 +22,7 @@ func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bo
 	}
 	results := found.Objects("data")
 	preferences := []func(Object) bool{
+		func(p Object) bool { return p.String("name") == name && p.String("loginName") == name },
 		func(p Object) bool { return p.String("name") == name },
 		func(p Object) bool { return p.String("loginName") == name },
 		func(p Object) bool {
@@ -29,11 +31,21 @@ func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bo
 		hasID,
 	}
 	if exact {
-		preferences = preferences[:1]
+		preferences = preferences[:2]
 	}
 	for _, fits := range preferences {
-		if i := slices.IndexFunc(results, fits); i >= 0 {
-			return results[i], nil
+		fitting := map[string]Object{}
+		for _, principal := range results {
+			if fits(principal) {
+				fitting[principal.String("id")] = principal
+			}
+		}
+		switch ids := slices.Sorted(maps.Keys(fitting)); {
+		case len(ids) == 1:
+			return fitting[ids[0]], nil
+		case len(ids) > 1:
+			return nil, fmt.Errorf("found %d principals that fit the name %q equally well: give an exact login, or use one of these ids in place of the data source: %s",
+				len(ids), name, excerpt(strings.Join(ids, ", ")))
 		}
 	}
 	if len(results) > 0 {

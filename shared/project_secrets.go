@@ -132,6 +132,14 @@ func FollowsNamespace(prior, planned Object) bool {
 	return namespace != "" && namespace == planned.String("namespace_id") && was == will
 }
 
+// ProjectSecretIDForm is what ParseProjectSecretID reads, in words.
+const ProjectSecretIDForm = "<namespace>.<project_id>.<namespace>:<name> for one in a namespace, as in shop.local:p-abcde.shop:db. " +
+	"For a project-wide one it is <project_id>.<the project's backing namespace>:<name>, as in local:p-abcde.local-p-abcde:db, " +
+	"or local:p-abcde.p-abcde:db in an older project"
+
+// longestName is Kubernetes' limit for a namespace.
+const longestName = 63
+
 // ParseProjectSecretID reads "[<namespace>.]<cluster>:<project>.<id>". Only the name within the id can hold dots.
 func ParseProjectSecretID(importID string) (id string, values Object, ok bool) {
 	head, tail, _ := strings.Cut(importID, ":")
@@ -141,6 +149,9 @@ func ParseProjectSecretID(importID string) (id string, values Object, ok bool) {
 	}
 	project, id, _ := strings.Cut(tail, ".")
 	home, name, _ := strings.Cut(id, ":")
-	ok = cluster != "" && project != "" && home != "" && name != "" && (!namespaced || namespace == home)
+	// With any other namespace in its id, a project-wide secret would be looked for in that of the cluster "local".
+	backing := cluster + "-" + project
+	projectWide := home == project || home == backing || len(backing) > longestName
+	ok = cluster != "" && project != "" && home != "" && name != "" && (namespaced && namespace == home || !namespaced && projectWide)
 	return id, Object{"project_id": cluster + ":" + project, "namespace_id": namespace}, ok
 }

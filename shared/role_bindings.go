@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// subjectLag bounds the wait for a binding's user and principal, which an unknown user never gets.
+// subjectLag bounds the wait for a binding's user and principal, which a controller fills in.
 const subjectLag = 3 * time.Second
 
 // RoleBindingStore holds the bindings of role templates in clusters, or in projects.
@@ -35,6 +35,9 @@ func (c *Clients) roleBindings(target string) RoleBindingStore {
 
 // Create waits a little for Rancher to fill in the user from its principal, or the reverse.
 func (s RoleBindingStore) Create(ctx context.Context, body Object) (Object, error) {
+	if _, err := s.clients.checkUser(ctx, body.String("userId"), body.String("userPrincipalId")); err != nil {
+		return nil, err
+	}
 	lagging, missing := s.busy, error(nil)
 	s.busy = func(e *Error) bool {
 		if !lagging(e) {

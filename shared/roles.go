@@ -23,7 +23,7 @@ func (c *Clients) RoleTemplates() RoleStore {
 	return RoleStore{col}
 }
 
-// Update warns when Rancher ignores a change, as it does for most of a built-in role.
+// Update fails when Rancher ignores a change, as it does for most of a built-in role.
 func (s RoleStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	var before, wanted Object
 	role, err := s.Collection.Update(ctx, id, func(current Object) error {
@@ -32,8 +32,8 @@ func (s RoleStore) Update(ctx context.Context, id string, change func(Object) er
 	})
 	for field := range wanted {
 		if role.Bool("builtin") && !SameJSON(before[field], wanted[field]) && SameJSON(before[field], role[field]) {
-			Warn(ctx, "Rancher ignored a change to a built-in role",
-				"Of the built-in role %q, only whether it is a default or is locked can change. Make the rest of the configuration match the role, or define a role of your own.", id)
+			return role, errors.New("it is built in, so Rancher ignored a change: only whether it is a default or is locked can change. " +
+				"Make the rest of the configuration match the role, or define a role of your own")
 		}
 	}
 	return role, err

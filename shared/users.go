@@ -82,11 +82,12 @@ func (s GlobalRoleBindingStore) Create(ctx context.Context, body Object) (Object
 			return nil, fmt.Errorf("no user has the principal %q: somebody from an external provider becomes a user at their first login", principal)
 		}
 		body["userId"] = users[i]["id"]
+	} else if _, err := s.clients.checkUser(ctx, body.String("userId"), principal); err != nil {
+		return nil, err
 	}
 	if body.String("userId") == "" && body.String("groupPrincipalId") == "" {
 		return nil, errors.New("nobody gets the role: set user_id, user_principal_id or group_principal_id")
 	}
-	s.clients.Users().warnOfAName(ctx, "user_id", body.String("userId"), "u-", "user-")
 	if body.String("name") == "" {
 		s.unique = []string{"globalRoleId", "userId", "groupPrincipalId"}
 	}

@@ -87,6 +87,23 @@ func (*globalRoleBindingResource) ValidateConfig(ctx context.Context, req resour
 	}
 }
 
+// ModifyPlan refuses a wrong user while the old binding still stands.
+func (r *globalRoleBindingResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	r.Stored.ModifyPlan(ctx, req, resp)
+	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+		return
+	}
+	var prior, config globalRoleBindingModel
+	resp.Diagnostics.Append(append(req.State.Get(ctx, &prior), req.Config.Get(ctx, &config)...)...)
+	if err := r.Clients.CheckNewUser(ctx, prior.subject(), config.subject()); err != nil {
+		resp.Diagnostics.AddError("Invalid user of a binding", shared.Explain(ctx, err))
+	}
+}
+
+func (m globalRoleBindingModel) subject() shared.Object {
+	return shared.Object{"id": m.ID.ValueString(), "user_id": m.UserID.ValueString(), "user_principal_id": m.UserPrincipalID.ValueString()}
+}
+
 type globalRoleBindingModel struct {
 	ID               types.String   `tfsdk:"id"`
 	Timeouts         timeouts.Value `tfsdk:"timeouts"`

@@ -24,7 +24,7 @@ func NewRegistry() resource.Resource {
 	return &registryResource{fw.Stored[registryModel]{
 		Type:     "rancher2_registry",
 		Timeouts: fw.Timeouts{Create: 10 * time.Minute, Update: 10 * time.Minute, Delete: 10 * time.Minute},
-		Import:   fw.Import{Form: "<project_id>.<id>, or <namespace_id>.<project_id>.<id> for one in a namespace", Parse: shared.ParseProjectSecretID},
+		Import:   fw.Import{Form: shared.ProjectSecretIDForm, Parse: shared.ParseProjectSecretID},
 		AnyOrder: []string{"registries"},
 	}}
 }

@@ -130,7 +130,7 @@
   what: A refresh replaces a dead token, and never drops the resource. A changed `token_ttl` rotates the token, and a changed `ui_default_landing` is sent.
   why: The state may hold the only copy of the admin's password, and the admin provider needs a live token during the plan.
 - types: global_role, role_template
-  what: A rule may have any verb. Those of Kubernetes and Rancher are sent in lower case.
+  what: A rule may have any verb. Those of Kubernetes and Rancher are sent in lower case, and any other earns a warning with the nearest known one.
   why: The incumbent refuses legal verbs such as `approve`, and sends `GET`, which Kubernetes never matches.
 - types: global_role, role_template
   what: An empty rule block is skipped, so `rules {}` alone removes all rules. Rules that this provider never applied stay when there is no block, and earn a warning.
@@ -141,11 +141,17 @@
 - types: cluster_role_template_binding, project_role_template_binding
   what: A binding for both a user and a group, or a new one for neither, fails the plan.
   why: Rancher refuses both, which the incumbent finds only at apply.
+- types: cluster_role_template_binding, project_role_template_binding, global_role_binding
+  what: A `user_id` that no user has is an error. So are a `user_id` and a `user_principal_id` of two people, and `group_id` beside `group_principal_id`.
+  why: Rancher stores them unchecked, and gives the role to nobody or to the wrong person.
+- types: global_role, role_template, feature
+  what: A change that Rancher ignores is an error, such as one to a built-in role's rules, or to a feature of Rancher Prime.
+  why: The incumbent reports success, and shows the change in every plan.
 - types: feature
   what: An apply that restarts Rancher waits until it has gone down and is back. An unknown name leaves nothing in the state, and the type can be imported.
   why: The incumbent can finish before the restart begins, or fail because of it.
 - types: principal (data source)
-  what: A result with exactly that name or login is preferred.
+  what: A result with exactly that name or login is preferred, and several that fit equally well are an error.
   why: The incumbent takes the first result, so `dev` can give `devops-admin`.
 - types: auth_config_*
   what: "`enabled = false` turns the provider off, and the plan warns that Rancher then deletes its users, tokens and role bindings. If the provider is to stay on, set `true` before the first apply."
@@ -196,6 +202,19 @@
 - types: secret, registry, certificate
   what: One that lives in a namespace follows it to another project, and is not replaced. A missing `name`, and two `registries` blocks with one address, fail the plan.
   why: The Kubernetes secret is the same one. Rancher requires a name, and holds one entry for each address.
+- types: secret, secret_v2, registry (data sources)
+  what: "`data` and `registries` are sensitive, so a root output that shows them needs `sensitive = true`."
+  why: The incumbent prints a secret's values in plans and logs.
+  allows:
+    - schema data.rancher2_secret.data sensitive
+    - schema data.rancher2_secret_v2.data sensitive
+    - schema data.rancher2_registry.registries sensitive
+- types: secret, secret_v2, config_map_v2, registry
+  what: An update writes only the keys and the registries that its plan changed. So does one of any other map.
+  why: The incumbent puts back what somebody else has changed since the plan.
+- types: catalog_v2
+  what: "`ca_bundle` may also be PEM, or base64 of PEM."
+  why: Rancher takes only base64 of DER, and fails to download with anything else.
 - types: certificate
   what: ECDSA and Ed25519 keys are accepted, `description` can be removed, and the type can be imported.
   why: Rancher allows all three.

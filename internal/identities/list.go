@@ -84,6 +84,12 @@ func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov6.Gene
 			changes[name] = keys
 		}
 	}
+	// A binding's subject is written once, so that an edit cannot leave half of it behind.
+	for kept, left := range map[string]string{"user_id": "user_principal_id", "group_principal_id": "group_id"} {
+		if config.text(kept) != "" {
+			changes[left] = nil
+		}
+	}
 	resp.Config, err = config.with(changes)
 	return resp, err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/check"
@@ -27,13 +28,13 @@ func binding(target, importForm string, targetID fields.Field) resource.Definiti
 			target + "_id":       targetID.Required().ForceNew(),
 			"name":               fields.String("Name of the binding, unique in its " + target + ".").Required().ForceNew().Check(check.DNSLabel),
 			"role_template_id":   fields.String("Role to grant, such as `" + target + "-member`.").Required().ForceNew().Check(check.ID),
-			"user_id":            subject("User who gets the role. Rancher fills it in from `user_principal_id`.").Check(check.ID),
+			"user_id":            subject("Id of the user who gets the role, such as `u-abcde`. Rancher fills it in from `user_principal_id`.").Check(check.ID),
 			"user_principal_id":  subject("Principal of the user who gets the role. Rancher fills it in from `user_id`.").Check(check.PrincipalID),
 			"group_id":           subject("Name of the Kubernetes group that gets the role, in place of a user."),
 			"group_principal_id": subject("Principal of the group that gets the role, in place of a user.").Check(check.PrincipalID),
 		}),
 		Validate: refuseTwoSubjects,
-		Plan:     requireSubject,
+		Plan:     customdiff.Sequence(requireSubject, resource.CheckNewUser),
 	}
 }
 
@@ -43,6 +44,12 @@ func refuseTwoSubjects(config fields.Values) diag.Diagnostics {
 	given := func(kind string) bool { return config.String(kind+"_id")+config.String(kind+"_principal_id") != "" }
 	if given("user") && given("group") {
 		return diag.Diagnostics{{Severity: diag.Error, Summary: "A binding is for one user or one group", Detail: subjectAdvice + "."}}
+	}
+	if config.String("group_id") != "" && config.String("group_principal_id") != "" {
+		return diag.Diagnostics{{
+			Severity: diag.Error, Summary: "A binding is for one group",
+			Detail: "Rancher stores a binding with both group_id and group_principal_id, and gives neither the role. Remove one: a group of an authentication provider needs only group_principal_id.",
+		}}
 	}
 	return nil
 }

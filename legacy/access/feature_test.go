@@ -52,5 +52,5 @@ func TestFeatureThatCannotBeSet(t *testing.T) {
 	p.Create(featureType, values{"name": "harvester", "value": true}).Converged(values{"name": "harvester", "value": true})
 
 	r.Edit("feature/legacy", func(o map[string]any) { values(o).Set("status.prime", true) })
-	acctest.Contains(t, p.Resource(featureType).Apply(values{"name": "legacy", "value": true}).Warnings(), "Rancher Prime")
+	acctest.Contains(t, p.Resource(featureType).TryApply(values{"name": "legacy", "value": true}).Errors(), "Rancher Prime")
 }

@@ -42,12 +42,14 @@ func globalRole() resource.Definition {
 			"uuid":    fields.String("Unique id that Kubernetes gave the role.").ReadOnly(),
 		}),
 		Validate: func(config fields.Values) diag.Diagnostics {
+			diags := warnOfUnknownVerbs("rules", config.Objects("rules"))
 			for _, block := range config.Objects("inherited_namespaced_rules") {
+				diags = append(diags, warnOfUnknownVerbs("inherited_namespaced_rules", block.Objects("rules"))...)
 				if block["namespace"] == "" {
 					return diag.Errorf("The namespace of an inherited_namespaced_rules block must not be empty")
 				}
 			}
-			return nil
+			return diags
 		},
 		Plan:   warnOfKeptRules("rules"),
 		Encode: encodeGlobalRole,

@@ -19,7 +19,7 @@ func principalLookup() resource.Lookup {
 			},
 		},
 		Description: "Finds a user or a group in the authentication providers, and gives its principal as `id`. " +
-			"A result with that very name or login is preferred to one that only resembles it.",
+			"A result with that very name or login is preferred to one that only resembles it, and several that fit equally well are an error.",
 		Required: []string{"name"},
 		Optional: []string{"type", "exact_match"},
 		Read: func(ctx context.Context, call *resource.Call) error {

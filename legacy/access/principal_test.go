@@ -19,6 +19,7 @@ func TestPrincipalPrefersTheExactMatch(t *testing.T) {
 	acctest.Equal(t, "an exact match", p.Data("rancher2_principal", values{"name": "dev", "exact_match": true})["id"], "local://u-2")
 	for want, config := range map[string]values{
 		`the nearest is "devops-admin"`: {"name": "ops-adm", "exact_match": true},
+		"local://u-1, local://u-3":      {"name": "evops"},
 		`no user matches "nobody"`:      {"name": "nobody"},
 		`no group matches "dev"`:        {"name": "dev", "type": "Group"},
 	} {

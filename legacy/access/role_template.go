@@ -45,6 +45,9 @@ func roleTemplate() resource.Definition {
 }
 
 func validateRoleTemplate(config fields.Values) (diags diag.Diagnostics) {
+	for _, argument := range []string{"rules", "external_rules"} {
+		diags = append(diags, warnOfUnknownVerbs(argument, config.Objects(argument))...)
+	}
 	if config.Bool("administrative") && strings.EqualFold(config.String("context"), "project") {
 		diags = append(diags, diag.Diagnostic{
 			Severity: diag.Error, AttributePath: cty.GetAttrPath("administrative"),

@@ -124,7 +124,8 @@ func TestBuiltInRoleIsOnlyForgotten(t *testing.T) {
 		changed := with(tc.config, tc.changeable, true)
 		acctest.Equal(t, "the warnings", role.Apply(changed).Warnings(), "")
 		role.Converged(changed)
-		acctest.Contains(t, role.Apply(with(changed, "name", "Mine")).Warnings(), "ignored a change to a built-in role")
+		acctest.Contains(t, role.TryApply(with(changed, "name", "Mine")).Errors(), "built in, so Rancher ignored a change")
+		role.Converged(changed)
 		acctest.Equal(t, "the writes of the destroy", writes(r.During(func() { role.Destroy() })), 0)
 		acctest.Equal(t, "the role", stored(r, tc.key)["name"], tc.config["name"])
 	}

@@ -3,7 +3,6 @@ package access
 import (
 	"context"
 	"maps"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -19,18 +18,8 @@ func ruleBlocks(description string) fields.Field {
 		"resources":         fields.List("Resources that the rule covers, in the plural, or `*` for all."),
 		"resource_names":    fields.List("Names of the only objects that the rule covers. When omitted, it covers all."),
 		"non_resource_urls": fields.List("URL paths that the rule covers, such as `/healthz`, in place of resources.").Wire("nonResourceURLs"),
-		"verbs":             fields.List("What the rule allows, such as `get`, `list` or `*`. Any verb is accepted. Those of Kubernetes and Rancher are sent in lower case.").Tidy(spellVerb),
+		"verbs":             fields.List("What the rule allows, such as `get`, `list` or `*`. Those of Kubernetes and Rancher are sent in lower case, and any other earns a warning.").Tidy(spellVerb),
 	}).Clearable()
-}
-
-// spellVerb exists because Kubernetes stores "GET" and never matches it. Somebody's own verb may need its capitals.
-func spellVerb(verb string) string {
-	switch lower := strings.ToLower(strings.TrimSpace(verb)); lower {
-	case "approve", "attest", "bind", "create", "delete", "deletecollection", "escalate", "get", "impersonate", "list", "patch", "proxy",
-		"sign", "update", "use", "watch", "fleetaddcluster", "manage-namespaces", "manage-users", "own", "updatepsa", "view":
-		return lower
-	}
-	return verb
 }
 
 // omitEmptyLists tidies rules that have been written over Rancher's. A list of rules is replaced whole, so what is

@@ -23,6 +23,7 @@ func globalRoleBinding() resource.Definition {
 			"user_principal_id":  fields.String("Principal of the user who gets the role, in place of `user_id`.").Computed().ForceNew().Check(check.PrincipalID),
 			"group_principal_id": fields.String("Group that gets the role, in place of a user.").Computed().ForceNew().Check(check.PrincipalID),
 		}),
+		Plan: resource.CheckNewUser,
 		Validate: func(config fields.Values) diag.Diagnostics {
 			isSet := func(name string) bool { return config.String(name) != "" }
 			if isSet("group_principal_id") && (isSet("user_id") || isSet("user_principal_id")) {

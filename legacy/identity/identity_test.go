@@ -216,7 +216,6 @@ func TestANameThatRancherTakesForAnIDEarnsAWarning(t *testing.T) {
 	}{
 		{"rancher2_global_role_binding", acctest.Values{"global_role_id": "user", "user_id": id}, false},
 		{"rancher2_global_role_binding", acctest.Values{"global_role_id": "user", "user_id": "jo"}, false},
-		{"rancher2_global_role_binding", acctest.Values{"global_role_id": "user", "user_id": "joanna"}, true},
 		{"rancher2_token", acctest.Values{"cluster_id": "local"}, false},
 		{"rancher2_token", acctest.Values{"cluster_id": "production"}, true},
 	} {

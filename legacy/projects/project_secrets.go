@@ -22,7 +22,7 @@ func projectSecretFields(what string) fields.Object {
 }
 
 func projectSecretImport() *resource.Import {
-	return &resource.Import{Form: "<project_id>.<id>, or <namespace_id>.<project_id>.<id> for one in a namespace", Parse: shared.ParseProjectSecretID}
+	return &resource.Import{Form: shared.ProjectSecretIDForm, Parse: shared.ParseProjectSecretID}
 }
 
 func requireName(config fields.Values) diag.Diagnostics {

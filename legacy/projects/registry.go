@@ -27,4 +27,10 @@ func registry() resource.Definition {
 	}
 }
 
-func registryLookup() resource.Lookup { return projectSecretLookup(registry(), "registry secret") }
+func registryLookup() resource.Lookup {
+	lookup := projectSecretLookup(registry(), "registry secret")
+	// To Terraform a block of results is one attribute, in which a password cannot be marked alone.
+	lookup.Fields["registries"] = lookup.Of.Fields.Results()["registries"].Sensitive().
+		Describe("The registries and their accounts. Rancher never returns a password, so each is empty.")
+	return lookup
+}

@@ -96,7 +96,7 @@ func TestClusterScopedTokenWorksUnderItsCluster(t *testing.T) {
 	} {
 		resource := scoped.Create(tc.typeName, tc.config)
 		resource.Converged(tc.config)
-		resource.Apply(with(tc.config, "labels", values{"tier": "gold"}))
+		resource.Apply(with(tc.config, "annotations", values{"tier": "gold"}))
 		defer resource.Destroy()
 	}
 	acctest.Contains(t, scoped.Resource(projectType).TryApply(projectConfig()).Errors(), "scoped to one cluster")

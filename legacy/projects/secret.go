@@ -26,6 +26,6 @@ func secret() resource.Definition {
 
 func secretLookup() resource.Lookup {
 	lookup := projectSecretLookup(secret(), "secret")
-	lookup.Fields["data"] = fields.Map("Values of the secret, in base64. They are not marked sensitive: wrap them in `sensitive()`.").ReadOnly()
+	lookup.Fields["data"] = fields.Map("Values of the secret, in base64.").ReadOnly().Sensitive()
 	return lookup
 }

@@ -174,3 +174,25 @@ func TestTemplateValuesCanBeRemoved(t *testing.T) {
 	acctest.Contains(t, diags.Errors(), "404")
 	acctest.Contains(t, p.Import(templateType, "rancher-restricted").TryDestroy().Errors(), "Cannot delete built-in template")
 }
+
+func TestLookupsMarkTheirSecrets(t *testing.T) {
+	t.Parallel()
+	_, p := start(t)
+	for typeName, name := range map[string]string{secretType: "data", "rancher2_secret_v2": "data", registryType: "registries"} {
+		marked := false
+		for _, attribute := range p.Schema.DataSourceSchemas[typeName].Block.Attributes {
+			marked = marked || attribute.Name == name && attribute.Sensitive
+		}
+		acctest.Equal(t, typeName+"."+name+" is sensitive", marked, true)
+	}
+}
+
+func TestWrongImportIDOfANamespacedSecretGivesTheForm(t *testing.T) {
+	t.Parallel()
+	_, p := start(t)
+	for _, typeName := range []string{secretType, registryType, certificateType} {
+		for _, id := range []string{"shop:db", "shop/db", "local:p-abcde.shop:db", "shop.local:p-abcde.db", "local:p-abcde.shop.db"} {
+			acctest.Contains(t, p.Resource(typeName).TryImport(id).Errors(), "<namespace>.<project_id>.<namespace>:<name>", "shop.local:p-abcde.shop:db")
+		}
+	}
+}

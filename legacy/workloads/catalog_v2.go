@@ -23,8 +23,8 @@ func catalog() resource.Definition {
 		"git_repo":   fields.String("Address of a git repository that holds charts.").ConflictsWith("url"),
 		"git_branch": fields.String("Branch of `git_repo`. When omitted, the current one is kept, and at first it is `master`.").Computed(),
 		"enabled":    fields.Bool("Whether Rancher fetches the repository and offers its charts.").Default(true).Absent(true),
-		"ca_bundle": fields.String("Certificate authority of the repository's server, as base64 of its DER form: a PEM certificate without its first and last line.").
-			Check(check.Base64).Tidy(check.CleanBase64),
+		"ca_bundle": fields.String("Certificate authority of the repository's server, as PEM, base64 of PEM or base64 of DER. Rancher takes one certificate, so of a chain the top is sent.").
+			Check(check.Authority).Tidy(check.AuthorityAsDER),
 		"insecure":            fields.Bool("Whether to accept any certificate from the repository's server.").Default(false).OmitEmpty().Wire("insecureSkipTLSVerify"),
 		"insecure_plain_http": fields.Bool("Whether to reach an OCI registry without TLS.").Default(false).OmitEmpty(),
 		"secret_name":         fields.String("Secret with the credentials for the repository.").Check(check.DNSSubdomain).Wire("clientSecret.name"),
@@ -93,6 +93,10 @@ func encodeCatalog(_ context.Context, call *resource.Call, repo shared.Object) e
 func decodeCatalog(ctx context.Context, call *resource.Call, repo shared.Object, values fields.Values) error {
 	if values.String("secret_name") == "" && call.Values.String("secret_name") == "" {
 		values["secret_namespace"] = call.Values.String("secret_namespace")
+	}
+	if held := repo.String("spec.caBundle"); call.Op != resource.OpLookup && check.AuthorityAsDER(held) != held {
+		// Rancher cannot use PEM, which the state would take for the same authority.
+		values["ca_bundle"] = ""
 	}
 	if _, err := shared.RepositoryDownloaded(repo); err != nil && call.Op == resource.OpRead {
 		shared.Warn(ctx, "Rancher cannot download a repository", "In %q, %v.", call.ID(), err)

@@ -57,7 +57,7 @@ func encodeWriteOnlyData(_ context.Context, call *resource.Call, secret shared.O
 func secretLookup() resource.Lookup {
 	l := lookup(secret(), "secret")
 	l.Fields = fields.Object{
-		"data": fields.Map("Values of the secret that are UTF-8 text. They are not marked sensitive: wrap them in `sensitive()`.").ReadOnly(),
+		"data": fields.Map("Values of the secret that are UTF-8 text.").ReadOnly().Sensitive(),
 	}
 	l.Of.Decode = func(ctx context.Context, call *resource.Call, object shared.Object, _ fields.Values) error {
 		if keys := object.Strings("binaryKeys"); len(keys) > 0 {

@@ -1,0 +1,54 @@
+package access
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+)
+
+// knownVerbs are those of Kubernetes and of Rancher, the commonest first.
+func knownVerbs() []string {
+	return []string{
+		"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "*",
+		"approve", "attest", "bind", "escalate", "impersonate", "proxy", "sign", "use",
+		"fleetaddcluster", "manage-namespaces", "manage-users", "own", "updatepsa", "view",
+	}
+}
+
+// spellVerb exists because Kubernetes stores "GET" and never matches it. Somebody's own verb may need its capitals.
+func spellVerb(verb string) string {
+	if lower := strings.ToLower(strings.TrimSpace(verb)); slices.Contains(knownVerbs(), lower) {
+		return lower
+	}
+	return verb
+}
+
+// longestVerb bounds the comparison of a text that is no typo of anything.
+const longestVerb = 64
+
+func nearestVerb(verb string) string {
+	verb = strings.ToLower(verb[:min(len(verb), longestVerb)])
+	words := slices.DeleteFunc(knownVerbs(), func(known string) bool { return known == "*" })
+	return slices.MinFunc(words, func(a, b string) int { return levenshtein.Distance(verb, a, nil) - levenshtein.Distance(verb, b, nil) })
+}
+
+// warnOfUnknownVerbs is no error, since an operator may check for a verb of its own.
+func warnOfUnknownVerbs(argument string, rules []fields.Values) (diags diag.Diagnostics) {
+	for _, rule := range rules {
+		for _, verb := range rule.Strings("verbs") {
+			if verb != "" && !slices.Contains(knownVerbs(), spellVerb(verb)) {
+				diags = append(diags, diag.Diagnostic{
+					Severity: diag.Warning, AttributePath: cty.GetAttrPath(argument), Summary: fmt.Sprintf("Unknown verb %q", verb),
+					Detail: fmt.Sprintf("Neither Kubernetes nor Rancher has the verb %q, so in verbs it allows nothing, unless another program checks for it. Did you mean %q?", verb, nearestVerb(verb)),
+				})
+			}
+		}
+	}
+	return diags
+}

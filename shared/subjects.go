@@ -1,0 +1,120 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+const localPrincipal = "local://"
+
+// wrongSubjectError is a user that is known not to be what a binding says.
+type wrongSubjectError struct{ error }
+
+func wrongSubject(format string, args ...any) error {
+	return wrongSubjectError{fmt.Errorf(format, args...)}
+}
+
+// checkUser refuses a binding's user and principal, either of which may be empty, where they name nobody or two people:
+// Rancher stores both unchecked. Sure is false when this caller cannot look far enough to tell.
+func (c *Clients) checkUser(ctx context.Context, userID, principal string) (sure bool, err error) {
+	disagree := wrongSubject("user_id %q and user_principal_id %q are not the same person: set one of them, and Rancher fills in the other", userID, principal)
+	argument, given := "user_id", userID
+	if owner, local := strings.CutPrefix(principal, localPrincipal); local {
+		if userID != "" && userID != owner {
+			return true, disagree
+		}
+		if userID == "" {
+			argument, given = "user_principal_id", principal
+		}
+		userID, principal = owner, ""
+	}
+	if userID == "" {
+		return true, nil
+	}
+	user, err := c.Users().Get(ctx, userID)
+	switch {
+	case err == nil && principal != "" && !slices.Contains(user.Strings("principalIds"), principal):
+		return true, disagree
+	case err == nil:
+		return true, nil
+	case !errors.Is(err, ErrGone) && !errors.Is(err, ErrHidden):
+		return false, err
+	}
+	// A standard user may read principals and no users, and nobody may read a system account's user.
+	exists, missing := c.lookUpLocalPrincipal(ctx, userID)
+	if exists {
+		return principal == "", nil
+	}
+	advice := c.adviseOnUser(ctx, userID)
+	if missing || errors.Is(err, ErrGone) || advice != "" {
+		return true, wrongSubject("%s is %q, and no user has that id, so the binding would give nobody the role. %s", argument, given,
+			cmp.Or(advice, `Give an id such as "u-abcde", and not a name or an e-mail address: the data sources rancher2_user and rancher2_principal find one`))
+	}
+	Warn(ctx, argument+" could not be checked", "This user may not look %q up, and Rancher binds any text. It must be an id such as \"u-abcde\". Cause: %v.", given, err)
+	return false, nil
+}
+
+// lookUpLocalPrincipal reports neither when Rancher will not say, as it does not of a missing one to a user of an external provider.
+func (c *Clients) lookUpLocalPrincipal(ctx context.Context, userID string) (exists, missing bool) {
+	r := request{method: http.MethodGet, path: Path("v3", "principals", localPrincipal+userID), principal: true, expect: hasID, within: adviceTimeout}
+	_, err := c.send(ctx, r)
+	// This answer comes from a cache, which a new user reaches a moment late.
+	if err != nil && sleep(ctx, secondOpinion) == nil {
+		_, err = c.send(ctx, r)
+	}
+	return err == nil, AsError(err).notFound() && strings.Contains(AsError(err).Message, userID)
+}
+
+// adviseOnUser says how to name the one whose login or display name was given in place of an id, or is empty.
+func (c *Clients) adviseOnUser(ctx context.Context, name string) string {
+	got, err := c.send(ctx, request{
+		method: http.MethodPost, path: Path("v3", "principals"), query: url.Values{"action": {"search"}},
+		body: Object{"name": name, "principalType": "user"}, expect: isCollection, within: adviceTimeout,
+	})
+	if err != nil {
+		return ""
+	}
+	var settings []string
+	for _, found := range got.object.Objects("data") {
+		switch id, local := strings.CutPrefix(found.String("id"), localPrincipal); {
+		case id == name && local:
+			return ""
+		case !strings.EqualFold(found.String("loginName"), name) && !strings.EqualFold(found.String("name"), name):
+		case local:
+			settings = append(settings, fmt.Sprintf("user_id = %q", id))
+		default:
+			settings = append(settings, fmt.Sprintf("user_principal_id = %q", id))
+		}
+	}
+	if settings == nil {
+		return ""
+	}
+	return "For the user of that name, set " + strings.Join(settings, " or ")
+}
+
+// CheckNewUser is for the plan that replaces a binding's user, since the old binding is gone by the time that
+// the new one is checked. It takes the attributes of the state and of the configuration.
+func (c *Clients) CheckNewUser(ctx context.Context, prior, config Object) error {
+	userID, principal := strings.TrimSpace(config.String("user_id")), strings.TrimSpace(config.String("user_principal_id"))
+	newUser := userID != "" && userID != strings.TrimSpace(prior.String("user_id"))
+	newPrincipal := principal != "" && principal != strings.TrimSpace(prior.String("user_principal_id"))
+	if prior.String("id") == "" || !newUser && !newPrincipal {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, adviceTimeout)
+	defer cancel()
+	switch sure, err := c.checkUser(ctx, userID, principal); {
+	case errors.As(err, &wrongSubjectError{}):
+		return err
+	case err == nil && !sure && userID != "" && principal != "" && newUser != newPrincipal:
+		return errors.New("of user_id and user_principal_id only one changes, and this user may not look up whether they are still the same person: remove the other")
+	}
+	// Anything else is left to the apply.
+	return nil
+}
