@@ -46,8 +46,9 @@ type halves struct {
 	framework provider.Provider
 	sdk       tfprotov5.ProviderServer
 	// twins are those of the types that their ports serve.
-	twins  tfprotov5.ProviderServer
-	ported map[string]func() tftypes.Type
+	twins   tfprotov5.ProviderServer
+	ported  map[string]func() tftypes.Type
+	clients *shared.Clients
 }
 
 func build(options Options) halves {
@@ -67,7 +68,7 @@ func build(options Options) halves {
 		}
 	}
 	clients := shared.NewOver(options.Dial)
-	h := halves{framework: framework.New(framework.Options{Clients: clients, Version: options.Version, Getenv: options.Getenv}), sdk: legacy.NewServer(clients, served)}
+	h := halves{clients: clients, framework: framework.New(framework.Options{Clients: clients, Version: options.Version, Getenv: options.Getenv}), sdk: legacy.NewServer(clients, served)}
 	twinServer := resource.Planner{Server: legacy.NewServer(clients, twins)}
 	if h.twins = twinServer; !options.PortsAlone {
 		h.ported = twinServer.StateTypes()
@@ -89,7 +90,7 @@ func (h halves) wrap(ctx context.Context, mux tfprotov6.ProviderServer) (tfproto
 	if err != nil {
 		return nil, fmt.Errorf("upgrading the twins to protocol 6: %w", err)
 	}
-	return identities.Wrap(applied.Wrap(twinPlans{lister, twins, h.ported})), nil
+	return identities.Wrap(applied.Wrap(twinPlans{withNamedIDs(ctx, lister, h.clients), twins, h.ported})), nil
 }
 
 // New returns the protocol 6 server, for main and for tests alike.

@@ -1,0 +1,152 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/vmihailenco/msgpack/v5"
+
+	"terraform-provider-rancher2/internal/applied"
+	"terraform-provider-rancher2/shared"
+)
+
+// namedIDs refuses a name in the place of any type's cluster_id or project_id, and gives the id that goes with it.
+//
+// Terraform validates a configuration twice: with a provider that cannot reach Rancher, and again before it plans
+// or reads. An error in the first would end the run before the id could be looked up, so there it is a warning.
+type namedIDs struct {
+	applied.Server
+	clients *shared.Clients
+	// confirmed holds the ids of an unusual form that Rancher has been seen to have.
+	confirmed *sync.Map
+	// schemas is dear, and is asked for only when an id is empty.
+	schemas func() (allSchemas, error)
+}
+
+func withNamedIDs(ctx context.Context, server applied.Server, clients *shared.Clients) applied.Server {
+	return namedIDs{server, clients, &sync.Map{}, sync.OnceValues(func() (allSchemas, error) {
+		return server.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
+	})}
+}
+
+// reference is one of the two arguments.
+type reference struct {
+	argument, form string
+	mayBeName      func(string) bool
+	idsFor         func(*shared.Clients, context.Context, string) (ids []string, isID bool)
+}
+
+func references() []reference {
+	return []reference{
+		{"cluster_id", `a cluster's id, such as "local" or "c-abcde"`, shared.MayBeClusterName, (*shared.Clients).ClusterIDsFor},
+		{"project_id", `a project's id, "<cluster id>:<project>" as in "local:p-abcde"`, shared.MayBeProjectName, (*shared.Clients).ProjectIDsFor},
+	}
+}
+
+type (
+	diagnostics = []*tfprotov6.Diagnostic
+	allSchemas  = *tfprotov6.GetProviderSchemaResponse
+)
+
+func (s namedIDs) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	resp, err := s.Server.ValidateResourceConfig(ctx, req)
+	if err == nil {
+		resp.Diagnostics = s.review(ctx, req.TypeName, req.Config, resp.Diagnostics, func(all allSchemas) *tfprotov6.Schema { return all.ResourceSchemas[req.TypeName] })
+	}
+	return resp, err
+}
+
+func (s namedIDs) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
+	resp, err := s.Server.ValidateDataResourceConfig(ctx, req)
+	if err == nil {
+		resp.Diagnostics = s.review(ctx, req.TypeName, req.Config, resp.Diagnostics, func(all allSchemas) *tfprotov6.Schema { return all.DataSourceSchemas[req.TypeName] })
+	}
+	return resp, err
+}
+
+func (s namedIDs) ValidateEphemeralResourceConfig(ctx context.Context, req *tfprotov6.ValidateEphemeralResourceConfigRequest) (*tfprotov6.ValidateEphemeralResourceConfigResponse, error) {
+	resp, err := s.Server.ValidateEphemeralResourceConfig(ctx, req)
+	if err == nil {
+		resp.Diagnostics = s.review(ctx, req.TypeName, req.Config, resp.Diagnostics, func(all allSchemas) *tfprotov6.Schema { return all.EphemeralResourceSchemas[req.TypeName] })
+	}
+	return resp, err
+}
+
+func (s namedIDs) ValidateListResourceConfig(ctx context.Context, req *tfprotov6.ValidateListResourceConfigRequest) (*tfprotov6.ValidateListResourceConfigResponse, error) {
+	resp, err := s.Server.ValidateListResourceConfig(ctx, req)
+	if err == nil {
+		resp.Diagnostics = s.review(ctx, req.TypeName, req.Config, resp.Diagnostics, func(all allSchemas) *tfprotov6.Schema { return all.ListResourceSchemas[req.TypeName] })
+	}
+	return resp, err
+}
+
+// review returns the halves' diagnostics, amended.
+func (s namedIDs) review(ctx context.Context, typeName string, config *tfprotov6.DynamicValue, diags diagnostics, schemaOf func(allSchemas) *tfprotov6.Schema) diagnostics {
+	var attributes map[string]msgpack.RawMessage
+	if config == nil || msgpack.Unmarshal(config.MsgPack, &attributes) != nil {
+		return diags
+	}
+	for _, ref := range references() {
+		var value *string
+		if msgpack.Unmarshal(attributes[ref.argument], &value) != nil || value == nil {
+			continue
+		}
+		path, text := tftypes.NewAttributePath().WithAttributeName(ref.argument), strings.TrimSpace(*value)
+		refusal := slices.IndexFunc(diags, func(d *tfprotov6.Diagnostic) bool {
+			return d.Severity == tfprotov6.DiagnosticSeverityError && d.Attribute.Equal(path)
+		})
+		var detail string
+		switch {
+		case text == "" && s.requires(schemaOf, ref.argument):
+			detail = fmt.Sprintf("%s is empty, and must be %s.", ref.argument, ref.form)
+			if typeName == "rancher2_namespace" {
+				detail += ` For a namespace in no project, give "<cluster id>:", as in "local:".`
+			}
+		case !ref.mayBeName(text):
+		case s.clients.Configured():
+			detail = s.idsFor(ctx, ref, text)
+		case refusal >= 0:
+			diags[refusal].Severity = tfprotov6.DiagnosticSeverityWarning
+			diags[refusal].Detail += " A plan fails on it, and gives the id if this is a name."
+		}
+		if detail != "" {
+			if refusal >= 0 {
+				diags = slices.Delete(diags, refusal, refusal+1)
+			}
+			diags = append(diags, &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Attribute: path, Summary: "Invalid " + ref.argument, Detail: detail})
+		}
+	}
+	return diags
+}
+
+// idsFor is the error for a text that is somebody's name, or empty.
+func (s namedIDs) idsFor(ctx context.Context, ref reference, text string) string {
+	key := [2]string{ref.argument, text}
+	if _, known := s.confirmed.Load(key); known {
+		return ""
+	}
+	ids, isID := ref.idsFor(s.clients, ctx, text)
+	if isID {
+		s.confirmed.Store(key, true)
+	}
+	if len(ids) == 0 {
+		return ""
+	}
+	for i, id := range ids {
+		ids[i] = strconv.Quote(id)
+	}
+	return fmt.Sprintf("%s is %q, which gives a name, and must be %s. For that name it is %s.", ref.argument, text, ref.form, strings.Join(ids, " or "))
+}
+
+func (s namedIDs) requires(schemaOf func(allSchemas) *tfprotov6.Schema, argument string) bool {
+	all, err := s.schemas()
+	return err == nil && schemaOf(all) != nil && slices.ContainsFunc(schemaOf(all).Block.Attributes, func(a *tfprotov6.SchemaAttribute) bool {
+		return a.Name == argument && a.Required
+	})
+}

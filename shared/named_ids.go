@@ -1,0 +1,91 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// The forms of the ids that Rancher makes up. One of another form may be an id too, or a name in its place.
+var (
+	generatedClusterID = regexp.MustCompile(`^(local|c-[a-z0-9]{5}|c-m-[a-z0-9]{8})$`)
+	generatedProjectID = regexp.MustCompile(`^p-[a-z0-9]{5}$`)
+)
+
+// MayBeClusterName reports whether a cluster_id could be a display name.
+func MayBeClusterName(text string) bool {
+	return text != "" && text == strings.TrimSpace(text) && !strings.ContainsAny(text, ":/") && !generatedClusterID.MatchString(strings.ToLower(text))
+}
+
+// MayBeProjectName reports whether a project_id, or either half of it, could be a display name.
+func MayBeProjectName(text string) bool {
+	cluster, project, both := strings.Cut(text, ":")
+	if text != strings.TrimSpace(text) || strings.Contains(text, "/") {
+		return false
+	}
+	if !both {
+		return MayBeClusterName(text) && !generatedProjectID.MatchString(text)
+	}
+	return MayBeClusterName(cluster) || project != "" && !generatedProjectID.MatchString(strings.ToLower(project))
+}
+
+// ClusterIDsFor returns the ids of the clusters that have a text as their name, unless one has it as its id.
+// It gives none where Rancher cannot be asked, and isID only where Rancher says so.
+func (c *Clients) ClusterIDsFor(ctx context.Context, text string) (ids []string, isID bool) {
+	if generatedClusterID.MatchString(text) {
+		return nil, true
+	}
+	return c.Management("clusters").idsFor(ctx, text, text, nil)
+}
+
+// ProjectIDsFor is ClusterIDsFor for a project's name, or for "<cluster>:<project>" with a name on either side.
+// A cluster's name alone gives "<cluster id>:".
+func (c *Clients) ProjectIDsFor(ctx context.Context, text string) (ids []string, isID bool) {
+	cluster, project, both := strings.Cut(text, ":")
+	clusters, clusterIsID := c.ClusterIDsFor(ctx, cluster)
+	if clusterIsID {
+		clusters = []string{cluster}
+	}
+	if !both && !clusterIsID {
+		if ids, _ = c.Projects().idsFor(ctx, "", text, nil); ids != nil {
+			return ids, false
+		}
+	}
+	for _, clusterID := range clusters {
+		id := clusterID + ":" + project
+		named, projectIsID := []string(nil), project == "" || generatedProjectID.MatchString(project)
+		if !projectIsID {
+			named, projectIsID = c.Projects().idsFor(ctx, id, project, url.Values{"clusterId": {clusterID}})
+		}
+		if projectIsID && clusterIsID {
+			return nil, true
+		}
+		if ids = append(ids, named...); projectIsID {
+			ids = append(ids, id)
+		}
+	}
+	return ids, false
+}
+
+// idsFor looks for an id, which may be empty, and failing that for a name in any letter case.
+func (col Collection) idsFor(ctx context.Context, id, name string, filter url.Values) (ids []string, isID bool) {
+	ctx, cancel := context.WithTimeout(ctx, adviceTimeout)
+	defer cancel()
+	if id != "" {
+		if _, err := col.Get(ctx, id); !errors.Is(err, ErrGone) && !errors.Is(err, ErrHidden) {
+			return nil, err == nil
+		}
+	}
+	objects, _ := col.list(ctx, filter)
+	for _, object := range objects {
+		if strings.EqualFold(object.String("name"), name) {
+			ids = append(ids, col.ID(object))
+		}
+	}
+	return ids, false
+}
+
+// Configured reports whether the provider's block has been read, which `terraform validate` does not do.
+func (c *Clients) Configured() bool { return c.server.Load() != nil }
