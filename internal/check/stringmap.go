@@ -17,6 +17,9 @@ func ParseStringMap(text string) (map[string]string, error) {
 	if !json.Valid([]byte(text)) || object.UnmarshalJSON([]byte(text)) != nil || object == nil {
 		return nil, errors.New("must be a JSON object, such as jsonencode({ key = \"value\" })")
 	}
+	if _, err := decodeStream(text); errors.As(err, &duplicateError{}) {
+		return nil, err
+	}
 	entries := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		switch value := object[key].(type) {

@@ -30,6 +30,9 @@
 - types: all
   what: The space that a file or a heredoc puts around a value is no change, and is not sent. Nor is the indentation of PEM or YAML. A document such as `user_data`, and the maps of a Kubernetes object, are sent as written.
   why: Rancher's v3 API trims what it is sent, so the incumbent shows such a value in every plan. Elsewhere it stores an id or a key that cannot work.
+- types: app_v2, cluster, cluster_v2
+  what: A YAML argument with a key twice, a second document, or a line that is indented less than the first fails the plan. Empty documents do not count.
+  why: The incumbent sends a part of the text, and says nothing of the rest.
 - types: all
   what: An update changes only what the configuration changed, and matches pools by name. Finalizers, fields that the schema does not know, extended quotas and the autoscaler's `quantity` stay.
   why: The incumbent writes the whole object from its plan, which erases them.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"sigs.k8s.io/yaml"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/sdk/fields"
@@ -84,9 +85,10 @@ func upgradeKubeAPI(state fields.Values) error {
 	}
 	// A map held only strings, so its plugins are YAML.
 	if plugins, isText := admission["plugins"].(string); isText {
-		parsed, err := check.ParseYAML("plugins:\n  " + strings.ReplaceAll(plugins, "\n", "\n  "))
-		if err != nil {
-			return fmt.Errorf("admission_configuration.plugins %w", err)
+		// As the incumbent read them, a key that stands twice included.
+		var parsed shared.Object
+		if yaml.Unmarshal([]byte("plugins:\n  "+strings.ReplaceAll(plugins, "\n", "\n  ")), &parsed) != nil {
+			return errors.New("admission_configuration.plugins is not valid YAML")
 		}
 		for _, plugin := range parsed.Objects("plugins") {
 			plugin["configuration"] = check.FormatYAML(plugin.Object("configuration"))

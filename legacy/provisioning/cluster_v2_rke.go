@@ -13,7 +13,7 @@ func rkeConfig() fields.Object {
 	return fields.Object{
 		"machine_global_config":   fields.YAML("RKE2 or K3s configuration of every machine, as YAML. The order of `kube-apiserver-arg` does not count.").Equal(sameGlobalConfig),
 		"chart_values":            fields.YAML("Values of the distribution's own charts, as YAML, under each chart's name."),
-		"additional_manifest":     fields.String("Manifest that every server node applies, as one or more YAML documents. It compares by meaning.").Tidy(check.Dedent).Equal(check.SameManifest),
+		"additional_manifest":     fields.String("Manifest that every server node applies, as one or more YAML documents. It compares by meaning.").Tidy(check.Dedent).Check(check.Manifest).Equal(check.SameManifest),
 		"machine_pools":           fields.Blocks("Pool of like machines, matched with Rancher's by name.", machinePool()).Clearable().MatchBy("name"),
 		"machine_pool_defaults":   fields.Blocks("Settings for pools that lack their own.", fields.Object{"hostname_length_limit": hostnameLimit()}).Clearable().First(),
 		"machine_selector_config": fields.Blocks("Configuration for the machines that a selector matches.", selectorConfig()).Clearable(),

@@ -43,7 +43,7 @@ func app() resource.Definition {
 			"values": fields.String("Values for the chart, in YAML or JSON. The cluster's id and name and the default registry are added under `global`. " +
 				"An import and each refresh read them from the release, so one that was set elsewhere shows in the state and the plan, even a secret. " +
 				"When omitted for a release that was imported, or that an earlier provider installed, its values are kept; `{}` removes them.").
-				CheckYAML().Equal(check.SameYAML).Local(),
+				Check(check.YAML).Equal(check.SameYAML).Local(),
 			"project_id": fields.String("Project for a namespace that the install creates. Changing it moves the namespace, and fails if that has been put in a third project; removing it does not move it.").Local(),
 			"system_default_registry": fields.String("Registry that the chart is told to pull its images from. When omitted, the current one is kept, and at first it is Rancher's `system-default-registry`.").
 				Computed().Local(),
@@ -59,7 +59,7 @@ func app() resource.Definition {
 			"status":            fields.String("Helm's status of the release, such as `deployed` or `failed`.").ReadOnly().Wire("spec.info.status"),
 			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not. Empty while `values_wo` is set.").ReadOnly().Wire("spec.values"),
 		}).WithWriteOnly("values", fields.String("Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges a second file. "+
-			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade.").CheckYAML().Beside().NeedsVersion()),
+			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade.").Check(check.YAML).Beside().NeedsVersion()),
 		Import: namespacedImport(),
 		Create: installApp,
 		Read:   readApp,

@@ -11,7 +11,7 @@ import (
 // YAML declares a string that holds a YAML or JSON mapping, which is an object
 // on the wire and compares by meaning.
 func YAML(description string) Field {
-	return String(description).CheckYAML().Equal(check.SameYAML).ClearsToNull().Convert(Codec{
+	return String(description).Check(check.YAML).Equal(check.SameYAML).ClearsToNull().Convert(Codec{
 		ToWire:   func(value any) (any, error) { return check.ParseYAML(shared.AsString(value)) },
 		FromWire: func(wire any) any { return check.FormatYAML(shared.AsObject(wire)) },
 	})
@@ -34,10 +34,4 @@ func Base64PEM(description string) Field {
 		ToWire:   func(value any) (any, error) { return check.PEMFromBase64(shared.AsString(value)) },
 		FromWire: func(wire any) any { return base64.StdEncoding.EncodeToString([]byte(shared.AsString(wire))) },
 	})
-}
-
-// CheckYAML validates a string as one YAML or JSON mapping. A second document earns a warning.
-func (f Field) CheckYAML() Field {
-	f.spec.OneDocument = true
-	return f.Check(check.YAML)
 }

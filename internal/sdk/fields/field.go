@@ -77,7 +77,6 @@ type Spec struct {
 	Volatile, Metadata, CreateOnly         bool
 	Since                                  string
 	Codec                                  *Codec
-	OneDocument                            bool
 
 	// WriteOnlyFor is the original of a write-only twin, and VersionOf the twin of a version.
 	WriteOnlyFor, VersionOf              string

@@ -34,12 +34,6 @@ func (o Object) validate(config Values, parent cty.Path) diag.Diagnostics {
 				Severity: diag.Error, AttributePath: path,
 				Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %s.", name, shared.Redact(hiding, err.Error())),
 			})
-		} else if f.spec.OneDocument && len(check.Documents(shared.AsString(value))) > 1 {
-			// The incumbent takes such a text, so it is no error.
-			diags = append(diags, diag.Diagnostic{
-				Severity: diag.Warning, AttributePath: path, Summary: "Only the first YAML document of " + name + " counts",
-				Detail: name + " has more after a `---` line, which is ignored: merge it into one document.",
-			})
 		}
 	}
 	return diags

@@ -29,7 +29,7 @@ func customization(description string) fields.Field {
 	return fields.Blocks(description, fields.Object{
 		"append_tolerations": fields.Blocks("Toleration to add to the agent's own.", Toleration()),
 		"override_affinity": fields.String("Kubernetes affinity, as JSON or YAML, that replaces the agent's own.").
-			CheckYAML().Equal(sameAffinity).ClearsToNull().Convert(fields.Codec{ToWire: affinityToWire, FromWire: affinityFromWire}),
+			Check(check.YAML).Equal(sameAffinity).ClearsToNull().Convert(fields.Codec{ToWire: affinityToWire, FromWire: affinityFromWire}),
 		"override_resource_requirements": fields.Blocks("Resources that replace the agent's own.", fields.Object{
 			"cpu_limit":      amount("Most CPU, such as `500m`.", "limits.cpu"),
 			"cpu_request":    amount("CPU to reserve.", "requests.cpu"),
