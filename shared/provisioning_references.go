@@ -82,7 +82,7 @@ func (s ProvisioningClusters) checkReferences(ctx context.Context, before, wante
 		}
 		checked[reference{"", ref.kind, ref.name}] = true
 		// Nothing waits for a cluster with no pools, so its files and secrets may be made after it.
-		needed := len(wanted.Objects(poolsPath)) > 0 || ref.kind == snapshotKind
+		needed := len(wanted.Objects(poolsPath)) > 0
 		switch missing, err := s.findReference(ctx, namespace, ref, needed); {
 		case err != nil:
 			return fmt.Errorf("checking %s: %w", ref.argument, err)

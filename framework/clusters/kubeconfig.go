@@ -52,8 +52,8 @@ func (*kubeconfig) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ep
 			},
 			"kube_config_ttl": schema.Int64Attribute{
 				Description: "Seconds after which the token expires, should the run be killed or last longer. " +
-					"When omitted, 72 hours, or Rancher's setting `kubeconfig-default-token-ttl-minutes` if that is less.",
-				Optional: true, Validators: []validator.Int64{int64validator.Between(1, math.MaxInt32)},
+					"When omitted or 0, 72 hours, or Rancher's setting `kubeconfig-default-token-ttl-minutes` if that is less.",
+				Optional: true, Validators: []validator.Int64{int64validator.Between(0, math.MaxInt32)},
 			},
 			"kube_config": schema.StringAttribute{Description: "The whole file.", Computed: true, Sensitive: true},
 			"host":        schema.StringAttribute{Description: "Address of the cluster's API, through Rancher.", Computed: true},

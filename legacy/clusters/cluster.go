@@ -3,6 +3,7 @@ package clusters
 import (
 	"context"
 	"net/url"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 
@@ -20,6 +21,7 @@ func cluster() resource.Definition {
 		"ca_certs": fields.PEM("Certificate authority of that host, for the kubeconfig."),
 	}
 	kinds := kinds()
+	clouds := sync.OnceValue(func() fields.Object { return kinds.Without("rke_config").Trimmed(true) })
 	return clusterparts.Revoking(resource.Definition{
 		Name: "rancher2_cluster",
 		Description: "A cluster that is imported into Rancher, or that Rancher has EKS, AKS, GKE or OKE build. With no `*_config` block it is an import, " +
@@ -45,7 +47,7 @@ func cluster() resource.Definition {
 			"cluster_registration_token": clusterparts.RegistrationToken(),
 		})),
 		Validate: validateImport,
-		Plan:     customdiff.Sequence(refuseIgnored(kinds), refuseRKE1Change, warnOfRKE1, warnOfUnsentPools(kinds), clusterparts.PlanKubeconfig),
+		Plan:     customdiff.Sequence(refuseIgnored(clouds), refuseRKE1Change, warnOfRKE1, warnOfUnsentPools(clouds), clusterparts.PlanKubeconfig),
 		Unchanged: func(prior, config, notes fields.Values) []string {
 			return append(leaveRegistry(config, notes), leavePools(prior, config, notes)...)
 		},

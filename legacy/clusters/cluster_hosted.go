@@ -88,11 +88,12 @@ func unlessImported(settings fields.Object) fields.Object {
 
 // refuseIgnored fails a plan that asks an existing cluster for a value which Rancher takes only at creation, such as
 // encryption or a region. A value that is merely switched off or left out leaves the cluster with more than was asked for.
-func refuseIgnored(kinds fields.Object) schema.CustomizeDiffFunc {
+func refuseIgnored(clouds func() fields.Object) schema.CustomizeDiffFunc {
 	return func(_ context.Context, diff *schema.ResourceDiff, _ any) error {
-		if diff.HasChanges(replacing()...) {
+		if diff.Id() == "" || diff.HasChanges(replacing()...) {
 			return nil
 		}
+		kinds := clouds()
 		prior, config := kinds.Values(diff.GetRawState()), kinds.Values(diff.GetRawConfig())
 		for _, path := range kinds.Ignored(prior, config) {
 			block, name, _ := strings.Cut(path, ".")

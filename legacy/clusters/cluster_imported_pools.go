@@ -121,8 +121,9 @@ func leavePools(prior, config, notes fields.Values) []string {
 	return nil
 }
 
-func warnOfUnsentPools(kinds fields.Object) schema.CustomizeDiffFunc {
+func warnOfUnsentPools(clouds func() fields.Object) schema.CustomizeDiffFunc {
 	return func(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
+		kinds := clouds()
 		prior, config := kinds.Values(diff.GetRawState()), kinds.Values(diff.GetRawConfig())
 		block, path := importedPools(prior)
 		if path == "" || path == eksGroups || len(config.Objects(path)) == 0 || len(diff.GetChangedKeysPrefix(path)) > 0 {

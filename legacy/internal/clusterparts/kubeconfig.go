@@ -28,7 +28,7 @@ func Kubeconfig() fields.Object {
 			"Its token is revoked when it is replaced, and when the resource is destroyed.").ReadOnly().Sensitive().Local(),
 		generate: fields.Bool("Whether to fill `kube_config`. Turning it off revokes the token.").Default(true).Local(),
 		kubeconfigTTL: fields.Int("Seconds that the token of `kube_config` lives. A change gives a new one. "+
-			"When omitted, Rancher's setting `kubeconfig-default-token-ttl-minutes` holds, which starts as 30 days.").Between(1, math.MaxInt32).Local(),
+			"When omitted or 0, Rancher's setting `kubeconfig-default-token-ttl-minutes` holds, which starts as 30 days.").Between(0, math.MaxInt32).Local(),
 	}
 }
 
@@ -39,7 +39,7 @@ func LookupKubeconfig() fields.Object {
 		kubeconfig: all[kubeconfig].Describe("Kubeconfig of the provider's user, whose token is good for this cluster only. Every read mints one."),
 		generate:   all[generate].Describe("Whether to fill `kube_config`."),
 		kubeconfigTTL: all[kubeconfigTTL].Describe("Seconds that the token of `kube_config` lives: a data source cannot revoke it. " +
-			"When omitted, 72 hours, or Rancher's setting `kubeconfig-default-token-ttl-minutes` if that is less."),
+			"When omitted or 0, 72 hours, or Rancher's setting `kubeconfig-default-token-ttl-minutes` if that is less."),
 	}
 }
 
