@@ -57,7 +57,7 @@ func (c *Clients) requireStanding(ctx context.Context, id string) error {
 	return nil
 }
 
-// deleteInOwnCluster deletes a downstream object through its v1 collection. A look at the cluster would not do
+// deleteInOwnCluster deletes an object through its v1 collection. A look at the cluster would not do
 // for a delete: one destroy can begin the cluster's removal between the look and the request.
 func (col Collection) deleteInOwnCluster(ctx context.Context, id string) error {
 	if !errors.Is(col.clients.requireStanding(ctx, col.cluster), ErrClusterRemoving) {

@@ -49,11 +49,16 @@ func (c *Clients) projectSecrets(projectID, namespace, plural string) ProjectSec
 
 // Get implements Store.
 func (s ProjectSecrets) Get(ctx context.Context, id string) (Object, error) {
-	return s.wherever(ctx, func(col Collection) (Object, error) { return col.Get(ctx, id) })
+	return s.wherever(ctx, id, func(col Collection) (Object, error) { return col.Get(ctx, id) })
 }
 
+var errInNoProject = errors.New("is in no project")
+
+// inKubernetes is a secret's id in the v1 API.
+func inKubernetes(id string) string { return strings.Replace(id, ":", "/", 1) }
+
 // wherever repeats a call under the project that the namespace has moved to: the one before answers 404.
-func (s ProjectSecrets) wherever(ctx context.Context, call func(Collection) (Object, error)) (Object, error) {
+func (s ProjectSecrets) wherever(ctx context.Context, id string, call func(Collection) (Object, error)) (Object, error) {
 	secret, err := call(s.Collection)
 	if s.namespace == "" || !AsError(err).notFound() {
 		return s.inItsProject(secret, err)
@@ -65,7 +70,10 @@ func (s ProjectSecrets) wherever(ctx context.Context, call func(Collection) (Obj
 	case namespaceErr != nil:
 		return nil, namespaceErr
 	case now == "":
-		return nil, fmt.Errorf("%w, because its namespace %q is in no project", ErrHidden, s.namespace)
+		if _, err := s.clients.Secrets(s.cluster).Get(ctx, inKubernetes(id)); err != nil {
+			return nil, err
+		}
+		return nil, fmt.Errorf("%w, because its namespace %q %w", ErrHidden, s.namespace, errInNoProject)
 	default:
 		moved := s.clients.projectSecrets(now, s.namespace, s.plural).Collection
 		moved.resend = s.resend
@@ -85,7 +93,7 @@ func (s ProjectSecrets) Create(ctx context.Context, body Object) (Object, error)
 
 // Update implements Store.
 func (s ProjectSecrets) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	return s.wherever(ctx, func(col Collection) (Object, error) { return col.Update(ctx, id, change) })
+	return s.wherever(ctx, id, func(col Collection) (Object, error) { return col.Update(ctx, id, change) })
 }
 
 // Delete implements Store.
@@ -93,21 +101,21 @@ func (s ProjectSecrets) Delete(ctx context.Context, id string) error {
 	if s.namespace == "" {
 		return s.Collection.Delete(ctx, id)
 	}
-	downstream := func() error {
-		return s.clients.Secrets(s.cluster).deleteInOwnCluster(ctx, strings.Replace(id, ":", "/", 1))
+	throughV1 := func() error {
+		return s.clients.Secrets(s.cluster).deleteInOwnCluster(ctx, inKubernetes(id))
 	}
-	_, err := s.wherever(ctx, func(col Collection) (Object, error) {
+	_, err := s.wherever(ctx, id, func(col Collection) (Object, error) {
 		// A delete takes a 404 for success, which under the wrong project it is not.
 		if _, err := col.Get(ctx, id); err != nil {
 			return nil, err
 		}
 		if s.cluster != "local" {
-			return nil, downstream()
+			return nil, throughV1()
 		}
 		return nil, col.Delete(ctx, id)
 	})
-	if errors.Is(err, ErrClusterRemoving) {
-		return downstream()
+	if errors.Is(err, ErrClusterRemoving) || errors.Is(err, errInNoProject) {
+		return throughV1()
 	}
 	if errors.Is(err, ErrGone) {
 		return nil

@@ -48,7 +48,7 @@ func (s Registries) passwords(ctx context.Context, id string) (map[string]string
 	if s.namespace == "" {
 		cluster = "local"
 	}
-	secret, err := decoded(s.clients.Kubernetes(cluster, "secrets").Get(ctx, strings.Replace(id, ":", "/", 1)))
+	secret, err := decoded(s.clients.Kubernetes(cluster, "secrets").Get(ctx, inKubernetes(id)))
 	if err != nil && !errors.Is(err, ErrGone) && !errors.Is(err, ErrHidden) {
 		return nil, err
 	}

@@ -40,8 +40,12 @@ func bindings() []Sample {
 				},
 			},
 			Sample{
-				Type: typeName, Variant: "group", Except: map[string]string{"user_id": one, "user_principal_id": one},
-				Needs: []string{"group_id", "group_principal_id"}, Fixed: constant(acctest.Values{"role_template_id": role}),
+				Type: typeName, Variant: "group", Except: map[string]string{"user_id": one, "user_principal_id": one, "group_principal_id": one},
+				Needs: []string{"group_id"}, Fixed: constant(acctest.Values{"role_template_id": role}),
+			},
+			Sample{
+				Type: typeName, Variant: "group principal", Except: map[string]string{"user_id": one, "user_principal_id": one, "group_id": one},
+				Needs: []string{"group_principal_id"}, Fixed: constant(acctest.Values{"role_template_id": role}),
 			},
 		)
 	}

@@ -151,3 +151,21 @@ removed {
 		acctest.Equal(t, name, stored(r, "local/namespace/"+name).String("name"), name)
 	}
 }
+
+func TestSecretsOfANamespaceThatOutlivedItsProject(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	project := projectWithNamespaces(r, p, projectConfig())
+	config := values{"name": "kept", "project_id": project.ID(), "namespace_id": "from-ui", "data": values{"a": "YQ=="}}
+	kept, deleted := p.Create(secretType, config), p.Create(secretType, with(config, "name", "deleted"))
+	project.Destroy()
+	kept.Converged(config)
+	r.Delete("local/namespacedSecret/from-ui:deleted")
+	deleted.Refresh()
+	acctest.Equal(t, "the deleted one is gone", deleted.State == nil, true)
+
+	r.Inject(standin.Fault{Match: acctest.On("GET", "namespacedsecrets"), Status: 404})
+	acctest.Contains(t, kept.Refresh().Warnings(), "is in no project")
+	kept.Destroy()
+	acctest.Equal(t, "the destroyed one is gone", stored(r, "local/namespacedSecret/from-ui:kept") == nil, true)
+}

@@ -1,4 +1,4 @@
-# In all namespaces: <project_id>.<id>. The id starts with the backing namespace of the project.
+# In all namespaces: <project_id>.<the project's backing namespace>:<name>
 terraform import rancher2_secret.database local:p-abcde.local-p-abcde:database
-# In one namespace: <namespace_id>.<project_id>.<id>
+# In one namespace: <namespace>.<project_id>.<namespace>:<name>
 terraform import rancher2_secret.database checkout.local:p-abcde.checkout:database
