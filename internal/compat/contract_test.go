@@ -21,6 +21,11 @@ import (
 // contract returns the incumbent's schema, with what its development branch has added.
 func contract(t *testing.T) []shared.Object {
 	t.Helper()
+	return slices.DeleteFunc(contractLines(t), func(entry shared.Object) bool { return entry["change"] != nil && entry["change"] != "added" })
+}
+
+func contractLines(t *testing.T) []shared.Object {
+	t.Helper()
 	var lines []shared.Object
 	for _, name := range []string{"v13.1.4.jsonl", "newer.jsonl"} {
 		text, err := os.ReadFile(filepath.Join("..", "..", "testdata", "contract", name))
@@ -28,9 +33,7 @@ func contract(t *testing.T) []shared.Object {
 		for line := range strings.Lines(string(text)) {
 			var entry shared.Object
 			acctest.Must(t, json.Unmarshal([]byte(line), &entry))
-			if change := entry.String("change"); change == "" || change == "added" {
-				lines = append(lines, entry)
-			}
+			lines = append(lines, entry)
 		}
 	}
 	return lines

@@ -27,13 +27,7 @@ func TestRecordedStateOpensWhole(t *testing.T) {
 					continue
 				}
 				instances++
-				stored := instance.Object("attributes")
-				opened := provider.Load(block.String("type"), instance.Int("schema_version"), stored).State
-				for _, changed := range acctest.Differences(stored, opened, true) {
-					if stored.Get(changed) != nil {
-						t.Errorf("%s: %s.%s: %s was %v, and is %v", path, block["type"], block["name"], changed, stored.Get(changed), opened.Get(changed))
-					}
-				}
+				opensWhole(t, provider, path+": "+block.String("type")+"."+block.String("name"), block.String("type"), instance.Int("schema_version"), instance.Object("attributes"))
 			}
 		}
 	}
@@ -56,6 +50,10 @@ func readState(t *testing.T, path string) shared.Object {
 // one with a data source, or with the key pair of the day it was recorded.
 var needsTheServer = regexp.MustCompile(`(?m)^data |^variable `)
 
+func plansAlone(scenario scenarios.Scenario, step scenarios.Step) bool {
+	return !needsTheServer.MatchString(step.Config) && scenario.Fails[step.Name] == "" && scenario.Unsettled[step.Name] == ""
+}
+
 // What the incumbent stored on a real Rancher plans nothing, without a refresh, but the listed repairs.
 func TestRecordedStatePlansNothing(t *testing.T) {
 	t.Parallel()
@@ -66,8 +64,7 @@ func TestRecordedStatePlansNothing(t *testing.T) {
 			workspace := acctest.StandIn(t).Workspace()
 			for _, step := range scenario.Steps(t) {
 				state, err := os.ReadFile(filepath.Join(scenarios.Dir(t), scenario.Name, step.Name+".tfstate"))
-				if os.IsNotExist(err) || needsTheServer.MatchString(step.Config) || scenario.Fails[step.Name] != "" || scenario.Unsettled[step.Name] != "" ||
-					!strings.Contains(string(state), `"instances"`) {
+				if os.IsNotExist(err) || !plansAlone(scenario, step) || !strings.Contains(string(state), `"instances"`) {
 					continue
 				}
 				workspace.Config(step.Config).WriteFile("terraform.tfstate", string(state))

@@ -89,7 +89,7 @@ func fillIn(t *testing.T, body *hclwrite.Body, config values, prefix string) (pa
 	return paths
 }
 
-// What Terraform generates for an import plans no change, but for the secrets that Rancher never returns.
+// What the CLI generates for an import plans no change, but for the secrets that Rancher never returns.
 func TestGeneratedConfigurationOfEveryImportableTypePlansNothing(t *testing.T) {
 	t.Parallel()
 	p, _ := acctest.Configure(t, nil, nil)
@@ -104,6 +104,8 @@ func TestGeneratedConfigurationOfEveryImportableTypePlansNothing(t *testing.T) {
 				t.Fatal("there is no sample to import")
 			}
 			planGenerated(t, workspace(t, all[0].rancher, tools.Terraform()), typeName, all)
+			// OpenTofu does not ask the provider, and writes out the state's zeros. The last sample has the most.
+			planGenerated(t, workspace(t, all[0].rancher, tools.OpenTofu()), typeName, all[len(all)-1:])
 		})
 	}
 }

@@ -42,7 +42,7 @@ func gkeSettings() fields.Object {
 	}
 	authorized := fields.Object{
 		"enabled":     fields.Bool("Whether only these ranges reach the API.").Default(false),
-		"cidr_blocks": fields.Blocks("Address range that reaches the API.", network).Required(),
+		"cidr_blocks": fields.Blocks("Address range that reaches the API.", network),
 	}
 	private := fields.Object{
 		"enable_private_endpoint": fields.Bool("Whether the API has only a private address. Needs private nodes.").Default(false),

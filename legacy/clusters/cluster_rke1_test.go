@@ -73,6 +73,20 @@ func TestVersion1StateOpens(t *testing.T) {
 	acctest.Equal(t, "the admission's kind", opened.Get("admission_configuration.0.kind"), "AdmissionConfiguration")
 }
 
+func TestVersion0IsNotTakenForTheOldestShape(t *testing.T) {
+	t.Parallel()
+	p, _ := acctest.Configure(t, nil, nil)
+	api := values{
+		"event_rate_limit":          []values{{"enabled": true, "configuration": "apiVersion: v1\nkind: Configuration\n"}},
+		"secrets_encryption_config": []values{{"enabled": true, "custom_config": "kind: EncryptionConfiguration\n"}},
+		"admission_configuration":   []values{{"api_version": "v1", "kind": "AdmissionConfiguration", "plugins": []values{{"name": "a", "configuration": "b: c\n"}}}},
+	}
+	state := demo("id", "c-abcde", "rke_config", []values{{"services": []values{{"kube_api": []values{api}}}}})
+	opened := p.Load(clusterType, 0, state).State
+	acctest.Equal(t, "how it differs from version 2", acctest.Differences(p.Load(clusterType, 2, state).State, opened, false), nil)
+	acctest.Equal(t, "a plugin", opened.Get("rke_config.0.services.0.kube_api.0.admission_configuration.0.plugins.0.configuration"), "b: c\n")
+}
+
 // Newer releases of rancher/rancher2 write version 0 again, without RKE1's attributes.
 func TestStateThatWentBackToVersion0Opens(t *testing.T) {
 	t.Parallel()

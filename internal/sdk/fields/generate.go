@@ -1,8 +1,6 @@
 package fields
 
 import (
-	"slices"
-
 	"github.com/hashicorp/go-cty/cty"
 
 	"terraform-provider-rancher2/shared"
@@ -23,10 +21,7 @@ func (o Object) Generated(state, config cty.Value) cty.Value {
 			mended[name] = cty.NullVal(generated.Type())
 		case value == nil:
 		case f.spec.Kind == KindBlock && len(shared.AsList(value)) > 0:
-			if f.spec.Computed && slices.ContainsFunc(blocks(value), f.spec.Fields.lacksRequired) {
-				// Rancher's own default, which no configuration can spell. Left out, it is kept.
-				mended[name] = cty.ListValEmpty(generated.Type().ElementType())
-			} else if !f.spec.Set && !generated.IsNull() && generated.LengthInt() > 0 {
+			if !f.spec.Set && !generated.IsNull() {
 				priors, all := stored.AsValueSlice(), generated.AsValueSlice()
 				for i := range all {
 					all[i] = f.spec.Fields.Generated(priors[i], all[i])
@@ -42,13 +37,4 @@ func (o Object) Generated(state, config cty.Value) cty.Value {
 		}
 	}
 	return cty.ObjectVal(mended)
-}
-
-func (o Object) lacksRequired(block Values) bool {
-	for name, f := range o {
-		if f.spec.Required && f.spec.Kind == KindBlock && shared.IsZero(block[name]) {
-			return true
-		}
-	}
-	return false
 }

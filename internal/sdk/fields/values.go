@@ -179,7 +179,8 @@ func (f Field) zero() any {
 func (o Object) Blank() Values {
 	values := Values{}
 	for name, f := range o {
-		if f.ofWriteOnly() || f.spec.NeededToCreate {
+		// OpenTofu generates an empty string as it stands, and the SDK takes that for a conflict.
+		if f.ofWriteOnly() || f.spec.NeededToCreate || f.spec.Kind == KindString && len(f.spec.ConflictsWith) > 0 {
 			continue
 		}
 		if values[name] = f.spec.Default; f.spec.Default == nil {
