@@ -20,8 +20,6 @@ type step struct {
 	try  func() acctest.Diagnostics
 	// again is the next run of Terraform. It reports whether that had anything to do, and fails unless it converges.
 	again func() bool
-	// tainted reports whether the next run replaces the instance.
-	tainted func() bool
 	// id is the state's, and empty when there is no state.
 	id func() string
 }
@@ -32,7 +30,6 @@ func (sc *scene) life() []step {
 		return sc.ephemeralLife()
 	}
 	r := sc.provider.Resource(sc.typeName)
-	tainted := func() bool { return r.Tainted }
 	applyAgain := func(config values) func() bool {
 		return func() bool {
 			if r.Refresh(); r.Plan(config).Action == acctest.NoOp {
@@ -45,15 +42,15 @@ func (sc *scene) life() []step {
 		}
 	}
 	return []step{
-		{"create", func() acctest.Diagnostics { return r.TryApply(sc.first) }, applyAgain(sc.first), tainted, r.ID},
-		{"read", r.TryRefresh, applyAgain(sc.first), tainted, r.ID},
-		{"update", func() acctest.Diagnostics { return r.TryApply(sc.second) }, applyAgain(sc.second), tainted, r.ID},
+		{"create", func() acctest.Diagnostics { return r.TryApply(sc.first) }, applyAgain(sc.first), r.ID},
+		{"read", r.TryRefresh, applyAgain(sc.first), r.ID},
+		{"update", func() acctest.Diagnostics { return r.TryApply(sc.second) }, applyAgain(sc.second), r.ID},
 		{"delete", r.TryDestroy, func() bool {
 			pending := r.State != nil
 			r.Refresh()
 			r.Destroy()
 			return pending
-		}, tainted, r.ID},
+		}, r.ID},
 	}
 }
 
@@ -79,12 +76,12 @@ func (sc *scene) ephemeralLife() []step {
 			}
 			opened = sc.provider.Open(sc.typeName, sc.first)
 			return true
-		}, never, id},
+		}, id},
 		// Terraform never closes twice.
 		{"close", func() acctest.Diagnostics {
 			defer func() { opened = nil }()
 			return opened.TryClose()
-		}, never, never, id},
+		}, never, id},
 	}
 }
 
@@ -167,7 +164,6 @@ func (sc *scene) rehearse() (references []reference) {
 		sc.rest()
 		references = append(references, reference{requests, sc.census(before, step.id())})
 	}
-	sc.outlives = references[len(references)-1].census.counts
 	return references
 }
 
@@ -220,10 +216,6 @@ func (sc *scene) endure(step step, tr trial, before map[string]bool, want census
 	case retried && diags.Errors() != "":
 		t.Fatal("a fault that is retried failed the operation")
 	}
-	if step.tainted() {
-		// A cluster's kubeconfig token outlives it, fault or no fault.
-		maps.Copy(excused, sc.outlives)
-	}
 	if step.again() && retried {
 		t.Fatal("a fault that is retried needed a second apply")
 	}
@@ -237,7 +229,7 @@ func (sc *scene) endure(step step, tr trial, before map[string]bool, want census
 	case len(excess) > 0 && !admits && len(minus(got.counts, want.counts)) > 0:
 		t.Fatalf("Rancher has %v, where with no fault it has %v", got.counts, want.counts)
 	case len(excess) > 0 && admits:
-		sc.mayLeave(tr, step)
+		sc.mayLeave(tr, step, excess)
 		result.admitted = true
 	case !slices.Equal(got.words, want.words):
 		t.Fatalf("Rancher holds the values %v, where with no fault it holds %v", got.words, want.words)
@@ -256,14 +248,4 @@ func minus(a, b map[string]int) map[string]int {
 		}
 	}
 	return difference
-}
-
-// mayLeave holds what is left over to the cases that the manual lists.
-func (sc *scene) mayLeave(tr trial, step step) {
-	if tr.retried && strings.HasSuffix(sc.typeName, "_token") && (sc.ephemeral || sc.first["description"] != nil) {
-		sc.t.Fatalf("%s left something over, where a description should have found it", step.name)
-	}
-	if !slices.Contains(typesThatMayLeave(sc.t), sc.typeName) {
-		sc.t.Fatalf("%s left something over, and the manual does not list %s", step.name, sc.typeName)
-	}
 }

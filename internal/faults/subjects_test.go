@@ -52,8 +52,6 @@ type scene struct {
 	first, second values
 	// importID is nil for a type that cannot be imported.
 	importID func(state values) string
-	// outlives counts by type what a life with no fault leaves on the server.
-	outlives map[string]int
 }
 
 // inBubble runs a test on a virtual clock that starts at the real time.

@@ -4,10 +4,7 @@ import (
 	"flag"
 	"hash/fnv"
 	"math/rand/v2"
-	"os"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -71,6 +68,7 @@ func (s subject) sweep(t *testing.T, count func(trial, outcome)) {
 				// The first life makes what later ones find, such as an app's namespace.
 				sc.rehearse()
 				references := sc.rehearse()
+				sc.leavesNothing(references[len(references)-1].census.counts)
 				if queues == nil {
 					queues = s.trials(references)
 				}
@@ -121,14 +119,4 @@ func (s subject) trials(references []reference) [][]trial {
 
 func alike(a, b acctest.Request) bool {
 	return a.Method == b.Method && a.Path == b.Path && a.Query == b.Query
-}
-
-// typesThatMayLeave reads the types from the manual's table.
-func typesThatMayLeave(t *testing.T) []string {
-	t.Helper()
-	guide, err := os.ReadFile("../../templates/guides/failures.md.tmpl")
-	acctest.Must(t, err)
-	_, section, _ := strings.Cut(string(guide), "\n## What can be left over\n")
-	section, _, _ = strings.Cut(section, "\n## ")
-	return regexp.MustCompile(`rancher2_\w+`).FindAllString(section, -1)
 }

@@ -86,19 +86,6 @@ func eachText(object fields.Object, config acctest.Values, with func(fields.Fiel
 	return rewrite(object, config, edit)
 }
 
-// unread reports whether a path of a plan leads to what Rancher never returns.
-func unread(object fields.Object, path string) bool {
-	for step := range strings.SplitSeq(path, ".") {
-		if f, declared := object[step]; declared {
-			spec := f.Spec()
-			if object = spec.Fields; spec.Hidden || spec.Local || spec.Volatile || !spec.Optional && !spec.Required {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // What a heredoc or a file adds to a value, the letter case of one from a fixed set, and a null in a map change nothing.
 func TestInputAsPeopleSaveIt(t *testing.T) {
 	t.Parallel()
@@ -188,7 +175,7 @@ func TestDriftIsUndoneAndAnImportConverges(t *testing.T) {
 
 			imported = tr.instance.Provider.Import(tr.instance.Type, tr.ImportID(tr.instance.State))
 			plan := imported.Plan(config)
-			changed := slices.DeleteFunc(acctest.Differences(imported.State, plan.Planned, true), func(path string) bool { return unread(tr.fields, path) })
+			changed := slices.DeleteFunc(acctest.Differences(imported.State, plan.Planned, true), func(path string) bool { return samples.Unread(tr.fields, path) })
 			if plan.Action == acctest.Replace || len(changed) > 0 {
 				t.Errorf("after a drift to the stage %s, the plan of an import is %s, for %v", stage, plan.Action, changed)
 			}

@@ -1,6 +1,8 @@
 package samples
 
 import (
+	"strings"
+
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/sdk/fields"
 )
@@ -42,4 +44,17 @@ func (w Walk) ImportID(state acctest.Values) string {
 	}
 	w.t.Fatalf("%s: no usual form of import id gives %q", w.sample.Name(), id)
 	return ""
+}
+
+// Unread reports whether a path of a plan leads to what Rancher never returns.
+func Unread(object fields.Object, path string) bool {
+	for step := range strings.SplitSeq(path, ".") {
+		if f, declared := object[step]; declared {
+			spec := f.Spec()
+			if object = spec.Fields; spec.Hidden || spec.Local || spec.Volatile || !spec.Optional && !spec.Required {
+				return true
+			}
+		}
+	}
+	return false
 }

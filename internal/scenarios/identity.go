@@ -2,7 +2,8 @@ package scenarios
 
 func identity() []Scenario {
 	return []Scenario{
-		{Name: "bootstrap", NoCredential: true, Unsettled: map[string]string{"3-rotate-token": "token_update = true rotates on every apply"}},
+		// The admin provider still needs its token while Terraform destroys the rest.
+		{Name: "bootstrap", NoCredential: true, Leaves: []string{"token/"}, Unsettled: map[string]string{"3-rotate-token": "token_update = true rotates on every apply"}},
 		{Name: "custom-user-token", Prefix: "cut"},
 		{Name: "custom-user-token-rotate", Prefix: "cur"},
 		{Name: "setting", Prefix: "set"},

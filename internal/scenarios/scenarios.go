@@ -37,6 +37,10 @@ type Scenario struct {
 	Fails map[string]string
 	// Unsettled gives the steps whose next plan must not be empty, each with the reason.
 	Unsettled map[string]string
+	// ImportDiffers gives the addresses whose plan after an import is not empty, each with the reason.
+	ImportDiffers map[string]string
+	// Leaves gives a part of the key of each object that is meant to outlive the destroy.
+	Leaves []string
 }
 
 // Step is one configuration.
@@ -134,12 +138,18 @@ func (r *Run) Enter(step Step) {
 	}
 }
 
-// Destroy destroys everything. It backs out of a step that had to fail, whose data sources may fail a destroy too.
-func (r *Run) Destroy() string {
+// BackOut goes back from a step that had to fail, whose data sources may fail any command.
+func (r *Run) BackOut() {
 	r.t.Helper()
 	if r.sound != "" {
 		r.Config(r.sound)
 	}
+}
+
+// Destroy destroys everything.
+func (r *Run) Destroy() string {
+	r.t.Helper()
+	r.BackOut()
 	return r.Workspace.Destroy()
 }
 
