@@ -373,6 +373,9 @@
 - types: cluster_v2
   what: An empty `kubernetes_version` and a pool with no role fail the plan. A machine config, credential, secret or snapshot that does not exist fails the apply before anything is written.
   why: Rancher stores such a cluster, and never gets further with it.
+- types: machine_config_v2
+  what: A new Azure machine config with `private_address_only = true` needs `no_public_ip = true`.
+  why: Rancher has no such setting as the first, so the machines would get public addresses.
 - types: machine_config_v2, cluster_v2
   what: A plan that changes a pool's machine config warns that Rancher replaces its machines, and names the pools.
   why: The incumbent's plan shows one field.

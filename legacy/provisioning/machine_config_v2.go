@@ -63,7 +63,7 @@ func machineConfig() resource.Definition {
 		})),
 		Validate:  validateDriver(blocks, customMachine),
 		Encode:    encodeCustomMachine,
-		Plan:      customdiff.Sequence(refuseShownSecrets(customMachine, shared.MachineSchema), clusterparts.ReplaceOnSwap(blocks), warnOfHeldBack(blocks), warnOfNewMachines(blocks)),
+		Plan:      customdiff.Sequence(refusePublicAddress, refuseShownSecrets(customMachine, shared.MachineSchema), clusterparts.ReplaceOnSwap(blocks), warnOfHeldBack(blocks), warnOfNewMachines(blocks)),
 		Unchanged: holdBack(blocks),
 		Read: func(ctx context.Context, call *resource.Call) error {
 			if call.Values.String("kind") != "" {

@@ -2,6 +2,7 @@ package provisioning
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"strings"
 
@@ -42,4 +43,15 @@ func changesMachines(blocks fields.Object, diff *schema.ResourceDiff) bool {
 	// A field that only moves between the two maps is the same to Rancher.
 	return name != customMachine || customDriver(prior, name) != customDriver(config, name) || !diff.GetRawConfig().GetAttr(name).IsWhollyKnown() ||
 		!maps.Equal(allFields(prior.Object(name+".0")), allFields(config.Object(name+".0")))
+}
+
+// refusePublicAddress is for an argument that promises private machines and that Rancher lacks. A machine config that has it already stays as it is.
+func refusePublicAddress(_ context.Context, diff *schema.ResourceDiff, _ any) error {
+	const name = "azure_config"
+	azure := fields.Object{name: fields.Block("", fields.Object{"private_address_only": fields.Bool(""), "no_public_ip": fields.Bool("")})}
+	config, prior := azure.Values(diff.GetRawConfig()).Object(name+".0"), azure.Values(diff.GetRawState()).Object(name+".0")
+	if config.Bool("private_address_only") && shared.IsZero(config["no_public_ip"]) && !prior.Bool("private_address_only") {
+		return errors.New("private_address_only has no effect, since Rancher has no such setting, and the machines would get public addresses: set no_public_ip = true, or remove it")
+	}
+	return nil
 }

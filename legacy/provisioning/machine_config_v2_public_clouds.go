@@ -68,7 +68,7 @@ func azureMachine() fields.Object {
 		"no_public_ip":               fields.Bool("Whether the machines have no public address.").Default(false),
 		"nsg":                        fields.String("Network security group, by name or resource id.").Default("docker-machine-nsg"),
 		"open_port":                  fields.List("Ports to open to the internet."),
-		"private_address_only":       fields.Bool("Has no effect, since Rancher has no such setting: use `no_public_ip`.").Default(false).Local().KeepWhen(clusterparts.Always),
+		"private_address_only":       fields.Bool("Has no effect, since Rancher has no such setting: it can be true only beside `no_public_ip`, which does that.").Default(false).Local().KeepWhen(clusterparts.Always),
 		"private_ip_address":         fields.String("Fixed private address."),
 		"resource_group":             fields.String("Resource group, which is made if it is missing.").Default("docker-machine"),
 		"size":                       fields.String("Size of the virtual machines.").Default("Standard_D2_v2"),

@@ -137,3 +137,15 @@ func TestWhatMayBeHeldBackIsNotPromised(t *testing.T) {
 	acctest.Equal(t, "the port", plan.Planned.Get("azure_config.0.docker_port"), acctest.Unknown)
 	acctest.Equal(t, "the size", plan.Planned.Get("azure_config.0.size"), "Standard_D2_v2")
 }
+
+func TestAzureMachinesThatAreAskedToBePrivateGetNoPublicAddress(t *testing.T) {
+	t.Parallel()
+	_, p := start(t)
+	private := machine("azure_config", values{"private_address_only": true})
+	acctest.Contains(t, p.Resource(machineType).TryPlan(private).Diagnostics.Errors(), "no_public_ip = true")
+	p.Resource(machineType).Plan(with(private, "azure_config.no_public_ip", true))
+
+	state := p.Create(machineType, machine("azure_config", values{})).State
+	state.Object("azure_config.0")["private_address_only"] = true
+	p.Load(machineType, 0, state).Converged(private)
+}
