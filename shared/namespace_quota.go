@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/big"
 	"net/url"
 	"slices"
 	"strings"
@@ -140,28 +139,8 @@ func (n Namespaces) requireRoom(ctx context.Context, name string, share, project
 			}
 		}
 	}
-	var over []string
-	for resource, most := range amountsOf(project.Object(projectQuota + ".limit")) {
-		if sum := total[resource]; sum != nil && sum.Cmp(most) > 0 {
-			digits, _ := sum.FloatPrec()
-			over = append(over, resource+"="+sum.FloatString(digits))
-		}
-	}
-	if slices.Sort(over); over != nil {
-		return fmt.Errorf("its quota %w on fields: %s", errNoRoom, strings.Join(over, ","))
+	if over := exceeding(total, amountsOf(project.Object(projectQuota+".limit"))); over != "" {
+		return fmt.Errorf("its quota %w on fields: %s", errNoRoom, over)
 	}
 	return nil
-}
-
-// amountsOf reads a limit, with its extended resources.
-func amountsOf(limit Object) map[string]*big.Rat {
-	amounts := map[string]*big.Rat{}
-	for _, entries := range []Object{limit, limit.Object("extended")} {
-		for resource, text := range entries {
-			if amount := Amount(AsString(text)); amount != nil {
-				amounts[resource] = amount
-			}
-		}
-	}
-	return amounts
 }

@@ -54,9 +54,6 @@ func (s ProjectSecrets) Get(ctx context.Context, id string) (Object, error) {
 
 var errInNoProject = errors.New("is in no project")
 
-// inKubernetes is a secret's id in the v1 API.
-func inKubernetes(id string) string { return strings.Replace(id, ":", "/", 1) }
-
 // wherever repeats a call under the project that the namespace has moved to: the one before answers 404.
 func (s ProjectSecrets) wherever(ctx context.Context, id string, call func(Collection) (Object, error)) (Object, error) {
 	secret, err := call(s.Collection)
@@ -70,7 +67,7 @@ func (s ProjectSecrets) wherever(ctx context.Context, id string, call func(Colle
 	case namespaceErr != nil:
 		return nil, namespaceErr
 	case now == "":
-		if _, err := s.clients.Secrets(s.cluster).Get(ctx, inKubernetes(id)); err != nil {
+		if _, err := s.clients.Secrets(s.cluster).Get(ctx, v1ID(id)); err != nil {
 			return nil, err
 		}
 		return nil, fmt.Errorf("%w, because its namespace %q %w", ErrHidden, s.namespace, errInNoProject)
@@ -102,7 +99,7 @@ func (s ProjectSecrets) Delete(ctx context.Context, id string) error {
 		return s.Collection.Delete(ctx, id)
 	}
 	throughV1 := func() error {
-		return s.clients.Secrets(s.cluster).deleteInOwnCluster(ctx, inKubernetes(id))
+		return s.clients.Secrets(s.cluster).deleteInOwnCluster(ctx, v1ID(id))
 	}
 	_, err := s.wherever(ctx, id, func(col Collection) (Object, error) {
 		// A delete takes a 404 for success, which under the wrong project it is not.
@@ -139,11 +136,6 @@ func FollowsNamespace(prior, planned Object) bool {
 	namespace := prior.String("namespace_id")
 	return namespace != "" && namespace == planned.String("namespace_id") && was == will
 }
-
-// ProjectSecretIDForm is what ParseProjectSecretID reads, in words.
-const ProjectSecretIDForm = "<namespace>.<project_id>.<namespace>:<name> for one in a namespace, as in shop.local:p-abcde.shop:db. " +
-	"For a project-wide one it is <project_id>.<the project's backing namespace>:<name>, as in local:p-abcde.local-p-abcde:db, " +
-	"or local:p-abcde.p-abcde:db in an older project"
 
 // longestName is Kubernetes' limit for a namespace.
 const longestName = 63

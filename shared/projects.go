@@ -2,7 +2,7 @@ package shared
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"strings"
 	"time"
 )
@@ -57,9 +57,7 @@ func (p Projects) Create(ctx context.Context, body Object) (Object, error) {
 // Update implements Store.
 func (p Projects) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	defer p.clients.noteQuota(id, true)
-	// Rancher's count trails the namespaces that have just shrunk or gone.
-	p.busy = belowUse
-	project, err := p.Collection.Update(ctx, id, func(project Object) error {
+	edit := func(project Object) error {
 		before := project.Clone()
 		if err := change(project); err != nil || SameJSON(before, project) {
 			return err
@@ -69,24 +67,19 @@ func (p Projects) Update(ctx context.Context, id string, change func(Object) err
 				project[quota] = nil
 			}
 		}
-		return nil
-	})
-	if belowUse(AsError(err)) {
-		return nil, fmt.Errorf("project_limit is below what the project's namespaces hold together%s, and Terraform changes a project before its namespaces. "+
-			"Lower it in two steps: first put project_limit back and apply, with the namespaces' lower resource_quota; "+
-			"then lower project_limit and apply again: %w", p.holders(ctx, id), err)
+		if SameJSON(before[projectQuota], project[projectQuota]) && SameJSON(before[defaultQuota], project[defaultQuota]) {
+			return nil
+		}
+		return checkQuotas(project)
 	}
-	return project, err
-}
-
-func belowUse(e *Error) bool {
-	return strings.Contains(e.Message, "below the used limit")
-}
-
-// holders names the namespaces that have a share of a project's quota, for an error.
-func (p Projects) holders(ctx context.Context, id string) string {
-	if names := p.namesForAdvice(ctx, id, func(namespace Object) bool { return namespace.Object(ownQuota+".limit") != nil }); names != "" {
-		return " (" + names + ")"
+	// Rancher's count trails the namespaces that have just shrunk or gone.
+	for started, pauses := time.Now(), newBackOff(); ; {
+		project, err := p.Collection.Update(ctx, id, edit)
+		if !errors.Is(err, errBelowUse) && !strings.Contains(AsError(err).Message, errBelowUse.Error()) {
+			return project, err
+		}
+		if time.Since(started) > min(cacheLag, p.clients.patience(ctx)) || sleep(ctx, pauses.NextBackOff()) != nil {
+			return nil, p.explainBelowUse(ctx, id, err)
+		}
 	}
-	return ""
 }

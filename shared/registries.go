@@ -48,7 +48,7 @@ func (s Registries) passwords(ctx context.Context, id string) (map[string]string
 	if s.namespace == "" {
 		cluster = "local"
 	}
-	secret, err := decoded(s.clients.Kubernetes(cluster, "secrets").Get(ctx, inKubernetes(id)))
+	secret, err := decoded(s.clients.Kubernetes(cluster, "secrets").Get(ctx, v1ID(id)))
 	if err != nil && !errors.Is(err, ErrGone) && !errors.Is(err, ErrHidden) {
 		return nil, err
 	}

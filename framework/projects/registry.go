@@ -24,7 +24,7 @@ func NewRegistry() resource.Resource {
 	return &registryResource{fw.Stored[registryModel]{
 		Type:     "rancher2_registry",
 		Timeouts: fw.Timeouts{Create: 10 * time.Minute, Update: 10 * time.Minute, Delete: 10 * time.Minute},
-		Import:   fw.Import{Form: shared.ProjectSecretIDForm, Parse: shared.ParseProjectSecretID},
+		Import:   fw.Import{Form: "<namespace>.<project_id>.<namespace>:<name> for one in a namespace, as in shop.local:p-abcde.shop:db. For a project-wide one it is <project_id>.<the project's backing namespace>:<name>, as in local:p-abcde.local-p-abcde:db, or local:p-abcde.p-abcde:db in an older project", Parse: shared.ParseProjectSecretID},
 		AnyOrder: []string{"registries"},
 	}}
 }

@@ -79,7 +79,7 @@ func TestPortMarksExactlyWhatIsLeft(t *testing.T) {
 	t.Parallel()
 	for name, want := range map[string][]string{
 		"rancher2_registry":            nil,
-		"rancher2_global_role_binding": {"the method ValidateConfig"},
+		"rancher2_global_role_binding": {"the method ValidateConfig", "the method ModifyPlan"},
 		"rancher2_user":                {"what Encode does in legacy/identity/user.go", "what View does in legacy/identity/user.go"},
 	} {
 		port, err := kit.Generate(root(t), declaration(name))

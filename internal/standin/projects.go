@@ -107,6 +107,11 @@ func admitProject(_ *call, old, next object) *reply {
 			}
 		}
 	}
+	// checkQuotaValues in the webhook's pkg/resources/management.cattle.io/v3/project/validator.go.
+	limit, _ := amountsOf(child(next, "resourceQuota", "limit"))
+	if used, _ := amountsOf(child(next, "resourceQuota", "usedLimit")); used.exceeding(limit) != "" {
+		return denied(projectsResource, "project.spec.resourceQuota: Forbidden: resourceQuota is below the used limit on fields: %s", used.exceeding(limit))
+	}
 	return admitContainerLimit(projectsResource, next)
 }
 

@@ -28,7 +28,7 @@ func registerProjectsInV1(w *world) {
 			ensure(v1, "metadata", "annotations")[projectAnnotation] = project
 		}
 		if quota := child(v3, "resourceQuota"); quota != nil {
-			encoded, _ := json.Marshal(quota) //nolint:errchkjson // It came as JSON.
+			encoded, _ := json.Marshal(quota)
 			ensure(v1, "metadata", "annotations")[quotaAnnotation] = string(encoded)
 		}
 		v1["spec"], v1["status"] = object{"finalizers": []any{"kubernetes"}}, object{"phase": "Active"}

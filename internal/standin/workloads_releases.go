@@ -94,7 +94,7 @@ func serveHelmRecord(c *call) *reply {
 		return nil
 	}
 	app := c.get(c.cluster, appKind, match[1]+match[2])
-	if app == nil || strconv.FormatInt(int64(number(app.obj, "spec", "version")), 10) != match[3] || !c.permitted("get", c.id, nil) {
+	if app == nil || strconv.FormatInt(number(app.obj, "spec", "version"), 10) != match[3] || !c.permitted("get", c.id, nil) {
 		return nil
 	}
 	namespace, name := c.kind.split(c.id)

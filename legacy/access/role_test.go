@@ -103,7 +103,7 @@ func TestFailedRemovalIsPlannedAgain(t *testing.T) {
 	r, p := start(t)
 	role := p.Create(globalRoleType, values{"name": "Role", "description": "first", "labels": values{"team.rancher.io/owner": "a", "team": "a"}})
 	cleared := values{"name": "Role", "description": "", "labels": values{"team": "a"}}
-	r.Inject(standin.Fault{Match: acctest.On("PUT", "globalroles"), Status: 422, Times: 1})
+	r.Inject(standin.Fault{Match: acctest.On("PATCH", "globalroles"), Status: 422, Times: 1})
 	acctest.Contains(t, role.TryApply(cleared).Errors(), "422")
 	role.Refresh()
 	acctest.Equal(t, "the next plan", role.Plan(cleared).Changed, []string{"description", "labels.team.rancher.io/owner"})

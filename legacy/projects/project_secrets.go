@@ -22,7 +22,10 @@ func projectSecretFields(what string) fields.Object {
 }
 
 func projectSecretImport() *resource.Import {
-	return &resource.Import{Form: shared.ProjectSecretIDForm, Parse: shared.ParseProjectSecretID}
+	const form = "<namespace>.<project_id>.<namespace>:<name> for one in a namespace, as in shop.local:p-abcde.shop:db. " +
+		"For a project-wide one it is <project_id>.<the project's backing namespace>:<name>, as in local:p-abcde.local-p-abcde:db, " +
+		"or local:p-abcde.p-abcde:db in an older project"
+	return &resource.Import{Form: form, Parse: shared.ParseProjectSecretID}
 }
 
 func requireName(config fields.Values) diag.Diagnostics {

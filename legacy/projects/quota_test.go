@@ -77,13 +77,17 @@ func TestNamespaceThatGrowsWaitsForRoom(t *testing.T) {
 
 func TestProjectShrinksInTwoSteps(t *testing.T) {
 	t.Parallel()
-	onVirtualClock(t, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
+	synctest.Test(t, func(t *testing.T) {
+		// With no webhook, nothing else checks a patch of one quota.
+		_, p := start(t, standin.Options{InMemory: true, NoWebhook: true})
 		config := projectConfig("resource_quota", podQuota("4", "1"))
 		project := p.Create(projectType, config)
 		namespaces := map[string]*acctest.Resource{}
 		for _, name := range []string{"a", "b"} {
 			namespaces[name] = p.Create(namespaceType, values{"name": name, "project_id": project.ID(), "resource_quota": pods("2")})
 		}
+		acctest.Contains(t, project.TryApply(with(config, "resource_quota", podQuota("4", "5"))).Errors(), "exceeds project_limit on fields: pods=5")
+		acctest.Contains(t, project.TryApply(with(config, "resource_quota.project_limit.secrets", "1")).Errors(), "must limit the same resources")
 		config = with(config, "resource_quota", podQuota("2", "1"))
 		acctest.Contains(t, project.TryApply(config).Errors(), "hold together (a, b)", "first put project_limit back", "then lower project_limit")
 		acctest.Equal(t, "the limit in the state", project.State.Get("resource_quota.0.project_limit.0.pods"), "4")

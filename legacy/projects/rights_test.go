@@ -106,8 +106,8 @@ func TestAlreadyExistsGivesAnImportIDThatWorks(t *testing.T) {
 	t.Parallel()
 	_, p := start(t)
 	project := newProject(p)
-	secret := values{"name": "a.b", "project_id": project, "data": values{"a": "YQ=="}}
-	data := values{"cluster_id": "local", "name": "a.b", "data": values{"a": "a"}}
+	secret := values{"name": "a.b", "project_id": project, "data": values{"a": "aHVudGVyMg=="}}
+	data := values{"cluster_id": "local", "name": "a.b", "data": values{"a": "hunter2"}}
 	for _, tc := range []struct {
 		typeName string
 		config   values

@@ -1,0 +1,64 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+)
+
+// errBelowUse has the words of Rancher's own refusal.
+var errBelowUse = errors.New("is below the used limit")
+
+// checkQuotas makes the checks of the v3 API, which a patch of one of a project's two quotas goes past.
+func checkQuotas(project Object) error {
+	limit, byDefault := amountsOf(project.Object(projectQuota+".limit")), amountsOf(project.Object(defaultQuota+".limit"))
+	if limited, given := slices.Sorted(maps.Keys(limit)), slices.Sorted(maps.Keys(byDefault)); !slices.Equal(limited, given) {
+		return fmt.Errorf("project_limit limits %q and namespace_default_limit %q, and they must limit the same resources", limited, given)
+	}
+	if over := exceeding(byDefault, limit); over != "" {
+		return fmt.Errorf("namespace_default_limit exceeds project_limit on fields: %s", over)
+	}
+	if over := exceeding(amountsOf(project.Object(projectQuota+".usedLimit")), limit); over != "" {
+		return fmt.Errorf("it %w on fields: %s", errBelowUse, over)
+	}
+	return nil
+}
+
+func (p Projects) explainBelowUse(ctx context.Context, id string, err error) error {
+	holders := p.namesForAdvice(ctx, id, func(namespace Object) bool { return namespace.Object(ownQuota+".limit") != nil })
+	if holders != "" {
+		holders = " (" + holders + ")"
+	}
+	return fmt.Errorf("project_limit is below what the project's namespaces hold together%s, and Terraform changes a project before its namespaces. "+
+		"Lower it in two steps: first put project_limit back and apply, with the namespaces' lower resource_quota; "+
+		"then lower project_limit and apply again. Cause: %w", holders, err)
+}
+
+// exceeding lists the amounts that are above a limit, as in "pods=5".
+func exceeding(amounts, limit map[string]*big.Rat) string {
+	var over []string
+	for _, resource := range slices.Sorted(maps.Keys(limit)) {
+		if amount := amounts[resource]; amount != nil && amount.Cmp(limit[resource]) > 0 {
+			digits, _ := amount.FloatPrec()
+			over = append(over, resource+"="+amount.FloatString(digits))
+		}
+	}
+	return strings.Join(over, ",")
+}
+
+// amountsOf reads a limit, with its extended resources.
+func amountsOf(limit Object) map[string]*big.Rat {
+	amounts := map[string]*big.Rat{}
+	for _, entries := range []Object{limit, limit.Object("extended")} {
+		for resource, text := range entries {
+			if amount := Amount(AsString(text)); amount != nil {
+				amounts[resource] = amount
+			}
+		}
+	}
+	return amounts
+}
