@@ -5,25 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"net/url"
 	"slices"
 	"time"
 )
 
-const (
-	// cleanupAnnotation is "unlocked" while turning the provider off would make Rancher erase it.
-	cleanupAnnotation = "management.cattle.io/auth-provider-cleanup"
-	// handOverLag is how long another provider may take to be turned off by the same apply.
-	handOverLag = 5 * time.Second
-)
+// handOverLag is how long another provider may take to be turned off by the same apply.
+const handOverLag = 5 * time.Second
 
 // AuthConfigStore is the configuration of one authentication provider, which always exists.
+//
+// Settings go through v3, which moves their secrets into Kubernetes secrets, and merges what it is sent into the
+// object as it is by then. Labels, annotations and the turning off go through Kubernetes, under its version check.
 type AuthConfigStore struct {
 	Collection
 	id string
 	// login, for a directory, is the input of testAndApply less the configuration.
 	login Object
+	// stated names the fields that are sent even when they read as unchanged: see Stating.
+	stated []string
+	// deletesUsers lets Rancher clean up after the provider when it is turned off.
+	deletesUsers bool
 }
 
 // AuthConfig is the store of the provider with an id and a type, such as "okta" and "oktaConfig".
@@ -34,10 +36,10 @@ func (c *Clients) AuthConfig(id, wireType string) AuthConfigStore {
 	return AuthConfigStore{Collection: col, id: id}
 }
 
-// Stating makes every write carry these fields. Rancher shows a default for one that it has never stored, so a
-// value that reads as unchanged may not be in the object that its providers work with.
+// Stating makes a write that starts afresh carry these fields. Rancher shows a default for one that it has
+// never stored, so a value that reads as unchanged may not be in the object that its providers work with.
 func (s AuthConfigStore) Stating(fields ...string) AuthConfigStore {
-	s.resend = slices.Concat(s.resend, fields)
+	s.stated = slices.Concat(s.stated, fields)
 	return s
 }
 
@@ -47,15 +49,43 @@ func (s AuthConfigStore) TestedBy(username, password string) AuthConfigStore {
 	return s
 }
 
+// DeletingUsers says whether turning the provider off has Rancher delete its users, tokens and role bindings.
+func (s AuthConfigStore) DeletingUsers(deletes bool) AuthConfigStore {
+	s.deletesUsers = deletes
+	return s
+}
+
+func (s AuthConfigStore) objects() nativeCollection {
+	return s.clients.native("management.cattle.io", "v3", "authconfigs")
+}
+
+// Get implements Store.
+func (s AuthConfigStore) Get(ctx context.Context, id string) (Object, error) {
+	config, err := s.Collection.Get(ctx, id)
+	return withoutOwnNotes(config), err
+}
+
+func withoutOwnNotes(config Object) Object {
+	delete(config.Object("annotations"), offNote)
+	delete(config.Object("annotations"), writerNote)
+	return config
+}
+
 // Create sets the body's fields, and leaves the others as they are.
 func (s AuthConfigStore) Create(ctx context.Context, body Object) (Object, error) {
-	return s.Update(ctx, s.id, func(current Object) error {
+	return s.TakeOver(ctx, func(current Object) error {
 		maps.Copy(current, body)
 		return nil
 	})
 }
 
-// Update writes the settings, and turns the provider on or off as they say.
+// TakeOver is Update for the first write of a resource.
+func (s AuthConfigStore) TakeOver(ctx context.Context, change func(Object) error) (Object, error) {
+	s.resend = slices.Concat(s.resend, s.stated)
+	return s.Update(ctx, s.id, change)
+}
+
+// Update writes the settings that change changes, and turns the provider on or off as they say.
 func (s AuthConfigStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	current, err := s.get(ctx, id, retryRules{})
 	if e := AsError(err); e.UnknownType() || e.notFound() {
@@ -63,43 +93,83 @@ func (s AuthConfigStore) Update(ctx context.Context, id string, change func(Obje
 	} else if err != nil {
 		return nil, err
 	}
-	wanted := current.Clone()
+	wanted := withoutOwnNotes(current).Clone()
 	if err := change(wanted); err != nil {
 		return nil, err
 	}
 	was, will := current.Bool("enabled"), wanted.Bool("enabled")
-	switch {
-	case will && !was:
+	if will && !was {
 		unlock, err := s.becomeOnlyProvider(ctx)
 		if err != nil {
 			return nil, err
 		}
 		defer unlock()
-	case !will && was:
-		if err := s.disable(ctx); err != nil {
-			return nil, err
+	}
+	erased, err := s.prepare(ctx, current, will)
+	if err != nil {
+		return nil, err
+	}
+	if erased || will && !was {
+		s.resend = slices.Concat(s.resend, s.stated)
+	}
+	err = s.writeSettings(ctx, func(fresh Object) error {
+		if erased {
+			maps.Copy(fresh, settingsOf(wanted))
+		}
+		return change(fresh)
+	})
+	if err == nil {
+		err = s.writeKeys(ctx, current, wanted)
+	}
+	if err == nil && will {
+		err = s.restoreAccess(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	config, err := s.get(ctx, id, retryRules{})
+	return withoutOwnNotes(config), err
+}
+
+func (s AuthConfigStore) writeSettings(ctx context.Context, change func(Object) error) error {
+	settingsOnly := func(config Object) error {
+		before := config.Clone()
+		err := change(config)
+		for _, field := range []string{"labels", "annotations"} {
+			if delete(config, field); before[field] != nil {
+				config[field] = before[field]
+			}
+		}
+		return err
+	}
+	if s.login != nil {
+		return s.writeDirectory(ctx, settingsOnly)
+	}
+	_, err := s.put(ctx, s.id, settingsOnly)
+	return err
+}
+
+// writeKeys leaves the clean-up annotation alone, which is the store's own.
+func (s AuthConfigStore) writeKeys(ctx context.Context, before, after Object) error {
+	changes := map[string][2]map[string]string{}
+	for _, field := range []string{"labels", "annotations"} {
+		from, to := before.StringMap(field), after.StringMap(field)
+		delete(from, CleanupAnnotation)
+		delete(to, CleanupAnnotation)
+		if !maps.Equal(from, to) {
+			changes[field] = [2]map[string]string{from, to}
 		}
 	}
-	// A clean-up, ours or somebody else's, would erase what is written before it.
-	if was && !will || cleanupPending(current) {
-		if err := s.awaitCleanup(ctx); err != nil {
-			return nil, err
-		}
+	if len(changes) == 0 {
+		return nil
 	}
-	if will && s.login != nil {
-		if err := s.testAndApply(ctx, wanted); err != nil {
-			return nil, err
+	_, err := s.objects().edit(ctx, s.id, func(config Object) error {
+		for field, keys := range changes {
+			config.ChangeKeys("metadata."+field, keys[0], keys[1])
 		}
-		return s.put(ctx, id, func(fresh Object) error {
-			copyKeyChanges(fresh, current, wanted)
-			return nil
-		})
-	}
-	return s.put(ctx, id, func(fresh Object) error {
-		maps.Copy(fresh, settingsOf(wanted))
-		copyKeyChanges(fresh, current, wanted)
 		return nil
 	})
+	return err
 }
 
 // settingsOf leaves out of a configuration what is not the provider's own settings.
@@ -109,12 +179,6 @@ func settingsOf(config Object) Object {
 		delete(settings, field)
 	}
 	return settings
-}
-
-func copyKeyChanges(to, before, after Object) {
-	for _, field := range []string{"labels", "annotations"} {
-		to.ChangeKeys(field, before.StringMap(field), after.StringMap(field))
-	}
 }
 
 // becomeOnlyProvider refuses while another external provider is on, and keeps this process from turning one on.
@@ -142,55 +206,4 @@ func (s AuthConfigStore) becomeOnlyProvider(ctx context.Context) (unlock func(),
 		return nil, fmt.Errorf("the authentication provider %q is enabled, and Rancher allows one besides local: disable it first, or set enabled = false here", rival)
 	}
 	return unlock, err
-}
-
-func (s AuthConfigStore) testAndApply(ctx context.Context, config Object) error {
-	input := s.login.Clone()
-	if s.id == "activedirectory" {
-		input["activeDirectoryConfig"], input["enabled"] = settingsOf(config), true
-	} else {
-		input["ldapConfig"] = settingsOf(config)
-	}
-	err := s.action(ctx, s.id, "testAndApply", input)
-	// The token has just worked, so this 401 is the directory's.
-	if e := AsError(err); e.Refused(http.StatusUnauthorized) && e.Code != "" {
-		return fmt.Errorf("the directory refused the login of the test user %q, or of the service account: check both, and the search base. Rancher answered 401: %s",
-			s.login.String("username"), e.Message)
-	}
-	return err
-}
-
-func (s AuthConfigStore) disable(ctx context.Context) error {
-	err := s.action(ctx, s.id, "disable", nil)
-	// Rancher withdraws the action once it has run, as it has when only its answer was lost.
-	if AsError(err).Code == "ActionNotAvailable" {
-		return nil
-	}
-	return err
-}
-
-func cleanupPending(config Object) bool {
-	return !config.Bool("enabled") && config.StringMap("annotations")[cleanupAnnotation] == "unlocked"
-}
-
-func (s AuthConfigStore) awaitCleanup(ctx context.Context) error {
-	return s.clients.Wait(ctx, fmt.Sprintf("Rancher to clean up after the authentication provider %q", s.id), func(ctx context.Context) (bool, string, error) {
-		config, err := s.get(ctx, s.id, retryRules{})
-		return !cleanupPending(config), "the clean-up has not run", err
-	})
-}
-
-// Delete turns the provider off, upon which Rancher erases its settings. One that is off keeps them.
-func (s AuthConfigStore) Delete(ctx context.Context, id string) error {
-	config, err := s.Get(ctx, id)
-	switch {
-	case errors.Is(err, ErrGone), err == nil && !config.Bool("enabled"):
-		return nil
-	case err != nil:
-		return err
-	}
-	if err := s.disable(ctx); err != nil {
-		return err
-	}
-	return s.awaitCleanup(ctx)
 }

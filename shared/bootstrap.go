@@ -78,7 +78,8 @@ func (a *Admin) login(ctx context.Context, passwords []string) error {
 // admin's rights appear one after the other.
 func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 	var firstRefusal time.Time
-	return a.provider.Wait(ctx, "Rancher to start", func(ctx context.Context) (bool, string, error) {
+	// The calls take the outer context, so that one that hangs for the whole wait is still tried again.
+	return a.provider.Wait(ctx, "Rancher to start", func(context.Context) (bool, string, error) {
 		var err error
 		if a.Session == "" {
 			err = a.login(ctx, passwords)
@@ -135,19 +136,61 @@ func (a *Admin) Configure(ctx context.Context, landing string) error {
 
 // SetPassword changes the admin's password. Applied reports whether it may have taken effect, even with an error.
 func (a *Admin) SetPassword(ctx context.Context, userID, password string) (applied bool, err error) {
-	err = a.acting.Users().setPassword(ctx, userID, password)
-	return err == nil || inDoubt(err), err
+	return a.acting.Users().setPassword(ctx, userID, password)
 }
 
 // Rotate mints a new token, and only then deletes the one before it.
 func (a *Admin) Rotate(ctx context.Context, ttlSeconds int) error {
-	token, err := a.acting.Tokens().Create(ctx, Object{"description": "Terraform bootstrap admin token", "ttl": ttlSeconds})
+	return a.rotate(ctx, Object{"description": adminTokenDescription, "ttl": ttlSeconds})
+}
+
+func (a *Admin) rotate(ctx context.Context, order Object) error {
+	token, err := a.acting.Tokens().Create(ctx, order)
 	if err != nil {
 		return err
 	}
 	a.Token = token.String("token")
 	a.acting = a.provider.As(a.Token, "rancher2_bootstrap")
 	a.delete(ctx, a.stale)
+	return nil
+}
+
+const adminTokenDescription = "Terraform bootstrap admin token"
+
+func standInFor(deadID string) string { return adminTokenDescription + " in place of " + deadID }
+
+// Renew is Rotate for a refresh, whose result Terraform keeps only if the plan is applied. The description names the
+// dead token, which only one resource held, so the tokens of earlier plans are provably that resource's, and are revoked.
+func (a *Admin) Renew(ctx context.Context, ttlSeconds int) error {
+	dead := TokenID(a.stale)
+	if err := a.RevokeRenewals(ctx, dead); err != nil {
+		return err
+	}
+	return a.rotate(ctx, Object{"description": standInFor(dead), "ownDescription": true, "ttl": ttlSeconds})
+}
+
+// RevokeRenewals deletes the tokens that Renew made for a dead one, except the one in use.
+func (a *Admin) RevokeRenewals(ctx context.Context, deadID string) error {
+	tokens := a.acting.Tokens()
+	renewals, err := tokens.List(ctx, url.Values{"description": {standInFor(deadID)}})
+	return errors.Join(err, tokens.deleteAll(ctx, renewals, func(token Object) bool { return tokens.ID(token) != TokenID(a.Token) }))
+}
+
+// RememberAdmin keeps the state of a bootstrap that is being destroyed. Terraform gives none of it to the create that
+// follows in a replacement, and it may hold the only copy of the admin's password.
+func (c *Clients) RememberAdmin(state Object) {
+	if s := c.server.Load(); s != nil {
+		s.logins.formerAdmin.Store(&state)
+	}
+}
+
+// FormerAdmin hands over, once, what RememberAdmin was given.
+func (c *Clients) FormerAdmin() Object {
+	if s := c.server.Load(); s != nil {
+		if state := s.logins.formerAdmin.Swap(nil); state != nil {
+			return *state
+		}
+	}
 	return nil
 }
 

@@ -107,7 +107,7 @@ func mintKubeconfigToken(ctx context.Context, minter *Clients, id, generated str
 		}
 	}
 	description := "Kubeconfig token from Terraform" + successorMark(parseKubeconfig(terms.Succeeds).token())
-	token, err := minter.Tokens().Create(ctx, Object{"clusterId": id, "ttl": ttl, "description": description})
+	token, err := minter.Tokens().Create(ctx, Object{"clusterId": id, "ttl": ttl, "description": description, "ownDescription": true})
 	return token.String("token"), err
 }
 

@@ -2,13 +2,12 @@ package shared
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -37,10 +36,15 @@ type logins struct {
 	open  map[Account]*session
 	// proven holds the passwords that have worked in this process, under Account.key.
 	proven *sync.Map
+	// formerAdmin is the state of a rancher2_bootstrap that this process has destroyed.
+	formerAdmin *atomic.Pointer[Object]
 }
 
 func newLogins() logins {
-	return logins{slots: make(chan struct{}, parallelLogins), mu: &sync.Mutex{}, open: map[Account]*session{}, proven: &sync.Map{}}
+	return logins{
+		slots: make(chan struct{}, parallelLogins), mu: &sync.Mutex{}, open: map[Account]*session{},
+		proven: &sync.Map{}, formerAdmin: &atomic.Pointer[Object]{},
+	}
 }
 
 // session is one login, and the number of calls that are using it.
@@ -122,7 +126,7 @@ func (c *Clients) login(ctx context.Context, account Account) (token string, err
 	defer release()
 
 	// The description is the marker of the sessions whose answers were lost.
-	description := "Terraform session " + strings.ToLower(rand.Text())
+	description := "Terraform session " + randomMarker()
 	body := Object{"type": account.loginType(), "username": account.Username, "password": account.Password, "description": description}
 	r := request{method: http.MethodPost, path: "/v1-public/login", body: body, expect: hasToken}
 	lost := false
@@ -147,15 +151,13 @@ func (c *Clients) login(ctx context.Context, account Account) (token string, err
 	case err != nil:
 		return "", loginError(account, err)
 	}
-	token = answer.String("token")
+	token = credentialIn(answer)
 	s.logins.proven.Store(account.key(), account.Password)
 	if lost {
 		c.As(token, "the login").endLostSessions(ctx, description)
 	}
 	return token, nil
 }
-
-func hasToken(o Object) bool { return strings.Contains(o.String("token"), ":") }
 
 func loginError(account Account, err error) error {
 	switch e := AsError(err); {
@@ -170,38 +172,4 @@ func loginError(account Account, err error) error {
 		return fmt.Errorf("logging in as %q: check that Rancher has %s enabled, and can reach the directory: %w", account.Username, LoginProvider(account.Provider), err)
 	}
 	return fmt.Errorf("logging in as %q: %w", account.Username, err)
-}
-
-// endLostSessions deletes the caller's other sessions that carry the marker.
-func (c *Clients) endLostSessions(ctx context.Context, description string) {
-	tokens := c.Management("tokens")
-	sessions, err := tokens.List(ctx, url.Values{"description": {description}})
-	for _, lost := range sessions {
-		if id := tokens.ID(lost); id != TokenID(c.token().Token) {
-			err = errors.Join(err, tokens.Delete(ctx, id))
-		}
-	}
-	if err != nil {
-		Warn(ctx, "A login session may be left over", "A login's answer was lost, and its session (%q) stays until it expires: %v", description, err)
-	}
-}
-
-// EndSession logs a session out, even after Ctrl-C. It returns "" once the
-// session is over, and otherwise warns and returns the token for another try.
-func (c *Clients) EndSession(ctx context.Context, token string) (leftover string) {
-	if token == "" {
-		return ""
-	}
-	ending, cancel := outliving(ctx, interruptGrace/4)
-	defer cancel()
-	// Whoever waits for this is done, and the next run tries again.
-	ending, stop := context.WithTimeout(ending, cacheLag)
-	defer stop()
-	r := request{method: http.MethodPost, path: "/v3/tokens", query: url.Values{"action": {"logout"}}, within: cacheLag / 2}
-	_, err := c.As(token, "the login").fetch(ending, r)
-	if err == nil || AsError(err).Refused(http.StatusUnauthorized) {
-		return ""
-	}
-	Warn(ctx, "A login session is still open", "Logging out of session %q failed: %v", TokenID(token), err)
-	return token
 }

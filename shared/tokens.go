@@ -2,50 +2,55 @@ package shared
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 )
 
-// defaultMaxTTL is the server's cap on a token's lifetime unless an admin has changed it.
-const defaultMaxTTL = 90 * 24 * time.Hour
-
-// LongestTTL is the most seconds that a token's lifetime can be written as: about 290 years.
-const LongestTTL = int64(math.MaxInt64 / time.Second)
-
 // tokenLedger is what this process knows of tokens.
 type tokenLedger struct {
-	// listed holds the credentials whose tokens have been noted in known.
-	listed, known sync.Map
-	maxTTLOnce    sync.Once
-	maxTTL        time.Duration
+	// minted holds the ids of the tokens that it has made.
+	minted sync.Map
+	// editors says by a credential's id whether it may edit tokens, and limits holds the settings on lifetimes.
+	editors, limits sync.Map
 }
 
-// TokenStore is the caller's own API tokens. Its objects have `ttl` in seconds,
-// and a new one also has the halves of `token`, `accessKey` and `secretKey`.
-type TokenStore struct{ Collection }
+// TokenStore is the caller's own API tokens, in both of Rancher's APIs for them. An id says which one holds its
+// token. New ones go to v3, which needs no role and which older clients know, for as long as that answers the caller.
+//
+// Its objects have v3's fields, with `ttl` in seconds, and a new one also has the halves of `token`, `accessKey` and `secretKey`.
+type TokenStore struct {
+	Collection
+	// editor is the credential that may be able to edit a new token: see mintV3.
+	editor *Clients
+}
 
 // Tokens is the store of the caller's own API tokens.
-func (c *Clients) Tokens() TokenStore { return TokenStore{c.Management("tokens")} }
+func (c *Clients) Tokens() TokenStore { return TokenStore{c.Management("tokens"), c} }
 
 // Create mints a token from `ttl`, `description` and `clusterId`, which are all that Rancher reads.
+// `ownDescription` says that the description is the provider's and not the user's, so that it can keep a marker.
 func (s TokenStore) Create(ctx context.Context, body Object) (Object, error) {
-	asked := time.Duration(min(int64(body.Int("ttl")), LongestTTL)) * time.Second
-	wire := Object{"type": "token", "description": body.String("description"), "ttl": asked.Milliseconds()}
-	if cluster := body.String("clusterId"); cluster != "" {
-		wire["clusterId"] = cluster
-		s.clients.Management("clusters").warnOfAName(ctx, "cluster_id", cluster, "local", "c-")
+	order := tokenOrder{
+		description: body.String("description"), ownDescription: body.Bool("ownDescription"), cluster: body.String("clusterId"),
+		ttl: time.Duration(min(int64(body.Int("ttl")), LongestTTL)) * time.Second,
 	}
-	token, err := s.mint(ctx, wire)
+	if order.cluster != "" {
+		s.clients.Management("clusters").warnOfAName(ctx, "cluster_id", order.cluster, "local", "c-")
+	}
+	token, err := s.mintV3(ctx, order)
+	if errors.Is(err, errBornExpired) || s.v3Closed(ctx, err) {
+		token, err = s.mintExt(ctx, order)
+	}
 	if err != nil {
 		return nil, err
 	}
-	token = presentToken(token)
-	if granted := time.Duration(token.Int("ttl")) * time.Second; granted > 0 && granted < asked {
+	if granted := time.Duration(token.Int("ttl")) * time.Second; granted > 0 && granted < order.ttl {
 		Warn(ctx, "Rancher shortened the token's lifetime",
 			"ttl asks for %d seconds, and the setting auth-token-max-ttl-minutes allows %d. Token %q expires at %s.",
 			body.Int("ttl"), token.Int("ttl"), token.String("id"), token.String("expiresAt"))
@@ -53,13 +58,56 @@ func (s TokenStore) Create(ctx context.Context, body Object) (Object, error) {
 	return token, nil
 }
 
+// v3Closed reports whether a failure means that /v3/tokens does not serve this caller: Rancher has dropped it, or is
+// older than 2.15 and was given an ext credential. One failure may be anything, so the list must fail too.
+func (s TokenStore) v3Closed(ctx context.Context, err error) bool {
+	if !s.looksClosed(err) {
+		return false
+	}
+	_, err = s.clients.fetch(ctx, request{method: http.MethodGet, path: s.path, expect: isCollection})
+	return s.looksClosed(err)
+}
+
+func (s TokenStore) looksClosed(err error) bool {
+	e := AsError(err)
+	return noSuchEndpoint(err) ||
+		isExtToken(s.clients.token().Token) && e.structured && strings.Contains(e.Message, "failed to retrieve auth token")
+}
+
+func noSuchEndpoint(err error) bool {
+	e := AsError(err)
+	// Rancher's 404 for one token names it, and says "not found".
+	missingToken := e.notFound() && strings.HasSuffix(e.Message, " not found")
+	return !missingToken && slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, e.Status)
+}
+
 // Get implements Store.
 func (s TokenStore) Get(ctx context.Context, id string) (Object, error) {
-	token, err := s.Collection.Get(ctx, id)
-	if err != nil {
-		return nil, err
+	if isExtToken(id) {
+		return s.clients.nativeToken(ctx, http.MethodGet, id, nil)
 	}
-	return presentToken(token), nil
+	token, err := s.Collection.Get(ctx, id)
+	switch {
+	case err == nil:
+		return presentToken(token), nil
+	case s.v3Closed(ctx, err):
+		token, err = s.pastV3(ctx, http.MethodGet, id)
+	}
+	if readingOf(ctx) == importing && (errors.Is(err, ErrGone) || errors.Is(err, ErrHidden)) {
+		if _, extErr := s.Get(ctx, extPrefix+id); extErr == nil {
+			return nil, fmt.Errorf("%q is an ext.cattle.io token, whose id is %q: import that", id, extPrefix+id)
+		}
+	}
+	return token, err
+}
+
+// pastV3 reaches a v3 token while that API is closed.
+func (s TokenStore) pastV3(ctx context.Context, method, id string) (Object, error) {
+	token, err := s.clients.nativeToken(ctx, method, id, nil)
+	if errors.Is(err, ErrHidden) {
+		return nil, fmt.Errorf("/v3/tokens does not serve this credential (before Rancher 2.15 it takes no ext/ token), and only an admin has another way to token %q: %w", id, err)
+	}
+	return token, err
 }
 
 // Update only reads: Rancher cannot change a token.
@@ -67,9 +115,93 @@ func (s TokenStore) Update(ctx context.Context, id string, _ func(Object) error)
 	return s.Get(ctx, id)
 }
 
+// Delete implements Store.
+func (s TokenStore) Delete(ctx context.Context, id string) (err error) {
+	if isExtToken(id) {
+		_, err = s.clients.nativeToken(ctx, http.MethodDelete, id, nil)
+	} else if _, err = s.call(ctx, request{method: http.MethodDelete, path: s.objectPath(id)}, retryRules{}); s.v3Closed(ctx, err) {
+		_, err = s.pastV3(ctx, http.MethodDelete, id)
+	} else if AsError(err).notFound() {
+		return nil
+	}
+	if errors.Is(err, ErrGone) {
+		return nil
+	}
+	return err
+}
+
+// List returns the caller's tokens whose fields have these values, from the API that new ones go to.
+func (s TokenStore) List(ctx context.Context, filter url.Values) ([]Object, error) {
+	tokens, err := s.Collection.List(ctx, nil)
+	for _, token := range tokens {
+		presentToken(token)
+	}
+	if s.v3Closed(ctx, err) {
+		tokens, err = s.listOwnExt(ctx)
+	}
+	return slices.DeleteFunc(tokens, func(token Object) bool { return !matches(token, filter) }), err
+}
+
+// deleteAll deletes those of the tokens that choose picks.
+func (s TokenStore) deleteAll(ctx context.Context, tokens []Object, choose func(Object) bool) (err error) {
+	for _, token := range tokens {
+		if choose(token) {
+			err = errors.Join(err, s.Delete(ctx, s.ID(token)))
+		}
+	}
+	return err
+}
+
+// nativeToken sends a request about a token to Kubernetes, which is the only home of an ext token,
+// and shows an admin anyone's v3 token.
+func (c *Clients) nativeToken(ctx context.Context, method, id string, body Object) (Object, error) {
+	name, ext := strings.CutPrefix(id, extPrefix)
+	tokens, present := c.v3Tokens(), c.presentNativeToken
+	if ext {
+		tokens, present = c.extTokens(), presentExtToken
+	}
+	raw, err := tokens.do(ctx, method, name, body)
+	switch e := AsError(err); {
+	case err == nil:
+		return present(raw), nil
+	// The ext API is a server of its own, whose absence says nothing about a token.
+	case e.notFound() && (!ext || strings.Contains(e.Message, name)):
+		return nil, fmt.Errorf("%w: %w", ErrGone, err)
+	case e.Status == http.StatusForbidden:
+		return nil, fmt.Errorf("%w: %w", ErrHidden, err)
+	}
+	return nil, err
+}
+
+// v3Tokens is under the path that a token scoped to the cluster `local` may use too. Its objects hold their secrets.
+func (c *Clients) v3Tokens() nativeCollection {
+	tokens := c.native("management.cattle.io", "v3", "tokens")
+	tokens.path = Path("k8s", "clusters", "local") + tokens.path
+	return tokens
+}
+
+func (c *Clients) presentNativeToken(raw Object) Object {
+	token := presentToken(Object{
+		"id": raw.Get("metadata.name"), "name": raw.Get("metadata.name"), "userId": raw["userId"], "username": raw.Get("userPrincipal.loginName"),
+		"description": raw["description"], "authProvider": raw["authProvider"], "clusterId": raw["clusterName"], "isDerived": raw["isDerived"],
+		"ttl": raw["ttl"], "created": raw.Get("metadata.creationTimestamp"), "expiresAt": raw["expiresAt"],
+		"enabled": raw["enabled"] != false,
+	})
+	// This view's own `expired` is never updated.
+	token["expired"] = c.isPast(token.String("expiresAt"))
+	return token
+}
+
+func (c *Clients) isPast(timestamp string) bool {
+	at, err := time.Parse(time.RFC3339, timestamp)
+	return err == nil && !c.Now().Before(at)
+}
+
 func presentToken(token Object) Object {
-	ttl := time.Duration(token.Int("ttl")) * time.Millisecond
+	// To the ext API, a negative lifetime is for ever.
+	ttl := time.Duration(max(token.Int("ttl"), 0)) * time.Millisecond
 	token["ttl"] = int(ttl / time.Second)
+	token["description"] = descriptionMarker.ReplaceAllString(token.String("description"), "")
 	// Rancher fills in the expiry a moment after it answers.
 	if created, err := time.Parse(time.RFC3339, token.String("created")); err == nil && ttl > 0 && token.String("expiresAt") == "" {
 		token["expiresAt"] = created.Add(ttl).UTC().Format(time.RFC3339)
@@ -78,87 +210,6 @@ func presentToken(token Object) Object {
 		token["accessKey"], token["secretKey"] = id, secret
 	}
 	return token
-}
-
-// mint makes a token exactly once. A token can carry no marker, so one whose
-// answer was lost is known by elimination: it has the description that was
-// sent, has never been used, and was not there before.
-func (s TokenStore) mint(ctx context.Context, body Object) (Object, error) {
-	c, description := s.clients, body.String("description")
-	server, err := c.authorized()
-	if err != nil {
-		return nil, err
-	}
-	if err := s.noteExisting(ctx, &server.tokens); err != nil {
-		return nil, err
-	}
-	unlock, err := c.lock(ctx, "mint "+TokenID(c.token().Token)+" "+description)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-
-	revokeLost := func(ctx context.Context) (Object, error) {
-		namesakes, err := s.List(ctx, url.Values{"description": {description}, "clusterId": {body.String("clusterId")}})
-		var lost []string
-		for _, token := range namesakes {
-			if _, known := server.tokens.known.Load(s.ID(token)); !known && token.Bool("isDerived") && token.String("lastUsedAt") == "" {
-				lost = append(lost, s.ID(token))
-			}
-		}
-		switch {
-		case err != nil || len(lost) == 0:
-			return nil, err
-		case len(lost) > 1 || description == "":
-			return nil, fmt.Errorf("without a description of its own, the token cannot be told from another client's. "+
-				"Nobody has its secret: delete %s if it is not somebody else's", strings.Join(lost, " or "))
-		}
-		return nil, s.Delete(ctx, lost[0])
-	}
-	token, err := c.callOnce(ctx, request{method: http.MethodPost, path: s.path, body: body, expect: hasToken}, retryRules{}, revokeLost)
-	if err == nil {
-		server.tokens.known.Store(s.ID(token), true)
-	}
-	return token, err
-}
-
-// noteExisting lists a credential's tokens before the first that it mints.
-func (s TokenStore) noteExisting(ctx context.Context, ledger *tokenLedger) error {
-	caller := TokenID(s.clients.token().Token)
-	unlock, err := s.clients.lock(ctx, "list tokens "+caller)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if _, done := ledger.listed.Load(caller); done {
-		return nil
-	}
-	existing, err := s.List(ctx, nil)
-	if err != nil {
-		return err
-	}
-	for _, token := range existing {
-		ledger.known.Store(s.ID(token), true)
-	}
-	ledger.listed.Store(caller, true)
-	return nil
-}
-
-// TTLWasCapped reports whether a token that lives for have seconds is what
-// Rancher grants when asked for want, so that replacing it would gain nothing.
-// A caller who may not read the setting is taken to be under the default cap.
-func (c *Clients) TTLWasCapped(ctx context.Context, have, want int64) bool {
-	s := c.server.Load()
-	if s == nil || have == 0 || want != 0 && want <= have {
-		return false
-	}
-	s.tokens.maxTTLOnce.Do(func() {
-		s.tokens.maxTTL = defaultMaxTTL
-		if setting, err := c.Settings().Get(ctx, "auth-token-max-ttl-minutes"); err == nil {
-			s.tokens.maxTTL = time.Duration(setting.Int("value")) * time.Minute
-		}
-	})
-	return s.tokens.maxTTL > 0 && time.Duration(have)*time.Second >= s.tokens.maxTTL
 }
 
 // SplitToken returns the halves of "<id>:<secret>".

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
+	"strings"
 )
 
 // UserToken is an API token of a user other than the provider's. Its methods
@@ -30,7 +30,11 @@ func (t *UserToken) asUser(ctx context.Context, account Account, work func(Token
 	if account.Password == "" {
 		return fmt.Errorf("%w: the state holds no password to try", ErrLoginRefused)
 	}
-	leftover, err := t.Clients.withSession(ctx, account, func(user *Clients) error { return work(user.Tokens()) })
+	leftover, err := t.Clients.withSession(ctx, account, func(user *Clients) error {
+		tokens := user.Tokens()
+		tokens.editor = t.Clients
+		return work(tokens)
+	})
 	if leftover != "" {
 		t.Session = leftover
 	}
@@ -78,12 +82,15 @@ func (t *UserToken) Read(ctx context.Context) (Object, error) {
 	}
 	token, err = t.Inspect(ctx)
 	switch {
+	case errors.Is(err, ErrHidden):
+		// Its user can log in, so the refusal is the token's own.
+		return Object{"enabled": false}, nil
 	case !errors.Is(err, ErrLoginRefused):
 		return token, err
 	case seen != nil && seen.String("clusterId") != t.ClusterID:
 		// Being imported: the probe did not know its scope.
 		return seen, nil
-	case t.pastExpiry(t.ExpiresAt):
+	case t.Clients.isPast(t.ExpiresAt):
 		return Object{"expired": true}, nil
 	case seen != nil:
 		Warn(ctx, "A token is refused",
@@ -104,37 +111,45 @@ func (t *UserToken) Check(ctx context.Context) error {
 
 // probe asks with the token itself.
 func (t *UserToken) probe(ctx context.Context) (Object, error) {
-	if t.ClusterID == "" {
-		return t.itself().Tokens().Get(ctx, t.id())
+	works := Object{"enabled": true, "expired": false}
+	if t.mayReachItself() {
+		switch token, err := t.itself().Tokens().Get(ctx, t.id()); {
+		case errors.Is(err, ErrHidden):
+			// Rancher knew who was asking.
+			return works, nil
+		case t.ClusterID == "" || !AsError(err).Refused(http.StatusUnauthorized):
+			return token, err
+		}
 	}
-	// A scoped token cannot read itself. Any answer of Rancher's about its cluster but 401 shows that it works.
+	// Any answer of Rancher's about its cluster but 401 shows that a scoped token works.
 	_, err := t.itself().Management("clusters").get(ctx, t.ClusterID, retryRules{})
 	if e := AsError(err); err != nil && !e.Refused(http.StatusForbidden) && !e.notFound() {
 		return nil, err
 	}
-	return Object{"enabled": true, "expired": false}, nil
+	return works, nil
 }
 
-func (t *UserToken) pastExpiry(expiresAt string) bool {
-	at, err := time.Parse(time.RFC3339, expiresAt)
-	return err == nil && !t.Clients.Now().Before(at)
-}
+// mayReachItself is false for a v3 token that is scoped to a cluster, which can neither read nor delete itself.
+func (t *UserToken) mayReachItself() bool { return t.ClusterID == "" || isExtToken(t.Token) }
 
 // adminRequest reaches anyone's token through Kubernetes, since v3 shows even an admin only their own.
 func (t *UserToken) adminRequest(ctx context.Context, method string) (Object, error) {
 	if _, err := t.Clients.authorized(); err != nil {
 		return nil, ErrHidden
 	}
-	r := request{method: method, path: Path("k8s", "clusters", "local", "apis", "management.cattle.io", "v3", "tokens", t.id())}
-	r.expect = func(o Object) bool { return o.String("metadata.name") == t.id() || o.String("status") == "Success" }
-	object, err := t.Clients.fetch(ctx, r)
-	switch e := AsError(err); {
-	case e.notFound():
-		return nil, fmt.Errorf("%w: %w", ErrGone, err)
-	case e.Status == http.StatusUnauthorized, e.Status == http.StatusForbidden, e.Status == http.StatusNotFound:
+	token, err := t.Clients.nativeToken(ctx, method, t.id(), nil)
+	if errors.Is(err, ErrGone) && isExtToken(t.Token) {
+		// To anybody but an admin, the ext API says that of every other user's token.
+		if admin, err := t.Clients.may(ctx, strings.ToLower(method), "", "*"); err != nil {
+			return nil, err
+		} else if !admin {
+			return nil, t.unlessUserGone(ctx)
+		}
+	}
+	if !errors.Is(err, ErrGone) && outOfReach(err) {
 		return nil, t.unlessUserGone(ctx)
 	}
-	return object, err
+	return token, err
 }
 
 // unlessUserGone is for a provider that may read users and not their tokens.
@@ -149,22 +164,11 @@ func (t *UserToken) unlessUserGone(ctx context.Context) error {
 
 // seenByProvider returns nil when the provider's own credential cannot tell.
 func (t *UserToken) seenByProvider(ctx context.Context) (Object, error) {
-	raw, err := t.adminRequest(ctx, http.MethodGet)
-	switch {
-	case errors.Is(err, ErrHidden):
+	token, err := t.adminRequest(ctx, http.MethodGet)
+	if errors.Is(err, ErrHidden) {
 		return nil, nil
-	case err != nil:
-		return nil, err
 	}
-	token := presentToken(Object{
-		"id": t.id(), "name": t.id(), "userId": raw["userId"], "username": raw.Get("userPrincipal.loginName"),
-		"description": raw["description"], "authProvider": raw["authProvider"], "clusterId": raw["clusterName"],
-		"ttl": raw["ttl"], "created": raw.Get("metadata.creationTimestamp"), "expiresAt": raw["expiresAt"],
-		"enabled": raw["enabled"] != false,
-	})
-	// This view's own `expired` is never updated.
-	token["expired"] = t.pastExpiry(token.String("expiresAt"))
-	return token, nil
+	return token, err
 }
 
 // Username asks whose an unscoped token is, and returns "" when Rancher will not say.
@@ -192,8 +196,8 @@ func stillLive(id string, err error) error {
 // to look at, earns a warning and does not block.
 func (t *UserToken) Revoke(ctx context.Context) error {
 	t.Session = t.Clients.EndSession(ctx, t.Session)
-	if t.ClusterID == "" {
-		if err := t.itself().Tokens().Delete(ctx, t.id()); !AsError(err).Refused(http.StatusUnauthorized) {
+	if t.mayReachItself() {
+		if err := t.itself().Tokens().Delete(ctx, t.id()); !AsError(err).Refused(http.StatusUnauthorized) && !errors.Is(err, ErrHidden) {
 			return err
 		}
 	}
@@ -204,16 +208,18 @@ func (t *UserToken) Revoke(ctx context.Context) error {
 		return err
 	}
 	refusal := t.asUser(ctx, t.Clients.withKnownPassword(t.Account), func(tokens TokenStore) error { return tokens.Delete(ctx, t.id()) })
-	if !errors.Is(refusal, ErrLoginRefused) {
+	if !errors.Is(refusal, ErrLoginRefused) && !errors.Is(refusal, ErrHidden) {
 		return refusal
 	}
 	switch _, err := t.probe(ctx); {
+	case err == nil && errors.Is(refusal, ErrHidden):
+		return refusal
 	case err == nil:
 		return fmt.Errorf("token %q still works, and cannot delete itself because it is scoped to a cluster. "+
 			"Apply the current password first, as `password`, or give the provider an admin's credential: %w", t.id(), refusal)
 	case !AsError(err).Refused(http.StatusUnauthorized):
 		return err
-	case t.pastExpiry(t.ExpiresAt):
+	case t.Clients.isPast(t.ExpiresAt):
 		// It will never work again, and Rancher purges it.
 		return nil
 	}

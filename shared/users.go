@@ -34,7 +34,7 @@ func (s UserStore) Update(ctx context.Context, id string, change func(Object) er
 	if err != nil || password == "" {
 		return s.withoutMarker(user), err
 	}
-	if err := s.setPassword(ctx, id, password); err != nil {
+	if _, err := s.setPassword(ctx, id, password); err != nil {
 		return nil, err
 	}
 	if !user.Bool("mustChangePassword") {
@@ -47,14 +47,19 @@ func (s UserStore) Update(ctx context.Context, id string, change func(Object) er
 	})
 }
 
-func (s UserStore) setPassword(ctx context.Context, id, password string) error {
+// setPassword reports whether the password may have been set, even with an error: any one try may have got through.
+func (s UserStore) setPassword(ctx context.Context, id, password string) (maybe bool, err error) {
 	ctx = WithSecrets(ctx, password)
 	r := s.actionRequest(id, "setpassword", Object{"newPassword": password})
 	r.expect = s.is(id)
-	if _, err := s.call(ctx, r, retryRules{lagging: s.busy}); err != nil {
-		return fmt.Errorf("setting the password: %w", err)
+	_, err = s.clients.call(ctx, r, retryRules{lagging: s.busy, review: func(err error) error {
+		maybe = maybe || inDoubt(err)
+		return err
+	}})
+	if err != nil {
+		return maybe, fmt.Errorf("setting the password: %w", err)
 	}
-	return nil
+	return true, nil
 }
 
 // NamedByRancher reports whether a user with no configured `name` has the one that Rancher fills in.

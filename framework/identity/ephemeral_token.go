@@ -3,10 +3,8 @@ package identity
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -90,9 +88,9 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		Account: shared.Account{Username: m.Username.ValueString(), Password: m.Password.ValueString(), Provider: m.AuthProvider.ValueString()},
 	}
 	fw.Open(shared.WithSecrets(ctx, t.Account.Password), resp, serviceAccountTokenType, func(ctx context.Context) error {
-		// A description of its own is how a token whose answer was lost is found and revoked.
-		description := "Terraform ephemeral token " + strings.ToLower(rand.Text())
-		token, err := t.Mint(ctx, shared.Object{"description": description, "clusterId": fw.Text(m.ClusterID), "ttl": m.TTL.ValueInt64()})
+		token, err := t.Mint(ctx, shared.Object{
+			"description": "Terraform ephemeral token", "ownDescription": true, "clusterId": fw.Text(m.ClusterID), "ttl": m.TTL.ValueInt64(),
+		})
 		switch {
 		case errors.Is(err, shared.ErrLoginRefused):
 			return fmt.Errorf("%w. If this run creates the user or sets the password, give user_id a value that is unknown until then", err)

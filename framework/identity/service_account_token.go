@@ -48,6 +48,7 @@ func (r *serviceAccountToken) Create(ctx context.Context, req resource.CreateReq
 		}
 		notes := tokenNotes{SeenAt: r.Clients.Now()}
 		m.learn(t, token, &notes)
+		m.number(token, notes.SeenAt)
 		// Only now is the lifetime known. A token that would rotate on every run is not kept.
 		if err = checkRotateBefore(m.RotateBefore, notes.Lifetime); err != nil {
 			revokeErr := t.Revoke(ctx)
@@ -90,6 +91,7 @@ func (r *serviceAccountToken) Read(ctx context.Context, req resource.ReadRequest
 		}
 		notes.SeenAt = r.Clients.Now()
 		m.learn(t, token, &notes)
+		m.number(token, time.Time{})
 		fw.Remember(ctx, resp.Private, tokenNotesKey, notes, &resp.Diagnostics)
 		resp.Diagnostics.Append(resp.State.Set(ctx, &m)...)
 		return nil

@@ -54,7 +54,7 @@ resource "rancher2_service_account_token" "ci" {
 		},
 		resource.TestStep{Config: config("the-second-password", "2"), ConfigPlanChecks: expect(plancheck.ResourceActionDestroyBeforeCreate)},
 		resource.TestStep{
-			ResourceName: token, ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: []string{"password", "rotation_triggers", "timeouts"},
+			ResourceName: token, ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: []string{"password", "rotation_triggers", "timeouts", "token_version"},
 			ImportStateIdFunc: func(state *terraform.State) (string, error) {
 				return state.RootModule().Resources["rancher2_service_account_token.ci.3"].Primary.Attributes["token"], nil
 			},

@@ -51,6 +51,7 @@ func (r *serviceAccountToken) ModifyPlan(ctx context.Context, req resource.Modif
 	if resp.Diagnostics.Append(req.State.Get(ctx, &prior)...); resp.Diagnostics.HasError() {
 		return
 	}
+	plan.TokenVersion = prior.TokenVersion
 	if prior.unverified() {
 		plan.UserID, plan.ExpiresAt, plan.TempToken, plan.TempTokenID = types.StringUnknown(), types.StringUnknown(), types.StringUnknown(), types.StringUnknown()
 		plan.Enabled, plan.Expired = types.BoolUnknown(), types.BoolUnknown()
@@ -61,9 +62,7 @@ func (r *serviceAccountToken) ModifyPlan(ctx context.Context, req resource.Modif
 		return
 	}
 	notes := fw.Recall[tokenNotes](ctx, req.Private, tokenNotesKey, &resp.Diagnostics)
-	if !plan.TTL.IsUnknown() && !plan.TTL.Equal(prior.TTL) && r.Clients.TTLWasCapped(ctx, prior.TTL.ValueInt64(), plan.TTL.ValueInt64()) {
-		plan.TTL = prior.TTL
-	}
+	plan.TTL = planTTL(ctx, r.Clients, prior.subject(), prior.Token, prior.TTL, plan.TTL, &resp.Diagnostics)
 	resp.RequiresReplace = changedArguments(&prior, &plan, notes)
 
 	// A moved token that is scoped has not been read, and its ttl is all that is known.

@@ -49,17 +49,18 @@ type serviceAccountTokenModel struct {
 	RotationTriggers  types.Map      `tfsdk:"rotation_triggers"`
 	Timeouts          timeouts.Value `tfsdk:"timeouts"`
 
-	ID          types.String `tfsdk:"id"`
-	Name        types.String `tfsdk:"name"`
-	Token       types.String `tfsdk:"token"`
-	AccessKey   types.String `tfsdk:"access_key"`
-	SecretKey   types.String `tfsdk:"secret_key"`
-	UserID      types.String `tfsdk:"user_id"`
-	Enabled     types.Bool   `tfsdk:"enabled"`
-	Expired     types.Bool   `tfsdk:"expired"`
-	ExpiresAt   types.String `tfsdk:"expires_at"`
-	TempToken   types.String `tfsdk:"temp_token"`
-	TempTokenID types.String `tfsdk:"temp_token_id"`
+	ID           types.String `tfsdk:"id"`
+	Name         types.String `tfsdk:"name"`
+	Token        types.String `tfsdk:"token"`
+	TokenVersion types.Int64  `tfsdk:"token_version"`
+	AccessKey    types.String `tfsdk:"access_key"`
+	SecretKey    types.String `tfsdk:"secret_key"`
+	UserID       types.String `tfsdk:"user_id"`
+	Enabled      types.Bool   `tfsdk:"enabled"`
+	Expired      types.Bool   `tfsdk:"expired"`
+	ExpiresAt    types.String `tfsdk:"expires_at"`
+	TempToken    types.String `tfsdk:"temp_token"`
+	TempTokenID  types.String `tfsdk:"temp_token_id"`
 }
 
 // tokenNotesKey holds tokenNotes in the private state.
@@ -114,7 +115,7 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 				Optional:    true, Validators: []validator.String{fw.Check(check.ClusterID)},
 			},
 			"ttl": schema.Int64Attribute{
-				Description: "Lifetime in seconds. When omitted, 0 or above the server's maximum, the token gets that maximum, and this is no change. Changing it replaces the resource.",
+				Description: "Lifetime in seconds. When omitted or 0 the token gets the server's default, and above the server's maximum it gets that. Neither is a change. Changing it replaces the resource.",
 				Optional:    true, Computed: true,
 				Validators:    []validator.Int64{int64validator.Between(0, shared.LongestTTL)},
 				PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
@@ -139,8 +140,12 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 			"expires_at":    result("When the token expires, in RFC 3339 form; empty if never.", false),
 			"temp_token":    result("Login session that could not be ended, which the next run ends. Normally empty.", true),
 			"temp_token_id": result("Id of that session.", false),
-			"enabled":       flag("False once the token has been disabled or revoked."),
-			"expired":       flag("Whether the token has expired."),
+			"token_version": schema.Int64Attribute{
+				Description: "A number that grows with each new token. Give it to the `_wo_version` of a write-only argument that holds `token`.",
+				Computed:    true, PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
+			},
+			"enabled": flag("False once the token has been disabled or revoked."),
+			"expired": flag("Whether the token has expired."),
 		},
 		Blocks: map[string]schema.Block{"timeouts": timeouts.BlockAll(ctx)},
 	}
@@ -176,6 +181,15 @@ func (m *serviceAccountTokenModel) learn(t *shared.UserToken, token shared.Objec
 	m.UserID, m.ExpiresAt = types.StringValue(token.String("userId")), types.StringValue(token.String("expiresAt"))
 	if m.TTL.IsNull() || m.TTL.IsUnknown() {
 		m.TTL = types.Int64Value(notes.Lifetime)
+	}
+}
+
+// number gives a token that has none its token_version. Terraform tells a replacement nothing of the
+// token before it, so the number is a time, in milliseconds: that of the mint, or else the token's creation.
+func (m *serviceAccountTokenModel) number(token shared.Object, mintedAt time.Time) {
+	if m.TokenVersion.IsNull() || m.TokenVersion.IsUnknown() {
+		created, _ := time.Parse(time.RFC3339, token.String("created"))
+		m.TokenVersion = types.Int64Value(max(1, created.UnixMilli(), mintedAt.UnixMilli()))
 	}
 }
 

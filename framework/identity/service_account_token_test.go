@@ -15,7 +15,7 @@ import (
 
 const tokenType = "rancher2_service_account_token"
 
-// robot is a user with no global role, and a provider with no credential.
+// robot is a user with no role that this Rancher can do without, and a provider with no credential.
 type robot struct {
 	*acctest.Rancher
 	id       string
@@ -27,6 +27,11 @@ func newRobot(t *testing.T, options ...standin.Options) robot {
 	t.Helper()
 	r := acctest.StandIn(t, options...)
 	id, account := r.NewUser()
+	if len(options) > 0 && options[0].Version >= standin.ExtLogin {
+		r.Provider().Create("rancher2_global_role_binding", acctest.Values{"global_role_id": "user-base", "user_id": id})
+		r.Provider().Create("rancher2_cluster_role_template_binding", acctest.Values{"name": "robot", "cluster_id": "local", "role_template_id": "cluster-member", "user_id": id})
+		r.Settle()
+	}
 	return robot{r, id, account, r.WithEnv("RANCHER_TOKEN_KEY", "").Provider()}
 }
 
@@ -45,15 +50,27 @@ func (r robot) change(t *testing.T, field string, value any) {
 	acctest.Must(t, err)
 }
 
-func eachScope(t *testing.T, test func(t *testing.T, r robot, config acctest.Values)) {
+func eachVersion(t *testing.T, test func(t *testing.T, version string)) {
 	t.Helper()
-	for name, scope := range map[string]any{"unscoped": nil, "scoped": "local"} {
-		t.Run(name, func(t *testing.T) {
+	for _, version := range standin.Versions() {
+		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			r := newRobot(t)
-			test(t, r, r.config(acctest.Values{"cluster_id": scope, "ttl": 3600, "description": "ci"}))
+			test(t, version)
 		})
 	}
+}
+
+func eachScope(t *testing.T, test func(t *testing.T, r robot, config acctest.Values)) {
+	t.Helper()
+	eachVersion(t, func(t *testing.T, version string) {
+		for name, scope := range map[string]any{"unscoped": nil, "scoped": "local"} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				r := newRobot(t, standin.Options{Version: version})
+				test(t, r, r.config(acctest.Values{"cluster_id": scope, "ttl": 3600, "description": "ci"}))
+			})
+		}
+	})
 }
 
 func TestLifeCycle(t *testing.T) {
@@ -247,19 +264,6 @@ func TestAFailedLogoutIsFinishedByTheNextRun(t *testing.T) {
 	acctest.Equal(t, "the tokens and sessions", r.Tokens(r.id), []string{token.ID()})
 }
 
-func TestLostAnswersLeaveNothingBehind(t *testing.T) {
-	t.Parallel()
-	for _, path := range []string{"login", "/v3/tokens?"} {
-		r := newRobot(t)
-		config := r.config(acctest.Values{"description": "ci"})
-		earlier := r.Provider().Create(tokenType, config)
-		r.Inject(standin.Fault{Match: acctest.On("POST", path), Times: 1, Reset: true, After: true})
-		token := r.provider.Create(tokenType, config)
-		acctest.Equal(t, "the number of tokens and sessions", len(r.Tokens(r.id)), 2)
-		acctest.Contains(t, strings.Join(r.Tokens(r.id), " "), earlier.ID(), token.ID())
-	}
-}
-
 func TestLoginOnTheOldestRancherAndItsErrors(t *testing.T) {
 	t.Parallel()
 	r := newRobot(t, standin.Options{Version: "2.12"})
@@ -282,15 +286,16 @@ func TestImportKeepsTheToken(t *testing.T) {
 			imported.Converged(config)
 			acctest.Equal(t, "what differs", acctest.Differences(made.State.Clone(), withTTL(imported.State, made.State), true), []string(nil))
 		}
-		for id, want := range map[string]string{made.ID(): "<id>:<secret>", made.ID() + ":wrong": "401", "token-none:wrong": "non-existent"} {
+		for id, want := range map[string]string{made.ID(): "<id>:<secret>", made.ID() + ":wrong": "401", made.ID() + "-none:wrong": "non-existent"} {
 			acctest.Contains(t, r.Provider().Resource(tokenType).TryImport(id).Errors(), want)
 		}
 	})
 }
 
-// withTTL leaves aside that an import knows the lifetime that was granted, and not the one asked for.
+// withTTL leaves aside that an import knows the lifetime that was granted, and not the one asked for,
+// and the second in which the token was made, and not the millisecond.
 func withTTL(state, other acctest.Values) acctest.Values {
 	state = state.Clone()
-	state["ttl"] = other["ttl"]
+	state["ttl"], state["token_version"] = other["ttl"], other["token_version"]
 	return state
 }

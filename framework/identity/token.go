@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -97,7 +98,7 @@ func (*tokenResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 				PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
 			},
 			"ttl": schema.Int64Attribute{
-				Description:   "Lifetime in seconds. When omitted, 0 or above the server's maximum, the token gets that maximum, and this is no change. At least 0. Changing it replaces the resource.",
+				Description:   "Lifetime in seconds. When omitted or 0 the token gets the server's default, and above the server's maximum it gets that. Neither is a change. At least 0. Changing it replaces the resource.",
 				Optional:      true,
 				Computed:      true,
 				Validators:    []validator.Int64{int64validator.AtLeast(0)},
@@ -128,16 +129,28 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	var prior, planned tokenModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &planned)...)
-	// A state can hold the lifetime that was granted, and not the one that was asked for.
-	if !planned.TTL.IsUnknown() && !planned.TTL.Equal(prior.TTL) && r.Clients.TTLWasCapped(ctx, prior.TTL.ValueInt64(), planned.TTL.ValueInt64()) {
-		planned.TTL = prior.TTL
-	}
+	planned.TTL = planTTL(ctx, r.Clients, fw.Subject(r.Type, prior.ID.ValueString()), prior.Token, prior.TTL, planned.TTL, &resp.Diagnostics)
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
 	r.Stored.ModifyPlan(ctx, req, resp)
 	if !planned.Renew.Equal(types.BoolValue(false)) && (prior.Expired.ValueBool() || !prior.Enabled.ValueBool()) {
 		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("name"), types.StringUnknown())...)
 		resp.RequiresReplace.Append(path.Root("name"))
 	}
+}
+
+// planTTL keeps a lifetime that Rancher would grant again. A state can hold the one that was granted, and not the one that was asked for.
+func planTTL(ctx context.Context, clients *shared.Clients, subject string, token types.String, have, want types.Int64, diags *diag.Diagnostics) types.Int64 {
+	if want.IsUnknown() || want.Equal(have) {
+		return want
+	}
+	fw.Call(ctx, diags, "plan", subject, func(ctx context.Context) error {
+		stands, err := clients.TTLStands(ctx, have.ValueInt64(), want.ValueInt64(), token.ValueString())
+		if stands {
+			want = have
+		}
+		return err
+	})
+	return want
 }
 
 type tokenModel struct {

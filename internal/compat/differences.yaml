@@ -130,7 +130,7 @@
   what: With neither `username` nor `name` it is an error.
   why: The incumbent returns nothing and says nothing.
 - types: bootstrap
-  what: A refresh replaces a dead token, and never drops the resource. A changed `token_ttl` rotates the token, and a changed `ui_default_landing` is sent.
+  what: A refresh replaces a dead token, and never drops the resource. A replacement keeps a generated password. A changed `token_ttl` rotates the token, and a changed `ui_default_landing` is sent.
   why: The state may hold the only copy of the admin's password, and the admin provider needs a live token during the plan.
 - types: global_role, role_template
   what: A rule may have any verb. Those of Kubernetes and Rancher are sent in lower case, and any other earns a warning with the nearest known one.
@@ -157,12 +157,23 @@
   what: A result with exactly that name or login is preferred, and several that fit equally well are an error.
   why: The incumbent takes the first result, so `dev` can give `devops-admin`.
 - types: auth_config_*
-  what: "`enabled = false` turns the provider off, and the plan warns that Rancher then deletes its users, tokens and role bindings. If the provider is to stay on, set `true` before the first apply."
+  what: "`enabled = false` turns the provider off. If it is to stay on, set `true` before the first apply. The provider that issued your own token is refused."
   why: The incumbent leaves a SAML, GitHub, Azure or OIDC provider on, and shows the change in every plan.
   allows:
     - takeover auth-config-enabled/3-disable rancher2_auth_config_okta.a update enabled
     - effect auth-config-enabled/3-disable authConfig/okta enabled
     - effect auth-config-enabled/3-disable authConfig/okta annotations.management.cattle.io/auth-provider-cleanup
+- types: auth_config_*
+  what: A provider that is turned off, destroyed or replaced keeps its users, tokens and role bindings, unless `delete_users_on_disable = true`. A destroy erases the settings of one that is off too.
+  why: The incumbent has Rancher delete them all, which no plan shows.
+  allows:
+    - schema rancher2_auth_config_*.delete_users_on_disable added
+    - effect auth-config-* authConfig/* annotations.management.cattle.io/auth-provider-cleanup
+- types: auth_config_activedirectory, auth_config_freeipa, auth_config_openldap
+  what: An apply ends the session that Rancher opens for the test user.
+  why: It never expires, and the incumbent leaves one behind each time.
+  allows:
+    - effect auth-config-* token/(Token via * Configuration)* only *
 - types: auth_config_githubapp, auth_config_generic_oidc, auth_config_freeipa
   what: "`private_key`, which is now always sensitive, and FreeIPA's `nested_group_membership_enabled` stay in the state. One update in place puts them there."
   why: Rancher returns neither, so the incumbent stores nothing, shows them in every plan and prints the GitHub App's key.

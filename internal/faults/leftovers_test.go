@@ -24,8 +24,8 @@ var outlive = map[string][]string{
 
 // mayLeave holds what a fault left over to the list.
 func (sc *scene) mayLeave(tr trial, step step, excess map[string]int) {
-	if tr.retried && strings.HasSuffix(sc.typeName, "_token") && (sc.ephemeral || sc.first["description"] != nil) {
-		sc.t.Fatalf("%s left something over, where a description should have found it", step.name)
+	if tr.retried && strings.HasSuffix(sc.typeName, "_token") && !sc.unmarked {
+		sc.t.Fatalf("%s left something over, where a marker should have found it", step.name)
 	}
 	if excess["token"] == 0 || len(excess) > 1 || !slices.Contains(mayLeaveAToken, sc.typeName) {
 		sc.t.Fatalf("%s left %v over, which %s may not", step.name, excess, sc.typeName)

@@ -204,8 +204,7 @@ func (sc *scene) endure(step step, tr trial, before map[string]bool, want census
 		}
 	}()
 	admits := leftOver.MatchString(said)
-	// Only a token that cannot be told from another client's is not tried again.
-	retried := tr.retried && !strings.Contains(said, "without a description of its own")
+	retried := tr.retried
 	switch stray := sc.census(before, "").counts; {
 	case tr.interrupt && hit.request != nil && took > 2*time.Second:
 		t.Fatalf("Ctrl-C took %s", took)

@@ -50,6 +50,8 @@ type scene struct {
 	provider *acctest.Provider
 	// first is the configuration to create, and second the one to update to.
 	first, second values
+	// unmarked is set where a token can carry no marker: on v3, with a user's description, and with no admin to mend that.
+	unmarked bool
 	// importID is nil for a type that cannot be imported.
 	importID func(state values) string
 }
@@ -117,7 +119,12 @@ func firstWalks(all []subject) []subject {
 func unwalked() []subject {
 	token := func(scope any, admin bool) func(*scene) {
 		return func(sc *scene) {
-			_, account := sc.rancher.NewUser()
+			var roles []string
+			if sc.options.Version == standin.ExtOnly {
+				roles = []string{"user-base"}
+			}
+			_, account := sc.rancher.NewUser(roles...)
+			sc.unmarked = !admin && !sc.ephemeral && roles == nil
 			if !admin {
 				sc.provider = sc.rancher.WithEnv("RANCHER_TOKEN_KEY", "").Provider()
 			}
@@ -136,6 +143,10 @@ func unwalked() []subject {
 		{name: serviceAccountToken + "/by-admin", typeName: serviceAccountToken, prepare: token("local", true)},
 		{name: serviceAccountToken + "/ephemeral", typeName: serviceAccountToken, ephemeral: true, prepare: token(nil, false)},
 		{name: serviceAccountToken + "/ephemeral-scoped", typeName: serviceAccountToken, ephemeral: true, prepare: token("local", false)},
+		{name: serviceAccountToken + "/ext", typeName: serviceAccountToken, options: standin.Options{Version: standin.ExtOnly}, prepare: token(nil, false)},
+		{name: "rancher2_token/ext", typeName: "rancher2_token", options: standin.Options{Version: standin.ExtOnly}, prepare: func(sc *scene) {
+			sc.first, sc.second = values{}, values{"ttl": 7200}
+		}},
 		{name: "rancher2_token/undescribed", typeName: "rancher2_token", prepare: func(sc *scene) { sc.first, sc.second = values{}, values{"ttl": 7200} }},
 		{name: "rancher2_kubeconfig", typeName: "rancher2_kubeconfig", ephemeral: true, prepare: func(sc *scene) { sc.first = values{"cluster_id": "local"} }},
 		{name: "rancher2_bootstrap", typeName: "rancher2_bootstrap", prepare: func(sc *scene) {

@@ -147,6 +147,9 @@ func TestStoredTokenFromCreationToRotation(t *testing.T) {
 		state := w.State()
 		token = state["output"].String("ci_token")
 		acctest.Equal(t, "the user's tokens", r.Tokens(state["rancher2_user.deployer"].String("id")), []string{shared.TokenID(token)})
+		secret, err := r.Admin().Secrets("local").Get(t.Context(), "default/rancher-token")
+		acctest.Must(t, err)
+		acctest.Equal(t, "the secret's data", secret["data"], values{"token": token})
 		return token
 	}
 	first := apply()

@@ -13,19 +13,16 @@ import (
 // refuses. No directory is contacted: any other login succeeds.
 const RefusedDirectoryPassword = "refused-by-the-directory"
 
-const (
-	cleanupAnnotation = "management.cattle.io/auth-provider-cleanup"
-	oidcSecrets       = "cattle-oidc-client-secrets"
-)
+const oidcSecrets = "cattle-oidc-client-secrets"
 
 // registerAuth adds the rules of authentication providers and OIDC clients.
 func registerAuth(w *world) {
-	w.add("authConfig", rules{updated: reconcileAuthConfig})
+	w.add("authConfig", rules{watch: authConfigController()})
+	w.route(kubernetesAuthConfigPath, serveKubernetesAuthConfig)
 	for _, config := range embeddedObjects()["authConfig"] {
 		name := text(config, "type")
 		r := rules{
 			storedAs: "authConfig",
-			updated:  reconcileAuthConfig,
 			view:     viewAuthConfig,
 		}
 		if name != "localConfig" {
@@ -79,46 +76,15 @@ func disableAuthConfig(c *call, r *record) *reply {
 	return respond(http.StatusOK, nil)
 }
 
-// reconcileAuthConfig unlocks the clean-up of a provider that is on, and runs it on one that has been turned off.
-func reconcileAuthConfig(c *call, r *record, _ object) {
-	c.later(r, func() {
-		annotations := ensure(r.obj, "annotations")
-		switch enabled := flag(r.obj, "enabled"); {
-		case enabled && annotations[cleanupAnnotation] == "rancher-locked":
-			annotations[cleanupAnnotation] = "unlocked"
-		case !enabled && annotations[cleanupAnnotation] == "unlocked":
-			annotations[cleanupAnnotation] = "rancher-locked"
-			kept := []string{"id", "name", "type", "uuid", "created", "labels", "annotations", "enabled", "logoutAllSupported", "status", "finalizers"}
-			maps.DeleteFunc(r.obj, func(name string, _ any) bool { return !slices.Contains(kept, name) })
-			c.removeAccountsOf(r.id)
-		}
-	})
-}
-
-func (w *world) removeAccountsOf(provider string) {
-	external := func(principal string) bool { return strings.HasPrefix(principal, provider+"_") }
-	for _, user := range w.all("", "user") {
-		if text(user.obj, "username") == "" && slices.ContainsFunc(texts(user.obj, "principalIds"), external) {
-			w.remove(user)
-		}
-	}
-	for _, name := range []string{"globalRoleBinding", "clusterRoleTemplateBinding", "projectRoleTemplateBinding"} {
-		for _, binding := range w.all("", name) {
-			if external(text(binding.obj, "userPrincipalId")) || external(text(binding.obj, "groupPrincipalId")) {
-				w.remove(binding)
-			}
-		}
-	}
-}
-
 // testAndApply stores a whole directory configuration in place of the old one, whose labels and annotations stay.
+// It also logs the caller in as the test user, for ever: pkg/auth/providers/ldap/ldap_actions.go, and its twin for Active Directory.
 func testAndApply(c *call, r *record) *reply {
 	if !c.permitted("update", r.id, r) {
 		return c.forbidden("update", r.id)
 	}
-	s, key := c.schemaOf(c.world.kind(text(r.obj, "type"))), "ldapConfig"
+	s, key, description := c.schemaOf(c.world.kind(text(r.obj, "type"))), "ldapConfig", "Token via LDAP Configuration"
 	if r.id == "activedirectory" {
-		key = "activeDirectoryConfig"
+		key, description = "activeDirectoryConfig", "Token via AD Configuration"
 	}
 	next, refusal := c.accept(rootManagement, s, child(c.body, key), opCreate)
 	switch {
@@ -139,7 +105,9 @@ func testAndApply(c *call, r *record) *reply {
 		return refusal
 	}
 	c.replace(r, next)
-	return respond(http.StatusOK, nil)
+	return sessionCookie(c.mintToken(c.get("", "user", c.user), object{
+		"description": description, "isDerived": false, "authProvider": r.id, "labels": object{tokenKindLabel: "session"},
+	}, "token-"))
 }
 
 var ldapAttribute = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9-]*|\d+(\.\d+)+)$`)

@@ -36,6 +36,17 @@ func registerLogins(w *world) {
 			return c.logout()
 		})
 	}
+	w.route(accessReviewPath, func(c *call, _ []string) *reply {
+		if c.method != http.MethodPost || c.cluster != "local" || c.parseBody() != nil {
+			return nil
+		}
+		asked := child(c.body, "spec", "resourceAttributes")
+		if asked["namespace"] != nil {
+			return nil
+		}
+		c.body["status"] = object{"allowed": c.can(text(asked, "verb"), text(asked, "group"), text(asked, "resource"), text(asked, "name"), scope{})}
+		return respond(http.StatusCreated, c.body)
+	})
 	w.route(selfReviewPath, func(c *call, _ []string) *reply {
 		if c.method != http.MethodPost {
 			return failure(http.StatusMethodNotAllowed, "MethodNotAllowed", "the server does not allow this method on the requested resource")
@@ -70,20 +81,26 @@ func (c *call) authenticate() {
 	if token == nil || secret != text(token.obj, "token") || token.obj["enabled"] == false || c.expired(token) {
 		return
 	}
+	// pkg/auth/requests/authenticate.go
+	if provider := text(token.obj, "authProvider"); provider != "local" && !c.providerIsOn(provider) {
+		return
+	}
 	if user := c.get("", "user", text(token.obj, "userId")); user != nil && user.obj["enabled"] != false {
 		c.user, c.token = user.id, token
 		token.obj["lastUsedAt"] = c.timestamp()
 	}
 }
 
-// withinTokenScope reports whether the path is one that the caller's token may be used on.
+// withinTokenScope reports whether the path is one that the caller's token may be used on. An ext token's cluster
+// limits nothing here, since its ObjClusterName is empty: pkg/apis/ext.cattle.io/v1/types.go.
 func (c *call) withinTokenScope() bool {
 	cluster, s := text(c.token.obj, "clusterId"), c.segments
-	return cluster == "" || len(s) >= 3 && s[1] == "clusters" && s[2] == cluster && (s[0] == "v3" || s[0] == "k8s")
+	return cluster == "" || isExt(c.token) || len(s) >= 3 && s[1] == "clusters" && s[2] == cluster && (s[0] == "v3" || s[0] == "k8s")
 }
 
 // login serves both endpoints. The newer has no provider in its path, and takes it from the body's type.
 func (c *call) login(provider string) *reply {
+	asExt := provider == "" && c.atLeast(ExtLogin)
 	bare := func(status int, code string) *reply {
 		return respond(status, object{"type": "error", "baseType": "error", "status": status, "code": code})
 	}
@@ -130,11 +147,14 @@ func (c *call) login(provider string) *reply {
 		token = c.mintToken(user, object{
 			"description": text(c.body, "description"), "isDerived": false, "ttl": c.settingInMillis("auth-user-session-ttl-minutes"),
 			"labels": object{tokenKindLabel: "session"},
-		}, "token-")
+		}, map[bool]string{false: "token-", true: extPrefix + "token-"}[asExt])
 	}
 	switch {
 	case responseType == "cookie":
-		return &reply{status: http.StatusOK, header: http.Header{"Set-Cookie": {"R_SESS=" + credentialOf(token) + "; Path=/; HttpOnly; Secure; SameSite=Lax"}}}
+		return sessionCookie(token)
+	case isExt(token):
+		// The shape that rancher/cli was made to accept in its pull request 632.
+		return respond(http.StatusCreated, c.newExtToken(token))
 	case !c.atLeast("2.13"):
 		out := c.show(token)
 		out["token"] = credentialOf(token)
@@ -143,6 +163,10 @@ func (c *call) login(provider string) *reply {
 	return respond(http.StatusCreated, object{
 		"type": "token", "baseType": "token", "id": token.id, "token": credentialOf(token), "expiresAt": token.obj["expiresAt"],
 	})
+}
+
+func sessionCookie(token *record) *reply {
+	return &reply{status: http.StatusOK, header: http.Header{"Set-Cookie": {"R_SESS=" + credentialOf(token) + "; Path=/; HttpOnly; Secure; SameSite=Lax"}}}
 }
 
 // loginTypes are the providers that take a password, each with its type in a login.
@@ -167,7 +191,13 @@ func (c *call) directoryUser(provider string) *record {
 	return c.put("", "user", id, object{"name": name, "principalIds": []any{principal, "local://" + id}, "_provider": provider})
 }
 
+// logout deletes the caller's token by its bare name, so it misses an ext one: pkg/auth/logout/handler.go.
 func (c *call) logout() *reply {
-	c.drop(c.token)
+	switch {
+	case !isExt(c.token):
+		c.drop(c.token)
+	case !c.atLeast("2.15"):
+		return respond(http.StatusInternalServerError, "Internal Server Error\n")
+	}
 	return respond(http.StatusOK, nil)
 }

@@ -1,9 +1,11 @@
 package standin
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +20,8 @@ var kubernetesTokenPath = regexp.MustCompile(`/apis/management\.cattle\.io/v3/to
 
 func registerTokens(w *world) {
 	w.add("token", rules{
-		serve: serveTokens,
+		serve:   serveTokens,
+		present: func(w *world) bool { return !w.atLeast(ExtOnly) },
 		view: func(c *call, r *record, out object) {
 			delete(out, "token")
 			out["expired"], out["current"] = c.expired(r), r == c.token && !flag(r.obj, "isDerived")
@@ -33,15 +36,20 @@ func registerTokens(w *world) {
 		return failure(http.StatusForbidden, "PermissionDenied", "Method %s not supported", c.method)
 	}})
 	w.route(kubernetesTokenPath, serveKubernetesTokens)
+	w.route(extTokenPath, serveExtTokens)
 }
 
 // mintToken stores a token for a user. o has its "ttl" in milliseconds, "description", "isDerived" and the like.
+// A prefix that starts with extPrefix makes an ext token.
 func (w *world) mintToken(user *record, o object, prefix string) *record {
+	if w.atLeast(ExtOnly) {
+		prefix = extPrefix + "token-"
+	}
 	id := w.generateName(prefix, 5)
 	for w.get("", "token", id) != nil {
 		id = w.generateName(prefix, 5)
 	}
-	o["name"], o["token"], o["userId"], o["authProvider"] = id, randomText(54), user.id, "local"
+	o["name"], o["token"], o["userId"], o["authProvider"] = id, randomText(54), user.id, cmp.Or(text(o, "authProvider"), "local")
 	o["ttl"], o["expiresAt"] = number(o, "ttl"), ""
 	ensure(o, "labels")[tokenUserLabel] = user.id
 	principal := object{
@@ -87,7 +95,7 @@ func (w *world) settingInMillis(name string) int64 {
 func expiryOf(token *record) (expiry time.Time, expires bool) {
 	created, _ := time.Parse(time.RFC3339, text(token.obj, "created"))
 	ttl := number(token.obj, "ttl")
-	return created.Add(time.Duration(ttl) * time.Millisecond), ttl != 0
+	return created.Add(time.Duration(ttl) * time.Millisecond), ttl > 0 || ttl < 0 && !isExt(token)
 }
 
 func (w *world) expired(token *record) bool {
@@ -102,10 +110,15 @@ func serveTokens(c *call) *reply {
 		return c.logout()
 	case action != "":
 		return nil
+	// Before 2.15, GetToken in pkg/auth/tokens/manager.go looks for every credential among the v3 tokens.
+	case isExt(c.token) && !c.atLeast("2.15") && (c.id == "" || c.method == http.MethodDelete):
+		return failure(http.StatusUnauthorized, "Unauthorized", "failed to retrieve auth token")
+	case isExt(c.token) && !c.atLeast("2.15"):
+		return failure(http.StatusInternalServerError, "ServerError", "failed to retrieve auth token")
 	case c.id == "" && c.method == http.MethodPost:
 		return c.createToken()
 	case c.id == "" && c.method == http.MethodGet:
-		return respond(http.StatusOK, c.collectionV3(c.showAll(c.find("", "token", "userId", c.user))))
+		return respond(http.StatusOK, c.collectionV3(c.showAll(slices.DeleteFunc(c.find("", "token", "userId", c.user), isExt))))
 	case c.id == "":
 		return methodNotAllowed(c.method)
 	case c.method == http.MethodPut:
@@ -113,7 +126,7 @@ func serveTokens(c *call) *reply {
 	}
 	r := c.get("", "token", c.id)
 	switch {
-	case r == nil:
+	case r == nil || isExt(r):
 		return notFound(c.kind.qualified(), c.id)
 	case r.obj["userId"] != c.user:
 		return failure(http.StatusNotFound, "NotFound", "%s not found", c.id)
@@ -128,15 +141,27 @@ func serveTokens(c *call) *reply {
 	return respond(http.StatusNoContent, nil)
 }
 
+// grantedTTL is ClampToMaxTTL in pkg/auth/tokens/manager.go or, with signed set, IngestTTL in pkg/ext/stores/tokens/tokens.go,
+// for which a negative lifetime is for ever. Only an ext token then lives for ever: a v3 one is born expired.
+func (w *world) grantedTTL(ttl int64, signed bool) int64 {
+	ttl = cmp.Or(ttl, w.settingInMillis(defaultTTLSetting))
+	switch most := w.settingInMillis("auth-token-max-ttl-minutes"); {
+	case most > 0 && (ttl == 0 || ttl > most || ttl < 0 && signed):
+		return most
+	case ttl == 0 && signed:
+		return -1
+	}
+	return ttl
+}
+
 func (c *call) createToken() *reply {
 	if _, isText := c.body["ttl"].(string); isText {
 		return failure(http.StatusUnprocessableEntity, "InvalidFormat", "json: cannot unmarshal string into Go struct field Token.ttl of type int64")
 	}
-	ttl := number(c.body, "ttl")
-	if most := c.settingInMillis("auth-token-max-ttl-minutes"); most > 0 && (ttl == 0 || ttl > most) {
-		ttl = most
+	o := object{
+		"description": text(c.body, "description"), "isDerived": true, "authProvider": c.token.obj["authProvider"],
+		"ttl": c.grantedTTL(number(c.body, "ttl"), c.atLeast(Development)),
 	}
-	o := object{"description": text(c.body, "description"), "isDerived": true, "ttl": ttl}
 	if cluster := text(c.body, "clusterId"); cluster != "" {
 		o["clusterId"] = cluster
 	}
@@ -151,7 +176,7 @@ func (c *call) createToken() *reply {
 
 // serveKubernetesTokens is the one view in which an admin sees other users' tokens.
 func serveKubernetesTokens(c *call, match []string) *reply {
-	if c.cluster != "local" {
+	if c.cluster != "local" || c.atLeast(ExtOnly) {
 		return nil
 	}
 	c.kind, c.cluster, c.id = c.world.kind("token"), "", match[1]
@@ -165,11 +190,13 @@ func serveKubernetesTokens(c *call, match []string) *reply {
 		}
 		list := []any{}
 		for _, r := range tokens {
-			list = append(list, c.kubernetesToken(r))
+			if !isExt(r) {
+				list = append(list, c.kubernetesToken(r))
+			}
 		}
 		return respond(http.StatusOK, object{"apiVersion": "management.cattle.io/v3", "kind": "TokenList", "metadata": object{}, "items": list})
 	}
-	r, refusal := c.lookUp(verbOf(c.method))
+	r, refusal := c.lookUp(kubernetesVerb(c.method))
 	if refusal != nil {
 		return refusal
 	}
@@ -181,15 +208,32 @@ func serveKubernetesTokens(c *call, match []string) *reply {
 			"details": object{"name": r.id, "group": "management.cattle.io", "kind": "tokens", "uid": r.obj["uuid"]},
 		})
 	case http.MethodPut, http.MethodPatch:
-		if refusal := c.parseBody(); refusal != nil {
+		if refusal := c.parseChange(); refusal != nil {
 			return refusal
 		}
-		if enabled, sent := c.body["enabled"].(bool); sent {
-			r.obj["enabled"] = enabled
-			c.save(r)
+		for _, name := range []string{"enabled", "description"} {
+			if c.body[name] != nil {
+				r.obj[name] = c.body[name]
+			}
 		}
+		c.save(r)
 	}
 	return respond(http.StatusOK, c.kubernetesToken(r))
+}
+
+func kubernetesVerb(method string) string {
+	if method == http.MethodPatch {
+		return "patch"
+	}
+	return verbOf(method)
+}
+
+// parseChange is parseBody for Kubernetes, which takes a patch only in one of its own media types.
+func (c *call) parseChange() *reply {
+	if c.method == http.MethodPatch && c.header.Get("Content-Type") != "application/merge-patch+json" {
+		return failure(http.StatusUnsupportedMediaType, "UnsupportedMediaType", "the body of the request was in an unknown format")
+	}
+	return c.parseBody()
 }
 
 func (c *call) kubernetesToken(r *record) object {

@@ -3,6 +3,7 @@ package auth_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/standin"
@@ -64,5 +65,29 @@ func TestWhatADirectoryLacksOrAddsIsNoChange(t *testing.T) {
 		before := stored(r, id).StringMap("annotations")
 		p.Create(prefix+id, config).Converged(config)
 		acctest.Equal(t, "the number of annotations", len(stored(r, id).StringMap("annotations")), len(before)+1)
+	})
+}
+
+func TestTestingADirectoryLeavesNoSession(t *testing.T) {
+	t.Parallel()
+	forEachDirectory(t, func(t *testing.T, id string) {
+		for _, version := range []string{"2.12", "2.15", standin.ExtOnly} {
+			onAVirtualClock(t, standin.Options{Version: version}, func(t *testing.T, r *acctest.Rancher) {
+				me, err := r.Admin().CurrentUser(t.Context())
+				acctest.Must(t, err)
+				// The admin once set the directory up in a browser.
+				for name, description := range map[string]string{"token-ldap": "Token via LDAP Configuration", "token-ad": "Token via AD Configuration"} {
+					r.Put("token", name, map[string]any{"userId": me["id"], "description": description, "authProvider": id})
+				}
+				time.Sleep(time.Minute)
+				before := r.Tokens(me.String("id"))
+				provider := r.Provider().Create(prefix+id, configOf(id))
+				acctest.Equal(t, "the tokens and sessions", r.Tokens(me.String("id")), before)
+
+				r.Inject(standin.Fault{Match: acctest.On("POST", "testAndApply"), Times: 2, Reset: true, After: true})
+				acctest.Equal(t, "the warnings", provider.Apply(configOf(id, "port", 636)).Warnings(), "")
+				acctest.Equal(t, "the tokens and sessions after lost answers", r.Tokens(me.String("id")), before)
+			})
+		}
 	})
 }

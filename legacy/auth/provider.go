@@ -35,7 +35,9 @@ type provider struct {
 func (p provider) definition() resource.Definition {
 	all := fields.WithMetadata(p.fields.With(fields.Object{
 		"enabled": fields.Bool("Whether people can log in through this provider. Only one provider besides local can be on. " +
-			"Turning it off makes Rancher delete the provider's users, tokens and role bindings.").Default(true),
+			"While it is off its users cannot log in or use their tokens, and turning it on again gives them their access back.").Default(true),
+		"delete_users_on_disable": fields.Bool("Have Rancher delete the provider's users, tokens and role bindings when it is turned off, destroyed or replaced. " +
+			"A destroy goes by the value that was last applied.").Local(),
 		"access_mode": fields.String("Who may log in: anybody (`unrestricted`), only `allowed_principal_ids` (`required`), "+
 			"or those and the members of any cluster or project (`restricted`).").OneOf("required", "restricted", "unrestricted").Default("unrestricted"),
 		"allowed_principal_ids": fields.List("Users and groups that may log in, such as `" + p.id + "_user://<id>`. Needed unless `access_mode` is `unrestricted`."),
@@ -44,22 +46,27 @@ func (p provider) definition() resource.Definition {
 	}))
 	return resource.Definition{
 		Name: "rancher2_auth_config_" + p.suffix,
-		Description: "Lets people log in to Rancher through " + p.title + ". Destroying the resource turns the provider off, " +
-			"upon which Rancher erases its settings and deletes its users, tokens and role bindings.",
+		Description: "Lets people log in to Rancher through " + p.title + ". Destroying the resource turns the provider off " +
+			"and erases its settings. Its users, tokens and role bindings stay, unless `delete_users_on_disable` is true.",
 		Fields: all,
-		Store:  p.store,
+		Store:  func(c *shared.Clients, values fields.Values) shared.Store { return p.store(c, values) },
 		Import: &resource.Import{Form: p.id, Parse: func(id string) (string, fields.Values, bool) {
 			return p.id, nil, strings.EqualFold(id, p.id)
 		}},
-		Validate: p.validate,
-		Plan:     p.plan,
-		View:     p.view,
-		Create:   func(ctx context.Context, call *resource.Call) error { return p.create(ctx, call, all) },
+		Validate:  p.validate,
+		Unchanged: ownedAnnotation,
+		Plan:      p.plan,
+		PlanDestroy: func(ctx context.Context, call *resource.Call) error {
+			return p.planOff(ctx, call.Clients, call.Prior.Bool("enabled"), call.Prior.Bool("delete_users_on_disable"))
+		},
+		Encode: p.withoutUnchangedSecrets,
+		View:   p.view,
+		Create: func(ctx context.Context, call *resource.Call) error { return p.create(ctx, call, all) },
 	}
 }
 
-func (p provider) store(c *shared.Clients, values fields.Values) shared.Store {
-	store := c.AuthConfig(p.id, p.wireType)
+func (p provider) store(c *shared.Clients, values fields.Values) shared.AuthConfigStore {
+	store := c.AuthConfig(p.id, p.wireType).DeletingUsers(values.Bool("delete_users_on_disable"))
 	for name, f := range p.fields {
 		if !shared.IsZero(values[name]) {
 			store = store.Stating(f.WirePath(name))
@@ -73,11 +80,11 @@ func (p provider) store(c *shared.Clients, values fields.Values) shared.Store {
 
 // create takes over whatever Rancher holds, so it also clears the settings that the configuration lacks.
 func (p provider) create(ctx context.Context, call *resource.Call, all fields.Object) error {
-	config, err := call.Store().Update(ctx, p.id, func(current shared.Object) error {
+	config, err := p.store(call.Clients, call.Values).TakeOver(ctx, func(current shared.Object) error {
 		found := all.Read(current, nil)
-		for _, name := range []string{"labels", "annotations"} {
-			maps.DeleteFunc(found.Object(name), func(key string, value any) bool { return shared.ServerOwnedKey(key, shared.AsString(value)) })
-		}
+		// Those that the configuration lacks are somebody else's.
+		delete(found, "labels")
+		delete(found, "annotations")
 		return errors.Join(all.Write(current, found, call.Planned, true), call.Write(ctx, current))
 	})
 	if err != nil {
@@ -110,10 +117,54 @@ func (p provider) validate(config fields.Values) (diags diag.Diagnostics) {
 	return diags
 }
 
-func (p provider) plan(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-	if was, will := diff.GetChange("enabled"); was == true && will == false && diff.NewValueKnown("enabled") {
+func (p provider) plan(ctx context.Context, diff *schema.ResourceDiff, meta any) error {
+	if was, will := diff.GetChange("enabled"); was != true || will != false || !diff.NewValueKnown("enabled") {
+		return nil
+	}
+	clients, _ := meta.(*shared.Clients)
+	return p.planOff(ctx, clients, true, diff.Get("delete_users_on_disable") == true)
+}
+
+// planOff refuses a lock-out before anything is applied. Where that cannot be told yet, the apply asks again.
+func (p provider) planOff(ctx context.Context, clients *shared.Clients, isOn, deletesUsers bool) error {
+	if deletesUsers {
 		shared.Warn(ctx, "Turning the provider off deletes its users",
-			"When %q is turned off, Rancher deletes the users that came from it, with their tokens and role bindings.", p.id)
+			"As delete_users_on_disable asks, Rancher deletes the users that came from %q, with their tokens and role bindings.", p.id)
+	}
+	if !isOn {
+		return nil
+	}
+	if err := clients.AuthConfig(p.id, p.wireType).RefuseLockOut(ctx); errors.Is(err, shared.ErrLockOut) {
+		return resource.Refusal{Cause: err}
+	}
+	return nil
+}
+
+// ownedAnnotation takes a configured clean-up annotation for no change, since delete_users_on_disable decides its value.
+func ownedAnnotation(prior, config, _ fields.Values) []string {
+	have, want := prior.StringMap("annotations"), config.StringMap("annotations")
+	if value, configured := want[shared.CleanupAnnotation]; !configured || value == have[shared.CleanupAnnotation] {
+		return nil
+	}
+	delete(want, shared.CleanupAnnotation)
+	maps.DeleteFunc(have, func(key, value string) bool { return want[key] == "" && shared.ServerOwnedKey(key, value) })
+	if !maps.Equal(have, want) {
+		return nil
+	}
+	return []string{"annotations"}
+}
+
+// withoutUnchangedSecrets keeps an update from undoing somebody else's new secret. One that is off may
+// have been erased, and a directory is tested whole, so those get theirs every time.
+func (p provider) withoutUnchangedSecrets(_ context.Context, call *resource.Call, config shared.Object) error {
+	// Only a provider that is on offers to be disabled.
+	if call.Op != resource.OpUpdate || p.directory || !config.Bool("enabled") || config.Get("actions.disable") == nil {
+		return nil
+	}
+	for name, f := range p.fields {
+		if f.Spec().Hidden && !call.Changed(name) {
+			config.Delete(f.WirePath(name))
+		}
 	}
 	return nil
 }

@@ -30,8 +30,14 @@ func TestProviderIsTurnedOnAndOff(t *testing.T) {
 		holds(true)
 		provider.Converged(k.config)
 
-		// The settings must outlast the clean-up that follows.
 		off := with(k.config, "enabled", false)
+		acctest.Equal(t, "the warnings", provider.Apply(off).Warnings(), "")
+		holds(false)
+		provider.Converged(off)
+		provider.Apply(k.config)
+
+		// The settings must outlast a clean-up.
+		off["delete_users_on_disable"] = true
 		acctest.Contains(t, provider.Apply(off).Warnings(), "deletes its users")
 		holds(false)
 		provider.Converged(off)
@@ -48,6 +54,9 @@ func TestProviderIsTurnedOnAndOff(t *testing.T) {
 
 		provider.Destroy()
 		acctest.Equal(t, "enabled after the destroy", stored(r, k.id)["enabled"], false)
+		if left := fmt.Sprint(stored(r, k.id)); strings.Contains(left, "hunter") || strings.Contains(left, "PRIVATE KEY") {
+			t.Errorf("Rancher still holds a secret: %s", left)
+		}
 		acctest.Contains(t, log.String(), k.id)
 		for _, text := range []string{"hunter", "PRIVATE KEY"} {
 			if strings.Contains(log.String(), text) {
@@ -94,13 +103,15 @@ func TestSecretsAreSensitive(t *testing.T) {
 	}
 }
 
-func TestDestroyLeavesAProviderThatIsOff(t *testing.T) {
+func TestAProviderThatIsOffHoldsItsSettingsUntilItIsDestroyed(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)
-	p.Create(prefix+"github", configOf("github", "enabled", false)).Destroy()
+	github := p.Create(prefix+"github", configOf("github", "enabled", false))
 	o := stored(r, "github")
 	// The last two only read as true and github.com until they are written.
 	acctest.Equal(t, "the settings", []any{o["clientSecret"], o["tls"], o["hostname"]}, []any{"hunter2", true, "github.com"})
+	github.Destroy()
+	acctest.Equal(t, "the client", stored(r, "github")["clientId"], nil)
 }
 
 func TestCreateClearsWhatTheConfigurationOmits(t *testing.T) {
@@ -108,8 +119,11 @@ func TestCreateClearsWhatTheConfigurationOmits(t *testing.T) {
 	r, p := start(t)
 	p.Create(prefix+"ping", configOf("ping", "access_mode", "Required", "allowed_principal_ids", []string{"ping_user://a"}, "entity_id_field", "urn:a"))
 	acctest.Equal(t, "the mode", stored(r, "ping")["accessMode"], "required")
-	p.Create(prefix+"ping", configOf("ping")).Converged(configOf("ping"))
+	r.Edit("authConfig/ping", func(o map[string]any) { o["labels"] = map[string]any{"backup": "daily"} })
+	last := configOf("ping", "labels", values{"team": "a"})
+	p.Create(prefix+"ping", last).Converged(last)
 	o := stored(r, "ping")
+	acctest.Equal(t, "the labels", o["labels"], values{"backup": "daily", "team": "a"})
 	acctest.Equal(t, "the settings", []any{o["accessMode"], o["allowedPrincipalIds"], o["entityID"]}, []any{"unrestricted", []any{}, ""})
 }
 

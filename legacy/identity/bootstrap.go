@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -25,14 +26,14 @@ func bootstrap() resource.Definition {
 		Fields: fields.Object{
 			"initial_password":   fields.String("Password that Rancher was installed with.").Default("admin").Sensitive(),
 			"password":           fields.String("Password to give the admin. When omitted, a random one is made and kept.").Computed().Sensitive(),
-			"token_ttl":          fields.Int("Lifetime of the token in seconds, where 0 is the server's maximum. Changing it rotates the token.").Default(0),
+			"token_ttl":          fields.Int("Lifetime of the token in seconds, where 0 is the server's default. Changing it rotates the token.").Default(0),
 			"token_update":       fields.Bool("Rotate the token on every apply, for as long as this is true.").Default(false),
 			"ui_default_landing": fields.String("Page that the dashboard opens on.").Default("ember").OneOf("vue", "ember"),
-			"current_password":   fields.String("The admin's password, as last set.").ReadOnly().Sensitive(),
+			"current_password":   fields.String("The admin's password, as Rancher last confirmed it.").ReadOnly().Sensitive(),
 			"token":              fields.String("The admin's API token, for the `token_key` of a second provider.").ReadOnly().Sensitive(),
 			"token_id":           fields.String("Id of that token.").ReadOnly(),
 			"temp_token":         fields.String("Login session that could not be ended, which the next run ends. Normally empty.").ReadOnly().Sensitive(),
-			"temp_token_id":      fields.String("Id of that session.").ReadOnly(),
+			"temp_token_id":      fields.String("Id of that session or, until it is applied, of the token that a refresh minted.").ReadOnly(),
 			"url":                fields.String("The server's URL, for the `api_url` of a second provider.").ReadOnly(),
 			"user":               fields.String("The admin's username.").ReadOnly(),
 		},
@@ -40,19 +41,33 @@ func bootstrap() resource.Definition {
 		Create: createBootstrap,
 		Read:   readBootstrap,
 		Update: updateBootstrap,
-		Delete: func(context.Context, *resource.Call) error { return nil },
+		Delete: deleteBootstrap,
 	}
 }
 
 func createBootstrap(ctx context.Context, call *resource.Call) error {
-	v := call.Values
+	v, former := call.Values, call.Clients.FormerAdmin()
+	password := cmp.Or(v.String("password"), former.String("password"), rand.Text())
 	// The new password too, for a Rancher that was bootstrapped before the state was lost.
-	admin, err := call.Clients.SignIn(ctx, "", []string{v.String("initial_password"), v.String("password")}, true)
-	if err != nil {
-		return err
+	passwords := []string{v.String("initial_password"), v.String("password"), former.String("password"), former.String("current_password")}
+	_, secret := shared.SplitToken(former.String("token"))
+	ctx = shared.WithSecrets(ctx, append([]string{password, secret}, passwords...)...)
+	// A replacement that fails puts back what its destroy took out of the state.
+	keepFormer := func(err error) error {
+		if former == nil {
+			return err
+		}
+		id := former.String("id")
+		delete(former, "id")
+		return errors.Join(err, call.Save(id, former))
 	}
-	password := cmp.Or(v.String("password"), rand.Text())
-	ctx = shared.WithSecrets(ctx, password)
+	admin, err := call.Clients.SignIn(ctx, former.String("token"), passwords, true)
+	if errors.Is(err, shared.ErrLoginRefused) && former == nil {
+		return fmt.Errorf("%w. If the state has a tainted rancher2_bootstrap under create_before_destroy, run `terraform untaint` on it", err)
+	} else if err != nil {
+		return keepFormer(err)
+	}
+	call.Clients.EndSession(ctx, former.String("temp_token"))
 	id, err := admin.UserID(ctx)
 	if err == nil {
 		err = admin.Configure(ctx, strings.ToLower(v.String("ui_default_landing")))
@@ -64,15 +79,29 @@ func createBootstrap(ctx context.Context, call *resource.Call) error {
 	if err == nil {
 		applied, err = admin.SetPassword(ctx, id, password)
 	}
-	if !applied {
+	values := fields.Values{"password": password, "current_password": password, "user": shared.AdminUsername, "url": call.Clients.URL()}
+	switch {
+	case err == nil:
+		admin.AwaitLocalCluster(ctx)
+	case applied:
+		// Either password may be the admin's now, so the state holds both.
+		values["current_password"] = cmp.Or(former.String("current_password"), v.String("initial_password"))
+		err = fmt.Errorf("%w. Rancher may have set it, so the state keeps it, and the next apply finishes the work", err)
+	case former != nil:
+		admin.Close(ctx)
+		former["token"] = cmp.Or(admin.Token, former.String("token"))
+		former["token_id"] = shared.TokenID(former.String("token"))
+		return keepFormer(err)
+	default:
 		admin.Discard(ctx)
 		admin.Close(ctx)
 		return err
 	}
-	admin.AwaitLocalCluster(ctx)
-	values := fields.Values{"password": password, "current_password": password, "user": shared.AdminUsername, "url": call.Clients.URL()}
 	return errors.Join(err, saveBootstrap(ctx, call, id, admin, values))
 }
+
+// renewedNote holds the id of the dead token that a refresh found, until an apply has followed it.
+const renewedNote = "renewed"
 
 func readBootstrap(ctx context.Context, call *resource.Call) error {
 	admin, err := signIn(ctx, call)
@@ -86,14 +115,21 @@ func readBootstrap(ctx context.Context, call *resource.Call) error {
 	}
 	// First, since Terraform keeps nothing of a refresh that fails.
 	url, err := admin.ServerURL(ctx)
-	if err == nil && admin.Token == "" {
-		err = admin.Rotate(ctx, call.Values.Int("token_ttl"))
+	renewed := admin.Token == ""
+	if err == nil && renewed {
+		err = admin.Renew(ctx, call.Values.Int("token_ttl"))
 	}
 	if err != nil {
 		admin.Close(ctx)
 		return err
 	}
-	return saveBootstrap(ctx, call, call.ID(), admin, fields.Values{"url": url})
+	delete(call.Notes, renewedNote)
+	if err := saveBootstrap(ctx, call, call.ID(), admin, fields.Values{"url": url}); err != nil || !renewed {
+		return err
+	}
+	// A later plan revokes this token, and this one may be saved and applied after it. So it gets an update, which checks.
+	call.Notes[renewedNote] = shared.TokenID(call.Prior.String("token"))
+	return call.Save(call.ID(), fields.Values{"temp_token_id": shared.TokenID(admin.Token)})
 }
 
 func updateBootstrap(ctx context.Context, call *resource.Call) error {
@@ -110,9 +146,19 @@ func updateBootstrap(ctx context.Context, call *resource.Call) error {
 	if err = admin.Configure(ctx, landing); err == nil {
 		done["url"], done["ui_default_landing"], done["initial_password"] = call.Clients.URL(), call.Values["ui_default_landing"], call.Values["initial_password"]
 	}
-	if password := call.Values.String("password"); err == nil && password != "" && password != call.Prior.String("current_password") {
-		if _, err = admin.SetPassword(ctx, call.ID(), password); err == nil {
-			done["password"], done["current_password"] = password, password
+	current := call.Prior.String("current_password")
+	if password := call.Values.String("password"); err == nil && password != "" && (password != current || unconfirmed(call.Prior.String("password"), current)) {
+		var applied bool
+		if applied, err = admin.SetPassword(ctx, call.ID(), password); applied {
+			done["password"] = password
+		}
+		if err == nil {
+			done["current_password"] = password
+		}
+	}
+	if dead := call.Notes.String(renewedNote); err == nil && dead != "" {
+		if err = admin.RevokeRenewals(ctx, dead); err == nil {
+			delete(call.Notes, renewedNote)
 		}
 	}
 	if err == nil && (admin.Token == "" || call.Values.Bool("token_update") || call.Changed("token_ttl")) {
@@ -123,8 +169,21 @@ func updateBootstrap(ctx context.Context, call *resource.Call) error {
 	return errors.Join(err, saveBootstrap(ctx, call, call.ID(), admin, done))
 }
 
+func deleteBootstrap(ctx context.Context, call *resource.Call) error {
+	former := call.Prior.Clone()
+	session := call.Clients.EndSession(ctx, former.String("temp_token"))
+	former["id"], former["temp_token"], former["temp_token_id"] = call.ID(), session, shared.TokenID(session)
+	call.Clients.RememberAdmin(former)
+	return nil
+}
+
+// unconfirmed reports whether a state's password was sent to Rancher, and the answer lost.
+func unconfirmed(password, current string) bool {
+	return password != "" && current != "" && password != current
+}
+
 func signIn(ctx context.Context, call *resource.Call) (*shared.Admin, error) {
-	passwords := []string{call.Values.String("password"), call.Prior.String("current_password"), call.Values.String("initial_password")}
+	passwords := []string{call.Values.String("password"), call.Prior.String("current_password"), call.Prior.String("password"), call.Values.String("initial_password")}
 	return call.Clients.SignIn(ctx, call.Prior.String("token"), passwords, false)
 }
 
@@ -144,8 +203,15 @@ func saveBootstrap(ctx context.Context, call *resource.Call, id string, admin *s
 // A live token stays known through a rotation, so that they can be refreshed.
 func planBootstrap(_ context.Context, diff *schema.ResourceDiff, _ any) error {
 	var errs []error
-	if diff.Id() != "" && diff.HasChange("password") {
+	prior := func(name string) string {
+		value, _ := diff.GetChange(name)
+		return shared.AsString(value)
+	}
+	if diff.Id() != "" && (diff.HasChange("password") || unconfirmed(prior("password"), prior("current_password"))) {
 		errs = append(errs, diff.SetNewComputed("current_password"))
+	}
+	if id := prior("temp_token_id"); id != "" && id == prior("token_id") {
+		errs = append(errs, diff.SetNewComputed("temp_token_id"))
 	}
 	if dead, _ := diff.GetChange("token_update"); dead == true {
 		errs = append(errs, diff.SetNewComputed("token"), diff.SetNewComputed("token_id"))

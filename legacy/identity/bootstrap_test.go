@@ -66,45 +66,47 @@ func TestBootstrapSaysWhyItCannotStart(t *testing.T) {
 
 func TestBootstrapIsNeverDropped(t *testing.T) {
 	t.Parallel()
-	r := acctest.StandIn(t)
-	config := acctest.Values{"initial_password": r.BootstrapPassword, "password": "the-first-password"}
-	admin := bootstrapProvider(r, "2s").Create("rancher2_bootstrap", config)
+	eachVersion(t, func(t *testing.T, r *acctest.Rancher) {
+		config := acctest.Values{"initial_password": r.BootstrapPassword, "password": "the-first-password"}
+		admin := bootstrapProvider(r, "2s").Create("rancher2_bootstrap", config)
 
-	lift := r.Inject(standin.Fault{Match: acctest.On("GET", "/"), Status: 503})
-	acctest.Contains(t, admin.TryRefresh().Errors(), "503")
-	lift()
+		lift := r.Inject(standin.Fault{Match: acctest.On("GET", "/"), Status: 503})
+		acctest.Contains(t, admin.TryRefresh().Errors(), "503")
+		lift()
 
-	// The password is changed in the UI and the token deleted; then the configuration follows.
-	setPassword(t, r, admin.ID(), "changed-in-the-ui")
-	r.Delete("token/" + admin.State.String("token_id"))
-	acctest.Contains(t, admin.Refresh().Warnings(), "no longer work")
-	config["password"] = "changed-in-the-ui"
-	acctest.Equal(t, "the planned token", admin.Plan(config).Planned["token"], acctest.Unknown)
-	admin.Apply(config)
-	admin.Converged(config)
-	acctest.Contains(t, strings.Join(r.Tokens(admin.ID()), " "), admin.State.String("token_id"))
+		// The password is changed in the UI and the token deleted; then the configuration follows.
+		setPassword(t, r, admin.ID(), "changed-in-the-ui")
+		r.Delete("token/" + admin.State.String("token_id"))
+		acctest.Contains(t, admin.Refresh().Warnings(), "no longer work")
+		config["password"] = "changed-in-the-ui"
+		acctest.Equal(t, "the planned token", admin.Plan(config).Planned["token"], acctest.Unknown)
+		admin.Apply(config)
+		admin.Converged(config)
+		acctest.Contains(t, strings.Join(r.Tokens(admin.ID()), " "), admin.State.String("token_id"))
+	})
 }
 
 func TestBootstrapUpdates(t *testing.T) {
 	t.Parallel()
-	r := acctest.StandIn(t)
-	config := acctest.Values{"initial_password": r.BootstrapPassword, "token_ttl": 3600}
-	admin := bootstrapProvider(r, "60s").Create("rancher2_bootstrap", config)
-	rotates := func() bool {
-		before := admin.State["token"]
-		admin.Refresh()
-		acctest.Equal(t, "the planned token", admin.Plan(config).Planned["token"], before)
-		admin.Apply(config)
-		acctest.Equal(t, "the tokens: the stand-in's and bootstrap's", len(r.Tokens(admin.ID())), 2)
-		return admin.State["token"] != before
-	}
-	config["ui_default_landing"] = "Vue"
-	acctest.Equal(t, "whether a new landing page rotates", rotates(), false)
-	acctest.Equal(t, "the landing page", r.Objects()["setting/ui-default-landing"]["value"], "vue")
-	config["token_ttl"] = 7200
-	acctest.Equal(t, "whether a new lifetime rotates", rotates(), true)
-	config["token_update"] = true
-	acctest.Equal(t, "whether token_update rotates, twice", []bool{rotates(), rotates()}, []bool{true, true})
+	eachVersion(t, func(t *testing.T, r *acctest.Rancher) {
+		config := acctest.Values{"initial_password": r.BootstrapPassword, "token_ttl": 3600}
+		admin := bootstrapProvider(r, "60s").Create("rancher2_bootstrap", config)
+		rotates := func() bool {
+			before := admin.State["token"]
+			admin.Refresh()
+			acctest.Equal(t, "the planned token", admin.Plan(config).Planned["token"], before)
+			admin.Apply(config)
+			acctest.Equal(t, "the tokens: the stand-in's and bootstrap's", len(r.Tokens(admin.ID())), 2)
+			return admin.State["token"] != before
+		}
+		config["ui_default_landing"] = "Vue"
+		acctest.Equal(t, "whether a new landing page rotates", rotates(), false)
+		acctest.Equal(t, "the landing page", r.Objects()["setting/ui-default-landing"]["value"], "vue")
+		config["token_ttl"] = 7200
+		acctest.Equal(t, "whether a new lifetime rotates", rotates(), true)
+		config["token_update"] = true
+		acctest.Equal(t, "whether token_update rotates, twice", []bool{rotates(), rotates()}, []bool{true, true})
+	})
 }
 
 func TestAnExpiredBootstrapTokenRecoversInOneApply(t *testing.T) {

@@ -79,7 +79,8 @@ func TestAKeyThatLooksLikeRanchersIsRemovedOnlyIfTheUserSetIt(t *testing.T) {
 	acctest.Equal(t, "the annotations", []string{left["team.rancher.io/mine"], left["plain"], left["team.rancher.io/theirs"]}, []string{"", "", "1"})
 
 	config["annotations"] = map[string]string{"team.cattle.io/late": "1"}
-	acctest.Contains(t, user.Apply(config).Warnings(), "team.cattle.io/late", "only when the object is created")
+	acctest.Equal(t, "the warnings", user.Apply(config).Warnings(), "")
+	user.Converged(config)
 }
 
 func TestUserDataSource(t *testing.T) {
@@ -101,45 +102,47 @@ func TestUserDataSource(t *testing.T) {
 func TestTokenRenewal(t *testing.T) {
 	t.Parallel()
 	for _, typeName := range []string{"rancher2_token", "rancher2_custom_user_token"} {
-		r := acctest.StandIn(t)
-		config := acctest.Values{"ttl": 3600}
-		if _, account := r.NewUser(); typeName != "rancher2_token" {
-			config["username"], config["password"] = account.Username, account.Password
-		}
-		token := r.Provider().Create(typeName, config)
-		first := token.State["token"]
-		config["renew"] = false
-		token.Apply(config)
-		r.Advance(2 * time.Hour)
-		token.Converged(config)
-		acctest.Equal(t, "the token and its state", []any{token.State["token"], token.State["expired"]}, []any{first, true})
+		eachVersion(t, func(t *testing.T, r *acctest.Rancher) {
+			config := acctest.Values{"ttl": 3600}
+			if _, account := r.NewUser("user-base"); typeName != "rancher2_token" {
+				config["username"], config["password"] = account.Username, account.Password
+			}
+			token := r.Provider().Create(typeName, config)
+			first := token.State["token"]
+			config["renew"] = false
+			token.Apply(config)
+			r.Advance(2 * time.Hour)
+			token.Converged(config)
+			acctest.Equal(t, "the token and its state", []any{token.State["token"], token.State["expired"]}, []any{first, true})
 
-		for _, config["renew"] = range []any{acctest.Unknown, true} {
-			acctest.Equal(t, "the action", token.Plan(config).Action, acctest.Replace)
-		}
-		token.Apply(config)
-		token.Converged(config)
+			for _, config["renew"] = range []any{acctest.Unknown, true} {
+				acctest.Equal(t, "the action", token.Plan(config).Action, acctest.Replace)
+			}
+			token.Apply(config)
+			token.Converged(config)
 
-		imported := r.Provider().Import(typeName, token.State.String("token"))
-		if imported.Apply(config); imported.State["token"] != token.State["token"] || token.State["token"] == first {
-			t.Errorf("%s: the tokens were %v, %v and %v", typeName, first, token.State["token"], imported.State["token"])
-		}
-		config["ttl"] = 7200
-		acctest.Equal(t, "the action for a new ttl", imported.Plan(config).Action, acctest.Replace)
+			imported := r.Provider().Import(typeName, token.State.String("token"))
+			if imported.Apply(config); imported.State["token"] != token.State["token"] || token.State["token"] == first {
+				t.Errorf("%s: the tokens were %v, %v and %v", typeName, first, token.State["token"], imported.State["token"])
+			}
+			config["ttl"] = 7200
+			acctest.Equal(t, "the action for a new ttl", imported.Plan(config).Action, acctest.Replace)
+		})
 	}
 }
 
 func TestAStateWithACappedTTLSatisfiesTheConfiguration(t *testing.T) {
 	t.Parallel()
-	r := acctest.StandIn(t)
-	r.Provider().Create("rancher2_setting", acctest.Values{"name": "auth-token-max-ttl-minutes", "value": "1440"})
-	token := r.Provider().Create("rancher2_token", acctest.Values{})
-	if token.State.Int("ttl") != 86400 || token.State.String("expires_at") == "" {
-		t.Errorf("the real lifetime does not show: %v, %v", token.State["ttl"], token.State["expires_at"])
-	}
-	for ttl, want := range map[any]acctest.Action{nil: acctest.NoOp, 0: acctest.NoOp, 31536000: acctest.NoOp, 3600: acctest.Replace} {
-		acctest.Equal(t, "the action", token.Plan(acctest.Values{"ttl": ttl}).Action, want)
-	}
+	eachVersion(t, func(t *testing.T, r *acctest.Rancher) {
+		r.Provider().Create("rancher2_setting", acctest.Values{"name": "auth-token-max-ttl-minutes", "value": "1440"})
+		token := r.Provider().Create("rancher2_token", acctest.Values{})
+		if token.State.Int("ttl") != 86400 || token.State.String("expires_at") == "" {
+			t.Errorf("the real lifetime does not show: %v, %v", token.State["ttl"], token.State["expires_at"])
+		}
+		for ttl, want := range map[any]acctest.Action{nil: acctest.NoOp, 0: acctest.NoOp, 31536000: acctest.NoOp, 3600: acctest.Replace} {
+			acctest.Equal(t, "the action", token.Plan(acctest.Values{"ttl": ttl}).Action, want)
+		}
+	})
 }
 
 func TestCustomUserTokenSurvivesAChangedPasswordAndADeletedUser(t *testing.T) {

@@ -30,7 +30,7 @@ func tokenFields() fields.Object {
 	all := fields.WithMetadata(fields.Object{
 		"description": fields.String("What the token is for.").ForceNew(),
 		"cluster_id":  fields.String("Cluster to limit the token to.").ForceNew().Check(check.ClusterID),
-		"ttl": fields.Int("Lifetime in seconds. When omitted, 0 or above the server's maximum, the token gets that maximum, and this is no change.").
+		"ttl": fields.Int("Lifetime in seconds. When omitted or 0 the token gets the server's default, and above the server's maximum it gets that. Neither is a change.").
 			Computed().ForceNew().Between(0, math.MaxInt32),
 		"renew":      fields.Bool("Replace the token once it has expired or been disabled.").Default(true).Local(),
 		"name":       fields.String("Name of the token, which is its id.").ReadOnly(),
@@ -63,8 +63,12 @@ func planToken(ctx context.Context, diff *schema.ResourceDiff, meta any) error {
 	// A state can hold the lifetime that was granted, and not the one that was asked for.
 	clients, _ := meta.(*shared.Clients)
 	have, want := diff.GetChange("ttl")
-	if diff.HasChange("ttl") && diff.NewValueKnown("ttl") && clients.TTLWasCapped(ctx, int64(shared.AsInt(have)), int64(shared.AsInt(want))) {
-		if err := diff.Clear("ttl"); err != nil {
+	if diff.HasChange("ttl") && diff.NewValueKnown("ttl") {
+		stands, err := clients.TTLStands(ctx, int64(shared.AsInt(have)), int64(shared.AsInt(want)), shared.AsString(diff.Get("token")))
+		if stands {
+			err = diff.Clear("ttl")
+		}
+		if err != nil {
 			return err
 		}
 	}

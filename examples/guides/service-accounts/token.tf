@@ -12,6 +12,13 @@ resource "rancher2_service_account_token" "ci" {
   }
 }
 
+resource "rancher2_secret_v2" "ci" {
+  cluster_id      = "local"
+  name            = "rancher-token"
+  data_wo         = jsonencode({ token = rancher2_service_account_token.ci.token })
+  data_wo_version = rancher2_service_account_token.ci.token_version
+}
+
 output "ci_token" {
   value     = rancher2_service_account_token.ci.token
   sensitive = true

@@ -1,0 +1,106 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// offNote is an annotation on a provider that this store turned off. While a provider is off, Rancher disables the API
+// tokens of the users who have no other login, and it never enables them again. The note has what is needed to do
+// that for it: the time, and then the ids of the tokens that were disabled already, and must stay so.
+const offNote = "terraform.cattle.io/turned-off"
+
+// noteAccess returns the value of offNote, which is empty for a caller who may not see other users' tokens.
+func (s AuthConfigStore) noteAccess(ctx context.Context) (string, error) {
+	note := []string{s.clients.Now().Add(clockSlack).UTC().Format(time.RFC3339)}
+	// Whoever may use a verb on every resource gets everyone's ext tokens, and not only their own.
+	if admin, err := s.clients.may(ctx, "list", "", "*"); !admin {
+		if err == nil {
+			Warn(ctx, "Rancher disables the provider's API tokens",
+				"The users and role bindings of %q are kept. Only an admin can have their API tokens enabled again when it is turned back on.", s.id)
+		}
+		return "", err
+	}
+	disabled, err := s.disabledTokens(ctx)
+	for _, token := range disabled {
+		note = append(note, token.String("id"))
+	}
+	return strings.Join(note, " "), err
+}
+
+// disabledTokens returns the API tokens that came through the provider and are disabled, from both APIs.
+func (s AuthConfigStore) disabledTokens(ctx context.Context) (tokens []Object, err error) {
+	for _, api := range []struct {
+		nativeCollection
+		present func(Object) Object
+	}{{s.clients.v3Tokens(), s.clients.presentNativeToken}, {s.clients.extTokens(), presentExtToken}} {
+		all, err := api.list(ctx, nil)
+		if err != nil && !AsError(err).notFound() {
+			return nil, err
+		}
+		for _, raw := range all {
+			if token := api.present(raw); token.String("authProvider") == s.id && token.Bool("isDerived") && !token.Bool("enabled") && !token.Bool("expired") {
+				tokens = append(tokens, token)
+			}
+		}
+	}
+	return tokens, nil
+}
+
+// restoreAccess enables the tokens that Rancher disabled while the provider was off. Taking the note away is
+// a write, upon which Rancher checks each user again, and disables the tokens of those who may no longer log in.
+func (s AuthConfigStore) restoreAccess(ctx context.Context) error {
+	config, err := s.get(ctx, s.id, retryRules{})
+	note := strings.Fields(config.StringMap("annotations")[offNote])
+	if err != nil || len(note) == 0 {
+		return err
+	}
+	if admin, err := s.clients.may(ctx, "patch", "", "*"); !admin {
+		// The note stays for an admin's next update.
+		return err
+	}
+	if err := s.enableTokens(ctx, note[0], note[1:]); err != nil {
+		return fmt.Errorf("the provider is on, and its users' API tokens are not all enabled again: %w", err)
+	}
+	_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+		delete(config.Object("metadata.annotations"), offNote)
+		return nil
+	})
+	return err
+}
+
+func (s AuthConfigStore) enableTokens(ctx context.Context, madeBefore string, except []string) error {
+	tokens, err := s.disabledTokens(ctx)
+	if err != nil || len(tokens) == 0 {
+		return err
+	}
+	// Rancher leaves the tokens of a user with a local login alone, so one of those was disabled on purpose.
+	users, err := s.clients.Users().List(ctx, url.Values{})
+	if err != nil {
+		return err
+	}
+	external := map[string]bool{}
+	for _, user := range users {
+		external[user.String("id")] = user.String("username") == ""
+	}
+	slices.Sort(except)
+	for _, token := range tokens {
+		id, patch := token.String("id"), Object{"enabled": true}
+		if _, excepted := slices.BinarySearch(except, id); excepted || !external[token.String("userId")] || token.String("created") > madeBefore {
+			continue
+		}
+		if isExtToken(id) {
+			patch = Object{"spec": patch}
+		}
+		if _, err := s.clients.nativeToken(ctx, http.MethodPatch, id, patch); err != nil && !errors.Is(err, ErrGone) {
+			return err
+		}
+	}
+	return nil
+}

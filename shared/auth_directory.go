@@ -1,0 +1,130 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+const (
+	// writerNote is an annotation by which applies take turns at a directory, whose testAndApply replaces
+	// every setting with no version check. It holds a random name, and when the turn ends if its holder dies.
+	writerNote = "terraform.cattle.io/writer"
+	turnLength = time.Minute
+)
+
+// writeDirectory proves the settings of a directory that is to be on, which stores them too.
+func (s AuthConfigStore) writeDirectory(ctx context.Context, change func(Object) error) error {
+	me := randomMarker()
+	defer s.endTurn(ctx, me)
+	// Each try reads anew in a turn of its own, so that an outage cannot outlast the turn.
+	return s.clients.retry(ctx, retryRules{}, func() error {
+		if err := s.takeTurn(ctx, me); err != nil {
+			return finalError{err}
+		}
+		config, err := s.get(ctx, s.id, retryRules{})
+		if err == nil {
+			err = change(config)
+		}
+		if err == nil && config.Bool("enabled") {
+			return s.testAndApply(ctx, config)
+		}
+		if err == nil {
+			_, err = s.put(ctx, s.id, change)
+		}
+		if err != nil {
+			return finalError{err}
+		}
+		return nil
+	})
+}
+
+func (s AuthConfigStore) takeTurn(ctx context.Context, me string) error {
+	return s.clients.Wait(ctx, fmt.Sprintf("another apply to finish with the authentication provider %q", s.id), func(ctx context.Context) (free bool, status string, err error) {
+		_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+			holder, until, _ := strings.Cut(config.StringMap("metadata.annotations")[writerNote], " ")
+			end, _ := time.Parse(time.RFC3339, until)
+			if free, status = holder == me || !s.clients.Now().Before(end), "its turn lasts until "+until; free {
+				annotate(config, writerNote, me+" "+s.clients.Now().Add(turnLength).UTC().Format(time.RFC3339))
+			}
+			return nil
+		})
+		return free, status, err
+	})
+}
+
+// endTurn may fail, since a turn also ends by itself.
+func (s AuthConfigStore) endTurn(ctx context.Context, me string) {
+	ctx, cancel := outliving(ctx, interruptGrace/4)
+	defer cancel()
+	ctx, stop := context.WithTimeout(ctx, cacheLag)
+	defer stop()
+	_, _ = s.objects().edit(ctx, s.id, func(config Object) error {
+		if annotations := config.Object("metadata.annotations"); strings.HasPrefix(AsString(annotations[writerNote]), me) {
+			delete(annotations, writerNote)
+		}
+		return nil
+	})
+}
+
+// testAndApply makes one try. Rancher answers with a session of the caller's that never expires, which is ended here.
+func (s AuthConfigStore) testAndApply(ctx context.Context, config Object) error {
+	input := s.login.Clone()
+	if s.id == "activedirectory" {
+		input["activeDirectoryConfig"], input["enabled"] = settingsOf(config), true
+	} else {
+		input["ldapConfig"] = settingsOf(config)
+	}
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	sending, stopSending := outliving(ctx, interruptGrace/3)
+	defer stopSending()
+	ending, stopEnding := outliving(ctx, interruptGrace*3/4)
+	defer stopEnding()
+	began := time.Now()
+	got, err := s.clients.send(sending, s.actionRequest(s.id, "testAndApply", input))
+	if err == nil || inDoubt(err) {
+		if err := s.endTestSession(ending, got, began); err != nil {
+			Warn(ctx, "A login session may be left over",
+				"Rancher opens a session that never expires when it tests a directory. Delete %q under Account & API Keys: %v.", s.testSessionName(), err)
+		}
+	}
+	// The token has just worked, so this 401 is the directory's.
+	if e := AsError(err); e.Refused(http.StatusUnauthorized) && e.Code != "" {
+		return fmt.Errorf("the directory refused the login of the test user %q, or of the service account: check both, and the search base. Rancher answered 401: %s",
+			s.login.String("username"), e.Message)
+	}
+	return err
+}
+
+func (s AuthConfigStore) testSessionName() string {
+	if s.id == "activedirectory" {
+		return "Token via AD Configuration"
+	}
+	return "Token via LDAP Configuration"
+}
+
+// endTestSession ends the session in the answer's cookie. With no answer or no cookie, the session is the caller's
+// one that is new and unused: no other apply has the turn, and a browser uses its own at once.
+func (s AuthConfigStore) endTestSession(ctx context.Context, got *reply, began time.Time) error {
+	tokens := s.clients.Tokens()
+	if got != nil {
+		for _, cookie := range (&http.Response{Header: got.header}).Cookies() {
+			if id, secret := SplitToken(cookie.Value); cookie.Name == "R_SESS" && secret != "" {
+				err := tokens.Delete(ctx, id)
+				if err != nil && s.clients.As(cookie.Value, "the test login").logOut(ctx) == nil {
+					return nil
+				}
+				return err
+			}
+		}
+	}
+	all, err := tokens.List(ctx, nil)
+	return errors.Join(err, tokens.deleteAll(ctx, all, func(token Object) bool {
+		return token.String("description") == s.testSessionName() && !token.Bool("isDerived") && token.String("authProvider") == s.id && s.clients.unusedSince(token, began)
+	}))
+}

@@ -1,0 +1,191 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+// CleanupAnnotation tells Rancher's controller what to do about a provider that is off. Only "unlocked" has
+// it erase the settings and delete the users, tokens and role bindings. v3 drops a change to it without a word.
+const CleanupAnnotation = "management.cattle.io/auth-provider-cleanup"
+
+const (
+	unlocked      = "unlocked"
+	rancherLocked = "rancher-locked"
+	userLocked    = "user-locked"
+	// controllerLag is how long the controller may go on from a copy that is out of date.
+	controllerLag = time.Second
+)
+
+// ErrLockOut marks a refusal to turn off the authentication provider that the caller's own token came from.
+var ErrLockOut = errors.New("turning it off would lock this provider out")
+
+// RefuseLockOut fails with ErrLockOut if Rancher would refuse the caller's token once the provider is off.
+func (s AuthConfigStore) RefuseLockOut(ctx context.Context) error {
+	id, secret := SplitToken(s.clients.token().Token)
+	if secret == "" {
+		return nil
+	}
+	own, err := s.clients.Tokens().Get(ctx, id)
+	switch {
+	case errors.Is(err, ErrGone), errors.Is(err, ErrHidden):
+		return nil
+	case err != nil || own.String("authProvider") != s.id:
+		return err
+	}
+	return fmt.Errorf("the token from %s (%q) was issued through the authentication provider %q, and Rancher refuses such tokens while that is off, so %w. "+
+		"Nothing was changed. Log in as a local admin, make a token there, and use that one", s.clients.token().Source, id, s.id, ErrLockOut)
+}
+
+// prepare turns the provider off if it is to be off, and otherwise arranges what that would do. It reports whether a clean-up has erased the settings.
+func (s AuthConfigStore) prepare(ctx context.Context, current Object, staysOn bool) (erased bool, err error) {
+	if current.Bool("enabled") && !staysOn {
+		return s.deletesUsers, s.turnOff(ctx, true)
+	}
+	// Somebody else's clean-up cannot be called back, and would erase what is written before it.
+	if erased = cleanupPending(current); erased {
+		if err := s.awaitCleanup(ctx); err != nil {
+			return true, err
+		}
+	}
+	switch locked := current.StringMap("annotations")[CleanupAnnotation] == userLocked; {
+	case !locked && !s.deletesUsers:
+		err = s.lockCleanup(ctx)
+	case locked && s.deletesUsers && staysOn:
+		// The controller unlocks this value once the provider is on, and not before.
+		_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+			annotate(config, CleanupAnnotation, rancherLocked)
+			return nil
+		})
+	}
+	return erased, err
+}
+
+func annotate(config Object, key, value string) {
+	config.ChangeKeys("metadata.annotations", nil, map[string]string{key: value})
+}
+
+// lockCleanup makes the annotation "user-locked" for good. The controller decides by a cached copy and then writes
+// over the newest one, so a lock that is set while it has a change of its own to make can be undone. A provider that
+// is locked before it is turned on never gives it one.
+func (s AuthConfigStore) lockCleanup(ctx context.Context) error {
+	what := fmt.Sprintf("Rancher's controller to be done with the authentication provider %q", s.id)
+	return s.clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
+		var on, busy bool
+		wrote, err := s.objects().edit(ctx, s.id, func(config Object) error {
+			value := config.StringMap("metadata.annotations")[CleanupAnnotation]
+			on = config.Bool("enabled")
+			if busy = value == "" || on && value == rancherLocked || !on && value == unlocked; !busy {
+				annotate(config, CleanupAnnotation, userLocked)
+			}
+			return nil
+		})
+		if err == nil && wrote && on {
+			// It may only just have unlocked, so the lock counts once it has been seen to hold.
+			return false, "the lock is new", sleep(ctx, controllerLag)
+		}
+		return !busy, "it has yet to set " + CleanupAnnotation, err
+	})
+}
+
+// turnOff sets the switch and the annotation in one write, so that the controller never sees one without the other.
+func (s AuthConfigStore) turnOff(ctx context.Context, isOn bool) (err error) {
+	if isOn {
+		if err := s.RefuseLockOut(ctx); err != nil {
+			return err
+		}
+	}
+	lock, note := unlocked, ""
+	if !s.deletesUsers {
+		if lock, err = userLocked, s.lockCleanup(ctx); err == nil && isOn {
+			note, err = s.noteAccess(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+		annotate(config, CleanupAnnotation, lock)
+		if s.deletesUsers {
+			delete(config.Object("metadata.annotations"), offNote)
+		} else if note != "" && config.Bool("enabled") {
+			annotate(config, offNote, note)
+		}
+		config["enabled"] = false
+		return nil
+	})
+	if err != nil || !s.deletesUsers {
+		return err
+	}
+	return s.awaitCleanup(ctx)
+}
+
+func cleanupPending(config Object) bool {
+	return !config.Bool("enabled") && config.StringMap("annotations")[CleanupAnnotation] == unlocked
+}
+
+func (s AuthConfigStore) awaitCleanup(ctx context.Context) error {
+	return s.clients.Wait(ctx, fmt.Sprintf("Rancher to clean up after the authentication provider %q", s.id), func(ctx context.Context) (bool, string, error) {
+		config, err := s.get(ctx, s.id, retryRules{})
+		return !cleanupPending(config), "the clean-up has not run", err
+	})
+}
+
+// Delete turns the provider off, and erases its settings and secrets.
+func (s AuthConfigStore) Delete(ctx context.Context, id string) error {
+	config, err := s.Get(ctx, id)
+	if errors.Is(err, ErrGone) {
+		return nil
+	}
+	if err == nil {
+		err = s.turnOff(ctx, config.Bool("enabled"))
+	}
+	if err != nil || s.deletesUsers {
+		return err
+	}
+	return s.erase(ctx)
+}
+
+// erase does the harmless part of Rancher's clean-up. The secrets are overwritten through v3,
+// which needs no right to the Kubernetes secrets that hold them.
+func (s AuthConfigStore) erase(ctx context.Context) error {
+	config, err := s.objects().do(ctx, http.MethodGet, s.id, nil)
+	if err != nil {
+		return err
+	}
+	if body := overwritten(config); len(body) > 0 {
+		body["name"], body["type"] = s.id, config["type"]
+		if _, err := s.clients.fetch(ctx, request{method: http.MethodPut, path: s.objectPath(s.id), body: body, expect: s.is(s.id)}); err != nil {
+			return err
+		}
+	}
+	kept := []string{"apiVersion", "kind", "metadata", "type", "logoutAllSupported", "enabled", "status"}
+	_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+		if !config.Bool("enabled") {
+			maps.DeleteFunc(config, func(field string, _ any) bool { return !slices.Contains(kept, field) })
+		}
+		return nil
+	})
+	return err
+}
+
+// overwritten gives a worthless value to each field that names one of Rancher's secrets.
+func overwritten(config Object) Object {
+	body := Object{}
+	for field, value := range config {
+		if text, _ := value.(string); strings.HasPrefix(text, "cattle-global-data:") {
+			body[field] = "erased"
+		} else if field != "metadata" {
+			if inner := overwritten(AsObject(value)); len(inner) > 0 {
+				body[field] = inner
+			}
+		}
+	}
+	return body
+}

@@ -1,0 +1,74 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+)
+
+// EndSession logs a session out, even after Ctrl-C. It returns "" once the
+// session is over, and otherwise warns and returns the token for another try.
+func (c *Clients) EndSession(ctx context.Context, token string) (leftover string) {
+	if token == "" {
+		return ""
+	}
+	ending, cancel := outliving(ctx, interruptGrace/4)
+	defer cancel()
+	// Whoever waits for this is done, and the next run tries again.
+	ending, stop := context.WithTimeout(ending, cacheLag)
+	defer stop()
+	err := c.As(token, "the login").logOut(ending)
+	if err == nil || AsError(err).Refused(http.StatusUnauthorized) {
+		return ""
+	}
+	Warn(ctx, "A login session is still open", "Logging out of session %q failed: %v", TokenID(token), err)
+	return token
+}
+
+// logOut ends the caller's own session. A 401 means that it is over.
+func (c *Clients) logOut(ctx context.Context) error {
+	send := func(r request) error {
+		r.within = cacheLag / 2
+		_, err := c.fetch(ctx, r)
+		return err
+	}
+	logout := request{method: http.MethodPost, path: "/v1/logout"}
+	id := TokenID(c.token().Token)
+	if !isExtToken(id) {
+		err := send(request{method: http.MethodPost, path: "/v3/tokens", query: url.Values{"action": {"logout"}}})
+		if noSuchEndpoint(err) {
+			return send(logout)
+		}
+		return err
+	}
+	// Rancher's logout answers 200 to an ext session and leaves it alive. So it is the
+	// last resort, for a user with no right to delete tokens, and is not taken at its word.
+	refusal := send(c.extTokens().request(http.MethodDelete, id[len(extPrefix):], nil))
+	if status := AsError(refusal).Status; status < http.StatusBadRequest || status == http.StatusUnauthorized || status >= http.StatusInternalServerError {
+		return refusal
+	}
+	if err := send(logout); err != nil {
+		return err
+	}
+	if _, err := c.CurrentUser(ctx); err != nil {
+		return err
+	}
+	return errors.New("its user needs a global role, such as user-base, to delete it: " + refusal.Error())
+}
+
+// endLostSessions deletes the caller's other sessions that carry the marker.
+func (c *Clients) endLostSessions(ctx context.Context, description string) {
+	tokens, own := c.Tokens(), TokenID(c.token().Token)
+	list := func(ctx context.Context) ([]Object, error) { return tokens.List(ctx, nil) }
+	if isExtToken(own) {
+		list = tokens.listOwnExt
+	}
+	sessions, err := list(ctx)
+	err = errors.Join(err, tokens.deleteAll(ctx, sessions, func(session Object) bool {
+		return session.String("description") == description && tokens.ID(session) != own
+	}))
+	if err != nil {
+		Warn(ctx, "A login session may be left over", "A login's answer was lost, and its session (%q) stays until it expires: %v", description, err)
+	}
+}

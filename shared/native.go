@@ -1,0 +1,93 @@
+package shared
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"strconv"
+)
+
+// nativeCollection is a cluster-wide type of the Kubernetes API under Rancher itself. That API has what
+// v3 lacks: a version check, changes to cattle.io/ keys, and other users' tokens.
+type nativeCollection struct {
+	clients *Clients
+	path    string
+}
+
+func (c *Clients) native(group, version, plural string) nativeCollection {
+	return nativeCollection{c, Path("apis", group, version, plural)}
+}
+
+// do sends a request about one object, and may repeat it.
+func (col nativeCollection) do(ctx context.Context, method, name string, body Object) (Object, error) {
+	return col.clients.fetch(ctx, col.request(method, name, body))
+}
+
+func (col nativeCollection) request(method, name string, body Object) request {
+	return request{method: method, path: col.path + Path(name), body: body, expect: func(o Object) bool {
+		return o.String("metadata.name") == name || method == http.MethodDelete && o.String("status") == "Success"
+	}}
+}
+
+// edit is read, change, write back, starting over when somebody else wrote in between. It reports whether it had to write.
+func (col nativeCollection) edit(ctx context.Context, name string, change func(Object) error) (wrote bool, err error) {
+	err = col.clients.retry(ctx, retryRules{}, func() error {
+		current, err := col.do(ctx, http.MethodGet, name, nil)
+		if err != nil {
+			return finalError{err}
+		}
+		wanted := current.Clone()
+		if err := change(wanted); err != nil {
+			return finalError{err}
+		}
+		if SameJSON(current, wanted) {
+			return nil
+		}
+		wrote = true
+		_, err = col.clients.send(ctx, col.request(http.MethodPut, name, wanted))
+		return err
+	})
+	return wrote, err
+}
+
+func (col nativeCollection) list(ctx context.Context, filter url.Values) (objects []Object, err error) {
+	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
+	maps.Copy(query, filter)
+	isList := func(o Object) bool {
+		_, has := o["items"]
+		return has
+	}
+	for range maxPages {
+		page, err := col.clients.fetch(ctx, request{method: http.MethodGet, path: col.path, query: query, expect: isList})
+		if err != nil {
+			return nil, err
+		}
+		if objects = append(objects, page.Objects("items")...); page.String("metadata.continue") == "" {
+			return objects, nil
+		}
+		query.Set("continue", page.String("metadata.continue"))
+	}
+	return nil, fmt.Errorf("the list at %s has more than the limit of %d pages of %d objects", col.path, maxPages, pageSize)
+}
+
+// may asks whether the caller may use a verb on all of a Kubernetes resource. Being refused the question is a no.
+func (c *Clients) may(ctx context.Context, verb, group, resource string) (bool, error) {
+	const kind = "SelfSubjectAccessReview"
+	answer, err := c.fetch(ctx, request{
+		method: http.MethodPost, path: c.native("authorization.k8s.io", "v1", "selfsubjectaccessreviews").path,
+		body:   Object{"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": Object{"resourceAttributes": Object{"verb": verb, "group": group, "resource": resource}}},
+		expect: func(o Object) bool { return o.String("kind") == kind },
+	})
+	if outOfReach(err) {
+		return false, nil
+	}
+	return answer.Bool("status.allowed"), err
+}
+
+// outOfReach reports whether the caller's credential, rights or server have no way to what was asked for.
+func outOfReach(err error) bool {
+	status := AsError(err).Status
+	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound
+}

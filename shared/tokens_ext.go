@@ -1,0 +1,103 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// extPrefix starts the credential, and so the id, of a token of the ext.cattle.io API.
+const extPrefix = "ext/"
+
+func isExtToken(tokenOrID string) bool { return strings.HasPrefix(tokenOrID, extPrefix) }
+
+func (c *Clients) extTokens() nativeCollection { return c.native("ext.cattle.io", "v1", "tokens") }
+
+// credentialIn returns the whole token in the answer to a login or a mint, in either API's shape.
+func credentialIn(answer Object) string {
+	whole := cmp.Or(answer.String("token"), answer.String("status.bearerToken"))
+	if secret := answer.String("status.value"); whole == "" && secret != "" {
+		// Rancher 2.12 gives only the parts.
+		return extPrefix + answer.String("metadata.name") + ":" + secret
+	}
+	return whole
+}
+
+func hasToken(answer Object) bool { return strings.Contains(credentialIn(answer), ":") }
+
+// presentExtToken gives an ext token the fields of a v3 one.
+func presentExtToken(raw Object) Object {
+	id := extPrefix + raw.String("metadata.name")
+	labels := raw.Object("metadata.labels").Clone()
+	delete(labels, createMarker)
+	token := Object{
+		"id": id, "name": id, "created": raw.Get("metadata.creationTimestamp"), "labels": labels,
+		"userId": raw.Get("spec.userID"), "username": raw.Get("spec.userPrincipal.loginName"), "authProvider": raw.Get("spec.userPrincipal.provider"),
+		"description": raw.Get("spec.description"), "clusterId": raw.Get("spec.clusterName"), "ttl": raw.Get("spec.ttl"),
+		"isDerived": raw.String("spec.kind") != "session", "enabled": raw.Get("spec.enabled") != false,
+		"expired": raw.Bool("status.expired"), "expiresAt": raw.String("status.expiresAt"), "lastUsedAt": raw.Get("status.lastUsedAt"),
+	}
+	if hasToken(raw) {
+		token["token"] = credentialIn(raw)
+	}
+	return presentToken(token)
+}
+
+// listExt returns the ext tokens with a label. An admin gets everyone's.
+func (s TokenStore) listExt(ctx context.Context, label, value string) (tokens []Object, err error) {
+	all, err := s.clients.extTokens().list(ctx, url.Values{"labelSelector": {label + "=" + value}})
+	for _, raw := range all {
+		if raw.StringMap("metadata.labels")[label] == value {
+			tokens = append(tokens, presentExtToken(raw))
+		}
+	}
+	return tokens, err
+}
+
+func (s TokenStore) listOwnExt(ctx context.Context) ([]Object, error) {
+	me, err := s.clients.CurrentUser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.listExt(ctx, "cattle.io/user-id", me.String("id"))
+}
+
+// mintExt makes a token exactly once. This API keeps labels, so one whose answer was lost is known by its marker.
+func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (Object, error) {
+	marker := randomMarker()
+	spec := Object{"description": order.description, "ttl": order.ttl.Milliseconds()}
+	if order.cluster != "" {
+		spec["clusterName"] = order.cluster
+	}
+	body := Object{"apiVersion": "ext.cattle.io/v1", "kind": "Token", "metadata": Object{"labels": Object{createMarker: marker}}, "spec": spec}
+	raw, err := s.clients.mint(ctx, request{method: http.MethodPost, path: s.clients.extTokens().path, body: body}, func(ctx context.Context, kept string) error {
+		tokens, err := s.listExt(ctx, createMarker, marker)
+		return errors.Join(err, s.deleteAll(ctx, tokens, func(token Object) bool { return s.ID(token) != kept }))
+	})
+	switch {
+	case AsError(err).Refused(http.StatusForbidden):
+		return nil, fmt.Errorf("an ext.cattle.io token needs a user with a global role, such as user-base, and access to its cluster if it has one: %w", err)
+	case noSuchEndpoint(err):
+		return nil, fmt.Errorf("neither /v3/tokens nor the ext.cattle.io API mints a token for this credential: %w", err)
+	case err != nil:
+		return nil, err
+	}
+	token := presentExtToken(raw)
+	if token.String("clusterId") != order.cluster {
+		return nil, errors.Join(
+			errors.New("this Rancher cannot limit an ext.cattle.io token to a cluster: give the provider a token that does not start with ext/"),
+			stillLive(s.ID(token), s.Delete(ctx, s.ID(token))))
+	}
+	if order.cluster != "" {
+		if _, err := s.clients.As(token.String("token"), "the new token").CurrentUser(ctx); err == nil {
+			Warn(ctx, "Rancher does not hold the token to its cluster",
+				"Token %q is marked for cluster %q, and this Rancher accepts an ext.cattle.io token wherever its user has rights. Limit that user's roles to the cluster.",
+				s.ID(token), order.cluster)
+		}
+	}
+	return token, nil
+}

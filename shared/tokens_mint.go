@@ -1,0 +1,160 @@
+package shared
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+)
+
+// tokenOrder is what a new token should be.
+type tokenOrder struct {
+	description, cluster string
+	ownDescription       bool
+	ttl                  time.Duration
+}
+
+// descriptionMarker ends a v3 token's description with a random value, since that API keeps no label or annotation.
+var descriptionMarker = regexp.MustCompile(` ?\[terraform [a-z2-7]{26}\]$`)
+
+// errBornExpired marks a v3 token with a negative lifetime. Where no setting limits tokens, Rancher's
+// development branch grants that for "for ever", which only the ext API takes it to mean.
+var errBornExpired = errors.New("the token has a negative lifetime")
+
+func randomMarker() string { return strings.ToLower(rand.Text()) }
+
+// mintV3 makes a token exactly once. A marker proves a token whose answer was lost to be ours. In a user's
+// description it must not stay, so it is used there only by those who can take it out again, which are admins.
+func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error) {
+	server, err := s.clients.authorized()
+	if err != nil {
+		return nil, err
+	}
+	body := Object{"type": "token", "description": order.description, "ttl": order.ttl.Milliseconds()}
+	if order.cluster != "" {
+		body["clusterId"] = order.cluster
+	}
+	tidied := !order.ownDescription && s.editor.mayEditTokens(ctx)
+	afterLoss := s.nameSuspects(order, &server.tokens)
+	if order.ownDescription || tidied {
+		marker := "[terraform " + randomMarker() + "]"
+		if body["description"] = marker; order.description != "" {
+			body["description"] = order.description + " " + marker
+		}
+		afterLoss = func(ctx context.Context, kept string) error {
+			tokens, err := s.searchV3(ctx)
+			return errors.Join(err, s.deleteAll(ctx, tokens, func(token Object) bool {
+				return strings.HasSuffix(token.String("description"), marker) && s.ID(token) != kept
+			}))
+		}
+	}
+	token, err := s.clients.mint(ctx, request{method: http.MethodPost, path: s.path, body: body}, afterLoss)
+	if err != nil {
+		return nil, err
+	}
+	server.tokens.minted.Store(s.ID(token), true)
+	if token.Int("ttl") < 0 {
+		return nil, errors.Join(errBornExpired, s.Delete(ctx, s.ID(token)))
+	}
+	if tidied {
+		// No read shows the marker, so one that stays does no harm.
+		if _, err := s.editor.nativeToken(ctx, http.MethodPatch, s.ID(token), Object{"description": order.description}); err != nil {
+			tflog.Info(ctx, "A token's description keeps its marker", map[string]any{"token": s.ID(token), "error": err.Error()})
+		}
+	}
+	return presentToken(token), nil
+}
+
+// searchV3 lists the caller's v3 tokens as they are stored. An API that is closed has minted none.
+func (s TokenStore) searchV3(ctx context.Context) ([]Object, error) {
+	tokens, err := s.Collection.List(ctx, nil)
+	if s.v3Closed(ctx, err) {
+		return nil, nil
+	}
+	return tokens, err
+}
+
+// mint sends a request for a token. Whenever an answer may have been lost, afterLoss deals
+// with the tokens whose secret nobody has. It is told the id of the one that is kept, if any.
+func (c *Clients) mint(ctx context.Context, r request, afterLoss func(ctx context.Context, kept string) error) (Object, error) {
+	lost := false
+	r.expect = hasToken
+	token, err := c.callOnce(ctx, r, retryRules{}, func(ctx context.Context) (Object, error) {
+		lost = true
+		return nil, afterLoss(ctx, "")
+	})
+	if err == nil && lost {
+		// A request that timed out may land after the search for it.
+		if err := afterLoss(ctx, TokenID(credentialIn(token))); err != nil {
+			Warn(ctx, "A token may be left over", "The answer to a request for a token was lost: %v.", err)
+		}
+	}
+	return token, err
+}
+
+// mayEditTokens is asked once for each credential. No answer counts as a no.
+func (c *Clients) mayEditTokens(ctx context.Context) bool {
+	server, err := c.authorized()
+	if err != nil {
+		return false
+	}
+	caller := TokenID(c.token().Token)
+	unlock, err := c.lock(ctx, "may edit tokens "+caller)
+	if err != nil {
+		return false
+	}
+	defer unlock()
+	if known, asked := server.tokens.editors.Load(caller); asked {
+		return known == true
+	}
+	allowed, err := c.may(ctx, "patch", "management.cattle.io", "tokens")
+	if err == nil {
+		server.tokens.editors.Store(caller, allowed)
+	}
+	return allowed
+}
+
+// nameSuspects is for a token with no marker. One that looks like it may be another client's, so none is revoked.
+func (s TokenStore) nameSuspects(order tokenOrder, ledger *tokenLedger) func(context.Context, string) error {
+	began := time.Now()
+	var named []string
+	rounds := 0
+	return func(ctx context.Context, kept string) error {
+		tokens, err := s.searchV3(ctx)
+		var suspects []string
+		for _, token := range tokens {
+			_, ours := ledger.minted.Load(s.ID(token))
+			alike := token.String("description") == order.description && token.String("clusterId") == order.cluster
+			if alike && !ours && s.ID(token) != kept && !slices.Contains(named, s.ID(token)) && token.Bool("isDerived") && s.clients.unusedSince(token, began) {
+				suspects = append(suspects, s.ID(token))
+			}
+		}
+		if len(suspects) == 0 {
+			return err
+		}
+		named = append(named, suspects...)
+		Warn(ctx, "A token may be left over",
+			"The answer to a request for a token was lost. If %s is not another client's, nobody has its secret: delete it under Account & API Keys.",
+			strings.Join(suspects, " or "))
+		if rounds++; rounds >= serverErrorTries-1 {
+			return fmt.Errorf("each try makes one more token: %s", strings.Join(named, ", "))
+		}
+		return nil
+	}
+}
+
+// clockSlack covers timestamps in whole seconds, and what Clients.Now leaves of a skew.
+const clockSlack = 4 * time.Second
+
+// unusedSince reports whether a token was made after a moment on our clock, and has never been used.
+func (c *Clients) unusedSince(token Object, moment time.Time) bool {
+	created, err := time.Parse(time.RFC3339, token.String("created"))
+	return err == nil && c.Now().Sub(created) <= time.Since(moment)+clockSlack && token.String("lastUsedAt") == ""
+}
