@@ -1,28 +1,43 @@
-VERSION ?= 13.99.0
-override VERSION := $(patsubst v%,%,$(strip $(VERSION)))
+# One build answers to the last version of each of the incumbent's majors, unless VERSION names another.
+versions := $(patsubst v%,%,$(or $(strip $(VERSION)),13.99.0 14.99.0 15.99.0))
+override VERSION := $(lastword $(versions))
 # The flags of a release, for everything: all targets then share one build cache, and a rebuild has the same checksum.
 export CGO_ENABLED := 0
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath -buildvcs=false
 # A pinned program, installed into .tools on first use.
 tool = "$$(go run ./internal/cmd/tool $(1))"
+build = go build -ldflags '-s -w -X main.version=$(VERSION)' -o
+installer = go run ./internal/cmd/install -versions '$(versions)' -cli '$(CLI)' -mirror "$(call path,$(MIRROR))"
+# The shell leaves a ~ in a variable as it is.
+path = $(if $(filter ~/%,$(firstword $(1))),$(subst ~/,$(HOME)/,$(1)),$(1))
+comma := ,
+platforms = $(subst /,_,$(subst $(comma), ,$(or $(PLATFORMS),$(shell go env GOOS)_$(shell go env GOARCH))))
 
-.PHONY: help build install uninstall dist standin demo test faults race testacc compat bench migration port twins lint docs
+.PHONY: help build install uninstall switch switch-back dist standin demo test faults race testacc compat bench migration port twins lint docs
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/terraform-provider-rancher2
-	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/terraform-provider-rancher2 .
+	$(build) bin/terraform-provider-rancher2 .
 
 install: build ## Install it as rancher/rancher2 for this user; VERSION=13.1.4 for a pinned version
-	@go run ./internal/cmd/install bin/terraform-provider-rancher2 '$(VERSION)'
+	@$(installer) install bin/terraform-provider-rancher2
 
 uninstall: ## Undo make install
-	@go run ./internal/cmd/install -remove
+	@$(installer) uninstall
 
-dist: ## Build the Registry's archive, checksums and manifest for this machine, into dist/
+switch: build ## Install it, and switch PROJECT=folder to it; MIRROR=folder also locks that mirror's platforms
+	@$(installer) switch bin/terraform-provider-rancher2 "$(call path,$(PROJECT))"
+
+switch-back: ## Uninstall it, and take PROJECT=folder back to the incumbent
+	@$(installer) switch-back "$(call path,$(PROJECT))"
+
+dist: ## Build the Registry's archive, checksums and manifest into dist/, and dist/mirror for PLATFORMS='linux_amd64 darwin_arm64'
 	VERSION='$(VERSION)' $(call tool,goreleaser) release --snapshot --clean --skip=sign
 	cp terraform-registry-manifest.json dist/terraform-provider-rancher2_$(VERSION)_manifest.json
+	$(foreach p,$(platforms),GOOS=$(firstword $(subst _, ,$(p))) GOARCH=$(lastword $(subst _, ,$(p))) $(build) dist/builds/$(p) . &&) true
+	@$(installer) mirror dist/builds dist/mirror
 
 standin: ## Build bin/rancher-standin, a Rancher to try the provider on
 	go build -o bin/rancher-standin ./internal/cmd/rancher-standin

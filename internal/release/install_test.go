@@ -30,19 +30,27 @@ func TestInstallFromGit(t *testing.T) {
 	u := newUser(t)
 	acctest.Contains(t, u.run(u.clone, "make", "install"), "hides the registry's rancher/rancher2 from ALL your projects", "init -upgrade", "checksum")
 
+	for constraint, want := range map[string]string{"~> 13.1": "13.99.0", "~> 14.0": "14.99.0", "~> 15.0": "15.99.0", ">= 15.1.0": "15.99.0", "": "15.99.0"} {
+		for _, cli := range []tools.Tool{tools.Terraform(), tools.OpenTofu()} {
+			acctest.Contains(t, u.run(u.project(requiring(constraint)), acctest.Tool(t, cli), "init", "-upgrade"), "Installed rancher/rancher2 v"+want)
+		}
+	}
+
 	away := u.clone + "-deleted"
 	acctest.Must(t, os.Rename(u.clone, away))
-	u.applyDemo(tools.OldTerraform(), "13.99.0")
-	u.applyDemo(tools.OpenTofu(), "13.99.0")
+	u.applyDemo(tools.OldTerraform(), "15.99.0")
+	u.applyDemo(tools.OpenTofu(), "15.99.0")
 
 	// Somebody's own copy of another provider is neither replaced nor removed.
 	theirs := tools.MirrorPaths(u.plugins(), "13.1.4")[0]
 	acctest.Must(t, os.MkdirAll(filepath.Dir(theirs), 0o755))
 	acctest.Must(t, os.WriteFile(theirs, []byte("theirs"), 0o755))
-	installer := []string{"run", "./internal/cmd/install", "bin/terraform-provider-rancher2"}
+	installer := func(version string) []string {
+		return []string{"run", "./internal/cmd/install", "-versions", version, "install", "bin/terraform-provider-rancher2"}
+	}
 	u.env = append(u.env, "CGO_ENABLED=0", "GOFLAGS=-trimpath")
-	acctest.Contains(t, u.fails(away, "go", append(installer, "13.1.4")...), "another provider under the same version")
-	acctest.Contains(t, u.fails(away, "go", append(installer, "13.1")...), "three numbers")
+	acctest.Contains(t, u.fails(away, "go", installer("13.1.4")...), "another provider under the same version")
+	acctest.Contains(t, u.fails(away, "go", installer("13.1")...), "three numbers")
 	u.run(away, "make", "uninstall")
 	left, err := filepath.Glob(filepath.Join(u.plugins(), "*", "*", "*", "*", "*", "*"))
 	acctest.Must(t, err)
@@ -65,6 +73,8 @@ func TestInstallFromTheArchive(t *testing.T) {
 		acctest.Contains(t, sums, fmt.Sprintf("%x %s", sha256.Sum256([]byte(readFile(t, dist, name))), name))
 	}
 	acctest.Contains(t, readFile(t, dist, stem+"manifest.json"), `"protocol_versions": ["6.0"]`)
+
+	acctest.Contains(t, readFile(t, dist, "mirror", tools.Registries()[0], "rancher", "rancher2", "13.2.1.json"), archive)
 
 	// A mirror takes an archive as it is, in the provider's own folder.
 	folder := filepath.Join(tools.MirrorPaths(u.plugins(), "13.2.1")[0], "..", "..", "..")

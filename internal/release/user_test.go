@@ -1,6 +1,7 @@
 package release_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -78,6 +79,21 @@ func (u *user) project(config string) string {
 	dir := u.t.TempDir()
 	acctest.Must(u.t, os.WriteFile(filepath.Join(dir, "main.tf"), []byte(config), 0o600))
 	return dir
+}
+
+// requiring is a module that needs the provider, in any version unless there is a constraint.
+func requiring(constraint string) string {
+	if constraint != "" {
+		constraint = fmt.Sprintf(", version = %q", constraint)
+	}
+	return "terraform {\n  required_providers {\n    rancher2 = { source = \"rancher/rancher2\"" + constraint + " }\n  }\n}\n"
+}
+
+// settings gives the user a CLI configuration.
+func (u *user) settings(format string, args ...any) {
+	path := filepath.Join(u.home, "cli.tfrc")
+	acctest.Must(u.t, os.WriteFile(path, fmt.Appendf(nil, format, args...), 0o600))
+	u.env = append(u.env, "TF_CLI_CONFIG_FILE="+path)
 }
 
 func readFile(t *testing.T, path ...string) string {

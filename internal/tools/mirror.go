@@ -8,16 +8,22 @@ import (
 	"runtime"
 )
 
-// MirrorPaths are where Terraform, and where OpenTofu, look for a version of
-// rancher/rancher2 in a filesystem mirror. Each looks under its own registry's name.
-func MirrorPaths(dir, version string) []string {
-	name := "terraform-provider-rancher2_v" + version
-	if runtime.GOOS == "windows" {
-		name += ".exe"
+// Registries are the names under which Terraform, and OpenTofu, look for a provider.
+func Registries() []string { return []string{"registry.terraform.io", "registry.opentofu.org"} }
+
+// ProgramName is the name of the provider's file in a package.
+func ProgramName(goos, version string) string {
+	if goos == "windows" {
+		version += ".exe"
 	}
+	return "terraform-provider-rancher2_v" + version
+}
+
+// MirrorPaths are where each CLI looks for a version of rancher/rancher2 in a filesystem mirror.
+func MirrorPaths(dir, version string) []string {
 	var paths []string
-	for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
-		paths = append(paths, filepath.Join(dir, registry, "rancher", "rancher2", version, runtime.GOOS+"_"+runtime.GOARCH, name))
+	for _, registry := range Registries() {
+		paths = append(paths, filepath.Join(dir, registry, "rancher", "rancher2", version, runtime.GOOS+"_"+runtime.GOARCH, ProgramName(runtime.GOOS, version)))
 	}
 	return paths
 }
