@@ -35,7 +35,7 @@ linters:
             - { pkg: terraform-provider-rancher2/framework, desc: the halves never import each other }
             - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: this is the SDK half }
         framework:
-          files: ["${base-path}/framework/**", "${base-path}/internal/fw/**", "!$test"]
+          files: ["${base-path}/framework/**", "${base-path}/framework/internal/fw/**", "!$test"]
           deny:
             - { pkg: terraform-provider-rancher2/legacy, desc: the halves never import each other }
             - { pkg: terraform-provider-rancher2/internal/sdk, desc: the halves never import each other }
@@ -47,13 +47,13 @@ linters:
             - ${base-path}/internal/{bridge,check,fw,identities,ledger,providerconfig,quiet,sdk}/**
             - "!$test"
           deny:
-            - { pkg: terraform-provider-rancher2/internal/standin, desc: no stand-in code is linked into the provider }
-            - { pkg: terraform-provider-rancher2/internal/acctest, desc: no test code is linked into the provider }
+            - { pkg: terraform-provider-rancher2/test/kit/standin, desc: no stand-in code is linked into the provider }
+            - { pkg: terraform-provider-rancher2/test/kit/acctest, desc: no test code is linked into the provider }
             - { pkg: github.com/hashicorp/terraform-plugin-testing, desc: no test code is linked into the provider }
         standin:
-          files: ["${base-path}/internal/standin/**", "!$test"]
+          files: ["${base-path}/test/kit/standin/**", "!$test"]
           list-mode: lax
-          allow: [terraform-provider-rancher2/internal/standin]
+          allow: [terraform-provider-rancher2/test/kit/standin]
           deny:
             - { pkg: terraform-provider-rancher2/, desc: a wrong wire name must fail on the stand-in as it would on Rancher }
     gosec:

@@ -5,9 +5,9 @@ override VERSION := $(lastword $(versions))
 export CGO_ENABLED := 0
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath -buildvcs=false
 # A pinned program, installed into .tools on first use.
-tool = "$$(go run ./internal/cmd/tool $(1))"
+tool = "$$(go run ./tools/tool $(1))"
 build = go build -ldflags '-s -w -X main.version=$(VERSION)' -o
-installer = go run ./internal/cmd/install -versions '$(versions)' -cli '$(CLI)' -mirror "$(call path,$(MIRROR))"
+installer = go run ./tools/install -versions '$(versions)' -cli '$(CLI)' -mirror "$(call path,$(MIRROR))"
 # The shell leaves a ~ in a variable as it is.
 path = $(if $(filter ~/%,$(firstword $(1))),$(subst ~/,$(HOME)/,$(1)),$(1))
 comma := ,
@@ -40,45 +40,45 @@ dist: ## Build the Registry's archive, checksums and manifest into dist/, and di
 	@$(installer) mirror dist/builds dist/mirror
 
 standin: ## Build bin/rancher-standin, a Rancher to try the provider on
-	go build -o bin/rancher-standin ./internal/cmd/rancher-standin
+	go build -o bin/rancher-standin ./tools/rancher-standin
 
 demo: build ## Apply, check and destroy examples/demo on the stand-in
-	go run ./internal/cmd/demo bin/terraform-provider-rancher2
+	go run ./tools/demo bin/terraform-provider-rancher2
 
 test: ## Run the unit and acceptance tests, on the stand-in
-	@go run ./internal/cmd/tool provider any-terraform >/dev/null
+	@go run ./tools/tool provider any-terraform >/dev/null
 	RANCHER_TESTACC= go test -timeout 30m -parallel 4 ./...
 
 faults: ## Try every fault at every request of every type; SEED=7 picks the order
-	go test -count 1 -timeout 90m -v ./internal/faults -run '^Test(Sweep|Awkward)' -all $(if $(SEED),-seed '$(SEED)')
+	go test -count 1 -timeout 90m -v ./test/faults -run '^Test(Sweep|Awkward)' -all $(if $(SEED),-seed '$(SEED)')
 
 race: ## Run the tests whose provider is in-process under the race detector, which needs a C compiler
-	@go run ./internal/cmd/tool provider any-terraform >/dev/null
+	@go run ./tools/tool provider any-terraform >/dev/null
 	RANCHER_TESTACC= CGO_ENABLED=1 go test -race -timeout 90m -parallel 4 ./shared/... ./framework/... ./legacy/... \
-		./internal/bridge ./internal/faults ./internal/identities ./internal/samples ./internal/standin ./internal/twins
+		./internal/bridge ./test/faults ./internal/identities ./test/properties ./test/kit/standin ./test/twins
 
 testacc: ## Run the acceptance tests on the Rancher in RANCHER_URL, as the admin in RANCHER_TOKEN_KEY
 	@test -n "$$RANCHER_URL" -a -n "$$RANCHER_TOKEN_KEY" || { echo "Set RANCHER_URL and RANCHER_TOKEN_KEY (and RANCHER_CA_CERTS if need be)."; exit 1; }
 	RANCHER_TESTACC=1 go test -count 1 -timeout 60m -p 1 -run '^TestAcc' ./...
 
 compat: ## Compare with the incumbent's binary; SCENARIOS='user|token' picks scenarios
-	@go run ./internal/cmd/tool provider any-terraform incumbent >/dev/null
-	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./internal/compat ./internal/release \
+	@go run ./tools/tool provider any-terraform incumbent >/dev/null
+	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./test/compat ./test/release \
 		-run '$(if $(SCENARIOS),^Test(Schema|Incumbent)/^($(SCENARIOS))$$,^Test(Schema|Incumbent))'
 
 bench: ## Measure both providers on the stand-in, or on the Rancher in RANCHER_URL; BENCH=Onboarding picks one
-	@go run ./internal/cmd/tool provider terraform incumbent >/dev/null
+	@go run ./tools/tool provider terraform incumbent >/dev/null
 	$(if $(RANCHER_URL),@echo "Each provider will create and destroy 70 objects on $$RANCHER_URL.")
-	RANCHER_TESTACC=$(if $(RANCHER_URL),1) go test -timeout 60m -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./internal/bench
+	RANCHER_TESTACC=$(if $(RANCHER_URL),1) go test -timeout 60m -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./test/bench
 
 migration: ## Show each SDKv2 resource as ported, ready or blocked
-	@go run ./internal/cmd/kit
+	@go run ./tools/port
 
 port: ## Write the framework port of TYPE=rancher2_x
-	@go run ./internal/cmd/kit '$(TYPE)'
+	@go run ./tools/port '$(TYPE)'
 
 twins: ## Hold the ported types, or TYPE=rancher2_x, to their SDKv2 twins
-	RANCHER_TESTACC= go test -count 1 -parallel 4 ./internal/twins $(if $(TYPE),-run '/^$(TYPE)$$')
+	RANCHER_TESTACC= go test -count 1 -parallel 4 ./test/twins $(if $(TYPE),-run '/^$(TYPE)$$')
 
 lint: ## Run golangci-lint, go vet and actionlint
 	$(call tool,golangci-lint) run ./...
@@ -86,4 +86,4 @@ lint: ## Run golangci-lint, go vet and actionlint
 	$(call tool,actionlint) .github/workflows/*.yml
 
 docs: ## Generate the manual's reference pages and lists; CHECK=1 only reports stale ones
-	go run ./internal/cmd/docs $(if $(CHECK),-check)
+	go run ./tools/docs $(if $(CHECK),-check)

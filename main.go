@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"terraform-provider-rancher2/internal/bridge"
-	_ "terraform-provider-rancher2/internal/quiet"
+	_ "terraform-provider-rancher2/internal/bridge/quiet"
 )
 
 // version is set by the linker.

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 type env = map[string]string

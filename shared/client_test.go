@@ -14,9 +14,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 const webhookRefusal = `{"type":"error","status":%d,"code":"Conflict","message":"admission webhook \"rancher.cattle.io.users\" denied the request: no"}`

@@ -3,7 +3,7 @@ package clusters
 import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
-	"terraform-provider-rancher2/internal/fw"
+	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/shared"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-rancher2/internal/fw"
+	"terraform-provider-rancher2/framework/internal/fw"
 )
 
 const currentUserType = "rancher2_current_user"

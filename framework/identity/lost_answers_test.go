@@ -6,9 +6,9 @@ import (
 	"sync"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 func TestALostLoginLeavesNoSession(t *testing.T) {

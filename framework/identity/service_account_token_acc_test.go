@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/terraform"
 	"github.com/hashicorp/terraform-plugin-testing/tfjsonpath"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/tools"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/tools/toolbox"
 )
 
 func TestAccServiceAccountTokens(t *testing.T) {
@@ -126,7 +126,7 @@ resource "TYPE" "ci" {
   cluster_id  = each.value
   ttl         = each.key == "plain" ? null : 31536000
 }`, account.Username, account.Password)
-	for _, cli := range []tools.Tool{tools.Terraform(), tools.OpenTofu()} {
+	for _, cli := range []toolbox.Tool{toolbox.Terraform(), toolbox.OpenTofu()} {
 		w := r.Workspace()
 		w.CLI = acctest.Tool(t, cli)
 		w.Config(strings.ReplaceAll(tokens, "TYPE", "rancher2_custom_user_token")).Apply()

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-rancher2/internal/fw"
+	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/shared"
 )
 

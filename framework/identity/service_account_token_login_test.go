@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 func TestDirectoryLogins(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 const tokenType = "rancher2_service_account_token"

@@ -2,7 +2,7 @@
 package provisioning
 
 import (
-	"terraform-provider-rancher2/internal/fw"
+	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/shared"
 )
 

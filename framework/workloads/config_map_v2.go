@@ -13,8 +13,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/fw"
 	"terraform-provider-rancher2/shared"
 )
 

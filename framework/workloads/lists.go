@@ -4,8 +4,8 @@ package workloads
 import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
+	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/fw"
 	"terraform-provider-rancher2/shared"
 )
 

@@ -17,9 +17,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf6to5server"
 
 	"terraform-provider-rancher2/framework"
-	"terraform-provider-rancher2/internal/applied"
 	"terraform-provider-rancher2/internal/identities"
 	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/shared"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 // The mux's constructor validates nothing: a mismatch arrives on these calls.

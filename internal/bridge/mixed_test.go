@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/tools"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/tools/toolbox"
 )
 
 // mixed has values flow from the framework to the SDK and back, twice over.
@@ -66,7 +66,7 @@ resource "rancher2_registry" "framework" {
 // One state goes from protocol 6 to 5 and back on each CLI, and is changed under both.
 // The CLI is a setting of the process, so these run one at a time.
 func TestAccMixedProtocols(t *testing.T) {
-	for _, cli := range []tools.Tool{tools.OldTerraform(), tools.Terraform(), tools.OpenTofu()} {
+	for _, cli := range []toolbox.Tool{toolbox.OldTerraform(), toolbox.Terraform(), toolbox.OpenTofu()} {
 		t.Run(cli.Name+"-"+cli.Version, func(t *testing.T) {
 			r, name := acctest.Any(t), acctest.Name("mixed")
 			r.UseCLI(cli)

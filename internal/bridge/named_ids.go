@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/vmihailenco/msgpack/v5"
 
-	"terraform-provider-rancher2/internal/applied"
+	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/shared"
 )
 

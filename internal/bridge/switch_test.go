@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/bridge"
 	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 // Only the SDK has an `id` that is optional.

@@ -9,11 +9,11 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
-	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/bridge"
 	"terraform-provider-rancher2/internal/identities"
 	"terraform-provider-rancher2/internal/ledger"
-	"terraform-provider-rancher2/internal/standin"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 type values = acctest.Values

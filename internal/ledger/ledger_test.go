@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-rancher2/framework"
-	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/ledger"
 	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 func TestLedgerMatchesTheHalves(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-rancher2/internal/applied"
+	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/shared"
 )

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/ledger"
-	"terraform-provider-rancher2/internal/standin"
-	"terraform-provider-rancher2/internal/tools"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
+	"terraform-provider-rancher2/tools/toolbox"
 )
 
 const globalBindingType = "rancher2_global_role_binding"
@@ -111,7 +111,7 @@ func TestGeneratedBindingNamesItsUserOnce(t *testing.T) {
 	r.Settle()
 	w := r.Workspace().Config(imports.String())
 	// Earlier versions do not ask the provider what to generate.
-	w.CLI = acctest.Tool(t, tools.Terraform())
+	w.CLI = acctest.Tool(t, toolbox.Terraform())
 	w.Run("plan", "-generate-config-out=generated.tf")
 	generated := w.ReadFile("generated.tf")
 	acctest.Equal(t, "the ids and the principals in\n"+generated, []int{strings.Count(generated, `"`+user+`"`), strings.Count(generated, "local://")}, []int{3, 0})

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 // importable is one cloud: how a cluster is imported from it with some pools, and how it holds a pool.

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 var mints = acctest.On("POST", "generateKubeconfig")

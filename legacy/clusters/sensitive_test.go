@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 // Terraform drops the marks inside a computed block, so only the CLI can say what it hides.

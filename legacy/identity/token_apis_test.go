@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/ledger"
-	"terraform-provider-rancher2/internal/standin"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 func eachVersion(t *testing.T, test func(*testing.T, *acctest.Rancher)) {

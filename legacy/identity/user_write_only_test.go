@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 func TestWriteOnlyPasswordIsSetOnlyWhenAsked(t *testing.T) {

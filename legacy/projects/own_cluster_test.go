@@ -5,9 +5,9 @@ import (
 	"sync"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 // namesakes are objects of a downstream cluster, each with one of the same name in "local".

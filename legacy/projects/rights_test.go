@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 func TestLostBindingKeepsObjectsInState(t *testing.T) {

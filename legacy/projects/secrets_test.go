@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }

@@ -3,8 +3,8 @@ package projects_test
 import (
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
 	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 // onBothTwins runs a test with the ports, and with their SDK twins.

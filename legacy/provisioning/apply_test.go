@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 // These need the real CLI. None is a TestAcc, since on a real Rancher a cluster needs machines.

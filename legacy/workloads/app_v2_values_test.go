@@ -3,7 +3,7 @@ package workloads_test
 import (
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 func TestSecondDocumentOfValuesIsRefused(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
+	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 func authority(t *testing.T, subject, issuer string) (asPEM, asDER string) {

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 const catalogKey = "local/catalog.cattle.io.clusterrepo/a"

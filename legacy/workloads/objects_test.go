@@ -4,8 +4,8 @@ import (
 	"sync"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 func TestWhatKubernetesRefusesInPlaceIsAReplacement(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/acctest"
-	"terraform-provider-rancher2/internal/standin"
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 func holdsNoSecret(t *testing.T, what string, value any) {

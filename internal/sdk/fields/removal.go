@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/go-cty/cty/gocty"
 
-	"terraform-provider-rancher2/internal/applied"
+	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/shared"
 )
 

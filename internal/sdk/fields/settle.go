@@ -5,7 +5,7 @@ import (
 
 	"github.com/hashicorp/go-cty/cty"
 
-	"terraform-provider-rancher2/internal/applied"
+	"terraform-provider-rancher2/internal/mapping/applied"
 )
 
 // Settle returns Terraform's proposed state with the prior value put back

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
-	"terraform-provider-rancher2/internal/applied"
+	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/shared"
 )

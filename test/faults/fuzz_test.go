@@ -1,0 +1,101 @@
+package faults_test
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/test/kit/acctest"
+)
+
+// No type's parser panics, and an import id that one accepts names an object.
+func FuzzImportIDs(f *testing.F) {
+	for _, seed := range []string{"u-abcde", "local.default/name", "local:p-abcde.name", "ns.local:p-abcde.ns:name", "token-abcde:secret", "fleet-default/name", ".", ":", "/", "a..b", "a.:"} {
+		f.Add(seed)
+	}
+	types := legacy.Types().Resources
+	f.Fuzz(func(t *testing.T, importID string) {
+		for _, def := range types {
+			if def.Import == nil || def.Import.Parse == nil || importID == "" || importID != strings.TrimSpace(importID) {
+				continue
+			}
+			id, known, ok := def.Import.Parse(importID)
+			if ok && id == "" {
+				t.Errorf("%s takes it, with no id", def.Name)
+			}
+			for name := range known {
+				if _, declared := def.Fields[name]; ok && !declared {
+					t.Errorf("%s gives %s, which it does not have", def.Name, name)
+				}
+			}
+		}
+	})
+}
+
+// Whatever Rancher sends, the mapper reads values that the schema can store, and reads the same ones again.
+// The value is put in turn at each place where the type looks for one.
+func FuzzMapper(f *testing.F) {
+	for i, seed := range []string{`null`, `"text"`, `1e400`, `-1.5`, `true`, `[]`, `[null, 1, {"name": []}]`, `{"a": {"b": null}, "name": 1}`, `[[{}]]`} {
+		for n := range 12 {
+			f.Add(uint16(i*12+n), uint16(i*7+n*31), seed)
+		}
+	}
+	types := legacy.Types().Resources
+	f.Fuzz(func(t *testing.T, which, where uint16, text string) {
+		var wrapped shared.Object
+		if json.Unmarshal([]byte(`{"value":`+text+`}`), &wrapped) != nil {
+			return
+		}
+		def, wire := types[int(which)%len(types)], shared.Object{}
+		for name, value := range filled(def.Fields) {
+			// A field that refuses its filling is left out.
+			_ = fields.Object{name: def.Fields[name]}.Write(wire, nil, values{name: value}, true)
+		}
+		if places := placesIn(map[string]any(wire)); len(places) > 0 {
+			places[int(where)%len(places)](wrapped["value"])
+		}
+		read := def.Fields.Read(wire, def.Fields.Blank())
+		data := (&schema.Resource{Schema: def.Fields.Schema()}).Data(nil)
+		for name, value := range read.Clone() {
+			if err := data.Set(name, value); err != nil {
+				t.Errorf("%s: %s cannot be stored: %v", def.Name, name, err)
+			}
+		}
+		acctest.Equal(t, def.Name+", read again", def.Fields.Read(wire, read), read)
+		// It may refuse what it read, and must not panic.
+		_ = def.Fields.Write(wire, read, filled(def.Fields), true)
+	})
+}
+
+// filled has a value for every argument.
+func filled(object fields.Object) values {
+	all := values{}
+	for name, f := range object {
+		spec := f.Spec()
+		all[name] = map[fields.Kind]any{
+			fields.KindString: "{}", fields.KindBool: true, fields.KindInt: 1, fields.KindFloat: 1.5,
+			fields.KindList: []any{"a"}, fields.KindMap: map[string]any{"a": "1"}, fields.KindBlock: []any{map[string]any(filled(spec.Fields))},
+		}[spec.Kind]
+	}
+	return all
+}
+
+// placesIn returns a setter for each value within a JSON value, in a fixed order.
+func placesIn(value any) (places []func(any)) {
+	object := shared.AsObject(value)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		places = append(append(places, func(v any) { object[key] = v }), placesIn(object[key])...)
+	}
+	list := shared.AsList(value)
+	for i := range list {
+		places = append(append(places, func(v any) { list[i] = v }), placesIn(list[i])...)
+	}
+	return places
+}

@@ -1,0 +1,53 @@
+package samples
+
+import (
+	"testing"
+
+	"terraform-provider-rancher2/test/kit/acctest"
+)
+
+func access() []Sample {
+	const either = "a rule is about resources or about URLs"
+	inherited := []any{[]string{"projects-view", "nodes-view"}, []string{"nodes-view", "cluster-member"}}
+	// Only a cluster role can be administrative, or inherit from those.
+	values := map[string][]any{"inherited_cluster_roles": inherited, "role_template_ids": inherited, "context": {"cluster", "cluster"}}
+	var samples []Sample
+	for _, typeName := range []string{"rancher2_global_role", "rancher2_role_template"} {
+		samples = append(samples,
+			Sample{
+				Type: typeName, Variant: "resources", Except: map[string]string{"*.non_resource_urls": either},
+				Needs: []string{"*.verbs", "*.api_groups", "*.resources"}, Values: values,
+			},
+			Sample{
+				Type: typeName, Variant: "urls", Except: map[string]string{"*.api_groups": either, "*.resources": either, "*.resource_names": either},
+				Needs: []string{"*.verbs", "*.non_resource_urls"}, Values: values,
+			},
+		)
+	}
+	return append(samples, bindings()...)
+}
+
+func bindings() []Sample {
+	const one = "a binding has one subject"
+	var samples []Sample
+	for typeName, role := range map[string]string{"rancher2_cluster_role_template_binding": "nodes-view", "rancher2_project_role_template_binding": "read-only"} {
+		samples = append(samples,
+			Sample{
+				Type: typeName, Variant: "user", Except: map[string]string{"group_id": one, "group_principal_id": one},
+				Fixed: func(_ testing.TB, r *acctest.Rancher, _ *acctest.Provider) acctest.Values {
+					id, _ := r.NewUser()
+					return acctest.Values{"role_template_id": role, "user_id": id, "user_principal_id": "local://" + id}
+				},
+			},
+			Sample{
+				Type: typeName, Variant: "group", Except: map[string]string{"user_id": one, "user_principal_id": one, "group_principal_id": one},
+				Needs: []string{"group_id"}, Fixed: constant(acctest.Values{"role_template_id": role}),
+			},
+			Sample{
+				Type: typeName, Variant: "group principal", Except: map[string]string{"user_id": one, "user_principal_id": one, "group_id": one},
+				Needs: []string{"group_principal_id"}, Fixed: constant(acctest.Values{"role_template_id": role}),
+			},
+		)
+	}
+	return append(samples, Sample{Type: "rancher2_feature", Fixed: constant(acctest.Values{"name": "harvester"})})
+}

@@ -1,0 +1,50 @@
+package samples
+
+import (
+	"maps"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/test/kit/acctest"
+)
+
+func projects() []Sample {
+	limits := map[string][]any{
+		"container_resource_limit.limits_cpu": {"2", "3"}, "container_resource_limit.limits_memory": {"2Gi", "3Gi"},
+		"container_resource_limit.requests_cpu": {"100m", "200m"}, "container_resource_limit.requests_memory": {"64Mi", "128Mi"},
+	}
+	// A namespace's default may not exceed its project's limit.
+	quotas := maps.Clone(limits)
+	for name := range declared("rancher2_project")["resource_quota"].Spec().Fields["project_limit"].Spec().Fields {
+		quotas["resource_quota.project_limit."+name] = []any{"100", "200"}
+	}
+	quotas["resource_quota.project_limit.extended"] = []any{map[string]string{"kept": "100", "only-set": "100"}, map[string]string{"kept": "200", "only-changed": "200"}}
+
+	// A quota with no value is the same as none, which keeps the one before.
+	limits["resource_quota.limit.pods"] = []any{"4", "5", "5"}
+	version := []any{"v1.30", "v1.31"}
+	samples := []Sample{
+		{Type: "rancher2_project", Values: quotas},
+		{Type: "rancher2_namespace", Values: limits},
+		{
+			Type:   "rancher2_pod_security_admission_configuration_template",
+			Values: map[string][]any{"*.enforce_version": version, "*.audit_version": version, "*.warn_version": version},
+		},
+	}
+	for _, typeName := range []string{"rancher2_secret", "rancher2_registry", "rancher2_certificate"} {
+		samples = append(samples,
+			Sample{Type: typeName, Variant: "project-wide", Except: map[string]string{"namespace_id": "it is in every namespace"}},
+			Sample{Type: typeName, Variant: "namespaced", Fixed: constant(acctest.Values{"namespace_id": "default"})},
+		)
+	}
+	return samples
+}
+
+func declared(typeName string) fields.Object {
+	for _, def := range legacy.Types().Resources {
+		if def.Name == typeName {
+			return def.Fields
+		}
+	}
+	return nil
+}

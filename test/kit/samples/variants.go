@@ -1,0 +1,60 @@
+package samples
+
+import (
+	"strings"
+
+	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/test/kit/acctest"
+)
+
+// Emptied is the least configuration, with `""`, `false`, `[]` or `{}` in
+// place of each omitted argument for which that means the same.
+func (w Walk) Emptied() acctest.Values {
+	config := w.Config(Least)
+	empty(w.sample.Definition.Fields, config, w.Config(Set))
+	return config
+}
+
+func empty(object fields.Object, config, set acctest.Values) {
+	for name, f := range object {
+		spec := f.Spec()
+		switch {
+		case spec.Kind == fields.KindBlock:
+			for _, block := range config.Objects(name) {
+				empty(spec.Fields, block, set.Object(name+".0"))
+			}
+		case config[name] != nil || set[name] == nil || spec.Computed && !spec.Metadata || spec.Range != nil:
+		case spec.Default == nil || spec.Default == false:
+			config[name] = fields.Object{name: f}.Blank()[name]
+		}
+	}
+}
+
+// ImportID returns the import id of the object in a state: the first usual form that the type reads back as that object.
+func (w Walk) ImportID(state acctest.Values) string {
+	w.t.Helper()
+	id, parse := state.String("id"), w.sample.Definition.Import.Parse
+	if parse == nil {
+		return id
+	}
+	for _, prefix := range []string{state.String("namespace_id") + "." + state.String("project_id") + ".", state.String("project_id") + ".", state.String("cluster_id") + ".", ""} {
+		if parsed, _, ok := parse(prefix + id); ok && parsed == id && (prefix == "" || prefix[0] != '.') {
+			return prefix + id
+		}
+	}
+	w.t.Fatalf("%s: no usual form of import id gives %q", w.sample.Name(), id)
+	return ""
+}
+
+// Unread reports whether a path of a plan leads to what Rancher never returns.
+func Unread(object fields.Object, path string) bool {
+	for step := range strings.SplitSeq(path, ".") {
+		if f, declared := object[step]; declared {
+			spec := f.Spec()
+			if object = spec.Fields; spec.Hidden || spec.Local || spec.Volatile || !spec.Optional && !spec.Required {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,44 @@
+package samples
+
+import (
+	"encoding/base64"
+	"encoding/pem"
+	"testing"
+
+	"terraform-provider-rancher2/test/kit/acctest"
+)
+
+func workloads() []Sample {
+	inDefault := constant(acctest.Values{"namespace": "default"})
+	// From true to false is a replacement.
+	immutable := map[string][]any{"immutable": {false, false}}
+	certificate, _ := acctest.KeyPair()
+	der, _ := pem.Decode([]byte(certificate))
+	authority := base64.StdEncoding.EncodeToString(der.Bytes)
+	return []Sample{
+		{Type: "rancher2_secret_v2", Fixed: inDefault, Values: immutable},
+		{Type: "rancher2_config_map_v2", Fixed: inDefault, Values: immutable},
+		{
+			Type: "rancher2_catalog_v2",
+			Fixed: func(_ testing.TB, _ *acctest.Rancher, p *acctest.Provider) acctest.Values {
+				for _, namespace := range []string{"default", "kube-public"} {
+					p.Create("rancher2_secret_v2", acctest.Values{"cluster_id": "local", "namespace": namespace, "name": "for-" + namespace, "data": acctest.Values{}})
+				}
+				return nil
+			},
+			Values: map[string][]any{
+				"url":         {"https://charts.example.test", "oci://registry.example.test/charts", "https://charts.example.test"},
+				"git_repo":    {"https://git.example.test/a.git", "git@git.example.test:b.git", "https://git.example.test/a.git"},
+				"ca_bundle":   {authority, authority},
+				"secret_name": {"for-default", "for-kube-public"}, "secret_namespace": {"default", "kube-public"},
+				"exponential_backoff_max_wait": {100, 200},
+			},
+		},
+		{
+			Type:   "rancher2_app_v2",
+			Fixed:  constant(acctest.Values{"repo_name": "rancher-charts", "chart_name": "scn-web"}),
+			Values: map[string][]any{"chart_version": {"0.1.0", "0.2.0"}},
+			Except: map[string]string{"project_id": "it is about the namespace, and not the release"},
+		},
+	}
+}

@@ -1,0 +1,2 @@
+// Package scenarios applies each folder of testdata/scenarios step by step, plans again, imports and destroys.
+package scenarios
