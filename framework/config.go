@@ -13,8 +13,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/providerconfig"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -54,7 +54,7 @@ type configParser struct {
 
 func parseConfig(ctx context.Context, block tfsdk.Config, getenv func(string) string, when phase) (shared.Config, diag.Diagnostics) {
 	p := &configParser{settings: map[string]setting{}, phase: when}
-	for _, argument := range providerconfig.Arguments() {
+	for _, argument := range catalog.Arguments() {
 		var value attr.Value
 		if p.diags.Append(block.GetAttribute(ctx, path.Root(argument.Name), &value)...); p.diags.HasError() {
 			return shared.Config{}, p.diags
@@ -81,7 +81,7 @@ func (p *configParser) hasFaultInBlock() bool {
 	return alone.diags.HasError()
 }
 
-func newSetting(argument providerconfig.Argument, value attr.Value, getenv func(string) string) setting {
+func newSetting(argument catalog.Argument, value attr.Value, getenv func(string) string) setting {
 	s := setting{name: argument.Name, inBlock: !value.IsNull(), unknown: value.IsUnknown()}
 	text, isText := value.(types.String)
 	switch {

@@ -11,8 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"terraform-provider-rancher2/internal/ledger"
-	"terraform-provider-rancher2/internal/providerconfig"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -34,11 +33,11 @@ func (p *rancherProvider) Metadata(_ context.Context, _ provider.MetadataRequest
 
 func (p *rancherProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
 	attributes := map[string]schema.Attribute{}
-	for _, a := range providerconfig.Arguments() {
+	for _, a := range catalog.Arguments() {
 		switch a.Type {
-		case providerconfig.Bool:
+		case catalog.Bool:
 			attributes[a.Name] = schema.BoolAttribute{Optional: true, Description: a.Description}
-		case providerconfig.Int:
+		case catalog.Int:
 			attributes[a.Name] = schema.Int64Attribute{Optional: true, Description: a.Description, DeprecationMessage: a.Deprecated}
 		default:
 			attributes[a.Name] = schema.StringAttribute{Optional: true, Description: a.Description, Sensitive: a.Sensitive}
@@ -50,8 +49,8 @@ func (p *rancherProvider) Schema(_ context.Context, _ provider.SchemaRequest, re
 // ValidateConfig lets `terraform validate` find the faults too.
 func (p *rancherProvider) ValidateConfig(ctx context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
 	_, resp.Diagnostics = parseConfig(ctx, req.Config, p.Getenv, validating)
-	if _, err := ledger.Twins(p.Getenv); err != nil {
-		resp.Diagnostics.AddError("Invalid "+ledger.Switch, err.Error()+".")
+	if _, err := catalog.Twins(p.Getenv); err != nil {
+		resp.Diagnostics.AddError("Invalid "+catalog.Switch, err.Error()+".")
 	}
 }
 
@@ -60,13 +59,13 @@ func (p *rancherProvider) Configure(ctx context.Context, req provider.ConfigureR
 	if resp.Diagnostics = diags; diags.HasError() {
 		return
 	}
-	switch twins, err := ledger.Twins(p.Getenv); {
+	switch twins, err := catalog.Twins(p.Getenv); {
 	case err != nil:
-		resp.Diagnostics.AddError("Invalid "+ledger.Switch, err.Error()+".")
+		resp.Diagnostics.AddError("Invalid "+catalog.Switch, err.Error()+".")
 		return
 	case len(twins) > 0:
 		resp.Diagnostics.AddWarning("Serving resources from their SDKv2 twins",
-			ledger.Switch+" switches back "+strings.Join(twins, ", ")+". A twin is deleted in a later major release: if you need one, report why.")
+			catalog.Switch+" switches back "+strings.Join(twins, ", ")+". A twin is deleted in a later major release: if you need one, report why.")
 	}
 	config.UserAgent = "terraform-provider-rancher2/" + p.Version + " Terraform/" + req.TerraformVersion
 	p.Clients.Configure(config)
@@ -76,7 +75,7 @@ func (p *rancherProvider) Configure(ctx context.Context, req provider.ConfigureR
 
 // Resources leaves out the types that the switch hands back to their twins.
 func (p *rancherProvider) Resources(ctx context.Context) []func() resource.Resource {
-	twins, _ := ledger.Twins(p.Getenv)
+	twins, _ := catalog.Twins(p.Getenv)
 	return slices.DeleteFunc(resources(), func(build func() resource.Resource) bool {
 		var metadata resource.MetadataResponse
 		build().Metadata(ctx, resource.MetadataRequest{ProviderTypeName: "rancher2"}, &metadata)

@@ -4,7 +4,7 @@ package legacy
 import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-rancher2/internal/providerconfig"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy/access"
 	"terraform-provider-rancher2/legacy/auth"
@@ -32,10 +32,10 @@ func Types() resource.Area {
 // provider's arguments and never reads them: the framework half fills the bundle.
 func NewServer(clients *shared.Clients, types resource.Area) *resource.Server {
 	provider := &schema.Provider{Schema: map[string]*schema.Schema{}}
-	for _, argument := range providerconfig.Arguments() {
+	for _, argument := range catalog.Arguments() {
 		provider.Schema[argument.Name] = &schema.Schema{
-			Type: map[providerconfig.Type]schema.ValueType{
-				providerconfig.String: schema.TypeString, providerconfig.Bool: schema.TypeBool, providerconfig.Int: schema.TypeInt,
+			Type: map[catalog.Type]schema.ValueType{
+				catalog.String: schema.TypeString, catalog.Bool: schema.TypeBool, catalog.Int: schema.TypeInt,
 			}[argument.Type],
 			Optional: true, Sensitive: argument.Sensitive, Description: argument.Description, Deprecated: argument.Deprecated,
 		}

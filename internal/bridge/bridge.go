@@ -17,8 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf6to5server"
 
 	"terraform-provider-rancher2/framework"
-	"terraform-provider-rancher2/internal/identities"
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
@@ -53,8 +52,8 @@ type halves struct {
 
 func build(options Options) halves {
 	// The framework half reports a fault in the switch.
-	switched, _ := ledger.Twins(options.Getenv)
-	ported := slices.DeleteFunc(ledger.Types(ledger.Ported), func(name string) bool { return slices.Contains(switched, name) })
+	switched, _ := catalog.Twins(options.Getenv)
+	ported := slices.DeleteFunc(catalog.Types(catalog.Ported), func(name string) bool { return slices.Contains(switched, name) })
 	if options.SDKTypes == nil {
 		options.SDKTypes = legacy.Types
 	}
@@ -90,7 +89,7 @@ func (h halves) wrap(ctx context.Context, mux tfprotov6.ProviderServer) (tfproto
 	if err != nil {
 		return nil, fmt.Errorf("upgrading the twins to protocol 6: %w", err)
 	}
-	return identities.Wrap(applied.Wrap(twinPlans{withNamedIDs(ctx, lister, h.clients), twins, h.ported})), nil
+	return identities{applied.Wrap(twinPlans{withNamedIDs(ctx, lister, h.clients), twins, h.ported}), catalog.Identities()}, nil
 }
 
 // New returns the protocol 6 server, for main and for tests alike.

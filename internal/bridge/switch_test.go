@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-rancher2/internal/bridge"
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -25,9 +25,9 @@ func servedBySDK(p *acctest.Provider, typeName string) bool {
 // A type that both halves serve, or a provider schema that they disagree on, shows as a diagnostic of these calls.
 func TestExactlyOneHalfServesEachTypeInEveryPosition(t *testing.T) {
 	t.Parallel()
-	ported := ledger.Types(ledger.Ported)
+	ported := catalog.Types(catalog.Ported)
 	for _, position := range append([]string{"", "all"}, ported...) {
-		env := map[string]string{ledger.Switch: position}
+		env := map[string]string{catalog.Switch: position}
 		p, diags := acctest.Configure(t, env, nil)
 		metadata, err := p.Server.GetMetadata(t.Context(), &tfprotov6.GetMetadataRequest{})
 		acctest.Must(t, err)
@@ -50,7 +50,7 @@ func TestExactlyOneHalfServesEachTypeInEveryPosition(t *testing.T) {
 func TestSwitchQuotesAnUnknownName(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"rancher2_usr", "user", "rancher2_service_account_token"} {
-		_, diags := acctest.Configure(t, map[string]string{ledger.Switch: "rancher2_token," + name}, nil)
-		acctest.Contains(t, diags.Errors(), ledger.Switch+` names "`+name+`"`, "rancher2_user")
+		_, diags := acctest.Configure(t, map[string]string{catalog.Switch: "rancher2_token," + name}, nil)
+		acctest.Contains(t, diags.Errors(), catalog.Switch+` names "`+name+`"`, "rancher2_user")
 	}
 }

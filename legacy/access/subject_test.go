@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 	"terraform-provider-rancher2/tools/toolbox"
@@ -19,7 +19,7 @@ func forEveryBinding(t *testing.T, test func(t *testing.T, b binder)) {
 	for _, twins := range []string{"", "all"} {
 		t.Run("global, twins="+twins, func(t *testing.T) {
 			t.Parallel()
-			r := acctest.StandIn(t).WithEnv(ledger.Switch, twins)
+			r := acctest.StandIn(t).WithEnv(catalog.Switch, twins)
 			b := binder{Rancher: r, provider: r.Provider(), typeName: globalBindingType, kind: "globalRoleBinding/", config: values{"name": "member", "global_role_id": "user-base"}}
 			b.user, _ = r.NewUser()
 			test(t, b)

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
@@ -78,7 +78,7 @@ func TestTokensLiveOnEveryRancherWithEitherCredential(t *testing.T) {
 		userID, account := r.NewUser("user-base")
 		access, secret := shared.SplitToken(extToken(r, adminID(r)))
 		pair := r.WithEnv("RANCHER_TOKEN_KEY", "", "RANCHER_ACCESS_KEY", access, "RANCHER_SECRET_KEY", secret)
-		for _, admin := range []*acctest.Rancher{r, pair, pair.WithEnv(ledger.Switch, "all")} {
+		for _, admin := range []*acctest.Rancher{r, pair, pair.WithEnv(catalog.Switch, "all")} {
 			live(t, r, admin.Provider(), "rancher2_token", adminID(r), config)
 		}
 		user := r.WithEnv("RANCHER_TOKEN_KEY", extToken(r, userID))

@@ -3,7 +3,7 @@ package projects_test
 import (
 	"testing"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -13,7 +13,7 @@ func onBothTwins(t *testing.T, test func(t *testing.T, r *acctest.Rancher, p *ac
 	for _, twins := range []string{"", "all"} {
 		t.Run("twins="+twins, func(t *testing.T) {
 			t.Parallel()
-			r := acctest.StandIn(t).WithEnv(ledger.Switch, twins)
+			r := acctest.StandIn(t).WithEnv(catalog.Switch, twins)
 			test(t, r, r.Provider())
 		})
 	}

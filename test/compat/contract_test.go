@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/internal/providerconfig"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
@@ -80,9 +80,9 @@ func TestSchemaKeepsTheContract(t *testing.T) {
 
 func providerFields() fields.Object {
 	all := fields.Object{}
-	for _, argument := range providerconfig.Arguments() {
-		f := map[providerconfig.Type]func(string) fields.Field{
-			providerconfig.String: fields.String, providerconfig.Bool: fields.Bool, providerconfig.Int: fields.Int,
+	for _, argument := range catalog.Arguments() {
+		f := map[catalog.Type]func(string) fields.Field{
+			catalog.String: fields.String, catalog.Bool: fields.Bool, catalog.Int: fields.Int,
 		}[argument.Type](argument.Env).Deprecated(argument.Deprecated)
 		if argument.Sensitive {
 			f = f.Sensitive()

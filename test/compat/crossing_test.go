@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/scenarios"
 	"terraform-provider-rancher2/tools/toolbox"
@@ -17,7 +17,7 @@ import (
 func TestIncumbentCrossing(t *testing.T) {
 	t.Parallel()
 	judge, taken := newJudge(t), map[string]bool{}
-	for _, typeName := range ledger.Types(ledger.Ported) {
+	for _, typeName := range catalog.Types(catalog.Ported) {
 		for _, scenario := range scenarios.About(t, typeName) {
 			if !taken[scenario.Name] {
 				taken[scenario.Name] = true
@@ -44,7 +44,7 @@ func cross(t *testing.T, judge *judge, scenario scenarios.Scenario) {
 
 	run.Provider = acctest.Binary(t)
 	for i, position := range []string{"all", "", "all"} {
-		run.Env[ledger.Switch] = position
+		run.Env[catalog.Switch] = position
 		changes, output := run.Plan()
 		if i > 0 && len(changes) > 0 || !judge.report(t, planFindings("takeover", name, changes)...) {
 			t.Errorf("crossing %d plans %v\n%s", i+1, changes, output)

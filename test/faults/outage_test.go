@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -95,7 +95,7 @@ func TestADeadClusterDoesNotHoldUpTheOthers(t *testing.T) {
 func TestAnObjectThatCannotBeReadIsNotImported(t *testing.T) {
 	t.Parallel()
 	for _, legacy := range []string{"", "all"} {
-		r := acctest.StandIn(t).WithEnv(ledger.Switch, legacy)
+		r := acctest.StandIn(t).WithEnv(catalog.Switch, legacy)
 		id, _ := r.NewUser()
 		user := r.Provider().Import("rancher2_user", id)
 		r.Inject(standin.Fault{Status: 403})

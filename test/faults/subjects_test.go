@@ -11,7 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 	"terraform-provider-rancher2/test/kit/standin"
@@ -73,7 +73,7 @@ func (s subject) play(t *testing.T, test func(*scene)) {
 		s.options.InMemory = true
 		sc := &scene{subject: s, t: t, rancher: acctest.StandIn(t, s.options)}
 		if s.twin {
-			sc.rancher = sc.rancher.WithEnv(ledger.Switch, "all")
+			sc.rancher = sc.rancher.WithEnv(catalog.Switch, "all")
 		}
 		sc.provider = sc.rancher.Provider()
 		s.prepare(sc)
@@ -100,7 +100,7 @@ func subjects(twins bool) []subject {
 				}
 			}}
 			all = append(all, s)
-			if twins && slices.Contains(ledger.Types(ledger.Ported), s.typeName) {
+			if twins && slices.Contains(catalog.Types(catalog.Ported), s.typeName) {
 				s.name, s.twin = s.name+"/twin", true
 				all = append(all, s)
 			}

@@ -10,8 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/internal/identities"
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 	"terraform-provider-rancher2/tools/toolbox"
@@ -30,7 +29,7 @@ func populate(t *testing.T, r *acctest.Rancher) (ids []string) {
 		ids = append(ids, p.Create(typeName, config).ID())
 	}
 	for _, sample := range samples.All() {
-		if _, listed := identities.For(sample.Type); !listed {
+		if _, listed := catalog.IdentityOf(sample.Type); !listed {
 			continue
 		}
 		walk := sample.Walk(t, r, p, 0)
@@ -65,10 +64,10 @@ func populate(t *testing.T, r *acctest.Rancher) (ids []string) {
 
 func TestGeneratedConfigurationImportsAndPlansNoChange(t *testing.T) {
 	t.Parallel()
-	for name, twins := range map[string][]string{"ports": nil, "twins": ledger.Types(ledger.Ported)} {
+	for name, twins := range map[string][]string{"ports": nil, "twins": catalog.Types(catalog.Ported)} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			adopt(t, start(t).WithEnv(ledger.Switch, strings.Join(twins, ",")))
+			adopt(t, start(t).WithEnv(catalog.Switch, strings.Join(twins, ",")))
 		})
 	}
 }

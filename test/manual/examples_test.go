@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/identities"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 	"terraform-provider-rancher2/tools/toolbox"
@@ -88,7 +88,7 @@ func TestListAndIdentityExamples(t *testing.T) {
 	w := workspace(t, r, toolbox.Terraform(), "list-resources/*/*.tfquery.hcl")
 	found, types := w.Run("query"), map[string]bool{}
 	for _, sample := range samples.All() {
-		if _, listed := identities.For(sample.Type); listed {
+		if _, listed := catalog.IdentityOf(sample.Type); listed {
 			types[sample.Type] = true
 			acctest.Contains(t, found, "list."+sample.Type+".")
 			w.WriteFile(sample.Type+".tf", realIDs.Replace(read(t, filepath.Join(examples, "resources", sample.Type, "import-by-identity.tf"))))

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
@@ -34,7 +34,7 @@ func everyWalkAndPort(t *testing.T, try func(*testing.T, trial)) {
 	everyWalk(t, try)
 	t.Run("ports", func(t *testing.T) {
 		t.Parallel()
-		walksOf(t, slices.DeleteFunc(samples.All(), func(s samples.Sample) bool { return ledger.Of(s.Type) != ledger.Ported }), "", try)
+		walksOf(t, slices.DeleteFunc(samples.All(), func(s samples.Sample) bool { return catalog.Of(s.Type) != catalog.Ported }), "", try)
 	})
 }
 
@@ -44,7 +44,7 @@ func walksOf(t *testing.T, some []samples.Sample, switchPosition string, try fun
 		for n := range sample.Walks() {
 			t.Run(fmt.Sprintf("%s/%d", sample.Name(), n), func(t *testing.T) {
 				t.Parallel()
-				rancher, def := sample.StandIn(t).WithEnv(ledger.Switch, switchPosition), sample.Definition
+				rancher, def := sample.StandIn(t).WithEnv(catalog.Switch, switchPosition), sample.Definition
 				provider := rancher.Provider()
 				v3 := def.Store != nil && def.Store(shared.New(), nil).Merges()
 				try(t, trial{sample.Walk(t, rancher, provider, n), def.Fields, rancher, provider.Resource(sample.Type), v3})
@@ -132,7 +132,7 @@ func TestPortsTakeTextAsPeopleSaveIt(t *testing.T) {
 	t.Parallel()
 	for _, sample := range samples.All() {
 		def := sample.Definition
-		if ledger.Of(def.Name) != ledger.Ported || !def.Store(shared.New(), nil).Merges() {
+		if catalog.Of(def.Name) != catalog.Ported || !def.Store(shared.New(), nil).Merges() {
 			continue
 		}
 		t.Run(sample.Name(), func(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/bridge"
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/shared"
@@ -119,7 +119,7 @@ func (tp trip) take(t *testing.T, twin string) *transcript {
 	t.Helper()
 	rancher := tp.sample.StandIn(t)
 	serve := func(position string) *acctest.Provider {
-		env := rancher.WithEnv(ledger.Switch, position).Env
+		env := rancher.WithEnv(catalog.Switch, position).Env
 		p, _ := acctest.Serve(t, bridge.Options{Getenv: func(name string) string { return env[name] }, SDKTypes: tp.sdkTypes, PortsAlone: tp.alone}, nil)
 		return p
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/scenarios"
@@ -51,7 +51,7 @@ func runScenario(t *testing.T, scenario scenarios.Scenario, twin, other string) 
 // applyOn applies with the switch in a position, and returns what was planned.
 func applyOn(t *testing.T, run *scenarios.Run, position string) []string {
 	t.Helper()
-	run.Env[ledger.Switch] = position
+	run.Env[catalog.Switch] = position
 	var actions []string
 	for line := range strings.Lines(run.Apply("-json")) {
 		var message acctest.Values

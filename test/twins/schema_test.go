@@ -7,14 +7,14 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 func TestSchemasAgree(t *testing.T) {
 	t.Parallel()
-	sdk, _ := acctest.Configure(t, map[string]string{ledger.Switch: sdkTwin}, nil)
+	sdk, _ := acctest.Configure(t, map[string]string{catalog.Switch: sdkTwin}, nil)
 	framework, _ := acctest.Configure(t, nil, nil)
 	eachPort(t, func(t *testing.T, def resource.Definition) {
 		a, b := sdk.Schema.ResourceSchemas[def.Name], framework.Schema.ResourceSchemas[def.Name]

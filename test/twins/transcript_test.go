@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/shared"
@@ -26,7 +26,7 @@ const (
 func eachPort(t *testing.T, test func(t *testing.T, def resource.Definition)) {
 	t.Helper()
 	for _, def := range legacy.Types().Resources {
-		if ledger.Of(def.Name) == ledger.Ported {
+		if catalog.Of(def.Name) == catalog.Ported {
 			t.Run(def.Name, func(t *testing.T) {
 				t.Parallel()
 				test(t, def)

@@ -23,7 +23,7 @@ func (p Port) Install(root string) (string, error) {
 	if _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist) {
 		files[filepath.Join(dir, "doc.go")] = fmt.Appendf(nil, "// Package %[1]s holds the framework types of the %[1]s area.\npackage %[1]s\n", p.Area)
 	}
-	for name, edit := range map[string]func(string) string{"framework/resources.go": p.register, "internal/ledger/entries.go": p.enter} {
+	for name, edit := range map[string]func(string) string{"framework/resources.go": p.register, "internal/catalog/entries.go": p.enter} {
 		path := filepath.Join(root, name)
 		text, err := os.ReadFile(path)
 		if err == nil {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/test/kit/acctest"
@@ -45,7 +45,7 @@ func TestEveryReadyTypeGivesAPortThatCompilesAndLints(t *testing.T) {
 	scratch, err := os.MkdirTemp(filepath.Join(checkout, "bin"), "_ports")
 	acctest.Must(t, err)
 	t.Cleanup(func() { acctest.Must(t, os.RemoveAll(scratch)) })
-	for _, name := range []string{"framework/resources.go", "internal/ledger/entries.go"} {
+	for _, name := range []string{"framework/resources.go", "internal/catalog/entries.go"} {
 		acctest.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(scratch, name)), 0o755))
 		acctest.Must(t, os.WriteFile(filepath.Join(scratch, name), []byte(read(t, checkout, name)), 0o644))
 	}
@@ -59,7 +59,7 @@ func TestEveryReadyTypeGivesAPortThatCompilesAndLints(t *testing.T) {
 		path, err := port.Install(scratch)
 		acctest.Must(t, err)
 		packages = append(packages, filepath.Dir(path))
-		acctest.Contains(t, read(t, scratch, "internal/ledger/entries.go"), `"`+def.Name+`": Ported,`)
+		acctest.Contains(t, read(t, scratch, "internal/catalog/entries.go"), `"`+def.Name+`": Ported,`)
 		list := read(t, scratch, "framework/resources.go")
 		acctest.Equal(t, "the entries of "+def.Name, strings.Count(list, port.Area+"."+port.Constructor+","), 1)
 		acctest.Equal(t, "the imports of "+port.Area, strings.Count(list, "/framework/"+port.Area+`"`), 1)
@@ -119,7 +119,7 @@ func TestBlockedTypeIsRefusedWithItsReasons(t *testing.T) {
 
 func TestPortsAreFinished(t *testing.T) {
 	t.Parallel()
-	for _, name := range ledger.Types(ledger.Ported) {
+	for _, name := range catalog.Types(catalog.Ported) {
 		acctest.Equal(t, "the blockers of "+name, kit.Blockers(declaration(name)), nil)
 	}
 	dir := filepath.Join(root(t), "framework")

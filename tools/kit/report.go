@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/sdk/resource"
 )
 
@@ -17,7 +17,7 @@ func Report(w io.Writer, types resource.Area) error {
 	byName := func(a, b resource.Definition) int { return strings.Compare(a.Name, b.Name) }
 	for _, def := range slices.SortedFunc(slices.Values(types.Resources), byName) {
 		status, reasons := "ready", ""
-		if ledger.Of(def.Name) == ledger.Ported {
+		if catalog.Of(def.Name) == catalog.Ported {
 			status = "ported"
 		} else if blockers := Blockers(def); len(blockers) > 0 {
 			status, reasons = "blocked", " by "+strings.Join(blockers, "; ")

@@ -16,7 +16,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-rancher2/internal/identities"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -24,7 +24,7 @@ import (
 // state, so it is the same whichever half serves the resource.
 type Lister struct {
 	Resource
-	// Type must have an entry in package identities.
+	// Type must have an entry in catalog.Identities.
 	Type, Description string
 	Filters           Filters
 	// BuiltIn says what `include_builtin` adds. A type with nothing built in leaves it empty.
@@ -54,8 +54,8 @@ func (l *Lister) ListResourceConfigSchema(_ context.Context, _ list.ListResource
 	resp.Schema = schema.Schema{Description: l.Description + " Needs Terraform 1.14 or later.", Attributes: attributes}
 }
 
-func (l *Lister) identity() identities.Identity {
-	identity, _ := identities.For(l.Type)
+func (l *Lister) identity() catalog.Identity {
+	identity, _ := catalog.IdentityOf(l.Type)
 	return identity
 }
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
@@ -19,9 +19,9 @@ func onEachHalf(t *testing.T, test func(t *testing.T, r *acctest.Rancher, user *
 		t.Run("switch="+half, func(t *testing.T) {
 			t.Parallel()
 			r := acctest.StandIn(t)
-			user := r.WithEnv(ledger.Switch, half).Provider().Create("rancher2_user", labelled(values{"a": "1", "b": "2", "mine.rancher.io/c": "3"}))
+			user := r.WithEnv(catalog.Switch, half).Provider().Create("rancher2_user", labelled(values{"a": "1", "b": "2", "mine.rancher.io/c": "3"}))
 			user.Refresh()
-			test(t, r, user, r.WithEnv(ledger.Switch, other).Provider())
+			test(t, r, user, r.WithEnv(catalog.Switch, other).Provider())
 		})
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-rancher2/internal/bridge"
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -79,14 +79,14 @@ func Serve(t testing.TB, options bridge.Options, block Values) (*Provider, Diagn
 	Must(t, err)
 	// The SDK keeps a goroutine for each configuration until then.
 	t.Cleanup(func() { _, _ = server.StopProvider(withoutCancel(t), &tfprotov6.StopProviderRequest{}) })
-	cached, _ := schemas.Load(options.Getenv(ledger.Switch))
+	cached, _ := schemas.Load(options.Getenv(catalog.Switch))
 	schema, _ := cached.(*tfprotov6.GetProviderSchemaResponse)
 	if schema == nil {
 		schema, err = server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
 		Must(t, err)
 	}
 	if options.SDKTypes == nil {
-		schemas.Store(options.Getenv(ledger.Switch), schema)
+		schemas.Store(options.Getenv(catalog.Switch), schema)
 	}
 	p := &Provider{Server: server, Schema: schema, Context: t.Context, t: t}
 	config := p.pack(schema.Provider, p.complete(schema.Provider, block))

@@ -1,9 +1,8 @@
-package identities
+package bridge
 
 import (
 	"context"
 	"maps"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/vmihailenco/msgpack/v5"
@@ -13,10 +12,10 @@ import (
 
 // ListResource asks the list resource for identities alone. Each state comes from the type's own
 // import and read, so the configuration that is generated from it is the one that the import will match.
-func (s *server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error) {
+func (s identities) ListResource(ctx context.Context, req *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error) {
 	bare := *req
 	bare.IncludeResource = false
-	listed, err := s.halves.ListResource(ctx, &bare)
+	listed, err := s.Server.ListResource(ctx, &bare)
 	if err != nil || !req.IncludeResource {
 		return listed, err
 	}
@@ -43,7 +42,7 @@ func (s *server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRe
 }
 
 // readListed fills in a result's state. An object that has gone since it was listed loses its identity.
-func (s *server) readListed(ctx context.Context, typeName string, result *tfprotov6.ListResourceResult) error {
+func (s identities) readListed(ctx context.Context, typeName string, result *tfprotov6.ListResourceResult) error {
 	imported, err := s.ImportResourceState(ctx, &tfprotov6.ImportResourceStateRequest{TypeName: typeName, Identity: result.Identity})
 	if err != nil {
 		return err
@@ -60,14 +59,10 @@ func (s *server) readListed(ctx context.Context, typeName string, result *tfprot
 	return nil
 }
 
-func failed(diagnostics []*tfprotov6.Diagnostic) bool {
-	return slices.ContainsFunc(diagnostics, func(d *tfprotov6.Diagnostic) bool { return d.Severity == tfprotov6.DiagnosticSeverityError })
-}
-
 // GenerateResourceConfig leaves out Rancher's own labels and annotations. Written down, one
 // such as cattle.io/last-login would be a change in every plan from the user's next login on.
-func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
-	resp, err := s.halves.GenerateResourceConfig(ctx, req)
+func (s identities) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
+	resp, err := s.Server.GenerateResourceConfig(ctx, req)
 	if err != nil || resp.Config == nil {
 		return resp, err
 	}

@@ -1,6 +1,4 @@
-// Package identities gives resources an identity, and list results a state, from outside both halves.
-// A type needs only an entry in the table here, whichever half serves it.
-package identities
+package catalog
 
 import (
 	"cmp"
@@ -17,21 +15,22 @@ type Identity struct {
 	// separator joins the attributes in the import id.
 	separator string
 	// importID works the import id out from a state, where that is not its id.
-	importID func(state object) string
-	// switchedOff names the booleans that start false when the object is adopted by its identity.
-	switchedOff []string
+	importID func(state func(attribute string) string) string
+	// SwitchedOff names the booleans that start false when the object is adopted by its identity.
+	SwitchedOff []string
 }
 
 // attribute is a string of an identity. One with a fallback may be left out of an import.
 type attribute struct{ name, description, fallback string }
 
-// For returns the identity of a resource type, if it has one.
-func For(typeName string) (Identity, bool) {
-	identity, found := table()[typeName]
+// IdentityOf returns the identity of a resource type, if it has one.
+func IdentityOf(typeName string) (Identity, bool) {
+	identity, found := Identities()[typeName]
 	return identity, found
 }
 
-func table() map[string]Identity {
+// Identities returns them by type. A type needs only an entry here, whichever half serves it.
+func Identities() map[string]Identity {
 	byID := func(description string) Identity {
 		return Identity{attributes: []attribute{{name: "id", description: description}}}
 	}
@@ -48,9 +47,9 @@ func table() map[string]Identity {
 		"rancher2_project":                       byID("Id of the project, `<cluster_id>:<project>`."),
 		"rancher2_catalog_v2":                    {attributes: inCluster("repository"), separator: "."},
 		// A namespace can move, so its project is no part of its identity.
-		"rancher2_namespace": {attributes: inCluster("namespace"), separator: ".", importID: func(state object) string {
-			cluster, _, _ := strings.Cut(state.text("project_id"), ":")
-			return cluster + "." + state.text("id")
+		"rancher2_namespace": {attributes: inCluster("namespace"), separator: ".", importID: func(state func(attribute string) string) string {
+			cluster, _, _ := strings.Cut(state("project_id"), ":")
+			return cluster + "." + state("id")
 		}},
 		"rancher2_cluster_v2": {
 			attributes: []attribute{
@@ -59,7 +58,7 @@ func table() map[string]Identity {
 			},
 			separator: "/",
 			// Or each query and each plan of the import would leave a 30-day token behind.
-			switchedOff: []string{"generate_kube_config"},
+			SwitchedOff: []string{"generate_kube_config"},
 		},
 	}
 }
@@ -90,29 +89,16 @@ func (i Identity) Value(importID string) (tftypes.Value, bool) {
 	return tftypes.NewValue(i.Schema().ValueType(), values), true
 }
 
-func (i Identity) pack(value tftypes.Value) (*tfprotov6.ResourceIdentityData, error) {
-	packed, err := tfprotov6.NewDynamicValue(value.Type(), value)
-	return &tfprotov6.ResourceIdentityData{IdentityData: &packed}, err
-}
-
-// ofState returns nil for an object that does not exist, or whose id is not known yet.
-func (i Identity) ofState(packed *tfprotov6.DynamicValue) (*tfprotov6.ResourceIdentityData, error) {
-	state, err := unpack(packed)
-	if err != nil {
-		return nil, err
-	}
-	importID := state.text("id")
+// OfState is the identity of the object whose state has these strings. It reports false while the id is not known.
+func (i Identity) OfState(state func(attribute string) string) (tftypes.Value, bool) {
 	if i.importID != nil {
-		importID = i.importID(state)
+		return i.Value(i.importID(state))
 	}
-	if value, whole := i.Value(importID); whole {
-		return i.pack(value)
-	}
-	return nil, nil
+	return i.Value(state("id"))
 }
 
-// toImportID is the reverse of Value, for an identity that a user wrote.
-func (i Identity) toImportID(data *tfprotov6.ResourceIdentityData) (string, error) {
+// ImportID is the reverse of Value, for an identity that a user wrote.
+func (i Identity) ImportID(data *tfprotov6.ResourceIdentityData) (string, error) {
 	value, err := data.IdentityData.Unmarshal(i.Schema().ValueType())
 	var values map[string]tftypes.Value
 	if err == nil {

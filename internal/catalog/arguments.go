@@ -1,6 +1,4 @@
-// Package providerconfig is the table of the provider's arguments. The mux
-// needs both halves to declare the same schema, so both build it from here.
-package providerconfig
+package catalog
 
 // Argument is one optional argument of the provider block.
 type Argument struct {
@@ -22,7 +20,7 @@ const (
 	Int
 )
 
-// Arguments returns the table.
+// Arguments returns the provider's arguments. The mux needs both halves to declare the same schema, so both build it from here.
 func Arguments() []Argument {
 	arguments := []Argument{
 		{Name: "api_url", Env: "RANCHER_URL", Description: "Address of Rancher, such as `https://rancher.example.com`. A path is ignored, so a URL copied from the dashboard will do."},

@@ -1,5 +1,6 @@
-// Package ledger says which half of the provider serves each type.
-package ledger
+// Package catalog holds the tables that both halves go by: which half serves each type,
+// what identifies its objects, and the provider's arguments.
+package catalog
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package ledger
+package catalog
 
 // entries lists every type that has an SDKv2 implementation. The list is closed:
 // an entry goes from SDK to Ported, and leaves when its twin is deleted.

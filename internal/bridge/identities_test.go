@@ -1,4 +1,4 @@
-package identities_test
+package bridge_test
 
 import (
 	"cmp"
@@ -10,8 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
 	"terraform-provider-rancher2/internal/bridge"
-	"terraform-provider-rancher2/internal/identities"
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -28,8 +27,8 @@ func names(results []acctest.Listed) []string {
 
 func TestEitherHalfHasIdentitiesAndLists(t *testing.T) {
 	t.Parallel()
-	for _, twins := range []string{"", strings.Join(ledger.Types(ledger.Ported), ",")} {
-		r := acctest.StandIn(t).WithEnv(ledger.Switch, twins)
+	for _, twins := range []string{"", strings.Join(catalog.Types(catalog.Ported), ",")} {
+		r := acctest.StandIn(t).WithEnv(catalog.Switch, twins)
 		p := r.Provider()
 		user := p.Create("rancher2_user", values{"username": "robot", "password_wo": "a-long-password"})
 		binding := p.Create("rancher2_global_role_binding", values{"global_role_id": "user-base", "user_id": user.ID()})
@@ -62,7 +61,7 @@ func TestEveryListHasAnIdentityInEitherProtocol(t *testing.T) {
 	lists := acctest.StandIn(t).Provider().Schema.ListResourceSchemas
 	acctest.Equal(t, "the number of identities", len(five.IdentitySchemas), len(lists))
 	for name := range lists {
-		if _, found := identities.For(name); !found || five.IdentitySchemas[name] == nil {
+		if _, found := catalog.IdentityOf(name); !found || five.IdentitySchemas[name] == nil {
 			t.Errorf("%s has no identity", name)
 		}
 	}

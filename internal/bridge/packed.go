@@ -1,4 +1,4 @@
-package identities
+package bridge
 
 import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"

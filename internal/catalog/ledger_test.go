@@ -1,4 +1,4 @@
-package ledger_test
+package catalog_test
 
 import (
 	"os"
@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-rancher2/framework"
-	"terraform-provider-rancher2/internal/ledger"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
@@ -34,11 +34,11 @@ func TestLedgerMatchesTheHalves(t *testing.T) {
 	for _, served := range metadata.DataSources {
 		inFramework = append(inFramework, "data."+served.TypeName)
 	}
-	for _, name := range slices.Concat(inSDK, inFramework, ledger.Types(ledger.SDK), ledger.Types(ledger.Ported)) {
-		switch sdk, modern, listed := slices.Contains(inSDK, name), slices.Contains(inFramework, name), ledger.Of(name); {
-		case sdk && listed == ledger.Framework:
+	for _, name := range slices.Concat(inSDK, inFramework, catalog.Types(catalog.SDK), catalog.Types(catalog.Ported)) {
+		switch sdk, modern, listed := slices.Contains(inSDK, name), slices.Contains(inFramework, name), catalog.Of(name); {
+		case sdk && listed == catalog.Framework:
 			t.Errorf("%s is a new SDKv2 type: write it in framework/", name)
-		case sdk != (listed != ledger.Framework) || modern != (listed != ledger.SDK):
+		case sdk != (listed != catalog.Framework) || modern != (listed != catalog.SDK):
 			t.Errorf("the ledger is wrong about %s: in the SDK half %t, in the framework half %t", name, sdk, modern)
 		}
 	}
@@ -53,7 +53,7 @@ func TestLedgerIsClosed(t *testing.T) {
 		acctest.Must(t, err)
 		contract.Write(text)
 	}
-	for _, name := range append(ledger.Types(ledger.SDK), ledger.Types(ledger.Ported)...) {
+	for _, name := range append(catalog.Types(catalog.SDK), catalog.Types(catalog.Ported)...) {
 		if !strings.Contains(contract.String(), `"`+name+`"`) {
 			t.Errorf("%s is a new SDKv2 type: write it in framework/", name)
 		}
@@ -65,11 +65,11 @@ func TestSwitchAsPeopleTypeIt(t *testing.T) {
 	two := []string{"rancher2_token", "rancher2_user"}
 	for value, want := range map[string][]string{
 		"": nil, " , ": nil, "rancher2_user,rancher2_token": two, " Rancher2_User, rancher2_token,\r\n": two,
-		"rancher2_user rancher2_token rancher2_user": two, "ALL\n": ledger.Types(ledger.Ported), "all,rancher2_user": ledger.Types(ledger.Ported),
+		"rancher2_user rancher2_token rancher2_user": two, "ALL\n": catalog.Types(catalog.Ported), "all,rancher2_user": catalog.Types(catalog.Ported),
 		// It is served by the SDK already.
 		"rancher2_cluster": nil,
 	} {
-		got, err := ledger.Twins(func(string) string { return value })
+		got, err := catalog.Twins(func(string) string { return value })
 		acctest.Must(t, err)
 		acctest.Equal(t, "the twins for "+value, got, want)
 	}
