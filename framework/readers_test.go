@@ -75,7 +75,8 @@ func TestPluralDataSourcesFilter(t *testing.T) {
 		noun, want string
 		config     values
 	}{
-		{"projects", `no cluster "edge"`, values{"cluster_id": "edge"}},
+		{"projects", `cluster_id is "edge", which gives a name`, values{"cluster_id": "edge"}},
+		{"projects", `no cluster "c-nope1"`, values{"cluster_id": "c-nope1"}},
 		{"namespaces", `"c-nope1"`, values{"cluster_id": "c-nope1"}},
 		{"namespaces", `no project "local:p-nope1"`, values{"project_id": "local:p-nope1"}},
 		{"namespaces", "[cluster_id,project_id]", nil},

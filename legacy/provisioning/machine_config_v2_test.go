@@ -54,7 +54,7 @@ func TestArgumentsThatWereNeverSentReachANewMachineConfig(t *testing.T) {
 	r.ActivateDriver("nodeDriver/google")
 	for _, c := range [][2]values{
 		{amazon("access_key", "id", "secret_key", "secret"), {"accessKey": "id", "secretKey": "secret"}},
-		{machine("azure_config", values{"docker_port": "2377", "private_address_only": true}), {"dockerPort": "2377"}},
+		{machine("azure_config", values{"docker_port": "2377", "private_address_only": true, "no_public_ip": true}), {"dockerPort": "2377"}},
 		{
 			google("preemptable", true, "sub_network", "s", "use_internal_ip", true, "use_internal_ip_only", true, "user_data", "u", "username", "me"),
 			{"preemptible": true, "subnetwork": "s", "useInternalIp": true, "useInternalIpOnly": true, "userdata": "u", "username": "me"},

@@ -15,11 +15,11 @@ func TestRequestsPerObject(t *testing.T) {
 		r := acctest.StandIn(t, standin.Options{Lag: -1, RightsLag: -1})
 		o := onboarding{r, make([][]object, teams)}
 		applied, planned, destroyed := r.During(o.apply), r.During(o.plan), r.During(o.destroy)
-		acctest.Equal(t, "the requests of an apply", len(applied), 13*teams)
+		acctest.Equal(t, "the requests of an apply", len(applied), 15*teams+1)
 		acctest.Equal(t, "the logins of an apply", acctest.Count(applied, acctest.On("POST", "login")), teams)
 		acctest.Equal(t, "the requests of a plan", len(planned), objectsPerTeam*teams)
 		acctest.Equal(t, "the reads of a plan", acctest.Count(planned, acctest.On("GET", "")), len(planned))
-		acctest.Equal(t, "the requests of a destroy", len(destroyed), 14*teams)
+		acctest.Equal(t, "the requests of a destroy", len(destroyed), 15*teams)
 	}
 }
 

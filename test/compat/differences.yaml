@@ -167,7 +167,6 @@
   what: A provider that is turned off, destroyed or replaced keeps its users, tokens and role bindings, unless `delete_users_on_disable = true`. A destroy erases the settings of one that is off too.
   why: The incumbent has Rancher delete them all, which no plan shows.
   allows:
-    - schema rancher2_auth_config_*.delete_users_on_disable added
     - effect auth-config-* authConfig/* annotations.management.cattle.io/auth-provider-cleanup
 - types: auth_config_activedirectory, auth_config_freeipa, auth_config_openldap
   what: An apply ends the session that Rancher opens for the test user.

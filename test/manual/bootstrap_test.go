@@ -15,6 +15,8 @@ func TestBootstrapGuide(t *testing.T) {
 	acctest.Equal(t, "the setting", r.Objects()["setting/password-min-length"]["value"], "14")
 
 	r.Delete("token/" + w.State()["rancher2_bootstrap.admin"].String("token_id"))
-	acctest.Contains(t, w.Apply(), "0 added, 0 changed, 0 destroyed")
+	// The update revokes the tokens of plans that were never applied.
+	acctest.Contains(t, w.Apply(), "0 added, 1 changed, 0 destroyed")
+	w.Converged()
 	w.Destroy()
 }

@@ -76,6 +76,12 @@ func (p project) run(l lock, args ...string) error {
 // relock initialises the project with another entry, or none. It leaves the backend alone, and after a failure the lock file too.
 func (p project) relock(l lock, entry []byte, then func() error) error {
 	err := p.write(lockFile, slices.Concat(l.rest, []byte("\n"), entry))
+	// Terraform links to a package in a local folder, and refuses to install another over the link once it is dead.
+	for _, path := range p.installed() {
+		if _, dead := os.Stat(path); dead != nil {
+			err = errors.Join(err, os.Remove(path))
+		}
+	}
 	if err == nil {
 		err = p.run(l, "init", "-backend=false", "-input=false")
 	}
@@ -91,15 +97,21 @@ func (p project) relock(l lock, entry []byte, then func() error) error {
 	return errors.Join(fmt.Errorf("%w\nThe lock file is as it was", err), p.write(lockFile, l.whole))
 }
 
-// usesOurs reports whether the version that the lock file selects was installed from this project.
-func (p project) usesOurs(l lock) bool {
+// installed returns the project's package of each version of the provider, for this platform.
+func (p project) installed() []string {
 	data := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
 	if !filepath.IsAbs(data) {
 		data = filepath.Join(p.dir, data)
 	}
-	programs, _ := filepath.Glob(filepath.Join(data, "providers", "*", "rancher", "rancher2", "*", runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-*"))
-	return slices.ContainsFunc(programs, func(path string) bool {
-		return isOurs(path) && strings.Contains(string(l.entry), `"`+filepath.Base(filepath.Dir(filepath.Dir(path)))+`"`)
+	packages, _ := filepath.Glob(filepath.Join(data, "providers", "*", "rancher", "rancher2", "*", runtime.GOOS+"_"+runtime.GOARCH))
+	return packages
+}
+
+// usesOurs reports whether the version that the lock file selects was installed from this project.
+func (p project) usesOurs(l lock) bool {
+	return slices.ContainsFunc(p.installed(), func(dir string) bool {
+		programs, _ := filepath.Glob(filepath.Join(dir, "terraform-provider-*"))
+		return slices.ContainsFunc(programs, isOurs) && strings.Contains(string(l.entry), `"`+filepath.Base(filepath.Dir(dir))+`"`)
 	})
 }
 

@@ -9,9 +9,9 @@ import (
 const counters = `resourceVersion|resource_version|generation|observedGeneration|lastUsedAt|\w+TS|cattle\.io/last-login|terraform\.cattle\.io/create-id`
 
 var (
-	// madeUp matches a time, a UUID, a token's secret, a login's marker and the checksum of a server's own authority.
+	// madeUp matches a time, a UUID, a token's secret, a login's or a token's marker and the checksum of a server's own authority.
 	madeUp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[a-z0-9]{54}(\b|_)|` +
-		`session [a-z2-7]{26}|(?i:checksum) [0-9a-f]{64}`)
+		`(session|terraform) [a-z2-7]{26}|(?i:checksum) [0-9a-f]{64}`)
 	counter = regexp.MustCompile(`^(` + counters + `)$`)
 	counted = regexp.MustCompile(`"(` + counters + `)":("[^"]*"|\d+)`)
 )

@@ -46,6 +46,10 @@ func provisioning() []Sample {
 				allowScheduling(t, r, p)
 				s3 := p.Create("rancher2_cloud_credential", acctest.Values{"name": "s3", "s3_credential_config": acctest.Values{"access_key": "id", "secret_key": "secret"}})
 				machine := p.Create("rancher2_machine_config_v2", acctest.Values{"generate_name": "pool", "digitalocean_config": acctest.Values{}})
+				// With an owner of its own it outlives a cluster, so that the next one can use it too.
+				r.Edit("local/rke-machine-config.cattle.io.digitaloceanconfig/"+machine.ID(), func(stored map[string]any) {
+					acctest.Values(stored).Set("metadata.ownerReferences", []any{map[string]any{"kind": "ConfigMap", "name": "files", "uid": "another-owner"}})
+				})
 				_, err := r.Admin().Kubernetes("local", "rke.cattle.io.etcdsnapshots").Create(t.Context(), acctest.Values{"metadata": acctest.Values{"namespace": "fleet-default", "name": "snapshot"}})
 				acctest.Must(t, err)
 				for _, typeName := range []string{"rancher2_secret_v2", "rancher2_config_map_v2"} {
