@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // Values returns what the app's revision was installed with. The app does not show that, and Helm's
@@ -16,16 +18,16 @@ import (
 func (a Apps) Values(ctx context.Context, app Object) (Object, error) {
 	secrets := a.col.clients.Kubernetes(a.col.cluster, "secrets")
 	id := fmt.Sprintf("%s/sh.helm.release.v1.%s.v%d", app.String("metadata.namespace"), app.String("metadata.name"), app.Int("spec.version"))
-	got, err := secrets.call(ctx, request{
-		method: http.MethodGet, path: secrets.objectPath(id), query: url.Values{"includeHelmData": {"true"}}, expect: secrets.is(id),
-	}, retryRules{})
+	got, err := secrets.call(ctx, rest.Request{
+		Method: http.MethodGet, Path: secrets.objectPath(id), Query: url.Values{"includeHelmData": {"true"}}, Expect: secrets.is(id),
+	}, rest.Rules{})
 	switch {
 	case err != nil:
 		return nil, secrets.missing(ctx, id, err)
-	case got.object.Object("data.release") == nil:
+	case got.Object.Object("data.release") == nil:
 		return nil, fmt.Errorf("%w: Rancher could not decode Helm's record %q", ErrHidden, id)
 	}
-	return got.object.Object("data.release.config").Clone(), nil
+	return got.Object.Object("data.release.config").Clone(), nil
 }
 
 // addedValues are the paths that every install and upgrade sets, over the user's values.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // Release is a Helm release as it should be.
@@ -98,7 +100,7 @@ func (a Apps) current(ctx context.Context, id string) (Object, error) {
 func (a Apps) Describe(ctx context.Context, release *Release) error {
 	c := a.col.clients
 	if release.ClusterName == "" {
-		cluster, err := c.Management("clusters").get(ctx, a.col.cluster, retryRules{})
+		cluster, err := c.Management("clusters").get(ctx, a.col.cluster, rest.Rules{})
 		if err != nil {
 			return err
 		}
@@ -107,7 +109,7 @@ func (a Apps) Describe(ctx context.Context, release *Release) error {
 	if release.Registry != "" {
 		return nil
 	}
-	setting, err := c.Kubernetes("local", "management.cattle.io.settings").get(ctx, "system-default-registry", retryRules{})
+	setting, err := c.Kubernetes("local", "management.cattle.io.settings").get(ctx, "system-default-registry", rest.Rules{})
 	if status := AsError(err).Status; status == http.StatusUnauthorized || status == http.StatusForbidden || AsError(err).UnknownType() {
 		Warn(ctx, "Rancher's default registry is not known",
 			"This token may not read the setting system-default-registry, as when it is scoped to a cluster, so charts are given no registry. "+
@@ -153,8 +155,8 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 	force := upgrade && r.Force
 	charts := []any{withoutZeros(Object{
 		"chartName": chart.String("name"), "version": r.Version, "releaseName": r.Name,
-		"values": values, "annotations": clone(r.Annotations), "force": force,
-	})}
+		"values": values, "annotations": r.Annotations, "force": force,
+	}.Clone())}
 	if wanted := chart.StringMap("annotations")["catalog.cattle.io/auto-install"]; wanted != "" {
 		companion, version, ok := strings.Cut(wanted, "=")
 		if !ok || companion == "" {
@@ -223,7 +225,7 @@ func (a Apps) MoveToProject(ctx context.Context, name, from, to string) error {
 	if namespaces.cluster != a.col.cluster {
 		return fmt.Errorf("project_id %q is not a project of cluster %q, which holds the release", to, a.col.cluster)
 	}
-	namespace, err := namespaces.get(ctx, name, retryRules{})
+	namespace, err := namespaces.get(ctx, name, rest.Rules{})
 	switch now := namespace.String("projectId"); {
 	case err != nil, now == namespaces.project:
 		return err

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // offNote is an annotation on a provider that this store turned off. While a provider is off, Rancher disables the API
@@ -41,7 +43,7 @@ func (s AuthConfigStore) disabledTokens(ctx context.Context) (tokens []Object, e
 		present func(Object) Object
 	}{{s.clients.v3Tokens(), s.clients.presentNativeToken}, {s.clients.extTokens(), presentExtToken}} {
 		all, err := api.list(ctx, nil)
-		if err != nil && !AsError(err).notFound() {
+		if err != nil && !AsError(err).NotFound() {
 			return nil, err
 		}
 		for _, raw := range all {
@@ -56,7 +58,7 @@ func (s AuthConfigStore) disabledTokens(ctx context.Context) (tokens []Object, e
 // restoreAccess enables the tokens that Rancher disabled while the provider was off. Taking the note away is
 // a write, upon which Rancher checks each user again, and disables the tokens of those who may no longer log in.
 func (s AuthConfigStore) restoreAccess(ctx context.Context) error {
-	config, err := s.get(ctx, s.id, retryRules{})
+	config, err := s.get(ctx, s.id, rest.Rules{})
 	note := strings.Fields(config.StringMap("annotations")[offNote])
 	if err != nil || len(note) == 0 {
 		return err

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // handOverLag is how long another provider may take to be turned off by the same apply.
@@ -87,8 +89,8 @@ func (s AuthConfigStore) TakeOver(ctx context.Context, change func(Object) error
 
 // Update writes the settings that change changes, and turns the provider on or off as they say.
 func (s AuthConfigStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	current, err := s.get(ctx, id, retryRules{})
-	if e := AsError(err); e.UnknownType() || e.notFound() {
+	current, err := s.get(ctx, id, rest.Rules{})
+	if e := AsError(err); e.UnknownType() || e.NotFound() {
 		return nil, fmt.Errorf("this Rancher does not have the authentication provider %q%s: %w", id, map[string]string{"githubapp": ", which needs Rancher 2.13 or later"}[id], err)
 	} else if err != nil {
 		return nil, err
@@ -127,7 +129,7 @@ func (s AuthConfigStore) Update(ctx context.Context, id string, change func(Obje
 	if err != nil {
 		return nil, err
 	}
-	config, err := s.get(ctx, id, retryRules{})
+	config, err := s.get(ctx, id, rest.Rules{})
 	return withoutOwnNotes(config), err
 }
 

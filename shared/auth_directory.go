@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
@@ -21,11 +23,11 @@ func (s AuthConfigStore) writeDirectory(ctx context.Context, change func(Object)
 	me := randomMarker()
 	defer s.endTurn(ctx, me)
 	// Each try reads anew in a turn of its own, so that an outage cannot outlast the turn.
-	return s.clients.retry(ctx, retryRules{}, func() error {
+	return s.clients.retry(ctx, rest.Rules{}, func() error {
 		if err := s.takeTurn(ctx, me); err != nil {
-			return finalError{err}
+			return rest.Final{Err: err}
 		}
-		config, err := s.get(ctx, s.id, retryRules{})
+		config, err := s.get(ctx, s.id, rest.Rules{})
 		if err == nil {
 			err = change(config)
 		}
@@ -36,7 +38,7 @@ func (s AuthConfigStore) writeDirectory(ctx context.Context, change func(Object)
 			_, err = s.put(ctx, s.id, change)
 		}
 		if err != nil {
-			return finalError{err}
+			return rest.Final{Err: err}
 		}
 		return nil
 	})
@@ -58,9 +60,9 @@ func (s AuthConfigStore) takeTurn(ctx context.Context, me string) error {
 
 // endTurn may fail, since a turn also ends by itself.
 func (s AuthConfigStore) endTurn(ctx context.Context, me string) {
-	ctx, cancel := outliving(ctx, interruptGrace/4)
+	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace/4)
 	defer cancel()
-	ctx, stop := context.WithTimeout(ctx, cacheLag)
+	ctx, stop := context.WithTimeout(ctx, rest.CacheLag)
 	defer stop()
 	_, _ = s.objects().edit(ctx, s.id, func(config Object) error {
 		if annotations := config.Object("metadata.annotations"); strings.HasPrefix(AsString(annotations[writerNote]), me) {
@@ -81,13 +83,13 @@ func (s AuthConfigStore) testAndApply(ctx context.Context, config Object) error 
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	sending, stopSending := outliving(ctx, interruptGrace/3)
+	sending, stopSending := rest.Outliving(ctx, rest.InterruptGrace/3)
 	defer stopSending()
-	ending, stopEnding := outliving(ctx, interruptGrace*3/4)
+	ending, stopEnding := rest.Outliving(ctx, rest.InterruptGrace*3/4)
 	defer stopEnding()
 	began := time.Now()
 	got, err := s.clients.send(sending, s.actionRequest(s.id, "testAndApply", input))
-	if err == nil || inDoubt(err) {
+	if err == nil || rest.InDoubt(err) {
 		if err := s.endTestSession(ending, got, began); err != nil {
 			Warn(ctx, "A login session may be left over",
 				"Rancher opens a session that never expires when it tests a directory. Delete %q under Account & API Keys: %v.", s.testSessionName(), err)
@@ -110,10 +112,10 @@ func (s AuthConfigStore) testSessionName() string {
 
 // endTestSession ends the session in the answer's cookie. With no answer or no cookie, the session is the caller's
 // one that is new and unused: no other apply has the turn, and a browser uses its own at once.
-func (s AuthConfigStore) endTestSession(ctx context.Context, got *reply, began time.Time) error {
+func (s AuthConfigStore) endTestSession(ctx context.Context, got *rest.Reply, began time.Time) error {
 	tokens := s.clients.Tokens()
 	if got != nil {
-		for _, cookie := range (&http.Response{Header: got.header}).Cookies() {
+		for _, cookie := range (&http.Response{Header: got.Header}).Cookies() {
 			if id, secret := SplitToken(cookie.Value); cookie.Name == "R_SESS" && secret != "" {
 				err := tokens.Delete(ctx, id)
 				if err != nil && s.clients.As(cookie.Value, "the test login").logOut(ctx) == nil {

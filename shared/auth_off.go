@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // CleanupAnnotation tells Rancher's controller what to do about a provider that is off. Only "unlocked" has
@@ -88,7 +90,7 @@ func (s AuthConfigStore) lockCleanup(ctx context.Context) error {
 		})
 		if err == nil && wrote && on {
 			// It may only just have unlocked, so the lock counts once it has been seen to hold.
-			return false, "the lock is new", sleep(ctx, controllerLag)
+			return false, "the lock is new", rest.Sleep(ctx, controllerLag)
 		}
 		return !busy, "it has yet to set " + CleanupAnnotation, err
 	})
@@ -132,7 +134,7 @@ func cleanupPending(config Object) bool {
 
 func (s AuthConfigStore) awaitCleanup(ctx context.Context) error {
 	return s.clients.Wait(ctx, fmt.Sprintf("Rancher to clean up after the authentication provider %q", s.id), func(ctx context.Context) (bool, string, error) {
-		config, err := s.get(ctx, s.id, retryRules{})
+		config, err := s.get(ctx, s.id, rest.Rules{})
 		return !cleanupPending(config), "the clean-up has not run", err
 	})
 }
@@ -161,7 +163,7 @@ func (s AuthConfigStore) erase(ctx context.Context) error {
 	}
 	if body := overwritten(config); len(body) > 0 {
 		body["name"], body["type"] = s.id, config["type"]
-		if _, err := s.clients.fetch(ctx, request{method: http.MethodPut, path: s.objectPath(s.id), body: body, expect: s.is(s.id)}); err != nil {
+		if _, err := s.clients.fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.objectPath(s.id), Body: body, Expect: s.is(s.id)}); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // AdminUsername is the user that a new Rancher comes with.
@@ -85,7 +87,7 @@ func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 			err = a.login(ctx, passwords)
 		}
 		if err == nil {
-			_, err = a.acting.Settings().get(ctx, "server-url", retryRules{})
+			_, err = a.acting.Settings().get(ctx, "server-url", rest.Rules{})
 		}
 		switch e := AsError(err); {
 		case err == nil:
@@ -95,10 +97,10 @@ func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 			if firstRefusal.IsZero() {
 				firstRefusal = time.Now()
 			}
-			if time.Since(firstRefusal) > min(cacheLag, a.provider.config().Timeout/2) {
+			if time.Since(firstRefusal) > min(rest.CacheLag, a.provider.config().Timeout/2) {
 				return false, "", fmt.Errorf("check initial_password: %w", err)
 			}
-		case e.Status == 0 && !transient(err), ctx.Err() != nil:
+		case e.Status == 0 && !rest.Transient(err), ctx.Err() != nil:
 			return false, "", err
 		}
 		return false, err.Error(), nil
@@ -113,7 +115,7 @@ func (a *Admin) UserID(ctx context.Context) (string, error) {
 
 // ServerURL is the address that Rancher gives to its agents.
 func (a *Admin) ServerURL(ctx context.Context) (string, error) {
-	setting, err := a.acting.Settings().get(ctx, "server-url", retryRules{})
+	setting, err := a.acting.Settings().get(ctx, "server-url", rest.Rules{})
 	return setting.String("value"), err
 }
 
@@ -125,7 +127,7 @@ func (a *Admin) Configure(ctx context.Context, landing string) error {
 			continue
 		}
 		switch _, err := a.acting.Settings().write(ctx, name, Object{"value": value}); {
-		case AsError(err).Refused(http.StatusMethodNotAllowed), AsError(err).notFound():
+		case AsError(err).Refused(http.StatusMethodNotAllowed), AsError(err).NotFound():
 			Warn(ctx, "A setting was left as it is", "This Rancher does not let %s be changed: %v", name, err)
 		case err != nil:
 			return err
@@ -227,7 +229,7 @@ func (a *Admin) AwaitLocalCluster(ctx context.Context) {
 			return cluster.State() == "active" || cluster.Condition("Updated").String("status") == "True", nil
 		})
 	}
-	if e := AsError(err); err != nil && !e.notFound() && !e.Refused(http.StatusForbidden) {
+	if e := AsError(err); err != nil && !e.NotFound() && !e.Refused(http.StatusForbidden) {
 		Warn(ctx, "Rancher's own cluster is not ready", "%v", err)
 	}
 }

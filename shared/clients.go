@@ -4,26 +4,20 @@ package shared
 
 import (
 	"cmp"
-	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"net"
-	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // DefaultTimeout bounds one request, and the retries of one call, when Config.Timeout is zero.
 const DefaultTimeout = 120 * time.Second
-
-// maxIdleConnections keeps a connection for each of Terraform's parallel
-// calls: Rancher speaks HTTP/1.1 only.
-const maxIdleConnections = 64
 
 // Config is a validated provider configuration.
 type Config struct {
@@ -66,22 +60,20 @@ type Clients struct {
 // server is what every user's view of one Rancher shares.
 type server struct {
 	Config
-	transport *http.Transport
-	locks     keyedLocks
+	Server *rest.Server
+	locks  keyedLocks
 	// unlimited holds the ids of the projects that are known to have no quota.
 	unlimited sync.Map
 	logins    logins
 	tokens    tokenLedger
 	outages   outages
-	// skew is how far the server's clock is ahead of ours, in nanoseconds.
-	skew atomic.Int64
 }
 
 // New returns an empty bundle.
 func New() *Clients { return &Clients{} }
 
 // A Dialer opens a connection that is already secure.
-type Dialer = func(ctx context.Context, network, address string) (net.Conn, error)
+type Dialer = rest.Dialer
 
 // NewOver is New for a bundle that connects through dial, unless that is nil.
 // Tests use it to run with no socket, on a virtual clock.
@@ -90,29 +82,16 @@ func NewOver(dial Dialer) *Clients { return &Clients{dial: dial} }
 // Configure fills the bundle. It makes no request.
 func (c *Clients) Configure(cfg Config) {
 	cfg.Timeout = cmp.Or(cfg.Timeout, DefaultTimeout)
-	proxy := http.ProxyFromEnvironment
-	if cfg.Proxy != nil {
-		proxy = http.ProxyURL(cfg.Proxy)
-	}
 	previous := c.server.Swap(&server{
 		Config: cfg,
 		logins: newLogins(),
-		transport: &http.Transport{
-			Proxy:          proxy,
-			DialContext:    (&net.Dialer{KeepAlive: 30 * time.Second}).DialContext,
-			DialTLSContext: c.dial,
-			TLSClientConfig: &tls.Config{
-				RootCAs:            cfg.Roots,
-				InsecureSkipVerify: cfg.Insecure, //nolint:gosec // The user's choice, through `insecure`.
-				MinVersion:         tls.VersionTLS12,
-			},
-			MaxIdleConnsPerHost: maxIdleConnections,
-			IdleConnTimeout:     90 * time.Second,
-		},
+		Server: rest.NewServer(rest.Config{
+			URL: cfg.URL, Roots: cfg.Roots, Insecure: cfg.Insecure, Proxy: cfg.Proxy, Timeout: cfg.Timeout, UserAgent: cfg.UserAgent, Dial: c.dial,
+		}),
 	})
 	c.credential.Store(&cfg.Credential)
 	if previous != nil {
-		previous.transport.CloseIdleConnections()
+		previous.Server.Close()
 	}
 }
 
@@ -138,7 +117,7 @@ func (c *Clients) URL() string { return c.config().URL }
 // Now is the time on the server's clock, which is the one that expires tokens.
 func (c *Clients) Now() time.Time {
 	if s := c.server.Load(); s != nil {
-		return time.Now().Add(time.Duration(s.skew.Load()))
+		return s.Server.Now()
 	}
 	return time.Now()
 }

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
@@ -48,7 +50,7 @@ func hostedConfig(cluster Object) string {
 func (s Clusters) Create(ctx context.Context, body Object) (Object, error) {
 	if body[okeConfig] != nil {
 		// Someone who may not read the driver learns of it from the answer.
-		if driver, err := s.clients.Management("kontainerDrivers").get(ctx, okeDriver, retryRules{}); err == nil && !driver.Bool("active") {
+		if driver, err := s.clients.Management("kontainerDrivers").get(ctx, okeDriver, rest.Rules{}); err == nil && !driver.Bool("active") {
 			return nil, errOKEInactive
 		}
 	}
@@ -63,7 +65,7 @@ func (s Clusters) Create(ctx context.Context, body Object) (Object, error) {
 }
 
 func hasProjects(cluster Object) bool {
-	return cluster.holds("DefaultProjectCreated", "SystemProjectCreated")
+	return cluster.Holds("DefaultProjectCreated", "SystemProjectCreated")
 }
 
 // clusterCreated does not take `active` at its word: a cluster with no conditions yet reports it too.
@@ -73,7 +75,7 @@ func clusterCreated(cluster Object) bool {
 	case !hasProjects(cluster):
 		return false
 	case state == "active":
-		return cluster.holds("Provisioned") || cluster.holds("Ready")
+		return cluster.Holds("Provisioned") || cluster.Holds("Ready")
 	case hosted == "":
 		return slices.Contains([]string{"pending", "provisioning", "waiting", "unavailable"}, state)
 	}
@@ -110,7 +112,7 @@ func (s Clusters) Update(ctx context.Context, id string, change func(Object) err
 			Warn(ctx, "The cluster is not connected", "Rancher has stored the change to cluster %q, and applies it once the cluster's agent connects.", id)
 			return verdict{done: true}
 		}
-		return cluster.stateVerdict(state == "active" && taken(cluster))
+		return stateVerdict(cluster, state == "active" && taken(cluster))
 	})
 }
 
@@ -135,7 +137,7 @@ func (s Clusters) managesVersion(ctx context.Context, cluster Object) bool {
 	if choice := cluster.StringMap("annotations")["rancher.io/"+versionManagement]; choice == "true" || choice == "false" {
 		return choice == "true"
 	}
-	setting, err := s.clients.Management("settings").get(ctx, versionManagement, retryRules{})
+	setting, err := s.clients.Management("settings").get(ctx, versionManagement, rest.Rules{})
 	return err == nil && (setting.Bool("value") || setting.String("value") == "" && setting.Bool("default"))
 }
 

@@ -7,17 +7,19 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // lookAtCluster makes one attempt to read a cluster. It returns ErrGone for one that has been deleted, whoever asks.
 func (c *Clients) lookAtCluster(ctx context.Context, id string) (Object, error) {
 	clusters := c.Management("clusters")
-	got, err := c.send(ctx, request{method: http.MethodGet, path: clusters.objectPath(id), expect: clusters.is(id)})
+	got, err := c.send(ctx, rest.Request{Method: http.MethodGet, Path: clusters.objectPath(id), Expect: clusters.is(id)})
 	switch e := AsError(err); {
 	case err == nil:
-		return got.object, nil
-	case e.notFound(), e.Refused(http.StatusForbidden) && c.deniesCluster(ctx, id):
-		return nil, finalError{fmt.Errorf("%w: its cluster %q does not", ErrGone, id)}
+		return got.Object, nil
+	case e.NotFound(), e.Refused(http.StatusForbidden) && c.deniesCluster(ctx, id):
+		return nil, rest.Final{Err: fmt.Errorf("%w: its cluster %q does not", ErrGone, id)}
 	}
 	return nil, err
 }
@@ -28,7 +30,7 @@ func (c *Clients) deniesCluster(ctx context.Context, id string) bool {
 	if id == "local" {
 		return false
 	}
-	_, err := c.send(ctx, request{method: http.MethodGet, path: c.inCluster(id, "namespaces").objectPath("default"), guarded: true, within: cacheLag})
+	_, err := c.send(ctx, rest.Request{Method: http.MethodGet, Path: c.inCluster(id, "namespaces").objectPath("default"), Guarded: true, Within: rest.CacheLag})
 	e := AsError(err)
 	return e.Code == "ClusterUnavailable" && strings.HasSuffix(e.Message, fmt.Sprintf("management.cattle.io %q not found", id))
 }
@@ -37,23 +39,23 @@ func (c *Clients) deniesCluster(ctx context.Context, id string) bool {
 func (col Collection) unlessClusterGone(ctx context.Context, err error) error {
 	e := AsError(err)
 	// The proxy answers a user who may not see the cluster with an empty 401.
-	shutOut := e.Status == http.StatusUnauthorized && !e.structured
-	if col.cluster == "" || !e.clusterAway() && !shutOut {
+	shutOut := e.Status == http.StatusUnauthorized && !e.Structured
+	if col.cluster == "" || !e.ClusterAway() && !shutOut {
 		return err
 	}
 	var clusterErr error
-	_ = col.clients.retry(ctx, retryRules{}, func() error {
+	_ = col.clients.retry(ctx, rest.Rules{}, func() error {
 		_, clusterErr = col.clients.lookAtCluster(ctx, col.cluster)
 		return clusterErr
 	})
 	switch {
 	case errors.Is(clusterErr, ErrGone):
 		if outages := col.outages(); outages != nil {
-			outages.note(col.cluster, e.sent)
+			outages.note(col.cluster, e.Sent)
 		}
 		return clusterErr
 	case shutOut && AsError(clusterErr).Refused(http.StatusForbidden):
-		return finalError{fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.cluster)}
+		return rest.Final{Err: fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.cluster)}
 	}
 	return col.unlessLongAway(ctx, err)
 }

@@ -92,7 +92,7 @@ func (s Clusters) putKeepingPools(ctx context.Context, id string, change func(Ob
 	}
 	_, err = s.watch(ctx, id, nil, func(cluster Object) verdict {
 		p, _ := importedPools(cluster)
-		return cluster.stateVerdict(cluster.Object(p.upstream) != nil)
+		return stateVerdict(cluster, cluster.Object(p.upstream) != nil)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("no pool was sent, since Rancher has not listed those that the cluster has already, and would delete them: %w", err)

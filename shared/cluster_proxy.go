@@ -22,7 +22,7 @@ func (s ProxyConfigs) Create(ctx context.Context, body Object) (Object, error) {
 	body["apiVersion"], body["kind"] = "management.cattle.io/v3", "ClusterProxyConfig"
 	body.Set("metadata.name", ProxyConfigName)
 	object, err := s.Collection.Create(ctx, body)
-	if e := AsError(err); e.Status == http.StatusConflict && e.fromWebhook() {
+	if e := AsError(err); e.Status == http.StatusConflict && e.FromWebhook() {
 		return nil, s.alreadyExists(ctx, body, err)
 	}
 	return object, err

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // confirmationGap is the time between two confirmations that a cluster is in
@@ -14,7 +16,7 @@ const confirmationGap = 5 * time.Second
 
 // Synced reports whether a cluster has taken its configuration, and can be reached by its kubeconfig.
 func (Clusters) Synced(cluster Object) bool {
-	return cluster.holds("Updated") && !awaitsEndpoint(cluster)
+	return cluster.Holds("Updated") && !awaitsEndpoint(cluster)
 }
 
 // AwaitSynced waits until a cluster has stayed in sync for a number of confirmations.
@@ -23,7 +25,7 @@ func (s Clusters) AwaitSynced(ctx context.Context, id string, confirmations int)
 	return s.watch(ctx, id, nil, func(cluster Object) verdict {
 		if !s.Synced(cluster) {
 			since = time.Time{}
-			return verdict{trouble: cluster.conditionVerdict("Updated").trouble}
+			return verdict{trouble: conditionVerdict(cluster, "Updated").trouble}
 		}
 		if since.IsZero() {
 			since = time.Now()
@@ -42,8 +44,8 @@ func (s Clusters) AwaitCatalogs(ctx context.Context, id string) error {
 			return false, err.Error(), nil
 		}
 		for _, repository := range all {
-			if repository.String("spec.enabled") != "false" && !repository.holds("Downloaded") && !repository.holds("OCIDownloaded") {
-				return false, fmt.Sprintf("%q is not downloaded, %s", repository.String("id"), repository.progress()), nil
+			if repository.String("spec.enabled") != "false" && !repository.Holds("Downloaded") && !repository.Holds("OCIDownloaded") {
+				return false, fmt.Sprintf("%q is not downloaded, %s", repository.String("id"), repository.Progress()), nil
 			}
 		}
 		return true, "", err
@@ -59,14 +61,14 @@ func (s Clusters) Nodes(ctx context.Context, id string) ([]Object, error) {
 func (c *Clients) AwaitActiveCluster(ctx context.Context, id string) (Object, error) {
 	var cluster Object
 	err := c.Wait(ctx, fmt.Sprintf("cluster %q to be active", id), func(ctx context.Context) (done bool, status string, err error) {
-		late := func(e *Error) bool { return e.lateRights() || e.notFound() }
-		if cluster, err = c.Management("clusters").get(ctx, id, retryRules{lagging: late}); err != nil {
+		late := func(e *Error) bool { return e.LateRights() || e.NotFound() }
+		if cluster, err = c.Management("clusters").get(ctx, id, rest.Rules{Lagging: late}); err != nil {
 			return false, "", err
 		}
 		if updated := cluster.Condition("Updated"); updated != nil {
-			return updated.String("status") == "True", cluster.progress(), nil
+			return updated.String("status") == "True", cluster.Progress(), nil
 		}
-		return cluster.Condition("Ready").String("status") == "True" && cluster.State() == "active", cluster.progress(), nil
+		return cluster.Condition("Ready").String("status") == "True" && cluster.State() == "active", cluster.Progress(), nil
 	})
 	return cluster, err
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // verdict is what one look at an object says of a wait.
@@ -25,9 +27,9 @@ func (col Collection) watch(ctx context.Context, id string, object Object, judge
 	err := col.clients.Wait(ctx, fmt.Sprintf("%q", id), func(ctx context.Context) (bool, string, error) {
 		var err error
 		if !inHand {
-			var got *reply
-			if got, err = col.clients.send(ctx, request{method: http.MethodGet, path: col.objectPath(id), expect: col.is(id)}); err == nil {
-				object = got.object
+			var got *rest.Reply
+			if got, err = col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)}); err == nil {
+				object = got.Object
 			}
 		}
 		inHand = false
@@ -35,12 +37,12 @@ func (col Collection) watch(ctx context.Context, id string, object Object, judge
 		switch e := AsError(err); {
 		case err == nil:
 			v = judge(object)
-		case transient(err), e.staleVersion(), e.Status == http.StatusInternalServerError:
+		case rest.Transient(err), e.StaleVersion(), e.Status == http.StatusInternalServerError:
 			return false, err.Error(), nil
 		case e.Refused(http.StatusForbidden), e.UnknownType():
 			v.trouble = fmt.Errorf("this user may not read it. A creator's rights follow from the annotation field.cattle.io/creatorId, "+
 				"which Rancher's webhook adds: ask an administrator to check it, or to grant a role on %q: %w", id, err)
-		case e.notFound() && object == nil:
+		case e.NotFound() && object == nil:
 			v.trouble = err
 		default:
 			return false, "", err
@@ -48,7 +50,7 @@ func (col Collection) watch(ctx context.Context, id string, object Object, judge
 		switch {
 		case v.trouble == nil:
 			troubleSince = time.Time{}
-			return v.done, object.progress(), nil
+			return v.done, object.Progress(), nil
 		case troubleSince.IsZero():
 			troubleSince = time.Now()
 		case time.Since(troubleSince) > tolerance:
@@ -59,29 +61,19 @@ func (col Collection) watch(ctx context.Context, id string, object Object, judge
 	return col.withoutMarker(object), err
 }
 
-// holds reports whether the object has every one of these conditions as True.
-func (o Object) holds(conditions ...string) bool {
-	for _, kind := range conditions {
-		if o.Condition(kind).String("status") != "True" {
-			return false
-		}
-	}
-	return true
-}
-
 // conditionVerdict is done when a condition is True, and troubled while it is False.
-func (o Object) conditionVerdict(kind string) verdict {
+func conditionVerdict(o Object, kind string) verdict {
 	condition := o.Condition(kind)
 	if condition.String("status") == "False" {
 		return verdict{trouble: fmt.Errorf("its condition %s has been False: %s", kind, cmp.Or(condition.String("message"), condition.String("reason")))}
 	}
-	return verdict{done: o.holds(kind)}
+	return verdict{done: o.Holds(kind)}
 }
 
 // stateVerdict is troubled while a v3 object reports an error.
-func (o Object) stateVerdict(done bool) verdict {
+func stateVerdict(o Object, done bool) verdict {
 	if !done && o.String("transitioning") == "error" {
-		return verdict{trouble: fmt.Errorf("it has been in %s", o.progress())}
+		return verdict{trouble: fmt.Errorf("it has been in %s", o.Progress())}
 	}
 	return verdict{done: done}
 }

@@ -7,7 +7,13 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
+
+// secondOpinion is the pause before a 403 is asked again, where believing it would lose something.
+const secondOpinion = 250 * time.Millisecond
 
 // Store is the life cycle of one type of object. Collection is the plain one;
 // a type that needs more embeds it and overrides what differs. Both halves of
@@ -64,20 +70,20 @@ type Collection struct {
 
 // Management is a collection of the v3 API, such as "globalRoles".
 func (c *Clients) Management(plural string) Collection {
-	return Collection{clients: c, path: Path("v3", strings.ToLower(plural)), unique: []string{"name"}}
+	return Collection{clients: c, path: rest.Path("v3", strings.ToLower(plural)), unique: []string{"name"}}
 }
 
 // inCluster is a v3 collection under a cluster, such as "namespaces".
 func (c *Clients) inCluster(clusterID, plural string) Collection {
 	col := c.Management(plural)
-	col.path, col.cluster = Path("v3", "clusters", clusterID, strings.ToLower(plural)), clusterID
+	col.path, col.cluster = rest.Path("v3", "clusters", clusterID, strings.ToLower(plural)), clusterID
 	return col
 }
 
 // inProject is a v3 collection under a project, such as "secrets".
 func (c *Clients) inProject(projectID, plural string) Collection {
 	col := c.Management(plural)
-	col.path = Path("v3", "projects", projectID, strings.ToLower(plural))
+	col.path = rest.Path("v3", "projects", projectID, strings.ToLower(plural))
 	col.cluster, _, _ = strings.Cut(projectID, ":")
 	col.resend = []string{"annotations"}
 	col.owner, col.needsNoAgent = col.cluster, !strings.HasPrefix(plural, "namespaced")
@@ -87,7 +93,7 @@ func (c *Clients) inProject(projectID, plural string) Collection {
 // Kubernetes is a collection of a cluster's v1 API, such as "secrets". The
 // path under /k8s/clusters is the one that a cluster-scoped token may use.
 func (c *Clients) Kubernetes(clusterID, plural string) Collection {
-	return Collection{clients: c, path: Path("k8s", "clusters", clusterID, "v1", plural), cluster: clusterID, steve: true}
+	return Collection{clients: c, path: rest.Path("k8s", "clusters", clusterID, "v1", plural), cluster: clusterID, steve: true}
 }
 
 // ID implements Store.
@@ -99,9 +105,9 @@ func (col Collection) Merges() bool { return !col.steve }
 func (col Collection) objectPath(id string) string {
 	id = strings.TrimPrefix(id, col.idPrefix)
 	if col.steve {
-		return col.path + Path(strings.SplitN(id, "/", 2)...)
+		return col.path + rest.Path(strings.SplitN(id, "/", 2)...)
 	}
-	return col.path + Path(id)
+	return col.path + rest.Path(id)
 }
 
 // is recognises the object with this id, which a proxy's page or a list is not.
@@ -113,26 +119,26 @@ func hasID(o Object) bool { return o.String("id") != "" }
 
 // Get implements Store, with one request.
 func (col Collection) Get(ctx context.Context, id string) (Object, error) {
-	object, err := col.get(ctx, id, retryRules{})
+	object, err := col.get(ctx, id, rest.Rules{})
 	if AsError(err).Refused(http.StatusForbidden) && col.witness != nil {
 		// The rights on a new or a moved object come a moment late.
-		if err = sleep(ctx, secondOpinion); err == nil {
-			object, err = col.get(ctx, id, retryRules{})
+		if err = rest.Sleep(ctx, secondOpinion); err == nil {
+			object, err = col.get(ctx, id, rest.Rules{})
 		}
 	}
 	return col.withoutMarker(object), col.missing(ctx, id, err)
 }
 
 // get reads an object as it is stored, and gives up at once on a cluster that is gone.
-func (col Collection) get(ctx context.Context, id string, rules retryRules) (Object, error) {
-	got, err := col.call(ctx, request{method: http.MethodGet, path: col.objectPath(id), expect: col.is(id)}, rules)
+func (col Collection) get(ctx context.Context, id string, rules rest.Rules) (Object, error) {
+	got, err := col.call(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)}, rules)
 	if err != nil {
 		return nil, err
 	}
-	return got.object, nil
+	return got.Object, nil
 }
 
-func (col Collection) call(ctx context.Context, r request, rules retryRules) (got *reply, err error) {
+func (col Collection) call(ctx context.Context, r rest.Request, rules rest.Rules) (got *rest.Reply, err error) {
 	err = col.whileConnected(ctx, func(ctx context.Context) error {
 		got, err = col.clients.call(ctx, r, col.rules(ctx, rules))
 		return err
@@ -141,15 +147,15 @@ func (col Collection) call(ctx context.Context, r request, rules retryRules) (go
 }
 
 // rules adds what holds for every request to this collection.
-func (col Collection) rules(ctx context.Context, rules retryRules) retryRules {
-	rules.review = func(err error) error { return col.unlessClusterGone(ctx, err) }
+func (col Collection) rules(ctx context.Context, rules rest.Rules) rest.Rules {
+	rules.Review = func(err error) error { return col.unlessClusterGone(ctx, err) }
 	return rules
 }
 
 // missing is the one place that decides whether a failure means "gone".
 func (col Collection) missing(ctx context.Context, id string, err error) error {
 	switch e := AsError(err); {
-	case e.notFound():
+	case e.NotFound():
 		return fmt.Errorf("%w: %w", ErrGone, err)
 	case (e.Refused(http.StatusForbidden) || e.UnknownType() && col.steve) && col.wentWithCluster(ctx, id):
 		return fmt.Errorf("%w, as its cluster does not: %w", ErrGone, err)
@@ -180,12 +186,12 @@ func (col Collection) forbidden(ctx context.Context, id string, err error) error
 
 // action runs an action of an object that is safe to repeat.
 func (col Collection) action(ctx context.Context, id, name string, input Object) error {
-	_, err := col.call(ctx, col.actionRequest(id, name, input), retryRules{lagging: col.busy})
+	_, err := col.call(ctx, col.actionRequest(id, name, input), rest.Rules{Lagging: col.busy})
 	return err
 }
 
-func (col Collection) actionRequest(id, name string, input Object) request {
-	return request{method: http.MethodPost, path: col.objectPath(id), query: url.Values{"action": {name}}, body: input}
+func (col Collection) actionRequest(id, name string, input Object) rest.Request {
+	return rest.Request{Method: http.MethodPost, Path: col.objectPath(id), Query: url.Values{"action": {name}}, Body: input}
 }
 
 // await polls an object, starting from the copy in hand, until ready accepts
@@ -198,7 +204,7 @@ func (col Collection) await(ctx context.Context, object Object, ready func(Objec
 	err := col.clients.Wait(ctx, fmt.Sprintf("%s %q", object.String("type"), id), func(ctx context.Context) (bool, string, error) {
 		if !first {
 			// The creator's rights on a new object come a moment after it.
-			fresh, err := col.get(ctx, id, retryRules{lagging: (*Error).lateRights})
+			fresh, err := col.get(ctx, id, rest.Rules{Lagging: (*Error).LateRights})
 			if err != nil {
 				return false, "", err
 			}
@@ -206,7 +212,7 @@ func (col Collection) await(ctx context.Context, object Object, ready func(Objec
 		}
 		first = false
 		done, err := ready(object)
-		return done, object.progress(), err
+		return done, object.Progress(), err
 	})
 	return col.withoutMarker(object), err
 }

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // Update implements Store.
@@ -22,14 +24,14 @@ func (col Collection) Update(ctx context.Context, id string, change func(Object)
 // put is read, change, write back. It writes nothing when nothing changed, and does not wait.
 func (col Collection) put(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	var result Object
-	err := col.clients.retry(ctx, retryRules{lagging: col.laggingWrite}, func() error {
-		current, err := col.get(ctx, id, retryRules{})
+	err := col.clients.retry(ctx, rest.Rules{Lagging: col.laggingWrite}, func() error {
+		current, err := col.get(ctx, id, rest.Rules{})
 		if err != nil {
-			return finalError{err}
+			return rest.Final{Err: err}
 		}
 		wanted := current.Clone()
 		if err := change(wanted); err != nil {
-			return finalError{err}
+			return rest.Final{Err: err}
 		}
 		if SameJSON(current, wanted) {
 			result = current
@@ -41,15 +43,15 @@ func (col Collection) put(ctx context.Context, id string, change func(Object) er
 				return err
 			}
 			if body = col.changedFields(current, wanted); SameJSON(current, wanted) {
-				result, err = col.get(ctx, id, retryRules{})
+				result, err = col.get(ctx, id, rest.Rules{})
 				return err
 			}
 		}
-		got, err := col.clients.send(ctx, request{method: http.MethodPut, path: col.objectPath(id), body: body, expect: col.is(id)})
+		got, err := col.clients.send(ctx, rest.Request{Method: http.MethodPut, Path: col.objectPath(id), Body: body, Expect: col.is(id)})
 		if err != nil {
 			return err
 		}
-		result = got.object
+		result = got.Object
 		if !col.steve {
 			warnOfProtectedKeys(ctx, id, current, wanted, result)
 		}
@@ -59,7 +61,7 @@ func (col Collection) put(ctx context.Context, id string, change func(Object) er
 }
 
 func (col Collection) laggingWrite(e *Error) bool {
-	return e.fromWebhook() && e.lateRights() || col.busy != nil && col.busy(e)
+	return e.FromWebhook() && e.LateRights() || col.busy != nil && col.busy(e)
 }
 
 // changedFields is the body of a v3 update. That API merges and has no version
@@ -103,10 +105,10 @@ func warnOfProtectedKeys(ctx context.Context, id string, before, wanted, after O
 
 // Delete implements Store.
 func (col Collection) Delete(ctx context.Context, id string) error {
-	r := request{method: http.MethodDelete, path: col.objectPath(id)}
-	got, err := col.call(ctx, r, retryRules{lagging: col.laggingWrite})
+	r := rest.Request{Method: http.MethodDelete, Path: col.objectPath(id)}
+	got, err := col.call(ctx, r, rest.Rules{Lagging: col.laggingWrite})
 	switch e := AsError(err); {
-	case errors.Is(err, ErrGone), e.notFound():
+	case errors.Is(err, ErrGone), e.NotFound():
 		return nil
 	case e.Refused(http.StatusForbidden), e.UnknownType():
 		// Only a read can tell "may not delete" from "already gone".
@@ -116,7 +118,7 @@ func (col Collection) Delete(ctx context.Context, id string) error {
 		return err
 	case err != nil:
 		return err
-	case got.status == http.StatusNoContent:
+	case got.Status == http.StatusNoContent:
 		return nil
 	}
 	return col.awaitGone(ctx, id)
@@ -126,11 +128,11 @@ func (col Collection) Delete(ctx context.Context, id string) error {
 // accepted. Its owner's rights go with it, so here a refusal means gone.
 func (col Collection) awaitGone(ctx context.Context, id string) error {
 	err := col.clients.Wait(ctx, fmt.Sprintf("the deletion of %q", id), func(ctx context.Context) (bool, string, error) {
-		object, err := col.get(ctx, id, retryRules{})
-		if e := AsError(err); errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) || e.notFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
+		object, err := col.get(ctx, id, rest.Rules{})
+		if e := AsError(err); errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) || e.NotFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
 			return true, "", nil
 		}
-		return false, object.progress(), err
+		return false, object.Progress(), err
 	})
 	if errors.Is(err, ErrTimeout) {
 		return fmt.Errorf("%w%s", err, col.finalizers(ctx, id))
@@ -147,11 +149,11 @@ func (col Collection) finalizers(ctx context.Context, id string) string {
 	if !shown {
 		return ""
 	}
-	got, err := col.clients.send(ctx, request{method: http.MethodGet, path: v1.objectPath(id), within: adviceTimeout})
+	got, err := col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: v1.objectPath(id), Within: adviceTimeout})
 	if err != nil {
 		return ""
 	}
-	names := slices.Concat(got.object.Strings("metadata.finalizers"), got.object.Strings("spec.finalizers"))
+	names := slices.Concat(got.Object.Strings("metadata.finalizers"), got.Object.Strings("spec.finalizers"))
 	if len(names) == 0 {
 		return ""
 	}

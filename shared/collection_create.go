@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // createMarker is an annotation with a random value that each create carries,
@@ -53,17 +55,17 @@ func (col Collection) post(ctx context.Context, body Object) (Object, error) {
 		}
 		return nil, err
 	}
-	rules := retryRules{
-		lagging: func(e *Error) bool {
-			return e.lateRights() || col.steve && e.UnknownType() || col.busy != nil && col.busy(e)
+	rules := rest.Rules{
+		Lagging: func(e *Error) bool {
+			return e.LateRights() || col.steve && e.UnknownType() || col.busy != nil && col.busy(e)
 		},
-		pending: func(e *Error) bool {
+		Pending: func(e *Error) bool {
 			// A new downstream cluster gets its types some time after it connects.
 			return col.steve && col.cluster != "local" && e.UnknownType() ||
 				e.Status == http.StatusConflict && strings.Contains(e.Message, "object is being deleted")
 		},
 	}
-	r := request{method: http.MethodPost, path: col.path, body: body, expect: hasID}
+	r := rest.Request{Method: http.MethodPost, Path: col.path, Body: body, Expect: hasID}
 	var object Object
 	err := col.whileConnected(ctx, func(ctx context.Context) (err error) {
 		object, err = col.clients.callOnce(ctx, r, col.rules(ctx, rules), find)
@@ -90,9 +92,9 @@ func (col Collection) namesakes(ctx context.Context, body Object) ([]Object, err
 	if name == "" {
 		return col.list(ctx, nil)
 	}
-	object, err := col.get(ctx, strings.TrimPrefix(namespace+"/"+name, "/"), retryRules{lagging: (*Error).lateRights})
+	object, err := col.get(ctx, strings.TrimPrefix(namespace+"/"+name, "/"), rest.Rules{Lagging: (*Error).LateRights})
 	switch {
-	case errors.Is(err, ErrGone), AsError(err).notFound():
+	case errors.Is(err, ErrGone), AsError(err).NotFound():
 		return nil, nil
 	case err != nil:
 		return nil, err

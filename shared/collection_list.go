@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
@@ -46,7 +48,7 @@ func (col Collection) Find(ctx context.Context, filter url.Values) (Object, erro
 	for _, object := range objects {
 		ids = append(ids, col.ID(object))
 	}
-	return nil, fmt.Errorf("found %d objects with %s, where one was expected: %s", len(ids), strings.Join(terms, " and "), excerpt(strings.Join(ids, ", ")))
+	return nil, fmt.Errorf("found %d objects with %s, where one was expected: %s", len(ids), strings.Join(terms, " and "), rest.Excerpt(strings.Join(ids, ", ")))
 }
 
 func (col Collection) list(ctx context.Context, filter url.Values) ([]Object, error) {
@@ -58,17 +60,17 @@ func (col Collection) list(ctx context.Context, filter url.Values) ([]Object, er
 	// A v3 list starts over when its marker has been deleted, so pages can repeat.
 	found := map[string]Object{}
 	for page := 1; page <= maxPages; page++ {
-		got, err := col.call(ctx, request{method: http.MethodGet, path: col.path, query: query, expect: isCollection}, retryRules{})
+		got, err := col.call(ctx, rest.Request{Method: http.MethodGet, Path: col.path, Query: query, Expect: isCollection}, rest.Rules{})
 		if err != nil {
 			return nil, err
 		}
-		for _, object := range got.object.Objects("data") {
+		for _, object := range got.Object.Objects("data") {
 			// Rancher ignores a filter that it does not know.
 			if matches(object, filter) {
 				found[object.String("id")] = object
 			}
 		}
-		if !col.nextPage(got.object, page, query) {
+		if !col.nextPage(got.Object, page, query) {
 			return slices.SortedFunc(maps.Values(found), func(a, b Object) int { return strings.Compare(a.String("id"), b.String("id")) }), nil
 		}
 	}

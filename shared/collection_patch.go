@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // The v3 API has no version check and replaces a map whole, so of two updates at once, one can undo the other.
@@ -60,7 +62,7 @@ func (col Collection) patch(ctx context.Context, id string, current, wanted Obje
 		return current, nil
 	}
 	v1, _ := col.inV1()
-	_, err := col.clients.send(ctx, request{method: http.MethodPatch, path: v1.objectPath(v1ID(id)), body: body, expect: v1.is(v1ID(id))})
+	_, err := col.clients.send(ctx, rest.Request{Method: http.MethodPatch, Path: v1.objectPath(v1ID(id)), Body: body, Expect: v1.is(v1ID(id))})
 	if e := AsError(err); e.Refused(http.StatusForbidden) || e.UnknownType() {
 		return current, nil
 	}

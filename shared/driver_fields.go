@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // DriverFields is the fields that a node driver takes in a machine config or in a credential.
@@ -32,8 +34,8 @@ func (c *Clients) KnownFields(ctx context.Context, driver string, schema DriverS
 	return DriverFields{driver, object.Object("resourceFields")}
 }
 
-func (s DriverSchema) request(driver string) request {
-	return request{method: http.MethodGet, path: Path("v3", "schemas", driver+string(s)), expect: hasID}
+func (s DriverSchema) request(driver string) rest.Request {
+	return rest.Request{Method: http.MethodGet, Path: rest.Path("v3", "schemas", driver+string(s)), Expect: hasID}
 }
 
 // ActivateNodeDriver switches a node driver on by its name, and waits until it is installed.
@@ -57,14 +59,14 @@ func (c *Clients) CredentialFields(ctx context.Context, driver string) (DriverFi
 
 func (c *Clients) driverFields(ctx context.Context, driver string, schema DriverSchema, advice string) (DriverFields, error) {
 	// The schema trails the driver's installation.
-	got, err := c.call(ctx, schema.request(driver), retryRules{lagging: (*Error).notFound})
+	got, err := c.call(ctx, schema.request(driver), rest.Rules{Lagging: (*Error).NotFound})
 	switch {
-	case AsError(err).notFound():
+	case AsError(err).NotFound():
 		return DriverFields{}, fmt.Errorf("this Rancher has no active node driver %q with such fields. Check the name; %s: %w", driver, advice, err)
 	case err != nil:
 		return DriverFields{}, fmt.Errorf("reading the fields of the node driver %q: %w", driver, err)
 	}
-	return DriverFields{driver, got.object.Object("resourceFields")}, nil
+	return DriverFields{driver, got.Object.Object("resourceFields")}, nil
 }
 
 // Names returns the fields' names, sorted.

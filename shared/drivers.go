@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // Drivers is the node drivers or the cluster drivers.
@@ -46,10 +48,10 @@ func (s Drivers) Update(ctx context.Context, id string, change func(Object) erro
 // settled wants the state that was asked for, and of a download, that it is of the present URL.
 func (s Drivers) settled(driver Object) verdict {
 	if !driver.Bool("active") {
-		return driver.stateVerdict(driver.State() == "inactive")
+		return stateVerdict(driver, driver.State() == "inactive")
 	}
 	current := driver.Bool(s.builtin) || driver.String(s.appliedURL) == driver.String("url")
-	return driver.stateVerdict(driver.State() == "active" && current)
+	return stateVerdict(driver, driver.State() == "active" && current)
 }
 
 // Delete implements Store. A driver that ships with Rancher is left as it is.
@@ -65,8 +67,8 @@ func (s Drivers) Delete(ctx context.Context, id string) error {
 
 // named reads a driver by its name, which is also the id of one that ships with Rancher.
 func (s Drivers) named(ctx context.Context, name string) (Object, error) {
-	driver, err := s.get(ctx, name, retryRules{})
-	if AsError(err).notFound() {
+	driver, err := s.get(ctx, name, rest.Rules{})
+	if AsError(err).NotFound() {
 		if all, listErr := s.list(ctx, url.Values{"name": {name}}); len(all) > 0 || listErr != nil {
 			return append(all, nil)[0], listErr
 		}
@@ -101,7 +103,7 @@ func (s Drivers) activate(ctx context.Context, name string) error {
 		err = s.action(ctx, id, "activate", nil)
 	}
 	if err == nil {
-		_, err = s.watch(ctx, id, driver, func(driver Object) verdict { return driver.stateVerdict(driver.State() == "active") })
+		_, err = s.watch(ctx, id, driver, func(driver Object) verdict { return stateVerdict(driver, driver.State() == "active") })
 	}
 	if e := AsError(err); err == nil || e.Refused(http.StatusForbidden) || e.Refused(http.StatusNotFound) || e.Code == "InvalidAction" {
 		return nil

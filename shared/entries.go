@@ -18,13 +18,3 @@ func ChangedEntries(held, prior, planned Object) Object {
 	}
 	return entries
 }
-
-// Recovered is a secret that Rancher leaves out of an object, and that its store has read some other way.
-// A write that does not change it leaves it be, where it would otherwise send the state's copy.
-type Recovered string
-
-// IsRecovered reports whether the value at a path is Recovered.
-func (o Object) IsRecovered(path string) bool {
-	_, recovered := o.Get(path).(Recovered)
-	return recovered
-}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // restartLag bounds the wait for a restart to begin. Rancher exits about three seconds after the change, and
@@ -27,7 +29,7 @@ func (s FeatureStore) Create(ctx context.Context, body Object) (Object, error) {
 		}
 		return nil
 	})
-	if feature == nil && AsError(err).notFound() {
+	if feature == nil && AsError(err).NotFound() {
 		return nil, fmt.Errorf("this Rancher has no feature %q, and features cannot be added: %w", body.String("name"), err)
 	}
 	return feature, err
@@ -41,7 +43,7 @@ func (s FeatureStore) Update(ctx context.Context, id string, change func(Object)
 		return nil, err
 	}
 	defer unlock()
-	current, err := s.get(ctx, id, retryRules{})
+	current, err := s.get(ctx, id, rest.Rules{})
 	if err != nil {
 		return nil, err
 	}
@@ -61,11 +63,11 @@ func (s FeatureStore) Update(ctx context.Context, id string, change func(Object)
 	// The value is written even if it reads the same, since it may only be the default, which an upgrade can change.
 	body := s.changedFields(current, wanted)
 	body["value"] = value
-	got, err := s.call(ctx, request{method: http.MethodPut, path: s.objectPath(id), body: body, expect: s.is(id)}, retryRules{pending: serverDown})
+	got, err := s.call(ctx, rest.Request{Method: http.MethodPut, Path: s.objectPath(id), Body: body, Expect: s.is(id)}, rest.Rules{Pending: serverDown})
 	if err != nil {
 		return nil, err
 	}
-	feature := got.object
+	feature := got.Object
 	switch {
 	case feature.Bool("value") != value:
 		err = fmt.Errorf("the feature %q still reads %t, since Rancher did not take the value: some features can be turned on only in Rancher Prime", id, !value)
@@ -83,7 +85,7 @@ func serverDown(e *Error) bool {
 func (s FeatureStore) awaitRestart(ctx context.Context, id string) error {
 	until := func(up bool) func(context.Context) (bool, string, error) {
 		return func(ctx context.Context) (bool, string, error) {
-			if _, err := s.clients.send(ctx, request{method: http.MethodGet, path: s.objectPath(id), expect: s.is(id)}); err != nil {
+			if _, err := s.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: s.objectPath(id), Expect: s.is(id)}); err != nil {
 				return !up, err.Error(), ctx.Err()
 			}
 			return up, "it answers", nil

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
@@ -75,10 +77,10 @@ func (a Apps) awaitIdle(ctx context.Context, id string) (app Object, err error) 
 
 // start sends an action once, and returns its operation's id. When the answer is
 // lost it looks for Helm at work on the release, or else for the work done; the id is then empty.
-func (a Apps) start(ctx context.Context, r request, id string, done func(app Object) bool) (string, error) {
+func (a Apps) start(ctx context.Context, r rest.Request, id string, done func(app Object) bool) (string, error) {
 	namespace, name, _ := strings.Cut(strings.TrimPrefix(id, a.col.idPrefix), "/")
 	find := func(ctx context.Context) (Object, error) {
-		operations, err := a.operations().list(ctx, url.Values{"metadata.namespace": {namespace}, "status.action": {r.query.Get("action")}})
+		operations, err := a.operations().list(ctx, url.Values{"metadata.namespace": {namespace}, "status.action": {r.Query.Get("action")}})
 		if err != nil && !AsError(err).UnknownType() {
 			return nil, err
 		}
@@ -93,7 +95,7 @@ func (a Apps) start(ctx context.Context, r request, id string, done func(app Obj
 		err = a.col.clients.Wait(WithPatience(ctx, appLag), fmt.Sprintf("app %q to show Helm's work", id), func(ctx context.Context) (bool, string, error) {
 			app, err := a.current(ctx, id)
 			finished = err == nil && done(app)
-			return finished || len(operations) == 0, app.progress(), err
+			return finished || len(operations) == 0, app.Progress(), err
 		})
 		if !finished {
 			if errors.Is(err, ErrTimeout) {
@@ -103,8 +105,8 @@ func (a Apps) start(ctx context.Context, r request, id string, done func(app Obj
 		}
 		return Object{}, nil
 	}
-	r.expect = func(o Object) bool { return o.String("operationName") != "" }
-	output, err := a.col.clients.callOnce(ctx, r, a.col.rules(ctx, retryRules{lagging: (*Error).lateRights}), find)
+	r.Expect = func(o Object) bool { return o.String("operationName") != "" }
+	output, err := a.col.clients.callOnce(ctx, r, a.col.rules(ctx, rest.Rules{Lagging: (*Error).LateRights}), find)
 	if err != nil || len(output) == 0 {
 		return "", err
 	}
@@ -116,7 +118,7 @@ func (a Apps) awaitOperation(ctx context.Context, id string) (operation Object, 
 	if id == "" {
 		return nil, nil
 	}
-	late := retryRules{lagging: func(e *Error) bool { return e.lateRights() || e.notFound() || e.UnknownType() }}
+	late := rest.Rules{Lagging: func(e *Error) bool { return e.LateRights() || e.NotFound() || e.UnknownType() }}
 	err = a.col.clients.Wait(ctx, fmt.Sprintf("Helm operation %q", id), func(ctx context.Context) (bool, string, error) {
 		fresh, err := a.operations().get(ctx, id, late)
 		if err != nil {
@@ -125,7 +127,7 @@ func (a Apps) awaitOperation(ctx context.Context, id string) (operation Object, 
 		operation = fresh
 		// An operation with no status yet reads as active.
 		ended := !operation.Bool("metadata.state.transitioning") && operation.Object("status") != nil
-		return ended, operation.progress(), nil
+		return ended, operation.Progress(), nil
 	})
 	if err == nil && operation.Bool("metadata.state.error") {
 		err = fmt.Errorf("the Helm operation %q failed (%s)", id, operation.String("metadata.state.message"))
@@ -139,11 +141,11 @@ func (a Apps) awaitOperation(ctx context.Context, id string) (operation Object, 
 func (a Apps) log(ctx context.Context, id string) string {
 	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
-	got, err := a.col.clients.send(ctx, request{method: http.MethodGet, path: a.operations().objectPath(id) + "/logs", text: true, stream: true})
-	if err != nil || strings.TrimSpace(string(got.body)) == "" {
+	got, err := a.col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: a.operations().objectPath(id) + "/logs", Text: true, Stream: true})
+	if err != nil || strings.TrimSpace(string(got.Body)) == "" {
 		return "Rancher has no log of it: see the helm-operation pod in the cluster's cattle-system namespace"
 	}
-	text := strings.TrimSpace(Redact(ctx, string(got.body)))
+	text := strings.TrimSpace(Redact(ctx, string(got.Body)))
 	if len(text) > logLength {
 		text = "..." + strings.ToValidUTF8(text[len(text)-logLength:], "")
 	}

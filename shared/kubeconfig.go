@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"sigs.k8s.io/yaml"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // unattendedTTL is the longest default life of a token that nothing may be left to revoke.
@@ -36,7 +38,7 @@ type KubeconfigTerms struct {
 // NewKubeconfig mints a kubeconfig with a token, which the caller must hand to RevokeKubeconfigToken even beside an error.
 func (s Clusters) NewKubeconfig(ctx context.Context, id string, terms KubeconfigTerms) (Kubeconfig, error) {
 	file, err := s.MintKubeconfig(ctx, id, terms)
-	if AsError(err).notFound() {
+	if AsError(err).NotFound() {
 		return Kubeconfig{}, fmt.Errorf("there is no cluster %q (give its id, not its name): %w", id, err)
 	} else if err != nil {
 		return Kubeconfig{}, err
@@ -80,7 +82,7 @@ func (s Clusters) MintKubeconfig(ctx context.Context, id string, terms Kubeconfi
 			return file, nil
 		}
 	}
-	cleanup, cancel := outliving(ctx, interruptGrace/3)
+	cleanup, cancel := rest.Outliving(ctx, rest.InterruptGrace/3)
 	defer cancel()
 	if leftover := stillLive(TokenID(generated), minter.Tokens().Delete(cleanup, TokenID(generated))); leftover != nil {
 		Warn(ctx, "A kubeconfig token is left over", "Nobody has its secret, and %v.", leftover)
@@ -116,15 +118,15 @@ func mintKubeconfigToken(ctx context.Context, minter *Clients, id, generated str
 // Only while Rancher itself is down are the tries more than a few.
 func (s Clusters) generateKubeconfig(ctx context.Context, id string) (string, error) {
 	r := s.actionRequest(id, "generateKubeconfig", nil)
-	r.expect = func(answer Object) bool { return answer.String("config") != "" }
+	r.Expect = func(answer Object) bool { return answer.String("config") != "" }
 	tries := 0
-	rules := retryRules{lagging: (*Error).lateRights, review: func(err error) error {
+	rules := rest.Rules{Lagging: (*Error).LateRights, Review: func(err error) error {
 		e := AsError(err)
-		if notSent(err) || !e.stamped && (e.Status == http.StatusBadGateway || e.Status == http.StatusServiceUnavailable) {
+		if rest.NotSent(err) || !e.Stamped && (e.Status == http.StatusBadGateway || e.Status == http.StatusServiceUnavailable) {
 			return err
 		}
-		if tries++; tries >= serverErrorTries {
-			return finalError{err}
+		if tries++; tries >= rest.ServerErrorTries {
+			return rest.Final{Err: err}
 		}
 		return err
 	}}
@@ -176,7 +178,7 @@ func (k kubeconfigFile) clusterID() string {
 
 // awaitsEndpoint reports whether a kubeconfig would still lack the cluster's authorized endpoint.
 func awaitsEndpoint(cluster Object) bool {
-	return cluster.Bool("localClusterAuthEndpoint.enabled") && !cluster.holds("Connected")
+	return cluster.Bool("localClusterAuthEndpoint.enabled") && !cluster.Holds("Connected")
 }
 
 // GivesKubeconfig reports whether a kubeconfig that is minted now is of use.
@@ -195,7 +197,7 @@ func (s Clusters) KubeconfigWorks(ctx context.Context, id, file string) bool {
 		return parsed.signsIn()
 	}
 	e := s.tryToken(ctx, id, parsed.token())
-	if e.Refused(http.StatusForbidden) && sleep(ctx, secondOpinion) == nil {
+	if e.Refused(http.StatusForbidden) && rest.Sleep(ctx, secondOpinion) == nil {
 		e = s.tryToken(ctx, id, parsed.token())
 	}
 	return !e.Refused(http.StatusUnauthorized) && !e.Refused(http.StatusForbidden)
@@ -203,6 +205,6 @@ func (s Clusters) KubeconfigWorks(ctx context.Context, id, file string) bool {
 
 // tryToken works whoever minted the token, and for one scoped to the cluster, where reading the token would not.
 func (s Clusters) tryToken(ctx context.Context, id, token string) *Error {
-	_, err := s.clients.As(token, "kube_config").send(ctx, request{method: http.MethodGet, path: s.objectPath(id)})
+	_, err := s.clients.As(token, "kube_config").send(ctx, rest.Request{Method: http.MethodGet, Path: s.objectPath(id)})
 	return AsError(err)
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // RevokeKubeconfig deletes the token of a kubeconfig that a state holds. One that this provider
@@ -31,7 +33,7 @@ var errOutOfReach = errors.New("the provider's credential may not delete it, as 
 
 // RevokeKubeconfigToken deletes a kubeconfig's token, whoever minted it, even after Ctrl-C.
 func (s Clusters) RevokeKubeconfigToken(ctx context.Context, clusterID, token string) error {
-	ctx, cancel := outliving(ctx, interruptGrace)
+	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace)
 	defer cancel()
 	return stillLive(TokenID(token), s.revoke(ctx, clusterID, token))
 }
@@ -65,7 +67,7 @@ func (s Clusters) revoke(ctx context.Context, clusterID, token string) error {
 
 // revokeAsScoped is for a provider whose own token is scoped to the cluster. It goes the way of MintKubeconfig.
 func (s Clusters) revokeAsScoped(ctx context.Context, clusterID, id string) error {
-	if cluster, err := s.get(ctx, clusterID, retryRules{}); err != nil {
+	if cluster, err := s.get(ctx, clusterID, rest.Rules{}); err != nil {
 		return err
 	} else if cluster.Bool("localClusterAuthEndpoint.enabled") {
 		return errOutOfReach

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // parallelLogins is low because each login costs the server about 0.4 s of
@@ -79,7 +81,7 @@ func (c *Clients) withSession(ctx context.Context, account Account, work func(us
 	}
 	if current.err == nil {
 		// The next of a batch of tokens is usually a moment behind.
-		_ = sleep(ctx, sessionLinger)
+		_ = rest.Sleep(ctx, sessionLinger)
 	}
 	if s.logins.leave(account, current, true) && current.err == nil {
 		leftover = c.EndSession(ctx, current.token)
@@ -128,22 +130,22 @@ func (c *Clients) login(ctx context.Context, account Account) (token string, err
 	// The description is the marker of the sessions whose answers were lost.
 	description := "Terraform session " + randomMarker()
 	body := Object{"type": account.loginType(), "username": account.Username, "password": account.Password, "description": description}
-	r := request{method: http.MethodPost, path: "/v1-public/login", body: body, expect: hasToken}
+	r := rest.Request{Method: http.MethodPost, Path: "/v1-public/login", Body: body, Expect: hasToken}
 	lost := false
 	noteLoss := func(context.Context) (Object, error) {
 		lost = true
 		return nil, nil
 	}
 	ctx = WithSecrets(ctx, account.Password)
-	answer, err := c.withoutCredential().callOnce(ctx, r, retryRules{}, noteLoss)
+	answer, err := c.withoutCredential().callOnce(ctx, r, rest.Rules{}, noteLoss)
 	if AsError(err).Status == http.StatusNotFound {
 		// Rancher 2.12 has only the older endpoint.
-		r.path, r.query = Path("v3-public", account.loginType()+"s", LoginProvider(account.Provider)), url.Values{"action": {"login"}}
-		answer, err = c.withoutCredential().callOnce(ctx, r, retryRules{}, noteLoss)
+		r.Path, r.Query = rest.Path("v3-public", account.loginType()+"s", LoginProvider(account.Provider)), url.Values{"action": {"login"}}
+		answer, err = c.withoutCredential().callOnce(ctx, r, rest.Rules{}, noteLoss)
 	}
 	if status := AsError(err).Status; status >= http.StatusOK && status < http.StatusMultipleChoices {
 		// A page may have replaced the answer, and only a login can end the session behind it.
-		answer, err = c.withoutCredential().callOnce(ctx, r, retryRules{}, noteLoss)
+		answer, err = c.withoutCredential().callOnce(ctx, r, rest.Rules{}, noteLoss)
 	}
 	switch {
 	case err != nil && lost && !AsError(err).Refused(http.StatusUnauthorized):

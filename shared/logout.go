@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // EndSession logs a session out, even after Ctrl-C. It returns "" once the
@@ -13,10 +15,10 @@ func (c *Clients) EndSession(ctx context.Context, token string) (leftover string
 	if token == "" {
 		return ""
 	}
-	ending, cancel := outliving(ctx, interruptGrace/4)
+	ending, cancel := rest.Outliving(ctx, rest.InterruptGrace/4)
 	defer cancel()
 	// Whoever waits for this is done, and the next run tries again.
-	ending, stop := context.WithTimeout(ending, cacheLag)
+	ending, stop := context.WithTimeout(ending, rest.CacheLag)
 	defer stop()
 	err := c.As(token, "the login").logOut(ending)
 	if err == nil || AsError(err).Refused(http.StatusUnauthorized) {
@@ -28,15 +30,15 @@ func (c *Clients) EndSession(ctx context.Context, token string) (leftover string
 
 // logOut ends the caller's own session. A 401 means that it is over.
 func (c *Clients) logOut(ctx context.Context) error {
-	send := func(r request) error {
-		r.within = cacheLag / 2
+	send := func(r rest.Request) error {
+		r.Within = rest.CacheLag / 2
 		_, err := c.fetch(ctx, r)
 		return err
 	}
-	logout := request{method: http.MethodPost, path: "/v1/logout"}
+	logout := rest.Request{Method: http.MethodPost, Path: "/v1/logout"}
 	id := TokenID(c.token().Token)
 	if !isExtToken(id) {
-		err := send(request{method: http.MethodPost, path: "/v3/tokens", query: url.Values{"action": {"logout"}}})
+		err := send(rest.Request{Method: http.MethodPost, Path: "/v3/tokens", Query: url.Values{"action": {"logout"}}})
 		if noSuchEndpoint(err) {
 			return send(logout)
 		}

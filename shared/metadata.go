@@ -1,7 +1,6 @@
 package shared
 
 import (
-	"maps"
 	"strings"
 )
 
@@ -35,24 +34,4 @@ func OnlyServerKeys(keys map[string]string) bool {
 		}
 	}
 	return true
-}
-
-// ChangeKeys applies the difference between two maps to the one at a path.
-// Keys that the server has gained since prior was read survive.
-func (o Object) ChangeKeys(path string, prior, planned map[string]string) {
-	if maps.Equal(prior, planned) {
-		return
-	}
-	keys := o.StringMap(path)
-	for key := range prior {
-		if _, kept := planned[key]; !kept {
-			delete(keys, key)
-		}
-	}
-	for key, value := range planned {
-		if old, had := prior[key]; !had || old != value {
-			keys[key] = value
-		}
-	}
-	o.Set(path, keys)
 }

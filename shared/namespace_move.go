@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // The keys under which Kubernetes holds a namespace's project and quota.
@@ -24,11 +26,11 @@ func (n Namespaces) moveHere(ctx context.Context, namespace Object) error {
 // takeIn moves a namespace to the store's project, or out of any.
 func (n Namespaces) takeIn(ctx context.Context, namespace Object) error {
 	id, limited := n.ID(namespace), false
-	rules := n.rules(ctx, retryRules{})
-	review := rules.review
-	rules.review = func(err error) error {
+	rules := n.rules(ctx, rest.Rules{})
+	review := rules.Review
+	rules.Review = func(err error) error {
 		if limited = strings.Contains(AsError(err).Message, "has resource quota set"); limited {
-			return finalError{err}
+			return rest.Final{Err: err}
 		}
 		return review(err)
 	}
@@ -45,7 +47,7 @@ func (n Namespaces) takeIn(ctx context.Context, namespace Object) error {
 // takeInWithQuota edits the namespace's annotations, as Rancher's dashboard does: the action refuses a project with a quota.
 func (n Namespaces) takeInWithQuota(ctx context.Context, namespace Object) error {
 	id, share := n.ID(namespace), n.quota
-	project, err := n.clients.Projects().get(ctx, n.project, retryRules{lagging: (*Error).lateRights})
+	project, err := n.clients.Projects().get(ctx, n.project, rest.Rules{Lagging: (*Error).LateRights})
 	switch {
 	case AsError(err).Refused(http.StatusUnauthorized):
 		// A token that is scoped to the cluster reads no project, so Rancher's controller has the only word.
@@ -84,8 +86,8 @@ func (n Namespaces) takeInWithQuota(ctx context.Context, namespace Object) error
 
 // awaitVerdict waits a little for Rancher's controller to judge the quota of a namespace that has come to a project.
 func (n Namespaces) awaitVerdict(ctx context.Context, id string) error {
-	err := n.clients.Wait(WithPatience(ctx, cacheLag), fmt.Sprintf("the quota of namespace %q", id), func(ctx context.Context) (bool, string, error) {
-		namespace, err := n.get(ctx, id, retryRules{lagging: (*Error).lateRights})
+	err := n.clients.Wait(WithPatience(ctx, rest.CacheLag), fmt.Sprintf("the quota of namespace %q", id), func(ctx context.Context) (bool, string, error) {
+		namespace, err := n.get(ctx, id, rest.Rules{Lagging: (*Error).LateRights})
 		status, _ := namespaceCondition(namespace, "ResourceQuotaValidated")
 		return status == "True" || status == "False", status, err
 	})

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // roomWait is how long a namespace waits for room in its project's quota while no other gives any up.
@@ -20,7 +22,7 @@ var errNoRoom = errors.New("exceeds projectLimit")
 // whenThereIsRoom runs a write that takes a share of the project's quota. Namespaces that Rancher admits together
 // can overrun it, and then all get a quota of zero, so they take turns. One that does not fit lets the others go first.
 func (n Namespaces) whenThereIsRoom(ctx context.Context, write func() (Object, error)) (Object, error) {
-	started, pauses, patience := time.Now(), newBackOff(), n.clients.patience(ctx)
+	started, pauses, patience := time.Now(), rest.NewBackOff(), n.clients.patience(ctx)
 	var excess string
 	var since time.Time
 	for {
@@ -37,7 +39,7 @@ func (n Namespaces) whenThereIsRoom(ctx context.Context, write func() (Object, e
 			excess, since = err.Error(), time.Now()
 		}
 		pause := pauses.NextBackOff()
-		if time.Since(since)+pause > roomWait || time.Since(started)+pause > patience || sleep(ctx, pause) != nil {
+		if time.Since(since)+pause > roomWait || time.Since(started)+pause > patience || rest.Sleep(ctx, pause) != nil {
 			return nil, fmt.Errorf("the quota of project %q had no room for this namespace's within %s. Lower resource_quota, or raise the project's project_limit. "+
 				"If this run lowers another namespace's later, apply again: %w", n.project, time.Since(started).Round(time.Second), err)
 		}
@@ -97,7 +99,7 @@ func QuotaFailure(namespace Object) error {
 
 // awaitValidQuota gives Rancher's controller the time to take back a failure.
 func (n Namespaces) awaitValidQuota(ctx context.Context, namespace Object) (Object, error) {
-	ctx = WithPatience(ctx, min(cacheLag, n.clients.patience(ctx)))
+	ctx = WithPatience(ctx, min(rest.CacheLag, n.clients.patience(ctx)))
 	namespace, err := n.await(ctx, namespace, func(o Object) (bool, error) { return QuotaFailure(o) == nil, nil })
 	if errors.Is(err, ErrTimeout) {
 		err = QuotaFailure(namespace)

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
@@ -54,11 +56,11 @@ func (n Namespaces) kubernetes() Collection {
 // probe asks whether a namespace that this user may not read exists. A dry run of its creation
 // stores nothing, is open to any project's members, and passes only when the name is free.
 func (n Namespaces) probe(ctx context.Context, name string) error {
-	_, err := n.call(ctx, request{
-		method: http.MethodPost, path: Path("k8s", "clusters", n.cluster, "api", "v1", "namespaces"), query: url.Values{"dryRun": {"All"}},
-		body:   Object{"apiVersion": "v1", "kind": "Namespace", "metadata": Object{"name": name}},
-		expect: func(o Object) bool { return o.String("metadata.name") == name },
-	}, retryRules{})
+	_, err := n.call(ctx, rest.Request{
+		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", n.cluster, "api", "v1", "namespaces"), Query: url.Values{"dryRun": {"All"}},
+		Body:   Object{"apiVersion": "v1", "kind": "Namespace", "metadata": Object{"name": name}},
+		Expect: func(o Object) bool { return o.String("metadata.name") == name },
+	}, rest.Rules{})
 	switch e := AsError(err); {
 	case err == nil, e.Refused(http.StatusConflict) && strings.Contains(e.Message, "object is being deleted"):
 		return ErrGone
@@ -118,7 +120,7 @@ func (n Namespaces) Create(ctx context.Context, body Object) (Object, error) {
 		if status == "True" {
 			n.clients.noteQuota(n.project, namespace.Object("resourceQuota.limit") != nil)
 		}
-		return status == "True" || time.Since(activeSince) > cacheLag, nil
+		return status == "True" || time.Since(activeSince) > rest.CacheLag, nil
 	}
 	return n.whenThereIsRoom(ctx, func() (Object, error) { return n.Collection.Create(ctx, body) })
 }
@@ -190,7 +192,7 @@ func (n Namespaces) InheritedLimit(ctx context.Context, namespace Object) (Objec
 	if projectID == "" {
 		return Object{}, nil
 	}
-	project, err := n.clients.Projects().get(ctx, projectID, retryRules{})
+	project, err := n.clients.Projects().get(ctx, projectID, rest.Rules{})
 	limit := withoutBlanks(namespace.Object(containerLimit))
 	maps.DeleteFunc(limit, func(key string, value any) bool { return project.Object(containerLimit)[key] != value })
 	return limit, err

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // nativeCollection is a cluster-wide type of the Kubernetes API under Rancher itself. That API has what
@@ -17,7 +19,7 @@ type nativeCollection struct {
 }
 
 func (c *Clients) native(group, version, plural string) nativeCollection {
-	return nativeCollection{c, Path("apis", group, version, plural)}
+	return nativeCollection{c, rest.Path("apis", group, version, plural)}
 }
 
 // do sends a request about one object, and may repeat it.
@@ -25,22 +27,22 @@ func (col nativeCollection) do(ctx context.Context, method, name string, body Ob
 	return col.clients.fetch(ctx, col.request(method, name, body))
 }
 
-func (col nativeCollection) request(method, name string, body Object) request {
-	return request{method: method, path: col.path + Path(name), body: body, expect: func(o Object) bool {
+func (col nativeCollection) request(method, name string, body Object) rest.Request {
+	return rest.Request{Method: method, Path: col.path + rest.Path(name), Body: body, Expect: func(o Object) bool {
 		return o.String("metadata.name") == name || method == http.MethodDelete && o.String("status") == "Success"
 	}}
 }
 
 // edit is read, change, write back, starting over when somebody else wrote in between. It reports whether it had to write.
 func (col nativeCollection) edit(ctx context.Context, name string, change func(Object) error) (wrote bool, err error) {
-	err = col.clients.retry(ctx, retryRules{}, func() error {
+	err = col.clients.retry(ctx, rest.Rules{}, func() error {
 		current, err := col.do(ctx, http.MethodGet, name, nil)
 		if err != nil {
-			return finalError{err}
+			return rest.Final{Err: err}
 		}
 		wanted := current.Clone()
 		if err := change(wanted); err != nil {
-			return finalError{err}
+			return rest.Final{Err: err}
 		}
 		if SameJSON(current, wanted) {
 			return nil
@@ -60,7 +62,7 @@ func (col nativeCollection) list(ctx context.Context, filter url.Values) (object
 		return has
 	}
 	for range maxPages {
-		page, err := col.clients.fetch(ctx, request{method: http.MethodGet, path: col.path, query: query, expect: isList})
+		page, err := col.clients.fetch(ctx, rest.Request{Method: http.MethodGet, Path: col.path, Query: query, Expect: isList})
 		if err != nil {
 			return nil, err
 		}
@@ -75,10 +77,10 @@ func (col nativeCollection) list(ctx context.Context, filter url.Values) (object
 // may asks whether the caller may use a verb on all of a Kubernetes resource. Being refused the question is a no.
 func (c *Clients) may(ctx context.Context, verb, group, resource string) (bool, error) {
 	const kind = "SelfSubjectAccessReview"
-	answer, err := c.fetch(ctx, request{
-		method: http.MethodPost, path: c.native("authorization.k8s.io", "v1", "selfsubjectaccessreviews").path,
-		body:   Object{"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": Object{"resourceAttributes": Object{"verb": verb, "group": group, "resource": resource}}},
-		expect: func(o Object) bool { return o.String("kind") == kind },
+	answer, err := c.fetch(ctx, rest.Request{
+		Method: http.MethodPost, Path: c.native("authorization.k8s.io", "v1", "selfsubjectaccessreviews").path,
+		Body:   Object{"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": Object{"resourceAttributes": Object{"verb": verb, "group": group, "resource": resource}}},
+		Expect: func(o Object) bool { return o.String("kind") == kind },
 	})
 	if outOfReach(err) {
 		return false, nil

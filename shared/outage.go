@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // clusterAwayError is the failure of a request into a downstream cluster that Rancher cannot reach.
@@ -14,7 +16,7 @@ type clusterAwayError struct{ error }
 func (e clusterAwayError) Unwrap() error { return e.error }
 
 // outageGap is several pauses: a cluster that has not been asked for so long may have been back.
-const outageGap = 4 * longestPause
+const outageGap = 4 * rest.LongestPause
 
 // outages times each downstream cluster's absence once for all calls. If each call had its own
 // time, the resources of one dead cluster would fill Terraform's few parallel slots again and again.
@@ -64,18 +66,18 @@ func (col Collection) outages() *outages {
 // patienceWithCluster is short in a refresh, which has the state to fall back on.
 func (col Collection) patienceWithCluster(ctx context.Context) time.Duration {
 	if readingOf(ctx) == refreshing {
-		return min(cacheLag, col.clients.patience(ctx))
+		return min(rest.CacheLag, col.clients.patience(ctx))
 	}
 	return col.clients.patience(ctx)
 }
 
 // unlessLongAway ends the retries of a request into a downstream cluster that has used up the caller's patience.
 func (col Collection) unlessLongAway(ctx context.Context, err error) error {
-	if col.outages() == nil || !AsError(err).clusterAway() {
+	if col.outages() == nil || !AsError(err).ClusterAway() {
 		return err
 	}
-	if away := col.outages().note(col.cluster, AsError(err).sent); away >= col.patienceWithCluster(ctx) {
-		return finalError{clusterAwayError{fmt.Errorf("%w (cluster %q has been away for %s)", err, col.cluster, away.Round(firstPause))}}
+	if away := col.outages().note(col.cluster, AsError(err).Sent); away >= col.patienceWithCluster(ctx) {
+		return rest.Final{Err: clusterAwayError{fmt.Errorf("%w (cluster %q has been away for %s)", err, col.cluster, away.Round(rest.FirstPause))}}
 	}
 	return clusterAwayError{err}
 }
@@ -118,7 +120,7 @@ func (col Collection) unreachable(ctx context.Context, asked time.Time) error {
 		return err
 	case cluster.Condition("Connected").String("status") == "False":
 		away := col.outages().note(col.cluster, asked)
-		return finalError{clusterAwayError{fmt.Errorf("lost connection to cluster %q, which has been away for %s", col.cluster, away.Round(firstPause))}}
+		return rest.Final{Err: clusterAwayError{fmt.Errorf("lost connection to cluster %q, which has been away for %s", col.cluster, away.Round(rest.FirstPause))}}
 	}
 	return nil
 }

@@ -6,6 +6,15 @@ import (
 	"strings"
 )
 
+var (
+	// ErrGone marks an object that Rancher itself says no longer exists. It is
+	// the only error that takes an object out of the state.
+	ErrGone = errors.New("the object does not exist")
+	// ErrHidden marks an object that the caller may not read, and that may or
+	// may not exist. It stays in the state.
+	ErrHidden = errors.New("the object is hidden from this user")
+)
+
 // reading is why a resource is read.
 type reading int
 

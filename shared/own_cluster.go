@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // From the moment that a cluster's removal begins, Rancher carries out the v3 requests for that cluster's
@@ -28,16 +30,16 @@ func reroutableCluster(path string) string {
 
 // sendToOwnCluster looks at the cluster before each attempt at a write, and after each read.
 // A removal cannot be undone, so a cluster that stands after a read stood during it.
-func (c *Clients) sendToOwnCluster(ctx context.Context, cluster string, r request) (*reply, error) {
-	r.guarded = true
-	if r.method != http.MethodGet {
+func (c *Clients) sendToOwnCluster(ctx context.Context, cluster string, r rest.Request) (*rest.Reply, error) {
+	r.Guarded = true
+	if r.Method != http.MethodGet {
 		if err := c.requireStanding(ctx, cluster); err != nil {
 			return nil, err
 		}
 		return c.send(ctx, r)
 	}
 	got, err := c.send(ctx, r)
-	if e := AsError(err); err == nil || e.notFound() || e.Refused(http.StatusForbidden) {
+	if e := AsError(err); err == nil || e.NotFound() || e.Refused(http.StatusForbidden) {
 		if err := c.requireStanding(ctx, cluster); err != nil {
 			return nil, err
 		}
@@ -52,7 +54,7 @@ func (c *Clients) requireStanding(ctx context.Context, id string) error {
 	case err != nil:
 		return err
 	case cluster.String("removed") != "" || cluster.State() == "removing":
-		return finalError{clusterAwayError{fmt.Errorf("cluster %q %w, and Rancher would answer from the cluster \"local\" in its place", id, ErrClusterRemoving)}}
+		return rest.Final{Err: clusterAwayError{fmt.Errorf("cluster %q %w, and Rancher would answer from the cluster \"local\" in its place", id, ErrClusterRemoving)}}
 	}
 	return nil
 }
@@ -64,8 +66,8 @@ func (col Collection) deleteInOwnCluster(ctx context.Context, id string) error {
 		return col.Delete(ctx, id)
 	}
 	// The agent is about to go, or has gone, so there is one try and no wait.
-	_, err := col.clients.send(ctx, request{method: http.MethodDelete, path: col.objectPath(id), within: adviceTimeout})
-	if err != nil && !AsError(err).notFound() {
+	_, err := col.clients.send(ctx, rest.Request{Method: http.MethodDelete, Path: col.objectPath(id), Within: adviceTimeout})
+	if err != nil && !AsError(err).NotFound() {
 		Warn(ctx, "The object is left to its cluster, which is being removed",
 			"Rancher no longer reaches %q in cluster %q. If that cluster was imported and lives on, delete the object there. Cause: %v.", id, col.cluster, err)
 	}

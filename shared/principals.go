@@ -8,14 +8,16 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // FindPrincipal searches the authentication providers for a "user" or a "group". Rancher's search is fuzzy and its
 // order undefined, so a result with that very name or login wins, and a tie is an error. With exact, only its display name will do.
 func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bool) (Object, error) {
-	found, err := c.fetch(ctx, request{
-		method: http.MethodPost, path: Path("v3", "principals"), query: url.Values{"action": {"search"}},
-		body: Object{"name": name, "principalType": kind}, expect: isCollection,
+	found, err := c.fetch(ctx, rest.Request{
+		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}},
+		Body: Object{"name": name, "principalType": kind}, Expect: isCollection,
 	})
 	if err != nil {
 		return nil, err
@@ -45,7 +47,7 @@ func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bo
 			return fitting[ids[0]], nil
 		case len(ids) > 1:
 			return nil, fmt.Errorf("found %d principals that fit the name %q equally well: give an exact login, or use one of these ids in place of the data source: %s",
-				len(ids), name, excerpt(strings.Join(ids, ", ")))
+				len(ids), name, rest.Excerpt(strings.Join(ids, ", ")))
 		}
 	}
 	if len(results) > 0 {

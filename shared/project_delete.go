@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // informerLag is the pause for the cache from which Rancher takes the namespaces that it deletes with a project.
@@ -61,12 +63,12 @@ func (p Projects) empty(ctx context.Context, project Object) (taken []Object, er
 	seen := project.Object("annotations")["lifecycle.cattle.io/create.project-namespace-auth_"+cluster] != nil
 	listing := ctx
 	if !seen {
-		listing = WithPatience(ctx, firstPause)
+		listing = WithPatience(ctx, rest.FirstPause)
 	}
 	err = p.clients.Wait(ctx, fmt.Sprintf("the namespaces to leave project %q", id), func(ctx context.Context) (bool, string, error) {
 		namespaces, err := p.namespaces(listing, id)
 		switch {
-		case errors.Is(err, ErrGone), errors.Is(err, ErrClusterRemoving), !seen && (AsError(err).clusterAway() || errors.As(err, &clusterAwayError{})):
+		case errors.Is(err, ErrGone), errors.Is(err, ErrClusterRemoving), !seen && (AsError(err).ClusterAway() || errors.As(err, &clusterAwayError{})):
 			return true, "", nil
 		case err != nil, len(namespaces) == 0:
 			return true, "", err
@@ -77,7 +79,7 @@ func (p Projects) empty(ctx context.Context, project Object) (taken []Object, er
 			outside := p.clients.Namespaces(cluster)
 			err := outside.takeIn(ctx, namespace)
 			switch {
-			case AsError(err).notFound():
+			case AsError(err).NotFound():
 				// Rancher's answer for one that was deleted meanwhile, and also to a user who may not change it.
 				if _, err := outside.Collection.Get(ctx, p.ID(namespace)); !errors.Is(err, ErrGone) {
 					return false, "", cmp.Or(err, fmt.Errorf("this user may not move namespace %q", p.ID(namespace)))
@@ -88,7 +90,7 @@ func (p Projects) empty(ctx context.Context, project Object) (taken []Object, er
 				taken = append(taken, namespace)
 			}
 		}
-		return false, "it held " + namesOf(namespaces), sleep(ctx, informerLag)
+		return false, "it held " + namesOf(namespaces), rest.Sleep(ctx, informerLag)
 	})
 	if err != nil && !errors.Is(err, errMayNotDelete) {
 		return taken, fmt.Errorf("the project is kept, because Rancher would delete the namespaces that could not be taken out of it. "+
@@ -102,13 +104,13 @@ var errMayNotDelete = errors.New("this user may not delete the project, so its n
 // mayNotDelete asks Kubernetes beforehand, since a member who takes a namespace out can no longer put it back.
 func (p Projects) mayNotDelete(ctx context.Context, id string) bool {
 	cluster, name, _ := strings.Cut(id, ":")
-	got, err := p.clients.send(ctx, request{
-		method: http.MethodPost, path: Path("k8s", "clusters", "local", "apis", "authorization.k8s.io", "v1", "selfsubjectaccessreviews"), within: adviceTimeout,
-		body: Object{"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview", "spec": Object{"resourceAttributes": Object{
+	got, err := p.clients.send(ctx, rest.Request{
+		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", "local", "apis", "authorization.k8s.io", "v1", "selfsubjectaccessreviews"), Within: adviceTimeout,
+		Body: Object{"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview", "spec": Object{"resourceAttributes": Object{
 			"verb": "delete", "group": "management.cattle.io", "resource": "projects", "namespace": cluster, "name": name,
 		}}},
 	})
-	return err == nil && got.object.String("status.allowed") == "false"
+	return err == nil && got.Object.String("status.allowed") == "false"
 }
 
 // putBack returns namespaces, with their quotas, to a project that still stands. It gives those that stay outside.
@@ -142,7 +144,7 @@ func (p Projects) namespaces(ctx context.Context, id string) ([]Object, error) {
 
 // namesForAdvice names some of a project's namespaces, or none if their cluster is away.
 func (p Projects) namesForAdvice(ctx context.Context, id string, keep func(Object) bool) string {
-	ctx, cancel := context.WithTimeout(WithPatience(ctx, firstPause), adviceTimeout)
+	ctx, cancel := context.WithTimeout(WithPatience(ctx, rest.FirstPause), adviceTimeout)
 	defer cancel()
 	namespaces, _ := p.namespaces(ctx, id)
 	return namesOf(slices.DeleteFunc(namespaces, func(namespace Object) bool { return !keep(namespace) }))

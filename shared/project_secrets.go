@@ -57,7 +57,7 @@ var errInNoProject = errors.New("is in no project")
 // wherever repeats a call under the project that the namespace has moved to: the one before answers 404.
 func (s ProjectSecrets) wherever(ctx context.Context, id string, call func(Collection) (Object, error)) (Object, error) {
 	secret, err := call(s.Collection)
-	if s.namespace == "" || !AsError(err).notFound() {
+	if s.namespace == "" || !AsError(err).NotFound() {
 		return s.inItsProject(secret, err)
 	}
 	namespace, namespaceErr := s.clients.Namespaces(s.project).Collection.Get(ctx, s.namespace)
@@ -84,7 +84,7 @@ func (s ProjectSecrets) Create(ctx context.Context, body Object) (Object, error)
 		return nil, errors.New("name is empty, and Rancher requires one")
 	}
 	// A new project gets the namespace for its secrets a moment after it is made.
-	s.busy = func(e *Error) bool { return e.notFound() && body.String("namespaceId") == "" }
+	s.busy = func(e *Error) bool { return e.NotFound() && body.String("namespaceId") == "" }
 	return s.inItsProject(s.Collection.Create(ctx, body))
 }
 

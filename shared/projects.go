@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // The two quotas of a project, which Rancher takes together or not at all.
@@ -73,12 +75,12 @@ func (p Projects) Update(ctx context.Context, id string, change func(Object) err
 		return checkQuotas(project)
 	}
 	// Rancher's count trails the namespaces that have just shrunk or gone.
-	for started, pauses := time.Now(), newBackOff(); ; {
+	for started, pauses := time.Now(), rest.NewBackOff(); ; {
 		project, err := p.Collection.Update(ctx, id, edit)
 		if !errors.Is(err, errBelowUse) && !strings.Contains(AsError(err).Message, errBelowUse.Error()) {
 			return project, err
 		}
-		if time.Since(started) > min(cacheLag, p.clients.patience(ctx)) || sleep(ctx, pauses.NextBackOff()) != nil {
+		if time.Since(started) > min(rest.CacheLag, p.clients.patience(ctx)) || rest.Sleep(ctx, pauses.NextBackOff()) != nil {
 			return nil, p.explainBelowUse(ctx, id, err)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // ProvisioningClusters is the RKE2 and K3s clusters that Rancher builds. Each
@@ -40,7 +42,7 @@ func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, 
 	}
 	id := s.ID(cluster)
 	cluster, err = s.watch(ctx, id, cluster, func(cluster Object) verdict {
-		v := cluster.conditionVerdict("Created")
+		v := conditionVerdict(cluster, "Created")
 		v.done = v.done && cluster.String("status.clusterName") != ""
 		return v
 	})
@@ -69,10 +71,10 @@ func machinesBuilt(cluster Object) verdict {
 		return verdict{done: true}
 	case cluster.Int("status.observedGeneration") < cluster.Int("metadata.generation"):
 		return verdict{}
-	case !cluster.holds("Updated") && cluster.conditionVerdict(generated).trouble != nil:
-		return cluster.conditionVerdict(generated)
+	case !cluster.Holds("Updated") && conditionVerdict(cluster, generated).trouble != nil:
+		return conditionVerdict(cluster, generated)
 	}
-	return cluster.conditionVerdict("Updated")
+	return conditionVerdict(cluster, "Updated")
 }
 
 // Update implements Store. After a change to the spec of a cluster with machine pools, it waits for the rollout.
@@ -103,7 +105,7 @@ func (s ProvisioningClusters) Update(ctx context.Context, id string, change func
 }
 
 func (s ProvisioningClusters) setInternalCA(ctx context.Context, cluster Object) error {
-	v3, err := s.clients.Clusters().get(ctx, cluster.String("status.clusterName"), retryRules{})
+	v3, err := s.clients.Clusters().get(ctx, cluster.String("status.clusterName"), rest.Rules{})
 	if err != nil {
 		return fmt.Errorf("reading the cluster's certificate authority: %w", err)
 	}

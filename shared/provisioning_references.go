@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // Rancher stores a provisioning cluster whatever it names, and then never gets further with it.
@@ -106,16 +108,16 @@ func (s ProvisioningClusters) findReference(ctx context.Context, namespace strin
 	case plain:
 		col = s.clients.Kubernetes("local", plural)
 	}
-	object, err := col.get(ctx, id, retryRules{lagging: func(e *Error) bool { return patient && e.notFound() }})
+	object, err := col.get(ctx, id, rest.Rules{Lagging: func(e *Error) bool { return patient && e.NotFound() }})
 	switch e := AsError(err); {
 	case err == nil && !plain && object.String("kind") != ref.kind:
 		return fmt.Errorf("the kind %q, which Rancher spells %q", ref.kind, object.String("kind")), nil
-	case e.notFound() && isCredential && where != "":
+	case e.NotFound() && isCredential && where != "":
 		return fmt.Errorf("%q, which is neither a cloud credential's id nor a secret%s%s", ref.name, where, s.credentialHint(ctx, ref.name)), nil
-	case e.notFound():
+	case e.NotFound():
 		return fmt.Errorf("the %s %q, which does not exist%s", ref.kind, ref.name, where), nil
 	case e.UnknownType() && !plain:
-		if driver, err := s.clients.NodeDrivers().named(ctx, MachineDriver(ref.kind)); AsError(err).notFound() || err == nil && !driver.Bool("active") {
+		if driver, err := s.clients.NodeDrivers().named(ctx, MachineDriver(ref.kind)); AsError(err).NotFound() || err == nil && !driver.Bool("active") {
 			return fmt.Errorf("the kind %q, which is that of no active node driver: use the kind of a rancher2_machine_config_v2", ref.kind), nil
 		}
 		return nil, nil

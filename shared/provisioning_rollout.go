@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/rancher/wrangler/v3/pkg/name"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
@@ -40,7 +42,7 @@ func (s ProvisioningClusters) beginRollout(ctx context.Context, before Object) (
 	if len(before.Objects(poolsPath)) == 0 {
 		return r, nil
 	}
-	plane, err := r.controlPlanes().get(ctx, r.id, retryRules{})
+	plane, err := r.controlPlanes().get(ctx, r.id, rest.Rules{})
 	if err != nil && !outOfSight(err) {
 		return nil, fmt.Errorf("reading the cluster's control plane: %w", err)
 	}
@@ -57,19 +59,19 @@ func (r *rollout) controlPlanes() Collection {
 // outOfSight reports whether an object is missing, or hidden from this user.
 func outOfSight(err error) bool {
 	e := AsError(err)
-	return e.notFound() || e.UnknownType() || e.Refused(http.StatusForbidden)
+	return e.NotFound() || e.UnknownType() || e.Refused(http.StatusForbidden)
 }
 
 // look reads once, since the wait comes again. It returns nil for what is out of sight.
 func (r *rollout) look(ctx context.Context, col Collection, id string) (Object, error) {
-	got, err := r.clients.send(ctx, request{method: http.MethodGet, path: col.objectPath(id), expect: col.is(id)})
+	got, err := r.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)})
 	switch {
 	case outOfSight(err):
 		return nil, nil
 	case err != nil:
 		return nil, err
 	}
-	return got.object, nil
+	return got.Object, nil
 }
 
 func (r *rollout) judge(ctx context.Context, cluster Object) verdict {
@@ -89,11 +91,11 @@ func (r *rollout) progress(ctx context.Context, cluster Object) verdict {
 	}
 	overdue := time.Since(r.seen) > min(rolloutStart, r.clients.config().Timeout)
 	// With no control plane in sight, only a new failure is taken for this change's.
-	if failed := cluster.conditionVerdict(generated); failed.trouble != nil &&
+	if failed := conditionVerdict(cluster, generated); failed.trouble != nil &&
 		(r.plane != nil || cluster.Condition(generated).String("message") != r.before.Condition(generated).String("message")) {
 		return failed
 	}
-	updated := cluster.conditionVerdict("Updated")
+	updated := conditionVerdict(cluster, "Updated")
 	r.dipped = r.dipped || !updated.done
 	// A cluster that has lost its last pool never is Updated again.
 	hasPools := len(cluster.Objects(poolsPath)) > 0
@@ -109,7 +111,7 @@ func (r *rollout) progress(ctx context.Context, cluster Object) verdict {
 			done, err = r.poolSettled(ctx, cluster, pool, overdue)
 		}
 	}
-	if transient(err) {
+	if rest.Transient(err) {
 		return verdict{}
 	}
 	return verdict{done: done && err == nil, trouble: err}
@@ -130,7 +132,7 @@ func (r *rollout) planeApplied(ctx context.Context, overdue bool) (bool, error) 
 		// A change to the pools alone shows only here.
 		moved = plane.StringMap("metadata.annotations")[specAnnotation] != r.plane.StringMap("metadata.annotations")[specAnnotation]
 	}
-	return (moved || overdue) && plane.holds("Ready") && SameJSON(pruned(plane["spec"]), pruned(applied)), nil
+	return (moved || overdue) && plane.Holds("Ready") && SameJSON(pruned(plane["spec"]), pruned(applied)), nil
 }
 
 // pruned leaves out what Go's types may write as a zero in one place and omit in another.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // commandsLag bounds the wait for a new registration token's commands, which never come without a server-url.
@@ -17,15 +19,15 @@ const commandsLag = 30 * time.Second
 func (s Clusters) RegistrationToken(ctx context.Context, cluster Object, isNew bool) (Object, error) {
 	id, tokens := s.ID(cluster), s.clients.Management("clusterRegistrationTokens")
 	tokens.unique = []string{"clusterId", "name"}
-	var rules retryRules
+	var rules rest.Rules
 	if isNew {
-		rules.lagging = (*Error).lateRights
+		rules.Lagging = (*Error).LateRights
 	}
 	token, err := tokens.get(ctx, id+":default-token", rules)
-	if AsError(err).notFound() {
+	if AsError(err).NotFound() {
 		token, err = tokens.get(ctx, id+":system", rules)
 	}
-	if AsError(err).notFound() && cluster.State() != "removing" {
+	if AsError(err).NotFound() && cluster.State() != "removing" {
 		isNew = true
 		token, err = tokens.post(ctx, Object{"clusterId": id, "name": "default-token"})
 		if AsError(err).Refused(http.StatusConflict) {
@@ -33,7 +35,7 @@ func (s Clusters) RegistrationToken(ctx context.Context, cluster Object, isNew b
 		}
 	}
 	switch e := AsError(err); {
-	case e.Refused(http.StatusForbidden), e.notFound():
+	case e.Refused(http.StatusForbidden), e.NotFound():
 		return nil, nil
 	case err != nil:
 		return nil, fmt.Errorf("reading the registration token of cluster %q: %w", id, err)

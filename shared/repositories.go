@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // Repositories returns the store of a cluster's Helm repositories.
@@ -43,9 +45,9 @@ func (c *Clients) awaitRepository(ctx context.Context, clusterID, name string) e
 	// A new cluster gets the type, and Rancher's own repositories, some time after it connects.
 	builtIn := slices.Contains([]string{"rancher-charts", "rancher-partner-charts", "rancher-rke2-charts"}, name)
 	repos := c.Repositories(clusterID)
-	repo, err := repos.get(ctx, name, retryRules{
-		lagging: (*Error).lateRights,
-		pending: func(e *Error) bool { return clusterID != "local" && e.UnknownType() || builtIn && e.notFound() },
+	repo, err := repos.get(ctx, name, rest.Rules{
+		Lagging: (*Error).LateRights,
+		Pending: func(e *Error) bool { return clusterID != "local" && e.UnknownType() || builtIn && e.NotFound() },
 	})
 	if err != nil {
 		return fmt.Errorf("reading repository %q: %w", name, err)
@@ -61,23 +63,23 @@ func (c *Clients) chartInfo(ctx context.Context, clusterID, repo, chart, version
 		query.Set("version", version)
 	}
 	repos := c.Repositories(clusterID)
-	r := request{method: http.MethodGet, path: repos.objectPath(repo), query: query, expect: func(o Object) bool { return o.String("chart.name") != "" }}
-	got, err := c.call(ctx, r, retryRules{
+	r := rest.Request{Method: http.MethodGet, Path: repos.objectPath(repo), Query: query, Expect: func(o Object) bool { return o.String("chart.name") != "" }}
+	got, err := c.call(ctx, r, rest.Rules{
 		// The index is stored a moment after the repository says that it is downloaded.
-		lagging: func(e *Error) bool { return e.notFound() || e.Status == http.StatusInternalServerError },
-		review:  unlessChartUnknown(repo),
+		Lagging: func(e *Error) bool { return e.NotFound() || e.Status == http.StatusInternalServerError },
+		Review:  unlessChartUnknown(repo),
 	})
 	if err != nil {
 		return nil, err
 	}
-	return got.object.Object("chart"), nil
+	return got.Object.Object("chart"), nil
 }
 
 // unlessChartUnknown ends the retries of the 500 that means a misspelt chart or version.
 func unlessChartUnknown(repo string) func(error) error {
 	return func(err error) error {
 		if message := AsError(err).Message; strings.Contains(message, "no chart name found") || strings.Contains(message, "no chart version found") {
-			return finalError{fmt.Errorf("repository %q has no such chart or version: check chart_name and chart_version, or refresh the repository: %w", repo, err)}
+			return rest.Final{Err: fmt.Errorf("repository %q has no such chart or version: check chart_name and chart_version, or refresh the repository: %w", repo, err)}
 		}
 		return err
 	}

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"path"
 	"testing"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // An id is refused, or else reaches the server as the last segment of its path.
@@ -13,7 +15,7 @@ func FuzzObjectPath(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, id string) {
 		escaped := New().Management("users").objectPath(id)
-		if checkPath(escaped) != nil {
+		if rest.CheckPath(escaped) != nil {
 			return
 		}
 		u, err := url.Parse("https://rancher.test" + escaped)

@@ -29,7 +29,7 @@ func (c *Clients) roleBindings(target string) RoleBindingStore {
 	col := c.Management(target + "RoleTemplateBindings")
 	col.unique = []string{target + "Id", "name"}
 	// The namespace that holds the bindings comes a moment after its cluster or project.
-	col.busy = func(e *Error) bool { return e.notFound() && strings.HasPrefix(e.Message, "namespaces ") }
+	col.busy = func(e *Error) bool { return e.NotFound() && strings.HasPrefix(e.Message, "namespaces ") }
 	return RoleBindingStore{col, target}
 }
 
@@ -53,7 +53,7 @@ func (s RoleBindingStore) Create(ctx context.Context, body Object) (Object, erro
 	switch e := AsError(err); {
 	case err != nil && missing != nil:
 		return nil, fmt.Errorf("%w: %w", missing, err)
-	case e.fromWebhook() && e.Status == http.StatusConflict:
+	case e.FromWebhook() && e.Status == http.StatusConflict:
 		return nil, fmt.Errorf("another binding already gives that subject this role, as one does for whoever created the %s: import that one, or remove this one: %w", s.target, err)
 	case err != nil:
 		return nil, err

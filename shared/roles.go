@@ -18,7 +18,7 @@ func (c *Clients) RoleTemplates() RoleStore {
 	col := c.Management("roleTemplates")
 	// A role that inherits from the template counts for a moment after its own deletion.
 	col.busy = func(e *Error) bool {
-		return strings.Contains(e.Message, "cannot be deleted") && (e.Refused(http.StatusConflict) || e.fromWebhook())
+		return strings.Contains(e.Message, "cannot be deleted") && (e.Refused(http.StatusConflict) || e.FromWebhook())
 	}
 	return RoleStore{col}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"net/http"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // SettingStore is Rancher's settings, most of which always exist.
@@ -15,8 +17,8 @@ func (c *Clients) Settings() SettingStore { return SettingStore{c.Management("se
 // Create adopts a setting that exists, and keeps the labels and annotations that it has.
 func (s SettingStore) Create(ctx context.Context, body Object) (Object, error) {
 	name := body.String("name")
-	current, err := s.get(ctx, name, retryRules{})
-	if AsError(err).notFound() {
+	current, err := s.get(ctx, name, rest.Rules{})
+	if AsError(err).NotFound() {
 		body["value"] = body.String("value")
 		return s.Collection.Create(ctx, body)
 	} else if err != nil {
@@ -47,7 +49,7 @@ func (s SettingStore) Update(ctx context.Context, name string, change func(Objec
 }
 
 func (s SettingStore) write(ctx context.Context, name string, change Object) (Object, error) {
-	setting, err := s.clients.fetch(ctx, request{method: http.MethodPut, path: s.objectPath(name), body: change, expect: s.is(name)})
+	setting, err := s.clients.fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.objectPath(name), Body: change, Expect: s.is(name)})
 	return s.withoutMarker(setting), err
 }
 

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 const localPrincipal = "local://"
@@ -62,26 +64,26 @@ func (c *Clients) checkUser(ctx context.Context, userID, principal string) (sure
 
 // lookUpLocalPrincipal reports neither when Rancher will not say, as it does not of a missing one to a user of an external provider.
 func (c *Clients) lookUpLocalPrincipal(ctx context.Context, userID string) (exists, missing bool) {
-	r := request{method: http.MethodGet, path: Path("v3", "principals", localPrincipal+userID), principal: true, expect: hasID, within: adviceTimeout}
+	r := rest.Request{Method: http.MethodGet, Path: rest.Path("v3", "principals", localPrincipal+userID), Principal: true, Expect: hasID, Within: adviceTimeout}
 	_, err := c.send(ctx, r)
 	// This answer comes from a cache, which a new user reaches a moment late.
-	if err != nil && sleep(ctx, secondOpinion) == nil {
+	if err != nil && rest.Sleep(ctx, secondOpinion) == nil {
 		_, err = c.send(ctx, r)
 	}
-	return err == nil, AsError(err).notFound() && strings.Contains(AsError(err).Message, userID)
+	return err == nil, AsError(err).NotFound() && strings.Contains(AsError(err).Message, userID)
 }
 
 // adviseOnUser says how to name the one whose login or display name was given in place of an id, or is empty.
 func (c *Clients) adviseOnUser(ctx context.Context, name string) string {
-	got, err := c.send(ctx, request{
-		method: http.MethodPost, path: Path("v3", "principals"), query: url.Values{"action": {"search"}},
-		body: Object{"name": name, "principalType": "user"}, expect: isCollection, within: adviceTimeout,
+	got, err := c.send(ctx, rest.Request{
+		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}},
+		Body: Object{"name": name, "principalType": "user"}, Expect: isCollection, Within: adviceTimeout,
 	})
 	if err != nil {
 		return ""
 	}
 	var settings []string
-	for _, found := range got.object.Objects("data") {
+	for _, found := range got.Object.Objects("data") {
 		switch id, local := strings.CutPrefix(found.String("id"), localPrincipal); {
 		case id == name && local:
 			return ""

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // tokenLedger is what this process knows of tokens.
@@ -64,20 +66,20 @@ func (s TokenStore) v3Closed(ctx context.Context, err error) bool {
 	if !s.looksClosed(err) {
 		return false
 	}
-	_, err = s.clients.fetch(ctx, request{method: http.MethodGet, path: s.path, expect: isCollection})
+	_, err = s.clients.fetch(ctx, rest.Request{Method: http.MethodGet, Path: s.path, Expect: isCollection})
 	return s.looksClosed(err)
 }
 
 func (s TokenStore) looksClosed(err error) bool {
 	e := AsError(err)
 	return noSuchEndpoint(err) ||
-		isExtToken(s.clients.token().Token) && e.structured && strings.Contains(e.Message, "failed to retrieve auth token")
+		isExtToken(s.clients.token().Token) && e.Structured && strings.Contains(e.Message, "failed to retrieve auth token")
 }
 
 func noSuchEndpoint(err error) bool {
 	e := AsError(err)
 	// Rancher's 404 for one token names it, and says "not found".
-	missingToken := e.notFound() && strings.HasSuffix(e.Message, " not found")
+	missingToken := e.NotFound() && strings.HasSuffix(e.Message, " not found")
 	return !missingToken && slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, e.Status)
 }
 
@@ -119,9 +121,9 @@ func (s TokenStore) Update(ctx context.Context, id string, _ func(Object) error)
 func (s TokenStore) Delete(ctx context.Context, id string) (err error) {
 	if isExtToken(id) {
 		_, err = s.clients.nativeToken(ctx, http.MethodDelete, id, nil)
-	} else if _, err = s.call(ctx, request{method: http.MethodDelete, path: s.objectPath(id)}, retryRules{}); s.v3Closed(ctx, err) {
+	} else if _, err = s.call(ctx, rest.Request{Method: http.MethodDelete, Path: s.objectPath(id)}, rest.Rules{}); s.v3Closed(ctx, err) {
 		_, err = s.pastV3(ctx, http.MethodDelete, id)
-	} else if AsError(err).notFound() {
+	} else if AsError(err).NotFound() {
 		return nil
 	}
 	if errors.Is(err, ErrGone) {
@@ -165,7 +167,7 @@ func (c *Clients) nativeToken(ctx context.Context, method, id string, body Objec
 	case err == nil:
 		return present(raw), nil
 	// The ext API is a server of its own, whose absence says nothing about a token.
-	case e.notFound() && (!ext || strings.Contains(e.Message, name)):
+	case e.NotFound() && (!ext || strings.Contains(e.Message, name)):
 		return nil, fmt.Errorf("%w: %w", ErrGone, err)
 	case e.Status == http.StatusForbidden:
 		return nil, fmt.Errorf("%w: %w", ErrHidden, err)
@@ -176,7 +178,7 @@ func (c *Clients) nativeToken(ctx context.Context, method, id string, body Objec
 // v3Tokens is under the path that a token scoped to the cluster `local` may use too. Its objects hold their secrets.
 func (c *Clients) v3Tokens() nativeCollection {
 	tokens := c.native("management.cattle.io", "v3", "tokens")
-	tokens.path = Path("k8s", "clusters", "local") + tokens.path
+	tokens.path = rest.Path("k8s", "clusters", "local") + tokens.path
 	return tokens
 }
 

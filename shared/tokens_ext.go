@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // extPrefix starts the credential, and so the id, of a token of the ext.cattle.io API.
@@ -74,7 +76,7 @@ func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (Object, erro
 		spec["clusterName"] = order.cluster
 	}
 	body := Object{"apiVersion": "ext.cattle.io/v1", "kind": "Token", "metadata": Object{"labels": Object{createMarker: marker}}, "spec": spec}
-	raw, err := s.clients.mint(ctx, request{method: http.MethodPost, path: s.clients.extTokens().path, body: body}, func(ctx context.Context, kept string) error {
+	raw, err := s.clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.clients.extTokens().path, Body: body}, func(ctx context.Context, kept string) error {
 		tokens, err := s.listExt(ctx, createMarker, marker)
 		return errors.Join(err, s.deleteAll(ctx, tokens, func(token Object) bool { return s.ID(token) != kept }))
 	})

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // tokenOrder is what a new token should be.
@@ -55,7 +57,7 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error
 			}))
 		}
 	}
-	token, err := s.clients.mint(ctx, request{method: http.MethodPost, path: s.path, body: body}, afterLoss)
+	token, err := s.clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.path, Body: body}, afterLoss)
 	if err != nil {
 		return nil, err
 	}
@@ -83,10 +85,10 @@ func (s TokenStore) searchV3(ctx context.Context) ([]Object, error) {
 
 // mint sends a request for a token. Whenever an answer may have been lost, afterLoss deals
 // with the tokens whose secret nobody has. It is told the id of the one that is kept, if any.
-func (c *Clients) mint(ctx context.Context, r request, afterLoss func(ctx context.Context, kept string) error) (Object, error) {
+func (c *Clients) mint(ctx context.Context, r rest.Request, afterLoss func(ctx context.Context, kept string) error) (Object, error) {
 	lost := false
-	r.expect = hasToken
-	token, err := c.callOnce(ctx, r, retryRules{}, func(ctx context.Context) (Object, error) {
+	r.Expect = hasToken
+	token, err := c.callOnce(ctx, r, rest.Rules{}, func(ctx context.Context) (Object, error) {
 		lost = true
 		return nil, afterLoss(ctx, "")
 	})
@@ -143,7 +145,7 @@ func (s TokenStore) nameSuspects(order tokenOrder, ledger *tokenLedger) func(con
 		Warn(ctx, "A token may be left over",
 			"The answer to a request for a token was lost. If %s is not another client's, nobody has its secret: delete it under Account & API Keys.",
 			strings.Join(suspects, " or "))
-		if rounds++; rounds >= serverErrorTries-1 {
+		if rounds++; rounds >= rest.ServerErrorTries-1 {
 			return fmt.Errorf("each try makes one more token: %s", strings.Join(named, ", "))
 		}
 		return nil

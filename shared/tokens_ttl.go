@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
@@ -66,11 +68,11 @@ func (c *Clients) ttlSetting(ctx context.Context, name, token string) (time.Dura
 			continue
 		}
 		var limit time.Duration
-		setting, err := reader.Settings().get(ctx, name, retryRules{})
+		setting, err := reader.Settings().get(ctx, name, rest.Rules{})
 		switch e := AsError(err); {
 		case e.Refused(http.StatusForbidden), e.Refused(http.StatusUnauthorized):
 			continue
-		case e.notFound() && name == defaultTTLSetting:
+		case e.NotFound() && name == defaultTTLSetting:
 			err = nil
 		case err == nil:
 			limit, err = time.ParseDuration(strings.TrimSpace(setting.String("value")) + "m")

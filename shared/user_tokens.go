@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // UserToken is an API token of a user other than the provider's. Its methods
@@ -122,8 +124,8 @@ func (t *UserToken) probe(ctx context.Context) (Object, error) {
 		}
 	}
 	// Any answer of Rancher's about its cluster but 401 shows that a scoped token works.
-	_, err := t.itself().Management("clusters").get(ctx, t.ClusterID, retryRules{})
-	if e := AsError(err); err != nil && !e.Refused(http.StatusForbidden) && !e.notFound() {
+	_, err := t.itself().Management("clusters").get(ctx, t.ClusterID, rest.Rules{})
+	if e := AsError(err); err != nil && !e.Refused(http.StatusForbidden) && !e.NotFound() {
 		return nil, err
 	}
 	return works, nil
@@ -179,7 +181,7 @@ func (t *UserToken) Username(ctx context.Context) string {
 
 // Discard is Revoke for a token that no state holds, and so has no second chance: it goes on for a moment after Ctrl-C.
 func (t *UserToken) Discard(ctx context.Context) error {
-	ctx, cancel := outliving(ctx, interruptGrace/3)
+	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace/3)
 	defer cancel()
 	return stillLive(t.id(), t.Revoke(ctx))
 }

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // UserStore is Rancher's users.
@@ -51,9 +53,9 @@ func (s UserStore) Update(ctx context.Context, id string, change func(Object) er
 func (s UserStore) setPassword(ctx context.Context, id, password string) (maybe bool, err error) {
 	ctx = WithSecrets(ctx, password)
 	r := s.actionRequest(id, "setpassword", Object{"newPassword": password})
-	r.expect = s.is(id)
-	_, err = s.clients.call(ctx, r, retryRules{lagging: s.busy, review: func(err error) error {
-		maybe = maybe || inDoubt(err)
+	r.Expect = s.is(id)
+	_, err = s.clients.call(ctx, r, rest.Rules{Lagging: s.busy, Review: func(err error) error {
+		maybe = maybe || rest.InDoubt(err)
 		return err
 	}})
 	if err != nil {

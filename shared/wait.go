@@ -1,14 +1,14 @@
 package shared
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // progressInterval is how often a wait whose status has not changed says so.
@@ -21,7 +21,7 @@ func (c *Clients) Wait(ctx context.Context, what string, look func(context.Conte
 	patience := c.patience(ctx)
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	started, pauses := time.Now(), newBackOff()
+	started, pauses := time.Now(), rest.NewBackOff()
 	var last string
 	var logged time.Time
 	for {
@@ -39,7 +39,7 @@ func (c *Clients) Wait(ctx context.Context, what string, look func(context.Conte
 				"status": Redact(ctx, status), "elapsed": time.Since(started).Round(time.Second).String(),
 			})
 		}
-		if sleep(waiting, pauses.NextBackOff()) == nil {
+		if rest.Sleep(waiting, pauses.NextBackOff()) == nil {
 			continue
 		}
 		if ctx.Err() != nil {
@@ -51,24 +51,3 @@ func (c *Clients) Wait(ctx context.Context, what string, look func(context.Conte
 
 // ErrTimeout marks a wait that used all its time.
 var ErrTimeout = errors.New("timed out")
-
-// State is the object's state in either API style, such as "active".
-func (o Object) State() string {
-	return cmp.Or(o.String("metadata.state.name"), o.String("state"))
-}
-
-// Condition returns the object's condition of a type in either API style, or nil.
-func (o Object) Condition(kind string) Object {
-	for _, condition := range append(o.Objects("conditions"), o.Objects("status.conditions")...) {
-		if condition.String("type") == kind {
-			return condition
-		}
-	}
-	return nil
-}
-
-// progress describes the object's state, with Rancher's message about it.
-func (o Object) progress() string {
-	message := cmp.Or(o.String("metadata.state.message"), o.String("transitioningMessage"))
-	return strings.TrimSuffix("state "+cmp.Or(o.State(), "not reported")+": "+message, ": ")
-}

@@ -1,4 +1,4 @@
-package shared
+package rest
 
 import (
 	"bytes"
@@ -15,6 +15,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/rancher/norman/clientbase"
+
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const (
@@ -31,33 +33,33 @@ var (
 // RANCHER_CLIENT_DEBUG makes norman print whole bodies, secrets included.
 func init() { clientbase.Debug = false }
 
-// request is one call to Rancher.
-type request struct {
-	method string
-	// path is already escaped: see Path.
-	path  string
-	query url.Values
-	body  Object
-	// expect recognises the answer. Without it any JSON object, or no body, will do.
-	expect func(Object) bool
-	// text accepts a body that is not JSON.
-	text bool
-	// stream accepts the part of a text that has come when the time is up.
-	stream bool
-	// within shortens each attempt's deadline, for a caller with little time.
-	within time.Duration
-	// guarded is set by sendToOwnCluster.
-	guarded bool
-	// principal lets the path end in a principal's id, whose slashes Rancher takes escaped.
-	principal bool
+// Request is one call to Rancher.
+type Request struct {
+	Method string
+	// Path is already escaped: see Path.
+	Path  string
+	Query url.Values
+	Body  wire.Object
+	// Expect recognises the answer. Without it any JSON object, or no body, will do.
+	Expect func(wire.Object) bool
+	// Text accepts a body that is not JSON.
+	Text bool
+	// Stream accepts the part of a text that has come when the time is up.
+	Stream bool
+	// Within shortens each attempt's deadline, for a caller with little time.
+	Within time.Duration
+	// Guarded is set by sendToOwnCluster.
+	Guarded bool
+	// Principal lets the path end in a principal's id, whose slashes Rancher takes escaped.
+	Principal bool
 }
 
-// reply is what came back.
-type reply struct {
-	status int
-	header http.Header
-	body   []byte
-	object Object
+// Reply is what came back.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   []byte
+	Object wire.Object
 }
 
 // Path joins segments into a URL path in which each stays one segment,
@@ -70,9 +72,9 @@ func Path(segments ...string) string {
 	return path.String()
 }
 
-// checkPath refuses what a server would resolve to another object: it decodes
+// CheckPath refuses what a server would resolve to another object: it decodes
 // a path before it routes, so escaping alone does not keep these as text.
-func checkPath(path string) error {
+func CheckPath(path string) error {
 	for escaped := range strings.SplitSeq(strings.TrimPrefix(path, "/"), "/") {
 		segment, err := url.PathUnescape(escaped)
 		if err != nil || segment == "" || segment == "." || segment == ".." || strings.Contains(segment, "/") {
@@ -82,45 +84,39 @@ func checkPath(path string) error {
 	return nil
 }
 
-// send makes one attempt at a request.
-func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
-	s, err := c.authorized()
-	if err != nil {
+// Send makes one attempt at a request.
+func (c Client) Send(ctx context.Context, r Request) (*Reply, error) {
+	s := c.Server
+	if err := CheckPath(r.Path); err != nil && !r.Principal {
 		return nil, err
 	}
-	if err := checkPath(r.path); err != nil && !r.principal {
-		return nil, err
-	}
-	if cluster := reroutableCluster(r.path); cluster != "" && !r.guarded {
-		return c.sendToOwnCluster(ctx, cluster, r)
-	}
-	cred := c.token()
-	_, secret, _ := strings.Cut(cred.Token, ":")
+	_, secret, _ := strings.Cut(c.Token, ":")
 	ctx = WithSecrets(ctx, secret)
-	target := s.URL + r.path
-	if len(r.query) > 0 {
-		target += "?" + r.query.Encode()
+	target := s.URL + r.Path
+	if len(r.Query) > 0 {
+		target += "?" + r.Query.Encode()
 	}
-	name := r.method + " " + withoutUserinfo(target)
+	name := r.Method + " " + withoutUserinfo(target)
 
-	deadline, sent := min(cmp.Or(r.within, s.Timeout), s.Timeout), time.Now()
+	deadline, sent := min(cmp.Or(r.Within, s.Timeout), s.Timeout), time.Now()
 	attempt, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	trip := &roundTrip{ctx: attempt, server: s, stream: r.stream}
+	trip := &roundTrip{ctx: attempt, server: s, stream: r.Stream}
 	ops := clientbase.APIOperations{
-		Opts:   &clientbase.ClientOpts{TokenKey: cred.Token},
+		Opts:   &clientbase.ClientOpts{TokenKey: c.Token},
 		Client: &http.Client{Transport: trip, CheckRedirect: sameServerOnly},
 	}
-	var object Object
-	switch r.method {
+	var object wire.Object
+	var err error
+	switch r.Method {
 	case http.MethodGet:
 		err = ops.DoGet(target, nil, &object)
 	case http.MethodDelete:
-		if err = ops.DoDelete(target); err == nil && len(trip.reply.body) > 0 {
-			err = object.UnmarshalJSON(trip.reply.body)
+		if err = ops.DoDelete(target); err == nil && len(trip.reply.Body) > 0 {
+			err = object.UnmarshalJSON(trip.reply.Body)
 		}
 	default:
-		err = ops.DoModify(r.method, target, r.body.Clone(), &object)
+		err = ops.DoModify(r.Method, target, r.Body.Clone(), &object)
 	}
 
 	// norman's own errors quote whole bodies, so none of them is passed on.
@@ -132,19 +128,19 @@ func (c *Clients) send(ctx context.Context, r request) (*reply, error) {
 		return nil, &brokenError{fmt.Errorf("%s: %w %s", name, errNoAnswer, deadline)}
 	case got == nil:
 		return nil, transportError(name, s, err)
-	case got.status == http.StatusOK && r.text,
-		err == nil && (r.expect == nil || r.expect(object)):
-		got.object = object
+	case got.Status == http.StatusOK && r.Text,
+		err == nil && (r.Expect == nil || r.Expect(object)):
+		got.Object = object
 		return got, nil
 	}
 	e := newError(ctx, name, got)
-	e.sent = sent
+	e.Sent = sent
 	switch {
-	case e.Refused(http.StatusUnauthorized) && cred.Token != "":
-		e.hint = unauthorizedHint(cred.Source)
-	case got.header.Get("Location") != "":
+	case e.Refused(http.StatusUnauthorized) && c.Token != "":
+		e.hint = unauthorizedHint(c.Source)
+	case got.Header.Get("Location") != "":
 		// A sign-in page's query may repeat what was sent.
-		location, _, _ := strings.Cut(withoutUserinfo(got.header.Get("Location")), "?")
+		location, _, _ := strings.Cut(withoutUserinfo(got.Header.Get("Location")), "?")
 		e.hint = "It redirects to " + Redact(ctx, location) + ", which is not followed: point api_url at Rancher itself"
 	}
 	return nil, e
@@ -174,7 +170,7 @@ type brokenError struct{ error }
 func (e *brokenError) Unwrap() error { return e.error }
 
 // transportError sorts a failure into one that may pass and one that will not.
-func transportError(name string, s *server, err error) error {
+func transportError(name string, s *Server, err error) error {
 	if wrapped := new(url.Error); errors.As(err, &wrapped) {
 		err = wrapped.Err
 	}
@@ -199,9 +195,9 @@ func transportError(name string, s *server, err error) error {
 // on the reply, a log line, and the reply itself for our own errors.
 type roundTrip struct {
 	ctx    context.Context //nolint:containedctx // norman's calls take none.
-	server *server
+	server *Server
 	stream bool
-	reply  *reply
+	reply  *Reply
 }
 
 func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -239,7 +235,7 @@ func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
 	if date, err := http.ParseTime(resp.Header.Get("Date")); err == nil {
 		t.server.skew.Store(int64(time.Until(date).Truncate(2 * time.Second)))
 	}
-	t.reply = &reply{status: resp.StatusCode, header: resp.Header, body: body}
+	t.reply = &Reply{Status: resp.StatusCode, Header: resp.Header, Body: body}
 	resp.Body = io.NopCloser(bytes.NewReader(body))
 	return resp, nil
 }

@@ -1,4 +1,4 @@
-package shared
+package rest
 
 import (
 	"cmp"
@@ -9,15 +9,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
-)
 
-var (
-	// ErrGone marks an object that Rancher itself says no longer exists. It is
-	// the only error that takes an object out of the state.
-	ErrGone = errors.New("the object does not exist")
-	// ErrHidden marks an object that the caller may not read, and that may or
-	// may not exist. It stays in the state.
-	ErrHidden = errors.New("the object is hidden from this user")
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // excerptLength is how much of a foreign reply an error quotes.
@@ -34,19 +27,19 @@ type Error struct {
 	shown      string
 	request    string
 	field      string
-	structured bool // the body was Rancher's or Kubernetes' own error object
-	stamped    bool // the reply carried Rancher's own header
+	Structured bool // the body was Rancher's or Kubernetes' own error object
+	Stamped    bool // the reply carried Rancher's own header
 	retryAfter time.Duration
-	sent       time.Time
+	Sent       time.Time
 	hint       string
 }
 
 func (e *Error) Error() string {
 	who := "Rancher answered"
 	switch {
-	case e.fromWebhook():
+	case e.FromWebhook():
 		who = "Rancher's admission webhook refused the request with"
-	case !e.structured && !e.stamped:
+	case !e.Structured && !e.Stamped:
 		who = "the reply is not from Rancher's API (a proxy or an ingress in front of it?):"
 	}
 	text := fmt.Sprintf("%s: %s %d", e.request, who, e.Status)
@@ -68,32 +61,32 @@ func (e *Error) Error() string {
 }
 
 // newError reads a failed reply.
-func newError(ctx context.Context, request string, r *reply) *Error {
+func newError(ctx context.Context, request string, r *Reply) *Error {
 	e := &Error{
-		Status: r.status, request: request,
-		stamped:    r.header.Get("X-Api-Cattle-Auth") != "",
-		retryAfter: retryAfter(r.header),
+		Status: r.Status, request: request,
+		Stamped:    r.Header.Get("X-Api-Cattle-Auth") != "",
+		retryAfter: retryAfter(r.Header),
 	}
-	var body Object
-	text := strings.TrimSpace(string(r.body))
-	switch parsed := json.Unmarshal(r.body, &body) == nil; {
+	var body wire.Object
+	text := strings.TrimSpace(string(r.Body))
+	switch parsed := json.Unmarshal(r.Body, &body) == nil; {
 	case parsed && body.String("type") == "error":
-		e.structured, e.Code, e.field = true, body.String("code"), body.String("fieldName")
+		e.Structured, e.Code, e.field = true, body.String("code"), body.String("fieldName")
 		e.Message = redactLong(ctx, body.String("message"))
 	case parsed && body.String("kind") == "Status":
-		e.structured, e.Code = true, body.String("reason")
+		e.Structured, e.Code = true, body.String("reason")
 		e.Message = redactLong(ctx, body.String("message"))
-	case r.status < http.StatusMultipleChoices && strings.HasPrefix(text, "{"):
+	case r.Status < http.StatusMultipleChoices && strings.HasPrefix(text, "{"):
 		// Somebody's object, whole or cut short: it may hold secrets that we cannot name.
 		e.Message = "the body is not the JSON object that was asked for"
 	default:
-		e.Message = excerpt(redactLong(ctx, text))
+		e.Message = Excerpt(redactLong(ctx, text))
 	}
 	e.shown = Redact(ctx, e.Message)
 	return e
 }
 
-func excerpt(text string) string {
+func Excerpt(text string) string {
 	runes := []rune(strings.Join(strings.Fields(text[:min(len(text), 16*excerptLength)]), " "))
 	if len(runes) > excerptLength {
 		return string(runes[:excerptLength]) + "..."
@@ -114,38 +107,38 @@ func AsError(err error) *Error {
 // Refused reports whether Rancher's API itself, and neither its webhook nor a
 // proxy, answered with this status.
 func (e *Error) Refused(status int) bool {
-	return e.Status == status && e.structured && !e.fromWebhook()
+	return e.Status == status && e.Structured && !e.FromWebhook()
 }
 
 // UnknownType reports whether the server has no such type, at least for this
 // user: v3 says so, and v1 answers an empty 404.
 func (e *Error) UnknownType() bool {
 	return e.Status == http.StatusNotFound &&
-		(e.structured && strings.HasPrefix(e.Message, "failed to find schema") || e.stamped && !e.structured && e.Message == "")
+		(e.Structured && strings.HasPrefix(e.Message, "failed to find schema") || e.Stamped && !e.Structured && e.Message == "")
 }
 
-func (e *Error) notFound() bool { return e.Refused(http.StatusNotFound) && !e.UnknownType() }
+func (e *Error) NotFound() bool { return e.Refused(http.StatusNotFound) && !e.UnknownType() }
 
-func (e *Error) fromWebhook() bool {
+func (e *Error) FromWebhook() bool {
 	return strings.Contains(e.Message, "admission webhook") && strings.Contains(e.Message, "denied the request")
 }
 
-// staleVersion tells a lost race from the webhook's 409 and from a name that is taken.
-func (e *Error) staleVersion() bool {
+// StaleVersion tells a lost race from the webhook's 409 and from a name that is taken.
+func (e *Error) StaleVersion() bool {
 	return e.Refused(http.StatusConflict) && strings.Contains(e.Message, "the object has been modified")
 }
 
-// clusterAway reports whether Rancher cannot reach a downstream cluster.
-func (e *Error) clusterAway() bool {
+// ClusterAway reports whether Rancher cannot reach a downstream cluster.
+func (e *Error) ClusterAway() bool {
 	return e.Code == "ClusterUnavailable" ||
 		e.Status >= http.StatusInternalServerError &&
 			(strings.Contains(e.Message, "lost connection to cluster") || strings.Contains(e.Message, "cluster agent disconnected"))
 }
 
-// lateRights reports whether a refusal may be a right or a reference that
+// LateRights reports whether a refusal may be a right or a reference that
 // Rancher's caches have not yet caught up with.
-func (e *Error) lateRights() bool {
-	if e.fromWebhook() {
+func (e *Error) LateRights() bool {
+	if e.FromWebhook() {
 		return strings.Contains(e.Message, "not found")
 	}
 	return e.Refused(http.StatusForbidden) && !strings.Contains(e.Message, "being terminated")

@@ -1,9 +1,11 @@
-package shared
+// Package wire is the JSON object in which Rancher's APIs speak. Outside shared/ it goes by the name shared.Object.
+package wire
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 )
@@ -197,4 +199,34 @@ func IsZero(v any) bool {
 	}
 	text := AsString(v)
 	return text == "0" || text == "false"
+}
+
+// ChangeKeys applies the difference between two maps to the one at a path.
+// Keys that the server has gained since prior was read survive.
+func (o Object) ChangeKeys(path string, prior, planned map[string]string) {
+	if maps.Equal(prior, planned) {
+		return
+	}
+	keys := o.StringMap(path)
+	for key := range prior {
+		if _, kept := planned[key]; !kept {
+			delete(keys, key)
+		}
+	}
+	for key, value := range planned {
+		if old, had := prior[key]; !had || old != value {
+			keys[key] = value
+		}
+	}
+	o.Set(path, keys)
+}
+
+// Recovered is a secret that Rancher leaves out of an object, and that its store has read some other way.
+// A write that does not change it leaves it be, where it would otherwise send the state's copy.
+type Recovered string
+
+// IsRecovered reports whether the value at a path is Recovered.
+func (o Object) IsRecovered(path string) bool {
+	_, recovered := o.Get(path).(Recovered)
+	return recovered
 }
