@@ -24,11 +24,27 @@ linters:
       rules:
         shared:
           files: ["${base-path}/shared/**", "!$test"]
+          list-mode: lax
+          allow: [terraform-provider-rancher2/shared/]
           deny:
             - { pkg: terraform-provider-rancher2/, desc: shared/ imports nothing else of the project }
             - { pkg: github.com/hashicorp/terraform-plugin-sdk, desc: shared/ knows nothing of Terraform }
             - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: shared/ knows nothing of Terraform }
             - { pkg: github.com/hashicorp/terraform-plugin-go, desc: shared/ knows nothing of Terraform }
+        rest:
+          files: ["${base-path}/shared/rest/**", "${base-path}/shared/wire/**"]
+          list-mode: lax
+          allow: [terraform-provider-rancher2/shared/wire]
+          deny:
+            - { pkg: terraform-provider-rancher2/, desc: the transport knows no Rancher type }
+        above-rest:
+          files: ["$all", "!${base-path}/shared/rest/**", "!$test"]
+          deny:
+            - { pkg: github.com/rancher/norman, desc: only the transport speaks to norman }
+        above-shared:
+          files: ["$all", "!${base-path}/shared/**"]
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: Rancher is reached through the typed operations of shared }
         legacy:
           files: ["${base-path}/legacy/**", "${base-path}/internal/sdk/**", "!$test"]
           deny:

@@ -66,7 +66,6 @@ type server struct {
 	unlimited sync.Map
 	logins    logins
 	tokens    tokenLedger
-	outages   outages
 }
 
 // New returns an empty bundle.

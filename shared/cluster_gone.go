@@ -27,10 +27,12 @@ func (c *Clients) lookAtCluster(ctx context.Context, id string) (Object, error) 
 // deniesCluster gets Rancher to tell a non-admin that a cluster does not exist, which its 403 leaves open.
 // For an object in a cluster, Rancher looks for the cluster before it looks at the caller's rights.
 func (c *Clients) deniesCluster(ctx context.Context, id string) bool {
-	if id == "local" {
+	client, err := c.transport()
+	if err != nil || id == "local" {
 		return false
 	}
-	_, err := c.send(ctx, rest.Request{Method: http.MethodGet, Path: c.inCluster(id, "namespaces").objectPath("default"), Guarded: true, Within: rest.CacheLag})
+	// The guard would ask this very question.
+	_, err = client.Send(ctx, rest.Request{Method: http.MethodGet, Path: c.inCluster(id, "namespaces").objectPath("default"), Within: rest.CacheLag})
 	e := AsError(err)
 	return e.Code == "ClusterUnavailable" && strings.HasSuffix(e.Message, fmt.Sprintf("management.cattle.io %q not found", id))
 }
@@ -50,14 +52,33 @@ func (col Collection) unlessClusterGone(ctx context.Context, err error) error {
 	})
 	switch {
 	case errors.Is(clusterErr, ErrGone):
-		if outages := col.outages(); outages != nil {
-			outages.note(col.cluster, e.Sent)
-		}
 		return clusterErr
 	case shutOut && AsError(clusterErr).Refused(http.StatusForbidden):
 		return rest.Final{Err: fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.cluster)}
 	}
-	return col.unlessLongAway(ctx, err)
+	return err
+}
+
+// downstream is nil for a collection that needs no downstream cluster.
+func (col Collection) downstream(ctx context.Context) *rest.Downstream {
+	if col.cluster == "" || col.cluster == "local" {
+		return nil
+	}
+	cluster := &rest.Downstream{ID: col.cluster, Patience: col.clients.patience(ctx)}
+	if readingOf(ctx) == refreshing {
+		// A refresh has the state to fall back on.
+		cluster.Patience, cluster.CutShort = min(rest.CacheLag, cluster.Patience), true
+	}
+	if !col.needsNoAgent {
+		cluster.Connected = func(ctx context.Context) (bool, error) {
+			record, err := col.clients.lookAtCluster(ctx, col.cluster)
+			if errors.Is(err, ErrGone) {
+				return false, err
+			}
+			return record.Condition("Connected").String("status") != "False", nil
+		}
+	}
+	return cluster
 }
 
 // backingNamespace matches the namespace of a project's bindings and secrets, which starts with the cluster's id.

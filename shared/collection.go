@@ -138,17 +138,13 @@ func (col Collection) get(ctx context.Context, id string, rules rest.Rules) (Obj
 	return got.Object, nil
 }
 
-func (col Collection) call(ctx context.Context, r rest.Request, rules rest.Rules) (got *rest.Reply, err error) {
-	err = col.whileConnected(ctx, func(ctx context.Context) error {
-		got, err = col.clients.call(ctx, r, col.rules(ctx, rules))
-		return err
-	})
-	return got, err
+func (col Collection) call(ctx context.Context, r rest.Request, rules rest.Rules) (*rest.Reply, error) {
+	return col.clients.call(ctx, r, col.rules(ctx, rules))
 }
 
 // rules adds what holds for every request to this collection.
 func (col Collection) rules(ctx context.Context, rules rest.Rules) rest.Rules {
-	rules.Review = func(err error) error { return col.unlessClusterGone(ctx, err) }
+	rules.Review, rules.Downstream = col.unlessClusterGone, col.downstream(ctx)
 	return rules
 }
 

@@ -66,11 +66,7 @@ func (col Collection) post(ctx context.Context, body Object) (Object, error) {
 		},
 	}
 	r := rest.Request{Method: http.MethodPost, Path: col.path, Body: body, Expect: hasID}
-	var object Object
-	err := col.whileConnected(ctx, func(ctx context.Context) (err error) {
-		object, err = col.clients.callOnce(ctx, r, col.rules(ctx, rules), find)
-		return err
-	})
+	object, err := col.clients.callOnce(ctx, r, col.rules(ctx, rules), find)
 	if e := AsError(err); e.Code == "AlreadyExists" || e.Code == "NotUnique" {
 		return nil, col.alreadyExists(ctx, body, err)
 	}

@@ -4,19 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"terraform-provider-rancher2/shared/rest"
-)
-
-const (
-	pageSize = 1000
-	// maxPages ends a list whose pages never do.
-	maxPages = 1000
 )
 
 // List returns the objects whose fields (dotted paths) have exactly these
@@ -52,49 +44,23 @@ func (col Collection) Find(ctx context.Context, filter url.Values) (Object, erro
 }
 
 func (col Collection) list(ctx context.Context, filter url.Values) ([]Object, error) {
-	query := url.Values{"pagesize": {strconv.Itoa(pageSize)}}
-	if !col.steve {
-		query = url.Values{"limit": {strconv.Itoa(pageSize)}}
-		maps.Copy(query, filter)
-	}
-	// A v3 list starts over when its marker has been deleted, so pages can repeat.
-	found := map[string]Object{}
-	for page := 1; page <= maxPages; page++ {
-		got, err := col.call(ctx, rest.Request{Method: http.MethodGet, Path: col.path, Query: query, Expect: isCollection}, rest.Rules{})
-		if err != nil {
-			return nil, err
-		}
-		for _, object := range got.Object.Objects("data") {
-			// Rancher ignores a filter that it does not know.
-			if matches(object, filter) {
-				found[object.String("id")] = object
-			}
-		}
-		if !col.nextPage(got.Object, page, query) {
-			return slices.SortedFunc(maps.Values(found), func(a, b Object) int { return strings.Compare(a.String("id"), b.String("id")) }), nil
-		}
-	}
-	return nil, fmt.Errorf("the list at %s has more than the limit of %d pages of %d objects", col.path, maxPages, pageSize)
-}
-
-// nextPage points query at the page after this one. The reply's own link is
-// never followed: v1's loops, and any could name another host.
-func (col Collection) nextPage(collection Object, page int, query url.Values) bool {
+	r, paging := rest.Request{Path: col.path, Query: filter}, rest.ByMarker
 	if col.steve {
-		query.Set("page", strconv.Itoa(page+1))
-		// A server that ignores pagesize sends everything at once.
-		count := collection.Int("count")
-		return len(collection.Objects("data")) == pageSize && (count == 0 || count > page*pageSize)
+		r.Query, paging = nil, rest.ByNumber
 	}
-	next, err := url.Parse(collection.String("pagination.next"))
-	if err != nil || next.Query().Get("marker") == "" {
-		return false
+	objects, err := col.clients.list(ctx, r, paging, col.rules(ctx, rest.Rules{}))
+	if err != nil {
+		return nil, err
 	}
-	query.Set("marker", next.Query().Get("marker"))
-	return true
+	found := map[string]Object{}
+	for _, object := range objects {
+		// Rancher ignores a filter that it does not know.
+		if matches(object, filter) {
+			found[object.String("id")] = object
+		}
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b Object) int { return strings.Compare(a.String("id"), b.String("id")) }), nil
 }
-
-func isCollection(o Object) bool { return o.String("type") == "collection" }
 
 func matches(object Object, filter url.Values) bool {
 	for field := range filter {

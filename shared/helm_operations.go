@@ -34,7 +34,7 @@ func (a Apps) deploy(ctx context.Context, r *Release, action string, input, befo
 	newer := func(app Object) bool { return app != nil && app.Int("spec.version") > before.Int("spec.version") }
 	operation, err := a.start(ctx, c.Repositories(a.col.cluster).actionRequest(r.Repo, action, input), id, newer)
 	if err != nil {
-		return nil, false, unlessChartUnknown(r.Repo)(err)
+		return nil, false, unlessChartUnknown(r.Repo)(ctx, err)
 	}
 	finished, err := a.awaitOperation(ctx, operation)
 	if command := finished.Strings("status.command"); r.SkipSchemaValidation && len(command) > 0 &&

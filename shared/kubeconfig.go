@@ -120,7 +120,7 @@ func (s Clusters) generateKubeconfig(ctx context.Context, id string) (string, er
 	r := s.actionRequest(id, "generateKubeconfig", nil)
 	r.Expect = func(answer Object) bool { return answer.String("config") != "" }
 	tries := 0
-	rules := rest.Rules{Lagging: (*Error).LateRights, Review: func(err error) error {
+	rules := rest.Rules{Lagging: (*Error).LateRights, Review: func(_ context.Context, err error) error {
 		e := AsError(err)
 		if rest.NotSent(err) || !e.Stamped && (e.Status == http.StatusBadGateway || e.Status == http.StatusServiceUnavailable) {
 			return err

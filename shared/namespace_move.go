@@ -27,12 +27,11 @@ func (n Namespaces) moveHere(ctx context.Context, namespace Object) error {
 func (n Namespaces) takeIn(ctx context.Context, namespace Object) error {
 	id, limited := n.ID(namespace), false
 	rules := n.rules(ctx, rest.Rules{})
-	review := rules.Review
-	rules.Review = func(err error) error {
+	rules.Review = func(ctx context.Context, err error) error {
 		if limited = strings.Contains(AsError(err).Message, "has resource quota set"); limited {
 			return rest.Final{Err: err}
 		}
-		return review(err)
+		return n.unlessClusterGone(ctx, err)
 	}
 	_, err := n.clients.call(ctx, n.actionRequest(id, "move", Object{"projectId": n.project}), rules)
 	if limited {

@@ -2,11 +2,8 @@ package shared
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
-	"strconv"
 
 	"terraform-provider-rancher2/shared/rest"
 )
@@ -54,24 +51,8 @@ func (col nativeCollection) edit(ctx context.Context, name string, change func(O
 	return wrote, err
 }
 
-func (col nativeCollection) list(ctx context.Context, filter url.Values) (objects []Object, err error) {
-	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
-	maps.Copy(query, filter)
-	isList := func(o Object) bool {
-		_, has := o["items"]
-		return has
-	}
-	for range maxPages {
-		page, err := col.clients.fetch(ctx, rest.Request{Method: http.MethodGet, Path: col.path, Query: query, Expect: isList})
-		if err != nil {
-			return nil, err
-		}
-		if objects = append(objects, page.Objects("items")...); page.String("metadata.continue") == "" {
-			return objects, nil
-		}
-		query.Set("continue", page.String("metadata.continue"))
-	}
-	return nil, fmt.Errorf("the list at %s has more than the limit of %d pages of %d objects", col.path, maxPages, pageSize)
+func (col nativeCollection) list(ctx context.Context, filter url.Values) ([]Object, error) {
+	return col.clients.list(ctx, rest.Request{Path: col.path, Query: filter}, rest.ByContinuation, rest.Rules{})
 }
 
 // may asks whether the caller may use a verb on all of a Kubernetes resource. Being refused the question is a no.

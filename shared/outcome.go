@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 var (
@@ -49,7 +51,7 @@ func AfterRefresh(ctx context.Context, subject string, err error) (gone bool, fa
 		Warn(ctx, "Not refreshed", "The state of %s is kept as it is, because %v.", subject, err)
 	case readingOf(ctx) == importing:
 		return false, err
-	case errors.As(err, &clusterAwayError{}):
+	case errors.As(err, &rest.AwayError{}):
 		Warn(ctx, "Not refreshed: the cluster is not connected",
 			"The state of %s is kept as it is, so that the rest of the plan can go on. Cause: %v.", subject, err)
 	case errors.Is(err, ErrHidden):

@@ -20,31 +20,13 @@ var ErrClusterRemoving = errors.New("is being removed")
 // reroutable matches the v3 paths of what is stored in a downstream cluster.
 var reroutable = regexp.MustCompile(`^/v3/(?:clusters/([^/]+)/namespaces|projects/([^/:]+):[^/]*/namespaced)`)
 
-// reroutableCluster is the cluster that a path is meant for, if Rancher might put "local" in its place.
-func reroutableCluster(path string) string {
-	if match := reroutable.FindStringSubmatch(path); match != nil && cmp.Or(match[1], match[2]) != "local" {
-		return cmp.Or(match[1], match[2])
-	}
-	return ""
-}
-
-// sendToOwnCluster looks at the cluster before each attempt at a write, and after each read.
+// guarded has a request look at its cluster, if Rancher might put "local" in that one's place.
 // A removal cannot be undone, so a cluster that stands after a read stood during it.
-func (c *Clients) sendToOwnCluster(ctx context.Context, cluster string, r rest.Request) (*rest.Reply, error) {
-	r.Guarded = true
-	if r.Method != http.MethodGet {
-		if err := c.requireStanding(ctx, cluster); err != nil {
-			return nil, err
-		}
-		return c.send(ctx, r)
+func (c *Clients) guarded(r rest.Request) rest.Request {
+	if match := reroutable.FindStringSubmatch(r.Path); match != nil && cmp.Or(match[1], match[2]) != "local" {
+		r.Precondition = func(ctx context.Context) error { return c.requireStanding(ctx, cmp.Or(match[1], match[2])) }
 	}
-	got, err := c.send(ctx, r)
-	if e := AsError(err); err == nil || e.NotFound() || e.Refused(http.StatusForbidden) {
-		if err := c.requireStanding(ctx, cluster); err != nil {
-			return nil, err
-		}
-	}
-	return got, err
+	return r
 }
 
 // requireStanding makes one attempt to see that a cluster's removal has not begun.
@@ -54,7 +36,7 @@ func (c *Clients) requireStanding(ctx context.Context, id string) error {
 	case err != nil:
 		return err
 	case cluster.String("removed") != "" || cluster.State() == "removing":
-		return rest.Final{Err: clusterAwayError{fmt.Errorf("cluster %q %w, and Rancher would answer from the cluster \"local\" in its place", id, ErrClusterRemoving)}}
+		return rest.Final{Err: rest.AwayError{Err: fmt.Errorf("cluster %q %w, and Rancher would answer from the cluster \"local\" in its place", id, ErrClusterRemoving)}}
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ import (
 func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bool) (Object, error) {
 	found, err := c.fetch(ctx, rest.Request{
 		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}},
-		Body: Object{"name": name, "principalType": kind}, Expect: isCollection,
+		Body: Object{"name": name, "principalType": kind}, Expect: rest.IsCollection,
 	})
 	if err != nil {
 		return nil, err

@@ -68,7 +68,7 @@ func (p Projects) empty(ctx context.Context, project Object) (taken []Object, er
 	err = p.clients.Wait(ctx, fmt.Sprintf("the namespaces to leave project %q", id), func(ctx context.Context) (bool, string, error) {
 		namespaces, err := p.namespaces(listing, id)
 		switch {
-		case errors.Is(err, ErrGone), errors.Is(err, ErrClusterRemoving), !seen && (AsError(err).ClusterAway() || errors.As(err, &clusterAwayError{})):
+		case errors.Is(err, ErrGone), errors.Is(err, ErrClusterRemoving), !seen && (AsError(err).ClusterAway() || errors.As(err, &rest.AwayError{})):
 			return true, "", nil
 		case err != nil, len(namespaces) == 0:
 			return true, "", err

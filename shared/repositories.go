@@ -76,8 +76,8 @@ func (c *Clients) chartInfo(ctx context.Context, clusterID, repo, chart, version
 }
 
 // unlessChartUnknown ends the retries of the 500 that means a misspelt chart or version.
-func unlessChartUnknown(repo string) func(error) error {
-	return func(err error) error {
+func unlessChartUnknown(repo string) func(context.Context, error) error {
+	return func(_ context.Context, err error) error {
 		if message := AsError(err).Message; strings.Contains(message, "no chart name found") || strings.Contains(message, "no chart version found") {
 			return rest.Final{Err: fmt.Errorf("repository %q has no such chart or version: check chart_name and chart_version, or refresh the repository: %w", repo, err)}
 		}

@@ -77,7 +77,7 @@ func (c *Clients) lookUpLocalPrincipal(ctx context.Context, userID string) (exis
 func (c *Clients) adviseOnUser(ctx context.Context, name string) string {
 	got, err := c.send(ctx, rest.Request{
 		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}},
-		Body: Object{"name": name, "principalType": "user"}, Expect: isCollection, Within: adviceTimeout,
+		Body: Object{"name": name, "principalType": "user"}, Expect: rest.IsCollection, Within: adviceTimeout,
 	})
 	if err != nil {
 		return ""

@@ -66,7 +66,7 @@ func (s TokenStore) v3Closed(ctx context.Context, err error) bool {
 	if !s.looksClosed(err) {
 		return false
 	}
-	_, err = s.clients.fetch(ctx, rest.Request{Method: http.MethodGet, Path: s.path, Expect: isCollection})
+	_, err = s.clients.fetch(ctx, rest.Request{Method: http.MethodGet, Path: s.path, Expect: rest.IsCollection})
 	return s.looksClosed(err)
 }
 

@@ -54,7 +54,7 @@ func (s UserStore) setPassword(ctx context.Context, id, password string) (maybe 
 	ctx = WithSecrets(ctx, password)
 	r := s.actionRequest(id, "setpassword", Object{"newPassword": password})
 	r.Expect = s.is(id)
-	_, err = s.clients.call(ctx, r, rest.Rules{Lagging: s.busy, Review: func(err error) error {
+	_, err = s.clients.call(ctx, r, rest.Rules{Lagging: s.busy, Review: func(_ context.Context, err error) error {
 		maybe = maybe || rest.InDoubt(err)
 		return err
 	}})

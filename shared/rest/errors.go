@@ -23,14 +23,15 @@ type Error struct {
 	// Code and Message are Rancher's; a reply in plain text gives only a Message.
 	Code, Message string
 
+	// Structured says that the body was Rancher's or Kubernetes' own error object, and Stamped that the reply carried Rancher's own header.
+	Structured, Stamped bool
+
 	// shown is Message without even the secrets that are as short as words.
 	shown      string
 	request    string
 	field      string
-	Structured bool // the body was Rancher's or Kubernetes' own error object
-	Stamped    bool // the reply carried Rancher's own header
 	retryAfter time.Duration
-	Sent       time.Time
+	sent       time.Time
 	hint       string
 }
 
@@ -86,6 +87,7 @@ func newError(ctx context.Context, request string, r *Reply) *Error {
 	return e
 }
 
+// Excerpt is the start of a text, on one line.
 func Excerpt(text string) string {
 	runes := []rune(strings.Join(strings.Fields(text[:min(len(text), 16*excerptLength)]), " "))
 	if len(runes) > excerptLength {
@@ -117,8 +119,10 @@ func (e *Error) UnknownType() bool {
 		(e.Structured && strings.HasPrefix(e.Message, "failed to find schema") || e.Stamped && !e.Structured && e.Message == "")
 }
 
+// NotFound reports whether Rancher says that there is no such object.
 func (e *Error) NotFound() bool { return e.Refused(http.StatusNotFound) && !e.UnknownType() }
 
+// FromWebhook reports whether the refusal is that of Rancher's admission webhook.
 func (e *Error) FromWebhook() bool {
 	return strings.Contains(e.Message, "admission webhook") && strings.Contains(e.Message, "denied the request")
 }

@@ -14,6 +14,7 @@ import (
 )
 
 const (
+	// FirstPause and LongestPause bound the pauses between attempts, and between a wait's looks.
 	FirstPause   = 100 * time.Millisecond
 	LongestPause = 3 * time.Second
 	// ServerErrorTries is few because a 500 is often Rancher's word for bad input.
@@ -22,10 +23,73 @@ const (
 	CacheLag = 10 * time.Second
 )
 
+// Rules name the refusals that one call retries besides the transient failures.
+type Rules struct {
+	// Lagging is retried for cacheLag.
+	Lagging func(*Error) bool
+	// Pending is retried for the caller's patience.
+	Pending func(*Error) bool
+	// Review sees each failure first, and may replace it.
+	Review func(context.Context, error) error
+	// Downstream is set for a call into a cluster that may be away.
+	Downstream *Downstream
+}
+
+// Final ends a retry loop whatever it wraps.
+type Final struct{ Err error }
+
+func (e Final) Error() string { return e.Err.Error() }
+
+func (e Final) Unwrap() error { return e.Err }
+
+// Retry runs attempt until it succeeds, fails for good, or has used its time.
+func Retry(ctx context.Context, timeout time.Duration, rules Rules, attempt func() error) error {
+	started, pauses, serverErrors := time.Now(), NewBackOff(), 0
+	hung := false
+	for {
+		err := attempt()
+		if err != nil && rules.Review != nil {
+			err = rules.Review(ctx, err)
+		}
+		var final Final
+		if err == nil || errors.As(err, &final) || ctx.Err() != nil {
+			return err
+		}
+		if errors.Is(err, errNoAnswer) && !hung {
+			// One request may take the whole timeout, and the first that does leaves the retries theirs.
+			started, hung = time.Now(), true
+		}
+		var budget time.Duration
+		switch e := AsError(err); {
+		case e.ClusterAway(), rules.Pending != nil && rules.Pending(e):
+			budget = Patience(ctx, timeout)
+		case Transient(err), e.StaleVersion():
+			budget = timeout
+		case rules.Lagging != nil && rules.Lagging(e):
+			budget = min(CacheLag, timeout)
+		case e.Status == http.StatusInternalServerError && !e.FromWebhook() && serverErrors < ServerErrorTries-1:
+			serverErrors++
+			budget = timeout
+		default:
+			return err
+		}
+		pause := max(pauses.NextBackOff(), AsError(err).retryAfter)
+		if time.Since(started)+pause > budget {
+			return Final{Err: fmt.Errorf("%w (gave up after %s)", err, time.Since(started).Round(FirstPause))}
+		}
+		tflog.Debug(ctx, "Retrying", map[string]any{"error": err.Error(), "pause": pause.String()})
+		if interrupted := Sleep(ctx, pause); interrupted != nil {
+			return Final{Err: fmt.Errorf("%w while retrying: %w", interrupted, err)}
+		}
+	}
+}
+
+// NewBackOff gives pauses that grow.
 func NewBackOff() *backoff.ExponentialBackOff {
 	return &backoff.ExponentialBackOff{InitialInterval: FirstPause, MaxInterval: LongestPause, Multiplier: 1.5, RandomizationFactor: 0.2}
 }
 
+// Sleep pauses, unless ctx ends first.
 func Sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-ctx.Done():
@@ -75,63 +139,4 @@ func InDoubt(err error) bool {
 	}
 	return errors.As(err, &broken) || errors.Is(err, errReplyTooLarge) ||
 		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
-}
-
-// Rules name the refusals that one call retries besides the transient failures.
-type Rules struct {
-	// Lagging is retried for cacheLag.
-	Lagging func(*Error) bool
-	// Pending is retried for the caller's patience.
-	Pending func(*Error) bool
-	// Review sees each failure first, and may replace it.
-	Review func(error) error
-}
-
-// Final ends a retry loop whatever it wraps.
-type Final struct{ Err error }
-
-func (e Final) Error() string { return e.Err.Error() }
-
-func (e Final) Unwrap() error { return e.Err }
-
-// Retry runs attempt until it succeeds, fails for good, or has used its time.
-func Retry(ctx context.Context, timeout time.Duration, rules Rules, attempt func() error) error {
-	started, pauses, serverErrors := time.Now(), NewBackOff(), 0
-	hung := false
-	for {
-		err := attempt()
-		if err != nil && rules.Review != nil {
-			err = rules.Review(err)
-		}
-		var final Final
-		if err == nil || errors.As(err, &final) || ctx.Err() != nil {
-			return err
-		}
-		if errors.Is(err, errNoAnswer) && !hung {
-			// One request may take the whole timeout, and the first that does leaves the retries theirs.
-			started, hung = time.Now(), true
-		}
-		var budget time.Duration
-		switch e := AsError(err); {
-		case e.ClusterAway(), rules.Pending != nil && rules.Pending(e):
-			budget = Patience(ctx, timeout)
-		case Transient(err), e.StaleVersion():
-			budget = timeout
-		case rules.Lagging != nil && rules.Lagging(e):
-			budget = min(CacheLag, timeout)
-		case e.Status == http.StatusInternalServerError && !e.FromWebhook() && serverErrors < ServerErrorTries-1:
-			serverErrors++
-			budget = timeout
-		default:
-			return err
-		}
-		pause := max(pauses.NextBackOff(), AsError(err).retryAfter)
-		if time.Since(started)+pause > budget {
-			return Final{Err: fmt.Errorf("%w (gave up after %s)", err, time.Since(started).Round(FirstPause))}
-		}
-		tflog.Debug(ctx, "Retrying", map[string]any{"error": err.Error(), "pause": pause.String()})
-		if interrupted := Sleep(ctx, pause); interrupted != nil {
-			return Final{Err: fmt.Errorf("%w while retrying: %w", interrupted, err)}
-		}
-	}
 }

@@ -38,6 +38,7 @@ type Config struct {
 type Server struct {
 	Config
 	transport *http.Transport
+	outages   outages
 	// skew is how far the server's clock is ahead of ours, in nanoseconds.
 	skew atomic.Int64
 }
