@@ -22,6 +22,7 @@ func main() {
 	flag.DurationVar(&options.Latency, "latency", 0, "delay before every answer")
 	flag.DurationVar(&options.Lag, "lag", 0, "time that one step of a controller takes (default 30ms)")
 	flag.DurationVar(&options.RightsLag, "rights-lag", 0, "time by which rights trail their binding (default 150ms)")
+	flag.BoolVar(&options.SlowSettling, "slow-settling", false, "take as long over a create, a delete and a password as a small Rancher does")
 	flag.Parse()
 	if err := run(options); err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -15,6 +15,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -31,6 +32,8 @@ type Options struct {
 	Lag time.Duration
 	// RightsLag is how long rights trail their binding or namespace: 150 ms by default, none if negative.
 	RightsLag time.Duration
+	// SlowSettling has controllers, deletions and passwords take as long as on a small Rancher. It changes the defaults of both lags.
+	SlowSettling bool
 	// SlowRefusals has a request for a disconnected cluster held for 14 seconds or more, as by Rancher. InMemory implies it.
 	SlowRefusals bool
 	// BootstrapPassword is the admin's first password, "first-boot-password" by default.
@@ -68,6 +71,8 @@ type Server struct {
 	slow    bool
 	zippers sync.Pool
 	pipes   *pipes
+	// processor is held while a password is hashed, if that takes time.
+	processor chan struct{}
 
 	mu          sync.Mutex
 	world       *world
@@ -85,6 +90,10 @@ func Start(options Options) (*Server, error) {
 		return nil, fmt.Errorf("the stand-in has no Rancher version %q: use one of %v", options.Version, Versions())
 	}
 	options.BootstrapPassword = cmp.Or(options.BootstrapPassword, "first-boot-password")
+	var processor chan struct{}
+	if options.SlowSettling {
+		options.Lag, options.RightsLag, processor = cmp.Or(options.Lag, slowLag), cmp.Or(options.RightsLag, slowRightsLag), make(chan struct{}, 1)
+	}
 	options.Lag = max(0, cmp.Or(options.Lag, 30*time.Millisecond))
 	options.RightsLag = max(0, cmp.Or(options.RightsLag, 150*time.Millisecond))
 
@@ -100,6 +109,7 @@ func Start(options Options) (*Server, error) {
 		URL:               "https://" + listener.Addr().String(),
 		CACerts:           string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})),
 		BootstrapPassword: options.BootstrapPassword,
+		processor:         processor,
 		latency:           options.Latency,
 		slow:              options.SlowRefusals || options.InMemory,
 	}
@@ -181,6 +191,21 @@ func (s *Server) Edit(key string, change func(map[string]any)) {
 // Put stores a management object from outside, under an id of the caller's choosing, with no validation.
 func (s *Server) Put(kindName, id string, o map[string]any) {
 	s.locked(func(w *world) { w.put("", kindName, id, o) })
+}
+
+// PutAt is Put for any object, under a key such as those of Objects.
+func (s *Server) PutAt(key string, o map[string]any) {
+	s.locked(func(w *world) {
+		cluster, rest := "", key
+		if first, after, _ := strings.Cut(key, "/"); w.get("", "cluster", first) != nil {
+			cluster, rest = first, after
+		}
+		kindName, id, _ := strings.Cut(rest, "/")
+		if o["metadata"] != nil {
+			kindName = "v1:" + kindName
+		}
+		w.put(cluster, kindName, id, o)
+	})
 }
 
 // Delete deletes a stored object from outside, at once, whatever its finalizers. The key is one of Objects; any

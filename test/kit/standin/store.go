@@ -176,7 +176,7 @@ func (w *world) remove(r *record) {
 	}
 	r.finalized = own == ""
 	if own != "" {
-		w.after(w.options.Lag, func() {
+		w.after(w.finalizerTime(r.kind), func() {
 			r.finalized = true
 			if r.kind.isV1() {
 				metadata := ensure(r.obj, "metadata")

@@ -95,6 +95,7 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	time.Sleep(s.latency)
 
 	c := newCall(s.world, r, body)
+	s.hashPassword(c)
 	request := Request{Method: r.Method, Path: r.URL.Path, Query: r.URL.RawQuery, UserAgent: r.UserAgent(), Body: body}
 	var position int
 	s.locked(func(*world) {

@@ -41,7 +41,17 @@ func (f condition) matches(o object) bool {
 
 // indexable reports whether views leave the field as it is stored, so that a filter on it can use an index.
 func (f condition) indexable() bool {
-	return f.modifier == "eq" && f.values[0] != "" && (f.field == "name" || f.field == "username" || strings.HasSuffix(f.field, "Id"))
+	return (f.modifier == "eq" || f.modifier == "in") && !slices.Contains(f.values, "") &&
+		(slices.Contains([]string{"id", "uuid", "name", "username"}, f.field) || strings.HasSuffix(f.field, "Id"))
+}
+
+// candidates are the objects that the index of an indexable field gives, by id.
+func (c *call) candidates(f condition) (found []*record) {
+	for _, value := range f.values {
+		found = append(found, c.find(c.cluster, c.kind.name, f.field, value)...)
+	}
+	slices.SortFunc(found, byID)
+	return slices.Compact(found)
 }
 
 func (c *call) listV3() *reply {
@@ -53,7 +63,7 @@ func (c *call) listV3() *reply {
 	narrowed := false
 	for _, f := range conditions {
 		if f.indexable() {
-			if found := c.find(c.cluster, c.kind.name, f.field, f.values[0]); !narrowed || len(found) < len(records) {
+			if found := c.candidates(f); !narrowed || len(found) < len(records) {
 				records, narrowed = found, true
 			}
 		}
@@ -62,7 +72,8 @@ func (c *call) listV3() *reply {
 		records = c.all(c.cluster, c.kind.name)
 	}
 	records = slices.DeleteFunc(slices.Clone(records), func(r *record) bool {
-		return !c.permitted("get", r.id, r) || slices.ContainsFunc(conditions, func(f condition) bool {
+		// FilterList in pkg/rbac/user_based.go takes either right.
+		return !c.permitted("get", r.id, r) && !c.permitted("list", r.id, r) || slices.ContainsFunc(conditions, func(f condition) bool {
 			if f.indexable() {
 				return !f.matches(r.obj)
 			}

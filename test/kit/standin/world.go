@@ -57,7 +57,7 @@ func newWorld(options Options, url, caCerts string) *world {
 	w.defineEmbeddedTypes()
 	for _, register := range []func(*world){
 		registerCluster, registerMirrors, registerPermissions, registerIdentity, registerAccess, registerAuth,
-		registerProjects, registerWorkloads, registerClusters, registerProvisioning,
+		registerProjects, registerWorkloads, registerClusters, registerProvisioning, registerKubernetesLists,
 	} {
 		register(w)
 	}

@@ -1,0 +1,131 @@
+package standin
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	kubernetesListPath = regexp.MustCompile(`/api/v1(?:/namespaces/([^/]+))?/(secret|configmap)s`)
+	rulesReviewPath    = regexp.MustCompile(`/apis/authorization\.k8s\.io/v1/selfsubjectrulesreviews`)
+)
+
+func registerKubernetesLists(w *world) {
+	w.route(kubernetesListPath, listInKubernetes)
+	w.route(rulesReviewPath, reviewRules)
+}
+
+// listInKubernetes is all or nothing, unlike Rancher's lists: it needs the right to list the namespace, or the cluster.
+// The items have no kind, and the count is left out under a selector: see ListMeta in k8s.io/apimachinery.
+func listInKubernetes(c *call, match []string) *reply {
+	if c.method != http.MethodGet {
+		return nil
+	}
+	namespace := match[1]
+	if c.kind = c.world.kind("v1:" + match[2]); !c.permitted("list", namespace+"/", nil) {
+		return c.forbidden("list", namespace+"/")
+	}
+	records := c.all(c.cluster, c.kind.name)
+	if namespace != "" {
+		records = c.find(c.cluster, c.kind.name, "metadata.namespace", namespace)
+	}
+	selector := c.query.Get("fieldSelector")
+	unwanted, byType := strings.CutPrefix(selector, "type!=")
+	if selector != "" && (!byType || match[2] != "secret") {
+		return failure(http.StatusBadRequest, "BadRequest", "field label not supported: %s", selector)
+	}
+	start, _ := slices.BinarySearchFunc(records, c.query.Get("continue"), func(r *record, id string) int { return strings.Compare(r.id, id) })
+	limit, _ := strconv.Atoi(c.query.Get("limit"))
+	items, metadata := []any{}, object{"resourceVersion": strconv.Itoa(c.revision)}
+	for i, r := range records[start:] {
+		if limit > 0 && len(items) == limit {
+			if metadata["continue"] = r.id; selector == "" {
+				metadata["remainingItemCount"] = len(records) - start - i
+			}
+			break
+		}
+		if byType && r.obj["_type"] == unwanted {
+			continue
+		}
+		item := clone(r.obj)
+		if item["_type"] != nil {
+			item["type"] = item["_type"]
+		}
+		for _, name := range []string{"_type", "apiVersion", "kind"} {
+			delete(item, name)
+		}
+		items = append(items, item)
+	}
+	return respond(http.StatusOK, object{"apiVersion": "v1", "kind": c.schemaOf(c.kind).Attributes.Kind + "List", "metadata": metadata, "items": items})
+}
+
+// reviewRules is Kubernetes' answer to "what may I do in this namespace?", as far as reading goes. It includes
+// the rules of the whole cluster. Rancher grants a project, a cluster or a namespace by its name.
+func reviewRules(c *call, _ []string) *reply {
+	refusal := c.parseBody()
+	namespace := text(c.body, "spec", "namespace")
+	switch {
+	case refusal != nil || c.method != http.MethodPost:
+		return refusal
+	case namespace == "":
+		return failure(http.StatusBadRequest, "BadRequest", "no namespace on request")
+	}
+	rules := []any{object{"verbs": []any{"*"}, "apiGroups": []any{"*"}, "resources": []any{"*"}}}
+	if !c.isAdmin() {
+		rules = []any{}
+		for _, of := range c.reviewed(namespace) {
+			for _, verb := range []string{"get", "list"} {
+				if rule := of.ruleFor(verb, namespace); rule != nil {
+					rules = append(rules, rule)
+				}
+			}
+		}
+	}
+	c.body["status"] = object{"resourceRules": rules, "nonResourceRules": []any{}, "incomplete": false}
+	return respond(http.StatusCreated, c.body)
+}
+
+// reviewed is the call under each type that a review covers.
+func (c *call) reviewed(namespace string) []*call {
+	calls := []*call{c.as("namespace"), c.as("v1:configmap"), c.as("v1:secret")}
+	if c.cluster != "local" {
+		return calls
+	}
+	if project := c.projectBacking(namespace); project != nil {
+		calls[2] = c.as("secret")
+		calls[2].cluster, calls[2].project = text(project.obj, "clusterId"), project.id
+	}
+	for _, name := range []string{
+		"user", "globalRole", "globalRoleBinding", "roleTemplate", "clusterRoleTemplateBinding", "projectRoleTemplateBinding",
+		"project", "cluster", "setting", "podSecurityAdmissionConfigurationTemplate",
+	} {
+		management := c.as(name)
+		management.cluster = ""
+		calls = append(calls, management)
+	}
+	return calls
+}
+
+// ruleFor is nil where the caller may not use the verb on any object of the call's type.
+func (c *call) ruleFor(verb, namespace string) object {
+	prefix := ""
+	if c.kind.namespaced {
+		prefix = namespace + map[bool]string{false: ":", true: "/"}[c.kind.isV1()]
+	}
+	rule := object{"verbs": []any{verb}, "apiGroups": []any{c.kind.group}, "resources": []any{c.kind.resource}}
+	if c.permitted(verb, prefix, nil) {
+		return rule
+	}
+	for _, r := range c.all(c.cluster, c.kind.name) {
+		if strings.HasPrefix(r.id, prefix) && c.permitted(verb, r.id, r) {
+			rule["resourceNames"] = append(items(rule, "resourceNames"), r.name())
+		}
+	}
+	if rule["resourceNames"] == nil {
+		return nil
+	}
+	return rule
+}
