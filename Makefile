@@ -66,7 +66,7 @@ compat: ## Compare with the incumbent's binary; SCENARIOS='user|token' picks sce
 	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./test/compat ./test/release \
 		-run '$(if $(SCENARIOS),^Test(Schema|Incumbent)/^($(SCENARIOS))$$,^Test(Schema|Incumbent))'
 
-bench: ## Measure both providers on the stand-in, or on the Rancher in RANCHER_URL; BENCH=Onboarding picks one
+bench: ## Measure both providers on the stand-in, or on the Rancher in RANCHER_URL; BENCH=Estate/admin/ours picks some
 	@go run ./tools/tool provider terraform incumbent >/dev/null
 	$(if $(RANCHER_URL),@echo "Each provider will create and destroy 70 objects on $$RANCHER_URL.")
 	RANCHER_TESTACC=$(if $(RANCHER_URL),1) go test -timeout 60m -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./test/bench

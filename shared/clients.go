@@ -64,8 +64,12 @@ type server struct {
 	locks  keyedLocks
 	// unlimited holds the ids of the projects that are known to have no quota.
 	unlimited sync.Map
-	logins    logins
-	tokens    tokenLedger
+	// users holds, by id, the principals of the users that are known to exist.
+	users    sync.Map
+	shelves  shelves
+	meetings meetings
+	logins   logins
+	tokens   tokenLedger
 }
 
 // New returns an empty bundle.

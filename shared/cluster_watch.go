@@ -24,9 +24,11 @@ type verdict struct {
 func (col Collection) watch(ctx context.Context, id string, object Object, judge func(Object) verdict) (Object, error) {
 	inHand, tolerance := object != nil, col.clients.config().Timeout
 	var troubleSince time.Time
-	err := col.clients.Wait(ctx, fmt.Sprintf("%q", id), func(ctx context.Context) (bool, string, error) {
+	err := col.poll(ctx, fmt.Sprintf("%q", id), func() Object { return object }, func(ctx context.Context, seen sighting) (bool, string, error) {
 		var err error
-		if !inHand {
+		if seen.object != nil {
+			object = seen.object
+		} else if !inHand {
 			var got *rest.Reply
 			if got, err = col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)}); err == nil {
 				object = got.Object

@@ -64,6 +64,8 @@ type Collection struct {
 	resend []string
 	// together names the v3 fields of which an update must carry all or none.
 	together []string
+	// polledAs is the v3 collection in which the deletions of a v1 one can be watched together.
+	polledAs *Collection
 	// busy recognises a refused write that passes within seconds.
 	busy func(*Error) bool
 }
@@ -117,8 +119,11 @@ func (col Collection) is(id string) func(Object) bool {
 
 func hasID(o Object) bool { return o.String("id") != "" }
 
-// Get implements Store, with one request.
+// Get implements Store, with one request at most.
 func (col Collection) Get(ctx context.Context, id string) (Object, error) {
+	if object := col.listed(ctx, id); object != nil {
+		return col.withoutMarker(object), nil
+	}
 	object, err := col.get(ctx, id, rest.Rules{})
 	if AsError(err).Refused(http.StatusForbidden) && col.witness != nil {
 		// The rights on a new or a moved object come a moment late.
@@ -197,8 +202,11 @@ func (col Collection) await(ctx context.Context, object Object, ready func(Objec
 		return col.withoutMarker(object), nil
 	}
 	id, first := col.ID(object), true
-	err := col.clients.Wait(ctx, fmt.Sprintf("%s %q", object.String("type"), id), func(ctx context.Context) (bool, string, error) {
-		if !first {
+	what, last := fmt.Sprintf("%s %q", object.String("type"), id), func() Object { return object }
+	err := col.poll(ctx, what, last, func(ctx context.Context, seen sighting) (bool, string, error) {
+		if seen.object != nil {
+			object = seen.object
+		} else if !first {
 			// The creator's rights on a new object come a moment after it.
 			fresh, err := col.get(ctx, id, rest.Rules{Lagging: (*Error).LateRights})
 			if err != nil {

@@ -120,15 +120,26 @@ func (col Collection) Delete(ctx context.Context, id string) error {
 		return err
 	case got.Status == http.StatusNoContent:
 		return nil
+	case col.is(id)(got.Object):
+		return col.awaitGone(ctx, id, got.Object)
 	}
-	return col.awaitGone(ctx, id)
+	return col.awaitGone(ctx, id, nil)
 }
 
-// awaitGone waits out the finalizers of an object whose deletion Rancher has
-// accepted. Its owner's rights go with it, so here a refusal means gone.
-func (col Collection) awaitGone(ctx context.Context, id string) error {
-	err := col.clients.Wait(ctx, fmt.Sprintf("the deletion of %q", id), func(ctx context.Context) (bool, string, error) {
-		object, err := col.get(ctx, id, rest.Rules{})
+// awaitGone waits out the finalizers of an object whose deletion Rancher has accepted, starting from
+// the copy in hand unless that is nil. Its owner's rights go with it, so here a refusal means gone.
+func (col Collection) awaitGone(ctx context.Context, id string, object Object) error {
+	inHand, last := object != nil, func() Object { return object }
+	err := col.poll(ctx, fmt.Sprintf("the deletion of %q", id), last, func(ctx context.Context, seen sighting) (gone bool, status string, err error) {
+		switch {
+		case seen.missing:
+			return true, "", nil
+		case seen.object != nil:
+			object = seen.object
+		case !inHand:
+			object, err = col.get(ctx, id, rest.Rules{})
+		}
+		inHand = false
 		if e := AsError(err); errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) || e.NotFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
 			return true, "", nil
 		}

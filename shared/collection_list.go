@@ -13,8 +13,10 @@ import (
 
 // List returns the objects whose fields (dotted paths) have exactly these
 // values, over all pages, in the order of their ids.
-func (col Collection) List(ctx context.Context, filter url.Values) ([]Object, error) {
-	objects, err := col.list(ctx, filter)
+func (col Collection) List(ctx context.Context, filter url.Values) (objects []Object, err error) {
+	if objects = col.listedWith(ctx, filter); objects == nil {
+		objects, err = col.listTogether(ctx, filter)
+	}
 	for _, object := range objects {
 		col.withoutMarker(object)
 	}
@@ -52,14 +54,17 @@ func (col Collection) list(ctx context.Context, filter url.Values) ([]Object, er
 	if err != nil {
 		return nil, err
 	}
+	// Rancher ignores a filter that it does not know.
+	return inOrder(slices.DeleteFunc(objects, func(object Object) bool { return !matches(object, filter) })), nil
+}
+
+// inOrder sorts by id, and keeps the last copy of an object that came twice.
+func inOrder(objects []Object) []Object {
 	found := map[string]Object{}
 	for _, object := range objects {
-		// Rancher ignores a filter that it does not know.
-		if matches(object, filter) {
-			found[object.String("id")] = object
-		}
+		found[object.String("id")] = object
 	}
-	return slices.SortedFunc(maps.Values(found), func(a, b Object) int { return strings.Compare(a.String("id"), b.String("id")) }), nil
+	return slices.SortedFunc(maps.Values(found), func(a, b Object) int { return strings.Compare(a.String("id"), b.String("id")) })
 }
 
 func matches(object Object, filter url.Values) bool {

@@ -162,7 +162,7 @@ func (a Apps) Uninstall(ctx context.Context, id string) error {
 		_, err = a.awaitOperation(ctx, operation)
 	}
 	if err == nil {
-		return a.col.awaitGone(ctx, id)
+		return a.col.awaitGone(ctx, id, nil)
 	}
 	// Whatever went wrong, as when the namespace went meanwhile, the aim may have been reached.
 	if _, getErr := a.Get(ctx, id); errors.Is(getErr, ErrGone) {

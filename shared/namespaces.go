@@ -49,7 +49,7 @@ func (n Namespaces) WithQuota(limit Object) Namespaces {
 // kubernetes is the same namespaces in the v1 API.
 func (n Namespaces) kubernetes() Collection {
 	col := n.clients.Kubernetes(n.cluster, "namespaces")
-	col.witness = n.probe
+	col.witness, col.polledAs = n.probe, &n.Collection
 	return col
 }
 
@@ -57,7 +57,7 @@ func (n Namespaces) kubernetes() Collection {
 // stores nothing, is open to any project's members, and passes only when the name is free.
 func (n Namespaces) probe(ctx context.Context, name string) error {
 	_, err := n.call(ctx, rest.Request{
-		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", n.cluster, "api", "v1", "namespaces"), Query: url.Values{"dryRun": {"All"}},
+		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", n.cluster, "api", "v1", "namespaces"), Query: url.Values{"dryRun": {"All"}}, Inquiry: true,
 		Body:   Object{"apiVersion": "v1", "kind": "Namespace", "metadata": Object{"name": name}},
 		Expect: func(o Object) bool { return o.String("metadata.name") == name },
 	}, rest.Rules{})

@@ -59,7 +59,7 @@ func (col nativeCollection) list(ctx context.Context, filter url.Values) ([]Obje
 func (c *Clients) may(ctx context.Context, verb, group, resource string) (bool, error) {
 	const kind = "SelfSubjectAccessReview"
 	answer, err := c.fetch(ctx, rest.Request{
-		Method: http.MethodPost, Path: c.native("authorization.k8s.io", "v1", "selfsubjectaccessreviews").path,
+		Method: http.MethodPost, Path: c.native("authorization.k8s.io", "v1", "selfsubjectaccessreviews").path, Inquiry: true,
 		Body:   Object{"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": Object{"resourceAttributes": Object{"verb": verb, "group": group, "resource": resource}}},
 		Expect: func(o Object) bool { return o.String("kind") == kind },
 	})

@@ -17,12 +17,13 @@ var (
 	ErrHidden = errors.New("the object is hidden from this user")
 )
 
-// reading is why a resource is read.
+// reading is why an object is read.
 type reading int
 
 const (
 	refreshing reading = iota + 1
 	importing
+	lookingUp
 )
 
 type readingKey struct{}
@@ -33,6 +34,11 @@ func ForRefresh(ctx context.Context, imported bool) context.Context {
 		return context.WithValue(ctx, readingKey{}, importing)
 	}
 	return context.WithValue(ctx, readingKey{}, refreshing)
+}
+
+// ForLookup returns the context for a data source's read.
+func ForLookup(ctx context.Context) context.Context {
+	return context.WithValue(ctx, readingKey{}, lookingUp)
 }
 
 func readingOf(ctx context.Context) reading {

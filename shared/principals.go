@@ -16,7 +16,7 @@ import (
 // order undefined, so a result with that very name or login wins, and a tie is an error. With exact, only its display name will do.
 func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bool) (Object, error) {
 	found, err := c.fetch(ctx, rest.Request{
-		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}},
+		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}}, Inquiry: true,
 		Body: Object{"name": name, "principalType": kind}, Expect: rest.IsCollection,
 	})
 	if err != nil {

@@ -29,7 +29,7 @@ func (p Projects) Delete(ctx context.Context, id string) error {
 		}
 		return err
 	}
-	project, err := p.Get(ctx, id)
+	project, err := p.getTogether(ctx, id)
 	switch {
 	case errors.Is(err, ErrGone):
 		return nil
@@ -105,7 +105,8 @@ var errMayNotDelete = errors.New("this user may not delete the project, so its n
 func (p Projects) mayNotDelete(ctx context.Context, id string) bool {
 	cluster, name, _ := strings.Cut(id, ":")
 	got, err := p.clients.send(ctx, rest.Request{
-		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", "local", "apis", "authorization.k8s.io", "v1", "selfsubjectaccessreviews"), Within: adviceTimeout,
+		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", "local", "apis", "authorization.k8s.io", "v1", "selfsubjectaccessreviews"),
+		Within: adviceTimeout, Inquiry: true,
 		Body: Object{"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview", "spec": Object{"resourceAttributes": Object{
 			"verb": "delete", "group": "management.cattle.io", "resource": "projects", "namespace": cluster, "name": name,
 		}}},
@@ -138,7 +139,7 @@ func madeThroughRancher(namespace Object) bool { return namespace.String("creato
 
 // namespaces lists those of a project that are not being deleted.
 func (p Projects) namespaces(ctx context.Context, id string) ([]Object, error) {
-	namespaces, err := p.clients.Namespaces(id).list(ctx, url.Values{"projectId": {id}})
+	namespaces, err := p.clients.Namespaces(id).listTogether(ctx, url.Values{"projectId": {id}})
 	return slices.DeleteFunc(namespaces, func(namespace Object) bool { return namespace.State() == "removing" }), err
 }
 

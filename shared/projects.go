@@ -3,6 +3,7 @@ package shared
 import (
 	"context"
 	"errors"
+	"net/url"
 	"strings"
 	"time"
 
@@ -44,7 +45,7 @@ func (p Projects) Create(ctx context.Context, body Object) (Object, error) {
 	asking, cancel := context.WithTimeout(ctx, adviceTimeout)
 	defer cancel()
 	// After the create, so that two made in one apply see each other.
-	namesakes, _ := p.namesakes(asking, body)
+	namesakes, _ := p.listTogether(asking, url.Values{"clusterId": {body.String("clusterId")}, "name": {body.String("name")}})
 	for _, other := range namesakes {
 		if p.ID(other) != p.ID(project) && other.State() != "removing" {
 			Warn(ctx, "Another project has the same name",

@@ -133,5 +133,5 @@ func (s ProvisioningClusters) Delete(ctx context.Context, id string) error {
 	if err := s.Collection.Delete(ctx, id); err != nil || s.V3ID == "" {
 		return err
 	}
-	return s.clients.Clusters().awaitGone(ctx, s.V3ID)
+	return s.clients.Clusters().awaitGone(ctx, s.V3ID, nil)
 }

@@ -18,12 +18,20 @@ func (c *Clients) transport() (rest.Client, error) {
 	return rest.Client{Server: s.Server, Token: cred.Token, Source: cred.Source}, nil
 }
 
+// noteWrite drops the lists that a request may have outdated, whatever came of it.
+func (c *Clients) noteWrite(r rest.Request) {
+	if r.Writes() {
+		c.server.Load().shelves.clear()
+	}
+}
+
 // send makes one attempt at a request.
 func (c *Clients) send(ctx context.Context, r rest.Request) (*rest.Reply, error) {
 	client, err := c.transport()
 	if err != nil {
 		return nil, err
 	}
+	defer c.noteWrite(r)
 	return client.Send(ctx, c.guarded(r))
 }
 
@@ -33,6 +41,7 @@ func (c *Clients) call(ctx context.Context, r rest.Request, rules rest.Rules) (*
 	if err != nil {
 		return nil, err
 	}
+	defer c.noteWrite(r)
 	return client.Call(ctx, c.guarded(r), rules)
 }
 
@@ -51,6 +60,7 @@ func (c *Clients) callOnce(ctx context.Context, r rest.Request, rules rest.Rules
 	if err != nil {
 		return nil, err
 	}
+	defer c.noteWrite(r)
 	return client.CallOnce(ctx, c.guarded(r), rules, find)
 }
 

@@ -36,7 +36,7 @@ func (c *Clients) checkUser(ctx context.Context, userID, principal string) (sure
 		}
 		userID, principal = owner, ""
 	}
-	if userID == "" {
+	if userID == "" || c.Users().known(userID, principal) {
 		return true, nil
 	}
 	user, err := c.Users().Get(ctx, userID)
@@ -44,6 +44,7 @@ func (c *Clients) checkUser(ctx context.Context, userID, principal string) (sure
 	case err == nil && principal != "" && !slices.Contains(user.Strings("principalIds"), principal):
 		return true, disagree
 	case err == nil:
+		c.Users().remember(user)
 		return true, nil
 	case !errors.Is(err, ErrGone) && !errors.Is(err, ErrHidden):
 		return false, err
@@ -76,7 +77,7 @@ func (c *Clients) lookUpLocalPrincipal(ctx context.Context, userID string) (exis
 // adviseOnUser says how to name the one whose login or display name was given in place of an id, or is empty.
 func (c *Clients) adviseOnUser(ctx context.Context, name string) string {
 	got, err := c.send(ctx, rest.Request{
-		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}},
+		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}}, Inquiry: true,
 		Body: Object{"name": name, "principalType": "user"}, Expect: rest.IsCollection, Within: adviceTimeout,
 	})
 	if err != nil {

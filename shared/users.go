@@ -24,6 +24,39 @@ func (c *Clients) Users() UserStore {
 	return UserStore{col}
 }
 
+// Create implements Store.
+func (s UserStore) Create(ctx context.Context, body Object) (Object, error) {
+	user, err := s.Collection.Create(ctx, body)
+	if err == nil {
+		s.remember(user)
+	}
+	return user, err
+}
+
+// Delete implements Store.
+func (s UserStore) Delete(ctx context.Context, id string) error {
+	if server := s.clients.server.Load(); server != nil {
+		defer server.users.Delete(id)
+	}
+	return s.Collection.Delete(ctx, id)
+}
+
+// remember saves the bindings that follow in this run from looking the user up.
+func (s UserStore) remember(user Object) {
+	s.clients.server.Load().users.Store(s.ID(user), user.Strings("principalIds"))
+}
+
+// known reports whether this run has seen the user, with the principal unless that is empty.
+func (s UserStore) known(id, principal string) bool {
+	server := s.clients.server.Load()
+	if server == nil {
+		return false
+	}
+	seen, exists := server.users.Load(id)
+	principals, _ := seen.([]string)
+	return exists && (principal == "" || slices.Contains(principals, principal))
+}
+
 // Update also sets the password, if change puts a `password` in the object.
 func (s UserStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	var password string

@@ -18,8 +18,12 @@ const progressInterval = 30 * time.Second
 // The status that look gives is logged, and reported on a timeout. Each wait
 // has the whole of the context's patience: see WithPatience.
 func (c *Clients) Wait(ctx context.Context, what string, look func(context.Context) (done bool, status string, err error)) error {
+	return c.wait(ctx, what, rest.Sleep, look)
+}
+
+func (c *Clients) wait(ctx context.Context, what string, pause func(context.Context, time.Duration) error, look func(context.Context) (bool, string, error)) error {
 	patience := c.patience(ctx)
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(context.WithValue(ctx, waitingKey{}, true), patience)
 	defer cancel()
 	started, pauses := time.Now(), rest.NewBackOff()
 	var last string
@@ -39,7 +43,7 @@ func (c *Clients) Wait(ctx context.Context, what string, look func(context.Conte
 				"status": Redact(ctx, status), "elapsed": time.Since(started).Round(time.Second).String(),
 			})
 		}
-		if rest.Sleep(waiting, pauses.NextBackOff()) == nil {
+		if pause(waiting, pauses.NextBackOff()) == nil {
 			continue
 		}
 		if ctx.Err() != nil {

@@ -33,8 +33,8 @@ type Cursor struct {
 	Paging Paging
 	// Size is how many objects a page is to hold.
 	Size int
-	// Total is the length of the whole list, once a page has told it.
-	Total int
+	// Seen counts the objects so far. Total is the length of the whole list, once a page has told it.
+	Seen, Total int
 	// Done is set by the last page.
 	Done bool
 
@@ -94,7 +94,11 @@ func (at *Cursor) Advance(page wire.Object) []wire.Object {
 		}
 	case ByContinuation:
 		objects, at.next = page.Objects("items"), page.String("metadata.continue")
+		if left := page.Int("metadata.remainingItemCount"); left > 0 {
+			at.Total = at.Seen + len(objects) + left
+		}
 	}
+	at.Seen += len(objects)
 	at.Done = at.next == ""
 	return objects
 }

@@ -28,10 +28,15 @@ type Request struct {
 	Within time.Duration
 	// Principal lets the path end in a principal's id, whose slashes Rancher takes escaped.
 	Principal bool
+	// Inquiry marks a POST that changes nothing.
+	Inquiry bool
 	// Precondition is for something that must hold while Rancher carries the request out, and that never holds again once
 	// it has stopped. It is asked before each attempt at a write, and after each read that Rancher has answered.
 	Precondition func(context.Context) error
 }
+
+// Writes reports whether the request may change something.
+func (r Request) Writes() bool { return r.Method != http.MethodGet && !r.Inquiry }
 
 // Reply is what came back.
 type Reply struct {

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// FirstPause and LongestPause bound the pauses between attempts, and between a wait's looks.
-	FirstPause   = 100 * time.Millisecond
+	// FirstPause is the shortest pause between attempts, and between a wait's looks.
+	FirstPause = 100 * time.Millisecond
+	// LongestPause is what they grow to.
 	LongestPause = 3 * time.Second
 	// ServerErrorTries is few because a 500 is often Rancher's word for bad input.
 	ServerErrorTries = 4

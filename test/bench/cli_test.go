@@ -1,3 +1,5 @@
+//go:build unix
+
 package bench_test
 
 import (
@@ -18,17 +20,23 @@ import (
 // contestant is one provider, under Terraform, with its traffic and its process measured.
 type contestant struct {
 	*acctest.Workspace
-	seen *traffic
+	rancher *acctest.Rancher
+	seen    *traffic
 }
 
-// bothProviders runs a benchmark for each. Without options the Rancher is the one that `make bench` was given, if any.
+// bothProviders runs a benchmark for each, and for the binary in BASELINE if that is set.
+// Without options the Rancher is the one that `make bench` was given, if any.
 func bothProviders(b *testing.B, run func(b *testing.B, c contestant), options ...standin.Options) {
 	b.Helper()
 	meter := filepath.Join(b.TempDir(), "terraform-provider-rancher2")
 	if output, err := exec.CommandContext(b.Context(), "go", "build", "-o", meter, "./meter").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
-	for _, provider := range [][2]string{{"incumbent", acctest.Tool(b, toolbox.Incumbent())}, {"ours", acctest.Binary(b)}} {
+	providers := [][2]string{{"incumbent", acctest.Tool(b, toolbox.Incumbent())}, {"ours", acctest.Binary(b)}}
+	if baseline := os.Getenv("BASELINE"); baseline != "" {
+		providers = append(providers, [2]string{"baseline", baseline})
+	}
+	for _, provider := range providers {
 		b.Run(provider[0], func(b *testing.B) {
 			var rancher *acctest.Rancher
 			if len(options) > 0 {
@@ -37,7 +45,7 @@ func bothProviders(b *testing.B, run func(b *testing.B, c contestant), options .
 				rancher = acctest.Any(b)
 			}
 			rancher, seen := counted(b, rancher)
-			c := contestant{rancher.Workspace(), seen}
+			c := contestant{rancher.Workspace(), rancher, seen}
 			c.CLI, c.Provider = acctest.Tool(b, toolbox.Terraform()), meter
 			c.Env["METER_PROGRAM"], c.Env["METER_LOG"] = provider[1], filepath.Join(c.Dir, "meter.log")
 			// As a user runs it, and not as the tests do.
@@ -53,7 +61,7 @@ func (c contestant) measure(b *testing.B, name string, args ...string) {
 	b.Run(name, func(b *testing.B) {
 		c.seen.reset()
 		c.WriteFile("meter.log", "")
-		started := time.Now()
+		started, before := time.Now(), cpuTime(b, children)
 		if output, err := c.Try(args...); err != nil {
 			b.Fatalf("%v\n%s", err, output)
 		}
@@ -62,6 +70,9 @@ func (c contestant) measure(b *testing.B, name string, args ...string) {
 		b.ReportMetric(float64(c.seen.requests.Load()), "requests")
 		b.ReportMetric(float64(c.seen.bytes.Load())/1e3, "kB")
 		b.ReportMetric(float64(c.seen.connections.Load()), "connections")
+		if testing.Verbose() {
+			b.Log("\n", c.seen)
+		}
 		// Terraform starts the provider several times.
 		var peak, cpu float64
 		for line := range strings.Lines(c.ReadFile("meter.log")) {
@@ -72,6 +83,7 @@ func (c contestant) measure(b *testing.B, name string, args ...string) {
 		}
 		b.ReportMetric(peak/1e6, "peak-MB")
 		b.ReportMetric(cpu/1e9, "cpu-s")
+		b.ReportMetric((cpuTime(b, children)-before).Seconds()-cpu/1e9, "terraform-cpu-s")
 	})
 }
 
@@ -96,6 +108,7 @@ func BenchmarkOnboarding(b *testing.B) {
 	for _, latency := range []time.Duration{0, 30 * time.Millisecond} {
 		b.Run(fmt.Sprint("latency=", latency), func(b *testing.B) { bothProviders(b, onboard, standin.Options{Latency: latency}) })
 	}
+	b.Run("slow-settling", func(b *testing.B) { bothProviders(b, onboard, standin.Options{SlowSettling: true}) })
 }
 
 func BenchmarkFiftyPools(b *testing.B) {

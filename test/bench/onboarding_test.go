@@ -3,7 +3,6 @@ package bench_test
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"terraform-provider-rancher2/test/kit/acctest"
 )
@@ -23,19 +22,13 @@ type object struct {
 
 // each is one run of Terraform: a new provider, and ten teams at a time.
 func (o *onboarding) each(work func(p *acctest.Provider, i int)) {
-	p, slots := o.rancher.Provider(), make(chan struct{}, 10)
-	var group sync.WaitGroup
-	for i := range o.teams {
-		slots <- struct{}{}
-		group.Go(func() {
-			defer func() { <-slots }()
-			for _, made := range o.teams[i] {
-				made.Provider = p
-			}
-			work(p, i)
-		})
-	}
-	group.Wait()
+	p := o.rancher.Provider()
+	acctest.TenAtATime(len(o.teams), func(i int) {
+		for _, made := range o.teams[i] {
+			made.Provider = p
+		}
+		work(p, i)
+	})
 }
 
 func (o *onboarding) apply() {

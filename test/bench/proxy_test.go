@@ -1,17 +1,24 @@
+//go:build unix
+
 package bench_test
 
 import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -19,10 +26,33 @@ import (
 )
 
 // traffic is what has passed through a proxy. Bytes are those on the wire, both ways.
-type traffic struct{ requests, bytes, connections atomic.Int64 }
+type traffic struct {
+	requests, bytes, connections atomic.Int64
+	// shapes counts the requests by their method, collection and parameters.
+	shapes sync.Map
+}
+
+var variablePart = regexp.MustCompile(`/[^/]*(-|%3A|:)[^/]*`)
+
+func (c *traffic) count(r *http.Request) {
+	c.requests.Add(1)
+	shape := fmt.Sprint(r.Method, " ", variablePart.ReplaceAllString(r.URL.Path, "/*"), " ", slices.Sorted(maps.Keys(r.URL.Query())))
+	n, _ := c.shapes.LoadOrStore(shape, &atomic.Int64{})
+	n.(*atomic.Int64).Add(1) //nolint:forcetypeassert // Stored just above.
+}
+
+func (c *traffic) String() string {
+	var lines []string
+	for shape, n := range c.shapes.Range {
+		lines = append(lines, fmt.Sprint(shape, " ", n.(*atomic.Int64).Load())) //nolint:forcetypeassert // See count.
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}
 
 func (c *traffic) reset() {
 	c.requests.Store(0)
+	c.shapes.Clear()
 	c.bytes.Store(0)
 	c.connections.Store(0)
 }
@@ -42,7 +72,7 @@ func counted(b *testing.B, rancher *acctest.Rancher) (*acctest.Rancher, *traffic
 		ErrorLog:  quiet,
 		Transport: &http.Transport{TLSClientConfig: trust, MaxIdleConnsPerHost: 100, DisableCompression: true},
 		Rewrite: func(r *httputil.ProxyRequest) {
-			seen.requests.Add(1)
+			seen.count(r.In)
 			r.SetURL(&url.URL{Scheme: target.Scheme, Host: target.Host})
 			// The incumbent follows the links in replies, which must lead back here.
 			r.Out.Header.Set("X-Api-Host", r.In.Host)

@@ -8,18 +8,20 @@ import (
 	"terraform-provider-rancher2/test/kit/standin"
 )
 
-// With no lag in the server's controllers, no wait looks twice, and the counts are exact.
-func TestRequestsPerObject(t *testing.T) {
+// The clock is virtual, so the counts depend on nothing but the order in which parallel calls come.
+func TestRequestsForTeams(t *testing.T) {
 	t.Parallel()
-	for _, teams := range []int{10, 30} {
-		r := acctest.StandIn(t, standin.Options{Lag: -1, RightsLag: -1})
-		o := onboarding{r, make([][]object, teams)}
-		applied, planned, destroyed := r.During(o.apply), r.During(o.plan), r.During(o.destroy)
-		acctest.Equal(t, "the requests of an apply", len(applied), 15*teams+1)
-		acctest.Equal(t, "the logins of an apply", acctest.Count(applied, acctest.On("POST", "login")), teams)
-		acctest.Equal(t, "the requests of a plan", len(planned), objectsPerTeam*teams)
-		acctest.Equal(t, "the reads of a plan", acctest.Count(planned, acctest.On("GET", "")), len(planned))
-		acctest.Equal(t, "the requests of a destroy", len(destroyed), 15*teams)
+	for _, c := range []struct{ teams, apply, plan, destroy int }{{10, 135, 35, 110}, {30, 430, 62, 350}} {
+		acctest.OnVirtualClock(t, standin.Options{SlowSettling: true}, func(t *testing.T, r *acctest.Rancher) {
+			o := onboarding{r, make([][]object, c.teams)}
+			applied, planned, destroyed := r.During(o.apply), r.During(o.plan), r.During(o.destroy)
+			t.Log(len(applied), len(planned), len(destroyed))
+			if len(applied) > c.apply || len(planned) > c.plan || len(destroyed) > c.destroy {
+				t.Errorf("apply, plan and destroy took %d, %d and %d requests, and may take %+v", len(applied), len(planned), len(destroyed), c)
+			}
+			acctest.Equal(t, "the logins of an apply", acctest.Count(applied, acctest.On("POST", "login")), c.teams)
+			acctest.Equal(t, "the reads of a plan, beside its one review", acctest.Count(planned, acctest.On("GET", "")), len(planned)-1)
+		})
 	}
 }
 

@@ -31,10 +31,10 @@ func BenchmarkScale(b *testing.B) {
 			}{{"apply", o.apply}, {"plan", o.plan}, {"destroy", o.destroy}} {
 				b.Run(phase.name, func(b *testing.B) {
 					seen.reset()
-					before, objects := cpuTime(b), float64(teams*objectsPerTeam)
+					before, objects := cpuTime(b, self), float64(teams*objectsPerTeam)
 					phase.run()
 					b.ReportMetric(0, "ns/op")
-					b.ReportMetric((cpuTime(b)-before).Seconds()*1e3/objects, "cpu-ms/object")
+					b.ReportMetric((cpuTime(b, self)-before).Seconds()*1e3/objects, "cpu-ms/object")
 					b.ReportMetric(float64(seen.requests.Load())/objects, "requests/object")
 					runtime.GC()
 					var memory runtime.MemStats
@@ -58,9 +58,11 @@ func start(b *testing.B, server string) *acctest.Rancher {
 	return acctest.At(b, line.String("url"), line.String("token"), line.String("ca_certs"))
 }
 
-func cpuTime(b *testing.B) time.Duration {
+const self, children = syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN
+
+func cpuTime(b *testing.B, who int) time.Duration {
 	b.Helper()
 	var usage syscall.Rusage
-	acctest.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	acctest.Must(b, syscall.Getrusage(who, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

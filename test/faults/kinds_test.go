@@ -78,7 +78,12 @@ func (tr trial) arm(r *acctest.Rancher, interrupt func()) (lift func() *strike) 
 			return s.request != nil && within(time.Since(s.when))
 		}
 	}
+	// A fault that picks its requests counts only those.
+	picks := tr.fault.Match
 	tr.fault.Match = func(request acctest.Request) bool {
+		if picks != nil && !picks(request) {
+			return false
+		}
 		s.Lock()
 		defer s.Unlock()
 		if s.seen++; s.seen != tr.at+1 {
