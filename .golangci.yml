@@ -46,25 +46,46 @@ linters:
           deny:
             - { pkg: terraform-provider-rancher2/shared/, desc: Rancher is reached through the typed operations of shared }
         legacy:
-          files: ["${base-path}/legacy/**", "${base-path}/internal/sdk/**", "!$test"]
+          files: ["${base-path}/legacy/**", "!$test"]
           deny:
             - { pkg: terraform-provider-rancher2/framework, desc: the halves never import each other }
+            - { pkg: terraform-provider-rancher2/internal/bridge, desc: the bridge is above the halves }
             - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: this is the SDK half }
+        areas:
+          files: ["${base-path}/legacy/*/**", "!${base-path}/legacy/internal/resource/**", "!$test"]
+          deny:
+            - { pkg: github.com/hashicorp/terraform-plugin-sdk, desc: a declaration knows only the mapper and the life cycle }
         framework:
-          files: ["${base-path}/framework/**", "${base-path}/framework/internal/fw/**", "!$test"]
+          files: ["${base-path}/framework/**", "!$test"]
           deny:
             - { pkg: terraform-provider-rancher2/legacy, desc: the halves never import each other }
-            - { pkg: terraform-provider-rancher2/internal/sdk, desc: the halves never import each other }
+            - { pkg: terraform-provider-rancher2/internal/bridge, desc: the bridge is above the halves }
             - { pkg: github.com/hashicorp/terraform-plugin-sdk, desc: this is the framework half }
-        provider:
-          files:
-            - ${base-path}/main.go
-            - ${base-path}/{shared,legacy,framework}/**
-            - ${base-path}/internal/{bridge,check,fw,identities,ledger,providerconfig,quiet,sdk}/**
-            - "!$test"
+        common:
+          files: ["${base-path}/internal/**", "!${base-path}/internal/bridge/**", "!$test"]
           deny:
-            - { pkg: terraform-provider-rancher2/test/kit/standin, desc: no stand-in code is linked into the provider }
-            - { pkg: terraform-provider-rancher2/test/kit/acctest, desc: no test code is linked into the provider }
+            - { pkg: terraform-provider-rancher2/legacy, desc: what serves both halves knows neither }
+            - { pkg: terraform-provider-rancher2/framework, desc: what serves both halves knows neither }
+            - { pkg: terraform-provider-rancher2/internal/bridge, desc: the bridge is above the halves }
+            - { pkg: github.com/hashicorp/terraform-plugin-sdk, desc: what serves both halves knows neither }
+            - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: what serves both halves knows neither }
+        below-behaviour:
+          files: ["${base-path}/internal/{lifecycle,mapping,check,catalog}/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-rancher2/internal/behaviour, desc: a type's behaviour is above the life cycle }
+        below-lifecycle:
+          files: ["${base-path}/internal/{mapping,check,catalog}/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-rancher2/internal/lifecycle, desc: the life cycle is above the mapper }
+        below-mapping:
+          files: ["${base-path}/internal/{check,catalog}/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-rancher2/internal/mapping, desc: the mapper is above the rules and the tables }
+        provider:
+          files: ["${base-path}/main.go", "${base-path}/{shared,legacy,framework,internal}/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-rancher2/test/, desc: no test code is linked into the provider }
+            - { pkg: terraform-provider-rancher2/tools/, desc: no tool is linked into the provider }
             - { pkg: github.com/hashicorp/terraform-plugin-testing, desc: no test code is linked into the provider }
         standin:
           files: ["${base-path}/test/kit/standin/**", "!$test"]
@@ -79,7 +100,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # Test doubles, harnesses and maintainers' commands run programs, write files and use seeded randomness by design.
-      - path: (_test\.go|^internal/(standin|acctest|cmd|compat|samples|scenarios|kit|bench|tools)/)
+      - path: (_test\.go|^(test|tools)/)
         linters: [gosec]
 formatters:
   enable: [gofmt, goimports]

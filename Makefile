@@ -13,7 +13,7 @@ path = $(if $(filter ~/%,$(firstword $(1))),$(subst ~/,$(HOME)/,$(1)),$(1))
 comma := ,
 platforms = $(subst /,_,$(subst $(comma), ,$(or $(PLATFORMS),$(shell go env GOOS)_$(shell go env GOARCH))))
 
-.PHONY: help build install uninstall switch switch-back dist standin demo test faults race testacc compat bench migration port twins lint docs
+.PHONY: help build install uninstall switch switch-back dist standin demo test faults race testacc compat bench migration port retire ports twins lint docs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -71,11 +71,17 @@ bench: ## Measure both providers on the stand-in, or on the Rancher in RANCHER_U
 	$(if $(RANCHER_URL),@echo "Each provider will create and destroy 70 objects on $$RANCHER_URL.")
 	RANCHER_TESTACC=$(if $(RANCHER_URL),1) go test -timeout 60m -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./test/bench
 
-migration: ## Show each SDKv2 resource as ported, ready or blocked
+migration: ## Show each SDKv2 type as ported, ready or blocked
 	@go run ./tools/port
 
-port: ## Write the framework port of TYPE=rancher2_x
-	@go run ./tools/port '$(TYPE)'
+port: ## Write the framework port of TYPE=rancher2_x and of its data source; data.rancher2_x is that alone
+	@go run ./tools/port port '$(TYPE)'
+
+retire: ## Delete the SDKv2 twins of the ported TYPE=rancher2_x
+	@go run ./tools/port retire '$(TYPE)'
+
+ports: ## Port every ready type in a scratch copy, check the ports, retire the twins, and check again
+	RANCHER_TESTACC= go test -count 1 -timeout 60m -v ./tools/kit -run '^TestEveryReadyType' -all
 
 twins: ## Hold the ported types, or TYPE=rancher2_x, to their SDKv2 twins
 	RANCHER_TESTACC= go test -count 1 -parallel 4 ./test/twins $(if $(TYPE),-run '/^$(TYPE)$$')

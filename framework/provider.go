@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -67,6 +68,10 @@ func (p *rancherProvider) Configure(ctx context.Context, req provider.ConfigureR
 		resp.Diagnostics.AddWarning("Serving resources from their SDKv2 twins",
 			catalog.Switch+" switches back "+strings.Join(twins, ", ")+". A twin is deleted in a later major release: if you need one, report why.")
 	}
+	if retired := catalog.RetiredIn(p.Getenv); len(retired) > 0 {
+		resp.Diagnostics.AddWarning("These types no longer have an SDKv2 twin",
+			catalog.Switch+" names "+strings.Join(retired, ", ")+", which has no effect any more. Take that out of it.")
+	}
 	config.UserAgent = "terraform-provider-rancher2/" + p.Version + " Terraform/" + req.TerraformVersion
 	p.Clients.Configure(config)
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = p.Clients, p.Clients, p.Clients
@@ -80,5 +85,15 @@ func (p *rancherProvider) Resources(ctx context.Context) []func() resource.Resou
 		var metadata resource.MetadataResponse
 		build().Metadata(ctx, resource.MetadataRequest{ProviderTypeName: "rancher2"}, &metadata)
 		return slices.Contains(twins, metadata.TypeName)
+	})
+}
+
+// DataSources does as Resources does.
+func (p *rancherProvider) DataSources(ctx context.Context) []func() datasource.DataSource {
+	twins, _ := catalog.Twins(p.Getenv)
+	return slices.DeleteFunc(dataSources(), func(build func() datasource.DataSource) bool {
+		var metadata datasource.MetadataResponse
+		build().Metadata(ctx, datasource.MetadataRequest{ProviderTypeName: "rancher2"}, &metadata)
+		return slices.Contains(twins, catalog.Data+metadata.TypeName)
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
@@ -15,10 +14,6 @@ import (
 	"terraform-provider-rancher2/framework/provisioning"
 	"terraform-provider-rancher2/framework/workloads"
 )
-
-func (p *rancherProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return []func() datasource.DataSource{clusters.NewClusters, identity.NewCurrentUser, identity.NewUsers, projects.NewNamespaces, projects.NewProjects}
-}
 
 func (p *rancherProvider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
 	return []func() ephemeral.EphemeralResource{identity.NewEphemeralToken, clusters.NewKubeconfig}

@@ -1,8 +1,10 @@
 package framework
 
 import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-rancher2/framework/clusters"
 	"terraform-provider-rancher2/framework/identity"
 	"terraform-provider-rancher2/framework/projects"
 	"terraform-provider-rancher2/framework/workloads"
@@ -19,5 +21,22 @@ func resources() []func() resource.Resource {
 		projects.NewPodSecurityAdmissionConfigurationTemplate,
 		projects.NewRegistry,
 		workloads.NewConfigMapV2,
+	}
+}
+
+// dataSources lists this half's data sources. `make port` adds to it.
+func dataSources() []func() datasource.DataSource {
+	return []func() datasource.DataSource{
+		clusters.NewClusters,
+		identity.NewCurrentUser,
+		identity.NewGlobalRoleBindingLookup,
+		identity.NewSettingLookup,
+		identity.NewUserLookup,
+		identity.NewUsers,
+		projects.NewNamespaces,
+		projects.NewPodSecurityAdmissionConfigurationTemplateLookup,
+		projects.NewProjects,
+		projects.NewRegistryLookup,
+		workloads.NewConfigMapV2Lookup,
 	}
 }

@@ -2,14 +2,16 @@
 package legacy
 
 import (
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/legacy/access"
 	"terraform-provider-rancher2/legacy/auth"
 	"terraform-provider-rancher2/legacy/clusters"
 	"terraform-provider-rancher2/legacy/identity"
+	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/legacy/projects"
 	"terraform-provider-rancher2/legacy/provisioning"
 	"terraform-provider-rancher2/legacy/workloads"
@@ -17,10 +19,10 @@ import (
 )
 
 // Types returns every type that has an SDKv2 implementation.
-func Types() resource.Area {
-	var all resource.Area
-	for _, area := range []resource.Area{
-		identity.Types(), access.Types(), auth.Types(), projects.Types(), workloads.Types(), clusters.Types(), provisioning.Types(),
+func Types() (all lifecycle.Types) {
+	for _, area := range []lifecycle.Types{
+		identity.Types().In("identity"), access.Types().In("access"), auth.Types().In("auth"), projects.Types().In("projects"),
+		workloads.Types().In("workloads"), clusters.Types().In("clusters"), provisioning.Types().In("provisioning"),
 	} {
 		all.Resources = append(all.Resources, area.Resources...)
 		all.DataSources = append(all.DataSources, area.DataSources...)
@@ -30,7 +32,7 @@ func Types() resource.Area {
 
 // NewServer serves some of the types over the bundle. This half declares the
 // provider's arguments and never reads them: the framework half fills the bundle.
-func NewServer(clients *shared.Clients, types resource.Area) *resource.Server {
+func NewServer(clients *shared.Clients, types lifecycle.Types) tfprotov5.ProviderServer {
 	provider := &schema.Provider{Schema: map[string]*schema.Schema{}}
 	for _, argument := range catalog.Arguments() {
 		provider.Schema[argument.Name] = &schema.Schema{

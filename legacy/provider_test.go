@@ -5,8 +5,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 // The served provider leaves this check out, to start sooner.

@@ -78,13 +78,6 @@ func projectOnWire(projectID string) string {
 	return projectID
 }
 
-// ParseNamespaceID reads "<cluster>:<project>.<name>", where the project may be left out.
-func ParseNamespaceID(importID string) (id string, values Object, ok bool) {
-	projectID, name, _ := strings.Cut(importID, ".")
-	cluster, project, _ := strings.Cut(projectID, ":")
-	return name, Object{"project_id": cluster + ":" + project}, cluster != "" && name != "" && !strings.ContainsAny(name, ".:/")
-}
-
 func (n Namespaces) present(namespace Object) Object {
 	if namespace != nil && namespace.String("projectId") == "" {
 		namespace["projectId"] = n.cluster + ":"

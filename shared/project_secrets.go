@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 )
 
 // ProjectSecrets is the store of one kind of secret in a project: those of one
@@ -126,32 +125,4 @@ func (s ProjectSecrets) inItsProject(secret Object, err error) (Object, error) {
 		secret["projectId"] = s.project
 	}
 	return secret, err
-}
-
-// FollowsNamespace reports whether a changed project_id leaves a secret where
-// it is: one that lives in a namespace belongs to whichever project has that.
-func FollowsNamespace(prior, planned Object) bool {
-	was, _, _ := strings.Cut(prior.String("project_id"), ":")
-	will, _, _ := strings.Cut(planned.String("project_id"), ":")
-	namespace := prior.String("namespace_id")
-	return namespace != "" && namespace == planned.String("namespace_id") && was == will
-}
-
-// longestName is Kubernetes' limit for a namespace.
-const longestName = 63
-
-// ParseProjectSecretID reads "[<namespace>.]<cluster>:<project>.<id>". Only the name within the id can hold dots.
-func ParseProjectSecretID(importID string) (id string, values Object, ok bool) {
-	head, tail, _ := strings.Cut(importID, ":")
-	namespace, cluster, namespaced := strings.Cut(head, ".")
-	if !namespaced {
-		namespace, cluster = "", head
-	}
-	project, id, _ := strings.Cut(tail, ".")
-	home, name, _ := strings.Cut(id, ":")
-	// With any other namespace in its id, a project-wide secret would be looked for in that of the cluster "local".
-	backing := cluster + "-" + project
-	projectWide := home == project || home == backing || len(backing) > longestName
-	ok = cluster != "" && project != "" && home != "" && name != "" && (namespaced && namespace == home || !namespaced && projectWide)
-	return id, Object{"project_id": cluster + ":" + project, "namespace_id": namespace}, ok
 }

@@ -38,7 +38,7 @@ func (s Secrets) Update(ctx context.Context, id string, change func(Object) erro
 		binary := decodeData(secret)
 		before := secret.StringMap("data")
 		err := change(secret)
-		if data := withIssuedKeys(secret.String("_type"), before, secret.StringMap("data")); len(data) > 0 {
+		if data := WithIssuedKeys(secret.String("_type"), before, secret.StringMap("data")); len(data) > 0 {
 			secret.Set("data", data)
 		}
 		encodeData(secret, binary)
@@ -46,25 +46,14 @@ func (s Secrets) Update(ctx context.Context, id string, change func(Object) erro
 	}))
 }
 
-// withIssuedKeys adds to the wanted data what Kubernetes itself put in a service account's token.
-func withIssuedKeys(secretType string, have, want map[string]string) map[string]string {
+// WithIssuedKeys adds to the wanted data what Kubernetes itself put in a service account's token.
+func WithIssuedKeys(secretType string, have, want map[string]string) map[string]string {
 	for _, key := range []string{"ca.crt", "namespace", "token"} {
 		if _, wanted := want[key]; secretType == "kubernetes.io/service-account-token" && !wanted && have[key] != "" {
 			want[key] = have[key]
 		}
 	}
 	return want
-}
-
-// OnlyIssuedKeysDiffer reports whether a secret's data is as planned, but for what Kubernetes itself put there.
-func OnlyIssuedKeysDiffer(prior, planned Object) bool {
-	for _, value := range planned.Object("data") {
-		if _, known := value.(string); !known {
-			return false
-		}
-	}
-	have := prior.StringMap("data")
-	return maps.Equal(have, withIssuedKeys(prior.String("type"), have, planned.StringMap("data")))
 }
 
 func decoded(secret Object, err error) (Object, error) {

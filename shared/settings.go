@@ -71,8 +71,3 @@ func (s SettingStore) Delete(ctx context.Context, name string) error {
 	}
 	return err
 }
-
-// DefaultIsInForce reports whether an empty `value` asks for the default that a setting already has.
-func DefaultIsInForce(prior, planned Object) bool {
-	return IsZero(planned["value"]) && prior.String("source") == "default"
-}

@@ -102,20 +102,14 @@ func (c *Clients) adviseOnUser(ctx context.Context, name string) string {
 }
 
 // CheckNewUser is for the plan that replaces a binding's user, since the old binding is gone by the time that
-// the new one is checked. It takes the attributes of the state and of the configuration.
-func (c *Clients) CheckNewUser(ctx context.Context, prior, config Object) error {
-	userID, principal := strings.TrimSpace(config.String("user_id")), strings.TrimSpace(config.String("user_principal_id"))
-	newUser := userID != "" && userID != strings.TrimSpace(prior.String("user_id"))
-	newPrincipal := principal != "" && principal != strings.TrimSpace(prior.String("user_principal_id"))
-	if prior.String("id") == "" || !newUser && !newPrincipal {
-		return nil
-	}
+// the new one is checked. OnlyOne says that of the user and the principal, one is as it was.
+func (c *Clients) CheckNewUser(ctx context.Context, userID, principal string, onlyOne bool) error {
 	ctx, cancel := context.WithTimeout(ctx, adviceTimeout)
 	defer cancel()
 	switch sure, err := c.checkUser(ctx, userID, principal); {
 	case errors.As(err, &wrongSubjectError{}):
 		return err
-	case err == nil && !sure && userID != "" && principal != "" && newUser != newPrincipal:
+	case err == nil && !sure && userID != "" && principal != "" && onlyOne:
 		return errors.New("of user_id and user_principal_id only one changes, and this user may not look up whether they are still the same person: remove the other")
 	}
 	// Anything else is left to the apply.

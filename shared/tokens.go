@@ -225,13 +225,3 @@ func TokenID(token string) string {
 	id, _ := SplitToken(token)
 	return id
 }
-
-// ParseTokenImport reads "<id>", or the whole token, whose secret the state then keeps.
-func ParseTokenImport(importID string) (id string, values Object, ok bool) {
-	id, secret := SplitToken(importID)
-	values = Object{"access_key": id}
-	if secret != "" {
-		values["token"], values["secret_key"] = importID, secret
-	}
-	return id, values, id != ""
-}

@@ -97,11 +97,6 @@ func (s UserStore) setPassword(ctx context.Context, id, password string) (maybe 
 	return true, nil
 }
 
-// NamedByRancher reports whether a user with no configured `name` has the one that Rancher fills in.
-func NamedByRancher(prior, planned Object) bool {
-	return IsZero(planned["name"]) && prior.String("name") == prior.String("username")
-}
-
 // GlobalRoleBindingStore is the grants of global roles.
 type GlobalRoleBindingStore struct{ Collection }
 

@@ -38,20 +38,6 @@ func WorkloadID(clusterID, namespace, name string) string {
 	return clusterID + "." + strings.TrimPrefix(namespace+"/"+name, "/")
 }
 
-// ParseNamespacedID reads "<cluster>.<namespace>/<name>".
-func ParseNamespacedID(importID string) (id string, values Object, ok bool) {
-	cluster, rest, _ := strings.Cut(importID, ".")
-	namespace, name, _ := strings.Cut(rest, "/")
-	ok = cluster != "" && namespace != "" && name != "" && !strings.Contains(cluster+name, "/")
-	return importID, Object{"cluster_id": cluster}, ok
-}
-
-// ParseClusterWideID reads "<cluster>.<name>".
-func ParseClusterWideID(importID string) (id string, values Object, ok bool) {
-	cluster, name, _ := strings.Cut(importID, ".")
-	return importID, Object{"cluster_id": cluster}, cluster != "" && name != "" && !strings.Contains(importID, "/")
-}
-
 // GetIfPresent returns no object and no error for one that Rancher says is missing.
 func GetIfPresent(ctx context.Context, store Store, id string) (Object, error) {
 	object, err := store.Get(ctx, id)

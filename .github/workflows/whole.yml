@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [compat, faults, race]
+        target: [compat, faults, race, ports]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5

@@ -14,6 +14,7 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -71,7 +72,7 @@ func (k *kubeconfig) Open(ctx context.Context, req ephemeral.OpenRequest, resp *
 		return
 	}
 	id := fw.Text(m.ClusterID)
-	fw.Open(ctx, resp, fw.Subject(kubeconfigType, id), func(ctx context.Context) error {
+	fw.Open(ctx, resp, lifecycle.Subject(kubeconfigType, id), func(ctx context.Context) error {
 		config, err := k.Clients.Clusters().NewKubeconfig(ctx, id, shared.KubeconfigTerms{TTL: int(m.TTL.ValueInt64()), Unattended: true})
 		if err != nil && config.Token != "" {
 			// Terraform closes only what opened.

@@ -15,6 +15,7 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -114,5 +115,5 @@ func (e *ephemeralToken) Close(ctx context.Context, req ephemeral.CloseRequest, 
 	}
 	t := &shared.UserToken{Clients: e.Clients, Account: open.Account, Token: open.Token, ClusterID: open.ClusterID, UserID: open.UserID, Session: open.Session}
 	id, secret := shared.SplitToken(open.Token)
-	fw.Call(shared.WithSecrets(ctx, open.Account.Password, secret), &resp.Diagnostics, "revoke", fw.Subject(serviceAccountTokenType, id), t.Discard)
+	fw.Call(shared.WithSecrets(ctx, open.Account.Password, secret), &resp.Diagnostics, "revoke", lifecycle.Subject(serviceAccountTokenType, id), t.Discard)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -107,4 +108,19 @@ func rotationDue(prior, plan *serviceAccountTokenModel, notes tokenNotes) bool {
 	margin := rotateBefore(plan.RotateBefore)
 	// Terraform lets no update turn into a replacement at apply, so an unknown margin may be any.
 	return err == nil && (plan.RotateBefore.IsUnknown() || margin > 0 && !notes.SeenAt.Add(margin).Before(expiry))
+}
+
+// planTTL keeps a lifetime that Rancher would grant again. A state can hold the one that was granted, and not the one that was asked for.
+func planTTL(ctx context.Context, clients *shared.Clients, subject string, token types.String, have, want types.Int64, diags *diag.Diagnostics) types.Int64 {
+	if want.IsUnknown() || want.Equal(have) {
+		return want
+	}
+	fw.Call(ctx, diags, "plan", subject, func(ctx context.Context) error {
+		stands, err := clients.TTLStands(ctx, have.ValueInt64(), want.ValueInt64(), token.ValueString())
+		if stands {
+			want = have
+		}
+		return err
+	})
+	return want
 }

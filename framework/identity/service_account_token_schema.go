@@ -21,6 +21,7 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -197,5 +198,5 @@ func (m *serviceAccountTokenModel) number(token shared.Object, mintedAt time.Tim
 func (m *serviceAccountTokenModel) unverified() bool { return m.UserID.IsNull() }
 
 func (m *serviceAccountTokenModel) subject() string {
-	return fw.Subject(serviceAccountTokenType, m.ID.ValueString())
+	return lifecycle.Subject(serviceAccountTokenType, m.ID.ValueString())
 }

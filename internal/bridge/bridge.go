@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-mux/tf5muxserver"
 	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
 	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
@@ -18,8 +17,8 @@ import (
 
 	"terraform-provider-rancher2/framework"
 	"terraform-provider-rancher2/internal/catalog"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping/applied"
-	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/shared"
 )
@@ -33,20 +32,17 @@ type Options struct {
 	// Getenv stands for os.Getenv, so that tests can run in parallel.
 	Getenv func(string) string
 	// SDKTypes stands for legacy.Types, so that a test can serve a twin that is wrong.
-	SDKTypes func() resource.Area
+	SDKTypes func() lifecycle.Types
 	// Dial stands for the network, so that a test can run on a virtual clock.
 	Dial shared.Dialer
-	// PortsAlone has each port plan its own updates, so that a test sees it as it will be without its twin.
-	PortsAlone bool
 }
 
 // halves are both, over one bundle. Each serves what the ledger gives it.
 type halves struct {
 	framework provider.Provider
 	sdk       tfprotov5.ProviderServer
-	// twins are those of the types that their ports serve.
-	twins   tfprotov5.ProviderServer
-	ported  map[string]func() tftypes.Type
+	// inSDK are the resources that the SDK half serves.
+	inSDK   []lifecycle.Type
 	clients *shared.Clients
 }
 
@@ -58,21 +54,22 @@ func build(options Options) halves {
 		options.SDKTypes = legacy.Types
 	}
 	types := options.SDKTypes()
-	served, twins := resource.Area{DataSources: types.DataSources}, resource.Area{}
-	for _, def := range types.Resources {
-		if slices.Contains(ported, def.Name) {
-			twins.Resources = append(twins.Resources, def)
-		} else {
-			served.Resources = append(served.Resources, def)
-		}
-	}
+	types.Resources = slices.DeleteFunc(types.Resources, func(t lifecycle.Type) bool { return slices.Contains(ported, t.Name) })
+	types.DataSources = slices.DeleteFunc(types.DataSources, func(t lifecycle.Type) bool { return slices.Contains(ported, catalog.Data+t.Name) })
 	clients := shared.NewOver(options.Dial)
-	h := halves{clients: clients, framework: framework.New(framework.Options{Clients: clients, Version: options.Version, Getenv: options.Getenv}), sdk: legacy.NewServer(clients, served)}
-	twinServer := resource.Planner{Server: legacy.NewServer(clients, twins)}
-	if h.twins = twinServer; !options.PortsAlone {
-		h.ported = twinServer.StateTypes()
+	return halves{
+		framework: framework.New(framework.Options{Clients: clients, Version: options.Version, Getenv: options.Getenv}),
+		sdk:       legacy.NewServer(clients, types), inSDK: types.Resources, clients: clients,
 	}
-	return h
+}
+
+// Types returns every type that package mapping has a description of. Of a port that still has its twin, it is the twin's.
+func Types(ctx context.Context) (lifecycle.Types, error) {
+	all := legacy.Types()
+	modern, err := framework.Types(ctx)
+	all.Resources = append(all.Resources, slices.DeleteFunc(modern.Resources, func(t lifecycle.Type) bool { return catalog.Of(t.Name) == catalog.Ported })...)
+	all.DataSources = append(all.DataSources, slices.DeleteFunc(modern.DataSources, func(t lifecycle.Type) bool { return catalog.Of(catalog.Data+t.Name) == catalog.Ported })...)
+	return all, err
 }
 
 func upgrade(ctx context.Context, server tfprotov5.ProviderServer) (tfprotov6.ProviderServer, error) {
@@ -85,11 +82,22 @@ func (h halves) wrap(ctx context.Context, mux tfprotov6.ProviderServer) (tfproto
 	if !ok {
 		return nil, fmt.Errorf("%T serves no list resources", mux)
 	}
-	twins, err := upgrade(ctx, h.twins)
+	modern, err := framework.Types(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("upgrading the twins to protocol 6: %w", err)
+		return nil, err
 	}
-	return identities{applied.Wrap(twinPlans{withNamedIDs(ctx, lister, h.clients), twins, h.ported}), catalog.Identities()}, nil
+	served := map[string]lifecycle.Type{}
+	for _, t := range slices.Concat(modern.Resources, h.inSDK) {
+		served[t.Name] = t
+	}
+	ports := slices.DeleteFunc(modern.Resources, func(t lifecycle.Type) bool {
+		return catalog.Of(t.Name) == catalog.Framework || slices.ContainsFunc(h.inSDK, func(twin lifecycle.Type) bool { return twin.Name == t.Name })
+	})
+	planning, err := withSDKPlans(ctx, withNamedIDs(ctx, lister, h.clients), h.clients, ports)
+	if err != nil {
+		return nil, err
+	}
+	return identities{applied.Wrap(oldStates{planning, served}), catalog.Identities()}, nil
 }
 
 // New returns the protocol 6 server, for main and for tests alike.

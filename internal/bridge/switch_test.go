@@ -33,9 +33,14 @@ func TestExactlyOneHalfServesEachTypeInEveryPosition(t *testing.T) {
 		acctest.Must(t, err)
 		acctest.Equal(t, "the errors", append(append(diags, p.Schema.Diagnostics...), metadata.Diagnostics...).Errors(), "")
 		for _, name := range ported {
+			if strings.HasPrefix(name, catalog.Data) {
+				switched := position == "all" || position == name || catalog.Data+position == name
+				acctest.Equal(t, position+": whether the warning names "+name, strings.Contains(diags.Warnings(), name), switched)
+				continue
+			}
 			switched := position == "all" || position == name
 			acctest.Equal(t, position+": whether the SDK serves "+name, servedBySDK(p, name), switched)
-			acctest.Equal(t, position+": whether the warning names "+name, strings.Contains(diags.Warnings(), name), switched)
+			acctest.Equal(t, position+": whether the warning names "+name, strings.Contains(diags.Warnings(), " "+name), switched)
 		}
 
 		old, err := bridge.NewProtocol5(t.Context(), bridge.Options{Getenv: func(name string) string { return env[name] }})
@@ -52,5 +57,15 @@ func TestSwitchQuotesAnUnknownName(t *testing.T) {
 	for _, name := range []string{"rancher2_usr", "user", "rancher2_service_account_token"} {
 		_, diags := acctest.Configure(t, map[string]string{catalog.Switch: "rancher2_token," + name}, nil)
 		acctest.Contains(t, diags.Errors(), catalog.Switch+` names "`+name+`"`, "rancher2_user")
+	}
+}
+
+// It has work to do only once a twin has been retired, as in the scratch copy of `make ports`.
+func TestSwitchOnlyWarnsOfARetiredTwin(t *testing.T) {
+	t.Parallel()
+	for _, name := range append(catalog.Types(catalog.Retired), "rancher2_cluster") {
+		_, diags := acctest.Configure(t, map[string]string{catalog.Switch: name}, nil)
+		acctest.Equal(t, "the errors", diags.Errors(), "")
+		acctest.Equal(t, "whether "+name+" earns a warning", strings.Contains(diags.Warnings(), "no effect any more"), catalog.Of(name) == catalog.Retired)
 	}
 }

@@ -1,7 +1,7 @@
 package catalog
 
-// entries lists every type that has an SDKv2 implementation. The list is closed:
-// an entry goes from SDK to Ported, and leaves when its twin is deleted.
+// entries lists every type that has, or had, an SDKv2 implementation. The list is closed:
+// an entry goes from SDK to Ported, and to Retired when its twin is deleted.
 func entries() map[string]Half {
 	return map[string]Half{
 		"rancher2_app_v2":                                        SDK,
@@ -58,22 +58,22 @@ func entries() map[string]Half {
 		"data.rancher2_cluster_proxy_config_v2":                       SDK,
 		"data.rancher2_cluster_role_template_binding":                 SDK,
 		"data.rancher2_cluster_v2":                                    SDK,
-		"data.rancher2_config_map_v2":                                 SDK,
+		"data.rancher2_config_map_v2":                                 Ported,
 		"data.rancher2_global_role":                                   SDK,
-		"data.rancher2_global_role_binding":                           SDK,
+		"data.rancher2_global_role_binding":                           Ported,
 		"data.rancher2_namespace":                                     SDK,
 		"data.rancher2_node_driver":                                   SDK,
 		"data.rancher2_node_pool":                                     SDK,
-		"data.rancher2_pod_security_admission_configuration_template": SDK,
+		"data.rancher2_pod_security_admission_configuration_template": Ported,
 		"data.rancher2_principal":                                     SDK,
 		"data.rancher2_project":                                       SDK,
 		"data.rancher2_project_role_template_binding":                 SDK,
-		"data.rancher2_registry":                                      SDK,
+		"data.rancher2_registry":                                      Ported,
 		"data.rancher2_role_template":                                 SDK,
 		"data.rancher2_secret":                                        SDK,
 		"data.rancher2_secret_v2":                                     SDK,
-		"data.rancher2_setting":                                       SDK,
+		"data.rancher2_setting":                                       Ported,
 		"data.rancher2_storage_class_v2":                              SDK,
-		"data.rancher2_user":                                          SDK,
+		"data.rancher2_user":                                          Ported,
 	}
 }

@@ -19,7 +19,12 @@ const (
 	SDK
 	// Ported is a type that the framework half serves, and whose SDKv2 twin the switch can bring back.
 	Ported
+	// Retired is a port whose twin has been deleted.
+	Retired
 )
+
+// Data stands before the name of a data source.
+const Data = "data."
 
 // Switch is the environment variable that names the ported types to serve from their twins.
 const Switch = "RANCHER_USE_LEGACY"
@@ -34,17 +39,24 @@ func Types(half Half) []string {
 	return slices.Sorted(maps.Keys(all))
 }
 
-// Twins returns the ported types that the switch hands back to the SDKv2 half, sorted. With an error it returns none.
+func switched(getenv func(string) string) []string {
+	return strings.Fields(strings.ReplaceAll(getenv(Switch), ",", " "))
+}
+
+// Twins returns the ported types that the switch hands back to the SDKv2 half, sorted. A resource's
+// name stands for its data source too. With an error it returns none.
 func Twins(getenv func(string) string) ([]string, error) {
+	if len(switched(getenv)) == 0 {
+		return nil, nil
+	}
 	ported, all := Types(Ported), entries()
 	var twins, unknown []string
-	for _, name := range strings.Fields(strings.ReplaceAll(getenv(Switch), ",", " ")) {
-		switch folded := strings.ToLower(name); {
-		case folded == "all":
-			twins = append(twins, ported...)
-		case all[folded] == Ported:
-			twins = append(twins, folded)
-		case all[folded] != SDK:
+	for _, name := range switched(getenv) {
+		folded := strings.ToLower(name)
+		twins = append(twins, slices.DeleteFunc(slices.Clone(ported), func(port string) bool {
+			return folded != "all" && port != folded && port != Data+folded
+		})...)
+		if folded != "all" && all[folded] == Framework {
 			unknown = append(unknown, fmt.Sprintf("%q", name))
 		}
 	}
@@ -54,4 +66,9 @@ func Twins(getenv func(string) string) ([]string, error) {
 	}
 	slices.Sort(twins)
 	return slices.Compact(twins), nil
+}
+
+// RetiredIn returns the names in the switch whose twins are gone. They are no error, since users' pipelines set it.
+func RetiredIn(getenv func(string) string) []string {
+	return slices.DeleteFunc(switched(getenv), func(name string) bool { return Of(strings.ToLower(name)) != Retired })
 }

@@ -23,7 +23,7 @@ func TestLedgerMatchesTheHalves(t *testing.T) {
 		inSDK = append(inSDK, def.Name)
 	}
 	for _, lookup := range legacy.Types().DataSources {
-		inSDK = append(inSDK, "data."+lookup.Of.Name)
+		inSDK = append(inSDK, "data."+lookup.Name)
 	}
 	half := providerserver.NewProtocol6(framework.New(framework.Options{Getenv: func(string) string { return "" }}))()
 	metadata, err := half.GetMetadata(t.Context(), &tfprotov6.GetMetadataRequest{})
@@ -34,11 +34,11 @@ func TestLedgerMatchesTheHalves(t *testing.T) {
 	for _, served := range metadata.DataSources {
 		inFramework = append(inFramework, "data."+served.TypeName)
 	}
-	for _, name := range slices.Concat(inSDK, inFramework, catalog.Types(catalog.SDK), catalog.Types(catalog.Ported)) {
+	for _, name := range slices.Concat(inSDK, inFramework, catalog.Types(catalog.SDK), catalog.Types(catalog.Ported), catalog.Types(catalog.Retired)) {
 		switch sdk, modern, listed := slices.Contains(inSDK, name), slices.Contains(inFramework, name), catalog.Of(name); {
 		case sdk && listed == catalog.Framework:
 			t.Errorf("%s is a new SDKv2 type: write it in framework/", name)
-		case sdk != (listed != catalog.Framework) || modern != (listed != catalog.SDK):
+		case sdk != (listed == catalog.SDK || listed == catalog.Ported) || modern != (listed != catalog.SDK):
 			t.Errorf("the ledger is wrong about %s: in the SDK half %t, in the framework half %t", name, sdk, modern)
 		}
 	}
@@ -62,10 +62,11 @@ func TestLedgerIsClosed(t *testing.T) {
 
 func TestSwitchAsPeopleTypeIt(t *testing.T) {
 	t.Parallel()
-	two := []string{"rancher2_token", "rancher2_user"}
+	two := []string{"data.rancher2_user", "rancher2_token", "rancher2_user"}
 	for value, want := range map[string][]string{
 		"": nil, " , ": nil, "rancher2_user,rancher2_token": two, " Rancher2_User, rancher2_token,\r\n": two,
 		"rancher2_user rancher2_token rancher2_user": two, "ALL\n": catalog.Types(catalog.Ported), "all,rancher2_user": catalog.Types(catalog.Ported),
+		"data.rancher2_user": two[:1],
 		// It is served by the SDK already.
 		"rancher2_cluster": nil,
 	} {

@@ -36,3 +36,14 @@ func RedirectURI(value string) error {
 	}
 	return URL()(value)
 }
+
+// RepositoryURL is the address of a Helm repository.
+func RepositoryURL(value string) error { return URL("https", "http", "oci")(value) }
+
+// DriverURL is where a driver is downloaded, or the "local://" of one that ships with Rancher.
+func DriverURL(value string) error {
+	if strings.HasPrefix(value, "local://") {
+		return nil
+	}
+	return URL()(value)
+}

@@ -1,16 +1,14 @@
 package access
 
 import (
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func clusterBinding() resource.Definition {
-	def := binding("cluster", "<cluster_id>:<name>", fields.String("Cluster in which the role applies.").Check(check.ClusterID))
-	def.Store = func(c *shared.Clients, _ fields.Values) shared.Store { return c.ClusterRoleBindings() }
-	return def
+	return binding("cluster", behaviour.ClusterRoleTemplateBinding(), fields.String("Cluster in which the role applies.").Check(check.ClusterID))
 }
 
 func clusterBindingLookup() resource.Lookup { return bindingLookup(clusterBinding(), "cluster") }

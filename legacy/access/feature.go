@@ -1,10 +1,10 @@
 package access
 
 import (
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func feature() resource.Definition {
@@ -12,8 +12,7 @@ func feature() resource.Definition {
 		Name: "rancher2_feature",
 		Description: "Turns one of Rancher's feature flags on or off. Changing some restarts Rancher, and the apply waits until it is back. " +
 			"Destroying the resource leaves the flag as it is.",
-		Store:  func(c *shared.Clients, _ fields.Values) shared.Store { return c.Features() },
-		Import: &resource.Import{Form: "<name>"},
+		Behaviour: behaviour.Feature(),
 		Fields: fields.WithMetadata(fields.Object{
 			"name":  fields.String("Name of the flag, such as `continuous-delivery`.").Required().ForceNew().Check(check.ID),
 			"value": fields.Bool("Whether the feature is on.").Default(false),

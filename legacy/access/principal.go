@@ -1,17 +1,16 @@
 package access
 
 import (
-	"context"
-	"strings"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func principalLookup() resource.Lookup {
 	return resource.Lookup{
 		Of: resource.Definition{
-			Name: "rancher2_principal",
+			Name:      "rancher2_principal",
+			Behaviour: behaviour.Principal(),
 			Fields: fields.Object{
 				"name":        fields.String("Name or login to search for. It reads back as the display name of what was found."),
 				"type":        fields.String("What to search for.").OneOf("user", "group").Default("user"),
@@ -22,13 +21,5 @@ func principalLookup() resource.Lookup {
 			"A result with that very name or login is preferred to one that only resembles it, and several that fit equally well are an error.",
 		Required: []string{"name"},
 		Optional: []string{"type", "exact_match"},
-		Read: func(ctx context.Context, call *resource.Call) error {
-			name, kind := strings.TrimSpace(call.Values.String("name")), strings.ToLower(call.Values.String("type"))
-			principal, err := call.Clients.FindPrincipal(ctx, name, kind, call.Values.Bool("exact_match"))
-			if err != nil {
-				return err
-			}
-			return call.Save(principal.String("id"), fields.Values{"name": principal.String("name"), "type": principal.String("principalType")})
-		},
 	}
 }

@@ -4,12 +4,11 @@ import (
 	"context"
 	"strings"
 
-	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -21,9 +20,7 @@ func roleTemplate() resource.Definition {
 	return resource.Definition{
 		Name:        "rancher2_role_template",
 		Description: "A role that can be granted in a cluster or in a project. Destroying an imported built-in role only takes it out of the state.",
-		Timeouts:    resource.Minutes(10),
-		Store:       func(c *shared.Clients, _ fields.Values) shared.Store { return c.RoleTemplates() },
-		Import:      &resource.Import{Form: "<id>"},
+		Timeouts:    lifecycle.Minutes(10),
 		Fields: fields.WithMetadata(externalRules().With(fields.Object{
 			"name":              fields.String("Display name of the role, which need not be unique.").Required(),
 			"description":       fields.String("What the role is for.").Clearable(),
@@ -37,34 +34,38 @@ func roleTemplate() resource.Definition {
 			"rules":             ruleBlocks("A permission that the role gives."),
 			"builtin":           fields.Bool("Whether the role comes with Rancher.").ReadOnly(),
 		})),
-		Validate: validateRoleTemplate,
-		Plan:     warnOfKeptRules("rules", "external_rules"),
-		Encode:   encodeRoleTemplate,
-		Decode:   decodeRoleTemplate,
+		Behaviour: lifecycle.Behaviour{
+			Store:    func(call *lifecycle.Call) shared.Store { return call.Clients.RoleTemplates() },
+			Import:   &lifecycle.Import{Form: "<id>"},
+			Validate: validateRoleTemplate,
+			Plan:     warnOfKeptRules("rules", "external_rules"),
+			Encode:   encodeRoleTemplate,
+			Decode:   decodeRoleTemplate,
+		},
 	}
 }
 
-func validateRoleTemplate(config fields.Values) (diags diag.Diagnostics) {
+func validateRoleTemplate(config mapping.Values) (diags mapping.Problems) {
 	for _, argument := range []string{"rules", "external_rules"} {
 		diags = append(diags, warnOfUnknownVerbs(argument, config.Objects(argument))...)
 	}
 	if config.Bool("administrative") && strings.EqualFold(config.String("context"), "project") {
-		diags = append(diags, diag.Diagnostic{
-			Severity: diag.Error, AttributePath: cty.GetAttrPath("administrative"),
+		diags = append(diags, mapping.Problem{
+			Path:    "administrative",
 			Summary: "A project role cannot be administrative", Detail: `Remove administrative, or set context = "cluster".`,
 		})
 	}
 	if external := config["external"]; (external == nil || external == false) && len(config.Objects("external_rules")) > 0 {
-		diags = append(diags, diag.Diagnostic{
-			Severity: diag.Warning, AttributePath: cty.GetAttrPath("external_rules"),
+		diags = append(diags, mapping.Problem{
+			Warning: true, Path: "external_rules",
 			Summary: "external_rules are not sent", Detail: "Rancher takes them only from a role with external = true. For any other role, use rules.",
 		})
 	}
 	return diags
 }
 
-func encodeRoleTemplate(_ context.Context, call *resource.Call, role shared.Object) error {
-	if call.Op == resource.OpCreate || call.Changed("default_role") || call.Changed("context") {
+func encodeRoleTemplate(_ context.Context, call *lifecycle.Call, role shared.Object) error {
+	if call.Op == lifecycle.OpCreate || call.Changed("default_role") || call.Changed("context") {
 		for _, where := range []string{"cluster", "project"} {
 			role[where+"CreatorDefault"] = call.Values.Bool("default_role") && role.String("context") == where
 		}
@@ -75,7 +76,7 @@ func encodeRoleTemplate(_ context.Context, call *resource.Call, role shared.Obje
 		delete(role, "externalRules")
 	case role["externalRules"] == nil:
 		// Rules that waited in the state for the role to become external are no change to the mapper.
-		if err := externalRules().Write(role, nil, call.Planned, true); err != nil {
+		if err := externalRules().Mapping().Write(role, nil, call.Planned, true); err != nil {
 			return err
 		}
 	}
@@ -83,7 +84,7 @@ func encodeRoleTemplate(_ context.Context, call *resource.Call, role shared.Obje
 	return nil
 }
 
-func decodeRoleTemplate(_ context.Context, call *resource.Call, role shared.Object, values fields.Values) error {
+func decodeRoleTemplate(_ context.Context, call *lifecycle.Call, role shared.Object, values mapping.Values) error {
 	values["default_role"] = role.Bool(role.String("context") + "CreatorDefault")
 	unsent := call.Prior
 	if call.Planned != nil {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"maps"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -18,7 +18,7 @@ func ruleBlocks(description string) fields.Field {
 		"resources":         fields.List("Resources that the rule covers, in the plural, or `*` for all."),
 		"resource_names":    fields.List("Names of the only objects that the rule covers. When omitted, it covers all."),
 		"non_resource_urls": fields.List("URL paths that the rule covers, such as `/healthz`, in place of resources.").Wire("nonResourceURLs"),
-		"verbs":             fields.List("What the rule allows, such as `get`, `list` or `*`. Those of Kubernetes and Rancher are sent in lower case, and any other earns a warning.").Tidy(spellVerb),
+		"verbs":             fields.List("What the rule allows, such as `get`, `list` or `*`. Those of Kubernetes and Rancher are sent in lower case, and any other earns a warning.").As(mapping.Form{Tidy: spellVerb}),
 	}).Clearable()
 }
 
@@ -31,17 +31,15 @@ func omitEmptyLists(rules []shared.Object) {
 }
 
 // warnOfKeptRules tells of permissions that this provider never applied, and so does not remove.
-func warnOfKeptRules(names ...string) schema.CustomizeDiffFunc {
-	return func(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
+func warnOfKeptRules(names ...string) func(context.Context, *lifecycle.Plan) error {
+	return func(ctx context.Context, plan *lifecycle.Plan) error {
 		for _, name := range names {
-			configured := diff.GetRawConfig().GetAttr(name)
-			omitted := configured.IsKnown() && (configured.IsNull() || configured.LengthInt() == 0)
-			held, _ := diff.GetChange(name)
-			inUse := name != "external_rules" || diff.Get("external") == true
-			if omitted && inUse && !applied.From(ctx).Has(name) && len(shared.AsList(held)) > 0 && diff.Get("builtin") != true {
+			held := len(plan.Prior.Objects(name))
+			inUse := name != "external_rules" || plan.Config.Bool("external")
+			if shared.IsZero(plan.Config[name]) && inUse && !applied.From(ctx).Has(name) && held > 0 && !plan.Prior.Bool("builtin") {
 				shared.Warn(ctx, "The role keeps rules that are not in the configuration",
 					"The role %q has no %s block, which leaves in force the %d that were made some other way. Write them down, or remove them with one empty block: %s {}",
-					diff.Id(), name, len(shared.AsList(held)), name)
+					plan.ID, name, held, name)
 			}
 		}
 		return nil

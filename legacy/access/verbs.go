@@ -6,10 +6,8 @@ import (
 	"strings"
 
 	"github.com/agext/levenshtein"
-	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 )
 
 // knownVerbs are those of Kubernetes and of Rancher, the commonest first.
@@ -39,12 +37,12 @@ func nearestVerb(verb string) string {
 }
 
 // warnOfUnknownVerbs is no error, since an operator may check for a verb of its own.
-func warnOfUnknownVerbs(argument string, rules []fields.Values) (diags diag.Diagnostics) {
+func warnOfUnknownVerbs(argument string, rules []mapping.Values) (diags mapping.Problems) {
 	for _, rule := range rules {
 		for _, verb := range rule.Strings("verbs") {
 			if verb != "" && !slices.Contains(knownVerbs(), spellVerb(verb)) {
-				diags = append(diags, diag.Diagnostic{
-					Severity: diag.Warning, AttributePath: cty.GetAttrPath(argument), Summary: fmt.Sprintf("Unknown verb %q", verb),
+				diags = append(diags, mapping.Problem{
+					Warning: true, Path: argument, Summary: fmt.Sprintf("Unknown verb %q", verb),
 					Detail: fmt.Sprintf("Neither Kubernetes nor Rancher has the verb %q, so in verbs it allows nothing, unless another program checks for it. Did you mean %q?", verb, nearestVerb(verb)),
 				})
 			}

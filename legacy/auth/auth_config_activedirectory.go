@@ -3,8 +3,9 @@ package auth
 import (
 	"strings"
 
-	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 )
 
 func activeDirectory() provider {
@@ -13,12 +14,11 @@ func activeDirectory() provider {
 		login: "sAMAccountName", userName: "name", userSearch: "sAMAccountName|sn|givenName", userClass: "person",
 	})
 	return provider{
-		suffix: "activedirectory", title: "Active Directory", id: "activedirectory", wireType: "activeDirectoryConfig", directory: true,
-		forms: map[string]check.Rule{"certificate": check.Certificates},
+		suffix: "activedirectory", title: "Active Directory", id: "activedirectory", wireType: "activeDirectoryConfig", behaviour: behaviour.AuthConfigActivedirectory(),
 		fields: f.With(fields.Object{
 			"service_account_username": fields.String("Account that Rancher searches the directory with.").Required().Sensitive(),
 			"default_login_domain":     fields.String("NetBIOS domain for a login that names none."),
-			"certificate":              asPEM(fields.String("PEM of the authorities that signed the servers' certificates.")).Normalise(strings.TrimSpace),
+			"certificate":              asPEM(fields.String("PEM of the authorities that signed the servers' certificates.")).As(mapping.Form{Stored: strings.TrimSpace}),
 			"user_disabled_bit_mask":   f["user_disabled_bit_mask"].Optional().Default(2),
 			"user_search_filter":       f["user_search_filter"].Clearable(),
 			"group_search_filter":      f["group_search_filter"].Clearable(),

@@ -1,3 +1,7 @@
 package auth
 
-func adfs() provider { return saml("adfs", "Active Directory Federation Services", "adfsConfig", nil) }
+import "terraform-provider-rancher2/internal/behaviour"
+
+func adfs() provider {
+	return saml("adfs", "Active Directory Federation Services", "adfsConfig", behaviour.AuthConfigAdfs(), nil)
+}

@@ -1,11 +1,13 @@
 package auth
 
-import "terraform-provider-rancher2/internal/sdk/fields"
+import (
+	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/legacy/internal/fields"
+)
 
 func azureAD() provider {
 	return provider{
-		suffix: "azuread", title: "Microsoft Entra ID (Azure AD)", id: "azuread", wireType: "azureADConfig",
-		forms: urls("endpoint", "auth_endpoint", "token_endpoint", "graph_endpoint", "rancher_url"),
+		suffix: "azuread", title: "Microsoft Entra ID (Azure AD)", id: "azuread", wireType: "azureADConfig", behaviour: behaviour.AuthConfigAzuread(),
 		fields: fields.Object{
 			"tenant_id":               fields.String("Id of the tenant.").Required(),
 			"application_id":          fields.String("Id of the application that is registered for Rancher.").Required().Sensitive(),

@@ -1,9 +1,12 @@
 package auth
 
-import "terraform-provider-rancher2/internal/sdk/fields"
+import (
+	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/legacy/internal/fields"
+)
 
 func freeIPA() provider {
-	p := ldap("freeipa", "FreeIPA", "freeIpaConfig", directoryDefaults{
+	p := ldap("freeipa", "FreeIPA", "freeIpaConfig", behaviour.AuthConfigFreeipa(), directoryDefaults{
 		dn: "entrydn", groupName: "cn", groupSearch: "cn", groupClass: "groupofnames",
 		login: "uid", userName: "givenName", userSearch: "uid|sn|givenName", userClass: "inetorgperson",
 	})

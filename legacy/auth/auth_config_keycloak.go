@@ -1,7 +1,10 @@
 package auth
 
-import "terraform-provider-rancher2/internal/sdk/fields"
+import (
+	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/legacy/internal/fields"
+)
 
 func keycloak() provider {
-	return saml("keycloak", "Keycloak", "keyCloakConfig", fields.Object{"entity_id": entityID().Clearable()})
+	return saml("keycloak", "Keycloak", "keyCloakConfig", behaviour.AuthConfigKeycloak(), fields.Object{"entity_id": entityID().Clearable()})
 }

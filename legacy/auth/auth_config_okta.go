@@ -1,3 +1,5 @@
 package auth
 
-func okta() provider { return saml("okta", "Okta", "oktaConfig", nil) }
+import "terraform-provider-rancher2/internal/behaviour"
+
+func okta() provider { return saml("okta", "Okta", "oktaConfig", behaviour.AuthConfigOkta(), nil) }

@@ -4,17 +4,17 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 )
 
-func oidc(suffix, title, id, wireType string) provider {
-	forms := urls("issuer", "rancher_url", "auth_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_url")
-	forms["certificate"], forms["private_key"] = check.Certificates, check.PrivateKey
+func oidc(suffix, title, id, wireType string, of lifecycle.Behaviour) provider {
 	discovered := func(what string) fields.Field {
 		return fields.String("URL of the " + what + ". When empty, Rancher asks the issuer for it.").Clearable()
 	}
 	return provider{
-		suffix: suffix, title: title, id: id, wireType: wireType, forms: forms,
+		suffix: suffix, title: title, id: id, wireType: wireType, behaviour: of,
 		fields: fields.Object{
 			"client_id":            fields.String("Id of the client that is registered for Rancher.").Required().Sensitive(),
 			"client_secret":        secret("Secret of that client."),
@@ -29,8 +29,8 @@ func oidc(suffix, title, id, wireType string) provider {
 			"group_search_enabled": fields.Bool("Whether Rancher may search the provider for groups.").Default(false),
 			"name_claim":           fields.String("Claim that holds a user's display name, in place of `name`.").Since("2.13"),
 			"email_claim":          fields.String("Claim that holds a user's email address, in place of `email`.").Since("2.13"),
-			"certificate":          asPEM(fields.String("PEM certificate that Rancher presents to the issuer, and trusts.")).Normalise(strings.TrimSpace),
-			"private_key":          asPEM(secret("PEM private key of `certificate`.")).Optional().Normalise(strings.TrimSpace),
+			"certificate":          asPEM(fields.String("PEM certificate that Rancher presents to the issuer, and trusts.")).As(mapping.Form{Stored: strings.TrimSpace}),
+			"private_key":          asPEM(secret("PEM private key of `certificate`.")).Optional().As(mapping.Form{Stored: strings.TrimSpace}),
 			"pkce_method":          fields.String("Method of PKCE, which is off while this is empty.").Clearable().OneOf("S256").Since("2.14"),
 			"logout_all_enabled":   fields.Bool("Whether logging out of Rancher can end the session at the issuer too.").Since("2.13"),
 			"logout_all_forced":    fields.Bool("Whether logging out of Rancher always ends the session at the issuer too.").Since("2.13"),

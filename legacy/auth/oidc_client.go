@@ -1,35 +1,26 @@
 package auth
 
 import (
-	"context"
-
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func oidcClient() resource.Definition {
 	return resource.Definition{
 		Name:        "rancher2_oidc_client",
 		Description: "An application that logs people in through Rancher's own OIDC provider. It needs Rancher 2.15 or later, with the feature `oidc-provider` on.",
-		Timeouts:    resource.Minutes(10),
-		Store:       func(c *shared.Clients, _ fields.Values) shared.Store { return c.OIDCClients() },
-		Import:      &resource.Import{Form: "<id>"},
+		Timeouts:    lifecycle.Minutes(10),
+		Behaviour:   behaviour.OIDCClient(),
 		Fields: fields.WithMetadata(fields.Object{
-			"redirect_uris":                    fields.List("URLs to which people may be sent back after logging in.").Required().MinItems(1).Check(check.RedirectURI).Wire("redirectURIs"),
+			"redirect_uris":                    fields.List("URLs to which people may be sent back after logging in.").Required().Check(check.RedirectURI).Wire("redirectURIs"),
 			"description":                      fields.String("What the application is."),
 			"token_expiration_seconds":         fields.Int("Lifetime of an access or id token, in seconds.").Clearable().ServerDefault(3600).OmitEmpty(),
 			"refresh_token_expiration_seconds": fields.Int("Lifetime of a refresh token, in seconds.").Clearable().ServerDefault(86400).OmitEmpty(),
 			"client_id":                        fields.String("Id that the application presents.").ReadOnly().Wire("status.clientID"),
 			"client_secret":                    fields.String("Secret that the application presents. It is empty for a user who may not read secrets in the cluster `local`.").ReadOnly().Sensitive().Local(),
 		}),
-		Decode: func(ctx context.Context, call *resource.Call, client shared.Object, values fields.Values) error {
-			secret, err := call.Clients.OIDCClients().Secret(ctx, client)
-			if secret != "" {
-				values["client_secret"] = secret
-			}
-			return err
-		},
 	}
 }

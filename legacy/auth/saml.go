@@ -3,25 +3,23 @@ package auth
 import (
 	"strings"
 
-	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 )
 
-func saml(id, title, wireType string, more fields.Object) provider {
+func saml(id, title, wireType string, of lifecycle.Behaviour, more fields.Object) provider {
 	return provider{
-		suffix: id, title: title + ", over SAML", id: id, wireType: wireType,
-		forms: map[string]check.Rule{
-			"rancher_api_host": check.HTTPURL, "idp_metadata_content": check.XML, "sp_cert": check.Certificates, "sp_key": check.PrivateKey,
-		},
+		suffix: id, title: title + ", over SAML", id: id, wireType: wireType, behaviour: of,
 		fields: fields.Object{
 			"display_name_field":   fields.String("SAML attribute that holds a user's display name.").Required(),
 			"user_name_field":      fields.String("SAML attribute that holds a user's login name.").Required(),
 			"uid_field":            fields.String("SAML attribute that holds a user's unique id.").Required(),
 			"groups_field":         fields.String("SAML attribute that lists a user's groups.").Required(),
 			"rancher_api_host":     fields.String("URL of Rancher, to which the identity provider sends people back.").Required(),
-			"idp_metadata_content": fields.String("The identity provider's metadata, as XML.").Required().Sensitive().Normalise(strings.TrimSpace),
-			"sp_cert":              asPEM(fields.String("PEM certificate by which the identity provider knows Rancher.")).Required().Normalise(strings.TrimSpace),
-			"sp_key":               asPEM(secret("PEM private key of `sp_cert`.")).Normalise(strings.TrimSpace),
+			"idp_metadata_content": fields.String("The identity provider's metadata, as XML.").Required().Sensitive().As(mapping.Form{Stored: strings.TrimSpace}),
+			"sp_cert":              asPEM(fields.String("PEM certificate by which the identity provider knows Rancher.")).Required().As(mapping.Form{Stored: strings.TrimSpace}),
+			"sp_key":               asPEM(secret("PEM private key of `sp_cert`.")).As(mapping.Form{Stored: strings.TrimSpace}),
 		}.With(more),
 	}
 }

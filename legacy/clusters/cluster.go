@@ -1,16 +1,17 @@
 package clusters
 
 import (
+	"cmp"
 	"context"
 	"net/url"
-	"sync"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
-
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -18,21 +19,17 @@ func cluster() resource.Definition {
 	endpoint := fields.Object{
 		"enabled":  fields.Bool("Whether the endpoint is on. Rancher refuses this for a new cluster, and for a hosted one.").Default(true),
 		"fqdn":     fields.String("Host name of a load balancer in front of the control plane."),
-		"ca_certs": fields.PEM("Certificate authority of that host, for the kubeconfig."),
+		"ca_certs": fields.String("Certificate authority of that host, for the kubeconfig.").As(mapping.PEM()),
 	}
-	kinds := kinds()
-	clouds := sync.OnceValue(func() fields.Object { return kinds.Without("rke_config").Trimmed(true) })
-	return clusterparts.Revoking(resource.Definition{
+	return resource.Definition{
 		Name: "rancher2_cluster",
 		Description: "A cluster that is imported into Rancher, or that Rancher has EKS, AKS, GKE or OKE build. With no `*_config` block it is an import, " +
 			"which stays pending until its registration command is run. For a new RKE2 or K3s cluster, use `rancher2_cluster_v2`.",
-		Timeouts: resource.Minutes(30),
-		Store:    clusterStore,
-		Import:   clusterIDImport(),
-		Fields: fields.WithMetadata(clusterparts.Agents().With(clusterparts.Kubeconfig()).With(projectIDs()).With(templateFields()).With(kinds).With(fields.Object{
+		Timeouts: lifecycle.Minutes(30),
+		Fields: fields.WithMetadata(clusterparts.Agents().With(clusterparts.Kubeconfig()).With(projectIDs()).With(templateFields()).With(kinds()).With(fields.Object{
 			"name":                  fields.String("Name of the cluster.").Required().Check(check.DNSLabel),
 			"description":           fields.String("What the cluster is for."),
-			"driver":                fields.String("Kind of cluster, which Rancher works out by itself: a value here has no effect.").Computed().OneOf("imported", "AKS", "EKS", "GKE", "k3s", "oke", "oraclecontainerengine", "rancherKubernetesEngine", "rke2").KeepWhen(clusterparts.Always),
+			"driver":                fields.String("Kind of cluster, which Rancher works out by itself: a value here has no effect.").Computed().OneOf("imported", "AKS", "EKS", "GKE", "k3s", "oke", "oraclecontainerengine", "rancherKubernetesEngine", "rke2").KeepWhen(behaviour.Always),
 			"cluster_auth_endpoint": fields.Block("Authorized endpoint, at which users reach the cluster without going through Rancher.", endpoint).Clearable().Wire("localClusterAuthEndpoint").Shared().Always(),
 			"default_pod_security_admission_configuration_template_name": fields.String("Pod security template of the cluster.").Clearable().Check(check.ID),
 			"desired_agent_image":        fields.String("Image of the cluster agent, in place of Rancher's choice.").Clearable(),
@@ -46,30 +43,31 @@ func cluster() resource.Definition {
 			"enable_cluster_istio":       fields.Bool("Always false.").ReadOnly().Local().Deprecated("Rancher no longer has this setting. Use istio_enabled."),
 			"cluster_registration_token": clusterparts.RegistrationToken(),
 		})),
-		Validate: validateImport,
-		Plan:     customdiff.Sequence(refuseIgnored(clouds), refuseRKE1Change, warnOfRKE1, warnOfUnsentPools(clouds), clusterparts.PlanKubeconfig),
-		Unchanged: func(prior, config, notes fields.Values) []string {
-			return append(leaveRegistry(config, notes), leavePools(prior, config, notes)...)
-		},
-		Create: createCluster,
-		Update: updateCluster,
-		View:   viewCluster,
-		Encode: encodeCluster,
-		Decode: decodeCluster,
+		Behaviour: behaviour.Revoking(lifecycle.Behaviour{
+			Store:    func(call *lifecycle.Call) shared.Store { return call.Clients.Clusters() },
+			Import:   behaviour.ClusterImport(),
+			Validate: validateImport,
+			Plan:     planCluster,
+			Lookup: lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+				return call.Find(ctx, url.Values{"name": {call.Values.String("name")}})
+			}),
+			Create: createCluster,
+			Update: updateCluster,
+			View:   viewCluster,
+			Encode: encodeCluster,
+			Decode: decodeCluster,
+		}),
 
 		// Newer releases of rancher/rancher2 write version 0 again, with nothing in it to convert.
 		SchemaVersion: 2,
-		Upgraders:     map[int]func(fields.Values) error{1: upgradeKubeAPI},
-	})
+		Upgraders:     map[int]func(mapping.Values) error{1: upgradeKubeAPI},
+	}
 }
 
-func clusterStore(clients *shared.Clients, _ fields.Values) shared.Store { return clients.Clusters() }
-
-func clusterIDImport() *resource.Import {
-	return &resource.Import{
-		Form:  "the cluster's id, such as c-abcde or local (of a rancher2_cluster_v2, its cluster_v1_id)",
-		Parse: func(id string) (string, fields.Values, bool) { return id, nil, check.ClusterID(id) == nil },
-	}
+func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
+	plan.Keep(append(leaveRegistry(plan.Config, plan.Notes), leavePools(plan.Prior, plan.Config, plan.Notes)...)...)
+	warnOfUnsentPools(ctx, plan)
+	return cmp.Or(refuseIgnored(plan), planRKE1(ctx, plan), behaviour.PlanKubeconfig(ctx, plan))
 }
 
 func projectIDs() fields.Object {
@@ -115,11 +113,11 @@ func distribution(name string) fields.Object {
 	}
 }
 
-func encodeCluster(_ context.Context, call *resource.Call, cluster shared.Object) error {
+func encodeCluster(_ context.Context, call *lifecycle.Call, cluster shared.Object) error {
 	if err := refuseRKE1(call); err != nil {
 		return err
 	}
-	if call.Op == resource.OpCreate {
+	if call.Op == lifecycle.OpCreate {
 		clusterparts.Fill(cluster, shared.Object{"enableNetworkPolicy": false})
 	}
 	if call.Changed("imported_config") && shared.IsZero(call.Planned["imported_config"]) {
@@ -143,42 +141,32 @@ func clearRegistry(cluster shared.Object) {
 const noteFoundRegistry = "found_registry"
 
 // leaveRegistry keeps a registry that no configuration has applied: without it, an air-gapped cluster can pull no agent.
-func leaveRegistry(config, notes fields.Values) []string {
+func leaveRegistry(config, notes mapping.Values) []string {
 	if notes.Bool(noteFoundRegistry) && shared.IsZero(config["imported_config"]) {
 		return []string{"imported_config"}
 	}
 	return nil
 }
 
-func decodeCluster(ctx context.Context, call *resource.Call, cluster shared.Object, values fields.Values) error {
+func decodeCluster(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
 	switch {
-	case call.Op == resource.OpUpdate && call.Changed("imported_config"):
+	case call.Op == lifecycle.OpUpdate && call.Changed("imported_config"):
 		delete(call.Notes, noteFoundRegistry)
 	case shared.IsZero(call.Values["imported_config"]) && !shared.IsZero(values["imported_config"]):
 		call.Notes[noteFoundRegistry] = true
 	}
 	notePoolsOf(call, cluster, values)
-	if call.Op != resource.OpUpdate {
-		readProjects(ctx, call, values)
+	if call.Op != lifecycle.OpUpdate {
+		behaviour.ReadProjects(ctx, call, values)
 	}
 	clusterparts.ReadRegistrationToken(ctx, call, cluster, values)
-	return clusterparts.ReadKubeconfig(ctx, call, cluster, values)
-}
-
-// readProjects only warns of a failure, which would taint a new cluster.
-func readProjects(ctx context.Context, call *resource.Call, values fields.Values) {
-	defaultID, systemID, err := call.Clients.Clusters().Projects(ctx, call.ID())
-	if err != nil {
-		shared.Warn(ctx, "The cluster's projects were not refreshed", "default_project_id and system_project_id stay as they were. Cause: %v.", err)
-		return
-	}
-	values["default_project_id"], values["system_project_id"] = defaultID, systemID
+	return behaviour.ReadKubeconfig(ctx, call, cluster, values)
 }
 
 func clusterLookup() resource.Lookup {
 	const template = "default_pod_security_admission_configuration_template_name"
 	def := cluster()
-	def.Decode = func(ctx context.Context, call *resource.Call, cluster shared.Object, values fields.Values) error {
+	def.Decode = func(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
 		variables := []any{}
 		for _, variable := range cluster.Objects("agentEnvVars") {
 			variables = append(variables, variable.String("name")+"="+variable.String("value"))
@@ -187,7 +175,7 @@ func clusterLookup() resource.Lookup {
 		return decodeCluster(ctx, call, cluster, values)
 	}
 	// Terraform sees a computed block as one attribute, so one that holds keys is sensitive as a whole.
-	results := def.Fields.Results()
+	results := def.Fields.Mapping().Results()
 	return resource.Lookup{
 		Of: def, Description: "Finds a cluster by name.",
 		Required: []string{"name"}, Optional: []string{template},
@@ -198,12 +186,9 @@ func clusterLookup() resource.Lookup {
 		Fields: clusterparts.LookupKubeconfig().With(fields.Object{
 			"agent_env_vars": fields.List("Environment variables of Rancher's agents, each as `NAME=value`.").ReadOnly().Local(),
 			"name":           fields.String("Name of the cluster.").Required(),
-			"oke_config":     results["oke_config"].Sensitive(),
-			"rke_config":     results["rke_config"].Sensitive(),
+			"oke_config":     fields.Field{Spec: results["oke_config"]}.Sensitive(),
+			"rke_config":     fields.Field{Spec: results["rke_config"]}.Sensitive(),
 			template:         def.Fields[template].Describe("Pod security template of the cluster. When omitted or given, it does not narrow the search."),
 		}),
-		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
-			return call.Find(ctx, url.Values{"name": {call.Values.String("name")}})
-		},
 	}
 }

@@ -2,8 +2,9 @@ package clusters
 
 import (
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -51,7 +52,7 @@ func aksSettings() fields.Object {
 }
 
 func aksNodePool() fields.Object {
-	fixedSize := func(_, planned fields.Values) bool { return shared.IsZero(planned["enable_auto_scaling"]) }
+	fixedSize := func(_, planned mapping.Values) bool { return shared.IsZero(planned["enable_auto_scaling"]) }
 	return fields.Object{
 		"name":                 fields.String("Name of the pool.").Required(),
 		"mode":                 fields.String("`System` or `User`.").Default("System"),

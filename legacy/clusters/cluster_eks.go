@@ -5,15 +5,16 @@ import (
 	"fmt"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
 func eks() fields.Object {
 	// What an imported cluster has, and the configuration does not mention, is not ours to clear.
-	leftAlone := func(name string) func(prior, planned fields.Values) bool {
-		return func(prior, planned fields.Values) bool { return prior.Bool("imported") && planned[name] == nil }
+	leftAlone := func(name string) func(prior, planned mapping.Values) bool {
+		return func(prior, planned mapping.Values) bool { return prior.Bool("imported") && planned[name] == nil }
 	}
 	return fields.Object{
 		"cloud_credential_id":   fields.String("Id of an Amazon cloud credential.").Required().Check(check.ID).Wire("amazonCredentialSecret"),
@@ -53,7 +54,7 @@ func eksNodeGroup() fields.Object {
 		"image_id":               fields.String("AMI, in place of the one that EKS chooses."),
 		"instance_type":          fields.String("Instance type. Give an empty string for spot instances, or with a launch template.").Default("t3.medium"),
 		"labels":                 fields.Map("Kubernetes labels of the nodes."),
-		"launch_template":        fields.Blocks("Launch template, in place of Rancher's own.", template).First(),
+		"launch_template":        fields.Blocks("Launch template, in place of Rancher's own.", template).One(),
 		"node_role":              fields.String("IAM role of the nodes. With none, Rancher makes one.").Default(""),
 		"request_spot_instances": fields.Bool("Whether the nodes are spot instances.").Default(false),
 		"spot_instance_types":    fields.List("Instance types for spot instances.").Sorted(),

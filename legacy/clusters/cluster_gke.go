@@ -2,8 +2,8 @@ package clusters
 
 import (
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 

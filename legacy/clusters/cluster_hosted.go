@@ -1,19 +1,16 @@
 package clusters
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -23,11 +20,11 @@ import (
 type hosted struct {
 	// config is the object on the wire; prior and planned are the block.
 	config         shared.Object
-	prior, planned fields.Values
+	prior, planned mapping.Values
 	clusterName    string
 }
 
-func encodeHosted(call *resource.Call, cluster shared.Object) error {
+func encodeHosted(call *lifecycle.Call, cluster shared.Object) error {
 	for _, cloud := range []struct {
 		block, wire string
 		encode      func(hosted) error
@@ -68,7 +65,7 @@ func (h hosted) sendOnly(identity fields.Object) {
 	}
 	var keys []string
 	for name, f := range identity {
-		keys = append(keys, f.WirePath(name))
+		keys = append(keys, f.Spec.WirePath(name))
 	}
 	maps.DeleteFunc(h.config, func(key string, _ any) bool { return !slices.Contains(keys, key) })
 }
@@ -78,8 +75,8 @@ func (h hosted) sendOnly(identity fields.Object) {
 func unlessImported(settings fields.Object) fields.Object {
 	marked := maps.Clone(settings)
 	for name, f := range settings.Without("node_pools") {
-		kept := f.Spec().KeepWhen
-		marked[name] = f.KeepWhen(func(prior, planned fields.Values) bool {
+		kept := f.Spec.KeepWhen
+		marked[name] = f.KeepWhen(func(prior, planned mapping.Values) bool {
 			return prior.Bool("imported") || kept != nil && kept(prior, planned)
 		})
 	}
@@ -88,25 +85,21 @@ func unlessImported(settings fields.Object) fields.Object {
 
 // refuseIgnored fails a plan that asks an existing cluster for a value which Rancher takes only at creation, such as
 // encryption or a region. A value that is merely switched off or left out leaves the cluster with more than was asked for.
-func refuseIgnored(clouds func() fields.Object) schema.CustomizeDiffFunc {
-	return func(_ context.Context, diff *schema.ResourceDiff, _ any) error {
-		if diff.Id() == "" || diff.HasChanges(replacing()...) {
-			return nil
-		}
-		kinds := clouds()
-		prior, config := kinds.Values(diff.GetRawState()), kinds.Values(diff.GetRawConfig())
-		for _, path := range kinds.Ignored(prior, config) {
-			block, name, _ := strings.Cut(path, ".")
-			have, want := prior.Object(block+".0"), config.Object(block+".0")
-			// Rancher holds few of an imported cluster's values, and an older one not every field.
-			unseen := shared.IsZero(have[name]) && (have.Bool("imported") || kinds[block].Spec().Fields[name].Spec().Since != "")
-			if !shared.IsZero(want[name]) && !unseen {
-				return fmt.Errorf("%s of %q can be set only at creation, and Rancher would ignore the change. Put it back to %s. "+
-					"To replace the cluster instead, run `terraform taint` on it", path, diff.Id(), asHCL(have[name]))
-			}
-		}
+func refuseIgnored(plan *lifecycle.Plan) error {
+	if plan.ID == "" || plan.Changes(replacing()...) {
 		return nil
 	}
+	for _, path := range plan.Fields.Without("rke_config").Ignored(plan.Prior, plan.Config) {
+		block, name, _ := strings.Cut(path, ".")
+		have, want := plan.Prior.Object(block+".0"), plan.Config.Object(block+".0")
+		// Rancher holds few of an imported cluster's values, and an older one not every field.
+		unseen := shared.IsZero(have[name]) && (have.Bool("imported") || plan.Fields[block].Fields[name].Since != "")
+		if !shared.IsZero(want[name]) && !unseen {
+			return fmt.Errorf("%s of %q can be set only at creation, and Rancher would ignore the change. Put it back to %s. "+
+				"To replace the cluster instead, run `terraform taint` on it", path, plan.ID, asHCL(have[name]))
+		}
+	}
+	return nil
 }
 
 // replacing names the arguments whose change replaces a cluster.
@@ -115,27 +108,27 @@ func replacing() []string {
 }
 
 func asHCL(value any) string {
-	text, _ := json.Marshal(value) // Plain values always encode.
+	text, _ := json.Marshal(value) //nolint:errchkjson // Plain values always encode.
 	return string(text)
 }
 
-func validateImport(config fields.Values) diag.Diagnostics {
-	var diags diag.Diagnostics
+func validateImport(config mapping.Values) mapping.Problems {
+	var diags mapping.Problems
 	for name, ignored := range map[string]fields.Object{"eks_config_v2": nil, "aks_config_v2": aksSettings(), "gke_config_v2": gkeSettings()} {
 		block := config.Object(name + ".0")
-		if block == nil || block["imported"] == (fields.Unknown{}) {
+		if block == nil || block["imported"] == (mapping.Unknown{}) {
 			continue
 		}
 		set := slices.DeleteFunc(ignored.Without("node_pools").Names(), func(setting string) bool { return shared.IsZero(block[setting]) })
 		switch {
 		case !block.Bool("imported") && len(config.Objects("imported_config")) > 0:
-			diags = append(diags, diag.Diagnostic{
-				Severity: diag.Error, Summary: "imported_config is for imported clusters",
-				Detail: fmt.Sprintf("Set imported = true in %s, or remove imported_config.", name),
+			diags = append(diags, mapping.Problem{
+				Summary: "imported_config is for imported clusters",
+				Detail:  fmt.Sprintf("Set imported = true in %s, or remove imported_config.", name),
 			})
 		case block.Bool("imported") && len(set) > 0:
-			diags = append(diags, diag.Diagnostic{
-				Severity: diag.Warning, Summary: "An imported cluster ignores these arguments",
+			diags = append(diags, mapping.Problem{
+				Warning: true, Summary: "An imported cluster ignores these arguments",
 				Detail: fmt.Sprintf("With imported = true, %s only names the cluster and its node_pools. These are never sent: %s.", name, strings.Join(set, ", ")),
 			})
 		}

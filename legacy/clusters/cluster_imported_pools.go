@@ -5,10 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -27,7 +25,7 @@ const (
 )
 
 // importedPools returns the block of an imported cluster and the path of its pools, or "" for any other cluster.
-func importedPools(values fields.Values) (block, path string) {
+func importedPools(values mapping.Values) (block, path string) {
 	for block, pools := range map[string]string{"eks_config_v2": "node_groups", "aks_config_v2": "node_pools", "gke_config_v2": "node_pools"} {
 		if values.Bool(block + ".0.imported") {
 			return block, block + ".0." + pools
@@ -36,7 +34,7 @@ func importedPools(values fields.Values) (block, path string) {
 	return "", ""
 }
 
-func poolNames(values fields.Values, path string) []string {
+func poolNames(values mapping.Values, path string) []string {
 	var names []string
 	for _, pool := range values.Objects(path) {
 		names = append(names, pool.String("name"))
@@ -44,14 +42,14 @@ func poolNames(values fields.Values, path string) []string {
 	return names
 }
 
-func viewCluster(call *resource.Call, cluster shared.Object) {
+func viewCluster(call *lifecycle.Call, cluster shared.Object) {
 	if _, path := importedPools(call.Values); path != "" {
 		shared.HideOtherPools(cluster, poolNames(call.Values, path))
 	}
 }
 
 // createCluster imports a cluster first and sends its pools then, once Rancher knows those that it has already.
-func createCluster(ctx context.Context, call *resource.Call) error {
+func createCluster(ctx context.Context, call *lifecycle.Call) error {
 	block, path := importedPools(call.Planned)
 	if path == "" || shared.IsZero(call.Planned.Get(path)) {
 		return call.CreateObject(ctx)
@@ -59,7 +57,7 @@ func createCluster(ctx context.Context, call *resource.Call) error {
 	first, second := *call, *call
 	first.Planned = call.Planned.Clone()
 	first.Planned.Object(block + ".0").Delete(path[len(block+".0."):])
-	second.Op, second.Prior = resource.OpUpdate, first.Planned
+	second.Op, second.Prior = lifecycle.OpUpdate, first.Planned
 
 	clusters, body := call.Clients.Clusters(), shared.Object{}
 	if err := first.Write(ctx, body); err != nil {
@@ -78,7 +76,7 @@ func createCluster(ctx context.Context, call *resource.Call) error {
 	return errors.Join(err, call.SaveObject(ctx, clusters.ID(cluster), cluster))
 }
 
-func updateCluster(ctx context.Context, call *resource.Call) error {
+func updateCluster(ctx context.Context, call *lifecycle.Call) error {
 	clusters := call.Clients.Clusters()
 	_, path := importedPools(call.Prior)
 	clusters.HeldPools = slices.Concat(poolNames(call.Prior, path), call.Notes.Strings(noteRemovedPools))
@@ -89,16 +87,16 @@ func updateCluster(ctx context.Context, call *resource.Call) error {
 	return errors.Join(err, call.SaveObject(ctx, call.ID(), cluster))
 }
 
-func notePoolsOf(call *resource.Call, cluster shared.Object, values fields.Values) {
+func notePoolsOf(call *lifecycle.Call, cluster shared.Object, values mapping.Values) {
 	_, path := importedPools(values)
 	if path == "" {
 		return
 	}
 	had, has := poolNames(call.Prior, path), poolNames(values, path)
 	switch {
-	case call.Op == resource.OpCreate, call.Op == resource.OpUpdate && call.Notes[notePools] != nil && len(call.Config.Objects(path)) > 0:
+	case call.Op == lifecycle.OpCreate, call.Op == lifecycle.OpUpdate && call.Notes[notePools] != nil && len(call.Config.Objects(path)) > 0:
 		call.Notes[notePools] = poolsApplied
-	case call.Op == resource.OpRead && call.Prior.String("name") == "":
+	case call.Op == lifecycle.OpRead && call.Prior.String("name") == "":
 		call.Notes[notePools] = poolsFound
 	}
 	inCloud := shared.PoolsInCloud(cluster)
@@ -111,7 +109,7 @@ func notePoolsOf(call *resource.Call, cluster shared.Object, values fields.Value
 }
 
 // leavePools names the pools of an imported AKS or GKE cluster while they are not the configuration's to change.
-func leavePools(prior, config, notes fields.Values) []string {
+func leavePools(prior, config, notes mapping.Values) []string {
 	block, path := importedPools(prior)
 	switch how := notes.String(notePools); {
 	case path == "", path == eksGroups, config.Object(block+".0") == nil:
@@ -121,19 +119,14 @@ func leavePools(prior, config, notes fields.Values) []string {
 	return nil
 }
 
-func warnOfUnsentPools(clouds func() fields.Object) schema.CustomizeDiffFunc {
-	return func(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-		kinds := clouds()
-		prior, config := kinds.Values(diff.GetRawState()), kinds.Values(diff.GetRawConfig())
-		block, path := importedPools(prior)
-		if path == "" || path == eksGroups || len(config.Objects(path)) == 0 || len(diff.GetChangedKeysPrefix(path)) > 0 {
-			return nil
-		}
-		if kinds[block].Spec().Fields.Changed("node_pools", prior.Object(block+".0"), config.Object(block+".0")) {
-			shared.Warn(ctx, "node_pools is held back, to keep the live pools",
-				"The state of %q comes from a provider that ignored the node_pools of an imported cluster, so they are not sent now. "+
-					"To have them take effect, run `terraform state rm` on the cluster, import it again, and read the plan.", diff.Id())
-		}
-		return nil
+func warnOfUnsentPools(ctx context.Context, plan *lifecycle.Plan) {
+	block, path := importedPools(plan.Prior)
+	if path == "" || path == eksGroups || len(plan.Config.Objects(path)) == 0 || plan.Changes(path) {
+		return
+	}
+	if plan.Fields[block].Fields.Changed("node_pools", plan.Prior.Object(block+".0"), plan.Config.Object(block+".0")) {
+		shared.Warn(ctx, "node_pools is held back, to keep the live pools",
+			"The state of %q comes from a provider that ignored the node_pools of an imported cluster, so they are not sent now. "+
+				"To have them take effect, run `terraform state rm` on the cluster, import it again, and read the plan.", plan.ID)
 	}
 }

@@ -1,8 +1,9 @@
 package clusters
 
 import (
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -36,7 +37,7 @@ func oke() fields.Object {
 		"pod_cidr":                          fields.String("Address range of pods."),
 		"pod_network":                       fields.String("Network plugin: `flannel` or `native`."),
 		"pod_subnet_name":                   fields.String("Existing subnet for pods, with the native plugin."),
-		"private_key_contents":              fields.PEM("Private API key, as PEM.").Sensitive().Hidden(),
+		"private_key_contents":              fields.String("Private API key, as PEM.").As(mapping.PEM()).Sensitive().Hidden(),
 		"private_key_passphrase":            fields.String("Passphrase of that key.").Sensitive().Hidden(),
 		"quantity_of_node_subnets":          fields.Int("Number of subnets for nodes."),
 		"quantity_per_subnet":               fields.Int("Number of nodes in each.").Default(1),

@@ -6,20 +6,18 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"sigs.k8s.io/yaml"
 
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
 // What is left of RKE1 validates, loads from a state and can be destroyed. Making it fails
 // at apply and not in the plan, which `terraform destroy` also runs once the object is gone.
-
-var errRKE1 = errors.New("RKE1, with its cluster templates and node pools, left Rancher in 2.12: " +
-	"use rancher2_cluster_v2 and its machine_pools for an RKE2 or K3s cluster")
 
 func templateFields() fields.Object {
 	const gone = "Belongs to RKE1's cluster templates, which left Rancher in 2.12. It loads from a state; setting or changing it is an error."
@@ -35,37 +33,30 @@ func templateFields() fields.Object {
 	}
 }
 
-func refuseRKE1(call *resource.Call) error {
+func refuseRKE1(call *lifecycle.Call) error {
 	for _, name := range append(templateFields().Names(), "rke_config") {
 		set := !shared.IsZero(call.Planned[name])
-		if set && (call.Op == resource.OpCreate || call.Changed(name)) {
-			return fmt.Errorf("%s cannot be used: %w", name, errRKE1)
+		if set && (call.Op == lifecycle.OpCreate || call.Changed(name)) {
+			return fmt.Errorf("%s cannot be used: %w", name, behaviour.ErrRKE1)
 		}
 	}
 	return nil
 }
 
-// refuseRKE1Change stops a replacement, which would destroy a cluster that cannot be made again.
-func refuseRKE1Change(_ context.Context, diff *schema.ResourceDiff, _ any) error {
-	if diff.Id() != "" && diff.HasChanges(replacing()...) && asksForRKE1(diff) {
-		return fmt.Errorf("this change would destroy %q, which could not be made again: %w", diff.Id(), errRKE1)
-	}
-	return nil
-}
-
-func asksForRKE1(diff *schema.ResourceDiff) bool {
-	return !shared.IsZero(diff.Get("rke_config")) || diff.Get("cluster_template_id") != ""
-}
-
-func warnOfRKE1(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-	if diff.Id() == "" && asksForRKE1(diff) {
-		shared.Warn(ctx, "An RKE1 cluster cannot be created", "The apply will fail: %v.", errRKE1)
+// planRKE1 stops a replacement, which would destroy a cluster that cannot be made again.
+func planRKE1(ctx context.Context, plan *lifecycle.Plan) error {
+	switch {
+	case shared.IsZero(plan.Config["rke_config"]) && shared.IsZero(plan.Prior["rke_config"]) && plan.Config.String("cluster_template_id") == "":
+	case plan.ID == "":
+		shared.Warn(ctx, "An RKE1 cluster cannot be created", "The apply will fail: %v.", behaviour.ErrRKE1)
+	case plan.Changes(replacing()...):
+		return fmt.Errorf("this change would destroy %q, which could not be made again: %w", plan.ID, behaviour.ErrRKE1)
 	}
 	return nil
 }
 
 // upgradeKubeAPI converts the settings of the API server that version 1 held as maps.
-func upgradeKubeAPI(state fields.Values) error {
+func upgradeKubeAPI(state mapping.Values) error {
 	api := state.Object("rke_config.0.services.0.kube_api.0")
 	for block, name := range map[string]string{"event_rate_limit.0": "configuration", "secrets_encryption_config.0": "custom_config"} {
 		if settings := api.Object(block + "." + name); settings != nil {

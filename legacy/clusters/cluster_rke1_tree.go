@@ -4,8 +4,9 @@ import (
 	"maps"
 	"strings"
 
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
 )
 
 // The RKE1 tree is never sent or read, so it declares only types and flags.
@@ -34,7 +35,11 @@ func repeated(parts ...fields.Object) fields.Field {
 	return fields.Blocks("", all)
 }
 
-func block(parts ...fields.Object) fields.Field { return repeated(parts...).First().MaxItems(1) }
+func block(parts ...fields.Object) fields.Field {
+	f := repeated(parts...).One()
+	f.Spec.Single = true
+	return f
+}
 
 func tolerations() fields.Field { return repeated(clusterparts.Toleration()) }
 
@@ -46,7 +51,7 @@ func rke1Config() fields.Field {
 func rke1Tree() fields.Field {
 	return block(
 		each(number().Computed(), "addon_job_timeout"),
-		each(text().Normalise(strings.TrimSpace), "addons"),
+		each(text().As(mapping.Form{Stored: strings.TrimSpace}), "addons"),
 		each(list(), "addons_include"),
 		each(rke1CloudProvider(), "cloud_provider"),
 		each(flag().Default(false), "enable_cri_dockerd ssh_agent_auth"),

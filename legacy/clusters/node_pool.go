@@ -1,30 +1,23 @@
 package clusters
 
 import (
-	"context"
-	"fmt"
 	"math"
-	"net/url"
 
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func nodePool() resource.Definition {
-	refuse := func(context.Context, *resource.Call) error { return errRKE1 }
 	taint := clusterparts.Taint().With(fields.Object{"time_added": fields.String("When the taint was added.").Computed()})
 	return resource.Definition{
 		Name:        "rancher2_node_pool",
 		Description: "A pool of an RKE1 cluster. RKE1 left Rancher in 2.12, so one that is in a state can be refreshed and destroyed, and creating or changing one is an error.",
-		Timeouts:    resource.Minutes(10),
-		Store:       resource.Management("nodePools"),
-		Import: &resource.Import{
-			Form:  "<cluster_id>:<pool>",
-			Parse: func(id string) (string, fields.Values, bool) { return id, nil, check.ProjectID(id) == nil },
-		},
+		Timeouts:    lifecycle.Minutes(10),
+		Behaviour:   behaviour.NodePool(),
 		Fields: fields.WithMetadata(fields.Object{
 			"cluster_id":                  fields.String("Id of the cluster.").Required().ForceNew().Check(check.ClusterID),
 			"name":                        fields.String("Name of the pool.").Required().ForceNew(),
@@ -38,32 +31,12 @@ func nodePool() resource.Definition {
 			"drain_before_delete":         fields.Bool("Whether a node is drained before it is deleted."),
 			"node_taints":                 fields.Blocks("Taint of the nodes.", taint),
 		}),
-		Create: refuse,
-		Update: refuse,
-		Read:   func(ctx context.Context, call *resource.Call) error { return typeGone(call.ReadObject(ctx)) },
-		Delete: func(ctx context.Context, call *resource.Call) error { return typeGone(call.DeleteObject(ctx)) },
 	}
-}
-
-// typeGone takes Rancher's word that it has no node pools at all, from 2.15, for each of them.
-func typeGone(err error) error {
-	if e := shared.AsError(err); e.UnknownType() && e.Message != "" {
-		return fmt.Errorf("%w: %w", shared.ErrGone, errRKE1)
-	}
-	return err
 }
 
 func nodePoolLookup() resource.Lookup {
 	return resource.Lookup{
 		Of: nodePool(), Description: "Finds a pool of an RKE1 cluster, on a Rancher before 2.15 that still lists them.",
 		Required: []string{"cluster_id", "name"}, Optional: []string{"node_template_id"}, Omit: []string{"drain_before_delete"},
-		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
-			filter := url.Values{"clusterId": {call.Values.String("cluster_id")}, "name": {call.Values.String("name")}}
-			if template := call.Values.String("node_template_id"); template != "" {
-				filter.Set("nodeTemplateId", template)
-			}
-			pool, err := call.Find(ctx, filter)
-			return pool, typeGone(err)
-		},
 	}
 }

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -37,15 +37,17 @@ func bootstrap() resource.Definition {
 			"url":                fields.String("The server's URL, for the `api_url` of a second provider.").ReadOnly(),
 			"user":               fields.String("The admin's username.").ReadOnly(),
 		},
-		Plan:   planBootstrap,
-		Create: createBootstrap,
-		Read:   readBootstrap,
-		Update: updateBootstrap,
-		Delete: deleteBootstrap,
+		Behaviour: lifecycle.Behaviour{
+			Plan:   planBootstrap,
+			Create: createBootstrap,
+			Read:   readBootstrap,
+			Update: updateBootstrap,
+			Delete: deleteBootstrap,
+		},
 	}
 }
 
-func createBootstrap(ctx context.Context, call *resource.Call) error {
+func createBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	v, former := call.Values, call.Clients.FormerAdmin()
 	password := cmp.Or(v.String("password"), former.String("password"), rand.Text())
 	// The new password too, for a Rancher that was bootstrapped before the state was lost.
@@ -59,7 +61,8 @@ func createBootstrap(ctx context.Context, call *resource.Call) error {
 		}
 		id := former.String("id")
 		delete(former, "id")
-		return errors.Join(err, call.Save(id, former))
+		call.Save(id, former)
+		return err
 	}
 	admin, err := call.Clients.SignIn(ctx, former.String("token"), passwords, true)
 	if errors.Is(err, shared.ErrLoginRefused) && former == nil {
@@ -79,7 +82,7 @@ func createBootstrap(ctx context.Context, call *resource.Call) error {
 	if err == nil {
 		applied, err = admin.SetPassword(ctx, id, password)
 	}
-	values := fields.Values{"password": password, "current_password": password, "user": shared.AdminUsername, "url": call.Clients.URL()}
+	values := mapping.Values{"password": password, "current_password": password, "user": shared.AdminUsername, "url": call.Clients.URL()}
 	switch {
 	case err == nil:
 		admin.AwaitLocalCluster(ctx)
@@ -97,19 +100,21 @@ func createBootstrap(ctx context.Context, call *resource.Call) error {
 		admin.Close(ctx)
 		return err
 	}
-	return errors.Join(err, saveBootstrap(ctx, call, id, admin, values))
+	saveBootstrap(ctx, call, id, admin, values)
+	return err
 }
 
 // renewedNote holds the id of the dead token that a refresh found, until an apply has followed it.
 const renewedNote = "renewed"
 
-func readBootstrap(ctx context.Context, call *resource.Call) error {
+func readBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	admin, err := signIn(ctx, call)
 	if errors.Is(err, shared.ErrLoginRefused) {
 		// Only an update sees the configured password, and this makes the plan one.
 		shared.Warn(ctx, "The admin's token and stored password no longer work",
 			"The state of rancher2_bootstrap is kept. Set `password` to the admin's current password and apply. Cause: %v.", err)
-		return call.Save(call.ID(), fields.Values{"token_update": true})
+		call.Save(call.ID(), mapping.Values{"token_update": true})
+		return nil
 	} else if err != nil {
 		return err
 	}
@@ -124,15 +129,16 @@ func readBootstrap(ctx context.Context, call *resource.Call) error {
 		return err
 	}
 	delete(call.Notes, renewedNote)
-	if err := saveBootstrap(ctx, call, call.ID(), admin, fields.Values{"url": url}); err != nil || !renewed {
-		return err
+	if saveBootstrap(ctx, call, call.ID(), admin, mapping.Values{"url": url}); !renewed {
+		return nil
 	}
 	// A later plan revokes this token, and this one may be saved and applied after it. So it gets an update, which checks.
 	call.Notes[renewedNote] = shared.TokenID(call.Prior.String("token"))
-	return call.Save(call.ID(), fields.Values{"temp_token_id": shared.TokenID(admin.Token)})
+	call.Save(call.ID(), mapping.Values{"temp_token_id": shared.TokenID(admin.Token)})
+	return nil
 }
 
-func updateBootstrap(ctx context.Context, call *resource.Call) error {
+func updateBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	admin, err := signIn(ctx, call)
 	if err != nil {
 		return err
@@ -166,10 +172,11 @@ func updateBootstrap(ctx context.Context, call *resource.Call) error {
 			done["token_ttl"] = call.Values["token_ttl"]
 		}
 	}
-	return errors.Join(err, saveBootstrap(ctx, call, call.ID(), admin, done))
+	saveBootstrap(ctx, call, call.ID(), admin, done)
+	return err
 }
 
-func deleteBootstrap(ctx context.Context, call *resource.Call) error {
+func deleteBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	former := call.Prior.Clone()
 	session := call.Clients.EndSession(ctx, former.String("temp_token"))
 	former["id"], former["temp_token"], former["temp_token_id"] = call.ID(), session, shared.TokenID(session)
@@ -182,12 +189,12 @@ func unconfirmed(password, current string) bool {
 	return password != "" && current != "" && password != current
 }
 
-func signIn(ctx context.Context, call *resource.Call) (*shared.Admin, error) {
+func signIn(ctx context.Context, call *lifecycle.Call) (*shared.Admin, error) {
 	passwords := []string{call.Values.String("password"), call.Prior.String("current_password"), call.Prior.String("password"), call.Values.String("initial_password")}
 	return call.Clients.SignIn(ctx, call.Prior.String("token"), passwords, false)
 }
 
-func saveBootstrap(ctx context.Context, call *resource.Call, id string, admin *shared.Admin, values fields.Values) error {
+func saveBootstrap(ctx context.Context, call *lifecycle.Call, id string, admin *shared.Admin, values mapping.Values) {
 	admin.Close(ctx)
 	session := cmp.Or(admin.Session, call.Clients.EndSession(ctx, call.Prior.String("temp_token")))
 	token := cmp.Or(admin.Token, call.Prior.String("token"))
@@ -195,26 +202,23 @@ func saveBootstrap(ctx context.Context, call *resource.Call, id string, admin *s
 	values["temp_token"], values["temp_token_id"] = session, shared.TokenID(session)
 	// False in the state is what makes a configured true rotate again.
 	values["token_update"] = false
-	return call.Save(id, values)
+	call.Save(id, values)
 }
 
 // planBootstrap makes a token that is known to be dead unknown, so that the
 // admin provider's resources wait for the new one instead of failing with it.
 // A live token stays known through a rotation, so that they can be refreshed.
-func planBootstrap(_ context.Context, diff *schema.ResourceDiff, _ any) error {
-	var errs []error
-	prior := func(name string) string {
-		value, _ := diff.GetChange(name)
-		return shared.AsString(value)
-	}
-	if diff.Id() != "" && (diff.HasChange("password") || unconfirmed(prior("password"), prior("current_password"))) {
-		errs = append(errs, diff.SetNewComputed("current_password"))
+func planBootstrap(_ context.Context, plan *lifecycle.Plan) error {
+	prior := plan.Prior.String
+	if plan.Changes("password") || unconfirmed(prior("password"), prior("current_password")) {
+		plan.Set("current_password", mapping.Unknown{})
 	}
 	if id := prior("temp_token_id"); id != "" && id == prior("token_id") {
-		errs = append(errs, diff.SetNewComputed("temp_token_id"))
+		plan.Set("temp_token_id", mapping.Unknown{})
 	}
-	if dead, _ := diff.GetChange("token_update"); dead == true {
-		errs = append(errs, diff.SetNewComputed("token"), diff.SetNewComputed("token_id"))
+	if dead := plan.Prior.Bool("token_update"); dead {
+		plan.Set("token", mapping.Unknown{})
+		plan.Set("token_id", mapping.Unknown{})
 	}
-	return errors.Join(errs...)
+	return nil
 }

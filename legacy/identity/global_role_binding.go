@@ -1,21 +1,19 @@
 package identity
 
 import (
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func globalRoleBinding() resource.Definition {
 	return resource.Definition{
 		Name:        "rancher2_global_role_binding",
 		Description: "Grants a global role to a user or a group.",
-		Timeouts:    resource.Minutes(5),
-		Store:       func(c *shared.Clients, _ fields.Values) shared.Store { return c.GlobalRoleBindings() },
-		Import:      &resource.Import{Form: "<name>"},
+		Timeouts:    lifecycle.Minutes(5),
+		Behaviour:   behaviour.GlobalRoleBinding(),
 		Fields: fields.WithMetadata(fields.Object{
 			"global_role_id":     fields.String("Role to grant, such as `user-base`.").Required().ForceNew().Check(check.ID),
 			"name":               fields.String("Name of the binding. When omitted, Rancher makes one up.").Computed().ForceNew().Check(check.DNSLabel),
@@ -23,14 +21,6 @@ func globalRoleBinding() resource.Definition {
 			"user_principal_id":  fields.String("Principal of the user who gets the role, in place of `user_id`.").Computed().ForceNew().Check(check.PrincipalID),
 			"group_principal_id": fields.String("Group that gets the role, in place of a user.").Computed().ForceNew().Check(check.PrincipalID),
 		}),
-		Plan: resource.CheckNewUser,
-		Validate: func(config fields.Values) diag.Diagnostics {
-			isSet := func(name string) bool { return config.String(name) != "" }
-			if isSet("group_principal_id") && (isSet("user_id") || isSet("user_principal_id")) {
-				return diag.Errorf("A global role binding is for a user or for a group: set group_principal_id, or user_id or user_principal_id, and not both")
-			}
-			return nil
-		},
 	}
 }
 

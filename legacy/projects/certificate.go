@@ -4,27 +4,25 @@ import (
 	"bytes"
 	"encoding/base64"
 
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func certificate() resource.Definition {
 	return resource.Definition{
 		Name:        "rancher2_certificate",
 		Description: "A TLS certificate and its key, in one namespace or in all the namespaces of a project.",
-		Timeouts:    resource.Minutes(10),
+		Timeouts:    lifecycle.Minutes(10),
+		Behaviour:   behaviour.Certificate(),
 		Fields: projectSecretFields("certificate").With(fields.Object{
 			"certs": base64PEM("Base64 of the certificate in PEM, followed by its chain.").Check(check.Base64Certificate),
 			"key": base64PEM("Base64 of the private key in PEM: RSA, ECDSA or Ed25519. Rancher never returns it, so it is empty after an import.").
 				Check(check.Base64PrivateKey).Sensitive().Hidden(),
 		}),
-		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
-			return clients.Certificates(values.String("project_id"), values.String("namespace_id"))
-		},
-		Import:   projectSecretImport(),
-		Validate: requireName,
 	}
 }
 
@@ -37,7 +35,7 @@ func base64PEM(description string) fields.Field {
 		}
 		return base64.StdEncoding.EncodeToString(bytes.TrimSpace(decoded))
 	}
-	return fields.Base64PEM(description).Required().Normalise(trimmed)
+	return fields.String(description).As(mapping.Base64PEM()).Required().As(mapping.Form{Stored: trimmed})
 }
 
 func certificateLookup() resource.Lookup {

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"strings"
 
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -16,36 +19,42 @@ func namespace() resource.Definition {
 		Name: "rancher2_namespace",
 		Description: "A Kubernetes namespace, and its place in a project. Namespaces of a project with a quota are changed one at a time. " +
 			"One that does not fit waits for the others to make room, for 30 seconds after the last did, and one whose quota fails validation is an error.",
-		Timeouts: resource.Minutes(10),
+		Timeouts: lifecycle.Minutes(10),
 		Fields: fields.WithMetadata(fields.Object{
 			"name": fields.String("Name of the namespace.").Required().ForceNew().Check(check.DNSLabel),
 			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none. Changing it moves the namespace, with its quota. " +
 				"A project of another cluster fails the apply while the namespace exists: use `-replace` for that.").
-				Required().Check(projectOrCluster).Equal(sameProject),
+				Required().Check(projectOrCluster).As(mapping.Form{Same: sameProject}),
 			"description":      fields.String("What the namespace is for."),
 			"resource_quota":   namespaceQuota(),
 			limitBlock:         containerLimit("Default container limits. When omitted, the project's are inherited, which is no change."),
 			"wait_for_cluster": waitForCluster("namespace"),
 		}),
-		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
-			return clients.Namespaces(values.String("project_id"))
+		Behaviour: lifecycle.Behaviour{
+			Store: func(call *lifecycle.Call) shared.Store {
+				return call.Clients.Namespaces(call.Values.String("project_id"))
+			},
+			Import: &lifecycle.Import{Form: "<project_id>.<name>, or <cluster_id>.<name> for a namespace in no project", Parse: parseNamespaceID},
+			Create: func(ctx context.Context, call *lifecycle.Call) error {
+				return behaviour.CreateOnCluster(ctx, call, clusterOf(call.Values.String("project_id")))
+			},
+			Update: updateNamespace,
+			View:   hideFailedQuota,
+			Decode: noteInheritedLimit,
+			Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
+				plan.Keep(onlyInheritedLimit(plan.Prior, plan.Config, plan.Notes)...)
+				warnOfAnotherCluster(ctx, plan)
+				return nil
+			},
+			Lookup: lifecycle.Finding(findNamespace),
 		},
-		Import: &resource.Import{Form: "<project_id>.<name>, or <cluster_id>.<name> for a namespace in no project", Parse: shared.ParseNamespaceID},
-		Create: func(ctx context.Context, call *resource.Call) error {
-			return createOnCluster(ctx, call, clusterOf(call.Values.String("project_id")))
-		},
-		Update:    updateNamespace,
-		View:      hideFailedQuota,
-		Decode:    noteInheritedLimit,
-		Unchanged: onlyInheritedLimit,
-		Plan:      warnOfAnotherCluster,
 	}
 }
 
 func namespaceQuota() fields.Field {
 	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", quotaLimit()).Required()}
 	return fields.Block("The namespace's share of its project's quota. When omitted, a new namespace gets the project's default, and an existing one keeps what it has.", quota).
-		Computed().KeepWhen(func(_, planned fields.Values) bool { return blank(planned.Get("resource_quota")) })
+		Computed().KeepWhen(func(_, planned mapping.Values) bool { return blank(planned.Get("resource_quota")) })
 }
 
 func projectOrCluster(value string) error {
@@ -69,7 +78,7 @@ func blank(value any) bool {
 			return false
 		}
 	}
-	_, unknown := value.(fields.Unknown)
+	_, unknown := value.(mapping.Unknown)
 	return !unknown && shared.AsString(value) == ""
 }
 
@@ -79,15 +88,28 @@ func namespaceLookup() resource.Lookup {
 		Required: []string{"name"},
 		Omit:     []string{"wait_for_cluster"},
 		Fields: fields.Object{
-			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none.").Required().Check(projectOrCluster).Equal(sameProject),
-		},
-		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
-			name, project := call.Values.String("name"), call.Values.String("project_id")
-			found, err := call.Store().Get(ctx, name)
-			if err == nil && !sameProject(found.String("projectId"), project) {
-				return nil, fmt.Errorf("not found: namespace %q is in %q, and not in project %q", name, found.String("projectId"), project)
-			}
-			return found, err
+			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none.").Required().Check(projectOrCluster).As(mapping.Form{Same: sameProject}),
 		},
 	}
+}
+
+func clusterOf(projectID string) string {
+	cluster, _, _ := strings.Cut(projectID, ":")
+	return cluster
+}
+
+// parseNamespaceID reads "<cluster>:<project>.<name>", where the project may be left out.
+func parseNamespaceID(importID string) (id string, values mapping.Values, ok bool) {
+	projectID, name, _ := strings.Cut(importID, ".")
+	cluster, project, _ := strings.Cut(projectID, ":")
+	return name, mapping.Values{"project_id": cluster + ":" + project}, cluster != "" && name != "" && !strings.ContainsAny(name, ".:/")
+}
+
+func findNamespace(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+	name, project := call.Values.String("name"), call.Values.String("project_id")
+	found, err := call.Store().Get(ctx, name)
+	if err == nil && !sameProject(found.String("projectId"), project) {
+		return nil, fmt.Errorf("not found: namespace %q is in %q, and not in project %q", name, found.String("projectId"), project)
+	}
+	return found, err
 }

@@ -3,8 +3,8 @@ package projects
 import (
 	"context"
 
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -16,7 +16,7 @@ const (
 
 // noteInheritedLimit works out which container limits are the project's. It
 // asks for the project only when the limit is not the one that it saw before.
-func noteInheritedLimit(ctx context.Context, call *resource.Call, object shared.Object, values fields.Values) error {
+func noteInheritedLimit(ctx context.Context, call *lifecycle.Call, object shared.Object, values mapping.Values) error {
 	limit, before := values.Object(limitBlock+".0"), call.Values.Object(limitBlock+".0")
 	gained := limit.Clone()
 	for name := range limit {
@@ -25,10 +25,10 @@ func noteInheritedLimit(ctx context.Context, call *resource.Call, object shared.
 		}
 	}
 	switch {
-	case call.Op == resource.OpLookup:
+	case call.Op == lifecycle.OpLookup:
 	case blank(limit):
 		delete(call.Notes, inheritedNote)
-	case call.Op == resource.OpCreate, call.Op == resource.OpUpdate && call.Changed(limitBlock):
+	case call.Op == lifecycle.OpCreate, call.Op == lifecycle.OpUpdate && call.Changed(limitBlock):
 		call.Notes.Set(inheritedNote, gained)
 	case call.Notes[inheritedNote] == nil || !sameLimit(limit, before):
 		inherited, err := call.Clients.Namespaces(values.String("project_id")).InheritedLimit(ctx, object)
@@ -37,13 +37,13 @@ func noteInheritedLimit(ctx context.Context, call *resource.Call, object shared.
 			call.Notes.Set(inheritedNote, gained)
 			return nil //nolint:nilerr // The namespace itself was read.
 		}
-		call.Notes.Set(inheritedNote, containerLimit("").Spec().Fields.Read(inherited, nil))
+		call.Notes.Set(inheritedNote, containerLimit("").Spec.Fields.Read(inherited, nil))
 	}
 	return nil
 }
 
-func sameLimit(a, b fields.Values) bool {
-	for name := range containerLimit("").Spec().Fields {
+func sameLimit(a, b mapping.Values) bool {
+	for name := range containerLimit("").Spec.Fields {
 		if a.String(name) != b.String(name) {
 			return false
 		}
@@ -51,8 +51,8 @@ func sameLimit(a, b fields.Values) bool {
 	return true
 }
 
-func onlyInheritedLimit(prior, config, notes fields.Values) []string {
-	if config[limitBlock] == (fields.Unknown{}) {
+func onlyInheritedLimit(prior, config, notes mapping.Values) []string {
+	if config[limitBlock] == (mapping.Unknown{}) {
 		return nil
 	}
 	if notes[inheritedNote] == nil && blank(config[limitBlock]) {
@@ -66,7 +66,7 @@ func onlyInheritedLimit(prior, config, notes fields.Values) []string {
 		}
 	}
 	for _, value := range wanted {
-		if value == (fields.Unknown{}) {
+		if value == (mapping.Unknown{}) {
 			return nil
 		}
 	}

@@ -5,22 +5,21 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 )
 
 const anotherClusterAdvice = "Put project_id back, or apply with -replace to delete the namespace, with all that it holds, and create it in the other cluster"
 
-func updateNamespace(ctx context.Context, call *resource.Call) error {
+func updateNamespace(ctx context.Context, call *lifecycle.Call) error {
 	if inAnotherCluster(call.Prior, call.Values) {
 		return followCluster(ctx, call)
 	}
 	// The whole quota, and not what changed in it: Rancher drops that of a namespace that leaves its project.
 	configured := shared.Object{}
-	if err := (fields.Object{"resource_quota": namespaceQuota()}).Write(configured, nil, call.Planned, true); err != nil {
+	if err := (mapping.Object{"resource_quota": call.Fields["resource_quota"]}).Write(configured, nil, call.Planned, true); err != nil {
 		return err
 	}
 	store := call.Clients.Namespaces(call.Values.String("project_id")).WithQuota(configured.Object("resourceQuota.limit"))
@@ -32,7 +31,7 @@ func updateNamespace(ctx context.Context, call *resource.Call) error {
 }
 
 // followCluster creates anew a namespace that went with its cluster, as when the same apply replaced that.
-func followCluster(ctx context.Context, call *resource.Call) error {
+func followCluster(ctx context.Context, call *lifecycle.Call) error {
 	was, will := call.Prior.String("project_id"), call.Values.String("project_id")
 	switch _, err := call.Clients.Namespaces(was).Get(ctx, call.ID()); {
 	case err == nil:
@@ -42,29 +41,27 @@ func followCluster(ctx context.Context, call *resource.Call) error {
 	}
 	// The plan also holds the keys that Rancher gave the old one.
 	call.Prior, call.Planned["labels"], call.Planned["annotations"] = nil, call.Config["labels"], call.Config["annotations"]
-	call.Op = resource.OpCreate
-	return createOnCluster(ctx, call, clusterOf(will))
+	call.Op = lifecycle.OpCreate
+	return behaviour.CreateOnCluster(ctx, call, clusterOf(will))
 }
 
 // inAnotherCluster plans no replacement, which would delete all that the namespace holds
 // for a configuration in which the incumbent has ignored the change all along.
-func inAnotherCluster(prior, planned fields.Values) bool {
+func inAnotherCluster(prior, planned mapping.Values) bool {
 	was, will := clusterOf(prior.String("project_id")), clusterOf(planned.String("project_id"))
 	return was != "" && will != "" && was != will
 }
 
 // warnOfAnotherCluster is no error, which would stop a plan with -replace too.
-func warnOfAnotherCluster(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-	id := fields.Object{"project_id": fields.String("")}
-	if prior, config := id.Values(diff.GetRawState()), id.Values(diff.GetRawConfig()); inAnotherCluster(prior, config) {
+func warnOfAnotherCluster(ctx context.Context, plan *lifecycle.Plan) {
+	if inAnotherCluster(plan.Prior, plan.Config) {
 		shared.Warn(ctx, "A namespace cannot move to another cluster", "Namespace %q is in %q, so an update to project_id %q fails while it exists. %s.",
-			diff.Id(), prior.String("project_id"), config.String("project_id"), anotherClusterAdvice)
+			plan.ID, plan.Prior.String("project_id"), plan.Config.String("project_id"), anotherClusterAdvice)
 	}
-	return nil
 }
 
 // hideFailedQuota keeps out of the state a quota that Rancher shows and does not grant, so that plans ask for it again.
-func hideFailedQuota(_ *resource.Call, namespace shared.Object) {
+func hideFailedQuota(_ *lifecycle.Call, namespace shared.Object) {
 	if shared.QuotaFailure(namespace) != nil {
 		delete(namespace, "resourceQuota")
 	}

@@ -1,12 +1,11 @@
 package projects
 
 import (
-	"context"
-
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func psaTemplate() resource.Definition {
@@ -20,7 +19,8 @@ func psaTemplate() resource.Definition {
 	return resource.Definition{
 		Name:        "rancher2_pod_security_admission_configuration_template",
 		Description: "A Pod Security Admission configuration that clusters can take as their default.",
-		Timeouts:    resource.Minutes(10),
+		Timeouts:    lifecycle.Minutes(10),
+		Behaviour:   behaviour.PodSecurityAdmissionConfigurationTemplate(),
 		Fields: fields.WithMetadata(fields.Object{
 			"name":        fields.String("Name of the template, which is also its id.").Required().ForceNew().Check(check.DNSSubdomain),
 			"description": fields.String("What the template is for."),
@@ -31,8 +31,6 @@ func psaTemplate() resource.Definition {
 				"usernames":       fields.List("Users whose requests are exempt."),
 			}).Wire("configuration.exemptions").Shared(),
 		}),
-		Store:  resource.Management("podSecurityAdmissionConfigurationTemplates"),
-		Import: &resource.Import{Form: "<name>"},
 	}
 }
 
@@ -43,9 +41,6 @@ func psaTemplateLookup() resource.Lookup {
 		Fields: fields.Object{
 			"labels":      fields.Map("Labels of the template. Setting them has no effect. When omitted, they are read all the same.").Computed(),
 			"annotations": fields.Map("Annotations of the template. Setting them has no effect. When omitted, they are read all the same.").Computed(),
-		},
-		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
-			return call.Store().Get(ctx, call.Values.String("name"))
 		},
 	}
 }

@@ -2,7 +2,7 @@ package projects
 
 import (
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/legacy/internal/fields"
 )
 
 // quantity is cleared with null: Rancher would store an empty string.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -21,44 +21,49 @@ const (
 
 func cloudCredential() resource.Definition {
 	kinds := credentialKinds()
-	driverOf := func(values fields.Values) string {
-		return cmp.Or(customDriver(values, customCredential), strings.TrimSuffix(kinds[clusterparts.Chosen(kinds, values)].Spec().Wire, credentialSuffix))
+	driverOf := func(values mapping.Values) string {
+		return cmp.Or(customDriver(values, customCredential), strings.TrimSuffix(kinds[clusterparts.Chosen(kinds, values)].Spec.Wire, credentialSuffix))
 	}
 	return resource.Definition{
 		Name: "rancher2_cloud_credential",
 		Description: "A credential with which Rancher reaches a cloud or an S3 store. Creating one activates its node driver. " +
 			"Give exactly one block; changing to another replaces the credential. Rancher never returns the secrets, so an import leaves them to the next apply.",
-		Timeouts: resource.Minutes(10),
-		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
-			return clients.CloudCredentials(driverOf(values))
-		},
-		Import: &resource.Import{Form: "cattle-global-data:<name>, which may end in .<driver>", Parse: parseCredentialID},
+		Timeouts: lifecycle.Minutes(10),
 		Fields: fields.WithMetadata(kinds.With(fields.Object{
 			"name":        fields.String("Name of the credential.").Required(),
 			"description": fields.String("What the credential is for."),
 			"driver":      fields.String("Driver that the credential is for, such as `amazonec2`.").ReadOnly().Local(),
 		})),
-		Validate: validateDriver(kinds, customCredential),
-		Encode:   encodeCustomCredential,
-		Plan:     customdiff.Sequence(refuseShownSecrets(customCredential, shared.CredentialSchema), clusterparts.ReplaceOnSwap(kinds)),
-		Decode: func(ctx context.Context, call *resource.Call, credential shared.Object, values fields.Values) error {
-			if err := decodeCustomCredential(ctx, call, credential, values, kinds); err != nil {
-				return err
-			}
-			if driver := driverOf(values); driver != "google" || values.String("driver") != oldGoogleDriver {
-				values["driver"] = driver
-			}
-			return nil
+		Behaviour: lifecycle.Behaviour{
+			Store: func(call *lifecycle.Call) shared.Store {
+				return call.Clients.CloudCredentials(driverOf(call.Values))
+			},
+			Import:   &lifecycle.Import{Form: "cattle-global-data:<name>, which may end in .<driver>", Parse: parseCredentialID},
+			Validate: validateDriver(kinds, customCredential),
+			Encode:   encodeCustomCredential,
+			Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
+				clusterparts.ReplaceOnSwap(kinds, plan)
+				return refuseShownSecrets(ctx, plan, customCredential, shared.CredentialSchema)
+			},
+			Decode: func(ctx context.Context, call *lifecycle.Call, credential shared.Object, values mapping.Values) error {
+				if err := decodeCustomCredential(ctx, call, credential, values, kinds); err != nil {
+					return err
+				}
+				if driver := driverOf(values); driver != "google" || values.String("driver") != oldGoogleDriver {
+					values["driver"] = driver
+				}
+				return nil
+			},
 		},
 	}
 }
 
-func encodeCustomCredential(ctx context.Context, call *resource.Call, credential shared.Object) error {
+func encodeCustomCredential(ctx context.Context, call *lifecycle.Call, credential shared.Object) error {
 	driver := customDriver(call.Planned, customCredential)
 	if driver == "" {
 		return nil
 	}
-	if call.Op == resource.OpCreate {
+	if call.Op == lifecycle.OpCreate {
 		if err := call.Clients.ActivateNodeDriver(ctx, driver); err != nil {
 			return err
 		}
@@ -72,7 +77,7 @@ func encodeCustomCredential(ctx context.Context, call *resource.Call, credential
 	return writeCustom(known, config, call.Prior.Object(customCredential+".0"), call.Planned.Object(customCredential+".0"))
 }
 
-func decodeCustomCredential(ctx context.Context, call *resource.Call, credential shared.Object, values fields.Values, kinds fields.Object) error {
+func decodeCustomCredential(ctx context.Context, call *lifecycle.Call, credential shared.Object, values mapping.Values, kinds fields.Object) error {
 	if driver := customDriver(values, customCredential); driver != "" {
 		block := values.Object(customCredential + ".0")
 		for name := range kinds {
@@ -81,7 +86,7 @@ func decodeCustomCredential(ctx context.Context, call *resource.Call, credential
 		values[customCredential] = readCustom(credential.Object(driver+credentialSuffix), block, true)
 		return nil
 	}
-	if call.Op == resource.OpLookup || clusterparts.Chosen(kinds, values) != "" {
+	if call.Op == lifecycle.OpLookup || clusterparts.Chosen(kinds, values) != "" {
 		return nil
 	}
 	// An import of another driver's credential.
@@ -95,10 +100,10 @@ func decodeCustomCredential(ctx context.Context, call *resource.Call, credential
 	return nil
 }
 
-func parseCredentialID(importID string) (string, fields.Values, bool) {
+func parseCredentialID(importID string) (string, mapping.Values, bool) {
 	id, driver, _ := strings.Cut(importID, ".")
 	namespace, name, _ := strings.Cut(id, ":")
-	return id, fields.Values{"driver": driver}, namespace != "" && name != ""
+	return id, mapping.Values{"driver": driver}, namespace != "" && name != ""
 }
 
 func cloudCredentialLookup() resource.Lookup {

@@ -2,8 +2,9 @@ package provisioning
 
 import (
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -11,7 +12,7 @@ func credentialKinds() fields.Object {
 	kind := func(driver, cloud string, settings fields.Object) fields.Field {
 		return fields.Block("Credential for "+cloud+".", settings).Wire(driver + credentialSuffix).Always()
 	}
-	asText := fields.Codec{
+	asText := mapping.Form{
 		ToWire:   func(value any) (any, error) { return shared.AsString(value), nil },
 		FromWire: func(wire any) any { return wire },
 	}
@@ -33,12 +34,12 @@ func credentialKinds() fields.Object {
 			"access_token": fields.String("Personal access token.").Required().Sensitive().Hidden(),
 		}),
 		"google_credential_config": kind("google", "Google Compute Engine and GKE", fields.Object{
-			"auth_encoded_json": fields.String("Key file of a service account, as plain JSON.").Required().Sensitive().Hidden().Check(check.YAML).Equal(check.SameYAML),
+			"auth_encoded_json": fields.String("Key file of a service account, as plain JSON.").Required().Sensitive().Hidden().Check(check.YAML).As(mapping.YAML()),
 		}),
 		"harvester_credential_config": kind("harvester", "Harvester", fields.Object{
 			"cluster_type":       fields.String("Whether this Rancher manages the Harvester cluster.").Required().OneOf("imported", "external"),
 			"cluster_id":         fields.String("Id of an imported Harvester cluster.").Check(check.ClusterID),
-			"kubeconfig_content": fields.String("Kubeconfig of the Harvester cluster.").Required().Sensitive().Hidden().Tidy(check.Dedent).Check(check.YAML).Equal(check.SameYAML),
+			"kubeconfig_content": fields.String("Kubeconfig of the Harvester cluster.").Required().Sensitive().Hidden().Check(check.YAML).As(mapping.Form{Tidy: check.Dedent, Same: check.SameYAML}),
 		}),
 		"linode_credential_config": kind("linode", "Linode", fields.Object{
 			"token": fields.String("API token.").Required().Sensitive().Hidden(),
@@ -57,10 +58,10 @@ func credentialKinds() fields.Object {
 			"secret_key":              fields.String("Secret of the access key.").Required().Sensitive().Hidden(),
 			"default_bucket":          fields.String("Bucket for a cluster that names none."),
 			"default_endpoint":        fields.String("Endpoint for a cluster that names none."),
-			"default_endpoint_ca":     fields.PEM("Certificate authority of that endpoint.").Sensitive().Wire("defaultEndpointCA"),
+			"default_endpoint_ca":     fields.String("Certificate authority of that endpoint.").As(mapping.PEM()).Sensitive().Wire("defaultEndpointCA"),
 			"default_folder":          fields.String("Folder for a cluster that names none."),
 			"default_region":          fields.String("Region for a cluster that names none."),
-			"default_skip_ssl_verify": fields.Bool("Whether to accept any certificate from the endpoint.").Default(false).Wire("defaultSkipSSLVerify").Convert(asText),
+			"default_skip_ssl_verify": fields.Bool("Whether to accept any certificate from the endpoint.").Default(false).Wire("defaultSkipSSLVerify").As(asText),
 		}),
 		"vsphere_credential_config": kind("vmwarevsphere", "VMware vSphere", fields.Object{
 			"vcenter":      fields.String("Host of the vCenter.").Required(),

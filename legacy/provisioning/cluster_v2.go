@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"sigs.k8s.io/yaml"
 
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -32,17 +34,11 @@ func clusterV2() resource.Definition {
 		"local_auth_endpoint":                                        fields.Block("Authorized endpoint, at which users reach the cluster without going through Rancher.", authEndpoint()).Wire("localClusterAuthEndpoint"),
 		"rke_config":                                                 fields.Block("Machines and settings of RKE2 or K3s. With no `machine_pools`, nodes join by the registration command.", rkeConfig()).Clearable().Shared().Always(),
 	})
-	return clusterparts.Revoking(resource.Definition{
+	return resource.Definition{
 		Name: "rancher2_cluster_v2",
 		Description: "An RKE2 or K3s cluster that Rancher builds. An update changes only what the configuration changed. " +
 			"With machine pools, a create or an update waits for the machines.",
-		Timeouts: resource.Minutes(30),
-		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
-			store := clients.ProvisioningClusters()
-			store.V3ID, store.UseInternalCA = values.String("cluster_v1_id"), values.Bool(useInternalCA)
-			return store
-		},
-		Import: namespacedImport(),
+		Timeouts: lifecycle.Minutes(30),
 		Fields: fields.WithKubernetesMetadata(spec.Under("spec").With(clusterparts.Kubeconfig()).With(fields.Object{
 			"name":                       fields.String("Name of the cluster.").Required().ForceNew().Check(check.DNSLabel).Wire("metadata.name"),
 			"cluster_v1_id":              fields.String("Id of the cluster in the v3 API, which is what every `cluster_id` argument takes.").ReadOnly().Wire("status.clusterName"),
@@ -50,15 +46,24 @@ func clusterV2() resource.Definition {
 			"resource_version":           resourceVersion(),
 			"cluster_registration_token": clusterparts.RegistrationToken(),
 		})),
-		Validate: validateCluster,
-		Plan:     customdiff.Sequence(requireVersion, refuseNewDataDirectories, warnOfOtherMachineConfig, clusterparts.PlanKubeconfig),
-		Encode:   encodeCluster,
-		View:     viewCluster,
-		Decode:   decodeCluster,
+		Behaviour: behaviour.Revoking(lifecycle.Behaviour{
+			Store: func(call *lifecycle.Call) shared.Store {
+				store := call.Clients.ProvisioningClusters()
+				store.V3ID, store.UseInternalCA = call.Values.String("cluster_v1_id"), call.Values.Bool(useInternalCA)
+				return store
+			},
+			Import:   namespacedImport(),
+			Validate: validateCluster,
+			Plan:     planCluster,
+			Lookup:   lifecycle.Finding(findCluster),
+			Encode:   encodeCluster,
+			View:     viewCluster,
+			Decode:   decodeCluster,
+		}),
 
 		SchemaVersion: 1,
-		Upgraders:     map[int]func(fields.Values) error{0: selectorConfigsToYAML},
-	})
+		Upgraders:     map[int]func(mapping.Values) error{0: selectorConfigsToYAML},
+	}
 }
 
 func clusterV2Lookup() resource.Lookup {
@@ -66,15 +71,16 @@ func clusterV2Lookup() resource.Lookup {
 		Of: clusterV2(), Description: "Finds an RKE2 or K3s cluster by name.",
 		Required: []string{"name"}, Optional: []string{"fleet_namespace"}, Fields: clusterparts.LookupKubeconfig(),
 		Omit: []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "local_auth_endpoint"},
-		Find: func(ctx context.Context, call *resource.Call) (shared.Object, error) {
-			id := call.Values.String("fleet_namespace") + "/" + call.Values.String("name")
-			cluster, err := call.Store().Get(ctx, id)
-			if errors.Is(err, shared.ErrGone) {
-				return nil, fmt.Errorf("cluster %q not found: %w", id, err)
-			}
-			return cluster, err
-		},
 	}
+}
+
+func findCluster(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+	id := call.Values.String("fleet_namespace") + "/" + call.Values.String("name")
+	cluster, err := call.Store().Get(ctx, id)
+	if errors.Is(err, shared.ErrGone) {
+		return nil, fmt.Errorf("cluster %q not found: %w", id, err)
+	}
+	return cluster, err
 }
 
 var versionForm = regexp.MustCompile(`^v\d+\.\d+\.\d+\S*$`)
@@ -87,17 +93,17 @@ func kubernetesVersion(value string) error {
 }
 
 func authEndpoint() fields.Object {
-	internal := func(_, planned fields.Values) bool { return planned.Bool("use_internal_ca_certs") }
+	internal := func(_, planned mapping.Values) bool { return planned.Bool("use_internal_ca_certs") }
 	return fields.Object{
 		"enabled":               fields.Bool("Whether the endpoint is on.").Default(false).OmitEmpty(),
 		"fqdn":                  fields.String("Host name of a load balancer in front of the control plane."),
-		"ca_certs":              fields.PEM("Certificate authority of that host, for the kubeconfig.").KeepWhen(internal),
+		"ca_certs":              fields.String("Certificate authority of that host, for the kubeconfig.").As(mapping.PEM()).KeepWhen(internal),
 		"use_internal_ca_certs": fields.Bool("Whether to fill `ca_certs` with the cluster's own certificate authority.").Default(false).Local(),
 	}
 }
 
-func encodeCluster(_ context.Context, call *resource.Call, cluster shared.Object) error {
-	if call.Op == resource.OpCreate {
+func encodeCluster(_ context.Context, call *lifecycle.Call, cluster shared.Object) error {
+	if call.Op == lifecycle.OpCreate {
 		// Without rkeConfig, Rancher would wait for a cluster to be imported.
 		clusterparts.Fill(cluster, shared.Object{"spec": shared.Object{"rkeConfig": shared.Object{}, "enableNetworkPolicy": false}})
 	}
@@ -110,8 +116,8 @@ func encodeCluster(_ context.Context, call *resource.Call, cluster shared.Object
 }
 
 // viewCluster hides from a resource what others manage inside its arguments.
-func viewCluster(call *resource.Call, cluster shared.Object) {
-	if call.Op == resource.OpLookup {
+func viewCluster(call *lifecycle.Call, cluster shared.Object) {
+	if call.Op == lifecycle.OpLookup {
 		return
 	}
 	hideWebhookChanges(cluster.Object("spec.rkeConfig"), call.Values.String("rke_config.0.machine_global_config"))
@@ -123,28 +129,28 @@ func viewCluster(call *resource.Call, cluster shared.Object) {
 	}
 }
 
-func decodeCluster(ctx context.Context, call *resource.Call, _ shared.Object, values fields.Values) error {
+func decodeCluster(ctx context.Context, call *lifecycle.Call, _ shared.Object, values mapping.Values) error {
 	id := values.String("cluster_v1_id")
-	if id == "" || clusterparts.KeepsKubeconfig(call) {
+	if id == "" || behaviour.KeepsKubeconfig(call) {
 		return nil
 	}
 	v3, err := call.Clients.Clusters().Get(ctx, id)
 	if err != nil {
 		shared.Warn(ctx, "The cluster's credentials were not refreshed",
 			"kube_config and cluster_registration_token are not renewed, because the v3 cluster %q cannot be read. Cause: %v.", id, err)
-		return clusterparts.ReadKubeconfig(ctx, call, nil, values)
+		return behaviour.ReadKubeconfig(ctx, call, nil, values)
 	}
 	endpoint := values.Object("local_auth_endpoint.0")
-	if ca := shared.ClusterCA(v3); call.Op == resource.OpRead && values.Bool(useInternalCA) && ca != "" && ca != endpoint.String("ca_certs") {
+	if ca := shared.ClusterCA(v3); call.Op == lifecycle.OpRead && values.Bool(useInternalCA) && ca != "" && ca != endpoint.String("ca_certs") {
 		// So that the next plan puts it right.
 		endpoint["use_internal_ca_certs"] = false
 	}
 	clusterparts.ReadRegistrationToken(ctx, call, v3, values)
-	return clusterparts.ReadKubeconfig(ctx, call, v3, values)
+	return behaviour.ReadKubeconfig(ctx, call, v3, values)
 }
 
 // selectorConfigsToYAML upgrades a state in which each selector's config was a map of strings.
-func selectorConfigsToYAML(state fields.Values) error {
+func selectorConfigsToYAML(state mapping.Values) error {
 	for _, selector := range state.Objects("rke_config.0.machine_selector_config") {
 		if config := selector.Object("config"); config != nil {
 			text, err := yaml.Marshal(config)

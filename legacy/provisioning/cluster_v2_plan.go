@@ -1,34 +1,34 @@
 package provisioning
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/shared"
 )
 
 // What Rancher would refuse, or store and never carry out, fails the plan.
 
-func validateCluster(config fields.Values) diag.Diagnostics {
+func validateCluster(config mapping.Values) mapping.Problems {
 	diags := validateAuthEndpoint(config)
 	for _, pool := range config.Objects(statePools) {
 		if shared.IsZero(pool["etcd_role"]) && shared.IsZero(pool["control_plane_role"]) && shared.IsZero(pool["worker_role"]) {
-			diags = append(diags, diag.Diagnostic{
-				Severity: diag.Error, Summary: "A machine pool has no role",
-				Detail: fmt.Sprintf("Give pool %q at least one of etcd_role, control_plane_role and worker_role: Rancher builds nothing for a cluster with such a pool.", pool.String("name")),
+			diags = append(diags, mapping.Problem{
+				Summary: "A machine pool has no role",
+				Detail:  fmt.Sprintf("Give pool %q at least one of etcd_role, control_plane_role and worker_role: Rancher builds nothing for a cluster with such a pool.", pool.String("name")),
 			})
 		}
 	}
 	return diags
 }
 
-func validateAuthEndpoint(config fields.Values) diag.Diagnostics {
+func validateAuthEndpoint(config mapping.Values) mapping.Problems {
 	endpoint := config.Object("local_auth_endpoint.0")
 	var detail string
 	switch {
@@ -41,54 +41,50 @@ func validateAuthEndpoint(config fields.Values) diag.Diagnostics {
 	default:
 		return nil
 	}
-	return diag.Diagnostics{{Severity: diag.Error, Summary: "Invalid local_auth_endpoint", Detail: detail}}
+	return mapping.Problems{{Summary: "Invalid local_auth_endpoint", Detail: detail}}
+}
+
+func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
+	if err := cmp.Or(requireVersion(plan), behaviour.PlanKubeconfig(ctx, plan)); err != nil || plan.ID == "" || plan.Changes("name", "fleet_namespace") {
+		return err
+	}
+	warnOfOtherMachineConfig(ctx, plan)
+	return refuseNewDataDirectories(plan)
 }
 
 // requireVersion lets "" stand for a cluster that has no version, as an imported one in this API has none.
-func requireVersion(_ context.Context, diff *schema.ResourceDiff, _ any) error {
+func requireVersion(plan *lifecycle.Plan) error {
 	const name = "kubernetes_version"
-	version := fields.Object{name: fields.String("")}.Trimmed(true)
-	if version.Values(diff.GetRawConfig())[name] != "" || diff.Id() != "" && version.Values(diff.GetRawState()).String(name) == "" {
+	if plan.Config[name] != "" || plan.ID != "" && plan.Prior.String(name) == "" {
 		return nil
 	}
 	return errors.New(`kubernetes_version is empty, and Rancher can build or run no cluster without one. Give a version such as "v1.34.1+rke2r1". ` +
 		"To import a cluster that exists already, use rancher2_cluster")
 }
 
-func staysInPlace(diff *schema.ResourceDiff) bool {
-	return diff.Id() != "" && !diff.HasChanges("name", "fleet_namespace")
-}
-
-func refuseNewDataDirectories(_ context.Context, diff *schema.ResourceDiff, _ any) error {
-	if !staysInPlace(diff) || !diff.NewValueKnown("rke_config") || !diff.NewValueKnown("rke_config.0.data_directories") {
+func refuseNewDataDirectories(plan *lifecycle.Plan) error {
+	const block = "rke_config.0.data_directories"
+	if plan.Config["rke_config"] == (mapping.Unknown{}) || !mapping.Known(plan.Config.Get(block)) {
 		return nil
 	}
-	variables, _ := diff.GetChange("agent_env_vars")
 	// The one change that Rancher takes is from this variable to the argument.
-	moved := clusterparts.Named(fields.Values{"all": variables}.Objects("all"), "name", "CATTLE_AGENT_VAR_DIR")
+	moved := clusterparts.Named(plan.Prior.Objects("agent_env_vars"), "name", "CATTLE_AGENT_VAR_DIR")
 	for _, name := range dataDirectories().Names() {
-		path := "rke_config.0.data_directories.0." + name
-		if was, now := diff.GetChange(path); was != now && diff.NewValueKnown(path) && (name != "system_agent" || moved["value"] != now) {
+		if path := block + ".0." + name; plan.Changes(path) && (name != "system_agent" || moved["value"] != plan.Config.String(path)) {
 			return fmt.Errorf("the data_directories of %q are fixed once it exists, and Rancher refuses a change. Put %s back to %q. "+
-				"To replace the cluster instead, run `terraform taint` on it", diff.Id(), name, was)
+				"To replace the cluster instead, run `terraform taint` on it", plan.ID, name, plan.Prior.String(path))
 		}
 	}
 	return nil
 }
 
-func warnOfOtherMachineConfig(ctx context.Context, diff *schema.ResourceDiff, _ any) error {
-	if !staysInPlace(diff) || len(diff.GetChangedKeysPrefix(statePools)) == 0 {
-		return nil
-	}
-	rke := fields.Object{"rke_config": fields.Block("", rkeConfig())}.Trimmed(false)
-	had := rke.Values(diff.GetRawState()).Objects(statePools)
-	for _, pool := range rke.Values(diff.GetRawConfig()).Objects(statePools) {
-		was := clusterparts.Named(had, "name", pool.String("name"))
+func warnOfOtherMachineConfig(ctx context.Context, plan *lifecycle.Plan) {
+	for _, pool := range plan.Config.Objects(statePools) {
+		was := clusterparts.Named(plan.Prior.Objects(statePools), "name", pool.String("name"))
 		differs := func(path string) bool { return pool.Get(path) != was.Get(path) }
 		if was != nil && (differs("machine_config.0.name") || differs("machine_config.0.kind")) {
 			shared.Warn(ctx, replacesMachines, "Pool %q of %q gets another machine config. Rancher then replaces every machine of the pool, unless the two have the same settings.",
-				pool.String("name"), diff.Id())
+				pool.String("name"), plan.ID)
 		}
 	}
-	return nil
 }

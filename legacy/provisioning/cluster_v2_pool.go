@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -18,8 +19,8 @@ func machinePool() fields.Object {
 		"api_version": fields.String("API version, for a template that is not one of Rancher's machine configs."),
 	}
 	rollingUpdate := fields.Object{
-		"max_surge":       fields.String("Number or percentage of machines above `quantity`.").Check(check.NumberOrPercent).Convert(numberOrText()),
-		"max_unavailable": fields.String("Number or percentage of machines that may be down.").Check(check.NumberOrPercent).Convert(numberOrText()),
+		"max_surge":       fields.String("Number or percentage of machines above `quantity`.").Check(check.NumberOrPercent).As(numberOrText()),
+		"max_unavailable": fields.String("Number or percentage of machines that may be down.").Check(check.NumberOrPercent).As(numberOrText()),
 	}
 	return fields.Object{
 		"name":                           fields.String("Name of the pool. Another name is another pool, with new machines.").Required(),
@@ -37,9 +38,9 @@ func machinePool() fields.Object {
 		"taints":                         fields.Blocks("Taint of the pool's nodes.", clusterparts.Taint()),
 		"rolling_update":                 fields.Block("How machines are replaced.", rollingUpdate),
 		"drain_before_delete":            fields.Bool("Whether a node is drained before its machine is deleted.").Default(false).OmitEmpty(),
-		"node_drain_timeout":             fields.Int("Seconds that such a drain may take. 0 is no limit.").Default(0).OmitEmpty().Convert(seconds()).Wire("drainBeforeDeleteTimeout"),
-		"node_startup_timeout_seconds":   fields.Int("Seconds that a new node gets to join before it is replaced.").OmitEmpty().Convert(seconds()).Wire("nodeStartupTimeout"),
-		"unhealthy_node_timeout_seconds": fields.Int("Seconds that a node may be unhealthy before it is replaced.").OmitEmpty().Convert(seconds()).Wire("unhealthyNodeTimeout"),
+		"node_drain_timeout":             fields.Int("Seconds that such a drain may take. 0 is no limit.").Default(0).OmitEmpty().As(seconds()).Wire("drainBeforeDeleteTimeout"),
+		"node_startup_timeout_seconds":   fields.Int("Seconds that a new node gets to join before it is replaced.").OmitEmpty().As(seconds()).Wire("nodeStartupTimeout"),
+		"unhealthy_node_timeout_seconds": fields.Int("Seconds that a node may be unhealthy before it is replaced.").OmitEmpty().As(seconds()).Wire("unhealthyNodeTimeout"),
 		"max_unhealthy":                  fields.String("Number or percentage of unhealthy machines above which none is replaced.").Check(check.NumberOrPercent),
 		"unhealthy_range":                fields.String("Numbers of unhealthy machines for which they are replaced, such as `[1-3]`."),
 		"hostname_length_limit":          hostnameLimit(),
@@ -51,8 +52,8 @@ func hostnameLimit() fields.Field {
 }
 
 // seconds is a number of seconds that is a duration, such as "1m30s", on the wire.
-func seconds() fields.Codec {
-	return fields.Codec{
+func seconds() mapping.Form {
+	return mapping.Form{
 		ToWire: func(value any) (any, error) { return (time.Duration(shared.AsInt(value)) * time.Second).String(), nil },
 		FromWire: func(wire any) any {
 			// Kubernetes stores only a valid duration here.
@@ -63,8 +64,8 @@ func seconds() fields.Codec {
 }
 
 // numberOrText is Kubernetes' IntOrString, where a string must be a percentage.
-func numberOrText() fields.Codec {
-	return fields.Codec{
+func numberOrText() mapping.Form {
+	return mapping.Form{
 		ToWire: func(value any) (any, error) {
 			if n, err := strconv.Atoi(shared.AsString(value)); err == nil {
 				return n, nil

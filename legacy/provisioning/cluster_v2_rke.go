@@ -3,21 +3,22 @@ package provisioning
 import (
 	"encoding/base64"
 
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
 func rkeConfig() fields.Object {
 	return fields.Object{
-		"machine_global_config":   fields.YAML("RKE2 or K3s configuration of every machine, as YAML. The order of `kube-apiserver-arg` does not count.").Equal(sameGlobalConfig),
+		"machine_global_config":   fields.YAML("RKE2 or K3s configuration of every machine, as YAML. The order of `kube-apiserver-arg` does not count.").As(mapping.Form{Same: sameGlobalConfig}),
 		"chart_values":            fields.YAML("Values of the distribution's own charts, as YAML, under each chart's name."),
-		"additional_manifest":     fields.String("Manifest that every server node applies, as one or more YAML documents. It compares by meaning.").Tidy(check.Dedent).Check(check.Manifest).Equal(check.SameManifest),
+		"additional_manifest":     fields.String("Manifest that every server node applies, as one or more YAML documents. It compares by meaning.").Check(check.Manifest).As(mapping.Form{Tidy: check.Dedent, Same: check.SameManifest}),
 		"machine_pools":           fields.Blocks("Pool of like machines, matched with Rancher's by name.", machinePool()).Clearable().MatchBy("name"),
-		"machine_pool_defaults":   fields.Blocks("Settings for pools that lack their own.", fields.Object{"hostname_length_limit": hostnameLimit()}).Clearable().First(),
+		"machine_pool_defaults":   fields.Blocks("Settings for pools that lack their own.", fields.Object{"hostname_length_limit": hostnameLimit()}).Clearable().One(),
 		"machine_selector_config": fields.Blocks("Configuration for the machines that a selector matches.", selectorConfig()).Clearable(),
-		"data_directories":        fields.Blocks("Where the machines keep their data. They are fixed at creation: a later change fails the plan.", dataDirectories()).First(),
+		"data_directories":        fields.Blocks("Where the machines keep their data. They are fixed at creation: a later change fails the plan.", dataDirectories()).One(),
 		"etcd":                    fields.Block("Snapshots of etcd.", etcd()).Clearable().Shared(),
 		"etcd_snapshot_create":    fields.Block("Takes a snapshot of etcd.", fields.Object{"generation": generation("take another")}),
 		"etcd_snapshot_restore":   fields.Block("Restores a snapshot of etcd.", snapshotRestore()),
@@ -26,7 +27,7 @@ func rkeConfig() fields.Object {
 		"registries":              fields.Block("Container registries and their mirrors.", registries()),
 		"upgrade_strategy":        fields.Block("How machines are upgraded.", upgradeStrategy()).Shared(),
 		"machine_selector_files":  selectorFiles().KeepWhen(sameOwnFiles),
-		"local_auth_endpoint": fields.Block("Has no effect.", authEndpoint()).Local().KeepWhen(clusterparts.Always).
+		"local_auth_endpoint": fields.Block("Has no effect.", authEndpoint()).Local().KeepWhen(behaviour.Always).
 			Deprecated("rke_config.local_auth_endpoint is ignored. Move the block to the top level of the resource."),
 	}
 }
@@ -54,7 +55,7 @@ func etcd() fields.Object {
 		"bucket":                fields.String("Bucket of the snapshots.").Required(),
 		"endpoint":              fields.String("Host of the store.").Required(),
 		"cloud_credential_name": fields.String("Id of the S3 cloud credential.").Check(check.ID),
-		"endpoint_ca":           fields.PEM("Certificate authority of the store.").Wire("endpointCA"),
+		"endpoint_ca":           fields.String("Certificate authority of the store.").As(mapping.PEM()).Wire("endpointCA"),
 		"folder":                fields.String("Folder within the bucket."),
 		"region":                fields.String("Region of the bucket."),
 		"retention":             fields.Int("Number of snapshots to keep in the store. 0 is the distribution's default.").Clearable().OmitEmpty().Since("2.14"),
@@ -84,7 +85,7 @@ func rotateCertificates() fields.Object {
 }
 
 func registries() fields.Object {
-	inBase64 := fields.Codec{
+	inBase64 := mapping.Form{
 		ToWire: func(value any) (any, error) {
 			return base64.StdEncoding.EncodeToString([]byte(shared.AsString(value))), nil
 		},
@@ -98,7 +99,7 @@ func registries() fields.Object {
 		"hostname":                fields.String("Host of the registry.").Required(),
 		"auth_config_secret_name": fields.String("Secret, in the cluster's Fleet workspace, with the user name and password."),
 		"tls_secret_name":         fields.String("Secret with a client certificate."),
-		"ca_bundle":               fields.PEM("Certificate authority of the registry, as PEM.").Convert(inBase64),
+		"ca_bundle":               fields.String("Certificate authority of the registry, as PEM.").As(mapping.PEM()).As(inBase64),
 		"insecure":                fields.Bool("Whether to accept any certificate from the registry.").OmitEmpty().Wire("insecureSkipVerify"),
 	}
 	mirror := fields.Object{
@@ -107,8 +108,8 @@ func registries() fields.Object {
 		"rewrites":  fields.Map("Regular expressions for image names, and their replacements.").Wire("rewrite"),
 	}
 	return fields.Object{
-		"configs": fields.Blocks("How to reach a registry.", config).KeyedBy("hostname"),
-		"mirrors": fields.Blocks("Mirrors of a registry.", mirror).KeyedBy("hostname"),
+		"configs": fields.Blocks("How to reach a registry.", config).KeyedBy("hostname").LastCounts(),
+		"mirrors": fields.Blocks("Mirrors of a registry.", mirror).KeyedBy("hostname").LastCounts(),
 	}
 }
 

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -76,12 +77,12 @@ func hideWebhookChanges(rke shared.Object, knownConfig string) {
 	}
 }
 
-func sameOwnFiles(prior, planned fields.Values) bool {
+func sameOwnFiles(prior, planned mapping.Values) bool {
 	const name = "machine_selector_files"
-	own := func(values fields.Values) fields.Values {
-		return fields.Values{name: slices.DeleteFunc(slices.Clone(shared.AsList(values[name])), func(f any) bool {
+	own := func(values mapping.Values) mapping.Values {
+		return mapping.Values{name: slices.DeleteFunc(slices.Clone(shared.AsList(values[name])), func(f any) bool {
 			return shared.IsPodSecurityFile(shared.AsObject(f).String("file_sources.0.secret.0.name"))
 		})}
 	}
-	return !fields.Object{name: selectorFiles()}.Changed(name, own(prior), own(planned))
+	return !fields.Object{name: selectorFiles()}.Mapping().Changed(name, own(prior), own(planned))
 }

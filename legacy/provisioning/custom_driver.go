@@ -10,11 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -38,7 +37,7 @@ func driverName(value string) error {
 
 func customBlock(what string) fields.Field {
 	return fields.Block(what+" any other node driver, such as Hetzner's, Proxmox's or your own. A field that the driver lacks is an error.", fields.Object{
-		"driver": fields.String("Name of the node driver, such as `hetzner`.").Required().ForceNew().Check(driverName).Equal(strings.EqualFold),
+		"driver": fields.String("Name of the node driver, such as `hetzner`.").Required().ForceNew().Check(driverName).As(mapping.CaseBlind()),
 		plainFields: fields.Map("The driver's fields, under Rancher's names for them, such as `serverType`. Write a list with `jsonencode`. " +
 			"A field that is left out has the driver's default, and is no drift."),
 		secretFields: fields.Map("The same, for the fields that a plan must not show. What the driver takes for a secret must be here.").Sensitive(),
@@ -46,38 +45,38 @@ func customBlock(what string) fields.Field {
 }
 
 // customDriver returns the driver that such a block names, or "".
-func customDriver(values fields.Values, block string) string {
+func customDriver(values mapping.Values, block string) string {
 	return strings.ToLower(values.String(block + ".0.driver"))
 }
 
 // validateDriver wants one of the blocks, and no field twice in the custom one.
-func validateDriver(blocks fields.Object, custom string) func(fields.Values) diag.Diagnostics {
-	return func(config fields.Values) diag.Diagnostics {
+func validateDriver(blocks fields.Object, custom string) func(mapping.Values) mapping.Problems {
+	return func(config mapping.Values) mapping.Problems {
 		return append(clusterparts.RequireOne(blocks)(config), validateCustom(config, custom)...)
 	}
 }
 
-func validateCustom(config fields.Values, block string) (diags diag.Diagnostics) {
+func validateCustom(config mapping.Values, block string) (diags mapping.Problems) {
 	plain, secret := config.Object(block+".0."+plainFields), config.Object(block+".0."+secretFields)
 	for _, name := range slices.Sorted(maps.Keys(plain)) {
 		if _, both := secret[name]; both {
-			diags = append(diags, diag.Diagnostic{
-				Severity: diag.Error, Summary: "Invalid " + block,
-				Detail: fmt.Sprintf("%q is in both %s and %s: give it once.", name, plainFields, secretFields),
+			diags = append(diags, mapping.Problem{
+				Summary: "Invalid " + block,
+				Detail:  fmt.Sprintf("%q is in both %s and %s: give it once.", name, plainFields, secretFields),
 			})
 		}
 	}
 	return diags
 }
 
-func allFields(block fields.Values) map[string]string {
+func allFields(block mapping.Values) map[string]string {
 	all := block.StringMap(plainFields)
 	maps.Copy(all, block.StringMap(secretFields))
 	return all
 }
 
 // writeCustom puts a block's fields in Rancher's object. One that has left the block goes back to its default.
-func writeCustom(known shared.DriverFields, wire shared.Object, prior, planned fields.Values) error {
+func writeCustom(known shared.DriverFields, wire shared.Object, prior, planned mapping.Values) error {
 	had, want := allFields(prior), allFields(planned)
 	for name := range had {
 		if _, kept := want[name]; !kept {
@@ -92,7 +91,7 @@ func writeCustom(known shared.DriverFields, wire shared.Object, prior, planned f
 	return errors.Join(errs...)
 }
 
-func shownSecrets(known shared.DriverFields, block fields.Values) error {
+func shownSecrets(known shared.DriverFields, block mapping.Values) error {
 	shown := slices.DeleteFunc(slices.Sorted(maps.Keys(block.Object(plainFields))), func(name string) bool { return !known.Secret(name) })
 	if len(shown) == 0 {
 		return nil
@@ -101,20 +100,16 @@ func shownSecrets(known shared.DriverFields, block fields.Values) error {
 }
 
 // refuseShownSecrets fails a plan before Terraform prints it. The fields of a driver that is not active yet are known only at apply.
-func refuseShownSecrets(block string, schemaOf shared.DriverSchema) schema.CustomizeDiffFunc {
-	return func(ctx context.Context, diff *schema.ResourceDiff, meta any) error {
-		config := fields.Object{block: customBlock("")}.Trimmed(false).Values(diff.GetRawConfig())
-		driver := customDriver(config, block)
-		if driver == "" || shared.IsZero(config.Get(block+".0."+plainFields)) || len(diff.GetChangedKeysPrefix("")) == 0 {
-			return nil
-		}
-		clients, _ := meta.(*shared.Clients)
-		return shownSecrets(clients.KnownFields(ctx, driver, schemaOf), config.Object(block+".0"))
+func refuseShownSecrets(ctx context.Context, plan *lifecycle.Plan, block string, schemaOf shared.DriverSchema) error {
+	driver := customDriver(plan.Config, block)
+	if driver == "" || shared.IsZero(plan.Config.Get(block+".0."+plainFields)) || plan.ID != "" && !plan.Changes(block) {
+		return nil
 	}
+	return shownSecrets(plan.Clients.KnownFields(ctx, driver, schemaOf), plan.Config.Object(block+".0"))
 }
 
 // readCustom refreshes the fields that a block has. withheld says that Rancher leaves a secret out of its answer.
-func readCustom(wire shared.Object, prior fields.Values, withheld bool) []any {
+func readCustom(wire shared.Object, prior mapping.Values, withheld bool) []any {
 	block := prior.Clone()
 	for _, group := range []string{plainFields, secretFields} {
 		for name, text := range block.StringMap(group) {

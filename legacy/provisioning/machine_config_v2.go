@@ -1,17 +1,18 @@
 package provisioning
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
-
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -19,7 +20,7 @@ import (
 func machineDrivers() (blocks fields.Object, kinds map[string]string) {
 	blocks, kinds = fields.Object{}, map[string]string{}
 	add := func(name, kind, cloud string, settings fields.Object) {
-		blocks[name], kinds[name] = fields.Block("Machines on "+cloud+".", settings).Inline().Always(), kind
+		blocks[name], kinds[name] = fields.Block("Machines on "+cloud+".", settings).Wire(mapping.Inline).Shared().Always(), kind
 	}
 	add("amazonec2_config", "Amazonec2Config", "Amazon EC2", amazonMachine())
 	add("azure_config", "AzureConfig", "Azure", azureMachine())
@@ -36,62 +37,68 @@ func machineDrivers() (blocks fields.Object, kinds map[string]string) {
 
 func machineConfig() resource.Definition {
 	blocks, kinds := machineDrivers()
-	timeouts := resource.Minutes(10)
-	timeouts.Create = resource.Minutes(3).Create
+	timeouts := lifecycle.Minutes(10)
+	timeouts.Create = lifecycle.Minutes(3).Create
 	return resource.Definition{
 		Name: "rancher2_machine_config_v2",
 		Description: "A template for the machines of a `rancher2_cluster_v2` pool. Give exactly one block, whose node driver must be active; changing to another replaces the template. " +
 			"Rancher replaces a pool's machines when their template changes, and deletes the template with the cluster.",
 		Timeouts: timeouts,
-		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
-			if kind := values.String("kind"); kind != "" {
-				return clients.MachineConfigs(kind)
-			}
-			if driver := customDriver(values, customMachine); driver != "" {
-				return clients.MachineConfigs(shared.MachineKind(driver))
-			}
-			return clients.MachineConfigs(kinds[clusterparts.Chosen(blocks, values)])
-		},
-		Import: namespacedImport(),
 		Fields: fields.WithKubernetesMetadata(blocks.With(fields.Object{
 			"generate_name": fields.String("Middle of the name, which Rancher makes as `nc-<generate_name>-<random>`.").Required().ForceNew().
-				Check(namePart).Wire("metadata.generateName").Convert(namePrefix()).KeepWhen(hasFixedName),
+				Check(namePart).Wire("metadata.generateName").As(namePrefix()).KeepWhen(hasFixedName),
 			"fleet_namespace":  fleetNamespace(),
 			"name":             fields.String("Name that a pool's `machine_config` refers to.").ReadOnly().Wire("metadata.name"),
 			"kind":             fields.String("Kind that a pool's `machine_config` refers to, such as `Amazonec2Config`.").ReadOnly(),
 			"resource_version": resourceVersion(),
 		})),
-		Validate:  validateDriver(blocks, customMachine),
-		Encode:    encodeCustomMachine,
-		Plan:      customdiff.Sequence(refusePublicAddress, refuseShownSecrets(customMachine, shared.MachineSchema), clusterparts.ReplaceOnSwap(blocks), warnOfHeldBack(blocks), warnOfNewMachines(blocks)),
-		Unchanged: holdBack(blocks),
-		Read: func(ctx context.Context, call *resource.Call) error {
-			if call.Values.String("kind") != "" {
-				return call.ReadObject(ctx)
-			}
-			// An import id does not name the driver.
-			object, err := call.Clients.FindMachineConfig(ctx, call.ID(), slices.Sorted(maps.Values(kinds)))
-			if err != nil {
-				return err
-			}
-			return call.SaveObject(ctx, call.ID(), object)
-		},
-		Decode: func(ctx context.Context, call *resource.Call, object shared.Object, values fields.Values) error {
-			if call.Planned != nil && call.Changed(clusterparts.Chosen(blocks, call.Values)) {
-				call.Notes[noteWritten] = true
-			}
-			// Every block has read the same top-level keys.
-			for name, kind := range kinds {
-				if kind != object.String("kind") || customDriver(values, customMachine) != "" {
-					values[name] = []any{}
+		Behaviour: lifecycle.Behaviour{
+			Store: func(call *lifecycle.Call) shared.Store {
+				if kind := call.Values.String("kind"); kind != "" {
+					return call.Clients.MachineConfigs(kind)
 				}
-			}
-			return decodeCustomMachine(ctx, call, object, values, clusterparts.Chosen(blocks, values))
+				if driver := customDriver(call.Values, customMachine); driver != "" {
+					return call.Clients.MachineConfigs(shared.MachineKind(driver))
+				}
+				return call.Clients.MachineConfigs(kinds[clusterparts.Chosen(blocks, call.Values)])
+			},
+			Import:   namespacedImport(),
+			Validate: validateDriver(blocks, customMachine),
+			Encode:   encodeCustomMachine,
+			Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
+				holdBack(ctx, plan)
+				clusterparts.ReplaceOnSwap(blocks, plan)
+				warnOfNewMachines(ctx, plan, clusterparts.Chosen(blocks, plan.Prior))
+				return cmp.Or(refusePublicAddress(plan), refuseShownSecrets(ctx, plan, customMachine, shared.MachineSchema))
+			},
+			Read: func(ctx context.Context, call *lifecycle.Call) error {
+				if call.Values.String("kind") != "" {
+					return call.ReadObject(ctx)
+				}
+				// An import id does not name the driver.
+				object, err := call.Clients.FindMachineConfig(ctx, call.ID(), slices.Sorted(maps.Values(kinds)))
+				if err != nil {
+					return err
+				}
+				return call.SaveObject(ctx, call.ID(), object)
+			},
+			Decode: func(ctx context.Context, call *lifecycle.Call, object shared.Object, values mapping.Values) error {
+				if call.Planned != nil && call.Changed(clusterparts.Chosen(blocks, call.Values)) {
+					call.Notes[noteWritten] = true
+				}
+				// Every block has read the same top-level keys.
+				for name, kind := range kinds {
+					if kind != object.String("kind") || customDriver(values, customMachine) != "" {
+						values[name] = []any{}
+					}
+				}
+				return decodeCustomMachine(ctx, call, object, values, clusterparts.Chosen(blocks, values))
+			},
 		},
 	}
 }
 
-func encodeCustomMachine(ctx context.Context, call *resource.Call, object shared.Object) error {
+func encodeCustomMachine(ctx context.Context, call *lifecycle.Call, object shared.Object) error {
 	driver := customDriver(call.Planned, customMachine)
 	if driver == "" || !call.Changed(customMachine) {
 		return nil
@@ -104,7 +111,7 @@ func encodeCustomMachine(ctx context.Context, call *resource.Call, object shared
 }
 
 // decodeCustomMachine is told which block the values hold. An import of another driver's template has none yet.
-func decodeCustomMachine(ctx context.Context, call *resource.Call, object shared.Object, values fields.Values, chosen string) error {
+func decodeCustomMachine(ctx context.Context, call *lifecycle.Call, object shared.Object, values mapping.Values, chosen string) error {
 	switch chosen {
 	case customMachine:
 		values[customMachine] = readCustom(object, values.Object(customMachine+".0"), false)
@@ -121,12 +128,12 @@ func decodeCustomMachine(ctx context.Context, call *resource.Call, object shared
 
 func namePart(value string) error { return check.DNSSubdomain("nc-" + value + "-abcde") }
 
-func namePrefix() fields.Codec {
-	return fields.Codec{
+func namePrefix() mapping.Form {
+	return mapping.Form{
 		ToWire:   func(value any) (any, error) { return "nc-" + shared.AsString(value) + "-", nil },
 		FromWire: func(wire any) any { return strings.TrimSuffix(strings.TrimPrefix(shared.AsString(wire), "nc-"), "-") },
 	}
 }
 
 // hasFixedName keeps an imported template, whose name was not generated, from being replaced.
-func hasFixedName(prior, _ fields.Values) bool { return prior.String("generate_name") == "" }
+func hasFixedName(prior, _ mapping.Values) bool { return prior.String("generate_name") == "" }

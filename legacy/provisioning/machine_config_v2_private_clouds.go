@@ -1,34 +1,43 @@
 package provisioning
 
-import "terraform-provider-rancher2/internal/sdk/fields"
+import (
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
+)
 
 func harvesterMachine() fields.Object {
 	const in = "harvester_config.0."
 	disks, networks := in+"disk_info", in+"network_info"
+	// Each stands for the older arguments that it conflicts with, the first of which must be set otherwise.
+	newer := func(description string, older ...string) fields.Field {
+		f := fields.String(description).As(mapping.Form{Same: sameMapping}).ConflictsWith(older...)
+		f.Spec.AtLeastOneOf = older[:1]
+		return f
+	}
 	return fields.Object{
 		"vm_namespace":         fields.String("Harvester namespace of the machines.").Required(),
 		"cpu_count":            fields.String("Number of CPUs.").Default("2"),
 		"memory_size":          fields.String("Memory, in GiB.").Default("4"),
 		"reserved_memory_size": fields.String("Memory held back from the guest, in MiB.").ServerDefault("-1"),
-		"disk_info":            fields.String("Disks, as JSON with a `disks` list.").Equal(sameMapping).ConflictsWith(in+"disk_size", in+"disk_bus", in+"image_name").AtLeastOneOf(in + "image_name"),
+		"disk_info":            newer("Disks, as JSON with a `disks` list.", in+"image_name", in+"disk_size", in+"disk_bus"),
 		"disk_bus":             fields.String("Bus of the one disk.").ConflictsWith(disks).Deprecated("Use disk_info."),
 		"disk_size":            fields.String("Size of the one disk, in GiB.").Default("0").ConflictsWith(disks).Deprecated("Use disk_info."),
 		"image_name":           fields.String("Image of the one disk, as `namespace/name`.").ConflictsWith(disks).Deprecated("Use disk_info."),
-		"network_info":         fields.String("Interfaces, as JSON with an `interfaces` list.").Equal(sameMapping).ConflictsWith(in+"network_name", in+"network_model").AtLeastOneOf(in + "network_name"),
+		"network_info":         newer("Interfaces, as JSON with an `interfaces` list.", in+"network_name", in+"network_model"),
 		"network_model":        fields.String("Model of the one interface.").ConflictsWith(networks).Deprecated("Use network_info."),
 		"network_name":         fields.String("Network of the one interface, as `namespace/name`.").ConflictsWith(networks).Deprecated("Use network_info."),
-		"network_data":         fields.Document("Cloud-init network data, plain or in base64."),
-		"user_data":            fields.Document("Cloud-init user data, plain or in base64."),
+		"network_data":         fields.String("Cloud-init network data, plain or in base64.").As(mapping.Document()),
+		"user_data":            fields.String("Cloud-init user data, plain or in base64.").As(mapping.Document()),
 		"ssh_user":             fields.String("User that Rancher signs in as.").Required(),
 		"ssh_password":         fields.String("Password of that user.").Sensitive(),
-		"vm_affinity":          fields.String("Affinity of the machines, as JSON, plain or in base64.").Equal(sameMapping),
+		"vm_affinity":          fields.String("Affinity of the machines, as JSON, plain or in base64.").As(mapping.Form{Same: sameMapping}),
 	}
 }
 
 func nutanixMachine() fields.Object {
 	return fields.Object{
 		"boot_type":          fields.String("Firmware of the machines.").Default("legacy").OneOf("legacy", "uefi"),
-		"cloud_init":         fields.Document("Cloud-init user data."),
+		"cloud_init":         fields.String("Cloud-init user data.").As(mapping.Document()),
 		"cluster":            fields.String("Nutanix cluster of the machines.").Required(),
 		"disk_size":          fields.String("Size of an extra disk, in GiB.").Default("0"),
 		"endpoint":           fields.String("Host of Prism Central, in place of a cloud credential."),
@@ -61,7 +70,7 @@ func openStackMachine() fields.Object {
 		"auth_url":                      fields.String("URL of the identity service.").Required(),
 		"availability_zone":             fields.String("Availability zone of the machines.").Required(),
 		"boot_from_volume":              fields.Bool("Whether the machines boot from a volume.").Default(false),
-		"cacert":                        fields.PEM("Certificate authority of the OpenStack API."),
+		"cacert":                        fields.String("Certificate authority of the OpenStack API.").As(mapping.PEM()),
 		"config_drive":                  fields.Bool("Whether the machines have a configuration drive.").Default(false),
 		"domain_id":                     fields.String("Id of the domain."),
 		"domain_name":                   fields.String("Name of the domain."),
@@ -78,7 +87,7 @@ func openStackMachine() fields.Object {
 		"net_name":                      fields.String("Name of the network."),
 		"nova_network":                  fields.Bool("Whether to use Nova's networking, and not Neutron.").Default(false),
 		"password":                      fields.String("Password of `username`, in place of a cloud credential.").Sensitive(),
-		"private_key_file":              fields.PEM("Private key of `keypair_name`.").Sensitive(),
+		"private_key_file":              fields.String("Private key of `keypair_name`.").As(mapping.PEM()).Sensitive(),
 		"region":                        fields.String("Region of the machines.").Required(),
 		"sec_groups":                    fields.String("Security groups, with commas between them."),
 		"server_group_id":               fields.String("Id of the server group.").Since("2.13"),
@@ -89,7 +98,7 @@ func openStackMachine() fields.Object {
 		"tenant_domain_name":            fields.String("Name of the project's domain."),
 		"tenant_id":                     fields.String("Id of the project."),
 		"tenant_name":                   fields.String("Name of the project."),
-		"user_data_file":                fields.Document("Cloud-init user data."),
+		"user_data_file":                fields.String("Cloud-init user data.").As(mapping.Document()),
 		"user_domain_id":                fields.String("Id of the user's domain."),
 		"user_domain_name":              fields.String("Name of the user's domain."),
 		"username":                      fields.String("OpenStack user."),
@@ -106,7 +115,7 @@ func vSphereMachine() fields.Object {
 		"boot2docker_url":           fields.String("ISO to boot, for the `legacy` creation type.").Default("https://releases.rancher.com/os/latest/rancheros-vmware.iso"),
 		"cfgparam":                  fields.List("Configuration parameters, each as `key=value`."),
 		"clone_from":                fields.String("Machine or template to clone."),
-		"cloud_config":              fields.Document("Cloud-init user data."),
+		"cloud_config":              fields.String("Cloud-init user data.").As(mapping.Document()),
 		"cloudinit":                 fields.String("URL of a cloud-init file, for the `legacy` creation type."),
 		"content_library":           fields.String("Content library that holds the template."),
 		"cpu_count":                 fields.String("Number of CPUs.").Default("2"),

@@ -1,9 +1,10 @@
 package provisioning
 
 import (
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/legacy/internal/clusterparts"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 )
 
 func amazonMachine() fields.Object {
@@ -36,13 +37,13 @@ func amazonMachine() fields.Object {
 		"security_group_readonly":    fields.Bool("Whether to leave the security groups' rules as they are.").Default(false),
 		"session_token":              fields.String("Session token of temporary credentials.").Sensitive(),
 		"spot_price":                 fields.String("Highest hourly price for a spot instance, in dollars.").Default("0.50"),
-		"ssh_key_contents":           fields.PEM("Private SSH key with which Rancher signs in.").Sensitive(),
+		"ssh_key_contents":           fields.String("Private SSH key with which Rancher signs in.").As(mapping.PEM()).Sensitive(),
 		"ssh_user":                   fields.String("User that Rancher signs in as.").Default("ubuntu"),
 		"subnet_id":                  fields.String("Subnet of the machines.").Required(),
 		"tags":                       fields.String("Tags, as `key1,value1,key2,value2`."),
 		"use_ebs_optimized_instance": fields.Bool("Whether the instances are optimized for EBS.").Default(false),
 		"use_private_address":        fields.Bool("Whether Rancher reaches the machines at their private address.").Default(false),
-		"userdata":                   fields.Document("Cloud-init user data."),
+		"userdata":                   fields.String("Cloud-init user data.").As(mapping.Document()),
 		"volume_type":                fields.String("EBS type of the root volume.").Default("gp2"),
 		"vpc_id":                     fields.String("VPC of the machines.").Required(),
 		"zone":                       fields.String("Letter of the availability zone, such as `a`.").Required(),
@@ -56,7 +57,7 @@ func azureMachine() fields.Object {
 		"availability_zone":          fields.String("Availability zone, in place of an availability set.").Default(""),
 		"client_id":                  fields.String("Application id of a service principal, in place of a cloud credential.").Sensitive(),
 		"client_secret":              fields.String("Secret of that service principal.").Sensitive(),
-		"custom_data":                fields.Document("Custom data, such as a cloud-init file."),
+		"custom_data":                fields.String("Custom data, such as a cloud-init file.").As(mapping.Document()),
 		"disk_size":                  fields.String("Size of a managed disk, in GB.").Default("30"),
 		"dns":                        fields.String("DNS label of the public address."),
 		"docker_port":                fields.String("Port of the Docker engine.").Default("2376"),
@@ -68,7 +69,7 @@ func azureMachine() fields.Object {
 		"no_public_ip":               fields.Bool("Whether the machines have no public address.").Default(false),
 		"nsg":                        fields.String("Network security group, by name or resource id.").Default("docker-machine-nsg"),
 		"open_port":                  fields.List("Ports to open to the internet."),
-		"private_address_only":       fields.Bool("Has no effect, since Rancher has no such setting: it can be true only beside `no_public_ip`, which does that.").Default(false).Local().KeepWhen(clusterparts.Always),
+		"private_address_only":       fields.Bool("Has no effect, since Rancher has no such setting: it can be true only beside `no_public_ip`, which does that.").Default(false).Local().KeepWhen(behaviour.Always),
 		"private_ip_address":         fields.String("Fixed private address."),
 		"resource_group":             fields.String("Resource group, which is made if it is missing.").Default("docker-machine"),
 		"size":                       fields.String("Size of the virtual machines.").Default("Standard_D2_v2"),
@@ -97,12 +98,12 @@ func digitalOceanMachine() fields.Object {
 		"private_networking":  fields.Bool("Whether the droplets have a private network.").Default(false),
 		"region":              fields.String("Region of the droplets.").Default("nyc3"),
 		"size":                fields.String("Size of the droplets.").Default("s-1vcpu-1gb"),
-		"ssh_key_contents":    fields.PEM("Private SSH key with which Rancher signs in.").Sensitive(),
+		"ssh_key_contents":    fields.String("Private SSH key with which Rancher signs in.").As(mapping.PEM()).Sensitive(),
 		"ssh_key_fingerprint": fields.String("Fingerprint of an SSH key that DigitalOcean already has.").Sensitive(),
 		"ssh_port":            fields.String("Port of SSH.").Default("22"),
 		"ssh_user":            fields.String("User that Rancher signs in as.").Default("root"),
 		"tags":                fields.String("Tags, with commas between them."),
-		"userdata":            fields.Document("Cloud-init user data."),
+		"userdata":            fields.String("Cloud-init user data.").As(mapping.Document()),
 	}
 }
 
@@ -112,7 +113,7 @@ const googleScopes = "https://www.googleapis.com/auth/devstorage.read_only," +
 func googleMachine() fields.Object {
 	return fields.Object{
 		"address":                       fields.String("Static external address, by name or value."),
-		"auth_encoded_json":             fields.String("Key file of a service account, in place of a cloud credential.").Sensitive().Equal(sameMapping),
+		"auth_encoded_json":             fields.String("Key file of a service account, in place of a cloud credential.").Sensitive().As(mapping.Form{Same: sameMapping}),
 		"disk_size":                     fields.String("Size of the boot disk, in GB.").Required(),
 		"disk_type":                     fields.String("Type of the boot disk, such as `pd-ssd`.").Required(),
 		"external_firewall_rule_prefix": fields.String("Prefix of the firewall rule that opens `open_port`."),
@@ -129,7 +130,7 @@ func googleMachine() fields.Object {
 		"use_existing":                  fields.Bool("Whether to take an existing machine and make none."),
 		"use_internal_ip":               fields.Bool("Whether Rancher reaches the machines at their internal address."),
 		"use_internal_ip_only":          fields.Bool("Whether the machines have no external address."),
-		"user_data":                     fields.Document("Cloud-init user data.").Wire("userdata"),
+		"user_data":                     fields.String("Cloud-init user data.").As(mapping.Document()).Wire("userdata"),
 		"username":                      fields.String("User that Rancher signs in as.").ServerDefault("docker-user"),
 		"vm_labels":                     fields.String("Labels, as `key1,value1,key2,value2`."),
 		"zone":                          fields.String("Zone of the machines.").Required(),
@@ -152,7 +153,7 @@ func linodeMachine() fields.Object {
 		"ssh_port":          fields.String("Port of SSH.").Default("22"),
 		"ssh_user":          fields.String("User that Rancher signs in as."),
 		"stackscript":       fields.String("StackScript to run, by id or as `user/label`."),
-		"stackscript_data":  fields.String("Input of the StackScript, as JSON.").Equal(sameMapping),
+		"stackscript_data":  fields.String("Input of the StackScript, as JSON.").As(mapping.Form{Same: sameMapping}),
 		"swap_size":         fields.String("Size of the swap disk, in MB.").Default("512"),
 		"tags":              fields.String("Tags, with commas between them."),
 		"token":             fields.String("API token, in place of a cloud credential.").Sensitive(),

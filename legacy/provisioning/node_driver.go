@@ -1,27 +1,24 @@
 package provisioning
 
 import (
-	"path"
-	"strings"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/legacy/internal/clusterparts"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func nodeDriver() resource.Definition {
 	return resource.Definition{
 		Name:        "rancher2_node_driver",
 		Description: "A driver with which Rancher makes machines in a cloud. Destroying a built-in one only takes it out of the state.",
-		Timeouts:    resource.Minutes(10),
-		Store:       func(clients *shared.Clients, _ fields.Values) shared.Store { return clients.NodeDrivers() },
-		Import:      &resource.Import{Form: "the driver's id, such as amazonec2 or nd-abcde"},
+		Timeouts:    lifecycle.Minutes(10),
+		Behaviour:   behaviour.NodeDriver(),
 		Fields: fields.WithMetadata(fields.Object{
-			"name":              fields.String("Name of the driver. Rancher renames an installed driver after its binary, which is no change.").Required().KeepWhen(namedAfterBinary),
+			"name":              fields.String("Name of the driver. Rancher renames an installed driver after its binary, which is no change.").Required().KeepWhen(behaviour.NamedAfterBinary),
 			"active":            fields.Bool("Whether the driver is installed and can be used.").Required(),
 			"builtin":           fields.Bool("Whether the driver ships with Rancher.").Required(),
-			"url":               fields.String("Where Rancher downloads the driver's Linux binary, or `local://` for a built-in one.").Required().Check(clusterparts.DriverURL),
+			"url":               fields.String("Where Rancher downloads the driver's Linux binary, or `local://` for a built-in one.").Required().Check(check.DriverURL),
 			"checksum":          fields.String("Checksum of the download."),
 			"description":       fields.String("What the driver is for."),
 			"external_id":       fields.String("Id of the driver in another system."),
@@ -29,11 +26,6 @@ func nodeDriver() resource.Definition {
 			"whitelist_domains": fields.List("Domains that the driver's form may reach through Rancher's proxy."),
 		}),
 	}
-}
-
-func namedAfterBinary(prior, planned fields.Values) bool {
-	return planned.Bool("active") && prior.String("name") != "" &&
-		strings.HasPrefix(path.Base(planned.String("url")), "docker-machine-driver-"+prior.String("name"))
 }
 
 func nodeDriverLookup() resource.Lookup {

@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 // Types returns the package's resources and data sources.
@@ -25,10 +27,10 @@ func resourceVersion() fields.Field {
 	return fields.String("Kubernetes' version of the object.").ReadOnly().Volatile().Wire("metadata.resourceVersion")
 }
 
-func namespacedImport() *resource.Import {
-	return &resource.Import{
+func namespacedImport() *lifecycle.Import {
+	return &lifecycle.Import{
 		Form: "<fleet_namespace>/<name>",
-		Parse: func(id string) (string, fields.Values, bool) {
+		Parse: func(id string) (string, mapping.Values, bool) {
 			namespace, name, _ := strings.Cut(id, "/")
 			return id, nil, check.DNSLabel(namespace) == nil && check.DNSSubdomain(name) == nil
 		},

@@ -3,12 +3,12 @@ package workloads
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
+	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -29,7 +29,7 @@ func app() resource.Definition {
 		Description: "A Helm release, installed from one of a cluster's repositories. A chart that asks for a companion chart, as for its CRDs, gets it first; " +
 			"destroying the app leaves that companion and the namespace in place. A release that is not deployed, as after a failure, is planned for an upgrade.",
 		NeedsTolerance: "a chart may dictate another name, namespace or version than was planned",
-		Timeouts:       resource.Minutes(10),
+		Timeouts:       lifecycle.Minutes(10),
 		Fields: fields.WithKubernetesMetadata(fields.Object{
 			"cluster_id": clusterID("release"),
 			"name": fields.String("Name of the release. A chart that Rancher certifies may dictate another.").
@@ -43,7 +43,7 @@ func app() resource.Definition {
 			"values": fields.String("Values for the chart, in YAML or JSON. The cluster's id and name and the default registry are added under `global`. " +
 				"An import and each refresh read them from the release, so one that was set elsewhere shows in the state and the plan, even a secret. " +
 				"When omitted for a release that was imported, or that an earlier provider installed, its values are kept; `{}` removes them.").
-				Check(check.YAML).Equal(check.SameYAML).Local(),
+				Check(check.YAML).As(mapping.YAML()).Local(),
 			"project_id": fields.String("Project for a namespace that the install creates. Changing it moves the namespace, and fails if that has been put in a third project; removing it does not move it.").Local(),
 			"system_default_registry": fields.String("Registry that the chart is told to pull its images from. When omitted, the current one is kept, and at first it is Rancher's `system-default-registry`.").
 				Computed().Local(),
@@ -58,23 +58,36 @@ func app() resource.Definition {
 			"cluster_name":      fields.String("Name of the cluster, as the chart is told it.").ReadOnly().Local(),
 			"status":            fields.String("Helm's status of the release, such as `deployed` or `failed`.").ReadOnly().Wire("spec.info.status"),
 			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not. Empty while `values_wo` is set.").ReadOnly().Wire("spec.values"),
-		}).WithWriteOnly("values", fields.String("Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges a second file. "+
-			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade.").Check(check.YAML).Beside().NeedsVersion()),
-		Import: namespacedImport(),
-		Create: installApp,
-		Read:   readApp,
-		Update: updateApp,
-		Delete: func(ctx context.Context, call *resource.Call) error { return apps(call).Uninstall(ctx, call.ID()) },
-		Decode: decodeApp,
-		Unchanged: func(prior, config, notes fields.Values) []string {
-			return append(dictatedByChart(prior, config, notes), keptValues(config, notes)...)
+		}).With(fields.WriteOnly("values_wo", fields.String("Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges a second file. "+
+			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade.").Check(check.YAML))),
+		Behaviour: lifecycle.Behaviour{
+			Import:   behaviour.NamespacedImport(),
+			Create:   installApp,
+			Read:     readApp,
+			Update:   updateApp,
+			Delete:   func(ctx context.Context, call *lifecycle.Call) error { return apps(call).Uninstall(ctx, call.ID()) },
+			Decode:   decodeApp,
+			Validate: func(config mapping.Values) mapping.Problems { return behaviour.NeedsVersion(config, "values_wo") },
+			Plan:     planApp,
 		},
-		Plan: customdiff.Sequence(planChartVersion, planRepair),
 	}
 }
 
+func planApp(_ context.Context, plan *lifecycle.Plan) error {
+	plan.Keep(append(dictatedByChart(plan.Prior, plan.Config, plan.Notes), keptValues(plan.Config, plan.Notes)...)...)
+	if plan.Changes("chart_name") && plan.Config["chart_version"] == nil {
+		// One chart's version must not be asked of another.
+		plan.Set("chart_version", mapping.Unknown{})
+	}
+	if unsettled(plan.Prior["status"]) {
+		// An upgrade, whatever the configuration changes.
+		plan.Set("status", "deployed")
+	}
+	return nil
+}
+
 // dictatedByChart names what differs from the configuration only because the chart, or a range, had the last word.
-func dictatedByChart(prior, config, notes fields.Values) []string {
+func dictatedByChart(prior, config, notes mapping.Values) []string {
 	if config["chart_name"] != prior["chart_name"] {
 		return nil
 	}
@@ -85,26 +98,10 @@ func dictatedByChart(prior, config, notes fields.Values) []string {
 	return names
 }
 
-// planChartVersion keeps one chart's version from being asked of another.
-func planChartVersion(_ context.Context, diff *schema.ResourceDiff, _ any) error {
-	if diff.Id() != "" && diff.HasChange("chart_name") && diff.GetRawConfig().GetAttr("chart_version").IsNull() {
-		return diff.SetNewComputed("chart_version")
-	}
-	return nil
-}
-
 // unsettled reports whether a state's status is that of a release whose last revision did not go through.
 func unsettled(status any) bool { return !shared.IsZero(status) && status != "deployed" }
 
-// planRepair upgrades a release that is unsettled, whatever the configuration changes.
-func planRepair(_ context.Context, diff *schema.ResourceDiff, _ any) error {
-	if diff.Id() != "" && unsettled(diff.Get("status")) {
-		return diff.SetNew("status", "deployed")
-	}
-	return nil
-}
-
-func decodeApp(ctx context.Context, call *resource.Call, app shared.Object, values fields.Values) error {
+func decodeApp(ctx context.Context, call *lifecycle.Call, app shared.Object, values mapping.Values) error {
 	if values.String("repo_name") == "" {
 		values["repo_name"] = app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"]
 	}
@@ -132,7 +129,7 @@ func decodeApp(ctx context.Context, call *resource.Call, app shared.Object, valu
 			}
 		}
 	}
-	if call.Op == resource.OpRead && unsettled(values["status"]) {
+	if call.Op == lifecycle.OpRead && unsettled(values["status"]) {
 		shared.Warn(ctx, "A Helm release is not deployed", "The release %q is %s (%s), so an upgrade is planned.",
 			call.ID(), values.String("status"), app.String("spec.info.description"))
 		// The app shows the chart that was tried, which an omitted chart_version would keep.

@@ -11,16 +11,17 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
-func apps(call *resource.Call) shared.Apps {
+func apps(call *lifecycle.Call) shared.Apps {
 	return call.Clients.Apps(call.Values.String("cluster_id"))
 }
 
-func releaseOf(call *resource.Call) (*shared.Release, error) {
+func releaseOf(call *lifecycle.Call) (*shared.Release, error) {
 	v := call.Values
 	values, err := check.ParseYAML(v.String("values"))
 	if err != nil {
@@ -49,19 +50,19 @@ func releaseOf(call *resource.Call) (*shared.Release, error) {
 }
 
 // projectOf spells project_id as v3 does. Rancher's charts API also takes "<cluster>/<project>".
-func projectOf(values fields.Values) string {
+func projectOf(values mapping.Values) string {
 	return strings.Replace(strings.TrimSpace(values.String("project_id")), "/", ":", 1)
 }
 
 // remember puts what the release was given, and no app shows, where the state takes it from.
-func remember(call *resource.Call, release *shared.Release) {
+func remember(call *lifecycle.Call, release *shared.Release) {
 	call.Values["cluster_name"], call.Values["system_default_registry"] = release.ClusterName, release.Registry
 	if asked := call.Planned.String("chart_version"); asked != "" && asked != release.Version {
 		call.Notes[askedNote], call.Notes[gotNote] = asked, release.Version
 	}
 }
 
-func installApp(ctx context.Context, call *resource.Call) error {
+func installApp(ctx context.Context, call *lifecycle.Call) error {
 	release, err := releaseOf(call)
 	if err != nil {
 		return err
@@ -75,15 +76,16 @@ func installApp(ctx context.Context, call *resource.Call) error {
 	remember(call, release)
 	if err != nil {
 		// Tainted, so that the next apply uninstalls what Helm left before it tries again.
-		return errors.Join(err, call.Save(id, fields.Values{
+		call.Save(id, mapping.Values{
 			"name": release.Name, "namespace": release.Namespace, "chart_version": release.Version,
 			"cluster_name": release.ClusterName, "system_default_registry": release.Registry,
-		}))
+		})
+		return err
 	}
 	return labelAndSave(ctx, call, id, app)
 }
 
-func readApp(ctx context.Context, call *resource.Call) error {
+func readApp(ctx context.Context, call *lifecycle.Call) error {
 	app, err := apps(call).Get(ctx, call.ID())
 	if err != nil {
 		return err
@@ -104,7 +106,7 @@ func readApp(ctx context.Context, call *resource.Call) error {
 	return call.SaveObject(ctx, call.ID(), app)
 }
 
-func updateApp(ctx context.Context, call *resource.Call) error {
+func updateApp(ctx context.Context, call *lifecycle.Call) error {
 	release, err := releaseOf(call)
 	if err != nil {
 		return err
@@ -140,12 +142,12 @@ func updateApp(ctx context.Context, call *resource.Call) error {
 }
 
 // labelAndSave gives the app object the planned labels and annotations, and stores it. App may be nil.
-func labelAndSave(ctx context.Context, call *resource.Call, id string, app shared.Object) error {
+func labelAndSave(ctx context.Context, call *lifecycle.Call, id string, app shared.Object) error {
 	if app != nil && !call.Changed("labels") && !call.Changed("annotations") {
 		return call.SaveObject(ctx, id, app)
 	}
 	labelled, err := apps(call).Label(ctx, id, func(app shared.Object) error {
-		return fields.WithKubernetesMetadata(fields.Object{}).Write(app, call.Prior, call.Planned, false)
+		return fields.WithKubernetesMetadata(fields.Object{}).Mapping().Write(app, call.Prior, call.Planned, false)
 	})
 	switch {
 	case labelled != nil:

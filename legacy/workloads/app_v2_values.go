@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -22,24 +22,24 @@ const (
 	secretNote = "secret_paths"
 )
 
-func omitsValues(values fields.Values) bool {
-	return values["values"] != (fields.Unknown{}) && strings.TrimSpace(values.String("values")) == ""
+func omitsValues(values mapping.Values) bool {
+	return values["values"] != (mapping.Unknown{}) && strings.TrimSpace(values.String("values")) == ""
 }
 
 // valuesAreFound reports whether no configuration is known to have had a say in the release's values.
-func valuesAreFound(call *resource.Call) bool {
+func valuesAreFound(call *lifecycle.Call) bool {
 	whose := call.Notes.String(valuesNote)
 	return whose == foundValues || whose == "" && omitsValues(call.Prior) && call.Prior.Int("values_wo_version") == 0
 }
 
-func keptValues(config, notes fields.Values) []string {
+func keptValues(config, notes mapping.Values) []string {
 	if notes.String(valuesNote) == foundValues && omitsValues(config) {
 		return []string{"values"}
 	}
 	return nil
 }
 
-func secretPaths(notes fields.Values) (paths [][]string) {
+func secretPaths(notes mapping.Values) (paths [][]string) {
 	for i := range shared.AsList(notes[secretNote]) {
 		if path := notes.Strings(fmt.Sprint(secretNote, ".", i)); len(path) > 0 {
 			paths = append(paths, path)
@@ -49,7 +49,7 @@ func secretPaths(notes fields.Values) (paths [][]string) {
 }
 
 // noteSecrets comes before Helm runs, since a revision that fails holds its values too.
-func noteSecrets(call *resource.Call, release *shared.Release) {
+func noteSecrets(call *lifecycle.Call, release *shared.Release) {
 	if call.Values.Int("values_wo_version") == 0 {
 		return
 	}
@@ -63,7 +63,7 @@ func noteSecrets(call *resource.Call, release *shared.Release) {
 }
 
 // refreshValues puts the release's values where the state takes them from, and returns them whole, or nil.
-func refreshValues(ctx context.Context, call *resource.Call, app shared.Object, imported bool) (shared.Object, error) {
+func refreshValues(ctx context.Context, call *lifecycle.Call, app shared.Object, imported bool) (shared.Object, error) {
 	secretsUnknown := call.Values.Int("values_wo_version") != 0 && call.Notes[secretNote] == nil
 	if secretsUnknown || unsettled(app.Get("spec.info.status")) && !imported {
 		return nil, nil
@@ -94,7 +94,7 @@ func refreshValues(ctx context.Context, call *resource.Call, app shared.Object, 
 }
 
 // carryValues gives an upgrade the values that the release has now, for a configuration that leaves them to it.
-func carryValues(ctx context.Context, call *resource.Call, release *shared.Release) error {
+func carryValues(ctx context.Context, call *lifecycle.Call, release *shared.Release) error {
 	app, err := apps(call).Get(ctx, call.ID())
 	if err != nil || unsettled(app.Get("spec.info.status")) && !omitsValues(call.Prior) {
 		return err

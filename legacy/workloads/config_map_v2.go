@@ -1,22 +1,20 @@
 package workloads
 
 import (
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 func configMap() resource.Definition {
 	return resource.Definition{
 		Name:        "rancher2_config_map_v2",
 		Description: "A Kubernetes config map in any cluster that Rancher manages.",
-		Timeouts:    resource.Minutes(10),
+		Timeouts:    lifecycle.Minutes(10),
+		Behaviour:   behaviour.ConfigMapV2(),
 		Fields: namespacedData("config map").With(fields.Object{
-			"data": fields.Map("Entries of the config map, as plain text.").Required().ForceNewWhile("immutable"),
+			"data": fields.Map("Entries of the config map, as plain text. While `immutable` is true, changing it replaces the resource.").Required(),
 		}),
-		Store: func(clients *shared.Clients, values fields.Values) shared.Store {
-			return clients.ConfigMaps(values.String("cluster_id"))
-		},
-		Import: namespacedImport(),
 	}
 }

@@ -2,12 +2,9 @@
 package workloads
 
 import (
-	"context"
-
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/legacy/internal/resource"
 )
 
 // Types returns the package's resources and data sources.
@@ -36,31 +33,14 @@ func clusterWide(what string) fields.Object {
 func namespacedData(what string) fields.Object {
 	return clusterWide(what).With(fields.Object{
 		"namespace": fields.String("Namespace that holds the " + what + ".").Default("default").ForceNew().Check(check.DNSLabel).Wire("metadata.namespace"),
-		"immutable": fields.Bool("Whether Kubernetes refuses any change to the data.").Default(false).ForceNewWhile("immutable"),
+		"immutable": fields.Bool("Whether Kubernetes refuses any change to the data. Once it is true, a change to it or to the data replaces the resource.").Default(false),
 	})
 }
 
-func namespacedImport() *resource.Import {
-	return &resource.Import{Form: "<cluster_id>.<namespace>/<name>", Parse: shared.ParseNamespacedID}
-}
-
-func clusterWideImport() *resource.Import {
-	return &resource.Import{Form: "<cluster_id>.<name>", Parse: shared.ParseClusterWideID}
-}
-
-// lookup reads an object by name. Configurations test for existence with it, so a missing one is no error.
 func lookup(of resource.Definition, what string) resource.Lookup {
 	l := resource.Lookup{
 		Of: of, Description: "Reads a " + what + ". When there is none, every attribute is null and there is no error. One that the user may not read is an error.",
 		Required: []string{"cluster_id", "name"},
-		Read: func(ctx context.Context, call *resource.Call) error {
-			id := shared.WorkloadID(call.Values.String("cluster_id"), call.Values.String("namespace"), call.Values.String("name"))
-			object, err := shared.GetIfPresent(ctx, call.Store(), id)
-			if object == nil {
-				return err
-			}
-			return call.SaveObject(ctx, id, object)
-		},
 	}
 	if _, namespaced := of.Fields["namespace"]; namespaced {
 		l.Optional = []string{"namespace"}

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/samples"
 )
 
 // contract returns the incumbent's schema, with what its development branch has added.
@@ -39,15 +39,15 @@ func contractLines(t *testing.T) []shared.Object {
 	return lines
 }
 
-// The declarations are those of the SDK half. A ported type is held to its twin by the twin tests.
+// A ported type is held to its twin by the twin tests.
 func TestSchemaKeepsTheContract(t *testing.T) {
 	t.Parallel()
-	roots, definitions := map[string]fields.Object{"provider": providerFields()}, map[string]resource.Definition{}
-	for _, def := range legacy.Types().Resources {
+	roots, definitions := map[string]mapping.Object{"provider": providerFields()}, map[string]lifecycle.Type{}
+	for _, def := range samples.Types().Resources {
 		roots[def.Name], definitions[def.Name] = def.Fields, def
 	}
-	for _, lookup := range legacy.Types().DataSources {
-		roots["data."+lookup.Of.Name] = lookup.AllFields()
+	for _, lookup := range samples.Types().DataSources {
+		roots["data."+lookup.Name] = lookup.Fields
 	}
 	judge, counts := newJudge(t), map[string]int{}
 	for _, want := range contract(t) {
@@ -61,7 +61,7 @@ func TestSchemaKeepsTheContract(t *testing.T) {
 		case want.String("type") == "resource":
 			differing = compareResource(want, definitions[root])
 		case len(rest) > 0:
-			differing = compareAttribute(want, f.Spec(), inResult, root == "provider")
+			differing = compareAttribute(want, f, inResult, root == "provider")
 		}
 		for _, flag := range differing {
 			judge.report(t, "schema "+path+" "+flag)
@@ -78,16 +78,11 @@ func TestSchemaKeepsTheContract(t *testing.T) {
 	}
 }
 
-func providerFields() fields.Object {
-	all := fields.Object{}
+func providerFields() mapping.Object {
+	all := mapping.Object{}
 	for _, argument := range catalog.Arguments() {
-		f := map[catalog.Type]func(string) fields.Field{
-			catalog.String: fields.String, catalog.Bool: fields.Bool, catalog.Int: fields.Int,
-		}[argument.Type](argument.Env).Deprecated(argument.Deprecated)
-		if argument.Sensitive {
-			f = f.Sensitive()
-		}
-		all[argument.Name] = f
+		kind := map[catalog.Type]mapping.Kind{catalog.String: mapping.KindString, catalog.Bool: mapping.KindBool, catalog.Int: mapping.KindInt}[argument.Type]
+		all[argument.Name] = mapping.Field{Kind: kind, Optional: true, Description: argument.Env, Deprecated: argument.Deprecated, Sensitive: argument.Sensitive}
 	}
 	return all
 }
@@ -101,13 +96,13 @@ func splitType(path string) (root string, rest []string) {
 }
 
 // find also reports whether the field lies in a computed-only block, where Terraform sees nothing but its type.
-func find(object fields.Object, path []string) (f fields.Field, found, inResult bool) {
+func find(object mapping.Object, path []string) (f mapping.Field, found, inResult bool) {
 	for i, name := range path {
-		inResult = inResult || i > 0 && !f.Spec().Required && !f.Spec().Optional
+		inResult = inResult || i > 0 && !f.Required && !f.Optional
 		if f, found = object[name]; !found {
 			break
 		}
-		object = f.Spec().Fields
+		object = f.Fields
 	}
 	return f, found, inResult
 }
@@ -117,7 +112,7 @@ func failing(checks map[string]bool) []string {
 	return slices.Sorted(maps.Keys(checks))
 }
 
-func compareResource(want shared.Object, def resource.Definition) []string {
+func compareResource(want shared.Object, def lifecycle.Type) []string {
 	timeout := func(name string) time.Duration {
 		d, _ := time.ParseDuration(want.String("timeouts." + name))
 		return d
@@ -125,17 +120,17 @@ func compareResource(want shared.Object, def resource.Definition) []string {
 	return failing(map[string]bool{
 		"schema_version": def.SchemaVersion == want.Int("schema_version"),
 		"importable":     def.Import != nil || !want.Bool("importable"),
-		"timeouts":       def.Timeouts == resource.Timeouts{Create: timeout("create"), Update: timeout("update"), Delete: timeout("delete")},
+		"timeouts":       def.Timeouts == lifecycle.Timeouts{Create: timeout("create"), Update: timeout("update"), Delete: timeout("delete")},
 	})
 }
 
 // compareAttribute lets a flag change only so that more configurations fit.
-func compareAttribute(want shared.Object, got fields.Spec, inResult, ofProvider bool) []string {
+func compareAttribute(want shared.Object, got mapping.Field, inResult, ofProvider bool) []string {
 	typeName := [...]string{"string", "int", "float", "bool", "list", "map", "list"}[got.Kind]
 	if got.Set {
 		typeName = "set"
 	}
-	checks := map[string]bool{"type": typeName == want.String("type") && (got.Kind == fields.KindBlock) == (want.String("of") == "object")}
+	checks := map[string]bool{"type": typeName == want.String("type") && (got.Kind == mapping.KindBlock) == (want.String("of") == "object")}
 	if inResult {
 		return failing(checks)
 	}
@@ -155,8 +150,7 @@ func compareAttribute(want shared.Object, got fields.Spec, inResult, ofProvider 
 	}
 	checks["force_new"] = got.ForceNew == want.Bool("force_new")
 	checks["default"] = shared.SameJSON(got.Default, want["default"])
-	checks["max_items"] = got.MaxItems == 0 || want.Int("max_items") > 0 && got.MaxItems >= want.Int("max_items")
-	checks["min_items"] = got.MinItems <= max(want.Int("min_items"), 0) || want.Bool("required") && got.MinItems == 1
+	checks["max_items"] = !got.Single || want.Int("max_items") == 1
 	checks["one_of"] = len(got.OneOf) == 0 || !slices.ContainsFunc(want.Strings("validates.one_of"), func(value string) bool {
 		return !slices.ContainsFunc(got.OneOf, func(allowed string) bool { return strings.EqualFold(allowed, value) })
 	})
@@ -166,22 +160,21 @@ func compareAttribute(want shared.Object, got fields.Spec, inResult, ofProvider 
 // The RKE1 trees are described once, at their roots.
 func TestEveryAttributeIsDescribed(t *testing.T) {
 	t.Parallel()
-	var walk func(path string, object fields.Object)
-	walk = func(path string, object fields.Object) {
+	var walk func(path string, object mapping.Object)
+	walk = func(path string, object mapping.Object) {
 		for name, f := range object {
-			spec := f.Spec()
-			if !strings.HasSuffix(spec.Description, ".") {
-				t.Errorf("%s.%s has no description that ends in a full stop: %q", path, name, spec.Description)
+			if !strings.HasSuffix(f.Description, ".") {
+				t.Errorf("%s.%s has no description that ends in a full stop: %q", path, name, f.Description)
 			}
-			if !strings.Contains(spec.Description, "RKE1") {
-				walk(path+"."+name, spec.Fields)
+			if !strings.Contains(f.Description, "RKE1") {
+				walk(path+"."+name, f.Fields)
 			}
 		}
 	}
-	for _, def := range legacy.Types().Resources {
+	for _, def := range samples.Types().Resources {
 		walk(def.Name, def.Fields)
 	}
-	for _, lookup := range legacy.Types().DataSources {
-		walk("data."+lookup.Of.Name, lookup.AllFields())
+	for _, lookup := range samples.Types().DataSources {
+		walk("data."+lookup.Name, lookup.Fields)
 	}
 }

@@ -7,12 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/samples"
 )
 
 // No type's parser panics, and an import id that one accepts names an object.
@@ -20,7 +18,7 @@ func FuzzImportIDs(f *testing.F) {
 	for _, seed := range []string{"u-abcde", "local.default/name", "local:p-abcde.name", "ns.local:p-abcde.ns:name", "token-abcde:secret", "fleet-default/name", ".", ":", "/", "a..b", "a.:"} {
 		f.Add(seed)
 	}
-	types := legacy.Types().Resources
+	types := samples.Types().Resources
 	f.Fuzz(func(t *testing.T, importID string) {
 		for _, def := range types {
 			if def.Import == nil || def.Import.Parse == nil || importID == "" || importID != strings.TrimSpace(importID) {
@@ -47,7 +45,7 @@ func FuzzMapper(f *testing.F) {
 			f.Add(uint16(i*12+n), uint16(i*7+n*31), seed)
 		}
 	}
-	types := legacy.Types().Resources
+	types := samples.Types().Resources
 	f.Fuzz(func(t *testing.T, which, where uint16, text string) {
 		var wrapped shared.Object
 		if json.Unmarshal([]byte(`{"value":`+text+`}`), &wrapped) != nil {
@@ -56,18 +54,16 @@ func FuzzMapper(f *testing.F) {
 		def, wire := types[int(which)%len(types)], shared.Object{}
 		for name, value := range filled(def.Fields) {
 			// A field that refuses its filling is left out.
-			_ = fields.Object{name: def.Fields[name]}.Write(wire, nil, values{name: value}, true)
+			_ = mapping.Object{name: def.Fields[name]}.Write(wire, nil, values{name: value}, true)
 		}
 		if places := placesIn(map[string]any(wire)); len(places) > 0 {
 			places[int(where)%len(places)](wrapped["value"])
 		}
+		provider, _ := acctest.Configure(t, nil, nil)
 		read := def.Fields.Read(wire, def.Fields.Blank())
-		data := (&schema.Resource{Schema: def.Fields.Schema()}).Data(nil)
-		for name, value := range read.Clone() {
-			if err := data.Set(name, value); err != nil {
-				t.Errorf("%s: %s cannot be stored: %v", def.Name, name, err)
-			}
-		}
+		// The provider takes a state apart by its schema, so it opens only values of the right types.
+		stored := provider.Load(def.Name, def.SchemaVersion, read).State
+		acctest.Equal(t, def.Name+", stored", acctest.Differences(def.Fields.Read(wire, stored), read, true), nil)
 		acctest.Equal(t, def.Name+", read again", def.Fields.Read(wire, read), read)
 		// It may refuse what it read, and must not panic.
 		_ = def.Fields.Write(wire, read, filled(def.Fields), true)
@@ -75,14 +71,13 @@ func FuzzMapper(f *testing.F) {
 }
 
 // filled has a value for every argument.
-func filled(object fields.Object) values {
+func filled(object mapping.Object) values {
 	all := values{}
 	for name, f := range object {
-		spec := f.Spec()
-		all[name] = map[fields.Kind]any{
-			fields.KindString: "{}", fields.KindBool: true, fields.KindInt: 1, fields.KindFloat: 1.5,
-			fields.KindList: []any{"a"}, fields.KindMap: map[string]any{"a": "1"}, fields.KindBlock: []any{map[string]any(filled(spec.Fields))},
-		}[spec.Kind]
+		all[name] = map[mapping.Kind]any{
+			mapping.KindString: "{}", mapping.KindBool: true, mapping.KindInt: 1, mapping.KindFloat: 1.5,
+			mapping.KindList: []any{"a"}, mapping.KindMap: map[string]any{"a": "1"}, mapping.KindBlock: []any{map[string]any(filled(f.Fields))},
+		}[f.Kind]
 	}
 	return all
 }

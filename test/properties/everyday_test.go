@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
@@ -16,7 +16,7 @@ import (
 // trial is one walk of one sample, on a stand-in of its own.
 type trial struct {
 	samples.Walk
-	fields   fields.Object
+	fields   mapping.Object
 	rancher  *acctest.Rancher
 	instance *acctest.Resource
 	v3       bool
@@ -46,7 +46,7 @@ func walksOf(t *testing.T, some []samples.Sample, switchPosition string, try fun
 				t.Parallel()
 				rancher, def := sample.StandIn(t).WithEnv(catalog.Switch, switchPosition), sample.Definition
 				provider := rancher.Provider()
-				v3 := def.Store != nil && def.Store(shared.New(), nil).Merges()
+				v3 := def.OnV3()
 				try(t, trial{sample.Walk(t, rancher, provider, n), def.Fields, rancher, provider.Resource(sample.Type), v3})
 			})
 		}
@@ -54,24 +54,24 @@ func walksOf(t *testing.T, some []samples.Sample, switchPosition string, try fun
 }
 
 // rewrite returns a configuration with each of its values, other than a block, replaced.
-func rewrite(object fields.Object, config acctest.Values, with func(fields.Field, any) any) acctest.Values {
+func rewrite(object mapping.Object, config acctest.Values, with func(mapping.Field, any) any) acctest.Values {
 	config = config.Clone()
 	for name, value := range config {
-		if spec := object[name].Spec(); spec.Kind != fields.KindBlock {
+		if object[name].Kind != mapping.KindBlock {
 			config[name] = with(object[name], value)
 			continue
 		}
 		for i, block := range config.Objects(name) {
-			shared.AsList(value)[i] = map[string]any(rewrite(object[name].Spec().Fields, block, with))
+			shared.AsList(value)[i] = map[string]any(rewrite(object[name].Fields, block, with))
 		}
 	}
 	return config
 }
 
 // eachText is rewrite for every string, those in lists and maps too.
-func eachText(object fields.Object, config acctest.Values, with func(fields.Field, string) any) acctest.Values {
-	var edit func(f fields.Field, value any) any
-	edit = func(f fields.Field, value any) any {
+func eachText(object mapping.Object, config acctest.Values, with func(mapping.Field, string) any) acctest.Values {
+	var edit func(f mapping.Field, value any) any
+	edit = func(f mapping.Field, value any) any {
 		for i, item := range shared.AsList(value) {
 			shared.AsList(value)[i] = edit(f, item)
 		}
@@ -91,14 +91,13 @@ func TestInputAsPeopleSaveIt(t *testing.T) {
 	t.Parallel()
 	everyWalkAndPort(t, func(t *testing.T, tr trial) {
 		untidy := func(config acctest.Values) acctest.Values {
-			return eachText(tr.fields, config, func(f fields.Field, text string) any {
-				spec := f.Spec()
-				if len(spec.OneOf) > 0 {
+			return eachText(tr.fields, config, func(f mapping.Field, text string) any {
+				if len(f.OneOf) > 0 {
 					text = strings.ToUpper(text)
 				}
 				// Kubernetes stores a document, and a map of the user's own data, as it is written.
-				document := spec.Equal != nil && len(spec.Rules) == 0
-				if (document || spec.Kind == fields.KindMap) && (!tr.v3 || spec.Local) || text == "" {
+				document := f.Form.Same != nil && len(f.AllRules()) == 0
+				if (document || f.Kind == mapping.KindMap) && (!tr.v3 || f.Local) || text == "" {
 					return text
 				}
 				return "  " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\r\n  ") + "\r\n"
@@ -106,7 +105,7 @@ func TestInputAsPeopleSaveIt(t *testing.T) {
 		}
 		clean := tr.Config(samples.Set)
 		config := untidy(clean)
-		tr.instance.Apply(rewrite(tr.fields, config, func(_ fields.Field, value any) any {
+		tr.instance.Apply(rewrite(tr.fields, config, func(_ mapping.Field, value any) any {
 			if entries := shared.AsObject(value); entries != nil {
 				entries["unset"] = nil
 			}
@@ -132,7 +131,7 @@ func TestPortsTakeTextAsPeopleSaveIt(t *testing.T) {
 	t.Parallel()
 	for _, sample := range samples.All() {
 		def := sample.Definition
-		if catalog.Of(def.Name) != catalog.Ported || !def.Store(shared.New(), nil).Merges() {
+		if catalog.Of(def.Name) != catalog.Ported || !def.OnV3() {
 			continue
 		}
 		t.Run(sample.Name(), func(t *testing.T) {
@@ -140,8 +139,8 @@ func TestPortsTakeTextAsPeopleSaveIt(t *testing.T) {
 			rancher := sample.StandIn(t)
 			provider := rancher.Provider()
 			clean := sample.Walk(t, rancher, provider, 0).Config(samples.Set)
-			config := eachText(def.Fields, clean, func(f fields.Field, text string) any {
-				if len(f.AllRules()) > 0 || f.Spec().Required {
+			config := eachText(def.Fields, clean, func(f mapping.Field, text string) any {
+				if len(f.AllRules()) > 0 || f.Required {
 					return text
 				}
 				return " " + text + "\n"
@@ -192,19 +191,19 @@ func TestUnknownStaysUnknown(t *testing.T) {
 		config := tr.Config(samples.Changed)
 		dynamicBlocks := config.Clone()
 		for name := range config {
-			if tr.fields[name].Spec().Kind == fields.KindBlock {
+			if tr.fields[name].Kind == mapping.KindBlock {
 				dynamicBlocks[name] = acctest.Unknown
 			}
 		}
-		values := rewrite(tr.fields, config, func(fields.Field, any) any { return acctest.Unknown })
+		values := rewrite(tr.fields, config, func(mapping.Field, any) any { return acctest.Unknown })
 		tr.instance.Plan(values)
 		tr.instance.Plan(dynamicBlocks)
 
 		tr.instance.Apply(tr.Config(samples.Set))
 		tr.instance.Apply(config)
-		tr.instance.Plan(eachText(tr.fields, config, func(fields.Field, string) any { return acctest.Unknown }))
+		tr.instance.Plan(eachText(tr.fields, config, func(mapping.Field, string) any { return acctest.Unknown }))
 		// The SDK takes an unknown value in a block for its zero, which is what these are in the state.
-		booleans := rewrite(tr.fields, config, func(_ fields.Field, value any) any {
+		booleans := rewrite(tr.fields, config, func(_ mapping.Field, value any) any {
 			if value == false {
 				return acctest.Unknown
 			}
@@ -214,7 +213,7 @@ func TestUnknownStaysUnknown(t *testing.T) {
 			planned := tr.instance.Plan(unknown).Planned
 			for _, path := range acctest.Differences(unknown, config, false) {
 				// The elements of a set have no fixed place.
-				if name, rest, _ := strings.Cut(path, "."); !isUnknown(planned, path) && (rest == "" || !tr.fields[name].Spec().Set) {
+				if name, rest, _ := strings.Cut(path, "."); !isUnknown(planned, path) && (rest == "" || !tr.fields[name].Set) {
 					t.Errorf("%s is planned as %v", path, planned.Get(path))
 				}
 			}

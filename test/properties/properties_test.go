@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
@@ -77,21 +77,21 @@ func everything(t *testing.T, rancher *acctest.Rancher) string {
 
 // compare checks that the refreshed state says what the configuration does,
 // and that the server holds each made-up word, which covers what it never returns.
-func compare(t *testing.T, object fields.Object, prefix string, config, state acctest.Values, server string) {
+func compare(t *testing.T, object mapping.Object, prefix string, config, state acctest.Values, server string) {
 	t.Helper()
 	for name, f := range object {
-		spec, path, want, got := f.Spec(), prefix+name, config[name], state[name]
+		path, want, got := prefix+name, config[name], state[name]
 		if want == nil {
-			want = spec.Default
+			want = f.Default
 		}
 		switch {
-		case !spec.Required && !spec.Optional, want == nil && spec.Computed && !spec.Clearable && !spec.Metadata:
-		case spec.Kind == fields.KindBlock:
-			if spec.Local {
+		case !f.Required && !f.Optional, want == nil && f.Computed && !f.Clearable && !f.Metadata:
+		case f.Kind == mapping.KindBlock:
+			if f.Local {
 				continue
 			}
-			compareBlocks(t, spec, path, config.Objects(name), state.Objects(name), server)
-		case spec.Metadata:
+			compareBlocks(t, f, path, config.Objects(name), state.Objects(name), server)
+		case f.Metadata:
 			for key, value := range state.StringMap(name) {
 				if value != config.StringMap(name)[key] && !shared.ServerOwnedKey(key, value) && word.MatchString(value) {
 					t.Errorf("%s still has %s", path, key)
@@ -100,13 +100,13 @@ func compare(t *testing.T, object fields.Object, prefix string, config, state ac
 			for key, value := range config.StringMap(name) {
 				acctest.Equal(t, path+"."+key, state.StringMap(name)[key], value)
 			}
-		case spec.Normalise != nil:
-			acctest.Equal(t, path, shared.AsString(got), spec.Normalise(shared.AsString(want)))
-		case shared.IsZero(want) && spec.ServerDefault != nil && shared.SameJSON(got, spec.ServerDefault):
+		case f.Form.Stored != nil:
+			acctest.Equal(t, path, shared.AsString(got), f.Form.Stored(shared.AsString(want)))
+		case shared.IsZero(want) && f.ServerDefault != nil && shared.SameJSON(got, f.ServerDefault):
 		case len(acctest.Differences(got, want, true)) > 0:
 			t.Errorf("%s is %#v in the state, want %#v", path, got, want)
 		}
-		if spec.Kind == fields.KindString && spec.Hidden && !spec.Local {
+		if f.Kind == mapping.KindString && f.Hidden && !f.Local {
 			for _, made := range word.FindAllString(shared.AsString(config[name]), -1) {
 				if !strings.Contains(server, made) && !strings.Contains(server, base64.StdEncoding.EncodeToString([]byte(made))) {
 					t.Errorf("%s did not reach the server", path)
@@ -116,29 +116,29 @@ func compare(t *testing.T, object fields.Object, prefix string, config, state ac
 	}
 }
 
-func compareBlocks(t *testing.T, spec fields.Spec, path string, want, got []acctest.Values, server string) {
+func compareBlocks(t *testing.T, f mapping.Field, path string, want, got []acctest.Values, server string) {
 	t.Helper()
-	if len(want) == 0 && len(got) > 0 && (!spec.Computed || spec.Clearable) {
+	if len(want) == 0 && len(got) > 0 && (!f.Computed || f.Clearable) {
 		for _, block := range got {
 			// What a block switches on by default is off without it.
 			off := acctest.Values{}
-			for name, f := range spec.Fields {
-				if spec.Clearable && f.Spec().Default == true {
+			for name, f := range f.Fields {
+				if f.Clearable && f.Default == true {
 					off[name] = false
 				}
 			}
-			compare(t, spec.Fields, path+".", off, block, server)
+			compare(t, f.Fields, path+".", off, block, server)
 		}
 	}
 	for i, block := range want {
-		if spec.Set {
-			i = max(0, slices.IndexFunc(got, func(other acctest.Values) bool { return other[spec.Key] == block[spec.Key] }))
+		if f.Set {
+			i = max(0, slices.IndexFunc(got, func(other acctest.Values) bool { return other[f.Key] == block[f.Key] }))
 		}
 		var counterpart acctest.Values
 		if i < len(got) {
 			counterpart = got[i]
 		}
-		compare(t, spec.Fields, fmt.Sprint(path, ".", i, "."), block, counterpart, server)
+		compare(t, f.Fields, fmt.Sprint(path, ".", i, "."), block, counterpart, server)
 	}
 }
 

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 	"terraform-provider-rancher2/test/kit/scenarios"
@@ -46,9 +45,9 @@ func importAgain(t *testing.T, run *scenarios.Run, scenario scenarios.Scenario) 
 	run.WriteFile("imports.tf", blocks)
 	defer run.WriteFile("imports.tf", "")
 	changes, _ := run.Plan("-state=without.tfstate")
-	types := legacy.Types().Resources
+	types := samples.Types().Resources
 	for _, change := range changes {
-		def := types[slices.IndexFunc(types, func(def resource.Definition) bool { return strings.HasPrefix(change.Address, def.Name+".") })]
+		def := types[slices.IndexFunc(types, func(def lifecycle.Type) bool { return strings.HasPrefix(change.Address, def.Name+".") })]
 		paths := slices.DeleteFunc(change.Paths, func(path string) bool { return path == "timeouts" || samples.Unread(def.Fields, path) })
 		if ids[change.Address] != nil && (change.Action != acctest.Update || len(paths) > 0) && scenario.ImportDiffers[change.Address] == "" {
 			t.Errorf("after its import, the plan of %s is to %s, for %v", change.Address, change.Action, paths)

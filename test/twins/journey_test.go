@@ -8,7 +8,8 @@ import (
 
 	"terraform-provider-rancher2/internal/bridge"
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
@@ -40,7 +41,7 @@ func journeys() map[string]func(*traveller) {
 		},
 		"unset, then empty": func(tr *traveller) {
 			tr.apply("least", tr.walk.Config(samples.Least))
-			tr.step(entry{step: "emptied", respelt: true}, tr.walk.Emptied())
+			tr.apply("emptied", tr.walk.Emptied())
 		},
 		"imported": func(tr *traveller) {
 			tr.apply("set", tr.walk.Config(samples.Set))
@@ -79,14 +80,14 @@ func journeys() map[string]func(*traveller) {
 		"timeouts": func(tr *traveller) {
 			with := func(stage samples.Stage, d string) acctest.Values {
 				config := tr.walk.Config(stage)
-				if tr.sample.Definition.Timeouts != (resource.Timeouts{}) {
+				if tr.sample.Definition.Timeouts != (lifecycle.Timeouts{}) {
 					config["timeouts"] = acctest.Values{"create": d, "delete": d}
 				}
 				return config
 			}
 			tr.apply("set", with(samples.Set, "1m"))
 			tr.apply("changed", with(samples.Changed, "1m"))
-			tr.step(entry{step: "longer", respelt: true, unrecorded: "timeouts"}, with(samples.Changed, "2m"))
+			tr.apply("longer", with(samples.Changed, "2m"))
 		},
 	}
 }
@@ -110,9 +111,7 @@ type trip struct {
 	walk    int
 	journey func(*traveller)
 	// sdkTypes are the twins. With right ones, the state crosses too.
-	sdkTypes func() resource.Area
-	// alone has the port plan its own updates.
-	alone bool
+	sdkTypes func() lifecycle.Types
 }
 
 func (tp trip) take(t *testing.T, twin string) *transcript {
@@ -120,12 +119,12 @@ func (tp trip) take(t *testing.T, twin string) *transcript {
 	rancher := tp.sample.StandIn(t)
 	serve := func(position string) *acctest.Provider {
 		env := rancher.WithEnv(catalog.Switch, position).Env
-		p, _ := acctest.Serve(t, bridge.Options{Getenv: func(name string) string { return env[name] }, SDKTypes: tp.sdkTypes, PortsAlone: tp.alone}, nil)
+		p, _ := acctest.Serve(t, bridge.Options{Getenv: func(name string) string { return env[name] }, SDKTypes: tp.sdkTypes}, nil)
 		return p
 	}
 	provider := serve(twin)
 	tr := &traveller{t: t, sample: tp.sample, walk: tp.sample.Walk(t, rancher, provider, tp.walk), instance: provider.Resource(tp.sample.Type)}
-	if tr.transcript = newTranscript(rancher, tp.alone); tp.sdkTypes == nil {
+	if tr.transcript = newTranscript(rancher); tp.sdkTypes == nil {
 		tr.other = serve(map[string]string{sdkTwin: frameworkTwin, frameworkTwin: sdkTwin}[twin])
 	}
 	tp.journey(tr)
@@ -154,13 +153,6 @@ func (tr *traveller) step(e entry, config acctest.Values) {
 
 // apply takes a step, and then the state across to the other twin and back.
 func (tr *traveller) apply(step string, config acctest.Values) {
-	for name := range tr.sample.Definition.Fields {
-		if had := tr.instance.State.Objects(name); len(had) == 1 && config[name] == nil && len(acctest.Differences(had[0], nil, true)) == 0 {
-			// Removing an empty block says the same in other words.
-			tr.step(entry{step: step, respelt: true, unrecorded: name}, config)
-			return
-		}
-	}
 	tr.step(entry{step: step}, config)
 	if tr.other == nil {
 		return
@@ -180,8 +172,8 @@ func (tr *traveller) apply(step string, config acctest.Values) {
 func TestJourneysAgree(t *testing.T) {
 	t.Parallel()
 	all := samples.All()
-	eachPort(t, func(t *testing.T, def resource.Definition) {
-		if !slices.ContainsFunc(all, func(s samples.Sample) bool { return s.Type == def.Name }) {
+	eachPort(t, func(t *testing.T, def lifecycle.Type) {
+		if !slices.ContainsFunc(all, func(s samples.Sample) bool { return s.Type == def.Name }) && !samples.CannotBeWalked(def.Name) {
 			t.Fatal("a ported type needs a sample that can be walked")
 		}
 		for _, sample := range all {
@@ -189,10 +181,7 @@ func TestJourneysAgree(t *testing.T) {
 				for name, journey := range journeys() {
 					t.Run(fmt.Sprintf("%s %d %s", sample.Variant, n, name), func(t *testing.T) {
 						tp := trip{sample: sample, walk: n, journey: journey}
-						twin := tp.take(t, sdkTwin)
-						mustAgree(t, twin, tp.take(t, frameworkTwin))
-						tp.alone = true
-						mustAgree(t, twin, tp.take(t, frameworkTwin))
+						mustAgree(t, tp.take(t, sdkTwin), tp.take(t, frameworkTwin))
 					})
 				}
 			}
@@ -205,16 +194,20 @@ func TestWrongTwinIsCaught(t *testing.T) {
 	t.Parallel()
 	all := samples.All()
 	user := all[slices.IndexFunc(all, func(s samples.Sample) bool { return s.Type == "rancher2_user" })]
-	for want, spoil := range map[string]func(def *resource.Definition){
-		"the planned actions": func(def *resource.Definition) { def.Fields["name"] = def.Fields["name"].ForceNew() },
-		"the write requests":  func(def *resource.Definition) { def.Fields["name"] = def.Fields["name"].Wire("description") },
-		"state.principal_ids": func(def *resource.Definition) {
-			def.Fields["principal_ids"] = def.Fields["principal_ids"].Wire("nowhere")
-		},
+	for want, c := range map[string]struct {
+		name  string
+		spoil func(*mapping.Field)
+	}{
+		"the planned actions": {"name", func(f *mapping.Field) { f.ForceNew = true }},
+		"the write requests":  {"name", func(f *mapping.Field) { f.Wire = "description" }},
+		"state.principal_ids": {"principal_ids", func(f *mapping.Field) { f.Wire = "nowhere" }},
 	} {
-		tp := trip{sample: user, alone: true, journey: journeys()["set, changed and removed"], sdkTypes: func() resource.Area {
+		tp := trip{sample: user, journey: journeys()["set, changed and removed"], sdkTypes: func() lifecycle.Types {
 			types := legacy.Types()
-			spoil(&types.Resources[slices.IndexFunc(types.Resources, func(def resource.Definition) bool { return def.Name == user.Type })])
+			fields := types.Resources[slices.IndexFunc(types.Resources, func(def lifecycle.Type) bool { return def.Name == user.Type })].Fields
+			f := fields[c.name]
+			c.spoil(&f)
+			fields[c.name] = f
 			return types
 		}}
 		acctest.Contains(t, strings.Join(disagreements(t, tp.take(t, sdkTwin), tp.take(t, frameworkTwin)), "\n"), want)

@@ -3,16 +3,16 @@ package twins_test
 import (
 	"testing"
 
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 )
 
 // withoutDefaults is a state from a release that lacked the attributes that the configuration leaves to their defaults.
-func withoutDefaults(def resource.Definition, state, config acctest.Values) acctest.Values {
+func withoutDefaults(def lifecycle.Type, state, config acctest.Values) acctest.Values {
 	state = state.Clone()
 	for name, f := range def.Fields {
-		if f.Spec().Default != nil && config[name] == nil {
+		if f.Default != nil && config[name] == nil {
 			state[name] = nil
 		}
 	}
@@ -21,7 +21,7 @@ func withoutDefaults(def resource.Definition, state, config acctest.Values) acct
 
 func TestNullInAnOldStateIsTheDefault(t *testing.T) {
 	t.Parallel()
-	eachWalk(t, func(t *testing.T, def resource.Definition, p *acctest.Provider, walk samples.Walk) {
+	eachWalk(t, func(t *testing.T, def lifecycle.Type, p *acctest.Provider, walk samples.Walk) {
 		config := walk.Config(samples.Least)
 		made := p.Create(def.Name, config)
 		made.Refresh()

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/scenarios"
 )
@@ -17,7 +17,7 @@ import (
 func TestScenariosAgree(t *testing.T) {
 	t.Parallel()
 	var taken sync.Map
-	eachPort(t, func(t *testing.T, def resource.Definition) {
+	eachPort(t, func(t *testing.T, def lifecycle.Type) {
 		for _, scenario := range scenarios.About(t, def.Name) {
 			if _, twice := taken.LoadOrStore(scenario.Name, true); !twice {
 				t.Run(scenario.Name, func(t *testing.T) {
@@ -34,7 +34,7 @@ func TestScenariosAgree(t *testing.T) {
 func runScenario(t *testing.T, scenario scenarios.Scenario, twin, other string) *transcript {
 	t.Helper()
 	run := scenario.Start(t)
-	tr := newTranscript(run.Rancher, false)
+	tr := newTranscript(run.Rancher)
 	for _, step := range scenario.Steps(t) {
 		run.Enter(step)
 		e := entry{step: step.Name}

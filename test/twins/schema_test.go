@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -16,10 +16,13 @@ func TestSchemasAgree(t *testing.T) {
 	t.Parallel()
 	sdk, _ := acctest.Configure(t, map[string]string{catalog.Switch: sdkTwin}, nil)
 	framework, _ := acctest.Configure(t, nil, nil)
-	eachPort(t, func(t *testing.T, def resource.Definition) {
+	eachPort(t, func(t *testing.T, def lifecycle.Type) {
 		a, b := sdk.Schema.ResourceSchemas[def.Name], framework.Schema.ResourceSchemas[def.Name]
 		acctest.Equal(t, "the schema version", b.Version, a.Version)
 		compareBlocks(t, def.Name, a.Block, b.Block)
+	})
+	eachPortedLookup(t, func(t *testing.T, def lifecycle.Type) {
+		compareBlocks(t, def.Name, sdk.Schema.DataSourceSchemas[def.Name].Block, framework.Schema.DataSourceSchemas[def.Name].Block)
 	})
 }
 

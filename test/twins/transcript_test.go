@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
@@ -23,10 +23,21 @@ const (
 )
 
 // eachPort runs a subtest for each ported type, with the declaration of its twin.
-func eachPort(t *testing.T, test func(t *testing.T, def resource.Definition)) {
+func eachPort(t *testing.T, test func(t *testing.T, def lifecycle.Type)) {
 	t.Helper()
-	for _, def := range legacy.Types().Resources {
-		if catalog.Of(def.Name) == catalog.Ported {
+	eachOf(t, legacy.Types().Resources, "", test)
+}
+
+// eachPortedLookup is eachPort for data sources.
+func eachPortedLookup(t *testing.T, test func(t *testing.T, def lifecycle.Type)) {
+	t.Helper()
+	eachOf(t, legacy.Types().DataSources, catalog.Data, test)
+}
+
+func eachOf(t *testing.T, types []lifecycle.Type, prefix string, test func(t *testing.T, def lifecycle.Type)) {
+	t.Helper()
+	for _, def := range types {
+		if catalog.Of(prefix+def.Name) == catalog.Ported {
 			t.Run(def.Name, func(t *testing.T) {
 				t.Parallel()
 				test(t, def)
@@ -44,11 +55,6 @@ type entry struct {
 	writes []string
 	// state is as the refresh after the step left it.
 	state any
-	// respelt marks a step that says the same in other words. Terraform makes the framework
-	// record those, so a port that is alone may plan an update where the SDK plans nothing.
-	respelt bool
-	// unrecorded is the block that the SDK then leaves as it was in the state.
-	unrecorded string
 }
 
 // transcript is what one twin did on a Rancher of its own.
@@ -57,11 +63,10 @@ type transcript struct {
 	entries []entry
 	// names are those of all the objects that the server has had.
 	names map[string]bool
-	alone bool
 }
 
-func newTranscript(rancher *acctest.Rancher, alone bool) *transcript {
-	tr := &transcript{rancher: rancher, names: map[string]bool{}, alone: alone}
+func newTranscript(rancher *acctest.Rancher) *transcript {
+	tr := &transcript{rancher: rancher, names: map[string]bool{}}
 	tr.noteNames()
 	return tr
 }
@@ -123,11 +128,10 @@ func disagreements(t *testing.T, sdk, framework *transcript) []string {
 		differ := func(what string, x, y any) {
 			found = append(found, fmt.Sprintf("%s: %s:\n  SDKv2     %v\n  framework %v", a.step, what, x, y))
 		}
-		recorded := framework.alone && a.respelt && len(a.actions) == 0 && slices.Equal(b.actions, []string{string(acctest.Update)})
-		if !slices.Equal(a.actions, b.actions) && !recorded {
+		if !slices.Equal(a.actions, b.actions) {
 			differ("the planned actions", a.actions, b.actions)
 		}
-		if !slices.Equal(a.shown, b.shown) && !framework.alone {
+		if !slices.Equal(a.shown, b.shown) {
 			differ("the changes that the plan shows", a.shown, b.shown)
 		}
 		if !slices.Equal(a.writes, b.writes) {
@@ -135,9 +139,7 @@ func disagreements(t *testing.T, sdk, framework *transcript) []string {
 		}
 		x, y := acctest.Values{"state": a.state}, acctest.Values{"state": b.state}
 		for _, path := range acctest.Differences(x, y, true) {
-			if !recorded || !strings.HasPrefix(path+".", "state."+a.unrecorded+".") {
-				differ(path, flat(x, path), flat(y, path))
-			}
+			differ(path, flat(x, path), flat(y, path))
 		}
 	}
 	return found

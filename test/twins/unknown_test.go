@@ -4,17 +4,17 @@ import (
 	"fmt"
 	"testing"
 
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 )
 
 // eachWalk runs a subtest for each walk of each port, on the framework half.
-func eachWalk(t *testing.T, test func(t *testing.T, def resource.Definition, p *acctest.Provider, walk samples.Walk)) {
+func eachWalk(t *testing.T, test func(t *testing.T, def lifecycle.Type, p *acctest.Provider, walk samples.Walk)) {
 	t.Helper()
 	all := samples.All()
-	eachPort(t, func(t *testing.T, def resource.Definition) {
+	eachPort(t, func(t *testing.T, def lifecycle.Type) {
 		for _, sample := range all {
 			for n := 0; sample.Type == def.Name && n < sample.Walks(); n++ {
 				rancher := sample.StandIn(t)
@@ -75,7 +75,7 @@ func contradictions(first, second acctest.Plan) []string {
 // Terraform plans again at apply. The second plan must agree with the first.
 func TestAValueThatIsUnknownUntilApply(t *testing.T) {
 	t.Parallel()
-	eachWalk(t, func(t *testing.T, def resource.Definition, p *acctest.Provider, walk samples.Walk) {
+	eachWalk(t, func(t *testing.T, def lifecycle.Type, p *acctest.Provider, walk samples.Walk) {
 		instance := p.Resource(def.Name)
 		check := func(config acctest.Values) {
 			second := instance.Plan(config)

@@ -10,7 +10,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/internal/bridge"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/tools/toolbox"
 )
@@ -44,8 +45,12 @@ func writeSchema(ctx context.Context, dir string) error {
 	if err := json.Unmarshal(schema, &all); err != nil {
 		return err
 	}
+	types, err := bridge.Types(ctx)
+	if err != nil {
+		return err
+	}
 	for _, provider := range all.Object("provider_schemas") {
-		describeWhatTheSDKCannot(shared.AsObject(provider))
+		describeWhatSchemasCannot(shared.AsObject(provider), types)
 	}
 	if schema, err = json.Marshal(all); err != nil {
 		return err
@@ -53,9 +58,9 @@ func writeSchema(ctx context.Context, dir string) error {
 	return os.WriteFile(filepath.Join(dir, "schema.json"), schema, 0o600)
 }
 
-// describeWhatTheSDKCannot gives each timeout its default, and shows `id` as the result that it is.
-func describeWhatTheSDKCannot(provider shared.Object) {
-	for _, def := range legacy.Types().Resources {
+// describeWhatSchemasCannot gives each timeout its default, and shows `id` as the result that it is.
+func describeWhatSchemasCannot(provider shared.Object, types lifecycle.Types) {
+	for _, def := range types.Resources {
 		block := provider.Object("resource_schemas." + def.Name + ".block")
 		block.Delete("attributes.id.optional")
 		for name, d := range map[string]time.Duration{"create": def.Timeouts.Create, "update": def.Timeouts.Update, "delete": def.Timeouts.Delete} {
@@ -64,7 +69,7 @@ func describeWhatTheSDKCannot(provider shared.Object) {
 			}
 		}
 	}
-	for _, lookup := range legacy.Types().DataSources {
-		provider.Delete("data_source_schemas." + lookup.Of.Name + ".block.attributes.id.optional")
+	for _, lookup := range types.DataSources {
+		provider.Delete("data_source_schemas." + lookup.Name + ".block.attributes.id.optional")
 	}
 }

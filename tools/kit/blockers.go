@@ -1,65 +1,93 @@
-// Package kit moves a resource from the SDKv2 half to the framework half: it says
-// what stands in the way, and writes the port from the SDK declaration.
+// Package kit moves a type from the SDKv2 half to the framework half: it says what
+// stands in the way, writes the port from the SDK declaration, and retires the twin.
 package kit
 
 import (
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/catalog"
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 )
 
-// Blockers returns why no port of the resource could be invisible to its users.
-func Blockers(def resource.Definition) []string {
-	var computedBlocks, stateFunctions, rewritten []string
-	hasBlocks := false
-	walk(def.Fields, "", func(path string, spec fields.Spec) {
-		hasBlocks = hasBlocks || isBlock(spec)
-		if isBlock(spec) && spec.Computed {
-			// Terraform holds a framework plan to the configured number of blocks.
-			computedBlocks = append(computedBlocks, path)
+// Subject is a resource or a data source of the SDK half.
+type Subject struct {
+	lifecycle.Type
+	IsData bool
+}
+
+// Subjects returns them all, the resources first.
+func Subjects(types lifecycle.Types) (all []Subject) {
+	for _, t := range types.Resources {
+		all = append(all, Subject{t, false})
+	}
+	for _, t := range types.DataSources {
+		all = append(all, Subject{t, true})
+	}
+	return all
+}
+
+// Entry is the name in the ledger.
+func (s Subject) Entry() string {
+	if s.IsData {
+		return catalog.Data + s.Name
+	}
+	return s.Name
+}
+
+func (s Subject) short() string { return strings.TrimPrefix(s.Name, "rancher2_") }
+
+// Blockers returns why no port could be invisible to its users, given the checkout at root.
+func (s Subject) Blockers(root string) []string {
+	places := map[string][]string{}
+	note := func(when bool, what, place string) {
+		if when {
+			places[what] = append(places[what], place)
 		}
-		if spec.Normalise != nil {
-			// A framework create must store the configured text, and existing states hold another.
-			stateFunctions = append(stateFunctions, path)
-		}
-		if spec.CreateOnly {
-			rewritten = append(rewritten, path)
-		}
+	}
+	walk(s.Fields, "", func(path string, f mapping.Field) {
+		// A framework create must give the configured number of blocks, and the configured text.
+		note(isBlock(f) && f.Computed, "an optional and computed block", path)
+		note(f.Settable() && f.Form.Stored != nil, "a state function", path)
+		ownForm := f.Form.FromWire != nil || f.Settable() && (f.Form.Same != nil || f.Form.Tidy != nil)
+		ownRule := f.Settable() && (slices.ContainsFunc(f.Rules, func(rule check.Rule) bool { return nameOf(rule) == "" }) || f.KeepWhen != nil && nameOf(f.KeepWhen) == "")
+		ownShape := f.Set || f.Kind == mapping.KindFloat || f.Shape == mapping.ShapeOne && !f.Single && f.Settable() || f.LastCounts || len(f.AtLeastOneOf) > 0
+		note(f.Form.Stored == nil && ownForm && f.Form.Name == "" || ownRule || ownShape, "a form that only the SDK half has", path)
 	})
-	if def.Unchanged != nil {
-		rewritten = append(rewritten, "its Unchanged hook")
-	}
-	if def.Plan != nil && hasBlocks {
-		rewritten = append(rewritten, "its Plan hook")
-	}
+	note(s.NeedsTolerance != "", "the SDK's type tolerance", s.NeedsTolerance)
+	note(s.SchemaVersion > 0, "state upgraders", fmt.Sprint("version ", s.SchemaVersion))
+	note(len(places) == 0 && !hasBehaviour(root, upperCamel(s.short())), "behaviour that lives in legacy/", "with its resource, which is blocked")
 	var reasons []string
-	for _, kind := range []struct {
-		what   string
-		places []string
-	}{
-		{"an optional and computed block", computedBlocks}, {"a state function", stateFunctions}, {"a rewritten plan", rewritten},
-		{"the SDK's type tolerance", slices.DeleteFunc([]string{def.NeedsTolerance}, func(why string) bool { return why == "" })},
-	} {
+	for _, what := range slices.Sorted(maps.Keys(places)) {
 		const shown = 3
-		if n := len(kind.places); n > shown {
-			kind.places = append(kind.places[:shown], fmt.Sprintf("%d more", n-shown))
+		if n := len(places[what]); n > shown {
+			places[what] = append(places[what][:shown], fmt.Sprintf("%d more", n-shown))
 		}
-		if len(kind.places) > 0 {
-			reasons = append(reasons, fmt.Sprintf("%s (%s)", kind.what, strings.Join(kind.places, ", ")))
-		}
+		reasons = append(reasons, fmt.Sprintf("%s (%s)", what, strings.Join(places[what], ", ")))
 	}
 	return reasons
 }
 
-// walk visits every field that a configuration can reach, and the computed ones beside them.
-func walk(object fields.Object, prefix string, visit func(path string, spec fields.Spec)) {
+func hasBehaviour(root, function string) bool {
+	files, _ := filepath.Glob(filepath.Join(root, "internal", "behaviour", "*.go"))
+	return slices.ContainsFunc(files, func(file string) bool {
+		text, _ := os.ReadFile(file)
+		return strings.Contains(string(text), "\nfunc "+function+"() lifecycle.Behaviour")
+	})
+}
+
+func walk(object mapping.Object, prefix string, visit func(path string, f mapping.Field)) {
 	for _, name := range object.Names() {
-		spec := object[name].Spec()
-		if visit(prefix+name, spec); settable(spec) {
-			walk(spec.Fields, prefix+name+".", visit)
-		}
+		visit(prefix+name, object[name])
+		walk(object[name].Fields, prefix+name+".", visit)
 	}
 }
+
+// isBlock is false for a computed-only one, which Terraform has always seen as an attribute.
+func isBlock(f mapping.Field) bool { return f.Kind == mapping.KindBlock && f.Settable() }

@@ -6,17 +6,15 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 )
 
-// Marker starts each comment that a person must act on and then remove.
-const Marker = "// PORT:"
-
-// code is Go that is being written.
-type code struct{ strings.Builder }
+// code is Go that is being written, for a resource or a data source.
+type code struct {
+	strings.Builder
+	isData bool
+}
 
 func (c *code) line(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
 
@@ -24,10 +22,6 @@ func (c *code) lineIf(when bool, format string, args ...any) {
 	if when {
 		c.line(format, args...)
 	}
-}
-
-func (c *code) markIf(when bool, format string, args ...any) {
-	c.lineIf(when, Marker+" "+format, args...)
 }
 
 // calls are the elements of a slice that is being written.
@@ -39,23 +33,29 @@ func (all *calls) addIf(when bool, format string, args ...any) {
 	}
 }
 
-// list writes a field whose value is a slice, unless that would be empty.
-func (c *code) list(field, elementType string, items []string) {
-	c.lineIf(len(items) > 0, "%s: []%s{%s},", field, elementType, strings.Join(items, ", "))
+// inBraces writes the members of a literal: two on one line, and more on a line each.
+func (all calls) inBraces() string {
+	if len(all) <= 2 {
+		return strings.Join(all, ", ")
+	}
+	return "\n" + strings.Join(all, ",\n") + ",\n"
 }
 
 // importable is every package that a port may use, in the groups that goimports keeps.
-func importable() [][]string {
+func (c *code) importable() [][]string {
 	const framework = "github.com/hashicorp/terraform-plugin-framework"
 	libraries := []string{framework + "-timeouts/resource/timeouts"}
-	for _, name := range []string{"attr", "path", "resource", "resource/schema", "resource/schema/planmodifier", "schema/validator", "types"} {
+	own := map[bool]string{false: "resource", true: "datasource"}[c.isData]
+	for _, name := range []string{"path", own, own + "/schema", "resource/schema/planmodifier", "schema/validator", "types"} {
 		libraries = append(libraries, framework+"/"+name)
 	}
-	for _, kind := range []string{"string", "bool", "int64", "float64", "list", "map"} {
-		libraries = append(libraries, framework+"-validators/"+kind+"validator",
-			framework+"/resource/schema/"+kind+"default", framework+"/resource/schema/"+kind+"planmodifier")
+	for _, kind := range []string{"string", "bool", "int64", "list", "map"} {
+		libraries = append(libraries, framework+"-validators/"+kind+"validator", framework+"/resource/schema/"+kind+"default")
 	}
-	return [][]string{{"cmp", "context", "strings", "time"}, libraries, {module + "/internal/check", module + "/framework/internal/fw", module + "/shared"}}
+	return [][]string{
+		{"context", "time"}, libraries,
+		{module + "/framework/internal/fw", module + "/internal/behaviour", module + "/internal/check", module + "/internal/lifecycle"},
+	}
 }
 
 // file gives the code its package clause and the imports that it uses, and formats it.
@@ -72,30 +72,11 @@ func (c *code) file(pkg string) ([]byte, error) {
 	}
 	var head code
 	head.line("package %s\n\nimport (", pkg)
-	for _, group := range importable() {
+	for _, group := range c.importable() {
 		for _, imported := range group {
 			head.lineIf(used[path.Base(imported)], "%q", imported)
 		}
 		head.line("")
 	}
 	return format.Source([]byte(head.String() + ")\n\n" + c.String()))
-}
-
-// options writes the true fields of a struct as an optional last argument.
-func options(typeName string, fields map[string]string) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if value := fields[name]; value != "" && value != "false" {
-			parts = append(parts, name+": "+value)
-		}
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return typeName + "{" + strings.Join(parts, ", ") + "}"
-}
-
-// arguments joins those that are not empty.
-func arguments(all ...string) string {
-	return strings.Join(slices.DeleteFunc(all, func(argument string) bool { return argument == "" }), ", ")
 }

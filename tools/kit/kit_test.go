@@ -1,7 +1,7 @@
 package kit_test
 
 import (
-	"io/fs"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,12 +10,13 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/sdk/resource"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/tools/kit"
 	"terraform-provider-rancher2/tools/toolbox"
 )
+
+var everything = flag.Bool("all", false, "port every ready type in a scratch copy, and run the linter and the suites there")
 
 func root(t *testing.T) string {
 	t.Helper()
@@ -24,9 +25,9 @@ func root(t *testing.T) string {
 	return dir
 }
 
-func declaration(name string) resource.Definition {
-	all := legacy.Types().Resources
-	return all[slices.IndexFunc(all, func(def resource.Definition) bool { return def.Name == name })]
+func subject(entry string) kit.Subject {
+	all := kit.Subjects(legacy.Types())
+	return all[slices.IndexFunc(all, func(s kit.Subject) bool { return s.Entry() == entry })]
 }
 
 func read(t *testing.T, path ...string) string {
@@ -36,67 +37,85 @@ func read(t *testing.T, path ...string) string {
 	return string(text)
 }
 
-// Every ready type is ported, into an ignored folder of this module, and the linter then compiles and checks them all.
-func TestEveryReadyTypeGivesAPortThatCompilesAndLints(t *testing.T) {
-	t.Parallel()
-	checkout := root(t)
-	acctest.Must(t, os.MkdirAll(filepath.Join(checkout, "bin"), 0o755))
-	// The underscore hides it from ./...
-	scratch, err := os.MkdirTemp(filepath.Join(checkout, "bin"), "_ports")
-	acctest.Must(t, err)
-	t.Cleanup(func() { acctest.Must(t, os.RemoveAll(scratch)) })
-	for _, name := range []string{"framework/resources.go", "internal/catalog/entries.go"} {
-		acctest.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(scratch, name)), 0o755))
-		acctest.Must(t, os.WriteFile(filepath.Join(scratch, name), []byte(read(t, checkout, name)), 0o644))
+// scratch is a copy of the checkout's files as they are now.
+type scratch struct {
+	t   *testing.T
+	dir string
+}
+
+func newScratch(t *testing.T) scratch {
+	t.Helper()
+	from, to := scratch{t, root(t)}, scratch{t, t.TempDir()}
+	for name := range strings.SplitSeq(strings.TrimSpace(from.run("git", "ls-files", "--cached", "--others", "--exclude-standard")), "\n") {
+		if text, err := os.ReadFile(filepath.Join(from.dir, name)); err == nil {
+			acctest.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(to.dir, name)), 0o755))
+			acctest.Must(t, os.WriteFile(filepath.Join(to.dir, name), text, 0o644))
+		}
 	}
-	var packages []string
-	for _, def := range legacy.Types().Resources {
-		if len(kit.Blockers(def)) > 0 {
+	acctest.Must(t, os.MkdirAll(filepath.Join(from.dir, ".tools"), 0o755))
+	acctest.Must(t, os.Symlink(filepath.Join(from.dir, ".tools"), filepath.Join(to.dir, ".tools")))
+	return to
+}
+
+func (s scratch) run(program string, args ...string) string {
+	s.t.Helper()
+	cmd := exec.CommandContext(s.t.Context(), program, args...)
+	cmd.Dir = s.dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		s.t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, output)
+	}
+	return string(output)
+}
+
+// Without -all the ports are only compiled and held to their twins' descriptions, and two twins are retired.
+func TestEveryReadyTypeIsPortedAndRetiredUntouched(t *testing.T) {
+	t.Parallel()
+	s := newScratch(t)
+	var ready []string
+	for _, subject := range kit.Subjects(legacy.Types()) {
+		if catalog.Of(subject.Entry()) != catalog.SDK || len(subject.Blockers(s.dir)) > 0 {
 			continue
 		}
-		port, err := kit.Generate(checkout, def)
+		port, err := subject.Generate(s.dir)
 		acctest.Must(t, err)
-		path, err := port.Install(scratch)
+		_, err = port.Install(s.dir)
 		acctest.Must(t, err)
-		packages = append(packages, filepath.Dir(path))
-		acctest.Contains(t, read(t, scratch, "internal/catalog/entries.go"), `"`+def.Name+`": Ported,`)
-		list := read(t, scratch, "framework/resources.go")
-		acctest.Equal(t, "the entries of "+def.Name, strings.Count(list, port.Area+"."+port.Constructor+","), 1)
-		acctest.Equal(t, "the imports of "+port.Area, strings.Count(list, "/framework/"+port.Area+`"`), 1)
-		if _, err := port.Install(scratch); err == nil {
-			t.Errorf("a second port of %s overwrote the first", def.Name)
+		if _, err := port.Install(s.dir); err == nil {
+			t.Errorf("a second port of %s overwrote the first", subject.Entry())
 		}
+		ready = append(ready, subject.Entry())
 	}
-	slices.Sort(packages)
-	lint := exec.CommandContext(t.Context(), acctest.Tool(t, toolbox.Linter()), append([]string{"run", "--allow-parallel-runners"}, slices.Compact(packages)...)...)
-	lint.Dir = checkout
-	if output, err := lint.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
-}
-
-func TestPortMarksExactlyWhatIsLeft(t *testing.T) {
-	t.Parallel()
-	for name, want := range map[string][]string{
-		"rancher2_registry":            nil,
-		"rancher2_global_role_binding": {"the method ValidateConfig", "the method ModifyPlan"},
-		"rancher2_user":                {"what Encode does in legacy/identity/user.go", "what View does in legacy/identity/user.go"},
-	} {
-		port, err := kit.Generate(root(t), declaration(name))
+	if !*everything {
+		s.run("go", "test", "./test/twins", "-run", "^Test(Schemas|Descriptions)Agree$")
+		twins := []kit.Subject{subject("rancher2_setting"), subject("rancher2_token"), subject("data.rancher2_setting")}
+		_, err := kit.Retire(s.dir, legacy.Types(), twins)
 		acctest.Must(t, err)
-		acctest.Equal(t, "the markers of "+name, strings.Count(string(port.Code), kit.Marker), len(want))
-		acctest.Contains(t, string(port.Code), want...)
+		left, _ := filepath.Glob(filepath.Join(s.dir, "legacy", "identity", "setting.go"))
+		acctest.Equal(t, "what is left of the twin", left, nil)
+		s.run("go", "vet", "./legacy/identity", "./internal/catalog")
+		return
 	}
+	lint := func(packages string) {
+		s.run(acctest.Tool(t, toolbox.Linter()), "run", "--allow-parallel-runners", packages)
+	}
+	lint("./framework/...")
+	s.run("make", "twins")
+	s.run("make", "retire", "TYPE="+strings.Join(append(ready, catalog.Types(catalog.Ported)...), " "))
+	acctest.Contains(t, s.run("make", "migration"), "0 ported, 0 ready")
+	lint("./legacy/...")
+	s.run("go", "test", "./internal/bridge", "./internal/catalog", "./test/compat", "./test/properties", "-run",
+		"^Test(SwitchOnlyWarns|ExactlyOneHalf|LedgerMatches|SchemaKeeps|Properties)")
 }
 
-// A fix to the generator must reach the ports that are its work alone.
-func TestUneditedPortsAreWhatTheKitWrites(t *testing.T) {
+// A fix to the generator must reach the ports.
+func TestPortsAreWhatTheKitWrites(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"rancher2_setting", "rancher2_config_map_v2", "rancher2_registry", "rancher2_pod_security_admission_configuration_template"} {
-		port, err := kit.Generate(root(t), declaration(name))
+	for _, entry := range catalog.Types(catalog.Ported) {
+		port, err := subject(entry).Generate(root(t))
 		acctest.Must(t, err)
 		if read(t, root(t), "framework", port.Area, port.File) != string(port.Code) {
-			t.Errorf("framework/%s/%s is not what make port writes: write it again, or take it off this list if it was edited on purpose", port.Area, port.File)
+			t.Errorf("framework/%s/%s is not what the kit writes: run make port TYPE=%s", port.Area, port.File, entry)
 		}
 	}
 }
@@ -104,29 +123,15 @@ func TestUneditedPortsAreWhatTheKitWrites(t *testing.T) {
 func TestBlockedTypeIsRefusedWithItsReasons(t *testing.T) {
 	t.Parallel()
 	var report strings.Builder
-	acctest.Must(t, kit.Report(&report, legacy.Types()))
-	acctest.Contains(t, report.String(), "rancher2_user ported", "rancher2_feature ready")
+	acctest.Must(t, kit.Report(&report, root(t), legacy.Types()))
+	acctest.Contains(t, report.String(), "rancher2_user ported", "data.rancher2_user ported", "rancher2_feature ready")
 	for name, reason := range map[string]string{
 		"rancher2_role_template": "an optional and computed block (external_rules, rules)", "rancher2_certificate": "a state function (certs, key)",
-		"rancher2_cluster_driver": "a rewritten plan (builtin)", "rancher2_bootstrap": "the SDK's type tolerance",
+		"rancher2_machine_config_v2": "a form that only the SDK half has", "rancher2_bootstrap": "the SDK's type tolerance",
 	} {
-		acctest.Contains(t, report.String(), name+" blocked by "+reason)
-		if _, err := kit.Generate(root(t), declaration(name)); err == nil || !strings.Contains(err.Error(), reason) {
+		acctest.Contains(t, report.String(), name+" blocked by", reason)
+		if _, err := subject(name).Generate(root(t)); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("the port of %s gives %v, want %q", name, err, reason)
 		}
 	}
-}
-
-func TestPortsAreFinished(t *testing.T) {
-	t.Parallel()
-	for _, name := range catalog.Types(catalog.Ported) {
-		acctest.Equal(t, "the blockers of "+name, kit.Blockers(declaration(name)), nil)
-	}
-	dir := filepath.Join(root(t), "framework")
-	acctest.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.Contains(read(t, dir, path), kit.Marker) {
-			t.Errorf("framework/%s has a %q comment: do what it says, and delete it", path, kit.Marker)
-		}
-		return err
-	}))
 }

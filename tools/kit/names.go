@@ -1,7 +1,6 @@
 package kit
 
 import (
-	"fmt"
 	"reflect"
 	"regexp"
 	"runtime"
@@ -35,34 +34,12 @@ func lowerCamel(name string) string {
 }
 
 // reachable matches the functions that the framework half can call too.
-var reachable = regexp.MustCompile(`^(?:` + module + `/(?:internal/)?)?((?:shared|check|strings)\.[A-Z]\w*)$`)
+var reachable = regexp.MustCompile(`^` + module + `/internal/((?:behaviour|check)\.[A-Z]\w*)$`)
 
 // nameOf returns how a port calls a function, or "" if only the SDK half has it.
 func nameOf(function any) string {
-	if match := reachable.FindStringSubmatch(funcOf(function).Name()); match != nil {
+	if match := reachable.FindStringSubmatch(runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name()); match != nil {
 		return match[1]
 	}
 	return ""
 }
-
-func funcOf(function any) *runtime.Func {
-	return runtime.FuncForPC(reflect.ValueOf(function).Pointer())
-}
-
-// whereIs names the file that defines a function.
-func whereIs(function any) string {
-	f := funcOf(function)
-	if f == nil {
-		return ""
-	}
-	file, _ := f.FileLine(f.Entry())
-	for _, top := range []string{"/legacy/", "/internal/", "/shared/"} {
-		if i := strings.LastIndex(file, top); i >= 0 {
-			return file[i+1:]
-		}
-	}
-	return file
-}
-
-// literal is a value in Go.
-func literal(value any) string { return fmt.Sprintf("%#v", value) }

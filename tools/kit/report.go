@@ -3,29 +3,39 @@ package kit
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
 )
 
-// Report prints each resource of the SDK half as ported, ready or blocked, and the counts.
-func Report(w io.Writer, types resource.Area) error {
-	table, counts := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), map[string]int{}
-	byName := func(a, b resource.Definition) int { return strings.Compare(a.Name, b.Name) }
-	for _, def := range slices.SortedFunc(slices.Values(types.Resources), byName) {
-		status, reasons := "ready", ""
-		if catalog.Of(def.Name) == catalog.Ported {
-			status = "ported"
-		} else if blockers := Blockers(def); len(blockers) > 0 {
-			status, reasons = "blocked", " by "+strings.Join(blockers, "; ")
+// Report prints each type of the ledger as retired, ported, ready or blocked, and the counts.
+func Report(w io.Writer, root string, types lifecycle.Types) error {
+	statuses := map[string]string{}
+	for _, s := range Subjects(types) {
+		statuses[s.Entry()] = "ready"
+		if catalog.Of(s.Entry()) == catalog.Ported {
+			statuses[s.Entry()] = "ported"
+		} else if blockers := s.Blockers(root); len(blockers) > 0 {
+			statuses[s.Entry()] = "blocked by " + strings.Join(blockers, "; ")
 		}
-		counts[status]++
-		fmt.Fprintf(table, "%s\t%s%s\n", def.Name, status, reasons)
 	}
-	fmt.Fprintf(table, "\n%d ported, %d ready, %d blocked. The %d data sources of the SDK half are views of these declarations, and stay there.\n",
-		counts["ported"], counts["ready"], counts["blocked"], len(types.DataSources))
+	for _, entry := range catalog.Types(catalog.Retired) {
+		statuses[entry] = "retired"
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, kind := range []string{"Resources", "Data sources"} {
+		counts := map[string]int{}
+		for _, entry := range slices.Sorted(maps.Keys(statuses)) {
+			if strings.HasPrefix(entry, catalog.Data) == (kind != "Resources") {
+				counts[strings.Fields(statuses[entry])[0]]++
+				fmt.Fprintf(table, "%s\t%s\n", entry, statuses[entry])
+			}
+		}
+		fmt.Fprintf(table, "\n%s: %d retired, %d ported, %d ready, %d blocked.\n\n", kind, counts["retired"], counts["ported"], counts["ready"], counts["blocked"])
+	}
 	return table.Flush()
 }

@@ -6,188 +6,127 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 )
 
 // kindOf is the word for the field's type in the framework's names.
-func kindOf(spec fields.Spec) string {
+func kindOf(f mapping.Field) string {
 	return [...]string{
-		fields.KindString: "String", fields.KindInt: "Int64", fields.KindFloat: "Float64", fields.KindBool: "Bool",
-		fields.KindList: "List", fields.KindMap: "Map", fields.KindBlock: "List",
-	}[spec.Kind]
+		mapping.KindString: "String", mapping.KindInt: "Int64", mapping.KindBool: "Bool",
+		mapping.KindList: "List", mapping.KindMap: "Map", mapping.KindBlock: "List",
+	}[f.Kind]
 }
 
-func settable(spec fields.Spec) bool { return spec.Required || spec.Optional }
+// customType is that of the field's strings, or "". A result needs one only to be read, and fw.OneOf brings its own form.
+func customType(f mapping.Field) string {
+	if f.Form.Name == "" || len(f.OneOf) > 0 || !f.Settable() && f.Form.FromWire == nil {
+		return ""
+	}
+	return "fw." + f.Form.Name
+}
 
-// isBlock is false for a computed-only one, which Terraform has always seen as an attribute.
-func isBlock(spec fields.Spec) bool { return spec.Kind == fields.KindBlock && settable(spec) }
-
-// members writes the attributes and blocks of a schema or of a block, after the given ones.
-func (c *code) members(object fields.Object, nested bool, firstAttribute, firstBlock string) {
-	var attributes, blocks code
-	attributes.WriteString(firstAttribute)
+// members writes the attributes and blocks of a schema or of a block. The wrapper adds to the attributes.
+func (c *code) members(stem string, object mapping.Object, wrapper, firstBlock string) {
+	attributes, blocks := code{isData: c.isData}, code{isData: c.isData}
 	blocks.WriteString(firstBlock)
 	for _, name := range object.Names() {
-		if isBlock(object[name].Spec()) {
-			blocks.block(name, object[name])
+		if f := object[name]; isBlock(f) {
+			blocks.block(stem+upperCamel(name), name, f)
 		} else {
-			attributes.attribute(name, object, nested)
+			attributes.attribute(stem+upperCamel(name), name, f)
 		}
 	}
-	c.lineIf(attributes.Len() > 0, "Attributes: map[string]schema.Attribute{\n%s},", attributes.String())
+	all := "map[string]schema.Attribute{\n" + attributes.String() + "}"
+	if wrapper != "" {
+		all = wrapper + "(" + all + ")"
+	}
+	c.lineIf(attributes.Len() > 0 || wrapper != "", "Attributes: %s,", all)
 	c.lineIf(blocks.Len() > 0, "Blocks: map[string]schema.Block{\n%s},", blocks.String())
 }
 
-func (c *code) attribute(name string, siblings fields.Object, nested bool) {
-	f := siblings[name]
-	spec, kind := f.Spec(), kindOf(f.Spec())
-	if spec.Metadata && settable(spec) && !spec.Sensitive && len(spec.Rules) == 0 {
-		more := c.modifiers(spec, nested)
-		c.line("%q: fw.Keys(%s),", name, arguments(strconv.Quote(f.FullDescription()), arguments(more...)))
-		return
+func (c *code) attribute(stem, name string, f mapping.Field) {
+	kind, custom := kindOf(f), customType(f)
+	members := calls{fmt.Sprintf("Description: %q", f.FullDescription())}
+	members.addIf(f.Deprecated != "", "DeprecationMessage: %q", f.Deprecated)
+	members.addIf(f.Kind == mapping.KindString && custom != "", "CustomType: fw.TypeOf[%s]()", custom)
+	members.addIf(f.Kind == mapping.KindBlock, "ElementType: fw.ObjectOf[%sModel]()", stem)
+	if f.Kind == mapping.KindList || f.Kind == mapping.KindMap {
+		members.addIf(custom == "", "ElementType: types.StringType")
+		members.addIf(custom != "", "ElementType: fw.TypeOf[%s]()", custom)
 	}
-	c.markIf(spec.Metadata && settable(spec), "Give %s the plan modifier of fw.Keys.", name)
-	writeOnly := spec.WriteOnlyFor != ""
-	c.line("%q: schema.%sAttribute{", name, kind)
-	c.line("Description: %q,", f.FullDescription())
-	c.lineIf(spec.Deprecated != "", "DeprecationMessage: %q,", spec.Deprecated)
-	c.lineIf(spec.Kind >= fields.KindList, "ElementType: %s,", elementType(spec))
-	for _, flag := range []struct {
-		name string
-		set  bool
-	}{
-		{"Required", spec.Required}, {"Optional", spec.Optional}, {"Computed", !spec.Required && !writeOnly},
-		{"Sensitive", spec.Sensitive}, {"WriteOnly", writeOnly},
-	} {
-		c.lineIf(flag.set, "%s: true,", flag.name)
-	}
-	c.lineIf(spec.Default != nil, "Default: %sdefault.Static%s(%s),", strings.ToLower(kind), kind, literal(spec.Default))
-	if settable(spec) {
-		c.list("Validators", "validator."+kind, c.validators(spec, siblings))
-	}
-	if !writeOnly {
-		c.list("PlanModifiers", "planmodifier."+kind, c.modifiers(spec, nested))
-	}
-	c.line("},")
+	members.addIf(f.Required, "Required: true")
+	members.addIf(f.Optional, "Optional: true")
+	members.addIf(f.Computed || f.Optional && !f.WriteOnly && (!c.isData || f.Default != nil), "Computed: true")
+	members.addIf(f.Sensitive, "Sensitive: true")
+	members.addIf(f.WriteOnly, "WriteOnly: true")
+	members.addIf(f.Default != nil && !f.Required && !c.isData, "Default: %sdefault.Static%s(%#v)", strings.ToLower(kind), kind, f.Default)
+	c.line("%q: schema.%sAttribute{%s},", name, kind, append(members, c.options(f)...).inBraces())
 }
 
-func elementType(spec fields.Spec) string {
-	if spec.Kind != fields.KindBlock {
-		return "types.StringType"
-	}
-	var members code
-	for _, name := range spec.Fields.Names() {
-		if inner := spec.Fields[name].Spec(); inner.Kind >= fields.KindList {
-			members.line("%q: types.%sType{ElemType: %s},", name, kindOf(inner), elementType(inner))
-		} else {
-			members.line("%q: types.%sType,", name, kindOf(inner))
-		}
-	}
-	return "types.ObjectType{AttrTypes: map[string]attr.Type{\n" + members.String() + "}}"
-}
-
-func (c *code) block(name string, f fields.Field) {
-	spec, description := f.Spec(), f.FullDescription()
+func (c *code) block(stem, name string, f mapping.Field) {
+	description := f.FullDescription()
 	// The framework's schema has no place for a block's bounds, so the reference would lose them.
-	if spec.Required {
+	if f.Required {
 		description += " Required."
 	}
-	if spec.MaxItems > 0 {
-		description += fmt.Sprintf(" At most %d.", spec.MaxItems)
+	if f.Single {
+		description += " At most 1."
 	}
-	c.line("%q: schema.ListNestedBlock{", name)
-	c.line("Description: %q,", description)
-	c.lineIf(spec.Deprecated != "", "DeprecationMessage: %q,", spec.Deprecated)
-	c.list("Validators", "validator.List", c.validators(spec, nil))
-	c.markIf(spec.ForceNew, "Replace the resource when the number of these blocks changes.")
+	c.line("%q: schema.ListNestedBlock{\nDescription: %q,", name, description)
+	c.lineIf(f.Deprecated != "", "DeprecationMessage: %q,", f.Deprecated)
+	for _, option := range c.options(f) {
+		c.line("%s,", option)
+	}
 	c.line("NestedObject: schema.NestedBlockObject{")
-	c.members(spec.Fields, true, "", "")
+	c.members(stem, f.Fields, "", "")
 	c.line("},\n},")
 }
 
-// validators also writes the markers for those that it cannot give.
-func (c *code) validators(spec fields.Spec, siblings fields.Object) []string {
-	var all calls
-	var rules []string
-	library := strings.ToLower(kindOf(spec)) + "validator."
-	for _, rule := range spec.Rules {
-		if name := nameOf(rule); name != "" {
-			rules = append(rules, name)
-		} else {
-			c.markIf(true, "Move the rule in %s to internal/check, and add it here with fw.Check.", whereIs(rule))
-		}
+func (c *code) options(f mapping.Field) (members calls) {
+	if all := validators(f); len(all) > 0 && f.Settable() {
+		members.addIf(true, "Validators: []validator.%s{%s}", kindOf(f), strings.Join(all, ", "))
 	}
-	if len(spec.OneOf) > 0 {
-		rules = append(rules, fmt.Sprintf("check.OneOf(%s)", literal(spec.OneOf)))
+	if all := modifiers(f); len(all) > 0 && !c.isData {
+		members.addIf(true, "PlanModifiers: []planmodifier.%s{%s}", kindOf(f), strings.Join(all, ", "))
 	}
-	all.addIf(len(rules) > 0 && spec.Kind == fields.KindString, "fw.Check(%s)", arguments(rules...))
-	all.addIf(len(rules) > 0 && spec.Kind != fields.KindString, "%sValueStringsAre(fw.Check(%s))", library, arguments(rules...))
-	if bounds := spec.Range; bounds != nil {
+	return members
+}
+
+func validators(f mapping.Field) (all calls) {
+	var rules, allowed, others []string
+	for _, rule := range f.Rules {
+		rules = append(rules, nameOf(rule))
+	}
+	for _, value := range f.OneOf {
+		allowed = append(allowed, strconv.Quote(value))
+	}
+	for _, dotted := range f.ConflictsWith {
+		others = append(others, `path.MatchRoot("`+strings.ReplaceAll(dotted, ".0.", `").AtListIndex(0).AtName("`)+`")`)
+	}
+	library := strings.ToLower(kindOf(f)) + "validator."
+	all.addIf(len(rules) > 0, "fw.Check(%s)", strings.Join(rules, ", "))
+	all.addIf(len(allowed) > 0, "fw.OneOf(%s)", strings.Join(allowed, ", "))
+	all.addIf(f.InPlaceOf != "", "fw.InPlaceOf(%q)", f.InPlaceOf)
+	if bounds := f.Range; bounds != nil {
 		all.addIf(bounds[1] < math.MaxInt32, "%sBetween(%d, %d)", library, bounds[0], bounds[1])
 		all.addIf(bounds[1] >= math.MaxInt32, "%sAtLeast(%d)", library, bounds[0])
 	}
-	all.addIf(spec.Kind == fields.KindList, "%sNoNullValues()", library)
-	all.addIf(spec.Required && spec.Kind == fields.KindBlock, "%sIsRequired()", library)
-	all.addIf(spec.MinItems > 0, "%sSizeAtLeast(%d)", library, spec.MinItems)
-	all.addIf(spec.MaxItems > 0, "%sSizeAtMost(%d)", library, spec.MaxItems)
-	all.addIf(spec.Key != "" && spec.Once, "fw.UniqueBy(%q)", spec.Key)
-	c.markIf(spec.Key != "" && !spec.Once, "Say what two blocks with one %s do.", spec.Key)
-	all.addIf(len(spec.ConflictsWith) > 0, "%sConflictsWith(%s)", library, expressions(spec.ConflictsWith))
-	all.addIf(len(spec.AtLeastOneOf) > 0, "%sAtLeastOneOf(%s)", library, expressions(spec.AtLeastOneOf))
-	if spec.VersionOf != "" {
-		spec = siblings[spec.VersionOf].Spec()
-	}
-	all.addIf(spec.WriteOnlyFor != "", "%s", options("fw.Twin", map[string]string{
-		"Of": strconv.Quote(spec.WriteOnlyFor), "Beside": literal(spec.Beside), "NeedsVersion": literal(spec.NeedsVersion),
-	}))
+	all.addIf(f.Kind == mapping.KindList, "%sNoNullValues()", library)
+	all.addIf(f.Required && f.Kind == mapping.KindBlock, "%sIsRequired()", library)
+	all.addIf(f.Single, "%sSizeAtMost(1)", library)
+	all.addIf(len(others) > 0, "%sConflictsWith(%s)", library, strings.Join(others, ", "))
 	return all
 }
 
-// expressions converts the SDK's paths, such as "a.0.b".
-func expressions(paths []string) string {
-	var all []string
-	for _, dotted := range paths {
-		all = append(all, `path.MatchRoot("`+strings.ReplaceAll(dotted, ".0.", `").AtListIndex(0).AtName("`)+`")`)
+func modifiers(f mapping.Field) (all calls) {
+	all.addIf(f.Optional && !f.Computed && f.Default == nil && !f.WriteOnly && f.Kind != mapping.KindBlock, "fw.Unset()")
+	all.addIf(f.Clearable, "fw.Clearable()")
+	all.addIf(f.Volatile, "fw.Volatile()")
+	all.addIf(f.CreateOnly, "fw.CreateOnly()")
+	all.addIf(f.NeededToCreate, "fw.NeededToCreate()")
+	if f.KeepWhen != nil {
+		all.addIf(true, "fw.KeepWhen(%s)", nameOf(f.KeepWhen))
 	}
-	return arguments(all...)
-}
-
-// modifiers keep a state that the SDK wrote quiet. It also writes the markers for those that it cannot give.
-func (c *code) modifiers(spec fields.Spec, nested bool) []string {
-	var all calls
-	kept := spec.Computed && !spec.Volatile && !spec.Metadata
-	all.addIf(kept && !nested, "%splanmodifier.UseStateForUnknown()", strings.ToLower(kindOf(spec)))
-	all.addIf(kept && nested, "%splanmodifier.UseNonNullStateForUnknown()", strings.ToLower(kindOf(spec)))
-	if !settable(spec) {
-		return all
-	}
-	all.addIf(spec.Optional && !spec.Computed && spec.Default == nil, "fw.Unset()")
-	all.addIf(spec.Computed && spec.Kind == fields.KindString, "fw.EmptyKeeps()")
-	c.markIf(spec.Clearable, `Let "" empty this when the twin would: see Clearable in internal/sdk.`)
-	c.markIf(spec.Sorted, "Sort this list as the twin does: see Sorted in internal/sdk.")
-	all.addIf(spec.NeededToCreate, "fw.NeededToCreate()")
-	all.addIf(equality(spec) != "", "fw.SameIf(%s)", equality(spec))
-	if spec.Equal != nil && nameOf(spec.Equal) == "" {
-		c.markIf(true, "Move the comparison in %s to internal/check, and give it to fw.SameIf here and to fw.Read.", whereIs(spec.Equal))
-	}
-	if spec.KeepWhen != nil {
-		name := nameOf(spec.KeepWhen)
-		all.addIf(name != "" && !nested, "fw.KeepWhen(%s)", name)
-		c.markIf(name == "" || nested, "Move the KeepWhen test in %s to shared/, and add it here with fw.KeepWhen.", whereIs(spec.KeepWhen))
-	}
-	c.markIf(spec.ServerDefault != nil, "When this is omitted, %v in the state is no change, and clearing it sends that.", spec.ServerDefault)
-	all.addIf(spec.ForceNew, "fw.Replace()")
-	all.addIf(spec.ForceNewWhile != "", "fw.ReplaceWhile(%q)", spec.ForceNewWhile)
+	all.addIf(f.ForceNew, "fw.Replace()")
 	return all
-}
-
-// equality is the field's fw.Equality, or "" when only equal values are.
-func equality(spec fields.Spec) string {
-	text := ""
-	if spec.Equal != nil {
-		text = nameOf(spec.Equal)
-	} else if len(spec.OneOf) > 0 {
-		text = "strings.EqualFold"
-	}
-	return options("fw.Equality", map[string]string{"Text": text, "AnyOrder": literal(spec.Unordered)})
 }

@@ -1,57 +1,93 @@
-// Command kit is `make migration` and, given a resource type, `make port`.
+// Command port is `make migration`, `make port` and `make retire`.
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/catalog"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/tools/kit"
 	"terraform-provider-rancher2/tools/toolbox"
 )
 
 func main() {
-	var err error
-	if len(os.Args) < 2 {
-		err = kit.Report(os.Stdout, legacy.Types())
-	} else {
-		err = port(os.Args[1])
-	}
-	if err != nil {
+	if err := run(append(os.Args[1:], "")); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func port(typed string) error {
-	name := "rancher2_" + strings.TrimPrefix(strings.ToLower(strings.TrimSpace(typed)), "rancher2_")
-	all := legacy.Types().Resources
-	i := slices.IndexFunc(all, func(def resource.Definition) bool { return def.Name == name })
-	if i < 0 {
-		return fmt.Errorf("the SDK half has no resource %q: give TYPE= one that `make migration` shows as ready", typed)
-	}
+func run(args []string) error {
 	root, err := toolbox.Root()
 	if err != nil {
 		return err
 	}
-	written, err := kit.Generate(root, all[i])
-	if err != nil {
-		return err
+	types := legacy.Types()
+	if args[0] == "" {
+		return kit.Report(os.Stdout, root, types)
 	}
-	path, err := written.Install(root)
-	if err != nil {
-		return err
-	}
-	lines := strings.Split(strings.TrimSpace(string(written.Code)), "\n")
-	fmt.Printf("Wrote %s (%d lines). The ledger now serves %s from it.\n", path, len(lines), name)
-	for n, line := range lines {
-		if _, task, marked := strings.Cut(line, kit.Marker); marked {
-			fmt.Printf("  line %d:%s\n", n+1, task)
+	var named []kit.Subject
+	for typed := range strings.FieldsSeq(strings.ReplaceAll(strings.Join(args[1:], " "), ",", " ")) {
+		name, isData := strings.CutPrefix(strings.ToLower(typed), catalog.Data)
+		found := slices.DeleteFunc(kit.Subjects(types), func(s kit.Subject) bool {
+			return s.Name != "rancher2_"+strings.TrimPrefix(name, "rancher2_") || isData && !s.IsData
+		})
+		if named = append(named, found...); len(found) == 0 {
+			return fmt.Errorf("the SDK half has no type %q: give TYPE= one that `make migration` shows", typed)
 		}
 	}
-	fmt.Printf("Finish what is marked, if anything, and then run: make twins TYPE=%s\n", name)
+	switch {
+	case len(named) == 0:
+		return errors.New("give TYPE= a type that `make migration` shows")
+	case args[0] == "retire":
+		return retire(root, types, named)
+	}
+	return port(root, named)
+}
+
+// port takes a resource's data source along, unless that is blocked.
+func port(root string, named []kit.Subject) error {
+	var ports []kit.Port
+	for i, s := range named {
+		if along := i > 0 && named[i-1].Name == s.Name; along && len(s.Blockers(root)) > 0 {
+			continue
+		}
+		written, err := s.Generate(root)
+		if err != nil {
+			return err
+		}
+		ports = append(ports, written)
+	}
+	for _, written := range ports {
+		path, err := written.Install(root)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("Wrote %s. The ledger now serves %s from it.\n", path, written.Entry())
+	}
+	fmt.Printf("Now run: make twins TYPE=%s\n", ports[0].Name)
 	return nil
+}
+
+func retire(root string, types lifecycle.Types, named []kit.Subject) error {
+	twins := slices.DeleteFunc(kit.Subjects(types), func(s kit.Subject) bool {
+		return catalog.Of(s.Entry()) != catalog.Ported || !slices.ContainsFunc(named, func(n kit.Subject) bool { return n.Entry() == s.Entry() })
+	})
+	if len(twins) == 0 {
+		return fmt.Errorf("%s has no port, so there is no twin to retire: run `make port` first", named[0].Entry())
+	}
+	changed, err := kit.Retire(root, types, twins)
+	slices.Sort(changed)
+	for _, file := range changed {
+		fmt.Println("Changed or deleted", file)
+	}
+	if err == nil {
+		fmt.Printf("%s now only warns of this name. Say so in CHANGELOG.md.\n", catalog.Switch)
+	}
+	return err
 }

@@ -2,93 +2,77 @@ package fw
 
 import (
 	"context"
-	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/mapping"
 )
 
-// Unset is for an attribute that was plain optional in the SDK, whose state may
-// hold an empty value where the configuration has none. Only a computed
-// attribute may keep that, so it is declared computed, and this plans null otherwise.
+// Modifier is a plan modifier for an attribute of any type. Whether a value changes can depend on its neighbours,
+// on the private state and on the API that holds it, so a Modifier only declares, and Stored.ModifyPlan acts on it.
+// That also keeps each computed value through an update, as UseStateForUnknown would.
+type Modifier struct {
+	description string
+	declare     func(*mapping.Field)
+}
+
+// Replace replaces the resource when the value changes. Unlike RequiresReplace, it takes null for an empty value.
+func Replace() Modifier {
+	return Modifier{"A change replaces the resource.", func(f *mapping.Field) { f.ForceNew = true }}
+}
+
+// Unset is for a port's attribute that is plain optional in the SDK, whose state may hold an empty value where
+// the configuration has none. Only a computed attribute may keep that, so the schema calls it computed, and this takes that back.
 func Unset() Modifier {
-	return Modifier{description: "An omitted value is unset.", onCreate: true, onUpdate: true, run: func(_ context.Context, c *change) {
-		if !c.config.IsNull() {
-			return
-		}
-		if c.proposed = c.config; empty(c.prior) {
-			c.keep()
-		}
-	}}
+	return Modifier{"An omitted value is unset.", func(f *mapping.Field) { f.Computed = false }}
 }
 
-// EmptyKeeps is for an optional and computed string, which the SDK left alone when it was set to "".
-func EmptyKeeps() planmodifier.String {
-	return Modifier{description: "An empty string keeps the current value.", onUpdate: true, emptyForNull: true, run: func(_ context.Context, c *change) {
-		if empty(c.config) {
-			c.keep()
-		}
-	}}
+// Clearable empties an optional and computed attribute that has left the configuration, if the last apply set it.
+func Clearable() Modifier {
+	return Modifier{"What was applied goes when it is omitted.", func(f *mapping.Field) { f.Clearable = true }}
 }
 
-// SameIf plans no change when the configuration only spells the value another way.
-func SameIf(equality Equality) Modifier {
-	return Modifier{description: "Another spelling is no change.", onUpdate: true, run: func(_ context.Context, c *change) {
-		if equality.holds(plain(c.proposed), plain(c.prior)) {
-			c.keep()
-		}
-	}}
+// Volatile plans a computed attribute as unknown in every update.
+func Volatile() Modifier {
+	return Modifier{"Every update changes it.", func(f *mapping.Field) { f.Volatile = true }}
 }
 
-// KeepWhen plans no change to a top-level attribute when the test, which sees the whole state and configuration, passes.
-func KeepWhen(satisfied func(prior, config shared.Object) bool) Modifier {
-	return Modifier{description: "The current value may already be what is asked for.", onUpdate: true, run: func(ctx context.Context, c *change) {
-		values := func(of tfsdk.State) shared.Object { return Values(take(ctx, of, c.diags).trimmed(ctx, false).object()) }
-		if !c.config.IsUnknown() && satisfied(values(c.wholeState), values(tfsdk.State(c.wholeConfig))) {
-			c.keep()
-		}
-	}}
+// CreateOnly plans no change to what Rancher ignores in an update, and warns of one.
+func CreateOnly() Modifier {
+	return Modifier{"Rancher takes it only at creation.", func(f *mapping.Field) { f.CreateOnly = true }}
 }
 
-// Replace replaces the resource when the value changes. Unlike the framework's
-// RequiresReplace it takes null for an empty value, and for the default. It goes last.
-func Replace() Modifier { return ReplaceWhile("") }
-
-// ReplaceWhile is Replace while a top-level boolean is true in the state.
-func ReplaceWhile(attribute string) Modifier {
-	return Modifier{description: "A change replaces the resource.", onUpdate: true, run: func(ctx context.Context, c *change) {
-		frozen := types.BoolValue(true)
-		if attribute != "" {
-			c.diags.Append(c.wholeState.GetAttribute(ctx, path.Root(attribute), &frozen)...)
-		}
-		prior := c.prior
-		if declared, diags := c.wholeState.Schema.AttributeAtPath(ctx, c.path); !diags.HasError() {
-			prior = orDefault(ctx, declared, prior)
-		}
-		*c.replace = frozen.ValueBool() && !same(prior, c.proposed)
-	}}
+// KeepWhen plans no change when the test, which sees the enclosing object, passes.
+func KeepWhen(satisfied func(prior, planned mapping.Values) bool) Modifier {
+	return Modifier{"The current value may already be what is asked for.", func(f *mapping.Field) { f.KeepWhen = satisfied }}
 }
 
-// mayKeep is Terraform's rule for when a plan may hold the prior value and not the configured one.
-func mayKeep(config, prior attr.Value) bool {
-	switch config := config.(type) {
-	case types.Object:
-		before, _ := prior.(types.Object)
-		for name, value := range config.Attributes() {
-			if before.IsNull() || !mayKeep(value, before.Attributes()[name]) {
-				return false
-			}
-		}
-	case types.List:
-		if _, ofBlocks := config.ElementType(context.Background()).(types.ObjectType); ofBlocks {
-			before, _ := prior.(types.List)
-			return !config.IsUnknown() && slices.EqualFunc(config.Elements(), before.Elements(), mayKeep)
-		}
-	}
-	return config.IsNull() || !config.IsUnknown() && !prior.IsNull()
+// NeededToCreate refuses to plan a create without the attribute or the write-only one in its place.
+func NeededToCreate() Modifier {
+	return Modifier{"A create needs this or its write-only form.", func(f *mapping.Field) { f.NeededToCreate = true }}
 }
+
+// Description implements planmodifier.Describer.
+func (m Modifier) Description(context.Context) string { return m.description }
+
+// MarkdownDescription implements planmodifier.Describer.
+func (m Modifier) MarkdownDescription(context.Context) string { return m.description }
+
+// PlanModifyString implements planmodifier.String.
+func (Modifier) PlanModifyString(context.Context, planmodifier.StringRequest, *planmodifier.StringResponse) {
+}
+
+// PlanModifyBool implements planmodifier.Bool.
+func (Modifier) PlanModifyBool(context.Context, planmodifier.BoolRequest, *planmodifier.BoolResponse) {
+}
+
+// PlanModifyInt64 implements planmodifier.Int64.
+func (Modifier) PlanModifyInt64(context.Context, planmodifier.Int64Request, *planmodifier.Int64Response) {
+}
+
+// PlanModifyList implements planmodifier.List.
+func (Modifier) PlanModifyList(context.Context, planmodifier.ListRequest, *planmodifier.ListResponse) {
+}
+
+// PlanModifyMap implements planmodifier.Map.
+func (Modifier) PlanModifyMap(context.Context, planmodifier.MapRequest, *planmodifier.MapResponse) {}

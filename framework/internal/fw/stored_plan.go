@@ -2,49 +2,68 @@ package fw
 
 import (
 	"context"
-	"slices"
+	"fmt"
+	"reflect"
 
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-rancher2/internal/mapping/applied"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
 )
 
-// ModifyPlan implements resource.ResourceWithModifyPlan. It decides what needs
-// the whole plan, after the attributes' own modifiers have run.
+// ModifyPlan implements resource.ResourceWithModifyPlan. It plans no change where the configuration only
+// says the same in other words, as far as Terraform lets a framework resource.
 func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
-		return
-	}
 	diags := &resp.Diagnostics
-	config, state, plan := take(ctx, tfsdk.State(req.Config), diags), take(ctx, req.State, diags), take(ctx, tfsdk.State(resp.Plan), diags)
+	d, prior, config := s.served(ctx, req.State, diags), unpack(req.State.Raw, diags), unpack(req.Config.Raw, diags)
 	if diags.HasError() {
 		return
 	}
-	changed := s.changes(ctx, state, plan)
-	// Each attribute is decided alone: Terraform plans again at apply, when others may have become known, and wants the same answer.
-	for name, prior := range state.values {
-		switch {
-		case slices.Contains(s.Volatile, name) && len(changed) > 0:
-			plan.values[name] = build(ctx, prior.Type(ctx), tftypes.UnknownValue)
-		case !slices.Contains(changed, name) && name != "timeouts" && mayKeep(config.values[name], prior):
-			plan.values[name] = prior
+	var proposed mapping.Raw
+	if !req.Plan.Raw.IsNull() {
+		proposed = d.Propose(prior, config, true)
+	}
+	var replacing []string
+	planned := d.PlanChange(ctx, s.Clients, lifecycle.Request{Prior: prior, Config: config, Plan: proposed}, func(settled mapping.Raw) (mapping.Raw, bool, error) {
+		if prior != nil {
+			replacing = d.Fields.Replacing(d.Fields.Values(prior), d.Fields.Values(settled))
+		}
+		return settled.Clone(), len(replacing) > 0, nil
+	})
+	if diags.Append(diagnostics(planned.Problems)...); planned.State == nil {
+		return
+	}
+	for name, f := range d.Fields {
+		if !d.allows(f, name, config[name], prior[name], planned.State[name]) {
+			planned.State[name] = proposed[name]
 		}
 	}
-	diags.Append(resp.Plan.Set(ctx, plan.object())...)
+	for _, name := range append(replacing, planned.Replacing...) {
+		resp.RequiresReplace.Append(path.Root(name))
+	}
+	resp.Plan = tfsdk.Plan(d.pack(planned.State, diags))
 }
 
-// changes names the attributes in which a plan means something else than a state, so that Rancher must hear of them.
-func (s *Stored[M]) changes(ctx context.Context, state, plan snapshot) []string {
-	var names []string
-	planned := plan.withDefaults(ctx).trimmed(ctx, s.isV3()).values
-	for name, prior := range state.withDefaults(ctx).trimmed(ctx, s.isV3()).values {
-		equality := Equality{AnyOrder: slices.Contains(s.AnyOrder, name)}
-		unchanged := equality.holds(plain(prior), plain(planned[name])) || isKeys(name) && keysAreKept(applied.From(ctx), name, prior, planned[name])
-		if name != "timeouts" && !slices.Contains(s.Volatile, name) && !unchanged {
-			names = append(names, name)
+// allows is Terraform's rule for a framework plan: an argument is as it is configured, or as it was.
+func (d described) allows(f mapping.Field, dotted string, config, prior, planned any) bool {
+	if f.Kind != mapping.KindBlock || !f.Settable() || config == (mapping.Unknown{}) {
+		return reflect.DeepEqual(planned, config) || config == nil && d.computed[dotted] || f.WriteOnly && planned == nil ||
+			config != nil && prior != nil && reflect.DeepEqual(planned, prior)
+	}
+	all := mapping.Raw{"config": config, "prior": prior, "planned": planned}
+	if planned == (mapping.Unknown{}) || len(shared.AsList(planned)) != len(shared.AsList(config)) {
+		return false
+	}
+	for i := range shared.AsList(config) {
+		for name, inner := range f.Fields {
+			at := fmt.Sprint(".", i, ".", name)
+			if !d.allows(inner, dotted+"."+name, all.Get("config"+at), all.Get("prior"+at), all.Get("planned"+at)) {
+				return false
+			}
 		}
 	}
-	return names
+	return true
 }

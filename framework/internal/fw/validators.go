@@ -2,38 +2,36 @@ package fw
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/mapping"
 )
 
-// Check validates a string with the rules that the SDK half uses too. It sees the string as Text gives it, so use that.
-func Check(rules ...check.Rule) validator.String { return ruleValidator(rules) }
+// Validator checks a string, or each string of a list or a map, as the SDK half does.
+type Validator struct{ declare func(*mapping.Field) }
 
-type ruleValidator []check.Rule
-
-func (ruleValidator) Description(context.Context) string {
-	return "value must have the form that Rancher accepts"
+// Check holds a value to rules. It sees a string as Text gives it, so a type that is not Stored must use that.
+func Check(rules ...check.Rule) Validator {
+	return Validator{func(f *mapping.Field) { f.Rules = append(f.Rules, rules...) }}
 }
 
-func (v ruleValidator) MarkdownDescription(ctx context.Context) string { return v.Description(ctx) }
+// OneOf allows these values in any letter case, and Stored sends them as they are spelt here.
+func OneOf(values ...string) Validator {
+	return Validator{func(f *mapping.Field) { f.OneOf, f.Form = values, mapping.CaseBlind() }}
+}
 
-func (v ruleValidator) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
-	if err := check.All(Text(req.ConfigValue), v...); err != nil {
-		var name path.PathStepAttributeName
-		for _, step := range req.Path.Steps() {
-			if attribute, ok := step.(path.PathStepAttributeName); ok {
-				name = attribute
-			}
-		}
-		resp.Diagnostics.AddAttributeError(req.Path, "Invalid "+string(name), fmt.Sprintf("%s %v.", name, err))
-	}
+// InPlaceOf has Stored refuse a write-only attribute beside the one that it stands for.
+func InPlaceOf(name string) Validator {
+	return Validator{func(f *mapping.Field) { f.InPlaceOf = name }}
 }
 
 // NotBlank refuses a string of which Text leaves nothing.
@@ -41,25 +39,53 @@ func NotBlank() validator.String {
 	return stringvalidator.RegexMatches(regexp.MustCompile(`\S`), "must have at least 1 character that is not space")
 }
 
-// UniqueBy refuses two blocks with the same value of an attribute.
-func UniqueBy(key string) validator.List { return uniqueBy(key) }
-
-type uniqueBy string
-
-func (u uniqueBy) Description(context.Context) string {
-	return "each " + string(u) + " may appear once"
+// Description implements validator.Describer.
+func (Validator) Description(context.Context) string {
+	return "value must have the form that Rancher accepts"
 }
 
-func (u uniqueBy) MarkdownDescription(ctx context.Context) string { return u.Description(ctx) }
+// MarkdownDescription implements validator.Describer.
+func (v Validator) MarkdownDescription(ctx context.Context) string { return v.Description(ctx) }
 
-func (u uniqueBy) ValidateList(_ context.Context, req validator.ListRequest, resp *validator.ListResponse) {
-	seen := map[string]bool{}
-	for i, block := range shared.AsList(plain(req.ConfigValue)) {
-		key, known := shared.AsObject(block)[string(u)].(string)
-		if key = check.TrimLine(key); known && seen[key] {
-			resp.Diagnostics.AddAttributeError(req.Path.AtListIndex(i), fmt.Sprintf("Duplicate %s block", req.Path),
-				fmt.Sprintf("Two %s blocks have the %s %q, and Rancher holds one for each: merge them.", req.Path, string(u), key))
+// ValidateString implements validator.String.
+func (v Validator) ValidateString(ctx context.Context, req validator.StringRequest, resp *validator.StringResponse) {
+	v.validate(ctx, req.Config, req.Path, req.ConfigValue, &resp.Diagnostics)
+}
+
+// ValidateList implements validator.List.
+func (v Validator) ValidateList(ctx context.Context, req validator.ListRequest, resp *validator.ListResponse) {
+	v.validate(ctx, req.Config, req.Path, req.ConfigValue, &resp.Diagnostics)
+}
+
+// ValidateMap implements validator.Map.
+func (v Validator) ValidateMap(ctx context.Context, req validator.MapRequest, resp *validator.MapResponse) {
+	v.validate(ctx, req.Config, req.Path, req.ConfigValue, &resp.Diagnostics)
+}
+
+func (v Validator) validate(ctx context.Context, config tfsdk.Config, at path.Path, value attr.Value, diags *diag.Diagnostics) {
+	if value.IsNull() || value.IsUnknown() {
+		return
+	}
+	var name string
+	for _, step := range at.Steps() {
+		if attribute, is := step.(path.PathStepAttributeName); is {
+			name = string(attribute)
 		}
-		seen[key] = seen[key] || known
+	}
+	f := mapping.Field{Kind: kindOf(ctx, value.Type(ctx)), Optional: true}
+	// The element of a list has no attribute of its own.
+	if declared, missing := config.Schema.AttributeAtPath(ctx, at); !missing.HasError() {
+		f.Form, f.Sensitive = formOf(declared.GetType()), declared.IsSensitive()
+	}
+	v.declare(&f)
+	raw, err := value.ToTerraformValue(ctx)
+	if err != nil {
+		diags.AddAttributeError(at, "Invalid "+name, err.Error())
+		return
+	}
+	whole := tftypes.NewValue(tftypes.Object{AttributeTypes: map[string]tftypes.Type{name: raw.Type()}}, map[string]tftypes.Value{name: raw})
+	alone := mapping.Object{name: f}.Trimmed(false)
+	for _, problem := range alone.CheckValues(alone.Values(unpack(whole, diags))) {
+		diags.AddAttributeError(at, problem.Summary, problem.Detail)
 	}
 }

@@ -19,6 +19,9 @@ type Record struct {
 	Keys map[string][]string `json:"keys,omitempty"`
 	// Arguments are the paths of the optional and computed arguments and blocks that were set.
 	Arguments []string `json:"arguments,omitempty"`
+	// Notes are what a type's behaviour keeps from call to call. A plan that asked Rancher
+	// instead could get another answer when it is repeated at apply. They can be lost.
+	Notes shared.Object `json:"-"`
 	// disguised are the user's keys that look like Rancher's, which is all that state format 1 recorded.
 	disguised map[string][]string
 }
@@ -30,7 +33,7 @@ func From(ctx context.Context) *Record {
 	if r, ok := ctx.Value(contextKey{}).(*Record); ok {
 		return r
 	}
-	return &Record{}
+	return &Record{Notes: shared.Object{}}
 }
 
 // Has reports whether the last apply set an argument.

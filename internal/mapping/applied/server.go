@@ -6,12 +6,15 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+
+	"terraform-provider-rancher2/shared"
 )
 
 // The private state is a JSON object in either half, and each drops or refuses the other's
 // entries. So the record is taken out before a half is called, and put back afterwards.
 const (
-	entry = "applied"
+	entry, notesEntry = "applied", "notes"
 	// formatOneEntry is where state format 1 kept its part of a record.
 	formatOneEntry = "configured_keys"
 )
@@ -35,6 +38,10 @@ func (s server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceReq
 
 func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	ctx, req.PriorPrivate = takeOut(ctx, req.PriorPrivate)
+	if req.PriorState == nil || slices.Equal(req.PriorState.MsgPack, []byte{msgpcode.Nil}) {
+		// The new object of a replacement inherits nothing.
+		ctx, _ = takeOut(ctx, nil)
+	}
 	resp, err := s.Server.PlanResourceChange(ctx, req)
 	if err == nil {
 		resp.PlannedPrivate, err = From(ctx).putBack(resp.PlannedPrivate)
@@ -51,13 +58,24 @@ func (s server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRes
 	return resp, err
 }
 
+func (s server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+	ctx, _ = takeOut(ctx, nil)
+	resp, err := s.Server.ImportResourceState(ctx, req)
+	for i := 0; err == nil && i < len(resp.ImportedResources); i++ {
+		resp.ImportedResources[i].Private, err = From(ctx).putBack(resp.ImportedResources[i].Private)
+	}
+	return resp, err
+}
+
 // takeOut moves the record from a private state to a context.
 func takeOut(ctx context.Context, private []byte) (context.Context, []byte) {
-	r, entries := &Record{}, entriesOf(private)
-	if entries[entry] != nil || entries[formatOneEntry] != nil {
+	r, entries := &Record{Notes: shared.Object{}}, entriesOf(private)
+	if entries[entry] != nil || entries[notesEntry] != nil || entries[formatOneEntry] != nil {
 		r.upgrade(entries[formatOneEntry])
 		_ = json.Unmarshal(entries[entry], r) // Without one, nothing is planned away that the incumbent would keep.
+		_ = json.Unmarshal(entries[notesEntry], &r.Notes)
 		delete(entries, entry)
+		delete(entries, notesEntry)
 		delete(entries, formatOneEntry)
 		private, _ = json.Marshal(entries) //nolint:errchkjson // It was just decoded.
 	}
@@ -81,11 +99,17 @@ func (r *Record) upgrade(stored []byte) {
 }
 
 func (r *Record) putBack(private []byte) (_ []byte, err error) {
-	if len(r.Keys)+len(r.Arguments) == 0 {
+	if len(r.Keys)+len(r.Arguments)+len(r.Notes) == 0 {
 		return private, nil
 	}
 	entries := entriesOf(private)
-	if entries[entry], err = json.Marshal(r); err != nil {
+	if len(r.Keys)+len(r.Arguments) > 0 {
+		entries[entry], err = json.Marshal(r)
+	}
+	if err == nil && len(r.Notes) > 0 {
+		entries[notesEntry], err = json.Marshal(r.Notes)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return json.Marshal(entries)

@@ -3,8 +3,9 @@ package clusterparts
 import (
 	"context"
 
-	"terraform-provider-rancher2/internal/sdk/fields"
-	"terraform-provider-rancher2/internal/sdk/resource"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -32,15 +33,15 @@ func registrationToken() fields.Object {
 
 // ReadRegistrationToken fills the registration token of a v3 cluster. It is not worth failing for:
 // an error in a create would taint the cluster, and one in a refresh would block its destruction.
-func ReadRegistrationToken(ctx context.Context, call *resource.Call, cluster shared.Object, values fields.Values) {
-	if call.Op == resource.OpUpdate {
+func ReadRegistrationToken(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) {
+	if call.Op == lifecycle.OpUpdate {
 		return
 	}
-	token, err := call.Clients.Clusters().RegistrationToken(ctx, cluster, call.Op == resource.OpCreate)
+	token, err := call.Clients.Clusters().RegistrationToken(ctx, cluster, call.Op == lifecycle.OpCreate)
 	switch {
 	case err != nil:
 		shared.Warn(ctx, "The registration token was not refreshed", "cluster_registration_token stays as it was. Cause: %v.", err)
 	case token != nil:
-		values["cluster_registration_token"] = []any{map[string]any(registrationToken().Read(token, nil))}
+		values["cluster_registration_token"] = []any{map[string]any(call.Fields["cluster_registration_token"].Fields.Read(token, nil))}
 	}
 }

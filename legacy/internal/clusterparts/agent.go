@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -24,29 +25,29 @@ func Agents() fields.Object {
 
 func customization(description string) fields.Field {
 	amount := func(description, path string) fields.Field {
-		return fields.String(description).Check(check.Quantity).Equal(check.SameQuantity).Wire(path)
+		return fields.String(description).Check(check.Quantity).As(mapping.Form{Same: check.SameQuantity}).Wire(path)
 	}
 	return fields.Blocks(description, fields.Object{
 		"append_tolerations": fields.Blocks("Toleration to add to the agent's own.", Toleration()),
 		"override_affinity": fields.String("Kubernetes affinity, as JSON or YAML, that replaces the agent's own.").
-			Check(check.YAML).Equal(sameAffinity).ClearsToNull().Convert(fields.Codec{ToWire: affinityToWire, FromWire: affinityFromWire}),
+			Check(check.YAML).ClearsToNull().As(mapping.Form{Same: sameAffinity, ToWire: affinityToWire, FromWire: affinityFromWire}),
 		"override_resource_requirements": fields.Blocks("Resources that replace the agent's own.", fields.Object{
 			"cpu_limit":      amount("Most CPU, such as `500m`.", "limits.cpu"),
 			"cpu_request":    amount("CPU to reserve.", "requests.cpu"),
 			"memory_limit":   amount("Most memory, such as `512Mi`.", "limits.memory"),
 			"memory_request": amount("Memory to reserve.", "requests.memory"),
-		}).Last(),
+		}).One().LastCounts(),
 		"scheduling_customization": fields.Blocks("Protects the agent from eviction. Needs the feature `cluster-agent-scheduling-customization`.", fields.Object{
 			"priority_class": fields.Blocks("Priority of the agent's pods.", fields.Object{
 				"value":             fields.Int("Priority, where higher is more important.").Required().Between(-1e9, 1e9),
 				"preemption_policy": fields.String("Whether the agent may displace other pods.").OneOf("PreemptLowerPriority", "Never").ClearsToNull(),
-			}).First(),
+			}).One(),
 			"pod_disruption_budget": fields.Blocks("Disruption budget of the agent's pods. Give one of its two values.", fields.Object{
 				"min_available":   fields.String("Number or percentage of pods that must stay up.").Check(check.NumberOrPercent),
 				"max_unavailable": fields.String("Number or percentage of pods that may be down.").Check(check.NumberOrPercent),
-			}).First(),
-		}).First(),
-	}).First()
+			}).One(),
+		}).One(),
+	}).One()
 }
 
 // Toleration is a Kubernetes toleration.

@@ -1,15 +1,13 @@
 package clusterparts
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -17,13 +15,13 @@ import (
 func Exclusive(blocks fields.Object) fields.Object {
 	exclusive := fields.Object{}
 	for name, f := range blocks {
-		exclusive[name] = f.ConflictsWith(slices.Concat(blocks.Without(name).Names(), f.Spec().ConflictsWith)...)
+		exclusive[name] = f.ConflictsWith(slices.Concat(blocks.Without(name).Names(), f.Spec.ConflictsWith)...)
 	}
 	return exclusive
 }
 
 // Chosen returns which of some exclusive blocks the values hold, or "".
-func Chosen(blocks fields.Object, values fields.Values) string {
+func Chosen(blocks fields.Object, values mapping.Values) string {
 	for name := range blocks {
 		if len(shared.AsList(values[name])) > 0 {
 			return name
@@ -33,38 +31,30 @@ func Chosen(blocks fields.Object, values fields.Values) string {
 }
 
 // RequireOne refuses a configuration that has none of the blocks.
-func RequireOne(blocks fields.Object) func(fields.Values) diag.Diagnostics {
-	return func(config fields.Values) diag.Diagnostics {
+func RequireOne(blocks fields.Object) func(mapping.Values) mapping.Problems {
+	return func(config mapping.Values) mapping.Problems {
 		for name := range blocks {
-			if config[name] == (fields.Unknown{}) || !shared.IsZero(config[name]) {
+			if config[name] == (mapping.Unknown{}) || !shared.IsZero(config[name]) {
 				return nil
 			}
 		}
-		return diag.Diagnostics{{
-			Severity: diag.Error, Summary: "Missing block",
-			Detail: fmt.Sprintf("Give one of these blocks: %s.", strings.Join(blocks.Names(), ", ")),
+		return mapping.Problems{{
+			Summary: "Missing block",
+			Detail:  fmt.Sprintf("Give one of these blocks: %s.", strings.Join(blocks.Names(), ", ")),
 		}}
 	}
 }
 
 // ReplaceOnSwap replaces the resource when one of the blocks takes another's place.
-func ReplaceOnSwap(blocks fields.Object) schema.CustomizeDiffFunc {
-	return func(_ context.Context, diff *schema.ResourceDiff, _ any) error {
-		was, now := Chosen(blocks, blocks.Values(diff.GetRawState())), Chosen(blocks, blocks.Values(diff.GetRawConfig()))
-		// The SDK plans a replacement a second time, with no prior state to change.
-		if was == "" || now == "" || was == now || !diff.HasChange(was) {
-			return nil
-		}
-		return diff.ForceNew(was)
+func ReplaceOnSwap(blocks fields.Object, plan *lifecycle.Plan) {
+	if was, now := Chosen(blocks, plan.Prior), Chosen(blocks, plan.Config); was != "" && now != "" && was != now {
+		plan.Replace(was)
 	}
 }
 
-// Always is the KeepWhen test of an argument that has no effect once the object exists.
-func Always(_, _ fields.Values) bool { return true }
-
 // Omitted is the KeepWhen test of an argument that is not computed, and whose omission must still change nothing.
-func Omitted(name string) func(_, planned fields.Values) bool {
-	return func(_, planned fields.Values) bool { return shared.IsZero(planned[name]) }
+func Omitted(name string) func(_, planned mapping.Values) bool {
+	return func(_, planned mapping.Values) bool { return shared.IsZero(planned[name]) }
 }
 
 // Fill gives an object the values of the keys that it lacks, in nested objects too.

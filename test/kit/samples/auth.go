@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -15,7 +14,7 @@ func authentication() []Sample {
 	}}}
 	filter := []any{"(cn=one)", "(cn=two)"}
 	filters := map[string][]any{"user_search_filter": filter, "group_search_filter": filter}
-	for _, def := range legacy.Types().Resources {
+	for _, def := range Types().Resources {
 		if !strings.HasPrefix(def.Name, "rancher2_auth_config_") {
 			continue
 		}

@@ -1,5 +1,5 @@
-// Package samples makes configurations for any resource by walking its
-// declaration with seeded values. The property tests, the twin tests and the
+// Package samples makes configurations for any resource of either half by walking its
+// fields with seeded values. The property tests, the twin tests and the
 // fault sweep use them, so a new attribute is covered with no new test.
 //
 // A type needs an entry only for what cannot be guessed: objects that it
@@ -7,11 +7,12 @@
 package samples
 
 import (
+	"context"
 	"slices"
 	"testing"
 
-	"terraform-provider-rancher2/internal/sdk/resource"
-	"terraform-provider-rancher2/legacy"
+	"terraform-provider-rancher2/internal/bridge"
+	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -40,7 +41,7 @@ type Sample struct {
 	// Never gives the reason why the type as a whole cannot be walked.
 	Never string
 
-	Definition resource.Definition
+	Definition lifecycle.Type
 }
 
 // Name is the type and the variant.
@@ -51,11 +52,29 @@ func (s Sample) Name() string {
 	return s.Type + "/" + s.Variant
 }
 
+// Types returns the types of both halves, as package mapping knows them.
+func Types() lifecycle.Types {
+	types, err := bridge.Types(context.Background())
+	if err != nil {
+		panic(err)
+	}
+	return types
+}
+
+func special() []Sample {
+	return slices.Concat(identity(), access(), authentication(), projects(), workloads(), clusters(), provisioning())
+}
+
+// CannotBeWalked reports whether a type's sample says why it has no walk.
+func CannotBeWalked(typeName string) bool {
+	return slices.ContainsFunc(special(), func(s Sample) bool { return s.Type == typeName && s.Never != "" })
+}
+
 // All returns at least one sample of each resource that can be walked.
 func All() []Sample {
-	special := slices.Concat(identity(), access(), authentication(), projects(), workloads(), clusters(), provisioning())
 	var all []Sample
-	for _, def := range legacy.Types().Resources {
+	special := special()
+	for _, def := range Types().Resources {
 		own := slices.DeleteFunc(slices.Clone(special), func(s Sample) bool { return s.Type != def.Name })
 		if len(own) == 0 {
 			own = []Sample{{Type: def.Name}}

@@ -3,7 +3,7 @@ package samples
 import (
 	"strings"
 
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -15,17 +15,16 @@ func (w Walk) Emptied() acctest.Values {
 	return config
 }
 
-func empty(object fields.Object, config, set acctest.Values) {
+func empty(object mapping.Object, config, set acctest.Values) {
 	for name, f := range object {
-		spec := f.Spec()
 		switch {
-		case spec.Kind == fields.KindBlock:
+		case f.Kind == mapping.KindBlock:
 			for _, block := range config.Objects(name) {
-				empty(spec.Fields, block, set.Object(name+".0"))
+				empty(f.Fields, block, set.Object(name+".0"))
 			}
-		case config[name] != nil || set[name] == nil || spec.Computed && !spec.Metadata || spec.Range != nil:
-		case spec.Default == nil || spec.Default == false:
-			config[name] = fields.Object{name: f}.Blank()[name]
+		case config[name] != nil || set[name] == nil || f.Computed && !f.Metadata || f.Range != nil:
+		case f.Default == nil || f.Default == false:
+			config[name] = mapping.Object{name: f}.Blank()[name]
 		}
 	}
 }
@@ -47,11 +46,10 @@ func (w Walk) ImportID(state acctest.Values) string {
 }
 
 // Unread reports whether a path of a plan leads to what Rancher never returns.
-func Unread(object fields.Object, path string) bool {
+func Unread(object mapping.Object, path string) bool {
 	for step := range strings.SplitSeq(path, ".") {
 		if f, declared := object[step]; declared {
-			spec := f.Spec()
-			if object = spec.Fields; spec.Hidden || spec.Local || spec.Volatile || !spec.Optional && !spec.Required {
+			if object = f.Fields; f.Hidden || f.Local || f.Volatile || !f.Optional && !f.Required {
 				return true
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/sdk/fields"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -51,10 +51,10 @@ func (s Sample) Walks() int { return len(s.exclusions()) }
 func (s Sample) Walk(t testing.TB, r *acctest.Rancher, p *acctest.Provider, n int) Walk {
 	t.Helper()
 	fixed := acctest.Values{}
-	if s.Definition.Fields["cluster_id"].Spec().Required {
+	if s.Definition.Fields["cluster_id"].Required {
 		fixed["cluster_id"] = "local"
 	}
-	if s.Definition.Fields["project_id"].Spec().Required {
+	if s.Definition.Fields["project_id"].Required {
 		fixed["project_id"] = DefaultProject(t, r)
 	}
 	if s.Fixed != nil {
@@ -74,19 +74,19 @@ func DefaultProject(t testing.TB, r *acctest.Rancher) string {
 // exclusions gives for each walk the paths that it leaves out, such that every path is in some walk.
 func (s Sample) exclusions() []map[string]bool {
 	conflicts := map[string][]string{}
-	var gather func(prefix string, object fields.Object)
-	gather = func(prefix string, object fields.Object) {
+	var gather func(prefix string, object mapping.Object)
+	gather = func(prefix string, object mapping.Object) {
 		for name, f := range object {
 			if _, except := lookup(s.Except, prefix+name); except {
 				continue
 			}
-			for _, other := range f.Spec().ConflictsWith {
+			for _, other := range f.ConflictsWith {
 				other = strings.ReplaceAll(other, ".0.", ".")
 				if _, except := lookup(s.Except, other); !except {
 					conflicts[prefix+name], conflicts[other] = append(conflicts[prefix+name], other), append(conflicts[other], prefix+name)
 				}
 			}
-			gather(prefix+name+".", f.Spec().Fields)
+			gather(prefix+name+".", f.Fields)
 		}
 	}
 	gather("", s.Definition.Fields)
@@ -126,7 +126,7 @@ func (w Walk) Config(stage Stage) acctest.Values {
 }
 
 // object is told its place twice: by path, and with the indexes that make each value its own.
-func (w Walk) object(object fields.Object, prefix, place string, stage Stage) acctest.Values {
+func (w Walk) object(object mapping.Object, prefix, place string, stage Stage) acctest.Values {
 	config := acctest.Values{}
 	for name, f := range object {
 		if value := w.field(f, prefix+name, place+name, stage); value != nil {
@@ -136,78 +136,77 @@ func (w Walk) object(object fields.Object, prefix, place string, stage Stage) ac
 	return config
 }
 
-func (w Walk) field(f fields.Field, path, place string, stage Stage) any {
-	spec := f.Spec()
+func (w Walk) field(f mapping.Field, path, place string, stage Stage) any {
 	_, except := lookup(w.sample.Except, path)
 	given, _ := lookup(w.sample.Values, path)
 	fixed, isFixed := lookup(w.fixed, path)
-	if (spec.ForceNew || spec.CreateOnly) && spec.Kind != fields.KindBlock {
+	if (f.ForceNew || f.CreateOnly) && f.Kind != mapping.KindBlock {
 		stage = Set
 	}
 	// Of the blocks that exclude each other, the chosen one says what kind of object this is.
-	needed := spec.Required || spec.NeededToCreate || len(spec.AtLeastOneOf) > 0 || spec.Kind == fields.KindBlock && (spec.ForceNew || len(spec.ConflictsWith) > 0)
+	needed := f.Required || f.NeededToCreate || len(f.AtLeastOneOf) > 0 || f.Kind == mapping.KindBlock && (f.ForceNew || len(f.ConflictsWith) > 0)
 	needed = needed || slices.ContainsFunc(w.sample.Needs, func(pattern string) bool {
 		_, matches := lookup(map[string]bool{pattern: true}, path)
 		return matches
 	})
 	switch {
-	case w.leftOut[path], !spec.Required && !spec.Optional, strings.HasSuffix(path, "_wo"), strings.HasSuffix(path, "_wo_version"):
+	case w.leftOut[path], !f.Required && !f.Optional, strings.HasSuffix(path, "_wo"), strings.HasSuffix(path, "_wo_version"):
 		return nil
 	case isFixed:
 		return fixed
-	case except, spec.Deprecated != "":
+	case except, f.Deprecated != "":
 		return nil
 	case stage >= Cleared && len(given) > 2:
 		return given[2]
-	case stage == Cleared && spec.Clearable && spec.Kind == fields.KindString:
+	case stage == Cleared && f.Clearable && f.Kind == mapping.KindString:
 		return ""
-	case !needed && (stage == Least || stage == Cleared && spec.Kind != fields.KindBlock):
+	case !needed && (stage == Least || stage == Cleared && f.Kind != mapping.KindBlock):
 		return nil
 	case len(given) > 0:
 		return given[min(int(stage), 1)]
-	case spec.Kind == fields.KindBlock:
-		return w.blocks(spec, path, place, stage)
+	case f.Kind == mapping.KindBlock:
+		return w.blocks(f, path, place, stage)
 	}
 	return w.value(f, path, place, min(stage, Changed))
 }
 
-func (w Walk) blocks(spec fields.Spec, path, place string, stage Stage) any {
+func (w Walk) blocks(f mapping.Field, path, place string, stage Stage) any {
 	count := 2
-	if spec.MaxItems == 1 || spec.Shape == fields.ShapeFirst || spec.Shape == fields.ShapeLast {
+	if f.Shape == mapping.ShapeOne {
 		count = 1
 	}
 	var list []acctest.Values
 	for i := range count {
 		at := fmt.Sprint(place, i, ".")
-		block := w.object(spec.Fields, path+".", at, stage)
-		if spec.Key != "" {
-			block[spec.Key] = w.field(spec.Fields[spec.Key], path+"."+spec.Key, at+spec.Key, Set)
+		block := w.object(f.Fields, path+".", at, stage)
+		if f.Key != "" {
+			block[f.Key] = w.field(f.Fields[f.Key], path+"."+f.Key, at+f.Key, Set)
 		}
 		list = append(list, block)
 	}
 	return list
 }
 
-func (w Walk) value(f fields.Field, path, place string, stage Stage) any {
+func (w Walk) value(f mapping.Field, path, place string, stage Stage) any {
 	hash := fnv.New32a()
 	hash.Write([]byte(w.sample.Type + " " + place))
-	seed, spec := int(hash.Sum32()%1_000_000)*2+int(stage), f.Spec()
-	switch spec.Kind {
-	case fields.KindBool:
+	seed := int(hash.Sum32()%1_000_000)*2 + int(stage)
+	switch f.Kind {
+	case mapping.KindBool:
 		return stage == Set
-	case fields.KindInt:
+	case mapping.KindInt:
 		least, span := 2, 50
-		if spec.Range != nil {
-			least = max(spec.Range[0], min(least, spec.Range[1]-1))
-			span = min(span, spec.Range[1]-least+1)
+		if f.Range != nil {
+			least = max(f.Range[0], min(least, f.Range[1]-1))
+			span = min(span, f.Range[1]-least+1)
 		}
 		return least + seed%span
-	case fields.KindFloat:
+	case mapping.KindFloat:
 		return float64(seed%50) + 1.5
-	case fields.KindList:
+	case mapping.KindList:
 		// Not sorted, so that sorting shows.
 		return []string{w.text(f, path, seed+5_000_001), w.text(f, path, seed)}
-	case fields.KindMap:
+	case mapping.KindMap:
 		return map[string]string{"kept": w.text(f, path, seed), "only-" + stage.String(): w.text(f, path, seed+5_000_001)}
 	default:
 		return w.text(f, path, seed)
@@ -215,7 +214,7 @@ func (w Walk) value(f fields.Field, path, place string, stage Stage) any {
 }
 
 // text returns the first form that the field's own rules accept.
-func (w Walk) text(f fields.Field, path string, seed int) string {
+func (w Walk) text(f mapping.Field, path string, seed int) string {
 	word := fmt.Sprintf("%s%07d", Marker, seed)
 	certificate, key := acctest.KeyPair()
 	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
@@ -224,7 +223,7 @@ func (w Walk) text(f fields.Field, path string, seed int) string {
 		fmt.Sprint(seed%50 + 1), fmt.Sprint(seed%50+1, "s"), fmt.Sprintf(`{"key": %q}`, word), "10.0." + fmt.Sprint(seed%250) + ".0/24",
 		certificate, key, encode(certificate), encode(key),
 	}
-	if allowed := slices.DeleteFunc(slices.Clone(f.Spec().OneOf), func(value string) bool { return value == "" }); len(allowed) > 0 {
+	if allowed := slices.DeleteFunc(slices.Clone(f.OneOf), func(value string) bool { return value == "" }); len(allowed) > 0 {
 		forms = []string{allowed[seed%len(allowed)]}
 	}
 	for _, form := range forms {

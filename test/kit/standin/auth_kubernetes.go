@@ -71,7 +71,7 @@ func secretFields() []string {
 
 func kubernetesAuthConfig(r *record) object {
 	out := clone(r.obj)
-	stored, _ := json.Marshal(out)
+	stored, _ := json.Marshal(out) //nolint:errchkjson // It came from JSON.
 	metadata := object{"name": r.id, "uid": out["uuid"], "creationTimestamp": out["created"], "resourceVersion": fmt.Sprintf("%x", sha256.Sum256(stored))}
 	for _, name := range []string{"labels", "annotations"} {
 		if out[name] != nil {

@@ -1,0 +1,125 @@
+package fw
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/mapping"
+)
+
+// The custom types of strings, for a model. Each is the form of that name in package mapping.
+// A schema gives its type as `CustomType: fw.TypeOf[fw.PEM]()`, or as the ElementType of a list or a map.
+type (
+	// Trimmed is text in which the space around it never counts.
+	Trimmed = text[trimmedForm]
+	// CaseBlind is text in which letter case does not count.
+	CaseBlind = text[caseBlindForm]
+	// PEM is a certificate or a key.
+	PEM = text[pemForm]
+	// Unindented is text that is sent with no space before its lines.
+	Unindented = text[unindentedForm]
+	// Authority is a certificate authority in any usual encoding.
+	Authority = text[authorityForm]
+	// Base64 is base64 that may be wrapped.
+	Base64 = text[base64Form]
+	// Base64PEM is the base64 of what is PEM on the wire.
+	Base64PEM = text[base64PEMForm]
+	// YAML is a YAML or JSON mapping that is text on the wire.
+	YAML = text[yamlForm]
+	// YAMLObject is a YAML or JSON mapping that is an object on the wire.
+	YAMLObject = text[yamlObjectForm]
+)
+
+type (
+	trimmedForm    struct{}
+	caseBlindForm  struct{}
+	pemForm        struct{}
+	unindentedForm struct{}
+	authorityForm  struct{}
+	base64Form     struct{}
+	base64PEMForm  struct{}
+	yamlForm       struct{}
+	yamlObjectForm struct{}
+)
+
+func (trimmedForm) form() mapping.Form    { return mapping.Trimmed() }
+func (caseBlindForm) form() mapping.Form  { return mapping.CaseBlind() }
+func (pemForm) form() mapping.Form        { return mapping.PEM() }
+func (unindentedForm) form() mapping.Form { return mapping.Unindented() }
+func (authorityForm) form() mapping.Form  { return mapping.Authority() }
+func (base64Form) form() mapping.Form     { return mapping.Base64() }
+func (base64PEMForm) form() mapping.Form  { return mapping.Base64PEM() }
+func (yamlForm) form() mapping.Form       { return mapping.YAML() }
+func (yamlObjectForm) form() mapping.Form { return mapping.YAMLObject() }
+
+type hasForm interface{ form() mapping.Form }
+
+// TypeOf is the schema's type for one of the custom types.
+func TypeOf[T interface {
+	typable() basetypes.StringTypable
+}]() basetypes.StringTypable {
+	var value T
+	return value.typable()
+}
+
+// formOf is that of a string's type, or of the elements of a list or a map.
+func formOf(of attr.Type) mapping.Form {
+	if container, has := of.(attr.TypeWithElementType); has {
+		of = container.ElementType()
+	}
+	if custom, is := of.(hasForm); is {
+		return custom.form()
+	}
+	return mapping.Form{}
+}
+
+type text[F hasForm] struct{ basetypes.StringValue }
+
+func (text[F]) typable() basetypes.StringTypable { return textType[F]{} }
+
+func (v text[F]) Type(context.Context) attr.Type { return v.typable() }
+
+func (v text[F]) Equal(other attr.Value) bool {
+	same, is := other.(text[F])
+	return is && v.StringValue.Equal(same.StringValue)
+}
+
+func (v text[F]) StringSemanticEquals(ctx context.Context, other basetypes.StringValuable) (bool, diag.Diagnostics) {
+	theirs, diags := other.ToStringValue(ctx)
+	return textType[F]{}.form().Holds(Text(v.StringValue), Text(theirs)), diags
+}
+
+type textType[F hasForm] struct{ basetypes.StringType }
+
+func (textType[F]) form() mapping.Form {
+	var f F
+	return f.form()
+}
+
+func (t textType[F]) String() string { return "fw." + t.form().Name }
+
+func (textType[F]) Equal(other attr.Type) bool {
+	_, is := other.(textType[F])
+	return is
+}
+
+func (textType[F]) ValueType(context.Context) attr.Value { return text[F]{} }
+
+func (textType[F]) ValueFromString(_ context.Context, value basetypes.StringValue) (basetypes.StringValuable, diag.Diagnostics) {
+	return text[F]{value}, nil
+}
+
+func (t textType[F]) ValueFromTerraform(ctx context.Context, raw tftypes.Value) (attr.Value, error) {
+	value, err := t.StringType.ValueFromTerraform(ctx, raw)
+	plain, _ := value.(basetypes.StringValue)
+	return text[F]{plain}, err
+}
+
+// Text is an id or a name without the space that a file or a heredoc puts around it, which Check lets pass.
+func Text(value types.String) string { return check.TrimLine(value.ValueString()) }

@@ -1,0 +1,145 @@
+package behaviour
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// authProvider is one kind of authentication provider. Its configuration always exists in Rancher, under a fixed id.
+type authProvider struct {
+	id, wireType string
+	// forms are what these strings must look like for logins to work. Rancher stores anything, so a mismatch is a warning.
+	forms map[string]check.Rule
+	// directory marks the kinds that are turned on by a test login.
+	directory bool
+}
+
+func (p authProvider) behaviour() lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Store: func(call *lifecycle.Call) shared.Store { return p.store(call) },
+		Import: &lifecycle.Import{Form: p.id, Parse: func(id string) (string, mapping.Values, bool) {
+			return p.id, nil, strings.EqualFold(id, p.id)
+		}},
+		Validate: p.validate,
+		Plan:     p.plan,
+		PlanDestroy: func(ctx context.Context, call *lifecycle.Call) error {
+			return p.planOff(ctx, call.Clients, call.Prior.Bool("enabled"), call.Prior.Bool("delete_users_on_disable"))
+		},
+		Encode: p.withoutUnchangedSecrets,
+		Create: p.create,
+	}
+}
+
+func (p authProvider) store(call *lifecycle.Call) shared.AuthConfigStore {
+	values := call.Values
+	store := call.Clients.AuthConfig(p.id, p.wireType).DeletingUsers(values.Bool("delete_users_on_disable"))
+	for name, f := range call.Fields.Without("enabled", "delete_users_on_disable", "access_mode", "allowed_principal_ids", "name", "type", "labels", "annotations") {
+		if !shared.IsZero(values[name]) {
+			store = store.Stating(f.WirePath(name))
+		}
+	}
+	if p.directory {
+		return store.TestedBy(strings.TrimSpace(values.String("test_username")), values.String("test_password"))
+	}
+	return store
+}
+
+// create takes over whatever Rancher holds, so it also clears the settings that the configuration lacks.
+func (p authProvider) create(ctx context.Context, call *lifecycle.Call) error {
+	config, err := p.store(call).TakeOver(ctx, func(current shared.Object) error {
+		found := call.Fields.Read(current, nil)
+		// Those that the configuration lacks are somebody else's.
+		delete(found, "labels")
+		delete(found, "annotations")
+		return errors.Join(call.Fields.Write(current, found, call.Planned, true), call.Write(ctx, current))
+	})
+	if err != nil {
+		return err
+	}
+	return call.SaveObject(ctx, p.id, config)
+}
+
+func (p authProvider) plan(ctx context.Context, plan *lifecycle.Plan) error {
+	plan.Keep(ownedAnnotation(plan.Prior, plan.Config)...)
+	if !plan.Prior.Bool("enabled") || plan.Config["enabled"] != false {
+		return nil
+	}
+	return p.planOff(ctx, plan.Clients, true, plan.Config.Bool("delete_users_on_disable"))
+}
+
+func (p authProvider) validate(config mapping.Values) (diags mapping.Problems) {
+	mode, principals := strings.ToLower(config.String("access_mode")), config["allowed_principal_ids"]
+	if (mode == "required" || mode == "restricted") && shared.IsZero(principals) {
+		diags = append(diags, mapping.Problem{
+			Path: "allowed_principal_ids", Summary: "Nobody would be allowed to log in",
+			Detail: fmt.Sprintf(`With access_mode = %q, allowed_principal_ids must name at least one user or group. To let anybody in, use "unrestricted".`, mode),
+		})
+	}
+	forms := map[string]check.Rule{"allowed_principal_ids": check.PrincipalID}
+	maps.Copy(forms, p.forms)
+	for _, name := range slices.Sorted(maps.Keys(forms)) {
+		for _, value := range append(config.Strings(name), config.String(name)) {
+			if err := check.All(strings.TrimSpace(value), forms[name]); err != nil {
+				diags = append(diags, mapping.Problem{
+					Warning: true, Path: name, Summary: "Rancher cannot use this " + name,
+					Detail: fmt.Sprintf("%s %v. Rancher stores it as it is, and logins may then fail.", name, err),
+				})
+				break
+			}
+		}
+	}
+	return diags
+}
+
+// planOff refuses a lock-out before anything is applied. Where that cannot be told yet, the apply asks again.
+func (p authProvider) planOff(ctx context.Context, clients *shared.Clients, isOn, deletesUsers bool) error {
+	if deletesUsers {
+		shared.Warn(ctx, "Turning the provider off deletes its users",
+			"As delete_users_on_disable asks, Rancher deletes the users that came from %q, with their tokens and role bindings.", p.id)
+	}
+	if !isOn {
+		return nil
+	}
+	if err := clients.AuthConfig(p.id, p.wireType).RefuseLockOut(ctx); errors.Is(err, shared.ErrLockOut) {
+		return err
+	}
+	return nil
+}
+
+// ownedAnnotation takes a configured clean-up annotation for no change, since delete_users_on_disable decides its value.
+func ownedAnnotation(prior, config mapping.Values) []string {
+	have, want := prior.StringMap("annotations"), config.StringMap("annotations")
+	if value, configured := want[shared.CleanupAnnotation]; !configured || value == have[shared.CleanupAnnotation] {
+		return nil
+	}
+	delete(want, shared.CleanupAnnotation)
+	maps.DeleteFunc(have, func(key, value string) bool { return want[key] == "" && shared.ServerOwnedKey(key, value) })
+	if !maps.Equal(have, want) {
+		return nil
+	}
+	return []string{"annotations"}
+}
+
+// withoutUnchangedSecrets keeps an update from undoing somebody else's new secret. One that is off may
+// have been erased, and a directory is tested whole, so those get theirs every time.
+func (p authProvider) withoutUnchangedSecrets(_ context.Context, call *lifecycle.Call, config shared.Object) error {
+	// Only a provider that is on offers to be disabled.
+	if call.Op != lifecycle.OpUpdate || p.directory || !config.Bool("enabled") || config.Get("actions.disable") == nil {
+		return nil
+	}
+	for name, f := range call.Fields {
+		if f.Hidden && !call.Changed(name) {
+			config.Delete(f.WirePath(name))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,42 @@
+// Package behaviour holds what each type that can be ported does beyond its fields: where its objects live, how
+// an import id names one, and its hooks. The SDKv2 declaration and the port both name the same function here, so a
+// port changes the schema and nothing else. A type's function has the name of its port's constructor, without "New".
+//
+// Whatever talks to Rancher is in package shared. This package only ties attributes to that.
+package behaviour
+
+import (
+	"context"
+	"fmt"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// importOf is the import of a type whose import id is its id, which must pass a rule.
+func importOf(form string, rule check.Rule) *lifecycle.Import {
+	return &lifecycle.Import{Form: form, Parse: func(id string) (string, mapping.Values, bool) { return id, nil, rule(id) == nil }}
+}
+
+// byName is the data source of a type whose id is its `name`.
+func byName() lifecycle.Step {
+	return lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+		return call.Store().Get(ctx, call.Values.String("name"))
+	})
+}
+
+// Always is the KeepWhen test of an argument that has no effect once the object exists.
+func Always(_, _ mapping.Values) bool { return true }
+
+// NeedsVersion refuses a write-only argument without its version, which is how a state then shows that it is in use.
+func NeedsVersion(config mapping.Values, name string) mapping.Problems {
+	if config[name] == nil || config[name] == (mapping.Unknown{}) || config[name+"_version"] != nil {
+		return nil
+	}
+	return mapping.Problems{{
+		Path: name, Summary: "Invalid " + name,
+		Detail: fmt.Sprintf("Terraform cannot see %s change. Set %s_version to 1, and raise it with each new value.", name, name),
+	}}
+}

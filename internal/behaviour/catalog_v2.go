@@ -1,0 +1,74 @@
+package behaviour
+
+import (
+	"context"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// CatalogV2 is that of rancher2_catalog_v2.
+func CatalogV2() lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Store: func(call *lifecycle.Call) shared.Store {
+			return call.Clients.Repositories(call.Values.String("cluster_id"))
+		},
+		Import:   clusterWideImport(),
+		Validate: warnOfLoneSecretNamespace,
+		Plan:     planBranch,
+		Encode:   encodeCatalog,
+		Decode:   decodeCatalog,
+		Lookup:   readIfPresent,
+	}
+}
+
+// planBranch lets an unset git_branch come and go with git_repo.
+func planBranch(_ context.Context, plan *lifecycle.Plan) error {
+	if plan.ID != "" && shared.IsZero(plan.Prior["git_repo"]) != shared.IsZero(plan.Config["git_repo"]) && plan.Config["git_branch"] == nil {
+		plan.Set("git_branch", mapping.Unknown{})
+	}
+	return nil
+}
+
+func warnOfLoneSecretNamespace(config mapping.Values) mapping.Problems {
+	if config.String("secret_namespace") == "" || config["secret_name"] != nil && config["secret_name"] != "" {
+		return nil
+	}
+	return mapping.Problems{{
+		Warning: true, Path: "secret_namespace",
+		Summary: "secret_namespace has no effect without secret_name",
+		Detail:  "Rancher fetches the repository without credentials. Set secret_name, or remove secret_namespace.",
+	}}
+}
+
+func encodeCatalog(_ context.Context, call *lifecycle.Call, repo shared.Object) error {
+	switch git := repo.String("spec.gitRepo") != ""; {
+	case git && repo.String("spec.gitBranch") == "" && call.Changed("git_repo"):
+		repo.Set("spec.gitBranch", "master")
+	case !git && call.Planned["git_branch"] == nil && call.Changed("git_repo"):
+		repo.Delete("spec.gitBranch")
+	}
+	if repo.String("spec.clientSecret.name") == "" {
+		repo.Delete("spec.clientSecret")
+	} else if call.Changed("secret_name") && call.Values.String("secret_namespace") != "" {
+		// Unchanged in the state, it may never have been sent.
+		repo.Set("spec.clientSecret.namespace", call.Values.String("secret_namespace"))
+	}
+	return nil
+}
+
+func decodeCatalog(ctx context.Context, call *lifecycle.Call, repo shared.Object, values mapping.Values) error {
+	if values.String("secret_name") == "" && call.Values.String("secret_name") == "" {
+		values["secret_namespace"] = call.Values.String("secret_namespace")
+	}
+	if held := repo.String("spec.caBundle"); call.Op != lifecycle.OpLookup && check.AuthorityAsDER(held) != held {
+		// Rancher cannot use PEM, which the state would take for the same authority.
+		values["ca_bundle"] = ""
+	}
+	if _, err := shared.RepositoryDownloaded(repo); err != nil && call.Op == lifecycle.OpRead {
+		shared.Warn(ctx, "Rancher cannot download a repository", "In %q, %v.", call.ID(), err)
+	}
+	return nil
+}

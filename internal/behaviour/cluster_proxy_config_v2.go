@@ -1,0 +1,42 @@
+package behaviour
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// ClusterProxyConfigV2 is that of rancher2_cluster_proxy_config_v2.
+func ClusterProxyConfigV2() lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Store: func(call *lifecycle.Call) shared.Store { return call.Clients.ProxyConfigs() },
+		Import: &lifecycle.Import{Form: "<cluster_id>/" + shared.ProxyConfigName, Parse: func(id string) (string, mapping.Values, bool) {
+			clusterID, name, _ := strings.Cut(id, "/")
+			return id, nil, check.ClusterID(clusterID) == nil && name == shared.ProxyConfigName
+		}},
+		Lookup: readProxyConfig,
+	}
+}
+
+func readProxyConfig(ctx context.Context, call *lifecycle.Call) error {
+	clusterID := call.Values.String("cluster_id")
+	if clusterID == "" {
+		shared.Warn(ctx, "No cluster_id", "Without cluster_id, the data source rancher2_cluster_proxy_config_v2 reads nothing, and all its attributes are null.")
+		return nil
+	}
+	id := clusterID + "/" + shared.ProxyConfigName
+	object, err := call.Store().Get(ctx, id)
+	switch {
+	case errors.Is(err, shared.ErrGone):
+		return fmt.Errorf("not found: cluster %q has no proxy configuration", clusterID)
+	case err != nil:
+		return err
+	}
+	return call.SaveObject(ctx, id, object)
+}

@@ -1,0 +1,94 @@
+package behaviour
+
+import (
+	"context"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// ClusterSync is that of rancher2_cluster_sync.
+func ClusterSync() lifecycle.Behaviour {
+	return Revoking(lifecycle.Behaviour{
+		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Clusters() },
+		Import: ClusterImport(),
+		Plan:   PlanKubeconfig,
+		Decode: decodeSync,
+		Create: awaitSync,
+		Update: awaitSync,
+		Delete: func(context.Context, *lifecycle.Call) error { return nil },
+	})
+}
+
+// ClusterImport is the import of a v3 cluster.
+func ClusterImport() *lifecycle.Import {
+	return importOf("the cluster's id, such as c-abcde or local (of a rancher2_cluster_v2, its cluster_v1_id)", check.ClusterID)
+}
+
+// SyncNotAskedFor plans no wait for a configuration that has `synced = false`.
+func SyncNotAskedFor(_, planned mapping.Values) bool { return planned["synced"] == false }
+
+func awaitSync(ctx context.Context, call *lifecycle.Call) error {
+	id, clusters := call.Values.String("cluster_id"), call.Clients.Clusters()
+	cluster, err := clusters.AwaitSynced(ctx, id, call.Values.Int("state_confirm"))
+	if err == nil && call.Values.Bool("wait_catalogs") {
+		err = clusters.AwaitCatalogs(ctx, id)
+	}
+	if err != nil {
+		return err
+	}
+	return call.SaveObject(ctx, id, cluster)
+}
+
+// decodeSync never waits, and keeps what it knew of a cluster that is not ready.
+func decodeSync(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
+	clusters := call.Clients.Clusters()
+	if values["synced"] = clusters.Synced(cluster); !values.Bool("synced") {
+		return nil
+	}
+	if err := ReadKubeconfig(ctx, call, cluster, values); err != nil || call.Op == lifecycle.OpUpdate {
+		// The plan promised the values in the state.
+		return err
+	}
+	ReadProjects(ctx, call, values)
+	all, err := clusters.Nodes(ctx, call.ID())
+	if err != nil {
+		return err
+	}
+	nodes := make([]any, len(all))
+	for i, wire := range all {
+		nodes[i] = map[string]any(readNode(call.Fields["nodes"].Fields, wire))
+	}
+	values["nodes"] = nodes
+	return nil
+}
+
+func readNode(node mapping.Object, wire shared.Object) mapping.Values {
+	values, roles := node.Read(wire, nil), []any{}
+	for _, role := range [][2]string{{"control_plane", "controlPlane"}, {"etcd", "etcd"}, {"worker", "worker"}} {
+		if wire.Bool(role[1]) {
+			roles = append(roles, role[0])
+		}
+	}
+	values["roles"] = roles
+	if info := wire.Object("info"); info != nil {
+		values["system_info"] = map[string]any{
+			"kube_proxy_version": info.String("kubernetes.kubeProxyVersion"), "kubelet_version": info.String("kubernetes.kubeletVersion"),
+			"container_runtime_version": info.String("os.dockerVersion"), "kernel_version": info.String("os.kernelVersion"),
+			"operating_system": info.String("os.operatingSystem"),
+		}
+	}
+	return values
+}
+
+// ReadProjects fills in the ids of a cluster's own projects. It only warns of a failure, which would taint a new cluster.
+func ReadProjects(ctx context.Context, call *lifecycle.Call, values mapping.Values) {
+	defaultID, systemID, err := call.Clients.Clusters().Projects(ctx, call.ID())
+	if err != nil {
+		shared.Warn(ctx, "The cluster's projects were not refreshed", "default_project_id and system_project_id stay as they were. Cause: %v.", err)
+		return
+	}
+	values["default_project_id"], values["system_project_id"] = defaultID, systemID
+}

@@ -1,0 +1,77 @@
+package behaviour
+
+import (
+	"context"
+	"errors"
+
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// CustomUserToken is that of rancher2_custom_user_token.
+func CustomUserToken() lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Import: &lifecycle.Import{Form: "<token id>:<secret>", Parse: func(importID string) (string, mapping.Values, bool) {
+			id, values, ok := parseTokenImport(importID)
+			return id, values, ok && values["token"] != nil
+		}},
+		View: keepConfiguredTTL,
+		Plan: planToken,
+		Create: func(ctx context.Context, call *lifecycle.Call) error {
+			body, t := shared.Object{}, userToken(call)
+			if err := call.Write(ctx, body); err != nil {
+				return err
+			}
+			token, err := t.Mint(ctx, body)
+			if err != nil {
+				return err
+			}
+			return saveUserToken(ctx, call, t, token)
+		},
+		Read: func(ctx context.Context, call *lifecycle.Call) error {
+			t := userToken(call)
+			token, err := t.Read(ctx)
+			if err != nil {
+				return err
+			}
+			return saveUserToken(ctx, call, t, token)
+		},
+		// Only what the state alone holds can change.
+		Update: func(context.Context, *lifecycle.Call) error { return nil },
+		Delete: func(ctx context.Context, call *lifecycle.Call) error {
+			t := userToken(call)
+			if err := t.Revoke(ctx); err != nil {
+				return errors.Join(err, saveUserToken(ctx, call, t, nil))
+			}
+			return nil
+		},
+	}
+}
+
+// HasNoUsername keeps an imported token, whose state has no account, from being replaced for it.
+func HasNoUsername(prior, _ mapping.Values) bool { return prior.String("username") == "" }
+
+// HasNoPassword is HasNoUsername for the password.
+func HasNoPassword(prior, _ mapping.Values) bool { return prior.String("password") == "" }
+
+func userToken(call *lifecycle.Call) *shared.UserToken {
+	v := call.Values
+	return &shared.UserToken{
+		Clients: call.Clients, Account: shared.Account{Username: v.String("username"), Password: v.String("password")},
+		Token: v.String("token"), ClusterID: v.String("cluster_id"), UserID: v.String("user_id"), ExpiresAt: v.String("expires_at"),
+		Session: v.String("temp_token"),
+	}
+}
+
+// saveUserToken stores what was learnt of the token, which may be only a part of it.
+func saveUserToken(ctx context.Context, call *lifecycle.Call, t *shared.UserToken, token shared.Object) error {
+	token = token.Clone()
+	for name, f := range call.Fields.Without("username", "password") {
+		if _, learnt := token[f.WirePath(name)]; !learnt {
+			token[f.WirePath(name)] = call.Values[name]
+		}
+	}
+	token["session"], token["sessionId"] = t.Session, shared.TokenID(t.Session)
+	return call.SaveObject(ctx, shared.TokenID(t.Token), token)
+}

@@ -1,0 +1,14 @@
+package behaviour
+
+import (
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/shared"
+)
+
+// Feature is that of rancher2_feature.
+func Feature() lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Features() },
+		Import: &lifecycle.Import{Form: "<name>"},
+	}
+}

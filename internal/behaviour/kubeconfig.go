@@ -1,0 +1,123 @@
+package behaviour
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+const (
+	kubeconfig    = "kube_config"
+	generate      = "generate_kube_config"
+	kubeconfigTTL = "kube_config_ttl"
+	// noteRenewed stands from a refresh that replaced the kubeconfig until one that finds the new one stored.
+	noteRenewed = "kubeconfig_renewed"
+)
+
+// PlanKubeconfig plans a new `kube_config` when one of its arguments changes, or may.
+func PlanKubeconfig(_ context.Context, plan *lifecycle.Plan) error {
+	if plan.Changes(generate) || plan.Changes(kubeconfigTTL) && plan.Config[generate] != false {
+		plan.Set(kubeconfig, mapping.Unknown{})
+	}
+	return nil
+}
+
+// KeepsKubeconfig reports whether the call is an update whose plan promised the stored `kube_config`.
+func KeepsKubeconfig(call *lifecycle.Call) bool {
+	return call.Op == lifecycle.OpUpdate && !call.Changed(generate) && (!call.Changed(kubeconfigTTL) || !call.Values.Bool(generate))
+}
+
+// ReadKubeconfig fills `kube_config` for a v3 cluster, which is nil if it cannot be read. Only an update fails:
+// an error in a create would taint the cluster, and one in a refresh would block its destruction.
+func ReadKubeconfig(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
+	if KeepsKubeconfig(call) {
+		return nil
+	}
+	err := settleKubeconfig(ctx, call, cluster, values)
+	switch {
+	case err == nil:
+	case call.Op == lifecycle.OpUpdate:
+		// So that the next plan has the change again.
+		values[generate], values[kubeconfigTTL] = call.Prior.Bool(generate), call.Prior.Int(kubeconfigTTL)
+		return fmt.Errorf("changing kube_config: %w", err)
+	default:
+		shared.Warn(ctx, "No new kubeconfig", "kube_config of cluster %q stays as it was, and the next refresh tries again. "+
+			"Set generate_kube_config = false if it is not needed. Cause: %v.", call.ID(), err)
+	}
+	return nil
+}
+
+func settleKubeconfig(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
+	clusters, stored := call.Clients.Clusters(), values.String(kubeconfig)
+	id, updating := clusters.ID(cluster), call.Op == lifecycle.OpUpdate
+	if updating || !values.Bool(generate) {
+		if err := revokeKubeconfig(ctx, call, stored); err != nil {
+			return err
+		}
+		stored, values[kubeconfig] = "", ""
+	}
+	if !values.Bool(generate) || cluster == nil || !clusters.GivesKubeconfig(cluster) {
+		return nil
+	}
+	if stored != "" && clusters.KubeconfigWorks(ctx, id, stored) {
+		if call.Notes.Bool(noteRenewed) && warnOfLeftover(ctx, clusters.RevokeRivals(ctx, stored)) {
+			delete(call.Notes, noteRenewed)
+		}
+		return nil
+	}
+	warnOfLeftover(ctx, clusters.TidySuccessors(ctx, stored))
+	file, err := clusters.MintKubeconfig(ctx, id, shared.KubeconfigTerms{
+		TTL: values.Int(kubeconfigTTL), Succeeds: stored,
+		// A plan may never be applied, and a token that succeeds none cannot be found again.
+		Unattended: stored == "" && (call.Op == lifecycle.OpLookup || call.Op == lifecycle.OpRead),
+	})
+	if err != nil {
+		return err
+	}
+	if values[kubeconfig] = file; stored != "" {
+		call.Notes[noteRenewed] = true
+		warnOfLeftover(ctx, clusters.RevokeKubeconfig(ctx, stored))
+	}
+	return nil
+}
+
+func revokeKubeconfig(ctx context.Context, call *lifecycle.Call, stored string) error {
+	clusters := call.Clients.Clusters()
+	if err := clusters.RevokeRivals(ctx, stored); err != nil {
+		return err
+	}
+	return clusters.RevokeKubeconfig(ctx, stored)
+}
+
+func warnOfLeftover(ctx context.Context, err error) (none bool) {
+	if err != nil {
+		shared.Warn(ctx, "A kubeconfig token may be left over", "Cause: %v.", err)
+	}
+	return err == nil
+}
+
+// Revoking makes a resource revoke the token of its `kube_config` when it leaves the state, destroyed or found gone.
+func Revoking(b lifecycle.Behaviour) lifecycle.Behaviour {
+	remove := b.Delete
+	if remove == nil {
+		remove = func(ctx context.Context, call *lifecycle.Call) error { return call.DeleteObject(ctx) }
+	}
+	b.Delete = func(ctx context.Context, call *lifecycle.Call) error {
+		if err := remove(ctx, call); err != nil && !errors.Is(err, shared.ErrGone) {
+			return err
+		}
+		return revokeKubeconfig(ctx, call, call.Prior.String(kubeconfig))
+	}
+	b.Read = func(ctx context.Context, call *lifecycle.Call) error {
+		err := call.ReadObject(ctx)
+		if errors.Is(err, shared.ErrGone) {
+			warnOfLeftover(ctx, revokeKubeconfig(ctx, call, call.Prior.String(kubeconfig)))
+		}
+		return err
+	}
+	return b
+}

@@ -1,0 +1,45 @@
+package behaviour
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/shared"
+)
+
+// ErrRKE1 is why nothing of RKE1 can be made.
+var ErrRKE1 = errors.New("RKE1, with its cluster templates and node pools, left Rancher in 2.12: " +
+	"use rancher2_cluster_v2 and its machine_pools for an RKE2 or K3s cluster")
+
+// NodePool is that of rancher2_node_pool.
+func NodePool() lifecycle.Behaviour {
+	refuse := func(context.Context, *lifecycle.Call) error { return ErrRKE1 }
+	return lifecycle.Behaviour{
+		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Management("nodePools") },
+		Import: importOf("<cluster_id>:<pool>", check.ProjectID),
+		Create: refuse,
+		Update: refuse,
+		Read:   func(ctx context.Context, call *lifecycle.Call) error { return typeGone(call.ReadObject(ctx)) },
+		Delete: func(ctx context.Context, call *lifecycle.Call) error { return typeGone(call.DeleteObject(ctx)) },
+		Lookup: lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+			filter := url.Values{"clusterId": {call.Values.String("cluster_id")}, "name": {call.Values.String("name")}}
+			if template := call.Values.String("node_template_id"); template != "" {
+				filter.Set("nodeTemplateId", template)
+			}
+			pool, err := call.Find(ctx, filter)
+			return pool, typeGone(err)
+		}),
+	}
+}
+
+// typeGone takes Rancher's word that it has no node pools at all, from 2.15, for each of them.
+func typeGone(err error) error {
+	if e := shared.AsError(err); e.UnknownType() && e.Message != "" {
+		return fmt.Errorf("%w: %w", shared.ErrGone, ErrRKE1)
+	}
+	return err
+}

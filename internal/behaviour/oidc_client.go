@@ -1,0 +1,30 @@
+package behaviour
+
+import (
+	"context"
+
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// OIDCClient is that of rancher2_oidc_client.
+func OIDCClient() lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.OIDCClients() },
+		Import: &lifecycle.Import{Form: "<id>"},
+		Validate: func(config mapping.Values) mapping.Problems {
+			if uris, known := config["redirect_uris"].([]any); known && len(uris) == 0 {
+				return mapping.Problems{{Path: "redirect_uris", Summary: "Invalid redirect_uris", Detail: "redirect_uris must have at least 1 URL."}}
+			}
+			return nil
+		},
+		Decode: func(ctx context.Context, call *lifecycle.Call, client shared.Object, values mapping.Values) error {
+			secret, err := call.Clients.OIDCClients().Secret(ctx, client)
+			if secret != "" {
+				values["client_secret"] = secret
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,72 @@
+package behaviour
+
+import (
+	"strings"
+
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// Secret is that of rancher2_secret.
+func Secret() lifecycle.Behaviour {
+	return projectSecret(func(call *lifecycle.Call) shared.Store {
+		return call.Clients.OpaqueSecrets(call.Values.String("project_id"), call.Values.String("namespace_id"))
+	})
+}
+
+// Registry is that of rancher2_registry.
+func Registry() lifecycle.Behaviour {
+	return projectSecret(func(call *lifecycle.Call) shared.Store {
+		return call.Clients.Registries(call.Values.String("project_id"), call.Values.String("namespace_id"))
+	})
+}
+
+// Certificate is that of rancher2_certificate.
+func Certificate() lifecycle.Behaviour {
+	return projectSecret(func(call *lifecycle.Call) shared.Store {
+		return call.Clients.Certificates(call.Values.String("project_id"), call.Values.String("namespace_id"))
+	})
+}
+
+func projectSecret(store func(*lifecycle.Call) shared.Store) lifecycle.Behaviour {
+	const form = "<namespace>.<project_id>.<namespace>:<name> for one in a namespace, as in shop.local:p-abcde.shop:db. " +
+		"For a project-wide one it is <project_id>.<the project's backing namespace>:<name>, as in local:p-abcde.local-p-abcde:db, " +
+		"or local:p-abcde.p-abcde:db in an older project"
+	return lifecycle.Behaviour{Store: store, Import: &lifecycle.Import{Form: form, Parse: parseProjectSecretID}, Validate: requireName}
+}
+
+func requireName(config mapping.Values) mapping.Problems {
+	if config["name"] == nil || config["name"] == "" {
+		return mapping.Problems{{Summary: "Missing name", Detail: "Rancher requires a name for this object: set name."}}
+	}
+	return nil
+}
+
+// FollowsNamespace reports whether a changed project_id leaves a secret where
+// it is: one that lives in a namespace belongs to whichever project has that.
+func FollowsNamespace(prior, planned mapping.Values) bool {
+	was, _, _ := strings.Cut(prior.String("project_id"), ":")
+	will, _, _ := strings.Cut(planned.String("project_id"), ":")
+	namespace := prior.String("namespace_id")
+	return namespace != "" && namespace == planned.String("namespace_id") && was == will
+}
+
+// longestName is Kubernetes' limit for a namespace.
+const longestName = 63
+
+// parseProjectSecretID reads "[<namespace>.]<cluster>:<project>.<id>". Only the name within the id can hold dots.
+func parseProjectSecretID(importID string) (id string, values mapping.Values, ok bool) {
+	head, tail, _ := strings.Cut(importID, ":")
+	namespace, cluster, namespaced := strings.Cut(head, ".")
+	if !namespaced {
+		namespace, cluster = "", head
+	}
+	project, id, _ := strings.Cut(tail, ".")
+	home, name, _ := strings.Cut(id, ":")
+	// With any other namespace in its id, a project-wide secret would be looked for in that of the cluster "local".
+	backing := cluster + "-" + project
+	projectWide := home == project || home == backing || len(backing) > longestName
+	ok = cluster != "" && project != "" && home != "" && name != "" && (namespaced && namespace == home || !namespaced && projectWide)
+	return id, mapping.Values{"project_id": cluster + ":" + project, "namespace_id": namespace}, ok
+}

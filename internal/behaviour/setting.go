@@ -1,0 +1,21 @@
+package behaviour
+
+import (
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// Setting is that of rancher2_setting.
+func Setting() lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Settings() },
+		Import: &lifecycle.Import{Form: "<name>"},
+		Lookup: byName(),
+	}
+}
+
+// DefaultIsInForce reports whether an empty `value` asks for the default that a setting already has.
+func DefaultIsInForce(prior, planned mapping.Values) bool {
+	return shared.IsZero(planned["value"]) && prior.String("source") == "default"
+}

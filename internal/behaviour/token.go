@@ -1,0 +1,63 @@
+package behaviour
+
+import (
+	"context"
+
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// Token is that of rancher2_token.
+func Token() lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Tokens() },
+		Import: &lifecycle.Import{Form: "<token id>, or <token id>:<secret> to keep the secret in the state", Parse: parseTokenImport},
+		View:   keepConfiguredTTL,
+		Plan:   planToken,
+	}
+}
+
+func parseTokenImport(importID string) (id string, values mapping.Values, ok bool) {
+	id, secret := shared.SplitToken(importID)
+	values = mapping.Values{"access_key": id}
+	if secret != "" {
+		values["token"], values["secret_key"] = importID, secret
+	}
+	return id, values, id != ""
+}
+
+// HasNoOwnLabels keeps a token from being updated for labels that the incumbent never stored.
+func HasNoOwnLabels(prior, _ mapping.Values) bool {
+	return shared.OnlyServerKeys(prior.StringMap("labels"))
+}
+
+// HasNoOwnAnnotations is HasNoOwnLabels for annotations.
+func HasNoOwnAnnotations(prior, _ mapping.Values) bool {
+	return shared.OnlyServerKeys(prior.StringMap("annotations"))
+}
+
+// keepConfiguredTTL leaves in the state what was asked for, when Rancher granted less.
+func keepConfiguredTTL(call *lifecycle.Call, token shared.Object) {
+	if asked := call.Values["ttl"]; asked != nil && (call.Op != lifecycle.OpRead || call.Values.String("name") != "") {
+		token["ttl"] = asked
+	}
+}
+
+func planToken(ctx context.Context, plan *lifecycle.Plan) error {
+	// A state can hold the lifetime that was granted, and not the one that was asked for.
+	if want, known := plan.Config["ttl"].(int); known && plan.Changes("ttl") {
+		stands, err := plan.Clients.TTLStands(ctx, int64(plan.Prior.Int("ttl")), int64(want), plan.Prior.String("token"))
+		if err != nil {
+			return err
+		}
+		if stands {
+			plan.Keep("ttl")
+		}
+	}
+	if plan.ID != "" && plan.Config["renew"] != false && (plan.Prior.Bool("expired") || !plan.Prior.Bool("enabled")) {
+		plan.Set("name", mapping.Unknown{})
+		plan.Replace("name")
+	}
+	return nil
+}

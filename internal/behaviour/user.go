@@ -1,0 +1,72 @@
+package behaviour
+
+import (
+	"context"
+	"errors"
+	"net/url"
+
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// User is that of rancher2_user.
+func User() lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Users() },
+		Import: &lifecycle.Import{Form: "<user id>"},
+		Encode: func(_ context.Context, call *lifecycle.Call, user shared.Object) error {
+			if user["password"] = passwordToSet(call.Prior, call.Planned); user["password"] == "" {
+				delete(user, "password")
+			} else if call.Planned.Bool("must_change_password") {
+				user["mustChangePassword"] = true
+			}
+			return nil
+		},
+		View: func(call *lifecycle.Call, user shared.Object) {
+			// Rancher clears the flag when the user has done as asked.
+			if call.Values.Bool("must_change_password") {
+				user["mustChangePassword"] = true
+			}
+		},
+		Lookup: lifecycle.Finding(findUser),
+	}
+}
+
+// A write-only password is set only when its version changes, so importing a
+// user resets nothing, and neither does moving a password to `password_wo`.
+func passwordToSet(prior, planned mapping.Values) string {
+	password, stored := planned.String("password"), prior.String("password")
+	if password == "" {
+		password = planned.String("password_wo")
+		version := planned.Int("password_wo_version")
+		if prior != nil && stored == "" && (version == 0 || version == prior.Int("password_wo_version")) {
+			return ""
+		}
+	}
+	if password == stored {
+		return ""
+	}
+	return password
+}
+
+// NamedByRancher reports whether a user with no configured `name` has the one that Rancher fills in.
+func NamedByRancher(prior, planned mapping.Values) bool {
+	return shared.IsZero(planned["name"]) && prior.String("name") == prior.String("username")
+}
+
+func findUser(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+	filter := url.Values{}
+	for _, field := range []string{"username", "name"} {
+		if value := call.Values.String(field); value != "" {
+			filter.Set(field, value)
+		}
+	}
+	if len(filter) == 0 {
+		return nil, errors.New("set username, name or both")
+	}
+	if call.Values.Bool("is_external") && filter.Has("name") {
+		filter.Set("username", "")
+	}
+	return call.Find(ctx, filter)
+}

@@ -1,0 +1,141 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// Op is what Terraform asked for.
+type Op string
+
+// The operations, as error messages name them.
+const (
+	OpCreate Op = "create"
+	OpRead   Op = "read"
+	OpUpdate Op = "update"
+	OpDelete Op = "delete"
+	OpLookup Op = "look up"
+)
+
+// Call is one operation on one resource or data source.
+type Call struct {
+	Op      Op
+	Clients *shared.Clients
+	Fields  mapping.Object
+	// Prior is the state before the call; nil in a create.
+	Prior mapping.Values
+	// Planned is what a create or an update asks for, with nil for whatever the user left to Rancher.
+	Planned mapping.Values
+	// Config is the configuration of a create or an update.
+	Config mapping.Values
+	// Values is the best that is known: Planned over Prior, or a data source's arguments.
+	Values mapping.Values
+	// Notes are kept in the private state from call to call, for the plans. They can be lost.
+	Notes mapping.Values
+
+	of *Type
+	id string
+	// saved is what the state is to get. It is nil until Save.
+	saved mapping.Values
+	// written is Values as the user spelt them, which is how the state holds them.
+	written mapping.Values
+}
+
+// ID is the state's id, which is empty before a create.
+func (c *Call) ID() string { return c.id }
+
+// Changed reports whether an update changes a top-level attribute or block.
+func (c *Call) Changed(name string) bool { return c.Fields.Changed(name, c.Prior, c.Planned) }
+
+// Store is where the object lives.
+func (c *Call) Store() shared.Store { return c.of.Store(c) }
+
+// CreateObject is the plain create. An object that was made and did not become ready is stored, tainted.
+func (c *Call) CreateObject(ctx context.Context) error {
+	store, body := c.Store(), shared.Object{}
+	if err := c.Write(ctx, body); err != nil {
+		return err
+	}
+	object, err := store.Create(ctx, body)
+	if object == nil {
+		return err
+	}
+	return errors.Join(err, c.SaveObject(ctx, store.ID(object), object))
+}
+
+// ReadObject is the plain read.
+func (c *Call) ReadObject(ctx context.Context) error {
+	object, err := c.Store().Get(ctx, c.ID())
+	if err != nil {
+		return err
+	}
+	return c.SaveObject(ctx, c.ID(), object)
+}
+
+// UpdateObject is the plain update.
+func (c *Call) UpdateObject(ctx context.Context) error {
+	object, err := c.Store().Update(ctx, c.ID(), func(current shared.Object) error { return c.Write(ctx, current) })
+	if object == nil {
+		return err
+	}
+	return errors.Join(err, c.SaveObject(ctx, c.ID(), object))
+}
+
+// DeleteObject is the plain delete.
+func (c *Call) DeleteObject(ctx context.Context) error { return c.Store().Delete(ctx, c.ID()) }
+
+// Write applies the planned changes to Rancher's object, through the mapper and Encode.
+func (c *Call) Write(ctx context.Context, object shared.Object) error {
+	merges := c.of.Store == nil || c.Store().Merges()
+	if err := c.Fields.Write(object, c.Prior, c.Planned, merges); err != nil || c.of.Encode == nil {
+		return err
+	}
+	return c.of.Encode(ctx, c, object)
+}
+
+// SaveObject stores Rancher's object in the state, through View, the mapper and Decode.
+func (c *Call) SaveObject(ctx context.Context, id string, object shared.Object) error {
+	c.id = id
+	if c.of.View != nil {
+		c.of.View(c, object)
+	}
+	values := c.Fields.Read(object, c.Values)
+	var err error
+	if c.of.Decode != nil {
+		// The object was just seen, so something else that is missing does not make it gone.
+		if err = c.of.Decode(ctx, c, object, values); errors.Is(err, shared.ErrGone) {
+			err = errors.New(err.Error())
+		}
+	}
+	dropped := c.Fields.Dropped(c.Planned, values)
+	for _, path := range slices.Sorted(maps.Keys(dropped)) {
+		shared.Warn(ctx, "This Rancher does not have "+path,
+			"Rancher dropped %s of %s %q, which needs Rancher %s or later. It stays in every plan until Rancher is upgraded or the argument is removed.",
+			path, c.of.Name, id, dropped[path])
+	}
+	c.Save(id, values)
+	return err
+}
+
+// Save stores an id and some attributes in the state.
+func (c *Call) Save(id string, values mapping.Values) {
+	if c.id = id; c.saved == nil {
+		c.saved = mapping.Values{}
+	}
+	values = values.Clone()
+	c.Fields.Respell(values, c.written)
+	for name, value := range values {
+		f, declared := c.Fields[name]
+		// Turning a null into a zero would be a change to whatever uses it, and one that no plan showed.
+		_, had := c.Values[name]
+		staysNull := had && c.Op != OpLookup && c.Values[name] == nil && shared.IsZero(value) && !f.Computed
+		if declared && !staysNull {
+			c.saved[name] = value
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package lifecycle
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/internal/mapping/applied"
+	"terraform-provider-rancher2/shared"
+)
+
+// Plan is the plan of a create or an update, as Behaviour.Plan sees it. A path names an
+// attribute, or one in a single block as "<block>.0.<name>".
+type Plan struct {
+	Clients *shared.Clients
+	Fields  mapping.Object
+	// ID is empty in the plan of a create, and so is Prior.
+	ID string
+	// A value of Config may be mapping.Unknown.
+	Prior, Config mapping.Values
+	// Notes are what earlier calls put in Call.Notes.
+	Notes mapping.Values
+
+	kept, replacing []string
+	set             mapping.Values
+}
+
+// Changes reports whether an update may change any of these.
+func (p *Plan) Changes(paths ...string) bool {
+	return p.ID != "" && slices.ContainsFunc(paths, func(path string) bool {
+		if slices.ContainsFunc(p.kept, func(kept string) bool { return strings.HasPrefix(path+".", kept+".") }) {
+			return false
+		}
+		fields, prior, config := p.Fields, p.Prior, p.Config
+		for name, rest, nested := strings.Cut(path, ".0."); nested; name, rest, nested = strings.Cut(path, ".0.") {
+			if changed := fields.Changed(name, prior, config); !changed || config[name] == (mapping.Unknown{}) {
+				return changed
+			}
+			fields, prior, config, path = fields[name].Fields, prior.Object(name+".0"), config.Object(name+".0"), rest
+		}
+		// Modules pass "" for "no opinion".
+		return fields.Changed(path, prior, config) && (!fields[path].Computed || config[path] != "")
+	})
+}
+
+// Keep plans no change to these, whatever the configuration says.
+func (p *Plan) Keep(paths ...string) { p.kept = append(p.kept, paths...) }
+
+// Set plans a value, or mapping.Unknown, for a top-level attribute that is computed.
+func (p *Plan) Set(name string, value any) { p.set[name] = value }
+
+// Replace has a change of these top-level attributes replace the resource.
+func (p *Plan) Replace(names ...string) {
+	for _, name := range names {
+		if p.Changes(name) || p.set[name] != nil {
+			p.replacing = append(p.replacing, name)
+		}
+	}
+}
+
+// Propose is mapping.Object.Propose for a whole resource, which also has an id.
+func (t Type) Propose(prior, config mapping.Raw, complete bool) mapping.Raw {
+	all := maps.Clone(t.Fields)
+	all["id"] = mapping.Field{Computed: true}
+	return all.Propose(prior, config, complete)
+}
+
+// Differ is a half's own part of a plan. It turns what is proposed into what is planned, and says whether that is a replacement.
+type Differ func(proposed mapping.Raw) (planned mapping.Raw, replaces bool, err error)
+
+// Planned is the outcome of a plan.
+type Planned struct {
+	State mapping.Raw
+	// Replacing are the attributes for which the type's behaviour replaces the resource.
+	Replacing []string
+	Problems  mapping.Problems
+}
+
+// PlanChange plans a create, an update or a destroy. The request's Plan is what Terraform proposes.
+func (t Type) PlanChange(ctx context.Context, clients *shared.Clients, req Request, differ Differ) (out Planned) {
+	id := req.Prior.String("id")
+	ctx = shared.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(req.Prior), t.Fields.Secrets(req.Config))...)
+	destroys := req.Plan == nil
+	if !destroys {
+		out.Problems = Report(ctx, "Cannot plan "+Subject(t.Name, id), func(ctx context.Context) error {
+			plan, proposed, err := t.settle(ctx, clients, req)
+			if err != nil {
+				return err
+			}
+			if out.State, destroys, err = differ(proposed); err != nil || out.State == nil {
+				return err
+			}
+			out.Replacing, destroys = plan.replacing, destroys || len(plan.replacing) > 0
+			maps.Copy(out.State, plan.set)
+			if req.Prior != nil {
+				t.finish(ctx, plan, req.Prior, proposed, out.State, destroys)
+			}
+			return nil
+		})
+	}
+	if destroys && req.Prior != nil && t.PlanDestroy != nil {
+		call := t.newCall(clients, Request{Op: OpDelete, Prior: req.Prior})
+		out.Problems = append(out.Problems, Report(ctx, "Cannot destroy "+t.Name, func(ctx context.Context) error { return t.PlanDestroy(ctx, call) })...)
+	}
+	return out
+}
+
+// settle lets the behaviour have its say, and puts the prior value back wherever there is no change.
+func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) (*Plan, mapping.Raw, error) {
+	record := applied.From(ctx)
+	once := func(ctx context.Context, config, proposed mapping.Raw) (plan *Plan, settled mapping.Raw, err error) {
+		plan = &Plan{
+			Clients: clients, Fields: t.Fields, ID: req.Prior.String("id"), Notes: record.Notes,
+			Prior: t.Fields.Values(req.Prior), Config: t.Fields.Values(config), set: mapping.Values{},
+		}
+		if req.Prior == nil {
+			err = t.Fields.CheckCreate(plan.Config)
+		}
+		if err == nil && t.Plan != nil {
+			err = t.Plan(ctx, plan)
+		}
+		settled = t.Fields.Settle(req.Prior, config, proposed, record)
+		for _, path := range plan.kept {
+			settled = withPrior(settled, req.Prior, path)
+		}
+		return plan, settled, err
+	}
+	plan, proposed, err := once(ctx, req.Config, req.Plan)
+	if err == nil && req.Prior != nil && !mapping.Known(req.Config) {
+		// Terraform plans again at apply, and holds that plan to this one. Often nothing turns out to have changed.
+		asBefore := func(raw mapping.Raw) mapping.Raw { return shared.AsObject(mapping.FillUnknown(raw, req.Prior)) }
+		unheard, _ := shared.CollectWarnings(ctx)
+		_, likely, _ := once(unheard, asBefore(req.Config), asBefore(req.Plan))
+		proposed = t.Fields.InCommon(proposed, likely)
+	}
+	return plan, proposed, err
+}
+
+// withPrior leaves alone a path into a block that either lacks.
+func withPrior(proposed, prior mapping.Raw, path string) mapping.Raw {
+	kept := maps.Clone(proposed)
+	name, inner, nested := strings.Cut(path, ".0.")
+	switch block, before := proposed.Object(name+".0"), prior.Object(name+".0"); {
+	case prior == nil:
+	case !nested:
+		kept[name] = prior[name]
+	case block != nil && before != nil:
+		kept[name] = []any{map[string]any(withPrior(block, before, inner))}
+	}
+	return kept
+}
+
+// finish adds to the plan of an update what no comparison of values shows.
+func (t Type) finish(ctx context.Context, plan *Plan, prior, proposed, planned mapping.Raw, replaces bool) {
+	t.Fields.KeepUnknown(planned, proposed)
+	if !replaces {
+		t.Fields.PlanRemovals(plan.Prior, plan.Config, planned, applied.From(ctx))
+		for _, path := range t.Fields.Ignored(plan.Prior, plan.Config) {
+			shared.Warn(ctx, "Rancher ignores a change to "+path,
+				"%s of %s can be set only at creation, so no change is planned. Put the old value back, or replace the resource.", path, Subject(t.Name, plan.ID))
+		}
+	}
+	changed := slices.ContainsFunc(t.Fields.Names(), func(name string) bool { return !reflect.DeepEqual(prior[name], planned[name]) })
+	for name, f := range t.Fields {
+		if f.Volatile && changed {
+			planned[name] = mapping.Unknown{}
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package mapping
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// Changed reports whether the field's planned value means something other than its prior one.
+func (o Object) Changed(name string, prior, planned Values) bool {
+	return !o[name].satisfied(name, prior, planned)
+}
+
+// Replacing names the fields whose change replaces the resource, or that hold such a field.
+func (o Object) Replacing(prior, planned Values) []string {
+	return slices.DeleteFunc(o.Names(), func(name string) bool {
+		f, had, has := o[name], blocks(prior[name]), blocks(planned[name])
+		if !o.Changed(name, prior, planned) || f.Kind != KindBlock {
+			return !f.ForceNew || !o.Changed(name, prior, planned)
+		}
+		replaces := f.ForceNew && len(had) != len(has)
+		for i, block := range has {
+			replaces = replaces || len(f.Fields.Replacing(f.Counterpart(had, block, i), block)) > 0
+		}
+		for _, block := range had[min(len(has), len(had)):] {
+			replaces = replaces || len(f.Fields.Replacing(block, nil)) > 0
+		}
+		return !replaces
+	})
+}
+
+func (o Object) same(prior, planned Values) bool {
+	for name := range o {
+		if o.Changed(name, prior, planned) {
+			return false
+		}
+	}
+	return true
+}
+
+// satisfied reports whether the prior value already is what the planned one asks for.
+func (f Field) satisfied(name string, prior, planned Values) bool {
+	have, want := prior[name], planned[name]
+	switch {
+	case !f.Settable(), f.WriteOnly:
+		return true
+	case want == Unknown{}, want == removed{}:
+		return false
+	case f.CreateOnly, f.KeepWhen != nil && f.KeepWhen(prior, planned):
+		return true
+	case f.Computed && (want == nil || f.Kind == KindBlock && shared.IsZero(want)):
+		return true
+	case want == nil && f.ServerDefault != nil && f.equal(have, f.ServerDefault):
+		return true
+	case want == nil:
+		want = f.Default
+	}
+	return f.equal(have, want)
+}
+
+// equal compares two values by meaning. Nil and zero are equal.
+func (f Field) equal(have, want any) bool {
+	if have == nil {
+		have = f.zero()
+	}
+	if want == nil {
+		want = f.zero()
+	}
+	switch f.Kind {
+	case KindBlock:
+		return f.equalBlocks(f.effective(have), f.effective(want))
+	case KindList:
+		a, b := shared.AsList(have), shared.AsList(want)
+		if f.Sorted {
+			a, b = sortedTexts(a), sortedTexts(b)
+		}
+		return slices.EqualFunc(a, b, f.equalScalars)
+	case KindMap:
+		return maps.EqualFunc(shared.AsObject(have), shared.AsObject(want), f.equalScalars)
+	default:
+		return f.equalScalars(have, want)
+	}
+}
+
+func (f Field) equalScalars(have, want any) bool {
+	a, isText := have.(string)
+	b, alsoText := want.(string)
+	if !isText || !alsoText {
+		return have == want && want != Unknown{}
+	}
+	return f.Form.Holds(a, b)
+}
+
+func sortedTexts(list []any) []any {
+	return slices.SortedFunc(slices.Values(list), func(a, b any) int { return strings.Compare(shared.AsString(a), shared.AsString(b)) })
+}
+
+func (f Field) equalBlocks(have, want []Values) bool {
+	if len(have) != len(want) {
+		return false
+	}
+	for i, block := range want {
+		other := have[i]
+		if f.Shape == ShapeKeyed {
+			other = f.Counterpart(have, block, i)
+		}
+		if other == nil || !f.Fields.same(other, block) {
+			return false
+		}
+	}
+	return true
+}
+
+// effective returns the blocks that count: those that Rancher has room for, less the empty ones.
+func (f Field) effective(value any) []Values {
+	all := blocks(value)
+	switch {
+	case len(all) > 1 && f.Shape == ShapeOne:
+		all = all[f.counts(len(all)):][:1]
+	case f.Shape == ShapeKeyed:
+		last := map[any]int{}
+		for i, block := range all {
+			last[block[f.Key]] = i
+		}
+		var distinct []Values
+		for i, block := range all {
+			if key := block[f.Key]; last[key] == i || key == (Unknown{}) {
+				distinct = append(distinct, block)
+			}
+		}
+		all = distinct
+	}
+	return slices.DeleteFunc(all, f.Fields.empty)
+}
+
+// counts is the position of the one among n blocks that Rancher has room for.
+func (f Field) counts(n int) int {
+	if f.LastCounts {
+		return n - 1
+	}
+	return 0
+}
+
+// empty reports whether every value of a block is zero, defaults included.
+func (o Object) empty(block Values) bool {
+	for name, f := range o {
+		value := block[name]
+		if value == nil {
+			value = f.Default
+		}
+		if f.Kind == KindBlock && value != (Unknown{}) {
+			if len(f.effective(value)) > 0 {
+				return false
+			}
+		} else if !shared.IsZero(value) {
+			return false
+		}
+	}
+	return true
+}

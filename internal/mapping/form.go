@@ -1,0 +1,88 @@
+package mapping
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/shared"
+)
+
+// Form says which spellings of a value mean the same, and how it is sent. Another spelling is no change,
+// and the state keeps the user's. For a list or a map, Tidy and Same hold for each string.
+type Form struct {
+	// Name is that of the function here that gives the form, and of its custom type in the framework half.
+	Name string
+	// Tidy gives the text that is checked, compared and sent.
+	Tidy func(string) string
+	// Same compares two tidied texts that are not equal.
+	Same func(a, b string) bool
+	// Stored gives the text for the state. It is only for what the incumbent's states hold in such a form.
+	Stored func(string) string
+	// ToWire is not called for a cleared value, nor FromWire for an absent one.
+	ToWire   func(value any) (any, error)
+	FromWire func(wire any) any
+}
+
+// Holds reports whether two texts mean the same.
+func (form Form) Holds(a, b string) bool {
+	switch a, b = form.Tidied(a), form.Tidied(b); {
+	case a == b:
+		return true
+	case form.Same != nil:
+		return form.Same(a, b)
+	}
+	return form.Stored != nil && form.Stored(a) == form.Stored(b)
+}
+
+// Tidied is the text that is checked, compared and sent.
+func (form Form) Tidied(text string) string {
+	if form.Tidy == nil {
+		return text
+	}
+	return form.Tidy(text)
+}
+
+// Trimmed is text in which the space around it never counts.
+func Trimmed() Form { return Form{Name: "Trimmed", Tidy: strings.TrimSpace} }
+
+// CaseBlind is text in which letter case does not count.
+func CaseBlind() Form { return Form{Name: "CaseBlind", Same: strings.EqualFold} }
+
+// Document is a file, such as a script. It is sent as written, and only its last newline is no change.
+func Document() Form {
+	return Form{Name: "Document", Same: func(a, b string) bool { return strings.TrimRight(a, "\r\n") == strings.TrimRight(b, "\r\n") }}
+}
+
+// PEM usually holds a certificate or a key. It is sent without a heredoc's indentation, with which nothing could parse it.
+func PEM() Form { return Form{Name: "PEM", Tidy: check.UnindentPEM, Same: check.SamePEM} }
+
+// Unindented is text that is sent with no space before any of its lines.
+func Unindented() Form { return Form{Name: "Unindented", Tidy: check.Unindent} }
+
+// Authority is a certificate authority in any usual encoding, and the base64 of its DER on the wire.
+func Authority() Form { return Form{Name: "Authority", Tidy: check.AuthorityAsDER} }
+
+// Base64 is base64 that may be wrapped.
+func Base64() Form { return Form{Name: "Base64", Tidy: check.CleanBase64} }
+
+// Base64PEM is the base64 of PEM in Terraform, and the PEM itself on the wire.
+func Base64PEM() Form {
+	return Form{
+		Name: "Base64PEM", Same: check.SameBase64PEM,
+		ToWire:   func(value any) (any, error) { return check.PEMFromBase64(shared.AsString(value)) },
+		FromWire: func(wire any) any { return base64.StdEncoding.EncodeToString([]byte(shared.AsString(wire))) },
+	}
+}
+
+// YAML is a YAML or JSON mapping, which compares by meaning and is text on the wire.
+func YAML() Form { return Form{Name: "YAML", Same: check.SameYAML} }
+
+// YAMLObject is YAML that is an object on the wire.
+func YAMLObject() Form {
+	return Form{
+		Name: "YAMLObject", Same: check.SameYAML,
+		ToWire:   func(value any) (any, error) { return check.ParseYAML(shared.AsString(value)) },
+		FromWire: func(wire any) any { return check.FormatYAML(shared.AsObject(wire)) },
+	}
+}

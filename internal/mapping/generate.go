@@ -1,0 +1,38 @@
+package mapping
+
+import (
+	"maps"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// Generated mends a configuration that is generated from a state, in which a zero
+// stands for "unset" and for a value alike, so that it is valid and plans no change.
+func (o Object) Generated(state, config Raw) Raw {
+	if state == nil || config == nil {
+		return config
+	}
+	mended := maps.Clone(config)
+	for name, f := range o {
+		switch value := f.value(state[name]); {
+		case !f.Settable():
+			// The SDK would write out a computed block.
+			mended[name] = nil
+		case value == nil:
+		case f.Kind == KindBlock && len(shared.AsList(value)) > 0:
+			if priors, all := blocks(state[name]), blocks(config[name]); !f.Set && len(all) > 0 {
+				for i := range all {
+					all[i] = f.Fields.Generated(priors[i], all[i])
+				}
+				mended[name] = asList(all)
+			}
+		case !shared.IsZero(value), f.Required:
+		case !shared.IsZero(f.Default):
+			// Left out, it would be the default.
+			mended[name] = state[name]
+		case f.Kind == KindString, f.Kind >= KindList, f.validate(value) != nil:
+			mended[name] = nil
+		}
+	}
+	return mended
+}

@@ -1,0 +1,208 @@
+package mapping
+
+import (
+	"maps"
+	"slices"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// Read maps Rancher's object to attribute values. Rancher is believed, absence
+// included; prior supplies what it never returns, and the user's own spelling
+// of a value that means the same.
+func (o Object) Read(wire shared.Object, prior Values) Values {
+	values := make(Values, len(o))
+	for name, f := range o {
+		values[name] = f.read(f.wireValue(wire, name), prior[name])
+	}
+	return values
+}
+
+func (f Field) wireValue(wire shared.Object, name string) any {
+	if f.Wire == Inline {
+		return map[string]any(wire)
+	}
+	return wire.Get(f.WirePath(name))
+}
+
+func (f Field) read(wire, prior any) any {
+	if !Known(prior) {
+		// A planned value may be stored as it is, as a block that does not count is.
+		prior = FillUnknown(prior, nil)
+	}
+	var value any
+	switch {
+	case f.Local && f.Metadata:
+		keys := shared.AsObject(prior).Clone()
+		maps.Copy(keys, shared.AsObject(wire))
+		value = f.coerce(keys, nil)
+	case f.Metadata && !f.Computed:
+		own := shared.AsObject(wire).Clone()
+		maps.DeleteFunc(own, func(key string, _ any) bool { return shared.AsObject(prior)[key] == nil })
+		value = f.coerce(own, nil)
+	case f.Local, f.Hidden && (f.Settable() || wire == nil):
+		value = prior
+	case wire == nil && f.Kind != KindBlock:
+		value = f.Absent
+	case wire != nil && f.Form.FromWire != nil:
+		value = f.coerce(f.Form.FromWire(wire), prior)
+	default:
+		value = f.coerce(wire, prior)
+	}
+	if value == nil && (f.Local || f.Hidden) {
+		value = f.Default
+	}
+	if value == nil {
+		value = f.zero()
+	}
+	if prior != nil && f.Kind != KindBlock && f.equal(value, prior) {
+		value = prior
+	}
+	if f.Form.Stored != nil {
+		return f.Form.Stored(shared.AsString(value))
+	}
+	return value
+}
+
+// coerce gives a wire value the field's type, whatever the server sent.
+func (f Field) coerce(wire, prior any) any {
+	switch f.Kind {
+	case KindInt:
+		return shared.AsInt(wire)
+	case KindFloat:
+		return asFloat(wire)
+	case KindBool:
+		return shared.AsString(wire) == "true"
+	case KindList:
+		list := []any{}
+		for _, item := range shared.AsList(wire) {
+			list = append(list, shared.AsString(item))
+		}
+		return list
+	case KindMap:
+		entries := map[string]any{}
+		for key, item := range shared.AsObject(wire) {
+			entries[key] = shared.AsString(item)
+		}
+		return entries
+	case KindBlock:
+		return f.readBlocks(wire, prior)
+	default:
+		return shared.AsString(wire)
+	}
+}
+
+func (f Field) readBlocks(wire, prior any) []any {
+	priors := blocks(prior)
+	var read []Values
+	switch f.Shape {
+	case ShapeOne:
+		read = f.readOne(shared.AsObject(wire), priors)
+	case ShapeKeyed:
+		read = f.readKeyed(shared.AsObject(wire), priors)
+	default:
+		read = f.readList(shared.AsList(wire), priors)
+	}
+	return asList(read)
+}
+
+// readOne keeps the user's blocks that do not count, and an empty one that means no block.
+func (f Field) readOne(wire shared.Object, priors []Values) []Values {
+	inner := f.Fields
+	if len(priors) == 0 {
+		if block := inner.Read(wire, nil); wire != nil && (f.Always || !inner.emptyOnWire(block)) {
+			return []Values{block}
+		}
+		return nil
+	}
+	counts := f.counts(len(priors))
+	block := inner.Read(wire, priors[counts])
+	vanished := wire == nil || !f.Always && inner.empty(block)
+	if vanished && !inner.empty(priors[counts]) {
+		return nil
+	}
+	read := make([]Values, len(priors))
+	for i, prior := range priors {
+		read[i] = prior.Clone()
+	}
+	read[counts] = block
+	return read
+}
+
+// emptyOnWire is empty, leaving aside the defaults of what Rancher does not hold.
+func (o Object) emptyOnWire(block Values) bool {
+	held := maps.Clone(o)
+	maps.DeleteFunc(held, func(_ string, f Field) bool { return f.Local || f.Hidden })
+	return held.empty(block)
+}
+
+// readKeyed keeps the known keys in the user's order, and sorts the rest.
+func (f Field) readKeyed(wire shared.Object, priors []Values) []Values {
+	var read []Values
+	rest := maps.Clone(wire)
+	add := func(key string, prior Values) {
+		if entry, present := rest[key]; present {
+			block := f.Fields.Read(shared.AsObject(entry), prior)
+			block[f.Key] = key
+			read = append(read, block)
+			delete(rest, key)
+		}
+	}
+	distinct := f.effective(asList(priors))
+	for _, prior := range distinct {
+		add(prior.String(f.Key), prior)
+	}
+	for _, key := range slices.Sorted(maps.Keys(rest)) {
+		add(key, nil)
+	}
+	return read
+}
+
+func (f Field) readList(wire []any, priors []Values) []Values {
+	priors = f.effective(asList(priors))
+	read := make([]Values, len(wire))
+	for i, item := range wire {
+		object := shared.AsObject(item)
+		read[i] = f.Fields.Read(object, f.Counterpart(priors, f.keyOf(object), i))
+	}
+	return read
+}
+
+// keyOf returns a block that holds just the key of an element on the wire.
+func (f Field) keyOf(wire shared.Object) Values {
+	key := f.Key
+	if key == "" {
+		return nil
+	}
+	return Values{key: wire.String(f.Fields[key].WirePath(key))}
+}
+
+func asList(all []Values) []any {
+	list := make([]any, len(all))
+	for i, block := range all {
+		list[i] = map[string]any(block)
+	}
+	return list
+}
+
+// Dropped returns the paths of the planned fields that Rancher's answer lacks
+// and that an older Rancher does not have, each with the version that it needs.
+func (o Object) Dropped(planned, read Values) map[string]string {
+	dropped := map[string]string{}
+	for name, f := range o {
+		absent := shared.IsZero(read[name]) || f.Absent != nil && f.equal(read[name], f.Absent) && !f.equal(read[name], planned[name])
+		if f.Since != "" && !f.Hidden && !shared.IsZero(planned[name]) && absent {
+			dropped[name] = f.Since
+			continue
+		}
+		if f.Kind != KindBlock {
+			continue
+		}
+		for i, block := range blocks(planned[name]) {
+			for path, version := range f.Fields.Dropped(block, f.Counterpart(blocks(read[name]), block, i)) {
+				dropped[name+"."+path] = version
+			}
+		}
+	}
+	return dropped
+}

@@ -1,0 +1,133 @@
+package mapping
+
+import (
+	"fmt"
+	"strings"
+
+	"terraform-provider-rancher2/internal/mapping/applied"
+	"terraform-provider-rancher2/shared"
+)
+
+// removed stands in planned values for blocks that are all to go, since no block there leaves them to Rancher.
+type removed struct{}
+
+// place names a block in a record: by its key, since its position may change.
+func (f Field) place(path string, block Values, position int) string {
+	if f.Key != "" {
+		return fmt.Sprintf("%s[%q].", path, block.String(f.Key))
+	}
+	return fmt.Sprintf("%s[%d].", path, position)
+}
+
+// Configured returns what a record of applying this configuration holds.
+func (o Object) Configured(config Values) applied.Config {
+	c := applied.Config{Keys: map[string]map[string]string{}, Arguments: o.clearables("", config)}
+	for name, f := range o {
+		if f.Metadata && f.Computed {
+			c.Keys[name] = config.StringMap(name)
+		}
+	}
+	return c
+}
+
+func (o Object) clearables(prefix string, config Values) []string {
+	var paths []string
+	for name, f := range o {
+		if f.Clearable && !shared.IsZero(config[name]) {
+			paths = append(paths, prefix+name)
+		}
+		if f.Kind == KindBlock {
+			for i, block := range blocks(config[name]) {
+				paths = append(paths, f.Fields.clearables(f.place(prefix+name, block, i), block)...)
+			}
+		}
+	}
+	return paths
+}
+
+// Inherit gives the record the keys of a state that was written without one.
+func (o Object) Inherit(state Values, record *applied.Record) {
+	for name, f := range o {
+		if f.Metadata && f.Computed {
+			record.Inherit(name, state.StringMap(name))
+		}
+	}
+}
+
+// removal is an argument or a block that the last apply set, and that is now left out or empty.
+type removal struct {
+	// holder is the dotted path of the block that it is in, with a last dot.
+	holder, name string
+	kind         Kind
+	// mark is its value in planned values.
+	mark any
+}
+
+func (o Object) removals(holder, prefix string, prior, now Values, record *applied.Record) []removal {
+	var found []removal
+	for name, f := range o {
+		// Modules pass "" for "no opinion", which the incumbent ignores wherever it has the argument.
+		ours := record.Has(prefix+name) || f.Since != "" && now[name] == ""
+		if f.Clearable && ours && (shared.IsZero(now[name]) || now[name] == f.ServerDefault) && !f.equal(prior[name], f.ServerDefault) {
+			found = append(found, removal{holder, name, f.Kind, f.mark(prefix+name, prior[name], record)})
+		}
+		if f.Kind != KindBlock {
+			continue
+		}
+		for i, block := range blocks(now[name]) {
+			inner := fmt.Sprint(holder, name, ".", i, ".")
+			before := f.Counterpart(blocks(prior[name]), block, i)
+			found = append(found, f.Fields.removals(inner, f.place(prefix+name, block, i), before, block, record)...)
+		}
+	}
+	return found
+}
+
+func (f Field) mark(path string, prior any, record *applied.Record) any {
+	switch {
+	case f.ServerDefault != nil:
+		return f.ServerDefault
+	case f.Kind != KindBlock:
+		return f.zero()
+	case !f.Shared:
+		return removed{}
+	}
+	// Its object stays, and loses what was applied in it.
+	emptied := map[string]any{}
+	for name, inner := range f.Fields {
+		if inner.Default == true {
+			emptied[name] = false
+		}
+	}
+	for _, inner := range f.Fields.removals("", f.place(path, nil, 0), blocks(prior)[0], nil, record) {
+		emptied[inner.name] = inner.mark
+	}
+	return []any{emptied}
+}
+
+// set puts a value in the removal's place, if its block is there.
+func (r removal) set(values Values, value any) {
+	if r.holder != "" {
+		values = values.Object(strings.TrimSuffix(r.holder, "."))
+	}
+	if values != nil {
+		values[r.name] = value
+	}
+}
+
+// PlanRemovals empties in a plan what has left the configuration, and would be kept because it is computed.
+func (o Object) PlanRemovals(prior, config Values, planned Raw, record *applied.Record) {
+	for _, r := range o.removals("", "", prior, config, record) {
+		if r.kind == KindBlock {
+			r.mark = []any{}
+		}
+		r.set(planned, r.mark)
+	}
+}
+
+// MarkRemovals puts the plan's removals into the values to apply. It goes by the plan, in which ignore_changes has had its say.
+func (o Object) MarkRemovals(prior, plan, toApply Values, record *applied.Record) {
+	for _, r := range o.removals("", "", prior, plan, record) {
+		r.set(toApply, r.mark)
+	}
+}

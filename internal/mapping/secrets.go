@@ -1,0 +1,62 @@
+package mapping
+
+import (
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/shared"
+)
+
+// Secrets returns every string that a sensitive field holds.
+func (o Object) Secrets(values Values) []string {
+	var secrets []string
+	for name, f := range o {
+		switch {
+		case f.Kind == KindBlock:
+			for _, block := range blocks(values[name]) {
+				secrets = append(secrets, f.Fields.Secrets(block)...)
+			}
+		case f.WriteOnly:
+			secrets = append(append(secrets, texts(values[name])...), innerSecrets(values[name])...)
+		case f.Sensitive:
+			secrets = append(secrets, texts(values[name])...)
+		}
+	}
+	return secrets
+}
+
+// texts returns a string, or the strings of a list or a map.
+func texts(value any) []string {
+	var out []string
+	add := func(v any) {
+		if s, ok := v.(string); ok {
+			out = append(out, s)
+		}
+	}
+	add(value)
+	for _, item := range shared.AsList(value) {
+		add(item)
+	}
+	for _, item := range shared.AsObject(value) {
+		add(item)
+	}
+	return out
+}
+
+// innerSecrets returns the strings in a write-only document, any of which a server might echo alone.
+func innerSecrets(value any) []string {
+	var found []string
+	var walk func(any)
+	walk = func(value any) {
+		if text, isText := value.(string); isText {
+			found = append(found, text)
+		}
+		for _, item := range shared.AsList(value) {
+			walk(item)
+		}
+		for _, item := range shared.AsObject(value) {
+			walk(item)
+		}
+	}
+	document, _ := check.ParseYAML(shared.AsString(value)) // A password is no document.
+	walk(document)
+	return found
+}

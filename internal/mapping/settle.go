@@ -1,0 +1,120 @@
+package mapping
+
+import (
+	"maps"
+	"slices"
+
+	"terraform-provider-rancher2/internal/mapping/applied"
+	"terraform-provider-rancher2/shared"
+)
+
+// Settle returns Terraform's proposed state with the prior value put back wherever the
+// configuration only spells it another way. Unknown values are never touched.
+func (o Object) Settle(prior, config, proposed Raw, record *applied.Record) Raw {
+	if prior == nil || proposed == nil {
+		return proposed
+	}
+	have, want := o.Values(prior), o.Values(config)
+	settled := maps.Clone(proposed)
+	for name, f := range o {
+		everybodys := f.Metadata && f.Computed
+		switch {
+		case f.satisfied(name, have, want) && (!everybodys || want[name] != nil || !record.Has(name)):
+			settled[name] = prior[name]
+		case everybodys && Known(config[name]):
+			settled[name] = f.settleKeys(name, prior, config, record)
+		case f.Kind == KindBlock && !f.Set:
+			settled[name] = f.settleBlocks(prior[name], config[name], settled[name])
+		}
+	}
+	return settled
+}
+
+// Propose is what Terraform would propose for a schema that has these very flags: the configuration, with the prior value
+// of each computed field that it omits. To be complete it also has the defaults, and is unknown where there is no prior.
+func (o Object) Propose(prior, config Raw, complete bool) Raw {
+	proposed := maps.Clone(config)
+	for name, f := range o {
+		switch said := config[name]; {
+		case f.WriteOnly:
+			proposed[name] = nil
+		case said == nil && f.Computed && prior == nil && complete:
+			proposed[name] = Unknown{}
+		case said == nil && f.Computed:
+			proposed[name] = prior[name]
+		case said == nil && complete:
+			proposed[name] = f.Default
+		case f.Kind == KindBlock && !f.Set && len(shared.AsList(said)) > 0:
+			items, priors := slices.Clone(shared.AsList(said)), blocks(prior[name])
+			for i, item := range items {
+				if block := shared.AsObject(item); block != nil {
+					items[i] = map[string]any(f.Fields.Propose(f.Counterpart(priors, block, i), block, complete))
+				}
+			}
+			proposed[name] = items
+		}
+	}
+	return proposed
+}
+
+// settleKeys plans labels or annotations, of which those that stay keep their spelling.
+func (f Field) settleKeys(name string, prior, config Raw, record *applied.Record) map[string]any {
+	have, want := Object{name: f}.AsWritten(prior).StringMap(name), Object{name: f}.AsWritten(config).StringMap(name)
+	for key, value := range want {
+		if stored, has := have[key]; has && f.equalScalars(stored, value) {
+			want[key] = stored
+		}
+	}
+	return Values{name: record.PlanKeys(name, have, want)}.Clone().Object(name)
+}
+
+func (f Field) settleBlocks(prior, config, proposed any) any {
+	have, want := blocks(f.value(prior)), blocks(f.value(config))
+	if len(have) == 0 || len(want) == 0 || len(shared.AsList(proposed)) != len(want) {
+		return proposed
+	}
+	if !f.Computed && len(want) == 1 && f.Fields.emptiesComputed(want[0]) {
+		// The SDK plans no change for a computed string set to "", so plan the block's removal.
+		return []any{}
+	}
+	if f.Shape == ShapeKeyed && len(have) == len(want) && !Known(config) && !slices.EqualFunc(have, want, f.sameKey) {
+		// Their order will be the state's if nothing turns out to change, and Terraform holds the plan at apply to this one.
+		return Unknown{}
+	}
+	priors, configs, settled := blocks(prior), blocks(config), blocks(proposed)
+	for i, block := range want {
+		if j := f.counterpartIndex(have, block, i); j >= 0 {
+			settled[i] = f.Fields.Settle(priors[j], configs[i], settled[i], &applied.Record{})
+		}
+	}
+	return asList(settled)
+}
+
+// emptiesComputed reports whether a block holds nothing but computed strings that are set to "".
+func (o Object) emptiesComputed(block Values) bool {
+	for name, f := range o {
+		if !f.Computed || block[name] != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// FillNulls completes a stored state, in which an imported or a newly added
+// attribute is null: the SDK would plan its default, or "known after apply",
+// as a change. It reports whether it changed anything.
+func (o Object) FillNulls(state Values) (changed bool) {
+	for name, f := range o {
+		switch {
+		case state[name] == nil && f.Default != nil:
+			state[name], changed = f.Default, true
+		case state[name] == nil && f.Computed && f.Kind >= KindList:
+			state[name], changed = f.zero(), true
+		case f.Kind == KindBlock:
+			for _, block := range state.Objects(name) {
+				changed = f.Fields.FillNulls(block) || changed
+			}
+		}
+	}
+	return changed
+}

@@ -1,0 +1,86 @@
+package mapping
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// Terraform plans again at apply, when more is known, and holds that plan to the first.
+
+// FillUnknown returns a value in which each unknown part is what another has in its place, or else null.
+func FillUnknown(value, from any) any {
+	switch v := value.(type) {
+	case Unknown:
+		return from
+	case []any:
+		list, others := slices.Clone(v), shared.AsList(from)
+		for i, item := range list {
+			var other any
+			if i < len(others) {
+				other = others[i]
+			}
+			list[i] = FillUnknown(item, other)
+		}
+		return list
+	case Raw, map[string]any:
+		object := maps.Clone(shared.AsObject(v))
+		for key, item := range object {
+			object[key] = FillUnknown(item, shared.AsObject(from)[key])
+		}
+		return map[string]any(object)
+	}
+	return value
+}
+
+// InCommon returns a plan that is unknown wherever another, which may follow it, says something else.
+func (o Object) InCommon(plan, other Raw) Raw {
+	common := maps.Clone(plan)
+	for name, f := range o {
+		common[name] = f.inCommon(plan[name], other[name])
+	}
+	return common
+}
+
+func (f Field) inCommon(plan, other any) any {
+	items, others := slices.Clone(shared.AsList(plan)), shared.AsList(other)
+	switch {
+	case reflect.DeepEqual(plan, other):
+		return plan
+	case items == nil || others == nil || len(items) != len(others) || f.Set:
+		return Unknown{}
+	}
+	for i, item := range items {
+		if block, twin := shared.AsObject(item), shared.AsObject(others[i]); block != nil && twin != nil {
+			items[i] = map[string]any(f.Fields.InCommon(block, twin))
+		} else if !reflect.DeepEqual(item, others[i]) {
+			items[i] = Unknown{}
+		}
+	}
+	return items
+}
+
+// KeepUnknown puts back in a plan the unknown values of what was proposed. In a block the SDK reads an unknown
+// boolean or number as zero, and plans no change if the state has that. An unknown set it takes for an omitted one.
+func (o Object) KeepUnknown(planned, proposed Raw) {
+	for name, f := range o {
+		items, asked := shared.AsList(planned[name]), shared.AsList(proposed[name])
+		if proposed[name] == (Unknown{}) && !f.WriteOnly {
+			planned[name] = Unknown{}
+		}
+		for key := range shared.AsObject(planned[name]) {
+			if shared.AsObject(proposed[name])[key] == (Unknown{}) {
+				shared.AsObject(planned[name])[key] = Unknown{}
+			}
+		}
+		for i := 0; i < min(len(items), len(asked)) && !f.Set; i++ {
+			if asked[i] == (Unknown{}) {
+				items[i] = Unknown{}
+			} else if block := shared.AsObject(items[i]); block != nil {
+				f.Fields.KeepUnknown(block, shared.AsObject(asked[i]))
+			}
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package mapping
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/shared"
+)
+
+// Problem is a diagnostic of either half: an error, unless it is a warning.
+type Problem struct {
+	Warning bool
+	// Path is that of the attribute, if there is one, such as "a.0.b".
+	Path            string
+	Summary, Detail string
+}
+
+// Problems are several.
+type Problems []Problem
+
+// Errorf is one error that has no more to it than its summary.
+func Errorf(format string, args ...any) Problems {
+	return Problems{{Summary: fmt.Sprintf(format, args...)}}
+}
+
+// Failed reports whether there is an error among the problems.
+func (all Problems) Failed() bool {
+	return slices.ContainsFunc(all, func(p Problem) bool { return !p.Warning })
+}
+
+// CheckValues holds each value of a configuration to its field's rules. An unknown one passes: Terraform validates again once it knows it.
+func (o Object) CheckValues(config Values) Problems {
+	return o.check(config, "", func(o Object, name string, config Values) Problems {
+		err := o[name].validate(config[name])
+		if err == nil {
+			return nil
+		}
+		// A rule may quote the value.
+		hiding := shared.WithSecrets(context.Background(), Object{name: o[name]}.Secrets(config)...)
+		return Problems{{Path: name, Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %s.", name, shared.Redact(hiding, err.Error()))}}
+	})
+}
+
+// CheckShape finds the blocks of a configuration that Rancher has no room for, and the write-only arguments that do not fit their neighbours.
+func (o Object) CheckShape(config Values) Problems {
+	return o.check(config, "", func(o Object, name string, config Values) Problems {
+		if o[name].Kind == KindBlock {
+			return o[name].checkRoom(name, blocks(config[name]))
+		}
+		twin, isVersion := strings.CutSuffix(name, versionSuffix)
+		var detail string
+		switch original := o[name].InPlaceOf; {
+		case isVersion && o[twin].WriteOnly && config[twin] == nil:
+			detail = fmt.Sprintf("%s has no effect without %s: set both, or neither.", name, twin)
+		case original != "" && config.Get(original) != nil && config.Get(original) != Unknown{}:
+			detail = fmt.Sprintf("Set %s or %s, and not both.", original, name)
+		default:
+			return nil
+		}
+		return Problems{{Path: name, Summary: "Invalid " + name, Detail: detail}}
+	})
+}
+
+// check runs a test on each known value, those in blocks too.
+func (o Object) check(config Values, prefix string, test func(o Object, name string, config Values) Problems) (all Problems) {
+	for _, name := range o.Names() {
+		if config[name] == nil || config[name] == (Unknown{}) {
+			continue
+		}
+		found := test(o, name, config)
+		for i := 0; o[name].Kind == KindBlock && i < len(shared.AsList(config[name])); i++ {
+			found = append(found, o[name].Fields.check(shared.AsObject(shared.AsList(config[name])[i]), fmt.Sprint(name, ".", i, "."), test)...)
+		}
+		for _, problem := range found {
+			if o[name].Set {
+				// A path cannot lead into a set.
+				problem.Path = name
+			}
+			problem.Path = prefix + problem.Path
+			all = append(all, problem)
+		}
+	}
+	return all
+}
+
+// CheckCreate refuses a configuration that will do for an object that exists, and not to make one.
+func (o Object) CheckCreate(config Values) error {
+	for _, name := range o.Names() {
+		if original := o[name].InPlaceOf; o[original].NeededToCreate && config[name] == nil && config[original] == nil {
+			return fmt.Errorf("%s or %s is required to create the resource", original, name)
+		}
+	}
+	return nil
+}
+
+// AllRules returns every rule that the field's strings must pass.
+func (f Field) AllRules() []check.Rule {
+	if len(f.OneOf) == 0 {
+		return f.Rules
+	}
+	return append(slices.Clone(f.Rules), check.OneOf(f.OneOf))
+}
+
+func (f Field) validate(value any) error {
+	if f.Kind == KindBlock {
+		return nil
+	}
+	if n, isInt := value.(int); isInt && f.Range != nil {
+		return check.Between(n, f.Range[0], f.Range[1])
+	}
+	entries := shared.AsObject(value)
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if err := f.validate(entries[key]); err != nil {
+			return fmt.Errorf("at key %q %w", key, err)
+		}
+	}
+	for i, item := range shared.AsList(value) {
+		if err := f.validate(item); err != nil {
+			return fmt.Errorf("at index %d %w", i, err)
+		}
+	}
+	if s, isText := value.(string); isText {
+		return check.All(s, f.AllRules()...)
+	}
+	return nil
+}
+
+func (f Field) checkRoom(name string, all []Values) (found Problems) {
+	if f.Shape == ShapeOne && len(all) > 1 && !f.Single {
+		found = Problems{{
+			Warning: true, Path: name, Summary: fmt.Sprintf("Only the %s %s block counts", f.which(), name),
+			Detail: fmt.Sprintf("There are %d %s blocks, and Rancher holds one. The %s is sent and the others are ignored: merge them into one.", len(all), name, f.which()),
+		}}
+	}
+	seen := map[string]bool{}
+	for i, block := range all {
+		key, known := block[f.Key].(string)
+		if known && seen[key] {
+			detail := fmt.Sprintf("Two %s blocks have the %s %q, and Rancher holds one for each: merge them.", name, f.Key, key)
+			if f.LastCounts {
+				detail += " The last one counts."
+			}
+			found = append(found, Problem{Warning: f.LastCounts, Path: fmt.Sprint(name, ".", i), Summary: "Duplicate " + name + " block", Detail: detail})
+		}
+		seen[key] = seen[key] || known
+	}
+	return found
+}

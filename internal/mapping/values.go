@@ -1,0 +1,168 @@
+package mapping
+
+import (
+	"strconv"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// Values gives each value of a state, a plan or a configuration its field's type, and tidies its strings.
+func (o Object) Values(raw Raw) Values { return o.values(raw, Form.Tidied) }
+
+// AsWritten is Values with every string as it stands.
+func (o Object) AsWritten(raw Raw) Values {
+	return o.values(raw, func(_ Form, text string) string { return text })
+}
+
+func (o Object) values(raw Raw, spell func(Form, string) string) Values {
+	values := make(Values, len(o))
+	if raw == nil {
+		return values
+	}
+	for name, f := range o {
+		values[name] = f.convert(raw[name], spell)
+	}
+	return values
+}
+
+func (f Field) value(raw any) any { return f.convert(raw, Form.Tidied) }
+
+func (f Field) convert(raw any, spell func(Form, string) string) any {
+	if raw == nil || raw == (Unknown{}) {
+		return raw
+	}
+	text := func(raw any) any {
+		if raw == (Unknown{}) {
+			return raw
+		}
+		return spell(f.Form, shared.AsString(raw))
+	}
+	switch f.Kind {
+	case KindString:
+		return text(raw)
+	case KindList:
+		list := []any{}
+		for _, item := range shared.AsList(raw) {
+			list = append(list, text(item))
+		}
+		return list
+	case KindMap:
+		entries := map[string]any{}
+		for key, item := range shared.AsObject(raw) {
+			if item != nil {
+				entries[key] = text(item)
+			}
+		}
+		return entries
+	case KindBlock:
+		list := []any{}
+		for _, item := range shared.AsList(raw) {
+			if item == (Unknown{}) {
+				return item
+			}
+			list = append(list, map[string]any(f.Fields.values(shared.AsObject(item), spell)))
+		}
+		return list
+	case KindInt:
+		if n, whole := raw.(int); whole {
+			return n
+		}
+		return int(asFloat(raw))
+	default:
+		return f.coerce(raw, nil)
+	}
+}
+
+func asFloat(value any) float64 {
+	n, _ := strconv.ParseFloat(shared.AsString(value), 64)
+	return n
+}
+
+// Planned returns the values to apply. The SDK's plan cannot tell unset from
+// zero, and fills computed fields from the state by position; the
+// configuration can, so whatever the user left to Rancher is nil here.
+func (o Object) Planned(plan, config Raw) Values {
+	values := o.Values(plan)
+	o.dropUnsaid(values, o.Values(config))
+	return values
+}
+
+func (o Object) dropUnsaid(plan, config Values) {
+	for name, f := range o {
+		value, said := plan[name], config[name]
+		unsaid := said == nil || f.Kind == KindBlock && shared.IsZero(said)
+		switch {
+		case f.WriteOnly:
+			plan[name] = said
+		case value == Unknown{}:
+			plan[name] = nil
+		case f.Metadata:
+			// Omitting them may have planned some away.
+		case unsaid && f.Computed:
+			plan[name] = nil
+		case unsaid && shared.IsZero(value) && shared.IsZero(f.Default) && f.Default != false:
+			// Against a default that is not zero, a zero is one that ignore_changes kept.
+			plan[name] = nil
+		case value == nil && f.Kind != KindBlock && shared.IsZero(said):
+			plan[name] = said
+		case f.Kind == KindBlock:
+			configured := blocks(said)
+			for i, block := range blocks(value) {
+				if counterpart := f.Counterpart(configured, block, i); counterpart != nil {
+					f.Fields.dropUnsaid(block, counterpart)
+				}
+			}
+		}
+	}
+}
+
+// blocks returns the elements of a block's value.
+func blocks(value any) []Values {
+	list := shared.AsList(value)
+	out := make([]Values, len(list))
+	for i, item := range list {
+		out[i] = shared.AsObject(item)
+	}
+	return out
+}
+
+// Counterpart finds among others the block that stands for this one: by key, or else by position.
+func (f Field) Counterpart(others []Values, block Values, position int) Values {
+	if i := f.counterpartIndex(others, block, position); i >= 0 {
+		return others[i]
+	}
+	return nil
+}
+
+func (f Field) counterpartIndex(others []Values, block Values, position int) int {
+	key := f.Key
+	if position < len(others) && (key == "" || f.sameKey(others[position], block)) {
+		return position
+	}
+	for i, other := range others {
+		if key != "" && f.sameKey(other, block) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (f Field) sameKey(a, b Values) bool {
+	key := f.Key
+	return a[key] == b[key] || f.Fields[key].equalScalars(a[key], b[key])
+}
+
+// Blank returns the values of an object about which nothing is known yet: each field's default, or its zero.
+func (o Object) Blank() Values {
+	values := Values{}
+	for name, f := range o {
+		// OpenTofu generates an empty string as it stands, and the SDK takes that for a conflict.
+		if o.ofWriteOnly(name) || f.NeededToCreate || f.Kind == KindString && len(f.ConflictsWith) > 0 {
+			continue
+		}
+		if values[name] = f.Default; f.Default == nil {
+			values[name] = f.zero()
+		}
+	}
+	return values
+}

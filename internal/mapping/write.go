@@ -1,0 +1,248 @@
+package mapping
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/shared"
+)
+
+// Write applies to Rancher's object what differs between the prior and the
+// planned values, and nothing else: all that the schema does not own, or that
+// the user did not change, stays as it is. For a create, prior is nil and the
+// object is empty. Merges is that of the object's shared.Store.
+func (o Object) Write(wire shared.Object, prior, planned Values, merges bool) error {
+	return writer{merges}.object(o, wire, prior, planned)
+}
+
+type writer struct{ merges bool }
+
+func (w writer) object(o Object, wire shared.Object, prior, planned Values) error {
+	for _, name := range o.Names() {
+		f := o[name]
+		if f.Local || !f.Settable() || f.Computed && planned[name] == nil {
+			continue
+		}
+		if prior != nil && !o.Changed(name, prior, planned) && (!f.holdsHidden(planned[name]) || wire.IsRecovered(f.WirePath(name))) {
+			continue
+		}
+		if err := w.field(f, name, wire, prior, planned[name]); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// holdsHidden reports whether a value has a part that a write-back would lose.
+func (f Field) holdsHidden(value any) bool {
+	for _, block := range blocks(value) {
+		for name, inner := range f.Fields {
+			if inner.holdsHidden(block[name]) {
+				return true
+			}
+		}
+	}
+	return f.Hidden && !shared.IsZero(value)
+}
+
+func (w writer) field(f Field, name string, wire shared.Object, priors Values, value any) error {
+	path, prior := f.WirePath(name), priors[name]
+	if f.Kind == KindMap && priors != nil && !f.Metadata && !f.Hidden && f.Form.ToWire == nil {
+		held := wire.Object(path)
+		value = map[string]any(shared.ChangedEntries(held, shared.AsObject(prior), shared.AsObject(value)))
+		prior = held
+	}
+	switch {
+	case f.Metadata:
+		wire.ChangeKeys(path, priors.StringMap(name), Values{name: value}.StringMap(name))
+		return nil
+	case f.Kind == KindBlock:
+		return w.blocks(f, path, wire, prior, value)
+	case f.clears(value):
+		if !shared.IsZero(prior) {
+			w.clear(f, path, wire)
+		}
+		return nil
+	}
+	if value = f.spelt(value); f.Sorted && !shared.IsZero(value) {
+		value = sortedTexts(shared.AsList(value))
+	}
+	if f.Form.ToWire != nil {
+		var err error
+		if value, err = f.Form.ToWire(value); err != nil {
+			return err
+		}
+	}
+	wire.Set(path, value)
+	return nil
+}
+
+// clears tells "nothing" from a zero that the user means: false and 0 are
+// sent, and so is an empty value that overrides a default.
+func (f Field) clears(value any) bool {
+	switch {
+	case value == nil:
+		return true
+	case !shared.IsZero(value):
+		return false
+	case f.OmitEmpty, f.ClearsToNull:
+		return true
+	}
+	scalar := f.Kind == KindBool || f.Kind == KindInt || f.Kind == KindFloat
+	return !scalar && shared.IsZero(f.Default) && shared.IsZero(f.ServerDefault)
+}
+
+func (w writer) clear(f Field, path string, wire shared.Object) {
+	switch {
+	case !w.merges:
+		wire.Delete(path)
+	case f.OmitEmpty:
+	case f.ServerDefault != nil && f.Form.ToWire == nil:
+		wire.Set(path, f.ServerDefault)
+	case f.ClearsToNull, f.Form.ToWire != nil && f.Kind != KindString:
+		wire.Set(path, nil)
+	case f.Kind == KindBlock && f.Shape == ShapeKeyed:
+		wire.Set(path, map[string]any{})
+	case f.Kind == KindBlock && f.Shape != ShapeList:
+		wire.Set(path, nil)
+	default:
+		wire.Set(path, f.zero())
+	}
+}
+
+// spelt gives the values of OneOf the letter case that Rancher wants.
+func (f Field) spelt(value any) any {
+	if list, ok := value.([]any); ok {
+		spelt := make([]any, len(list))
+		for i, item := range list {
+			spelt[i] = f.spelt(item)
+		}
+		return spelt
+	}
+	for _, allowed := range f.OneOf {
+		if strings.EqualFold(allowed, shared.AsString(value)) {
+			return allowed
+		}
+	}
+	return value
+}
+
+func (w writer) blocks(f Field, path string, wire shared.Object, prior, value any) error {
+	had, want := f.effective(prior), f.effective(value)
+	if len(want) == 0 {
+		switch {
+		case len(had) == 0:
+			return nil
+		case !f.Shared:
+			w.clear(f, path, wire)
+			return nil
+		}
+		// A block of zeros is the user's own word on its computed fields; no block is none.
+		want = append(blocks(value), Values{})[:1]
+	}
+	switch f.Shape {
+	case ShapeList:
+		list, err := w.list(f, wire.Objects(path), had, want)
+		wire.Set(path, list)
+		return err
+	case ShapeKeyed:
+		entries, err := w.keyed(f, wire.Object(path), had, want)
+		wire.Set(path, entries)
+		return err
+	default:
+		if f.Wire == Inline {
+			return w.object(f.Fields, wire, f.Counterpart(had, nil, 0), want[0])
+		}
+		object, err := w.element(f, wire.Object(path), f.Counterpart(had, nil, 0), want[0])
+		wire.Set(path, object)
+		return err
+	}
+}
+
+// element writes one block over Rancher's object for it, which may be nil.
+func (w writer) element(f Field, current shared.Object, prior, block Values) (shared.Object, error) {
+	if current == nil {
+		prior = nil
+	}
+	object := current.Clone()
+	return object, w.object(f.Fields, object, prior, block)
+}
+
+func (w writer) keyed(f Field, current shared.Object, had, want []Values) (shared.Object, error) {
+	key, entries := f.Key, current.Clone()
+	for _, block := range had {
+		delete(entries, block.String(key))
+	}
+	values := f
+	values.Fields = f.Fields.Without(key)
+	for i, block := range want {
+		name := block.String(key)
+		if prior := f.Counterpart(had, block, i); current != nil && current[name] == nil && prior != nil && f.Fields.same(prior, block) {
+			// Somebody has removed it since the plan, which does not show it coming back.
+			continue
+		}
+		object, err := w.element(values, shared.AsObject(current[name]), f.Counterpart(had, block, i), block)
+		if err != nil {
+			return nil, err
+		}
+		entries[name] = map[string]any(object)
+	}
+	return entries, nil
+}
+
+// list writes each block over the element that stands for it, so that what the
+// schema does not know stays with its owner when blocks are inserted or moved.
+func (w writer) list(f Field, current []shared.Object, had, want []Values) ([]shared.Object, error) {
+	theirs := make([]Values, len(current))
+	for j, object := range current {
+		theirs[j] = f.Fields.Read(object, nil)
+	}
+	sources := f.pair(theirs, want)
+	var list []shared.Object
+	for i, block := range want {
+		var source shared.Object
+		var prior Values
+		if j := sources[i]; j >= 0 {
+			source, prior = current[j], theirs[j]
+			if own := f.Counterpart(had, block, i); own != nil && f.Key != "" {
+				prior = own
+			}
+		}
+		object, err := w.element(f, source, prior, block)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, object)
+	}
+	// A named element that Rancher gained after the plan was made is not ours to remove.
+	for j, block := range theirs {
+		if f.Key != "" && !slices.Contains(sources, j) && f.Counterpart(had, block, j) == nil {
+			list = append(list, current[j])
+		}
+	}
+	return list, nil
+}
+
+// pair gives for each wanted block the index of Rancher's, or -1: by key, or
+// else an equal one, or else the one in its position.
+func (f Field) pair(theirs, want []Values) []int {
+	sources := slices.Repeat([]int{-1}, len(want))
+	taken := make([]bool, len(theirs))
+	claim := func(fits func(i, j int) bool) {
+		for i := range want {
+			for j := 0; j < len(theirs) && sources[i] < 0; j++ {
+				if !taken[j] && fits(i, j) {
+					sources[i], taken[j] = j, true
+				}
+			}
+		}
+	}
+	if f.Key != "" {
+		claim(func(i, j int) bool { return f.sameKey(theirs[j], want[i]) })
+		return sources
+	}
+	claim(func(i, j int) bool { return f.Fields.same(theirs[j], want[i]) })
+	claim(func(i, j int) bool { return i == j })
+	return sources
+}

@@ -1,0 +1,130 @@
+// Package fields declares an SDKv2 attribute in one line: a constructor for its type, and a method for each
+// option. An option sets the member of mapping.Field that has its name, and package mapping explains them all.
+//
+//	"user_id": fields.String("User who gets the role.").Computed().ForceNew().Check(check.ID),
+package fields
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/mapping"
+)
+
+// Object is the attributes of a resource or of a block, by name.
+type Object map[string]Field
+
+// Field is one attribute or block. Its methods return a changed copy. A new field is
+// optional, and its wire name is the camelCase of its own. What has no option is set in Spec.
+type Field struct{ Spec mapping.Field }
+
+func newField(kind mapping.Kind, description string) Field {
+	return Field{mapping.Field{Kind: kind, Description: description, Optional: true}}
+}
+
+// String declares a string.
+func String(description string) Field { return newField(mapping.KindString, description) }
+
+// Int declares a whole number.
+func Int(description string) Field { return newField(mapping.KindInt, description) }
+
+// Float declares a number.
+func Float(description string) Field { return newField(mapping.KindFloat, description) }
+
+// Bool declares a boolean.
+func Bool(description string) Field { return newField(mapping.KindBool, description) }
+
+// List declares a list of strings.
+func List(description string) Field { return newField(mapping.KindList, description) }
+
+// Map declares a map of strings.
+func Map(description string) Field { return newField(mapping.KindMap, description) }
+
+// YAML declares a string that holds a YAML or JSON mapping, which is an object on the wire.
+func YAML(description string) Field {
+	return String(description).As(mapping.YAMLObject()).Check(check.YAML).ClearsToNull()
+}
+
+// Blocks declares a repeated block, which is a list of objects on the wire.
+func Blocks(description string, fields Object) Field {
+	f := newField(mapping.KindBlock, description)
+	f.Spec.Fields = fields.Mapping()
+	return f
+}
+
+// Block declares a block that may appear once, and is one object on the wire.
+func Block(description string, fields Object) Field {
+	f := Blocks(description, fields).One()
+	f.Spec.Single = true
+	return f
+}
+
+// Mapping is the object as the mapper takes it.
+func (o Object) Mapping() mapping.Object {
+	out := make(mapping.Object, len(o))
+	for name, f := range o {
+		out[name] = f.Spec
+	}
+	return out
+}
+
+// WithMetadata adds the `labels` and `annotations` of a v3 object.
+func WithMetadata(o Object) Object { return o.With(metadata()) }
+
+// WithKubernetesMetadata adds the `labels` and `annotations` of a v1 object.
+func WithKubernetesMetadata(o Object) Object { return o.With(metadata().Under("metadata")) }
+
+func metadata() Object {
+	return Object{"labels": {mapping.Keys("Labels")}, "annotations": {mapping.Keys("Annotations")}}
+}
+
+// WriteOnly declares a write-only string, and beside it the number whose change is the sign to send it again.
+func WriteOnly(name string, f Field) Object {
+	f.Spec.WriteOnly = true
+	return Object{
+		name:              f.Sensitive().Local(),
+		name + "_version": Int(fmt.Sprintf("Change this number to have `%s` sent again.", name)).Between(1, math.MaxInt32).Local(),
+	}
+}
+
+// WithWriteOnly lets `x_wo` stand in place of the top-level field `x`. If that was required, a create needs one of the two.
+func (o Object) WithWriteOnly(name string, twin Field) Object {
+	original := o[name]
+	if original.Spec.Required {
+		original = original.Optional()
+		original.Spec.NeededToCreate = true
+	}
+	twin.Spec.InPlaceOf = name
+	return o.With(Object{name: original}).With(WriteOnly(name+"_wo", twin))
+}
+
+// With returns the object with more fields, which replace those of the same name.
+func (o Object) With(more Object) Object {
+	o = maps.Clone(o)
+	maps.Copy(o, more)
+	return o
+}
+
+// Without returns the object less some fields.
+func (o Object) Without(names ...string) Object {
+	o = maps.Clone(o)
+	for _, name := range names {
+		delete(o, name)
+	}
+	return o
+}
+
+// Names returns the names of the fields, sorted.
+func (o Object) Names() []string { return slices.Sorted(maps.Keys(o)) }
+
+// Under moves every field below a wire path, such as "spec".
+func (o Object) Under(path string) Object {
+	moved := Object{}
+	for name, f := range o {
+		moved[name] = f.Wire(path + "." + f.Spec.WirePath(name))
+	}
+	return moved
+}

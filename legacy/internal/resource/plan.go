@@ -1,0 +1,45 @@
+package resource
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// PlanResourceChange has the SDK diff the proposed state once that is settled. Its own
+// diff suppression sees one flattened string at a time, and so cannot compare lists or blocks.
+func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	of := s.resources[req.TypeName]
+	if of == nil {
+		return s.GRPCProviderServer.PlanResourceChange(ctx, req)
+	}
+	raw, err := unpack(req.PriorState, req.Config, req.ProposedNewState)
+	if err != nil {
+		return nil, err
+	}
+	resp := &tfprotov5.PlanResourceChangeResponse{PlannedPrivate: req.PriorPrivate, UnsafeToUseLegacyTypeSystem: true}
+	clients, _ := s.provider.Meta().(*shared.Clients)
+	planned := of().PlanChange(ctx, clients, lifecycle.Request{Prior: raw[0], Config: raw[1], Plan: raw[2]}, func(proposed mapping.Raw) (_ mapping.Raw, _ bool, err error) {
+		settled := *req
+		if settled.ProposedNewState, err = pack(proposed); err != nil {
+			return nil, false, err
+		}
+		diffed, err := s.GRPCProviderServer.PlanResourceChange(ctx, &settled)
+		if err != nil {
+			return nil, false, err
+		}
+		resp = diffed
+		state, err := unpack(resp.PlannedState)
+		return state[0], len(resp.RequiresReplace) > 0, err
+	})
+	resp.Diagnostics = append(resp.Diagnostics, diagnostics(planned.Problems)...)
+	for _, name := range planned.Replacing {
+		resp.RequiresReplace = append(resp.RequiresReplace, attributePath(name))
+	}
+	resp.PlannedState, err = pack(planned.State)
+	return resp, err
+}

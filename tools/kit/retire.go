@@ -1,0 +1,192 @@
+package kit
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/internal/lifecycle"
+)
+
+// Retire deletes the twins of some ports from the checkout at root, with whatever in their areas only they used.
+// Types are the SDK half's as they are before that. It returns the files that it changed or deleted.
+func Retire(root string, types lifecycle.Types, twins []Subject) ([]string, error) {
+	ledger := filepath.Join(root, ledgerFile)
+	entries, err := os.ReadFile(ledger)
+	if err != nil {
+		return nil, err
+	}
+	areas := map[string]*area{}
+	// From the end, so that the positions in an area's lists hold.
+	for _, twin := range slices.Backward(twins) {
+		if areas[twin.Area] == nil {
+			if areas[twin.Area], err = readArea(filepath.Join(root, "legacy", twin.Area)); err != nil {
+				return nil, err
+			}
+		}
+		list, all := "Resources", types.Resources
+		if twin.IsData {
+			list, all = "DataSources", types.DataSources
+		}
+		all = slices.DeleteFunc(slices.Clone(all), func(t lifecycle.Type) bool { return t.Area != twin.Area })
+		if err := areas[twin.Area].unlist(list, slices.IndexFunc(all, func(t lifecycle.Type) bool { return t.Name == twin.Name }), len(all)); err != nil {
+			return nil, fmt.Errorf("%s: %w", twin.Entry(), err)
+		}
+		entries = []byte(twin.enter("Ported", "Retired")(string(entries)))
+	}
+	changed := []string{ledger}
+	for _, a := range areas {
+		if err := a.prune(); err != nil {
+			return nil, err
+		}
+	}
+	for _, a := range areas {
+		written, err := a.write()
+		if changed = append(changed, written...); err != nil {
+			return changed, err
+		}
+	}
+	return changed, os.WriteFile(ledger, entries, 0o644)
+}
+
+// area is the source of one package of the SDK half, by path.
+type area struct{ before, now map[string]string }
+
+func readArea(dir string) (*area, error) {
+	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
+	a := &area{before: map[string]string{}}
+	for _, file := range slices.DeleteFunc(paths, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
+		text, failure := os.ReadFile(file)
+		a.before[file], err = string(text), errors.Join(err, failure)
+	}
+	a.now = maps.Clone(a.before)
+	return a, err
+}
+
+// parse gives each file positions that are its offsets plus one.
+func (a *area) parse() (map[string]*ast.File, error) {
+	files := map[string]*ast.File{}
+	for file, text := range a.now {
+		var err error
+		if files[file], err = parser.ParseFile(token.NewFileSet(), file, text, parser.ParseComments|parser.SkipObjectResolution); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func (a *area) cut(file string, from, to token.Pos) {
+	a.now[file] = a.now[file][:from-1] + strings.TrimPrefix(a.now[file][to-1:], ",")
+}
+
+// unlist takes one element out of the list Resources or DataSources of the area's function Types.
+func (a *area) unlist(list string, position, most int) error {
+	files, err := a.parse()
+	for file, parsed := range files {
+		for node := range ast.Preorder(parsed) {
+			if pair, is := node.(*ast.KeyValueExpr); is && fmt.Sprint(pair.Key) == list {
+				if literal, is := pair.Value.(*ast.CompositeLit); is && position < len(literal.Elts) && len(literal.Elts) <= most {
+					a.cut(file, literal.Elts[position].Pos(), literal.Elts[position].End())
+					return nil
+				}
+			}
+		}
+	}
+	return errors.Join(err, fmt.Errorf("its area's Types does not give %s as a literal with one element for each", list))
+}
+
+// prune deletes unused declarations and imports, one at a time, until there is none.
+func (a *area) prune() error {
+	for {
+		files, err := a.parse()
+		if err != nil {
+			return err
+		}
+		if !a.pruneOne(files) {
+			return nil
+		}
+	}
+}
+
+func (a *area) pruneOne(files map[string]*ast.File) bool {
+	uses := map[string]int{}
+	for file, parsed := range files {
+		for node := range ast.Preorder(parsed) {
+			switch node := node.(type) {
+			case *ast.Ident:
+				uses[node.Name]++
+			case *ast.SelectorExpr:
+				uses[fmt.Sprint(file, " ", node.X)]++
+			}
+		}
+	}
+	for file, parsed := range files {
+		for _, declaration := range parsed.Decls {
+			if name, doc := declared(declaration); name != "" && !token.IsExported(name) && uses[name] == 1 {
+				from := declaration.Pos()
+				if doc != nil {
+					from = doc.Pos()
+				}
+				a.cut(file, from, declaration.End())
+				return true
+			}
+		}
+		for _, imported := range parsed.Imports {
+			if uses[file+" "+path.Base(strings.Trim(imported.Path.Value, `"`))] == 0 {
+				if len(parsed.Imports) == 1 {
+					a.cut(file, parsed.Decls[0].Pos(), parsed.Decls[0].End())
+				} else {
+					a.cut(file, imported.Pos(), imported.End()+1)
+				}
+				return true
+			}
+		}
+		if len(parsed.Decls) == 0 && parsed.Doc == nil {
+			delete(a.now, file)
+			return true
+		}
+	}
+	return false
+}
+
+// declared is the name of a function, or of a constant or a variable that is declared alone.
+func declared(declaration ast.Decl) (string, *ast.CommentGroup) {
+	switch d := declaration.(type) {
+	case *ast.FuncDecl:
+		return d.Name.Name, d.Doc
+	case *ast.GenDecl:
+		if len(d.Specs) == 1 {
+			if value, is := d.Specs[0].(*ast.ValueSpec); is && len(value.Names) == 1 {
+				return value.Names[0].Name, d.Doc
+			}
+		}
+	}
+	return "", nil
+}
+
+func (a *area) write() (changed []string, err error) {
+	for file, before := range a.before {
+		switch text, kept := a.now[file]; {
+		case !kept:
+			err = errors.Join(err, os.Remove(file))
+		case text != before:
+			formatted, failure := format.Source([]byte(text))
+			if err = errors.Join(err, failure); failure == nil {
+				err = errors.Join(err, os.WriteFile(file, formatted, 0o644))
+			}
+		default:
+			continue
+		}
+		changed = append(changed, file)
+	}
+	return changed, err
+}
