@@ -37,6 +37,7 @@ func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Res
 	ctx = shared.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(call.Prior), t.Fields.Secrets(call.Values), t.Fields.Secrets(call.Planned))...)
 	switch req.Op {
 	case OpLookup:
+		ctx = shared.ForLookup(ctx)
 	case OpRead:
 		ctx = shared.ForRefresh(ctx, call.Notes.Bool(importedNote))
 		delete(call.Notes, importedNote)
