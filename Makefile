@@ -61,10 +61,10 @@ testacc: ## Run the acceptance tests on the Rancher in RANCHER_URL, as the admin
 	@test -n "$$RANCHER_URL" -a -n "$$RANCHER_TOKEN_KEY" || { echo "Set RANCHER_URL and RANCHER_TOKEN_KEY (and RANCHER_CA_CERTS if need be)."; exit 1; }
 	RANCHER_TESTACC=1 go test -count 1 -timeout 60m -p 1 -run '^TestAcc' ./...
 
-compat: ## Compare with the incumbent's binary; SCENARIOS='user|token' picks scenarios
+compat: ## Compare with the incumbent's binary, and open the states of earlier releases; SCENARIOS='user|token' picks scenarios
 	@go run ./tools/tool provider any-terraform incumbent >/dev/null
 	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./test/compat ./test/release \
-		-run '$(if $(SCENARIOS),^Test(Schema|Incumbent)/^($(SCENARIOS))$$,^Test(Schema|Incumbent))'
+		-run '$(if $(SCENARIOS),^Test(Schema|Incumbent)/^($(SCENARIOS))$$,^Test(Schema|Incumbent|Released))'
 
 bench: ## Measure both providers on the stand-in, or on the Rancher in RANCHER_URL; BENCH=Estate/admin/ours picks some
 	@go run ./tools/tool provider terraform incumbent >/dev/null

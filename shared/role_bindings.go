@@ -25,6 +25,12 @@ func (c *Clients) ClusterRoleBindings() RoleBindingStore { return c.roleBindings
 // ProjectRoleBindings is the store of project role template bindings.
 func (c *Clients) ProjectRoleBindings() RoleBindingStore { return c.roleBindings("project") }
 
+// In tells the store the project of a binding. The id of one in an older project does not say which cluster it goes with.
+func (s RoleBindingStore) In(projectID string) RoleBindingStore {
+	s.owner, _, _ = strings.Cut(projectID, ":")
+	return s
+}
+
 func (c *Clients) roleBindings(target string) RoleBindingStore {
 	col := c.Management(target + "RoleTemplateBindings")
 	col.unique = []string{target + "Id", "name"}

@@ -95,10 +95,12 @@ func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (Object, erro
 			stillLive(s.ID(token), s.Delete(ctx, s.ID(token))))
 	}
 	if order.cluster != "" {
+		// Rancher 2.15 records the cluster and enforces nothing: see ObjClusterName in pkg/apis/ext.cattle.io/v1/types.go.
 		if _, err := s.clients.As(token.String("token"), "the new token").CurrentUser(ctx); err == nil {
-			Warn(ctx, "Rancher does not hold the token to its cluster",
-				"Token %q is marked for cluster %q, and this Rancher accepts an ext.cattle.io token wherever its user has rights. Limit that user's roles to the cluster.",
-				s.ID(token), order.cluster)
+			return nil, errors.Join(
+				fmt.Errorf("this Rancher does not hold an ext.cattle.io token to its cluster, so one for %q would be good wherever its user has rights. "+
+					"Give the provider a token that does not start with ext/, if Rancher has those. Otherwise ask for no cluster, and limit the user's roles to it", order.cluster),
+				stillLive(s.ID(token), s.Delete(ctx, s.ID(token))))
 		}
 	}
 	return token, nil

@@ -19,7 +19,10 @@ jobs:
       matrix:
         target: [compat, faults, race, ports]
     steps:
+      # `make compat` builds earlier releases.
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod

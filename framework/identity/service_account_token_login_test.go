@@ -85,9 +85,7 @@ func TestWhatWorksWithoutThePassword(t *testing.T) {
 			return token
 		}
 		token := create()
-		// An ext token can delete itself whatever its scope, which Rancher does not enforce.
-		ext := strings.HasPrefix(token.ID(), "ext/")
-		if config["cluster_id"] != nil && !ext {
+		if config["cluster_id"] != nil {
 			acctest.Contains(t, token.TryDestroy().Errors(), "scoped to a cluster", "admin's credential")
 			token.Provider = r.Provider()
 		}
@@ -111,11 +109,7 @@ func TestWhatWorksWithoutThePassword(t *testing.T) {
 		r.Advance(2 * time.Hour)
 		token.Refresh()
 		acctest.Equal(t, "the plan for an expired token", token.Plan(config).Action, acctest.Replace)
-		if warnings := token.Apply(config).Warnings(); ext && config["cluster_id"] != nil {
-			acctest.Contains(t, warnings, "does not hold the token to its cluster")
-		} else {
-			acctest.Equal(t, "the warnings", warnings, "")
-		}
+		acctest.Equal(t, "the warnings", token.Apply(config).Warnings(), "")
 		token.Converged(config)
 	})
 }

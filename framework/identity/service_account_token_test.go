@@ -64,6 +64,10 @@ func eachScope(t *testing.T, test func(t *testing.T, r robot, config acctest.Val
 	t.Helper()
 	eachVersion(t, func(t *testing.T, version string) {
 		for name, scope := range map[string]any{"unscoped": nil, "scoped": "local"} {
+			if scope != nil && version == standin.ExtOnly {
+				// That API limits no token, so the provider refuses to ask it for one.
+				continue
+			}
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
 				r := newRobot(t, standin.Options{Version: version})

@@ -33,7 +33,9 @@ func ClusterRoleTemplateBinding() lifecycle.Behaviour {
 
 // ProjectRoleTemplateBinding is that of rancher2_project_role_template_binding.
 func ProjectRoleTemplateBinding() lifecycle.Behaviour {
-	return roleBinding("<project's namespace>:<name>", func(call *lifecycle.Call) shared.Store { return call.Clients.ProjectRoleBindings() })
+	return roleBinding("<project's namespace>:<name>", func(call *lifecycle.Call) shared.Store {
+		return call.Clients.ProjectRoleBindings().In(call.Values.String("project_id"))
+	})
 }
 
 func roleBinding(importForm string, store func(*lifecycle.Call) shared.Store) lifecycle.Behaviour {

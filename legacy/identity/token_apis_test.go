@@ -139,7 +139,9 @@ func TestWhatTheExtAPICannotDoIsSaid(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t, standin.Options{Version: standin.ExtOnly})
 	scoped := acctest.Values{"cluster_id": "local"}
-	acctest.Contains(t, r.Provider().Resource("rancher2_token").Apply(scoped).Warnings(), "does not hold the token to its cluster")
+	before := r.Tokens(adminID(r))
+	acctest.Contains(t, r.Provider().Resource("rancher2_token").TryApply(scoped).Errors(), "does not hold an ext.cattle.io token to its cluster")
+	acctest.Equal(t, "the admin's tokens", r.Tokens(adminID(r)), before)
 	_, account := r.NewUser()
 	diags := r.Provider().Resource("rancher2_custom_user_token").TryApply(acctest.Values{"username": account.Username, "password": account.Password})
 	acctest.Contains(t, diags.Errors(), "user-base")

@@ -8,6 +8,7 @@
 //	fails cluster-v2-unknown-ref/1-create
 //	takeover token/1-create rancher2_token.timed update ttl
 //	back token/1-create rancher2_token.timed replace ttl
+//	released token/1-create rancher2_token.timed update ttl
 //	effect token/2-update token/(tok timed) ttl
 //
 // "fails" is a step that the incumbent cannot apply or plan. A finding that no

@@ -85,7 +85,7 @@ func TestIncumbentScenario(t *testing.T) {
 	t.Parallel()
 	judge := newJudge(t)
 	t.Cleanup(func() {
-		if flag.Lookup("test.run").Value.String() != "^Test(Schema|Incumbent)" || t.Failed() {
+		if flag.Lookup("test.run").Value.String() != "^Test(Schema|Incumbent|Released)" || t.Failed() {
 			return
 		}
 		// Only logged: some of the incumbent's faults are races, which it can win.

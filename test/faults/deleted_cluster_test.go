@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 // tenancy is what a cluster's owner, who is no admin, has in it.
@@ -36,18 +37,21 @@ func tenancy(t *testing.T, r *acctest.Rancher) (cluster, owner string, all []*ac
 
 func TestANonAdminsClusterIsDeleted(t *testing.T) {
 	t.Parallel()
-	inBubble(t, func(t *testing.T) {
-		r := inMemory(t)
-		cluster, _, all := tenancy(t, r)
-		acctest.Must(t, r.Admin().Clusters().Delete(t.Context(), cluster))
-		r.Settle()
-		for _, instance := range all {
-			unrefreshed := *instance
-			acctest.Equal(t, "the errors of destroying "+instance.Type, unrefreshed.TryDestroy().Errors(), "")
-			acctest.Equal(t, "the errors of refreshing "+instance.Type, instance.TryRefresh().Errors(), "")
-			acctest.Equal(t, "the id of "+instance.Type, instance.ID(), "")
-		}
-	})
+	// Without the webhook, as in an older project, a binding's id does not name the cluster.
+	for _, noWebhook := range []bool{false, true} {
+		inBubble(t, func(t *testing.T) {
+			r := acctest.StandIn(t, standin.Options{InMemory: true, NoWebhook: noWebhook})
+			cluster, _, all := tenancy(t, r)
+			acctest.Must(t, r.Admin().Clusters().Delete(t.Context(), cluster))
+			r.Settle()
+			for _, instance := range all {
+				unrefreshed := *instance
+				acctest.Equal(t, "the errors of destroying "+instance.Type, unrefreshed.TryDestroy().Errors(), "")
+				acctest.Equal(t, "the errors of refreshing "+instance.Type, instance.TryRefresh().Errors(), "")
+				acctest.Equal(t, "the id of "+instance.Type, instance.ID(), "")
+			}
+		})
+	}
 }
 
 func TestANonAdminLosesACluster(t *testing.T) {

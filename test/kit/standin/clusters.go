@@ -53,7 +53,7 @@ func registerClusters(w *world) {
 		admit:    admitCluster,
 		admitDelete: func(_ *call, r *record) *reply {
 			if r.id == "local" {
-				return denied(clustersResource, "cannot delete the local cluster")
+				return denied(clustersResource, "local cluster may not be deleted")
 			}
 			return nil
 		},

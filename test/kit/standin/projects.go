@@ -123,7 +123,7 @@ func admitContainerLimit(resource string, o object) *reply {
 	for _, name := range []string{"Cpu", "Memory"} {
 		request, most := limit["requests"+name], limit["limits"+name]
 		if request.value != nil && most.value != nil && request.value.Cmp(most.value) > 0 {
-			return denied(resource, "requested %s %s is greater than limit %s", strings.ToLower(name), request, most)
+			return denied(resource, "requested %s %s is greater than limit %s", map[string]string{"Cpu": "CPU", "Memory": "memory"}[name], request, most)
 		}
 	}
 	return nil

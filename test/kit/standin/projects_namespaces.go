@@ -30,7 +30,7 @@ func registerNamespaces(w *world) {
 		admit:    admitNamespace,
 		admitDelete: func(_ *call, r *record) *reply {
 			if r.id == "local" || r.id == "fleet-local" {
-				return denied("namespaces", "deletion of namespace %q is not allowed", r.id)
+				return denied("namespaces", "%q namespace my not be deleted\n", r.id)
 			}
 			return nil
 		},

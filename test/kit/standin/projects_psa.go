@@ -46,8 +46,15 @@ func admitPSATemplateDelete(c *call, r *record) *reply {
 		return deniedAs(http.StatusForbidden, "Forbidden", psaResource, "Cannot delete built-in template '%s'", r.id)
 	}
 	const field = "defaultPodSecurityAdmissionConfigurationTemplateName"
-	if n := len(c.find("", "cluster", field, r.id)) + len(c.find("local", "v1:provisioning.cattle.io.cluster", "spec."+field, r.id)); n > 0 {
-		return denied(psaResource, "Cannot delete template '%s' as it is being used by %d clusters", r.id, n)
+	for _, users := range []struct {
+		kind string
+		n    int
+	}{{"management", len(c.find("", "cluster", field, r.id))}, {"provisioning", len(c.find("local", "v1:provisioning.cattle.io.cluster", "spec."+field, r.id))}} {
+		if users.n == 1 {
+			return denied(psaResource, "Cannot delete template '%s' as it is being used by a %s cluster", r.id, users.kind)
+		} else if users.n > 1 {
+			return denied(psaResource, "Cannot delete template '%s' as it is being used by %d %s clusters", r.id, users.n, users.kind)
+		}
 	}
 	return nil
 }

@@ -28,19 +28,24 @@ func admitProvisioning(c *call, old, next object) *reply {
 		return deniedAs(http.StatusUnprocessableEntity, "Invalid", provisioningResource, "cluster name must be 63 characters or fewer, must not begin with a hyphen, cannot be \"local\" nor of the form \"c-xxxxx\"")
 	case flag(endpoint, "enabled") && text(endpoint, "caCerts") != "" && text(endpoint, "fqdn") == "":
 		return deniedAs(http.StatusUnprocessableEntity, "Invalid", provisioningResource, "CACerts defined but FQDN is not defined")
-	case old != nil && (rke == nil) != (oldRKE == nil):
-		return denied(provisioningResource, "RKEConfig cannot be changed to or from null after cluster creation")
+	case old != nil && rke != nil && oldRKE == nil:
+		return denied(provisioningResource, "RKEConfig cannot be changed from null after cluster creation")
+	case rke == nil && oldRKE != nil:
+		return denied(provisioningResource, "RKEConfig cannot be made null after cluster creation")
 	case s3Credential != "" && s3Credential != text(oldRKE, "etcd", "s3", "cloudCredentialName") && c.get("", "cloudCredential", s3Credential) == nil:
 		return denied(provisioningResource, "etcd S3 cloud credential %q does not exist", s3Credential)
 	}
-	for _, directory := range []string{"systemAgent", "provisioning", "k8sDistro"} {
+	for _, directory := range []string{"k8sDistro", "provisioning", "systemAgent"} {
+		title := map[string]string{"k8sDistro": "Distro", "provisioning": "Provisioning", "systemAgent": "System Agent"}[directory]
 		switch value := text(rke, "dataDirectories", directory); {
 		case directory == "systemAgent" && value != "" && value == agentDirectory(child(old, "spec")) && agentDirectory(spec) == "":
 			// The move from the variable: provisioning.cattle.io/v1/cluster/validator.go.
 		case old != nil && value != text(oldRKE, "dataDirectories", directory):
-			return denied(provisioningResource, "the %s data directory cannot be changed after cluster creation", directory)
-		case value != "" && (!path.IsAbs(value) || path.Clean(value) != value):
-			return denied(provisioningResource, "the %s data directory must be an absolute and clean path", directory)
+			return denied(provisioningResource, "%s data directory cannot be changed after cluster creation", title)
+		case value != "" && !path.IsAbs(value):
+			return denied(provisioningResource, "%s data directory must be an absolute path", title)
+		case value != "" && path.Clean(value) != value:
+			return denied(provisioningResource, "%s data directory is not clean", title)
 		}
 	}
 	if refusal := c.admitScheduling(provisioningResource, child(old, "spec"), spec); refusal != nil || rke == nil {
