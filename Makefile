@@ -55,7 +55,7 @@ faults: ## Try every fault at every request of every type; SEED=7 picks the orde
 race: ## Run the tests whose provider is in-process under the race detector, which needs a C compiler
 	@go run ./tools/tool provider any-terraform >/dev/null
 	RANCHER_TESTACC= CGO_ENABLED=1 go test -race -timeout 90m -parallel 4 ./shared/... ./framework/... ./legacy/... \
-		./internal/bridge ./test/faults ./test/properties ./test/kit/standin ./test/twins
+		./internal/... ./test/faults ./test/properties ./test/kit/standin ./test/twins
 
 testacc: ## Run the acceptance tests on the Rancher in RANCHER_URL, as the admin in RANCHER_TOKEN_KEY
 	@test -n "$$RANCHER_URL" -a -n "$$RANCHER_TOKEN_KEY" || { echo "Set RANCHER_URL and RANCHER_TOKEN_KEY (and RANCHER_CA_CERTS if need be)."; exit 1; }

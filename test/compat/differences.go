@@ -27,13 +27,15 @@ import (
 //go:embed differences.yaml
 var differenceFile []byte
 
-// Difference is one deliberate difference from the incumbent. The manual's page on switching shows them all.
+// Difference is one deliberate difference from the incumbent. The manual lists them all.
 type Difference struct {
 	// Types are the types that it concerns, without "rancher2_".
 	Types string `json:"types"`
 	// What this provider does, and Why, are a sentence each for users.
 	What string `json:"what"`
 	Why  string `json:"why"`
+	// Step is for the few that can change a switcher's first plan, or that ask something of them. The guide to switching shows those.
+	Step string `json:"step"`
 	// Allows are the findings that it explains. A * stands for any text.
 	Allows []string `json:"allows"`
 }

@@ -33,15 +33,18 @@
 - types: app_v2, cluster, cluster_v2
   what: A YAML argument with a key twice, a second document, or a line that is indented less than the first fails the plan. Empty documents do not count.
   why: The incumbent sends a part of the text, and says nothing of the rest.
+  step: "YAML of which the incumbent sent only a part fails the plan. Mend the line that the error names."
 - types: all
   what: An update changes only what the configuration changed, and matches pools by name. Finalizers, fields that the schema does not know, extended quotas and the autoscaler's `quantity` stay.
   why: The incumbent writes the whole object from its plan, which erases them.
 - types: all
   what: What was emptied or removed in Rancher shows in the plan, such as a project's quota, a secret's data or `inherited_cluster_roles`.
   why: The incumbent keeps the old value in the state.
+  step: "What was emptied in Rancher by hand now shows in the plan. Apply to put it back, or change the configuration."
 - types: auth_config_*, cloud_credential, cluster, pod_security_admission_configuration_template
   what: A value that is switched off or removed reaches Rancher, such as `tls`, `default_region`, the authorized endpoint, a drain flag or an exemption. The first plan shows what the incumbent left behind, except for a cluster's private registry, which is kept. Creating an auth config clears the optional settings that it omits.
   why: The incumbent cannot send `false` or an empty value, so the old one stays in force and shows in every plan. Rancher's webhook refuses its switch from `min_available` to `max_unavailable`.
+  step: "The first plan repairs what the incumbent could not switch off or remove, such as `tls = false`. Read it, and apply."
   allows:
     - takeover auth-config-directory/2-update rancher2_auth_config_* update start_tls
     - takeover auth-config-directory/2-update rancher2_auth_config_* update tls
@@ -108,6 +111,9 @@
   allows:
     - schema rancher2_token.ttl default
     - schema rancher2_custom_user_token.ttl default
+- types: token, custom_user_token, bootstrap
+  what: Where `/v3/tokens` no longer answers, a token comes from the `ext.cattle.io` API. One with a `cluster_id` is then an error, unless Rancher holds it to that cluster.
+  why: Rancher is dropping the old API, and 2.15 accepts a token of the new one wherever its user has rights.
 - types: token, custom_user_token
   what: Changing `renew` keeps the token. Both types can be imported.
   why: It says what to do at expiry, and is no part of the token.
@@ -159,6 +165,7 @@
 - types: auth_config_*
   what: "`enabled = false` turns the provider off. If it is to stay on, set `true` before the first apply. The provider that issued your own token is refused."
   why: The incumbent leaves a SAML, GitHub, Azure or OIDC provider on, and shows the change in every plan.
+  step: "`enabled = false` now takes effect. If the provider is to stay on, set `true` before the first apply."
   allows:
     - takeover auth-config-enabled/3-disable rancher2_auth_config_okta.a update enabled
     - effect auth-config-enabled/3-disable authConfig/okta enabled
@@ -166,6 +173,7 @@
 - types: auth_config_*
   what: A provider that is turned off, destroyed or replaced keeps its users, tokens and role bindings, unless `delete_users_on_disable = true`. A destroy erases the settings of one that is off too.
   why: The incumbent has Rancher delete them all, which no plan shows.
+  step: "Turning a provider off keeps its users. Set `delete_users_on_disable = true` where they should go."
   allows:
     - effect auth-config-* authConfig/* annotations.management.cattle.io/auth-provider-cleanup
 - types: auth_config_activedirectory, auth_config_freeipa, auth_config_openldap
@@ -194,6 +202,7 @@
 - types: project
   what: Destroying a project takes its namespaces out of it first, and the plan names them. Only `force_destroy = true` deletes them.
   why: Rancher deletes them with the project, and all that they hold, whether or not Terraform manages them.
+  step: "A destroy keeps the namespaces. Set `force_destroy = true` where it should delete them."
 - types: namespace, secret, registry, certificate
   what: While its cluster is being removed, an object in it is not read or changed. It stays in the state until the cluster is gone.
   why: Rancher answers for such a cluster from `local`, where the incumbent reads and deletes the object of the same name.
@@ -218,6 +227,7 @@
 - types: secret, secret_v2, registry (data sources)
   what: "`data` and `registries` are sensitive, so a root output that shows them needs `sensitive = true`."
   why: The incumbent prints a secret's values in plans and logs.
+  step: "Add `sensitive = true` to a root output that shows `data` or `registries`."
   allows:
     - schema data.rancher2_secret.data sensitive
     - schema data.rancher2_secret_v2.data sensitive
@@ -261,6 +271,7 @@
 - types: app_v2
   what: "`labels` and `annotations` are set on the app object, so `labels` is an error for a user who may not update that. The app's own `objectset.rio.cattle.io/` annotations are not sent to the chart."
   why: The incumbent sets neither there, so both show in every plan.
+  step: "The first plan sets `labels` and `annotations`, which the incumbent never did. It runs no upgrade for labels."
   allows:
     - recorded app-v2-failures/1-create rancher2_app_v2.labelled update annotations.example.test/owner
     - recorded app-v2-failures/1-create rancher2_app_v2.labelled update labels.tier
@@ -272,6 +283,7 @@
 - types: app_v2
   what: "`values` are read from the release, so an import fills them in and a change made elsewhere shows. Omitted, they keep what an imported release has."
   why: The incumbent never reads them, and its next upgrade drops them with no word in the plan.
+  step: "Values that were changed outside Terraform show in the plan. Add them to `values` to keep them."
 - types: app_v2
   what: "`force_upgrade` turns server-side apply off."
   why: Helm 4, in Rancher 2.15, refuses the two together, so the incumbent's upgrade fails.
@@ -292,11 +304,13 @@
 - types: cluster, cluster_v2, cluster_sync
   what: The token of a new `kube_config` is good for its own cluster only. A resource revokes it with the kubeconfig. A data source's lives at most 72 hours, unless `kube_config_ttl` says otherwise.
   why: The incumbent's token is good for all of Rancher for 30 days, and is never revoked.
+  step: "A new `kube_config` is good for its own cluster only, and a data source's for 72 hours. Set `kube_config_ttl` for longer."
   allows:
     - effect cluster-* token/(Kubeconfig token* only *
 - types: cluster
   what: "`cluster_registration_token` is sensitive, and so are the data source's `kube_config`, `oke_config` and `rke_config`. A root output of one needs `sensitive = true`. If the very first plan runs with `-refresh=false`, it shows an update that changes no value."
   why: The incumbent prints these credentials in plans. Terraform can hide a computed block only as a whole.
+  step: "Add `sensitive = true` to a root output that shows `cluster_registration_token`, or the data source's `kube_config`, `oke_config` or `rke_config`."
   allows:
     - schema *rancher2_cluster.cluster_registration_token sensitive
     - schema data.rancher2_cluster.kube_config sensitive
@@ -320,6 +334,7 @@
 - types: cluster, cluster_driver
   what: Asking an existing cluster for what Rancher takes only at creation, such as an EKS cluster's `kms_key` or `region`, fails the plan. Switching such a value off or leaving it out is a warning and no change. `driver` and `actual_url` never cause one.
   why: Rancher ignores these, so the incumbent reports success and shows them in every plan.
+  step: "A value that the incumbent showed in every plan, such as a changed `region`, fails the plan. Put the old one back."
 - types: cluster
   what: An imported EKS, AKS or GKE cluster keeps the pools that no block has named, and its state does not show them. An AKS or GKE cluster's `node_pools` take effect if this provider created or imported the resource.
   why: Rancher deletes every pool that is not in the list, while the plan shows only an addition. The incumbent ignores those `node_pools`, so sending them for its state could reshape live pools.
@@ -353,6 +368,7 @@
 - types: cluster_v2
   what: "`grace_period = -1` reaches Rancher, so the first plan shows it. No machine is replaced for it."
   why: The incumbent sends 0, which gives pods no time to stop.
+  step: "The first plan sends `grace_period = -1`. No machine is replaced."
   allows:
     - takeover cluster-v2-edges/1-create rancher2_cluster_v2.edges update rke_config.0.upgrade_strategy.0.worker_drain_options.0.grace_period
     - recorded cluster-v2-edges/1-create rancher2_cluster_v2.edges update rke_config.0.upgrade_strategy.0.worker_drain_options.0.grace_period

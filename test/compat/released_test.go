@@ -12,8 +12,8 @@ import (
 	"terraform-provider-rancher2/tools/toolbox"
 )
 
-// releases are the commits that first wrote each state format before today's.
-var releases = []string{"172564c"}
+// earlier are the commits that first wrote each state format before today's.
+var earlier = []string{"172564c"}
 
 // buildRelease needs the checkout's history.
 func buildRelease(t *testing.T, commit string) string {
@@ -51,7 +51,7 @@ resource "rancher2_service_account_token" "ci" {
 func TestReleasedState(t *testing.T) {
 	t.Parallel()
 	judge := newJudge(t)
-	for _, commit := range releases {
+	for _, commit := range earlier {
 		released := buildRelease(t, commit)
 		takeOver := func(t *testing.T, name string, w *acctest.Workspace) {
 			w.Provider = acctest.Binary(t)

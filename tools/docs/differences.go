@@ -10,21 +10,29 @@ import (
 	"terraform-provider-rancher2/test/compat"
 )
 
-// writeDifferences puts the list that `make compat` enforces into the page on switching.
+// writeDifferences puts the list that `make compat` enforces into its page, and its steps into the page on switching.
 func writeDifferences(dir string) error {
 	differences, err := compat.Differences()
 	if err != nil {
 		return err
 	}
 	cell := strings.NewReplacer("|", `\|`, "\n", " ", "{{", `{{"{{"}}`).Replace
-	table := []byte("| Where | Here | Why |\n|---|---|---|")
+	all, steps := []byte("| Where | Here | Why |\n|---|---|---|"), []byte("| Where | What to expect, and to do |\n|---|---|")
 	for _, d := range differences {
-		table = fmt.Appendf(table, "\n| %s | %s | %s |", cell(d.Types), cell(strings.TrimSpace(d.What)), cell(strings.TrimSpace(d.Why)))
+		all = fmt.Appendf(all, "\n| %s | %s | %s |", cell(d.Types), cell(strings.TrimSpace(d.What)), cell(strings.TrimSpace(d.Why)))
+		if d.Step != "" {
+			steps = fmt.Appendf(steps, "\n| %s | %s |", cell(d.Types), cell(d.Step))
+		}
 	}
-	path := filepath.Join(dir, "templates", "guides", "switching.md.tmpl")
-	page, err := os.ReadFile(path)
-	if err != nil {
-		return err
+	for name, table := range map[string][]byte{"differences": all, "switching": steps} {
+		path := filepath.Join(dir, "templates", "guides", name+".md.tmpl")
+		page, err := os.ReadFile(path)
+		if err == nil {
+			err = os.WriteFile(path, bytes.Replace(page, []byte("<!-- differences -->"), table, 1), 0o600)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return os.WriteFile(path, bytes.Replace(page, []byte("<!-- differences -->"), table, 1), 0o600)
+	return nil
 }
