@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	runtimedebug "runtime/debug"
 	"syscall"
 	"time"
 
@@ -35,6 +36,7 @@ func main() {
 }
 
 func serve(debug bool) error {
+	collectLessOften()
 	server, err := bridge.New(context.Background(), bridge.Options{Version: version, Getenv: os.Getenv})
 	if err != nil {
 		return err
@@ -46,6 +48,13 @@ func serve(debug bool) error {
 		followTerraform()
 	}
 	return tf6server.Serve(bridge.Address, func() tfprotov6.ProviderServer { return server }, options...)
+}
+
+// collectLessOften trades a few megabytes for CPU time: the heap is small, and the plugin libraries make much garbage.
+func collectLessOften() {
+	if os.Getenv("GOGC") == "" {
+		runtimedebug.SetGCPercent(300)
+	}
 }
 
 // followTerraform leaves it to Terraform when this process ends. A cancelled CI job sends SIGTERM to the whole process

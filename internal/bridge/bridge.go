@@ -3,6 +3,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -107,8 +108,12 @@ func New(ctx context.Context, options Options) (tfprotov6.ProviderServer, error)
 	if err != nil {
 		return nil, fmt.Errorf("upgrading the SDK half to protocol 6: %w", err)
 	}
+	modern, ok := providerserver.NewProtocol6(h.framework)().(applied.Server)
+	if !ok {
+		return nil, errors.New("the framework half serves no list resources")
+	}
 	// The mux configures its servers in order, and the framework half fills the bundle.
-	mux, err := tf6muxserver.NewMuxServer(ctx, providerserver.NewProtocol6(h.framework), func() tfprotov6.ProviderServer { return upgraded })
+	mux, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer { return lending{modern} }, func() tfprotov6.ProviderServer { return upgraded })
 	if err != nil {
 		return nil, fmt.Errorf("joining the halves: %w", err)
 	}
