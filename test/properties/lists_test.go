@@ -12,7 +12,7 @@ import (
 	"terraform-provider-rancher2/test/kit/standin"
 )
 
-var listSeeds = flag.Uint64("list-seeds", 1, "how many estates are planned both from lists and from single reads")
+var listSeeds = flag.Uint64("list-seeds", 2, "how many estates are planned both from lists and from single reads")
 
 // member is a resource or, with no Resource, a data source.
 type member struct {

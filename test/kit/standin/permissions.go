@@ -168,7 +168,12 @@ func (c *call) canSomewhere(verb string) bool {
 		if c.kind.group == "management.cattle.io" || c.kind.group == "provisioning.cattle.io" {
 			where = scope{cluster: g.cluster, project: g.project}
 		}
-		return c.can(verb, c.kind.group, c.kind.resource, "", where)
+		// A right to one name counts too: see schemasForSubject in steve's pkg/schema/factory.go.
+		names := []string{""}
+		for _, rule := range g.rules {
+			names = append(names, texts(rule, "resourceNames")...)
+		}
+		return slices.ContainsFunc(names, func(name string) bool { return c.can(verb, c.kind.group, c.kind.resource, name, where) })
 	})
 }
 
