@@ -51,18 +51,17 @@ func (*userResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp 
 				PlanModifiers: []planmodifier.String{fw.Unset(), fw.KeepWhen(behaviour.NamedByRancher)},
 			},
 			"password": schema.StringAttribute{
-				Description:   "Password. It is set when the user is created and when this value changes, so one that the user chooses later stays. A new user needs this or `password_wo`.",
+				Description:   "Password. It is set when the user is created and when this value changes, so one that the user chooses later stays. When omitted, a new user needs `password_wo`.",
 				Optional:      true,
 				Computed:      true,
 				Sensitive:     true,
-				PlanModifiers: []planmodifier.String{fw.Unset(), fw.NeededToCreate()},
+				PlanModifiers: []planmodifier.String{fw.Unset()},
 			},
 			"password_wo": schema.StringAttribute{
 				Description: "Password, in place of `password`. It is set when the user is created and when `password_wo_version` changes, so an imported user keeps theirs while that is left out. Unset by default. No plan or state holds it. Needs Terraform or OpenTofu 1.11 or later.",
 				Optional:    true,
 				Sensitive:   true,
 				WriteOnly:   true,
-				Validators:  []validator.String{fw.InPlaceOf("password")},
 			},
 			"password_wo_version": schema.Int64Attribute{
 				Description:   "Change this number to have `password_wo` sent again. At least 1. Unset by default.",

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -73,6 +74,20 @@ func (*registryResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 							Sensitive:     true,
 							PlanModifiers: []planmodifier.String{fw.Unset()},
 						},
+						"password_wo": schema.StringAttribute{
+							Description: "Write-only form of `password`. It needs `password_wo_version`. Unset by default. No plan or state holds it. Needs Terraform or OpenTofu 1.11 or later.",
+							Optional:    true,
+							Sensitive:   true,
+							WriteOnly:   true,
+							Validators:  []validator.String{fw.InPlaceOf("password")},
+						},
+						"password_wo_version": schema.Int64Attribute{
+							Description:   "Set it to 1 beside `password_wo`, and raise it to have a new value sent. 0 is the same as none. At least 0. Unset by default.",
+							Optional:      true,
+							Computed:      true,
+							Validators:    []validator.Int64{int64validator.AtLeast(0)},
+							PlanModifiers: []planmodifier.Int64{fw.Unset()},
+						},
 						"username": schema.StringAttribute{
 							Description:   "User to sign in as. Unset by default.",
 							Optional:      true,
@@ -97,7 +112,9 @@ type registryModel struct {
 }
 
 type registryRegistriesModel struct {
-	Address  types.String `tfsdk:"address"`
-	Password types.String `tfsdk:"password" wire:",hidden"`
-	Username types.String `tfsdk:"username"`
+	Address           types.String `tfsdk:"address"`
+	Password          types.String `tfsdk:"password" wire:",hidden"`
+	PasswordWO        types.String `tfsdk:"password_wo" wire:"-"`
+	PasswordWOVersion types.Int64  `tfsdk:"password_wo_version" wire:"-"`
+	Username          types.String `tfsdk:"username"`
 }

@@ -136,10 +136,6 @@ func (p authProvider) withoutUnchangedSecrets(_ context.Context, call *lifecycle
 	if call.Op != lifecycle.OpUpdate || p.directory || !config.Bool("enabled") || config.Get("actions.disable") == nil {
 		return nil
 	}
-	for name, f := range call.Fields {
-		if f.Hidden && !call.Changed(name) {
-			config.Delete(f.WirePath(name))
-		}
-	}
+	call.Fields.OmitUnchangedSecrets(config, call.Prior, call.Planned)
 	return nil
 }

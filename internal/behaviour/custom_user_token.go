@@ -17,7 +17,13 @@ func CustomUserToken() lifecycle.Behaviour {
 			return id, values, ok && values["token"] != nil
 		}},
 		View: keepConfiguredTTL,
-		Plan: planToken,
+		Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
+			// Going from one form of the password to the other keeps the token.
+			if plan.Prior.Int("password_wo_version") == 0 || plan.Config["password_wo"] != nil {
+				plan.Replace("password")
+			}
+			return planToken(ctx, plan)
+		},
 		Create: func(ctx context.Context, call *lifecycle.Call) error {
 			body, t := shared.Object{}, userToken(call)
 			if err := call.Write(ctx, body); err != nil {
@@ -53,7 +59,9 @@ func CustomUserToken() lifecycle.Behaviour {
 func HasNoUsername(prior, _ mapping.Values) bool { return prior.String("username") == "" }
 
 // HasNoPassword is HasNoUsername for the password.
-func HasNoPassword(prior, _ mapping.Values) bool { return prior.String("password") == "" }
+func HasNoPassword(prior, _ mapping.Values) bool {
+	return prior.String("password") == "" && prior.Int("password_wo_version") == 0
+}
 
 func userToken(call *lifecycle.Call) *shared.UserToken {
 	v := call.Values

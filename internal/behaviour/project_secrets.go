@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"context"
 	"strings"
 
 	"terraform-provider-rancher2/internal/lifecycle"
@@ -24,9 +25,17 @@ func Registry() lifecycle.Behaviour {
 
 // Certificate is that of rancher2_certificate.
 func Certificate() lifecycle.Behaviour {
-	return projectSecret(func(call *lifecycle.Call) shared.Store {
+	b := projectSecret(func(call *lifecycle.Call) shared.Store {
 		return call.Clients.Certificates(call.Values.String("project_id"), call.Values.String("namespace_id"))
 	})
+	b.Encode = func(_ context.Context, call *lifecycle.Call, certificate shared.Object) error {
+		// With a new certificate the key goes too, so that Rancher checks the pair.
+		if call.Op == lifecycle.OpUpdate && !call.Changed("certs") {
+			call.Fields.OmitUnchangedSecrets(certificate, call.Prior, call.Planned)
+		}
+		return nil
+	}
+	return b
 }
 
 func projectSecret(store func(*lifecycle.Call) shared.Store) lifecycle.Behaviour {

@@ -15,6 +15,19 @@ func User() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Users() },
 		Import: &lifecycle.Import{Form: "<user id>"},
+		Validate: func(config mapping.Values) mapping.Problems {
+			if config.String("password") != "" && config["password_wo"] != nil {
+				return mapping.Problems{{Path: "password_wo", Summary: "Invalid password_wo", Detail: "Set password or password_wo, and not both."}}
+			}
+			return nil
+		},
+		Plan: func(_ context.Context, plan *lifecycle.Plan) error {
+			// An imported user needs neither.
+			if plan.ID == "" && plan.Config["password"] == nil && plan.Config["password_wo"] == nil {
+				return errors.New("password or password_wo is required to create the resource")
+			}
+			return nil
+		},
 		Encode: func(_ context.Context, call *lifecycle.Call, user shared.Object) error {
 			if user["password"] = passwordToSet(call.Prior, call.Planned); user["password"] == "" {
 				delete(user, "password")

@@ -15,7 +15,9 @@ import (
 type lending struct{ applied.Server }
 
 // loan is a context that can let go of the one that it stands for.
-type loan struct{ of atomic.Pointer[context.Context] }
+type loan struct {
+	of atomic.Pointer[context.Context]
+}
 
 func (l *loan) Deadline() (time.Time, bool) { return (*l.of.Load()).Deadline() }
 func (l *loan) Value(key any) any           { return (*l.of.Load()).Value(key) }

@@ -22,7 +22,8 @@ const (
 	OpLookup Op = "look up"
 )
 
-// Call is one operation on one resource or data source.
+// Call is one operation on one resource or data source. The value of a write-only form stands in its
+// original's place, where Prior has mapping.Unknown if it is to be sent anew. Save takes it out again.
 type Call struct {
 	Op      Op
 	Clients *shared.Clients
@@ -127,8 +128,9 @@ func (c *Call) Save(id string, values mapping.Values) {
 	if c.id = id; c.saved == nil {
 		c.saved = mapping.Values{}
 	}
-	values = values.Clone()
+	values = shared.AsObject(mapping.FillUnknown(values.Clone(), nil))
 	c.Fields.Respell(values, c.written)
+	c.Fields.Conceal(values, c.Values)
 	for name, value := range values {
 		f, declared := c.Fields[name]
 		// Turning a null into a zero would be a change to whatever uses it, and one that no plan showed.

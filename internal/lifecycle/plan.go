@@ -19,7 +19,7 @@ type Plan struct {
 	Fields  mapping.Object
 	// ID is empty in the plan of a create, and so is Prior.
 	ID string
-	// A value of Config may be mapping.Unknown.
+	// A value of Config may be mapping.Unknown. Both have a write-only value in its original's place, as a Call does.
 	Prior, Config mapping.Values
 	// Notes are what earlier calls put in Call.Notes.
 	Notes mapping.Values
@@ -57,6 +57,10 @@ func (p *Plan) Replace(names ...string) {
 	for _, name := range names {
 		if p.Changes(name) || p.set[name] != nil {
 			p.replacing = append(p.replacing, name)
+			// Terraform wants an attribute whose value changes, which a write-only one's never does.
+			if _, has := p.Fields[mapping.VersionOf(name)]; has {
+				p.replacing = append(p.replacing, mapping.VersionOf(name))
+			}
 		}
 	}
 }
@@ -116,10 +120,9 @@ func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) 
 			Clients: clients, Fields: t.Fields, ID: req.Prior.String("id"), Notes: record.Notes,
 			Prior: t.Fields.Values(req.Prior), Config: t.Fields.Values(config), set: mapping.Values{},
 		}
-		if req.Prior == nil {
-			err = t.Fields.CheckCreate(plan.Config)
-		}
-		if err == nil && t.Plan != nil {
+		if t.Plan != nil {
+			plan.Fields = t.Fields.Recall(plan.Prior, plan.Config)
+			t.Fields.Supply(plan.Config, plan.Config)
 			err = t.Plan(ctx, plan)
 		}
 		settled = t.Fields.Settle(req.Prior, config, proposed, record)

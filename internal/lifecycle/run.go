@@ -125,6 +125,13 @@ func (t Type) newCall(clients *shared.Clients, req Request) *Call {
 			call.Values[name] = value
 		}
 	}
+	if call.Config != nil {
+		call.Values = call.Values.Clone()
+		call.Fields = t.Fields.Recall(call.Prior, call.Config)
+		for _, values := range []mapping.Values{call.Planned, call.Values, call.Config} {
+			t.Fields.Supply(values, call.Config)
+		}
+	}
 	return call
 }
 

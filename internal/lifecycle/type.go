@@ -98,6 +98,7 @@ func (t Type) CheckConfig(config mapping.Raw) mapping.Problems {
 	values := t.Fields.Values(config)
 	problems := t.Fields.CheckShape(values)
 	if t.Validate != nil {
+		t.Fields.Supply(values, values)
 		problems = append(problems, t.Validate(values)...)
 	}
 	return problems

@@ -44,9 +44,9 @@ func (o Object) same(prior, planned Values) bool {
 func (f Field) satisfied(name string, prior, planned Values) bool {
 	have, want := prior[name], planned[name]
 	switch {
-	case !f.Settable(), f.WriteOnly:
+	case !f.Settable(), f.WriteOnly, have == unchanged{}:
 		return true
-	case want == Unknown{}, want == removed{}:
+	case want == Unknown{}, want == removed{}, have == Unknown{}:
 		return false
 	case f.CreateOnly, f.KeepWhen != nil && f.KeepWhen(prior, planned):
 		return true

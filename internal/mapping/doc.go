@@ -25,6 +25,12 @@
 //
 // [Object.Settle] puts that into a plan, by restoring the prior value wherever there is no change.
 //
+// # Write-only forms
+//
+// [Object.WithWriteOnlyForms] gives each sensitive argument `x` an `x_wo` and an `x_wo_version`, and no type needs code for
+// them. Before a plan or an apply, [Object.Supply] puts the value where `x` is, and [Object.Recall] has the prior values say
+// whether it changes, so every hook sees plain `x`. [Object.Conceal] takes it out of whatever is stored, a refresh included.
+//
 // # Blocks
 //
 // A block is a list of objects on the wire, one object, or an object of objects: see [Shape]. Blocks with a Key are paired

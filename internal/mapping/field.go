@@ -98,12 +98,12 @@ type Field struct {
 	Metadata bool
 
 	// WriteOnly is for a string `x_wo` that no plan or state holds. It is in the planned values of every create and
-	// update, and the type's behaviour sends it. A change of `x_wo_version` is the sign to send it again.
+	// update. A change of `x_wo_version` is the sign to send it again, which without InPlaceOf is up to the type's behaviour.
 	WriteOnly bool
-	// InPlaceOf names the field that a write-only one may not be set beside.
+	// InPlaceOf is the path of the field that a write-only one stands for: see "Write-only forms" in the package's comment.
 	InPlaceOf string
-	// NeededToCreate is for a field that is required of a new object, unless its write-only form is set.
-	NeededToCreate bool
+	// Needed is for an optional field that is required unless its write-only form is set.
+	Needed bool
 
 	// Fields are those of a block. A block whose values are all zero counts as no block.
 	Fields Object
@@ -156,14 +156,6 @@ func (o Object) Without(names ...string) Object {
 	return o
 }
 
-// versionSuffix ends the name of the number that goes with a write-only field.
-const versionSuffix = "_version"
-
-// ofWriteOnly reports whether a field is write-only or the version of one, which only a configuration can give.
-func (o Object) ofWriteOnly(name string) bool {
-	return o[strings.TrimSuffix(name, versionSuffix)].WriteOnly
-}
-
 // Results returns the object as a data source gives it: every field computed only.
 func (o Object) Results() Object {
 	out := make(Object, len(o))
@@ -182,7 +174,7 @@ func (o Object) Results() Object {
 
 // ForLookup returns the field without what only a resource can have.
 func (f Field) ForLookup() Field {
-	f.ForceNew, f.Volatile, f.CreateOnly, f.Clearable, f.NeededToCreate = false, false, false, false, false
+	f.ForceNew, f.Volatile, f.CreateOnly, f.Clearable, f.Needed = false, false, false, false, false
 	f.KeepWhen, f.ConflictsWith, f.AtLeastOneOf = nil, nil, nil
 	return f
 }

@@ -70,6 +70,10 @@ func (o Object) KeepUnknown(planned, proposed Raw) {
 		if proposed[name] == (Unknown{}) && !f.WriteOnly {
 			planned[name] = Unknown{}
 		}
+		if proposed != nil && proposed[name] == nil && o.ofWriteOnly(name) {
+			// In a block it also plans a zero for a number that stays null.
+			planned[name] = nil
+		}
 		for key := range shared.AsObject(planned[name]) {
 			if shared.AsObject(proposed[name])[key] == (Unknown{}) {
 				shared.AsObject(planned[name])[key] = Unknown{}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/shared"
@@ -39,30 +38,27 @@ func (o Object) CheckValues(config Values) Problems {
 		if err == nil {
 			return nil
 		}
-		// A rule may quote the value.
-		hiding := shared.WithSecrets(context.Background(), Object{name: o[name]}.Secrets(config)...)
-		return Problems{{Path: name, Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %s.", name, shared.Redact(hiding, err.Error()))}}
+		return Problems{o.invalid(name, config, err)}
 	})
+}
+
+func (o Object) invalid(name string, config Values, err error) Problem {
+	// A rule may quote the value.
+	hiding := shared.WithSecrets(context.Background(), Object{name: o[name]}.Secrets(config)...)
+	return Problem{Path: name, Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %s.", name, shared.Redact(hiding, err.Error()))}
 }
 
 // CheckShape finds the blocks of a configuration that Rancher has no room for, and the write-only arguments that do not fit their neighbours.
 func (o Object) CheckShape(config Values) Problems {
-	return o.check(config, "", func(o Object, name string, config Values) Problems {
+	return append(o.checkNeeded(config, ""), o.check(config, "", func(o Object, name string, config Values) Problems {
 		if o[name].Kind == KindBlock {
 			return o[name].checkRoom(name, blocks(config[name]))
 		}
-		twin, isVersion := strings.CutSuffix(name, versionSuffix)
-		var detail string
-		switch original := o[name].InPlaceOf; {
-		case isVersion && o[twin].WriteOnly && config[twin] == nil:
-			detail = fmt.Sprintf("%s has no effect without %s: set both, or neither.", name, twin)
-		case original != "" && config.Get(original) != nil && config.Get(original) != Unknown{}:
-			detail = fmt.Sprintf("Set %s or %s, and not both.", original, name)
-		default:
-			return nil
+		if detail := o.checkWriteOnly(name, config); detail != "" {
+			return Problems{{Path: name, Summary: "Invalid " + name, Detail: detail}}
 		}
-		return Problems{{Path: name, Summary: "Invalid " + name, Detail: detail}}
-	})
+		return nil
+	})...)
 }
 
 // check runs a test on each known value, those in blocks too.
@@ -85,16 +81,6 @@ func (o Object) check(config Values, prefix string, test func(o Object, name str
 		}
 	}
 	return all
-}
-
-// CheckCreate refuses a configuration that will do for an object that exists, and not to make one.
-func (o Object) CheckCreate(config Values) error {
-	for _, name := range o.Names() {
-		if original := o[name].InPlaceOf; o[original].NeededToCreate && config[name] == nil && config[original] == nil {
-			return fmt.Errorf("%s or %s is required to create the resource", original, name)
-		}
-	}
-	return nil
 }
 
 // AllRules returns every rule that the field's strings must pass.

@@ -157,7 +157,7 @@ func (o Object) Blank() Values {
 	values := Values{}
 	for name, f := range o {
 		// OpenTofu generates an empty string as it stands, and the SDK takes that for a conflict.
-		if o.ofWriteOnly(name) || f.NeededToCreate || f.Kind == KindString && len(f.ConflictsWith) > 0 {
+		if o.ofWriteOnly(name) || f.Needed || f.Hidden && o[name+writeOnlySuffix].WriteOnly || f.Kind == KindString && len(f.ConflictsWith) > 0 {
 			continue
 		}
 		if values[name] = f.Default; f.Default == nil {

@@ -24,7 +24,9 @@ func (w writer) object(o Object, wire shared.Object, prior, planned Values) erro
 		if f.Local || !f.Settable() || f.Computed && planned[name] == nil {
 			continue
 		}
-		if prior != nil && !o.Changed(name, prior, planned) && (!f.holdsHidden(planned[name]) || wire.IsRecovered(f.WirePath(name))) {
+		// No refresh shows that Rancher has lost a write-only value, as an authentication provider that is off does.
+		lost := planned[name+writeOnlySuffix] != nil && !f.Hidden && shared.IsZero(wire.Get(f.WirePath(name))) && f.Kind == KindString
+		if prior != nil && !lost && !o.Changed(name, prior, planned) && (!f.holdsHidden(planned[name]) || wire.IsRecovered(f.WirePath(name))) {
 			continue
 		}
 		if err := w.field(f, name, wire, prior, planned[name]); err != nil {
@@ -50,7 +52,10 @@ func (w writer) field(f Field, name string, wire shared.Object, priors Values, v
 	path, prior := f.WirePath(name), priors[name]
 	if f.Kind == KindMap && priors != nil && !f.Metadata && !f.Hidden && f.Form.ToWire == nil {
 		held := wire.Object(path)
-		value = map[string]any(shared.ChangedEntries(held, shared.AsObject(prior), shared.AsObject(value)))
+		// What a write-only map held is not known, so it is replaced whole.
+		if prior != (Unknown{}) {
+			value = map[string]any(shared.ChangedEntries(held, shared.AsObject(prior), shared.AsObject(value)))
+		}
 		prior = held
 	}
 	switch {

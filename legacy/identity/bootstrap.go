@@ -29,7 +29,7 @@ func bootstrap() resource.Definition {
 			"token_ttl":          fields.Int("Lifetime of the token in seconds, where 0 is the server's default. Changing it rotates the token.").Default(0),
 			"token_update":       fields.Bool("Rotate the token on every apply, for as long as this is true.").Default(false),
 			"ui_default_landing": fields.String("Page that the dashboard opens on.").Default("ember").OneOf("vue", "ember"),
-			"current_password":   fields.String("The admin's password, as Rancher last confirmed it.").ReadOnly().Sensitive(),
+			"current_password":   fields.String("The admin's password, as Rancher last confirmed it. It is empty if that is a write-only one.").ReadOnly().Sensitive(),
 			"token":              fields.String("The admin's API token, for the `token_key` of a second provider.").ReadOnly().Sensitive(),
 			"token_id":           fields.String("Id of that token.").ReadOnly(),
 			"temp_token":         fields.String("Login session that could not be ended, which the next run ends. Normally empty.").ReadOnly().Sensitive(),
@@ -112,7 +112,7 @@ func readBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	if errors.Is(err, shared.ErrLoginRefused) {
 		// Only an update sees the configured password, and this makes the plan one.
 		shared.Warn(ctx, "The admin's token and stored password no longer work",
-			"The state of rancher2_bootstrap is kept. Set `password` to the admin's current password and apply. Cause: %v.", err)
+			"The state of rancher2_bootstrap is kept. Apply with the admin's current password as `password` or `password_wo`. Cause: %v.", err)
 		call.Save(call.ID(), mapping.Values{"token_update": true})
 		return nil
 	} else if err != nil {
@@ -150,17 +150,11 @@ func updateBootstrap(ctx context.Context, call *lifecycle.Call) error {
 		landing = strings.ToLower(call.Values.String("ui_default_landing"))
 	}
 	if err = admin.Configure(ctx, landing); err == nil {
-		done["url"], done["ui_default_landing"], done["initial_password"] = call.Clients.URL(), call.Values["ui_default_landing"], call.Values["initial_password"]
-	}
-	current := call.Prior.String("current_password")
-	if password := call.Values.String("password"); err == nil && password != "" && (password != current || unconfirmed(call.Prior.String("password"), current)) {
-		var applied bool
-		if applied, err = admin.SetPassword(ctx, call.ID(), password); applied {
-			done["password"] = password
+		done["url"] = call.Clients.URL()
+		for _, name := range []string{"ui_default_landing", "initial_password", "initial_password_wo_version"} {
+			done[name] = call.Values[name]
 		}
-		if err == nil {
-			done["current_password"] = password
-		}
+		err = changePassword(ctx, call, admin, done)
 	}
 	if dead := call.Notes.String(renewedNote); err == nil && dead != "" {
 		if err = admin.RevokeRenewals(ctx, dead); err == nil {
@@ -174,6 +168,28 @@ func updateBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	}
 	saveBootstrap(ctx, call, call.ID(), admin, done)
 	return err
+}
+
+// changePassword puts in done what the state is to say of it.
+func changePassword(ctx context.Context, call *lifecycle.Call, admin *shared.Admin, done mapping.Values) error {
+	password, current, writeOnly := call.Values.String("password"), call.Prior.String("current_password"), call.Config["password_wo"] != nil
+	differs := password != current
+	if writeOnly {
+		differs = call.Changed("password")
+	}
+	if password != "" && (differs || unconfirmed(call.Prior.String("password"), current)) {
+		applied, err := admin.SetPassword(ctx, call.ID(), password)
+		// A write-only one that may have been set keeps its old version, so the next apply sets it again.
+		if applied && !writeOnly {
+			done["password"], done["password_wo_version"] = password, nil
+		}
+		if err != nil {
+			return err
+		}
+		done["current_password"] = password
+	}
+	done["password_wo_version"] = call.Values["password_wo_version"]
+	return nil
 }
 
 func deleteBootstrap(ctx context.Context, call *lifecycle.Call) error {
@@ -200,6 +216,11 @@ func saveBootstrap(ctx context.Context, call *lifecycle.Call, id string, admin *
 	token := cmp.Or(admin.Token, call.Prior.String("token"))
 	values["token"], values["token_id"] = token, shared.TokenID(token)
 	values["temp_token"], values["temp_token_id"] = session, shared.TokenID(session)
+	for _, name := range []string{"initial_password", "password"} {
+		if given := call.Config[name+"_wo"]; given != nil && values["current_password"] == call.Config[name] {
+			values["current_password"] = ""
+		}
+	}
 	// False in the state is what makes a configured true rotate again.
 	values["token_update"] = false
 	call.Save(id, values)
@@ -212,6 +233,11 @@ func planBootstrap(_ context.Context, plan *lifecycle.Plan) error {
 	prior := plan.Prior.String
 	if plan.Changes("password") || unconfirmed(prior("password"), prior("current_password")) {
 		plan.Set("current_password", mapping.Unknown{})
+	}
+	if plan.Config["password_wo"] != nil && plan.Prior.Int("password_wo_version") == 0 {
+		// Being computed, both would be planned as they were.
+		plan.Set("password", "")
+		plan.Set("current_password", "")
 	}
 	if id := prior("temp_token_id"); id != "" && id == prior("token_id") {
 		plan.Set("temp_token_id", mapping.Unknown{})

@@ -15,7 +15,7 @@ func customUserToken() resource.Definition {
 		Behaviour:   behaviour.CustomUserToken(),
 		Fields: tokenFields().With(fields.Object{
 			"username":      fields.String("User to log in as.").Required().ForceNew().Local().KeepWhen(behaviour.HasNoUsername),
-			"password":      fields.String("That user's password.").Required().ForceNew().Sensitive().Local().KeepWhen(behaviour.HasNoPassword),
+			"password":      fields.String("That user's password. Another one replaces the token.").Required().Sensitive().Local().KeepWhen(behaviour.HasNoPassword),
 			"temp_token":    fields.String("Login session that could not be ended, which the next run ends. Normally empty.").ReadOnly().Sensitive().Wire("session"),
 			"temp_token_id": fields.String("Id of that session.").ReadOnly().Wire("sessionId"),
 		}),

@@ -16,15 +16,14 @@ func user() resource.Definition {
 		Fields: fields.WithMetadata(fields.Object{
 			"username": fields.String("Name to log in with. Letter case counts.").Required().ForceNew(),
 			"password": fields.String("Password. It is set when the user is created and when this value changes, so one that the user chooses later stays. " +
-				"A new user needs this or `password_wo`.").
-				Required().Sensitive().Hidden(),
+				"When omitted, a new user needs `password_wo`.").Sensitive().Hidden(),
 			"name":    fields.String("Display name. When omitted, Rancher may fill in the username.").KeepWhen(behaviour.NamedByRancher),
 			"enabled": fields.Bool("Whether the user can log in and use their tokens.").Default(true).Absent(true),
 			"must_change_password": fields.Bool("Ask the user for a new password at their next login. Once they have chosen one, this is no change.").
 				Default(false),
 			"principal_ids": fields.List("Principals that this user stands for.").ReadOnly(),
-		}).WithWriteOnly("password", fields.String("Password, in place of `password`. It is set when the user is created and when `password_wo_version` changes, "+
-			"so an imported user keeps theirs while that is left out.")),
+		}).With(fields.WriteOnly("password_wo", fields.String("Password, in place of `password`. It is set when the user is created and when `password_wo_version` changes, "+
+			"so an imported user keeps theirs while that is left out."))),
 	}
 }
 

@@ -40,7 +40,7 @@ func cloudCredential() resource.Definition {
 			},
 			Import:   &lifecycle.Import{Form: "cattle-global-data:<name>, which may end in .<driver>", Parse: parseCredentialID},
 			Validate: validateDriver(kinds, customCredential),
-			Encode:   encodeCustomCredential,
+			Encode:   encodeCredential,
 			Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
 				clusterparts.ReplaceOnSwap(kinds, plan)
 				return refuseShownSecrets(ctx, plan, customCredential, shared.CredentialSchema)
@@ -58,7 +58,9 @@ func cloudCredential() resource.Definition {
 	}
 }
 
-func encodeCustomCredential(ctx context.Context, call *lifecycle.Call, credential shared.Object) error {
+// encodeCredential sends no secret twice. Rancher keeps what it is not sent, and refuses a Harvester token that it has already.
+func encodeCredential(ctx context.Context, call *lifecycle.Call, credential shared.Object) error {
+	call.Fields.OmitUnchangedSecrets(credential, call.Prior, call.Planned)
 	driver := customDriver(call.Planned, customCredential)
 	if driver == "" {
 		return nil

@@ -78,6 +78,14 @@ func allFields(block mapping.Values) map[string]string {
 // writeCustom puts a block's fields in Rancher's object. One that has left the block goes back to its default.
 func writeCustom(known shared.DriverFields, wire shared.Object, prior, planned mapping.Values) error {
 	had, want := allFields(prior), allFields(planned)
+	if prior[secretFields] == (mapping.Unknown{}) {
+		// A write-only map may have held any of the driver's secrets.
+		for _, name := range slices.DeleteFunc(known.Names(), func(name string) bool { return !known.Secret(name) }) {
+			if _, kept := want[name]; !kept {
+				wire[name] = known.Default(name)
+			}
+		}
+	}
 	for name := range had {
 		if _, kept := want[name]; !kept {
 			wire[name] = known.Default(name)
@@ -85,6 +93,9 @@ func writeCustom(known shared.DriverFields, wire shared.Object, prior, planned m
 	}
 	errs := []error{shownSecrets(known, planned)}
 	for _, name := range slices.Sorted(maps.Keys(want)) {
+		if old, was := had[name]; was && old == want[name] {
+			continue
+		}
 		value, err := known.Value(name, want[name])
 		wire[name], errs = value, append(errs, err)
 	}

@@ -30,7 +30,7 @@ func warnOfNewMachines(ctx context.Context, plan *lifecycle.Plan, block string) 
 func changesMachines(plan *lifecycle.Plan, block string) bool {
 	// A field that only moves between the two maps is the same to Rancher.
 	return plan.Changes(block) && (block != customMachine || customDriver(plan.Prior, block) != customDriver(plan.Config, block) ||
-		!mapping.Known(plan.Config[block]) || !maps.Equal(allFields(plan.Prior.Object(block+".0")), allFields(plan.Config.Object(block+".0"))))
+		!mapping.Known(plan.Config[block]) || !mapping.Known(plan.Prior[block]) || !maps.Equal(allFields(plan.Prior.Object(block+".0")), allFields(plan.Config.Object(block+".0"))))
 }
 
 // refusePublicAddress is for an argument that promises private machines and that Rancher lacks. A machine config that has it already stays as it is.

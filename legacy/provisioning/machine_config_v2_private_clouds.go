@@ -11,7 +11,8 @@ func harvesterMachine() fields.Object {
 	// Each stands for the older arguments that it conflicts with, the first of which must be set otherwise.
 	newer := func(description string, older ...string) fields.Field {
 		f := fields.String(description).As(mapping.Form{Same: sameMapping}).ConflictsWith(older...)
-		f.Spec.AtLeastOneOf = older[:1]
+		// The SDK appends to this, so it shares no array with the conflicts.
+		f.Spec.AtLeastOneOf = []string{older[0]}
 		return f
 	}
 	return fields.Object{

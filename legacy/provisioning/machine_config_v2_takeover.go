@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -28,7 +29,8 @@ func neverSent() map[string][]string {
 func holdBack(ctx context.Context, plan *lifecycle.Plan) {
 	for name, unsent := range neverSent() {
 		settings, prior, config := plan.Fields[name].Fields, plan.Prior.Object(name+".0"), plan.Config.Object(name+".0")
-		if prior == nil || config == nil || plan.Notes.Bool(noteWritten) {
+		// A write-only value that is sent anew was sent before.
+		if prior == nil || config == nil || !mapping.Known(prior) || plan.Notes.Bool(noteWritten) {
 			continue
 		}
 		differing := slices.DeleteFunc(settings.Names(), func(setting string) bool { return !settings.Changed(setting, prior, config) })

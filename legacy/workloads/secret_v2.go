@@ -2,7 +2,6 @@ package workloads
 
 import (
 	"terraform-provider-rancher2/internal/behaviour"
-	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
@@ -16,12 +15,10 @@ func secret() resource.Definition {
 		Behaviour:   behaviour.SecretV2(),
 		Fields: namespacedData("secret").With(fields.Object{
 			"data": fields.Map("Values of the secret, as plain text. One in the cluster that is not UTF-8 is left out of the state, and left as it is. " +
-				"Those that Kubernetes adds to a service account's token are no change. A secret needs this or `data_wo`. While `immutable` is true, changing it replaces the resource.").
+				"Those that Kubernetes adds to a service account's token are no change. While `immutable` is true, changing it replaces the resource.").
 				Required().Sensitive().KeepWhen(behaviour.OnlyIssuedKeysDiffer),
 			"type": fields.String("Kubernetes type of the secret, such as `kubernetes.io/tls`.").Default("Opaque").ForceNew().Wire("_type"),
-		}).WithWriteOnly("data", fields.String("Values of the secret as a JSON object, such as `jsonencode({ password = var.password })`, in place of `data`. "+
-			"They are sent when the secret is created and when `data_wo_version` changes, and a change made to them elsewhere is not noticed.").
-			Check(check.StringMap)),
+		}),
 	}
 }
 

@@ -430,3 +430,8 @@
   why: The incumbent needs a cluster driver that newer releases of Rancher lack.
   allows:
     - fails cloud-credential-google/*
+- types: custom_user_token
+  what: Moving `password` to `password_wo` keeps the token. Another password still replaces it.
+  why: The move takes the password out of the state, and must not revoke a token that is in use.
+  allows:
+    - schema rancher2_custom_user_token.password force_new

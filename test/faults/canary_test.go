@@ -15,8 +15,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 	"github.com/hashicorp/terraform-plugin-log/tfsdklogtest"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/samples"
 	"terraform-provider-rancher2/test/kit/standin"
 )
 
@@ -48,21 +49,22 @@ func (sc *scene) block() *tfprotov6.SchemaBlock {
 	return sc.provider.Schema.ResourceSchemas[sc.typeName].Block
 }
 
-// useWriteOnly moves each argument that has a write-only twin to that twin, and reports whether there is one.
-func (sc *scene) useWriteOnly() (found bool) {
-	for _, attribute := range sc.block().Attributes {
-		name := strings.TrimSuffix(attribute.Name, "_wo")
-		for i, config := range []values{sc.first, sc.second} {
-			if !attribute.WriteOnly || config[name] == nil {
-				continue
-			}
-			found, config[attribute.Name], config[attribute.Name+"_version"] = true, config[name], i+1
-			if shared.AsObject(config[name]) != nil {
-				config[attribute.Name] = fmt.Sprintf(`{"key": "seed900000%d"}`, i)
-			}
-			delete(config, name)
-		}
+// fields are those of the type. The service account token is plain code, so its one secret is spelt out.
+func (sc *scene) fields() mapping.Object {
+	if sc.typeName == serviceAccountToken && !sc.ephemeral {
+		return mapping.Object{"password_wo": {WriteOnly: true}}
 	}
+	return samples.Fields(sc.typeName)
+}
+
+// useWriteOnly moves each argument that has a write-only form to that, and reports whether there is one.
+func (sc *scene) useWriteOnly() (found bool) {
+	give := func(text string) any {
+		found = true
+		return text
+	}
+	fields := sc.fields()
+	sc.first, sc.second = samples.WriteOnly(fields, sc.first, 1, give), samples.WriteOnly(fields, sc.second, 2, give)
 	return found
 }
 

@@ -123,7 +123,7 @@ func modifiers(f mapping.Field) (all calls) {
 	all.addIf(f.Clearable, "fw.Clearable()")
 	all.addIf(f.Volatile, "fw.Volatile()")
 	all.addIf(f.CreateOnly, "fw.CreateOnly()")
-	all.addIf(f.NeededToCreate, "fw.NeededToCreate()")
+	all.addIf(f.Needed, "fw.Needed()")
 	if f.KeepWhen != nil {
 		all.addIf(true, "fw.KeepWhen(%s)", nameOf(f.KeepWhen))
 	}

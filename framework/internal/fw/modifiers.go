@@ -47,9 +47,9 @@ func KeepWhen(satisfied func(prior, planned mapping.Values) bool) Modifier {
 	return Modifier{"The current value may already be what is asked for.", func(f *mapping.Field) { f.KeepWhen = satisfied }}
 }
 
-// NeededToCreate refuses to plan a create without the attribute or the write-only one in its place.
-func NeededToCreate() Modifier {
-	return Modifier{"A create needs this or its write-only form.", func(f *mapping.Field) { f.NeededToCreate = true }}
+// Needed refuses a configuration that has neither the attribute nor its write-only form.
+func Needed() Modifier {
+	return Modifier{"This or its write-only form is required.", func(f *mapping.Field) { f.Needed = true }}
 }
 
 // Description implements planmodifier.Describer.

@@ -29,7 +29,7 @@ func OneOf(values ...string) Validator {
 	return Validator{func(f *mapping.Field) { f.OneOf, f.Form = values, mapping.CaseBlind() }}
 }
 
-// InPlaceOf has Stored refuse a write-only attribute beside the one that it stands for.
+// InPlaceOf makes `x_wo`, with its `x_wo_version`, the write-only form of `x`, which Stored then sends and keeps out of the state.
 func InPlaceOf(name string) Validator {
 	return Validator{func(f *mapping.Field) { f.InPlaceOf = name }}
 }

@@ -81,7 +81,8 @@ func metadata() Object {
 	return Object{"labels": {mapping.Keys("Labels")}, "annotations": {mapping.Keys("Annotations")}}
 }
 
-// WriteOnly declares a write-only string, and beside it the number whose change is the sign to send it again.
+// WriteOnly declares a write-only string that the type's behaviour sends, and beside it the number whose change is
+// the sign to send it again. A Sensitive argument needs no such thing: it gets its write-only form by itself.
 func WriteOnly(name string, f Field) Object {
 	f.Spec.WriteOnly = true
 	return Object{
@@ -90,15 +91,16 @@ func WriteOnly(name string, f Field) Object {
 	}
 }
 
-// WithWriteOnly lets `x_wo` stand in place of the top-level field `x`. If that was required, a create needs one of the two.
-func (o Object) WithWriteOnly(name string, twin Field) Object {
-	original := o[name]
-	if original.Spec.Required {
-		original = original.Optional()
-		original.Spec.NeededToCreate = true
+// WithWriteOnly gives write-only forms to strings that are not sensitive and often hold a secret. One in a
+// computed block, given as "<block>.0.<name>", gets it beside the block, since Terraform allows none inside.
+func (o Object) WithWriteOnly(paths ...string) Object {
+	o = maps.Clone(o)
+	for _, path := range paths {
+		for name, f := range mapping.WriteOnlyForm(path, mapping.KindString) {
+			o[name] = Field{f}
+		}
 	}
-	twin.Spec.InPlaceOf = name
-	return o.With(Object{name: original}).With(WriteOnly(name+"_wo", twin))
+	return o
 }
 
 // With returns the object with more fields, which replace those of the same name.

@@ -37,7 +37,7 @@ func (f Field) ForceNew() Field {
 	return f
 }
 
-// Sensitive hides the value in plans, and keeps it out of errors and logs.
+// Sensitive hides the value in plans, and keeps it out of errors and logs. An argument `x` also gets an `x_wo`.
 func (f Field) Sensitive() Field {
 	f.Spec.Sensitive = true
 	return f

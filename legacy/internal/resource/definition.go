@@ -46,7 +46,7 @@ func (a Area) In(name string) (all lifecycle.Types) {
 	for _, def := range a.Resources {
 		all.Resources = append(all.Resources, lifecycle.Type{
 			Name: def.Name, Area: name, Description: def.Description, Deprecated: def.Deprecated,
-			Timeouts: def.Timeouts, Fields: def.Fields.Mapping(), Behaviour: def.Behaviour,
+			Timeouts: def.Timeouts, Fields: def.Fields.Mapping().WithWriteOnlyForms(), Behaviour: def.Behaviour,
 			SchemaVersion: def.SchemaVersion, Upgraders: def.Upgraders, NeedsTolerance: def.NeedsTolerance,
 		})
 	}

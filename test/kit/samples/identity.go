@@ -28,6 +28,6 @@ func identity() []Sample {
 			Except: map[string]string{"user_id": "a binding has one subject", "user_principal_id": "a binding has one subject"},
 			Fixed:  constant(acctest.Values{"global_role_id": "user-base"}),
 		},
-		{Type: "rancher2_user", Values: map[string][]any{"password": {"seed-password-one", "seed-password-two"}}},
+		{Type: "rancher2_user", Needs: []string{"password"}, Values: map[string][]any{"password": {"seed-password-one", "seed-password-two"}}},
 	}
 }

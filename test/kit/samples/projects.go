@@ -3,7 +3,6 @@ package samples
 import (
 	"maps"
 
-	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -14,7 +13,7 @@ func projects() []Sample {
 	}
 	// A namespace's default may not exceed its project's limit.
 	quotas := maps.Clone(limits)
-	for name := range declared("rancher2_project")["resource_quota"].Fields["project_limit"].Fields {
+	for name := range Fields("rancher2_project")["resource_quota"].Fields["project_limit"].Fields {
 		quotas["resource_quota.project_limit."+name] = []any{"100", "200"}
 	}
 	quotas["resource_quota.project_limit.extended"] = []any{map[string]string{"kept": "100", "only-set": "100"}, map[string]string{"kept": "200", "only-changed": "200"}}
@@ -37,13 +36,4 @@ func projects() []Sample {
 		)
 	}
 	return samples
-}
-
-func declared(typeName string) mapping.Object {
-	for _, def := range Types().Resources {
-		if def.Name == typeName {
-			return def.Fields
-		}
-	}
-	return nil
 }

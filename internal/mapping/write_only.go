@@ -1,0 +1,251 @@
+package mapping
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/shared"
+)
+
+// The names of a field's write-only form, and of the number that goes with that, end in these.
+const (
+	writeOnlySuffix = "_wo"
+	versionSuffix   = "_version"
+)
+
+// VersionOf names the number that goes with the write-only form of a field.
+func VersionOf(name string) string { return name + writeOnlySuffix + versionSuffix }
+
+// WithWriteOnlyForms gives each sensitive argument a write-only form, unless it has one or lies where Terraform allows none.
+func (o Object) WithWriteOnlyForms() Object {
+	out := maps.Clone(o)
+	for name, f := range o {
+		switch _, has := o[name+writeOnlySuffix]; {
+		case f.Kind == KindBlock && !f.Computed && !f.Set:
+			f.Fields = f.Fields.WithWriteOnlyForms()
+			out[name] = f
+		case f.Sensitive && f.Settable() && !f.WriteOnly && !has:
+			maps.Copy(out, WriteOnlyForm(name, f.Kind))
+			if f.Required {
+				f.Required, f.Optional, f.Needed = false, true, true
+				f.Description += fmt.Sprintf(" This or `%s` is required.", name+writeOnlySuffix)
+				out[name] = f
+			}
+		}
+	}
+	return out
+}
+
+// WriteOnlyForm declares `x_wo` and `x_wo_version` for a string or a map. Its path is "x", or "<block>.0.x" from beside a single block.
+func WriteOnlyForm(path string, kind Kind) Object {
+	name := path[strings.LastIndexByte(path, '.')+1:] + writeOnlySuffix
+	description := fmt.Sprintf("Write-only form of `%s`", readable(path))
+	if kind == KindMap {
+		description += ", as a JSON object such as `jsonencode({ key = var.value })`"
+	}
+	return Object{
+		name: {
+			Description: fmt.Sprintf("%s. It needs `%s`.", description, name+versionSuffix),
+			Optional:    true, Sensitive: true, Local: true, WriteOnly: true, InPlaceOf: path,
+		},
+		// OpenTofu writes the zero in an imported block out.
+		name + versionSuffix: {
+			Description: fmt.Sprintf("Set it to 1 beside `%s`, and raise it to have a new value sent. 0 is the same as none.", name),
+			Kind:        KindInt, Optional: true, Local: true, Range: &[2]int{0, math.MaxInt32},
+		},
+	}
+}
+
+func readable(path string) string { return strings.ReplaceAll(path, ".0.", ".") }
+
+// ofWriteOnly reports whether a field is write-only or the version of one, which only a configuration can give.
+func (o Object) ofWriteOnly(name string) bool {
+	return o[strings.TrimSuffix(name, versionSuffix)].WriteOnly
+}
+
+// standIn is a write-only field, seen in one object's values and in those of its counterpart.
+type standIn struct {
+	// name is the write-only field's, and path that of the original from there.
+	name, path   string
+	original     Field
+	values, from Values
+}
+
+// eachStandIn visits the write-only fields that have an original, in the values' blocks too. From may be nil.
+func (o Object) eachStandIn(values, from Values, visit func(standIn)) {
+	for name, f := range o {
+		if f.InPlaceOf != "" && values != nil {
+			visit(standIn{name, f.InPlaceOf, o.at(f.InPlaceOf), values, from})
+		}
+		if f.Kind == KindBlock && !f.Computed {
+			for i, block := range blocks(values[name]) {
+				f.Fields.eachStandIn(block, f.Counterpart(blocks(from[name]), block, i), visit)
+			}
+		}
+	}
+}
+
+func (o Object) at(path string) Field {
+	if block, rest, nested := strings.Cut(path, ".0."); nested {
+		return o[block].Fields.at(rest)
+	}
+	return o[path]
+}
+
+// holder returns the object in which a path ends, which may be nil, and the last name.
+func holder(values Values, path string) (Values, string) {
+	if i := strings.LastIndexByte(path, '.'); i >= 0 {
+		return values.Object(path[:i]), path[i+1:]
+	}
+	return values, path
+}
+
+func (s standIn) put(value any) {
+	if in, name := holder(s.values, s.path); in != nil {
+		in[name] = value
+	}
+}
+
+// asOriginal is the value that the original would have for the text of its write-only form.
+func (f Field) asOriginal(given any) (any, error) {
+	text, known := given.(string)
+	if !known || f.Kind != KindMap {
+		return f.value(given), nil
+	}
+	entries, err := check.ParseStringMap(text)
+	return f.value(Values{"map": entries}.Clone()["map"]), err
+}
+
+// Supply puts each write-only value of the configuration in its original's place, so that whatever
+// writes a secret needs no case for its other form. It changes the values, which may be the configuration.
+func (o Object) Supply(values, config Values) {
+	o.eachStandIn(values, config, func(s standIn) {
+		if given := s.from[s.name]; given != nil {
+			value, _ := s.original.asOriginal(given) // CheckShape has seen it.
+			s.put(value)
+		}
+	})
+}
+
+// Recall puts in the prior values what each write-only argument was: the configured value while its version stays, and
+// otherwise Unknown, which is a change. It returns the fields to compare by, in which a version itself is no change.
+func (o Object) Recall(prior, config Values) Object {
+	inUse := false
+	o.eachStandIn(config, nil, func(s standIn) { inUse = inUse || s.values[s.name] != nil })
+	o.eachStandIn(prior, config, func(s standIn) {
+		version := s.values.Int(s.name + versionSuffix)
+		if version == 0 {
+			return
+		}
+		inUse = true
+		if s.put(Unknown{}); version == s.from.Int(s.name+versionSuffix) {
+			value, _ := s.original.asOriginal(s.from[s.name])
+			// One that is not known yet equals nothing, so a mark of no change stands in for it.
+			if value == (Unknown{}) {
+				value = unchanged{}
+			}
+			s.put(value)
+		}
+	})
+	if !inUse {
+		return o
+	}
+	return o.withoutVersions()
+}
+
+// unchanged stands in prior values for a write-only one that is no change, whatever it turns out to be.
+type unchanged struct{}
+
+func (o Object) withoutVersions() Object {
+	out := maps.Clone(o)
+	for name, f := range o {
+		if twin, isVersion := strings.CutSuffix(name, versionSuffix); isVersion && o[twin].InPlaceOf != "" {
+			f.KeepWhen = func(_, _ Values) bool { return true }
+		} else if f.Kind == KindBlock && !f.Computed {
+			f.Fields = f.Fields.withoutVersions()
+		}
+		out[name] = f
+	}
+	return out
+}
+
+// Conceal empties, in values that are about to be stored, each original whose write-only form is in use.
+// Its version says so: the one in the values or, where they have no such key, the one in the state.
+func (o Object) Conceal(values, state Values) {
+	o.eachStandIn(values, state, func(s standIn) {
+		version, has := s.values[s.name+versionSuffix]
+		if !has {
+			version = s.from[s.name+versionSuffix]
+		}
+		if s.values[s.name] != nil {
+			s.values[s.name] = nil
+		}
+		switch {
+		case shared.IsZero(version):
+		case s.original.Default != nil:
+			s.put(s.original.Default)
+		default:
+			s.put(s.original.zero())
+		}
+	})
+}
+
+// OmitUnchangedSecrets takes out of an update the hidden values that it does not change, for an object whose merge keeps them.
+func (o Object) OmitUnchangedSecrets(wire shared.Object, prior, planned Values) {
+	for name, f := range o {
+		switch {
+		case f.Hidden && !o.Changed(name, prior, planned):
+			wire.Delete(f.WirePath(name))
+		case f.Kind == KindBlock && f.Single && prior.Object(name+".0") != nil:
+			f.Fields.OmitUnchangedSecrets(wire.Object(f.WirePath(name)), prior.Object(name+".0"), planned.Object(name+".0"))
+		}
+	}
+}
+
+// checkWriteOnly says what is wrong with a write-only field or a version that is set, or is "".
+func (o Object) checkWriteOnly(name string, config Values) string {
+	if twin, isVersion := strings.CutSuffix(name, versionSuffix); isVersion && o[twin].WriteOnly && config[twin] == nil && config[name] != 0 {
+		return fmt.Sprintf("%s has no effect without %s: set both, or neither.", name, twin)
+	}
+	path := o[name].InPlaceOf
+	if path == "" {
+		return ""
+	}
+	in, last := holder(config, path)
+	switch block, _, _ := strings.Cut(path, "."); {
+	case in == nil && config[block] != Unknown{}:
+		return fmt.Sprintf("%s stands for a part of %s, so that block is needed too. It may be empty.", name, block)
+	case !shared.IsZero(in[last]) && in[last] != Unknown{}:
+		return fmt.Sprintf("Set %s or %s, and not both.", readable(path), name)
+	case shared.IsZero(config[name+versionSuffix]):
+		return fmt.Sprintf("Terraform cannot see %s change. Set %s to 1, and raise it with each new value.", name, name+versionSuffix)
+	}
+	value, err := o.at(path).asOriginal(config[name])
+	if err == nil {
+		err = o.at(path).validate(value)
+	}
+	if err != nil {
+		return o.invalid(name, config, err).Detail
+	}
+	return ""
+}
+
+// checkNeeded finds the required fields that are given in neither form.
+func (o Object) checkNeeded(config Values, prefix string) (all Problems) {
+	for _, name := range o.Names() {
+		f := o[name]
+		if f.Needed && config[name] == nil && config[name+writeOnlySuffix] == nil {
+			all = append(all, Problem{
+				Path: prefix + name, Summary: "Missing required argument",
+				Detail: fmt.Sprintf("One of %s and %s must be specified.", name, name+writeOnlySuffix),
+			})
+		}
+		for i := 0; f.Kind == KindBlock && i < len(shared.AsList(config[name])); i++ {
+			all = append(all, f.Fields.checkNeeded(shared.AsObject(shared.AsList(config[name])[i]), fmt.Sprint(prefix, name, ".", i, "."))...)
+		}
+	}
+	return all
+}
