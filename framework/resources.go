@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-rancher2/framework/clusters"
+	"terraform-provider-rancher2/framework/fleet"
 	"terraform-provider-rancher2/framework/identity"
 	"terraform-provider-rancher2/framework/projects"
 	"terraform-provider-rancher2/framework/workloads"
@@ -13,6 +14,10 @@ import (
 // resources lists this half's resources. `make port` adds to it.
 func resources() []func() resource.Resource {
 	return []func() resource.Resource{
+		fleet.NewClusterGroup,
+		fleet.NewGitRepo,
+		fleet.NewHelmOp,
+		fleet.NewWorkspace,
 		identity.NewGlobalRoleBinding,
 		identity.NewServiceAccountToken,
 		identity.NewSetting,

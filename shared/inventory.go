@@ -15,6 +15,8 @@ import (
 // Query narrows an inventory. What is empty narrows nothing.
 type Query struct {
 	Name, Username, ClusterID, ProjectID string
+	// Workspace is one of Fleet's.
+	Workspace string
 	// Labels must all be on an object, with these values.
 	Labels map[string]string
 }

@@ -37,7 +37,17 @@ func Identities() map[string]Identity {
 	inCluster := func(what string) []attribute {
 		return []attribute{{name: "cluster_id", description: "Cluster that holds the " + what + "."}, {name: "name", description: "Name of the " + what + "."}}
 	}
+	inWorkspace := func(what string) Identity {
+		return Identity{separator: "/", attributes: []attribute{
+			{name: "workspace", description: "Fleet workspace that holds the " + what + ". Defaults to `fleet-default`.", fallback: "fleet-default"},
+			{name: "name", description: "Name of the " + what + "."},
+		}}
+	}
 	return map[string]Identity{
+		"rancher2_fleet_workspace":               {attributes: []attribute{{name: "name", description: "Name of the workspace."}}},
+		"rancher2_fleet_git_repo":                inWorkspace("repository"),
+		"rancher2_fleet_helm_op":                 inWorkspace("HelmOp"),
+		"rancher2_fleet_cluster_group":           inWorkspace("group"),
 		"rancher2_user":                          byID("Id of the user, such as `u-abcde`."),
 		"rancher2_global_role":                   byID("Id of the role, such as `gr-abcde`."),
 		"rancher2_role_template":                 byID("Id of the role, such as `rt-abcde`."),

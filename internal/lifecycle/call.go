@@ -123,6 +123,9 @@ func (c *Call) SaveObject(ctx context.Context, id string, object shared.Object) 
 	return err
 }
 
+// Saved reports whether the call has stored anything, as an update does that was written and did not become ready.
+func (c *Call) Saved() bool { return c.saved != nil }
+
 // Save stores an id and some attributes in the state.
 func (c *Call) Save(id string, values mapping.Values) {
 	if c.id = id; c.saved == nil {

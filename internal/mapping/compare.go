@@ -132,6 +132,9 @@ func (f Field) effective(value any) []Values {
 		}
 		all = distinct
 	}
+	if f.EmptyCounts {
+		return all
+	}
 	return slices.DeleteFunc(all, f.Fields.empty)
 }
 

@@ -17,7 +17,7 @@
 //
 //   - It is another spelling. A [Form] says which strings mean the same, [Object.Trimmed] gives every string
 //     the form that drops the space around it, and order does not count in a list that is Sorted or in keyed blocks.
-//     Null equals an empty value, and an empty block equals no block.
+//     Null equals an empty value, and an empty block equals no block, unless it is one whose EmptyCounts.
 //   - The configuration is silent. An omitted field then stands for its Default or its ServerDefault. One that
 //     is Computed keeps what Rancher has, unless it is Clearable or Metadata and the last apply set it: see package applied.
 //   - The field is kept. Its KeepWhen passes, or it is CreateOnly. What needs more than the two values to

@@ -119,6 +119,8 @@ type Field struct {
 	Shared bool
 	// Always reads a block whenever Rancher has its object, even if all its values are zero.
 	Always bool
+	// EmptyCounts is for a block that means something even with no values, as a selector that selects everything.
+	EmptyCounts bool
 }
 
 // Keys is the `labels` or the `annotations` of a type that the incumbent has. Its title is "Labels" or "Annotations".

@@ -75,6 +75,29 @@ func Base64PEM() Form {
 	}
 }
 
+// PEMBytes is PEM in Terraform, and its base64 on the wire, as Kubernetes holds any bytes.
+func PEMBytes() Form {
+	form := PEM()
+	form.Name = "PEMBytes"
+	form.ToWire = func(value any) (any, error) {
+		return base64.StdEncoding.EncodeToString([]byte(shared.AsString(value))), nil
+	}
+	form.FromWire = func(wire any) any {
+		decoded, _ := check.DecodeBase64(shared.AsString(wire)) // Kubernetes stores nothing else.
+		return strings.ToValidUTF8(string(decoded), "?")
+	}
+	return form
+}
+
+// Duration is a length of time, which a controller may respell: "60s" as "1m0s".
+func Duration() Form {
+	return Form{Name: "Duration", Tidy: strings.ToLower, Same: func(a, b string) bool {
+		x, errX := check.ParseDuration(a)
+		y, errY := check.ParseDuration(b)
+		return errX == nil && errY == nil && x == y
+	}}
+}
+
 // YAML is a YAML or JSON mapping, which compares by meaning and is text on the wire.
 func YAML() Form { return Form{Name: "YAML", Same: check.SameYAML} }
 

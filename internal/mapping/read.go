@@ -110,15 +110,15 @@ func (f Field) readBlocks(wire, prior any) []any {
 func (f Field) readOne(wire shared.Object, priors []Values) []Values {
 	inner := f.Fields
 	if len(priors) == 0 {
-		if block := inner.Read(wire, nil); wire != nil && (f.Always || !inner.emptyOnWire(block)) {
+		if block := inner.Read(wire, nil); wire != nil && (f.Always || f.EmptyCounts || !inner.emptyOnWire(block)) {
 			return []Values{block}
 		}
 		return nil
 	}
 	counts := f.counts(len(priors))
 	block := inner.Read(wire, priors[counts])
-	vanished := wire == nil || !f.Always && inner.empty(block)
-	if vanished && !inner.empty(priors[counts]) {
+	vanished := wire == nil || !f.Always && !f.EmptyCounts && inner.empty(block)
+	if vanished && (f.EmptyCounts || !inner.empty(priors[counts])) {
 		return nil
 	}
 	read := make([]Values, len(priors))

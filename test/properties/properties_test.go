@@ -163,7 +163,8 @@ func addForeign(t *testing.T, rancher *acctest.Rancher, id string) foreign {
 	var f foreign
 	id = strings.TrimPrefix(id, "local.")
 	for key, object := range rancher.Objects() {
-		if strings.HasSuffix(key, "/"+id) && (f.key == "" || len(key) < len(f.key)) {
+		// A HelmOp's bundle has its name.
+		if strings.HasSuffix(key, "/"+id) && !strings.Contains(key, ".bundle/") && (f.key == "" || len(key) < len(f.key)) {
 			f = foreign{key: key, name: id[strings.LastIndexAny(id, "/:")+1:], steve: object["metadata"] != nil}
 		}
 	}

@@ -165,7 +165,7 @@ func applyTag(f *mapping.Field, tag string) (err error) {
 	}
 	flags := map[string]*bool{
 		"local": &f.Local, "hidden": &f.Hidden, "omitempty": &f.OmitEmpty, "null": &f.ClearsToNull, "sorted": &f.Sorted,
-		"shared": &f.Shared, "always": &f.Always, "keys": &f.Metadata, "sensitive": &f.Sensitive,
+		"shared": &f.Shared, "always": &f.Always, "keys": &f.Metadata, "sensitive": &f.Sensitive, "counts": &f.EmptyCounts,
 	}
 	for _, option := range options[1:] {
 		switch name, value, _ := strings.Cut(option, "="); {

@@ -23,6 +23,7 @@
 //	absent=x    Absent          always       Always
 //	default=x   ServerDefault   keys         Metadata
 //	since=2.14  Since           local        Local
+//	counts      EmptyCounts
 //	sensitive   Sensitive, inside a computed list of objects, where no schema can say so
 //
 // A data source's schema has no defaults, so its model gives one in another tag: `fallback:"default"`.

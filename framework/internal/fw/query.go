@@ -22,7 +22,7 @@ type Filter struct {
 	Validators  []validator.String
 }
 
-// Filters are by name: any of `name`, `username`, `cluster_id` and `project_id`. There is always `labels` too.
+// Filters are by name: that of a member of shared.Query, such as `cluster_id`. There is always `labels` too.
 type Filters map[string]Filter
 
 // ByName is the filter that every type has. Noun is what the type calls its name.
@@ -51,7 +51,10 @@ func (f Filters) query(ctx context.Context, config tfsdk.Config, diags *diag.Dia
 	if config.Raw.IsNull() {
 		return query
 	}
-	for name, field := range map[string]*string{"name": &query.Name, "username": &query.Username, "cluster_id": &query.ClusterID, "project_id": &query.ProjectID} {
+	for name, field := range map[string]*string{
+		"name": &query.Name, "username": &query.Username, "cluster_id": &query.ClusterID, "project_id": &query.ProjectID,
+		"workspace": &query.Workspace,
+	} {
 		var value *string
 		if _, declared := f[name]; declared {
 			diags.Append(config.GetAttribute(ctx, path.Root(name), &value)...)

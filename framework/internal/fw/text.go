@@ -30,6 +30,10 @@ type (
 	Base64 = text[base64Form]
 	// Base64PEM is the base64 of what is PEM on the wire.
 	Base64PEM = text[base64PEMForm]
+	// PEMBytes is PEM that is base64 on the wire.
+	PEMBytes = text[pemBytesForm]
+	// Duration is a length of time, in any of its spellings.
+	Duration = text[durationForm]
 	// YAML is a YAML or JSON mapping that is text on the wire.
 	YAML = text[yamlForm]
 	// YAMLObject is a YAML or JSON mapping that is an object on the wire.
@@ -44,6 +48,8 @@ type (
 	authorityForm  struct{}
 	base64Form     struct{}
 	base64PEMForm  struct{}
+	pemBytesForm   struct{}
+	durationForm   struct{}
 	yamlForm       struct{}
 	yamlObjectForm struct{}
 )
@@ -55,6 +61,8 @@ func (unindentedForm) form() mapping.Form { return mapping.Unindented() }
 func (authorityForm) form() mapping.Form  { return mapping.Authority() }
 func (base64Form) form() mapping.Form     { return mapping.Base64() }
 func (base64PEMForm) form() mapping.Form  { return mapping.Base64PEM() }
+func (pemBytesForm) form() mapping.Form   { return mapping.PEMBytes() }
+func (durationForm) form() mapping.Form   { return mapping.Duration() }
 func (yamlForm) form() mapping.Form       { return mapping.YAML() }
 func (yamlObjectForm) form() mapping.Form { return mapping.YAMLObject() }
 

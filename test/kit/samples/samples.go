@@ -62,7 +62,7 @@ func Types() lifecycle.Types {
 }
 
 func special() []Sample {
-	return slices.Concat(identity(), access(), authentication(), projects(), workloads(), clusters(), provisioning())
+	return slices.Concat(identity(), access(), authentication(), projects(), workloads(), clusters(), provisioning(), fleet())
 }
 
 // CannotBeWalked reports whether a type's sample says why it has no walk.

@@ -82,6 +82,8 @@ type kind struct {
 	namespaced      bool
 	rules           []rules
 	storedAs        *kind
+	// custom marks a type that a definition in some cluster has added.
+	custom bool
 
 	// mirrored is the v3 type that this v1 type shows, through convert.
 	mirrored *kind

@@ -58,6 +58,7 @@ func newWorld(options Options, url, caCerts string) *world {
 	for _, register := range []func(*world){
 		registerCluster, registerMirrors, registerPermissions, registerIdentity, registerAccess, registerAuth,
 		registerProjects, registerWorkloads, registerClusters, registerProvisioning, registerKubernetesLists,
+		registerFleet, registerKubernetesAPI,
 	} {
 		register(w)
 	}

@@ -1,0 +1,3 @@
+list "rancher2_fleet_workspace" "all" {
+  provider = rancher2
+}

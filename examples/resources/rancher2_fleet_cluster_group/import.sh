@@ -1,0 +1,2 @@
+# <workspace>/<name>
+terraform import rancher2_fleet_cluster_group.production fleet-default/production

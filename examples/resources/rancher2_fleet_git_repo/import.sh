@@ -1,0 +1,2 @@
+# <workspace>/<name>
+terraform import rancher2_fleet_git_repo.platform fleet-default/platform

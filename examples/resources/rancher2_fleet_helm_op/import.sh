@@ -1,0 +1,2 @@
+# <workspace>/<name>
+terraform import rancher2_fleet_helm_op.podinfo fleet-default/podinfo

@@ -1,0 +1,6 @@
+import {
+  to = rancher2_fleet_workspace.edge
+  identity = {
+    name = "edge"
+  }
+}

@@ -1,0 +1,2 @@
+# <name>
+terraform import rancher2_fleet_workspace.edge edge

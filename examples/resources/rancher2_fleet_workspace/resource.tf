@@ -1,0 +1,4 @@
+resource "rancher2_fleet_workspace" "edge" {
+  name   = "edge"
+  labels = { team = "retail" }
+}

@@ -1,0 +1,44 @@
+package fleet
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+
+	"terraform-provider-rancher2/framework/internal/fw"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+type clusterGroupResource struct{ fw.Stored[clusterGroupModel] }
+
+// NewClusterGroup returns rancher2_fleet_cluster_group.
+func NewClusterGroup() resource.Resource {
+	return &clusterGroupResource{fw.Stored[clusterGroupModel]{
+		Type: "rancher2_fleet_cluster_group", Timeouts: lifecycle.Minutes(10),
+		Behaviour: lifecycle.Behaviour{
+			Import:   importByPlace(),
+			Validate: func(config mapping.Values) mapping.Problems { return validateSelector(config, "selector") },
+		},
+	}}
+}
+
+func (*clusterGroupResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		Description: "A group of a Fleet workspace's clusters, chosen by their labels, which a target can name.",
+		Attributes:  withPlace("group", map[string]schema.Attribute{}),
+		Blocks: map[string]schema.Block{
+			"selector": selector("Chooses the members by their labels. An empty block chooses every cluster, and with no block the group is empty."),
+			"timeouts": fw.Timeouts(ctx),
+		},
+	}
+}
+
+type clusterGroupModel struct {
+	placed
+	Selector []selectorModel `tfsdk:"selector" wire:"spec.selector,one,counts"`
+}
+
+func (clusterGroupModel) Store(clients *shared.Clients) shared.Store { return clients.ClusterGroups() }

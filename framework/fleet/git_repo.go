@@ -1,0 +1,97 @@
+package fleet
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-rancher2/framework/internal/fw"
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+type gitRepoResource struct{ fw.Stored[gitRepoModel] }
+
+// NewGitRepo returns rancher2_fleet_git_repo.
+func NewGitRepo() resource.Resource {
+	return &gitRepoResource{fw.Stored[gitRepoModel]{Type: "rancher2_fleet_git_repo", Timeouts: lifecycle.Minutes(10), Behaviour: sourceBehaviour(validateGitRepo)}}
+}
+
+func (*gitRepoResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	// Fleet writes the defaults of a workspace's GitRepoRestriction or Policy into these.
+	defaulted := func(a schema.StringAttribute) schema.Attribute {
+		a.Computed, a.PlanModifiers = true, []planmodifier.String{fw.Clearable()}
+		return a
+	}
+	authority := fw.Optional("Certificate authority of the Git server, in PEM. When omitted, the system's and Rancher's own are trusted.", check.Certificates)
+	authority.CustomType = fw.TypeOf[fw.PEMBytes]()
+	resp.Schema = sourceSchema(ctx, "repository",
+		"A Git repository that Fleet deploys to clusters. An apply waits until Fleet has accepted it, fetched it and made its bundles.",
+		map[string]schema.Attribute{
+			"repo":     fw.Required("Address of the repository, such as `https://example.com/team/repo.git` or `git@example.com:team/repo.git`.", check.GitURL),
+			"branch":   fw.Optional("Branch to follow. When it and `revision` are omitted, Fleet follows `master`.", check.GitRef),
+			"revision": fw.Optional("Commit or tag to stay at, in place of `branch`. Unset by default.", check.GitRef),
+			"paths": schema.ListAttribute{
+				Description: "Folders to deploy, which may have wildcards. When omitted, the whole repository is deployed.",
+				Optional:    true, ElementType: types.StringType, Validators: []validator.List{fw.Check(check.OneLine)},
+			},
+			"polling_interval": pollingInterval("How often Fleet looks for a new commit, such as `5m`. When omitted, it looks every 15 seconds."),
+			"disable_polling":  fw.Flag("Whether only a webhook brings new commits."),
+			"client_secret_name": defaulted(secretName(", of the type `kubernetes.io/basic-auth` or `kubernetes.io/ssh-auth`, with which to clone. " +
+				"When omitted, the workspace's default is used, if it has one.")),
+			"service_account": defaulted(fw.Optional("Service account in each cluster that deploys. When omitted, the workspace's default does, or else Fleet's own.",
+				check.DNSSubdomain)),
+			"helm_secret_name":           secretName(" with the credentials for private charts. They are sent only where `helm_repo_url_regex` says. Unset by default."),
+			"helm_secret_name_for_paths": secretName(" with such credentials for each path. Unset by default."),
+			"helm_repo_url_regex":        fw.Optional("Regular expression for the chart repositories that get those credentials. Unset by default.", check.Regexp),
+			"oci_registry_secret_name":   secretName(" that names an OCI registry in which to store the bundles. Unset by default."),
+			"webhook_secret_name":        secretName(" against which webhook calls are checked. Unset by default."),
+			"ca_bundle":                  authority,
+			"commit": schema.StringAttribute{
+				Description: "Commit that Fleet last fetched.", Computed: true, PlanModifiers: []planmodifier.String{fw.Volatile()},
+			},
+		}, map[string]schema.Block{
+			"bundle": fw.Blocks("A folder to deploy as one bundle, without a search for `fleet.yaml` files.", map[string]schema.Attribute{
+				"base":    fw.Required("The folder.", check.OneLine),
+				"options": fw.Optional("File under it that has the bundle's options. When omitted, that is `fleet.yaml`.", check.OneLine),
+			}, nil),
+		})
+}
+
+type gitRepoModel struct {
+	source
+	Repo                   types.String `tfsdk:"repo" wire:"spec.repo"`
+	Branch                 types.String `tfsdk:"branch" wire:"spec.branch"`
+	Revision               types.String `tfsdk:"revision" wire:"spec.revision"`
+	Paths                  types.List   `tfsdk:"paths" wire:"spec.paths"`
+	TargetNamespace        types.String `tfsdk:"target_namespace" wire:"spec.targetNamespace"`
+	DisablePolling         types.Bool   `tfsdk:"disable_polling" wire:"spec.disablePolling,omitempty"`
+	ClientSecretName       types.String `tfsdk:"client_secret_name" wire:"spec.clientSecretName"`
+	HelmSecretNameForPaths types.String `tfsdk:"helm_secret_name_for_paths" wire:"spec.helmSecretNameForPaths"`
+	HelmRepoURLRegex       types.String `tfsdk:"helm_repo_url_regex" wire:"spec.helmRepoURLRegex"`
+	OCIRegistrySecretName  types.String `tfsdk:"oci_registry_secret_name" wire:"spec.ociRegistrySecret"`
+	WebhookSecretName      types.String `tfsdk:"webhook_secret_name" wire:"spec.webhookSecret"`
+	CABundle               fw.PEMBytes  `tfsdk:"ca_bundle" wire:"spec.caBundle"`
+	Commit                 types.String `tfsdk:"commit" wire:"status.commit"`
+	Bundle                 []struct {
+		Base    types.String `tfsdk:"base"`
+		Options types.String `tfsdk:"options"`
+	} `tfsdk:"bundle" wire:"spec.bundles"`
+}
+
+func (m gitRepoModel) Store(clients *shared.Clients) shared.Store {
+	return m.waiting(clients.GitRepos())
+}
+
+func validateGitRepo(config mapping.Values) mapping.Problems {
+	if config.String("branch") != "" && config.String("revision") != "" {
+		return invalid("revision", "Set branch or revision, and not both: Fleet would report the revision, and deploy the branch.")
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-rancher2/framework/internal/fw"
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// source is what a Git repository and a HelmOp have in common.
+type source struct {
+	placed
+	Target                      []targetModel `tfsdk:"target" wire:"spec.targets,counts"`
+	PollingInterval             fw.Duration   `tfsdk:"polling_interval" wire:"spec.pollingInterval"`
+	Paused                      types.Bool    `tfsdk:"paused" wire:"spec.paused,omitempty"`
+	KeepResources               types.Bool    `tfsdk:"keep_resources" wire:"spec.keepResources,omitempty"`
+	DeleteNamespace             types.Bool    `tfsdk:"delete_namespace" wire:"spec.deleteNamespace,omitempty"`
+	CorrectDrift                types.Bool    `tfsdk:"correct_drift" wire:"spec.correctDrift.enabled,omitempty"`
+	CorrectDriftForce           types.Bool    `tfsdk:"correct_drift_force" wire:"spec.correctDrift.force,omitempty"`
+	CorrectDriftKeepFailHistory types.Bool    `tfsdk:"correct_drift_keep_fail_history" wire:"spec.correctDrift.keepFailHistory,omitempty"`
+	InsecureSkipTLSVerify       types.Bool    `tfsdk:"insecure_skip_tls_verify" wire:"spec.insecureSkipTLSVerify,omitempty"`
+	HelmSecretName              types.String  `tfsdk:"helm_secret_name" wire:"spec.helmSecretName"`
+	ServiceAccount              types.String  `tfsdk:"service_account" wire:"spec.serviceAccount"`
+	WaitForReady                types.Bool    `tfsdk:"wait_for_ready" wire:"-"`
+}
+
+type targetModel struct {
+	Name                 types.String    `tfsdk:"name"`
+	ClusterName          types.String    `tfsdk:"cluster_name"`
+	ClusterGroup         types.String    `tfsdk:"cluster_group"`
+	ClusterSelector      []selectorModel `tfsdk:"cluster_selector" wire:",one,counts"`
+	ClusterGroupSelector []selectorModel `tfsdk:"cluster_group_selector" wire:",one,counts"`
+}
+
+func (m source) waiting(store shared.FleetObjects) shared.Store {
+	store.WaitForReady = m.WaitForReady.ValueBool()
+	return store
+}
+
+// sourceSchema adds a source's own attributes and blocks to those that both have.
+func sourceSchema(ctx context.Context, noun, description string, own map[string]schema.Attribute, ownBlocks map[string]schema.Block) schema.Schema {
+	attributes := withPlace(noun, map[string]schema.Attribute{
+		"paused":                          fw.Flag("Whether Fleet holds changes back from the clusters."),
+		"keep_resources":                  fw.Flag("Whether what was deployed stays in the clusters when this is destroyed. It must have been applied before the destroy."),
+		"delete_namespace":                fw.Flag("Whether the namespace that was deployed to is deleted with it."),
+		"correct_drift":                   fw.Flag("Whether Fleet undoes changes that are made in a cluster."),
+		"correct_drift_force":             fw.Flag("Whether it does so by making objects anew, as Helm's `--force` does."),
+		"correct_drift_keep_fail_history": fw.Flag("Whether a correction that fails stays in Helm's history."),
+		"insecure_skip_tls_verify":        fw.Flag("Whether to accept any certificate from the repository."),
+		"target_namespace": fw.Optional("Namespace that every object is put in, which rules out cluster-wide objects. When omitted, each object chooses its own.",
+			check.DNSLabel),
+		"wait_for_ready": fw.Flag("Whether an apply also waits until every bundle is ready in every cluster that is targeted. It does not while `paused` is true."),
+	})
+	maps.Copy(attributes, own)
+	blocks := map[string]schema.Block{
+		"timeouts": fw.Timeouts(ctx),
+		"target": fw.Blocks("Clusters to deploy to: those that meet all that the block sets. With no block, Fleet deploys to the workspace's group `default`.",
+			map[string]schema.Attribute{
+				"name":          fw.Optional("Name of the target, for Fleet's messages. Unset by default.", check.OneLine),
+				"cluster_name":  fw.Optional("Name of one cluster in Fleet, which is the `name` of a `rancher2_cluster_v2` and the `id` of a `rancher2_cluster`. Unset by default.", check.OneLine),
+				"cluster_group": fw.Optional("Name of a group in the same workspace. Unset by default.", check.DNSSubdomain),
+			}, map[string]schema.Block{
+				"cluster_selector":       selector("Chooses clusters by their labels. An empty block chooses every cluster of the workspace."),
+				"cluster_group_selector": selector("Chooses groups by their labels. An empty block chooses every group."),
+			}),
+	}
+	maps.Copy(blocks, ownBlocks)
+	return schema.Schema{Description: description, Attributes: attributes, Blocks: blocks}
+}
+
+func pollingInterval(description string) schema.Attribute {
+	return schema.StringAttribute{Description: description, Optional: true, CustomType: fw.TypeOf[fw.Duration](), Validators: []validator.String{fw.Check(check.Duration)}}
+}
+
+func secretName(description string) schema.StringAttribute {
+	return fw.Optional("Name of a secret in the workspace"+description, check.DNSSubdomain)
+}
+
+func sourceBehaviour(validate func(mapping.Values) mapping.Problems) lifecycle.Behaviour {
+	return lifecycle.Behaviour{
+		Import: importByPlace(),
+		Validate: func(config mapping.Values) mapping.Problems {
+			return append(validateTargets(config), validate(config)...)
+		},
+		Update: func(ctx context.Context, call *lifecycle.Call) error {
+			err := call.UpdateObject(ctx)
+			if err != nil && call.Saved() && call.Values.Bool("wait_for_ready") {
+				// So that the next apply waits again, and does not pass in silence.
+				call.Save(call.ID(), mapping.Values{"wait_for_ready": false})
+			}
+			return err
+		},
+		Decode: func(ctx context.Context, call *lifecycle.Call, object shared.Object, _ mapping.Values) error {
+			if failure := shared.FleetFailure(object); failure != "" && call.Op == lifecycle.OpRead {
+				shared.Warn(ctx, "Fleet reports a failure", "Of %q: %s.", call.ID(), failure)
+			}
+			return nil
+		},
+	}
+}
+
+func validateTargets(config mapping.Values) (problems mapping.Problems) {
+	for i, target := range config.Objects("target") {
+		at := fmt.Sprint("target.", i)
+		problems = slices.Concat(problems, validateSelector(config, at+".cluster_selector"), validateSelector(config, at+".cluster_group_selector"))
+		if !slices.ContainsFunc([]string{"cluster_name", "cluster_group", "cluster_selector", "cluster_group_selector"}, func(name string) bool { return isSet(target, name) }) {
+			problems = append(problems, mapping.Problem{
+				Warning: true, Path: at, Summary: "A target chooses no cluster",
+				Detail: "Give it cluster_name, cluster_group or a selector. For every cluster of the workspace, give it an empty cluster_selector {}.",
+			})
+		}
+	}
+	return problems
+}
+
+// isSet is true for a value that is not known yet.
+func isSet(config mapping.Values, name string) bool { return !shared.IsZero(config[name]) }

@@ -1,0 +1,115 @@
+package shared
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+
+	"terraform-provider-rancher2/shared/rest"
+)
+
+const (
+	fleetVersion = "fleet.cattle.io/v1alpha1"
+	// The labels by which a bundle names its source.
+	gitRepoLabel, helmOpLabel = "fleet.cattle.io/repo-name", "fleet.cattle.io/fleet-helm-name"
+)
+
+// FleetObjects is one of Fleet's types, whose objects are in workspaces and have the id "<workspace>/<name>".
+type FleetObjects struct {
+	Collection
+	// WaitForReady has a write of a source also wait for each cluster that it targets.
+	WaitForReady bool
+
+	// name is the type's Kind, and since the first Rancher that has it.
+	name, since string
+}
+
+func (c *Clients) fleetObjects(kind, since string) FleetObjects {
+	col := c.Kubernetes("local", "fleet.cattle.io."+strings.ToLower(kind)+"s")
+	// A new workspace gets its namespace a moment later.
+	col.busy = lacksNamespace
+	return FleetObjects{Collection: col, name: kind, since: since}
+}
+
+func lacksNamespace(e *Error) bool {
+	return e.NotFound() && strings.HasPrefix(e.Message, "namespaces ")
+}
+
+// GitRepos returns the store of Fleet's Git repositories.
+func (c *Clients) GitRepos() FleetObjects { return c.fleetObjects("GitRepo", "2.5") }
+
+// HelmOps returns the store of Fleet's Helm charts.
+func (c *Clients) HelmOps() FleetObjects { return c.fleetObjects("HelmOp", "2.12") }
+
+// ClusterGroups returns the store of Fleet's cluster groups.
+func (c *Clients) ClusterGroups() FleetObjects { return c.fleetObjects("ClusterGroup", "2.5") }
+
+// Create implements Store.
+func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
+	body = body.Clone()
+	body["apiVersion"], body["kind"] = fleetVersion, s.name
+	started := time.Now()
+	object, err := s.post(ctx, body)
+	// A new Rancher installs Fleet some time after it has begun to answer.
+	for AsError(err).UnknownType() && ctx.Err() == nil && time.Since(started) < s.clients.config().Timeout && s.tooOld(ctx) == nil {
+		object, err = s.post(ctx, body)
+	}
+	switch {
+	case lacksNamespace(AsError(err)):
+		return nil, fmt.Errorf("there is no Fleet workspace %q: check the name, or make it with rancher2_fleet_workspace: %w", body.String("metadata.namespace"), err)
+	case err != nil:
+		return nil, s.explainUnknownType(ctx, err)
+	}
+	return s.awaitSource(ctx, object)
+}
+
+// Get implements Store.
+func (s FleetObjects) Get(ctx context.Context, id string) (Object, error) {
+	object, err := s.Collection.Get(ctx, id)
+	return object, s.explainUnknownType(ctx, err)
+}
+
+// Update implements Store.
+func (s FleetObjects) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	object, err := s.put(ctx, id, change)
+	if err != nil {
+		return nil, err
+	}
+	return s.awaitSource(ctx, object)
+}
+
+// Inventory lists the objects of one workspace, or of all.
+func (s FleetObjects) Inventory(ctx context.Context, query Query) ([]Entry, error) {
+	entries, err := s.inventory(ctx, query, url.Values{"metadata.namespace": {query.Workspace}}, madeByController)
+	if err == nil && len(entries) == 0 && query.Workspace != "" {
+		if _, err := s.clients.Workspaces().get(ctx, query.Workspace, rest.Rules{}); AsError(err).NotFound() {
+			return nil, fmt.Errorf("there is no Fleet workspace %q: %w", query.Workspace, err)
+		}
+	}
+	return entries, s.explainUnknownType(ctx, err)
+}
+
+func (s FleetObjects) explainUnknownType(ctx context.Context, err error) error {
+	if !AsError(err).UnknownType() {
+		return err
+	}
+	if old := s.tooOld(ctx); old != nil {
+		return fmt.Errorf("%w: %w", old, err)
+	}
+	return fmt.Errorf("there is no type %s for this user. It needs Rancher %s or later with Fleet running, and a role that grants %ss in the workspace: %w",
+		s.name, s.since, strings.ToLower(s.name), err)
+}
+
+// tooOld is nil unless Rancher says that it is older than the type.
+func (s FleetObjects) tooOld(ctx context.Context) error {
+	setting, _ := s.clients.Settings().get(ctx, "server-version", rest.Rules{}) // The caller has an error of its own.
+	have, needed := setting.String("value"), semver.MustParse(s.since+".0-0")
+	if version, _ := semver.NewVersion(have); version != nil && version.LessThan(needed) {
+		return fmt.Errorf("a %s needs Rancher %s or later, and this is %s: upgrade it", s.name, s.since, have)
+	}
+	return nil
+}

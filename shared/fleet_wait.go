@@ -1,0 +1,225 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+
+	"terraform-provider-rancher2/shared/rest"
+)
+
+const (
+	// fleetRetry is how long a failure must last to be believed. It may be that of the spec before,
+	// or of a secret that the same apply is about to make, and Fleet polls every 15 seconds.
+	fleetRetry = 20 * time.Second
+	// jobStart covers the moment in which Fleet, having just made a Git job, reports it as finished.
+	jobStart = 2 * time.Second
+	// shownClusters bounds a message.
+	shownClusters = 10
+)
+
+// sourceWait follows a GitRepo or a HelmOp from a write until Fleet has acted on it.
+type sourceWait struct {
+	store  FleetObjects
+	source Object
+	// jobSeen says that the Git job for this spec is known to have begun. Without that, it must have looked finished since idle.
+	jobSeen bool
+	idle    time.Time
+}
+
+// finding is one look's outcome. With no text there is nothing to wait for.
+type finding struct {
+	text   string
+	failed bool
+}
+
+func (s FleetObjects) awaitSource(ctx context.Context, source Object) (Object, error) {
+	if s.name == "ClusterGroup" {
+		return s.withoutMarker(source), nil
+	}
+	// A write that left the spec alone starts no job.
+	w, id := &sourceWait{store: s, source: source, jobSeen: observed(source)}, s.ID(source)
+	var failing time.Time
+	inHand := true
+	err := s.clients.Wait(ctx, fmt.Sprintf("Fleet's %s %q", s.name, id), func(ctx context.Context) (bool, string, error) {
+		if !inHand {
+			fresh, err := s.get(ctx, id, rest.Rules{Lagging: (*Error).LateRights})
+			if err != nil {
+				return false, "", err
+			}
+			w.source = fresh
+		}
+		inHand = false
+		found, err := w.look(ctx)
+		switch {
+		case err != nil:
+			return false, "", err
+		case !found.failed:
+			failing = time.Time{}
+		case failing.IsZero():
+			failing = time.Now()
+		case time.Since(failing) > min(fleetRetry, s.clients.config().Timeout):
+			return false, "", errors.New(found.text)
+		}
+		return found.text == "", found.text, nil
+	})
+	return s.withoutMarker(w.source), err
+}
+
+func observed(o Object) bool {
+	return o.Int("status.observedGeneration") >= o.Int("metadata.generation")
+}
+
+// FleetFailure says why Fleet has not accepted or cannot fetch a GitRepo or a HelmOp, or is "".
+func FleetFailure(source Object) string {
+	message := func(kind string) string { return strings.TrimRight(source.Condition(kind).String("message"), ". \n") }
+	switch is := func(kind, status string) bool { return source.Condition(kind).String("status") == status }; {
+	case is("Accepted", "False"):
+		return "Fleet does not accept it: " + message("Accepted")
+	case is("GitPolling", "False"):
+		return "Fleet cannot read the repository: " + message("GitPolling") + ". Check repo, branch or revision, client_secret_name and ca_bundle"
+	case is("Polled", "False") && source.String("spec.pollingInterval") != "":
+		return "Fleet cannot read the chart's repository: " + message("Polled")
+	case source.String("status.gitJobStatus") == "Failed":
+		return "Fleet cannot make bundles of commit " + source.String("status.commit") + ": " + message("Stalled")
+	}
+	return ""
+}
+
+func (w *sourceWait) look(ctx context.Context) (finding, error) {
+	if failure := FleetFailure(w.source); failure != "" {
+		w.idle = time.Time{}
+		return finding{failure, true}, nil
+	}
+	if !w.source.Holds("Accepted") {
+		return finding{text: "Fleet has not looked at it yet"}, nil
+	}
+	helm, label := w.store.name == "HelmOp", helmOpLabel
+	// Nothing reaches the clusters while it is paused.
+	ready := w.store.WaitForReady && !w.source.Bool("spec.paused")
+	if !helm {
+		if label = gitRepoLabel; !w.fetched() {
+			return finding{text: "Fleet is fetching the repository"}, nil
+		} else if !ready {
+			return finding{}, nil
+		}
+	}
+	bundles, err := w.store.clients.kubernetesAPI("local").list(ctx, kubernetesType{fleetVersion, "Bundle", "bundles", true},
+		w.source.String("metadata.namespace"), url.Values{"labelSelector": {label + "=" + w.source.String("metadata.name")}})
+	switch {
+	case AsError(err).Refused(http.StatusForbidden) && !ready:
+		return finding{}, nil
+	case err != nil:
+		return finding{}, fmt.Errorf("reading its bundles: %w", err)
+	case helm && (len(bundles) == 0 || !madeFrom(bundles[0], w.source)):
+		return finding{text: "Fleet is looking the chart up"}, nil
+	case helm && w.source.String("status.version") != bundles[0].String("spec.helm.version"):
+		w.source.Set("status.version", bundles[0].String("spec.helm.version"))
+	}
+	if !ready {
+		return finding{}, nil
+	}
+	return w.deployed(ctx, slices.DeleteFunc(bundles, beingDeleted)), nil
+}
+
+// fetched reports whether the Git job for the present spec and commit has finished.
+func (w *sourceWait) fetched() bool {
+	status := w.source.Object("status")
+	commit := status.String("commit")
+	current := observed(w.source) && commit != "" && cmp.Or(status.String("pollingCommit"), commit) == commit
+	if !current || status.String("gitJobStatus") != "Current" {
+		w.jobSeen, w.idle = current && status.String("gitJobStatus") == "InProgress", time.Time{}
+		return false
+	}
+	if w.idle.IsZero() {
+		w.idle = time.Now()
+	}
+	return w.jobSeen || time.Since(w.idle) >= jobStart
+}
+
+// madeFrom reports whether a bundle is that of a HelmOp's present spec, of which the HelmOp's status says nothing.
+func madeFrom(bundle, helmOp Object) bool {
+	have, want := bundle.Object("spec").Clone(), helmOp.Object("spec").Clone()
+	if !versionFits(have.String("helm.version"), want.String("helm.version")) || have.String("helmOpOptions.helmOpSecretName") != want.String("helmSecretName") && want["helmSecretName"] != nil {
+		return false
+	}
+	if len(want.Objects("targets")) == 0 {
+		want.Set("targets", []Object{{"clusterGroup": "default"}})
+	}
+	for _, spec := range []Object{have, want} {
+		spec.Delete("helm.version")
+		// Fleet fills these in.
+		for _, target := range spec.Objects("targets") {
+			for _, path := range []string{"name", "helm.repo", "helm.chart", "helm.version"} {
+				target.Delete(path)
+			}
+		}
+	}
+	return !slices.ContainsFunc(strings.Fields("helm targets namespace defaultNamespace paused keepResources deleteNamespace correctDrift forceSyncGeneration"), func(field string) bool {
+		return !SameJSON(pruned(Object{field: have[field]}), pruned(Object{field: want[field]}))
+	})
+}
+
+// versionFits reports whether Fleet may have resolved a version or a range to this one. A tag that is no version fits only itself.
+func versionFits(resolved, wanted string) bool {
+	version, versionErr := semver.NewVersion(resolved)
+	constraint, constraintErr := semver.NewConstraint(wanted)
+	if wanted == "" || versionErr != nil || constraintErr != nil {
+		return wanted == "" || resolved == wanted && constraintErr != nil
+	}
+	return constraint.Check(version)
+}
+
+// deployed goes by the bundles, since the source's own summary trails them and names no cluster.
+func (w *sourceWait) deployed(ctx context.Context, bundles []Object) finding {
+	var failures, pending []string
+	targets := 0
+	for _, bundle := range bundles {
+		name, summary, ready := bundle.String("metadata.name"), bundle.Object("status.summary"), bundle.Condition("Ready")
+		targets += summary.Int("desiredReady")
+		switch clusters := summary.Objects("nonReadyResources"); {
+		case len(clusters) == 0 && ready.String("status") == "False":
+			failures = append(failures, fmt.Sprintf("bundle %q: %s", name, ready.String("message")))
+		case !observed(bundle), len(clusters) == 0 && summary.Int("ready") < summary.Int("desiredReady"):
+			pending = append(pending, fmt.Sprintf("bundle %q is being handed to its clusters", name))
+		default:
+			for _, cluster := range clusters {
+				text := fmt.Sprintf("bundle %q is %s in cluster %q", name, cluster.String("bundleState"), cluster.String("name")) + whyNotReady(cluster)
+				// Fleet reports the wait for another bundle as an error too.
+				if cluster.String("bundleState") == "ErrApplied" && !strings.Contains(cluster.String("message"), "dependent bundle") {
+					failures = append(failures, text)
+				} else {
+					pending = append(pending, text)
+				}
+			}
+		}
+	}
+	all := append(failures, pending...)
+	if len(all) > shownClusters {
+		all = append(all[:shownClusters], fmt.Sprintf("and %d more", len(all)-shownClusters))
+	}
+	if len(all) == 0 && targets == 0 {
+		Warn(ctx, "Fleet deploys it to no cluster", "No cluster of its workspace matches the targets of the %s %q, so there was nothing to wait for.", w.store.name, w.store.ID(w.source))
+	}
+	return finding{strings.Join(all, "; "), len(failures) > 0}
+}
+
+// whyNotReady leaves out the patch of a modified object, which may hold a secret.
+func whyNotReady(cluster Object) string {
+	reasons := []string{cluster.String("message")}
+	for _, o := range cluster.Objects("nonReadyStatus") {
+		reasons = append(reasons, fmt.Sprintf("%s %s is %s %s", o.String("kind"), o.String("name"), o.String("summary.state"), strings.Join(o.Strings("summary.message"), ", ")))
+	}
+	for _, o := range cluster.Objects("modifiedStatus") {
+		reasons = append(reasons, fmt.Sprintf("%s %s differs from the source", o.String("kind"), o.String("name")))
+	}
+	return strings.TrimSuffix(": "+strings.TrimSpace(strings.Join(slices.DeleteFunc(reasons, func(s string) bool { return s == "" }), ", ")), ": ")
+}

@@ -1,0 +1,171 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared/rest"
+)
+
+// shownContents bounds the list in a refusal.
+const shownContents = 30
+
+// Workspaces is Fleet's workspaces. Each owns the namespace of its name in the cluster "local",
+// and Rancher deletes that with it: every repository, secret and cluster in it goes too.
+type Workspaces struct {
+	Collection
+	// Force deletes a workspace that is not empty.
+	Force bool
+}
+
+// Workspaces returns the store of Fleet's workspaces.
+func (c *Clients) Workspaces() Workspaces {
+	return Workspaces{Collection: c.Management("fleetWorkspaces")}
+}
+
+// ListWorkspaces is the Inventory of Fleet's workspaces.
+func (c *Clients) ListWorkspaces(ctx context.Context, query Query) ([]Entry, error) {
+	return c.Workspaces().inventory(ctx, query, url.Values{}, func(workspace Object) bool {
+		return slices.Contains([]string{"fleet-default", "fleet-local"}, workspace.String("id")) || !ownsNamespace(workspace)
+	})
+}
+
+// ownsNamespace is false for a workspace that Rancher made for a namespace in which it found Fleet's objects.
+func ownsNamespace(workspace Object) bool {
+	return workspace.StringMap("annotations")["provisioning.cattle.io/managed"] != "false"
+}
+
+// awaitNamespace waits until done accepts a workspace's namespace, which is nil while there is none. A user who may not read it does not wait.
+func (s Workspaces) awaitNamespace(ctx context.Context, name string, done func(namespace Object) (bool, error)) error {
+	return s.clients.Wait(ctx, fmt.Sprintf("the namespace of workspace %q", name), func(ctx context.Context) (bool, string, error) {
+		namespace, err := nativeCollection{s.clients, rest.Path("api", "v1", "namespaces")}.do(ctx, http.MethodGet, name, nil)
+		switch e := AsError(err); {
+		case e.Refused(http.StatusForbidden):
+			return true, "", nil
+		case err != nil && !e.NotFound():
+			return false, "", err
+		}
+		finished, err := done(namespace)
+		return finished, strings.TrimSpace("namespace " + namespace.String("status.phase")), err
+	})
+}
+
+// Create implements Store.
+func (s Workspaces) Create(ctx context.Context, body Object) (Object, error) {
+	name := body.String("name")
+	err := s.awaitNamespace(ctx, name, func(namespace Object) (bool, error) {
+		if namespace == nil || beingDeleted(namespace) {
+			return namespace == nil, nil
+		}
+		_, err := s.get(ctx, name, rest.Rules{})
+		if AsError(err).NotFound() {
+			return false, fmt.Errorf("the cluster \"local\" has a namespace %q, which the workspace would take over and later delete: choose another name", name)
+		}
+		return true, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	workspace, err := s.Collection.Create(ctx, body)
+	if err != nil {
+		return workspace, err
+	}
+	return workspace, s.awaitNamespace(ctx, name, func(namespace Object) (bool, error) { return namespace != nil, nil })
+}
+
+// Delete implements Store.
+func (s Workspaces) Delete(ctx context.Context, id string) error {
+	workspace, err := s.Get(ctx, id)
+	if err != nil {
+		return err
+	}
+	if !s.Force {
+		if err := s.requireEmpty(ctx, id); err != nil {
+			return err
+		}
+	}
+	if err := s.Collection.Delete(ctx, id); err != nil || !ownsNamespace(workspace) {
+		return err
+	}
+	return s.awaitNamespace(ctx, id, func(namespace Object) (bool, error) { return namespace == nil, nil })
+}
+
+// requireEmpty looks twice, since the same destroy may be deleting something that does not depend on the workspace.
+func (s Workspaces) requireEmpty(ctx context.Context, name string) error {
+	held, err := s.contents(ctx, name)
+	if err == nil && len(held) > 0 {
+		if err = rest.Sleep(ctx, min(5*time.Second, s.clients.config().Timeout)); err == nil {
+			held, err = s.contents(ctx, name)
+		}
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("whether the workspace is empty cannot be told, so it was not deleted: %w", err)
+	case len(held) > shownContents:
+		held = append(held[:shownContents], fmt.Sprintf("and %d more", len(held)-shownContents))
+	case len(held) == 0:
+		return nil
+	}
+	return errors.New("it still holds " + strings.Join(held, ", ") + ", which Rancher would delete with it. Move or delete them, " +
+		"or apply force_destroy = true and destroy again. What Terraform manages goes first if it refers to the workspace's name attribute")
+}
+
+// contents names the clusters of a workspace, and what people have put in its namespace.
+func (s Workspaces) contents(ctx context.Context, name string) (held []string, err error) {
+	clusters, err := s.clients.Clusters().list(ctx, url.Values{"fleetWorkspaceName": {name}})
+	if err != nil {
+		return nil, err
+	}
+	// Each is there three times: for v3, for provisioning and for Fleet.
+	var known []string
+	for _, cluster := range slices.DeleteFunc(clusters, beingDeleted) {
+		held, known = append(held, fmt.Sprintf("cluster %q", cluster.String("name"))), append(known, cluster.String("id"), cluster.String("name"))
+	}
+	api := s.clients.kubernetesAPI("local")
+	types, err := contentTypes(ctx, api)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range types {
+		objects, err := api.list(ctx, t, name, nil)
+		// Rancher's role for a workspace's owner has Fleet's types alone.
+		if err != nil && (!AsError(err).Refused(http.StatusForbidden) || t.APIVersion == fleetVersion && t.Kind == "Cluster") {
+			return nil, err
+		}
+		for _, o := range slices.DeleteFunc(objects, beingDeleted) {
+			switch own := o.String("metadata.name"); {
+			case t.Kind == "Cluster" && !slices.Contains(known, own):
+				held, known = append(held, fmt.Sprintf("cluster %q", own)), append(known, own)
+			case t.Kind != "Cluster" && !madeByController(o):
+				held = append(held, fmt.Sprintf("%s %q", t.Kind, own))
+			}
+		}
+	}
+	return held, nil
+}
+
+// contentTypes are those that hold people's work. The rest of a namespace is rights, events and controllers' records.
+func contentTypes(ctx context.Context, api kubernetesAPI) ([]kubernetesType, error) {
+	groups, err := api.groups(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all := []kubernetesType{{"v1", "Secret", "secrets", true}, {"v1", "ConfigMap", "configmaps", true}, {"v1", "PersistentVolumeClaim", "persistentvolumeclaims", true}}
+	for _, group := range []string{"fleet.cattle.io", "provisioning.cattle.io", "rke-machine-config.cattle.io", "apps", "batch"} {
+		if len(groups[group]) == 0 {
+			continue
+		}
+		types, err := api.types(ctx, groups[group][0])
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(types, func(t kubernetesType) bool { return !t.Namespaced })...)
+	}
+	return all, nil
+}

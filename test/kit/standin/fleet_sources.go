@@ -1,0 +1,171 @@
+package standin
+
+import (
+	"cmp"
+	"crypto/sha1"
+	"encoding/base64"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The stand-in fetches nothing. A host that ends in ".invalid" cannot be reached, a branch, a revision or a path
+// called "missing" is not there, and a chart repository holds what charts gives.
+
+// reconcileGitRepo follows internal/cmd/controller/gitops/reconciler. Until it has passed, the status is that of the spec before.
+func (w *world) reconcileGitRepo(r *record) {
+	metadata, spec, status := child(r.obj, "metadata"), child(r.obj, "spec"), ensure(r.obj, "status")
+	if problem := w.restrict(r); problem != "" {
+		w.setError(status, "Accepted", problem)
+		return
+	}
+	addFinalizer(r)
+	problem := w.pollProblem(r)
+	if w.setError(status, "GitPolling", problem); problem == "" {
+		commit := fmt.Sprintf("%x", sha1.Sum([]byte(text(spec, "repo")+cmp.Or(text(spec, "revision"), text(spec, "branch"), "master"))))
+		if status["commit"] = commit; w.atLeast("2.13") {
+			status["pollingCommit"] = commit
+		}
+	}
+	if name := cmp.Or(text(spec, "helmSecretNameForPaths"), text(spec, "helmSecretName")); w.lacksSecret(r, name) {
+		w.setError(status, "Accepted", fmt.Sprintf("error validating external secrets: failed to look up helmSecretName, error: Secret %q not found", name))
+		return
+	}
+	// The status is worked out from the job as it was read before it was made, and one that does not exist is Current.
+	generation := number(metadata, "generation")
+	status["observedGeneration"], status["updateGeneration"], status["gitJobStatus"] = generation, number(spec, "forceSyncGeneration"), "Current"
+	w.mark(status, "True", "Accepted")
+	w.mark(status, "False", "Stalled", "Reconciling")
+	if problem != "" {
+		return
+	}
+	step := func(work func(status object)) func() {
+		return func() {
+			if number(r.obj, "metadata", "generation") == generation {
+				work(child(r.obj, "status"))
+			}
+		}
+	}
+	running := step(func(status object) { status["gitJobStatus"] = "InProgress" })
+	w.inTurn(r, running, running, running, running, step(func(status object) { w.finishGitJob(r, status) }))
+}
+
+// restrict is restrictions.go, which writes a restriction's defaults into the spec.
+func (w *world) restrict(r *record) (problem string) {
+	metadata, spec := child(r.obj, "metadata"), child(r.obj, "spec")
+	for _, restriction := range w.find("local", restrictionKind, "metadata.namespace", text(metadata, "namespace")) {
+		patterns := texts(restriction.obj, "allowedRepoPatterns")
+		if len(patterns) > 0 && !slices.ContainsFunc(patterns, func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(text(spec, "repo")) }) {
+			return fmt.Sprintf("disallowed repo %s: %[1]s not in allowed set %v", spec["repo"], patterns)
+		}
+		for field, from := range map[string]string{"serviceAccount": "defaultServiceAccount", "clientSecretName": "defaultClientSecretName"} {
+			if text(spec, field) == "" && text(restriction.obj, from) != "" {
+				spec[field], metadata["generation"] = restriction.obj[from], number(metadata, "generation")+1
+			}
+		}
+	}
+	return ""
+}
+
+func (w *world) lacksSecret(r *record, name string) bool {
+	return name != "" && w.get("local", "v1:secret", text(r.obj, "metadata", "namespace")+"/"+name) == nil
+}
+
+var unreachable = regexp.MustCompile(`[\w.-]+\.invalid\b`)
+
+func (w *world) pollProblem(r *record) string {
+	spec := child(r.obj, "spec")
+	authority, _ := base64.StdEncoding.DecodeString(text(spec, "caBundle"))
+	switch host := unreachable.FindString(text(spec, "repo")); {
+	case w.lacksSecret(r, text(spec, "clientSecretName")):
+		return "authentication required"
+	case host != "":
+		return "dial tcp: lookup " + host + ": no such host"
+	case spec["caBundle"] != nil && !strings.HasPrefix(string(authority), "-----BEGIN CERTIFICATE-----"):
+		return "x509: certificate signed by unknown authority"
+	case spec["branch"] == "missing", spec["revision"] == "missing":
+		return "commit not found for branch: missing"
+	}
+	return ""
+}
+
+var notInAName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// finishGitJob is `fleet apply`, which makes a bundle of each path and deletes the others.
+func (w *world) finishGitJob(r *record, status object) {
+	spec := child(r.obj, "spec")
+	paths := texts(spec, "paths")
+	for _, bundle := range children(spec, "bundles") {
+		paths = append(paths, text(bundle, "base"))
+	}
+	if slices.Equal(paths, []string{"missing"}) {
+		status["gitJobStatus"] = "Failed"
+		setCondition(status, "Stalled", "True", w.timestamp())["message"] = fmt.Sprintf("no resource found at the following paths to deploy: %v", paths)
+		return
+	}
+	if status["gitJobStatus"] = "Current"; len(paths) == 0 {
+		paths = []string{"."}
+	}
+	stale := w.bundlesOf(r)
+	for _, path := range paths {
+		name := strings.Trim(notInAName.ReplaceAllString(strings.ToLower(r.name()+"-"+path), "-"), "-")
+		bundle := w.putBundle(r, name, object{"fleet.cattle.io/commit": status["commit"]}, object{
+			"targets": spec["targets"], "paused": spec["paused"], "namespace": spec["targetNamespace"], "forceSyncGeneration": spec["forceSyncGeneration"],
+			"resources": []any{object{"name": path + "/manifest.yaml", "content": status["commit"]}},
+		})
+		stale = slices.DeleteFunc(stale, func(other *record) bool { return other == bundle })
+	}
+	w.dropAll(stale)
+}
+
+// reconcileHelmOp follows internal/cmd/controller/helmops/reconciler. A HelmOp has no observedGeneration.
+func (w *world) reconcileHelmOp(r *record) {
+	addFinalizer(r)
+	spec, status := clone(child(r.obj, "spec")), ensure(r.obj, "status")
+	version, problem := w.chartVersion(r)
+	if w.setError(status, "Accepted", problem); problem != "" {
+		return
+	}
+	if delete(status, "version"); version != "" {
+		status["version"], child(spec, "helm")["version"] = version, version
+	}
+	for i, target := range children(spec, "targets") {
+		target["name"] = cmp.Or(text(target, "name"), fmt.Sprintf("target%03d", i))
+	}
+	spec["helmOpOptions"] = object{"helmOpSecretName": spec["helmSecretName"], "helmOpInsecureSkipTLSVerify": spec["insecureSkipTLSVerify"]}
+	labels := ensure(spec, "labels")
+	for _, own := range []string{"labels", "pollingInterval", "helmSecretName", "insecureSkipTLSVerify"} {
+		delete(spec, own)
+	}
+	w.putBundle(r, r.name(), labels, spec)
+}
+
+func (w *world) chartVersion(r *record) (version, problem string) {
+	helm := child(r.obj, "spec", "helm")
+	repo, chart, wanted := text(helm, "repo"), text(helm, "chart"), text(helm, "version")
+	tarball, oci := strings.HasSuffix(strings.ToLower(chart), ".tgz"), strings.HasPrefix(strings.ToLower(repo), "oci://")
+	switch secret, host := text(r.obj, "spec", "helmSecretName"), unreachable.FindString(repo); {
+	case helm == nil:
+		return "", "helm options are empty in the HelmOp's spec"
+	case tarball && repo+wanted != "":
+		return "", "helm options invalid: tarball chart with a non-empty repo field"
+	case tarball:
+		return "", ""
+	case oci && chart != "":
+		return "", "helm options invalid: OCI repository with a non-empty chart field"
+	case !oci && (chart == "" || repo == ""):
+		return "", "helm options invalid: non-OCI repository with an empty chart field"
+	case w.lacksSecret(r, secret):
+		return "", fmt.Sprintf("could not read Helm auth from secret: Secret %q not found", secret)
+	case host != "":
+		return "", "could not get a chart version: dial tcp: lookup " + host + ": no such host"
+	case oci:
+		chart = repo[strings.LastIndex(repo, "/")+1:]
+	}
+	found, refusal := findChart(&record{obj: object{"status": object{"indexConfigMapName": "any"}}}, chart, wanted)
+	if refusal != nil {
+		return "", "could not get a chart version: " + refusal.message
+	}
+	return text(found, "version"), ""
+}
