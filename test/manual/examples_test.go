@@ -1,6 +1,7 @@
 package manual_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -76,6 +77,10 @@ func TestListAndIdentityExamples(t *testing.T) {
 	p.Create("rancher2_catalog_v2", values{"cluster_id": "local", "name": "podinfo", "url": "https://charts.example.test"})
 	p.Create("rancher2_cluster_v2", values{"name": "edge", "kubernetes_version": "v1.34.1+k3s1"})
 	p.Create("rancher2_cluster_role_template_binding", values{"name": "robot", "cluster_id": "local", "role_template_id": "cluster-member", "user_id": user})
+	p.Create("rancher2_fleet_workspace", values{"name": "edge"})
+	p.Create("rancher2_fleet_cluster_group", values{"name": "production", "selector": values{}})
+	p.Create("rancher2_fleet_git_repo", values{"name": "platform", "repo": "https://git.example.test/platform.git"})
+	p.Create("rancher2_fleet_helm_op", values{"name": "web", "repo": "https://charts.example.test", "chart": "podinfo"})
 	realIDs := strings.NewReplacer(
 		"u-abcde", user, "local:p-abcde", project,
 		"gr-abcde", p.Create("rancher2_global_role", values{"name": "Auditor"}).ID(),
@@ -94,15 +99,15 @@ func TestListAndIdentityExamples(t *testing.T) {
 			w.WriteFile(sample.Type+".tf", realIDs.Replace(read(t, filepath.Join(examples, "resources", sample.Type, "import-by-identity.tf"))))
 		}
 	}
-	acctest.Equal(t, "the number of types", len(types), 10)
+	acctest.Equal(t, "the number of types", len(types), len(catalog.Identities()))
 	w.Run("plan", "-generate-config-out=generated.tf", "-out=plan")
-	acctest.Contains(t, w.Run("apply", "plan"), "10 imported, 0 added, 0 changed, 0 destroyed")
+	acctest.Contains(t, w.Run("apply", "plan"), fmt.Sprint(len(types), " imported, 0 added, 0 changed, 0 destroyed"))
 
 	// A replacement gets a new identity, and an object that has gone is made again.
 	for name := range types {
 		acctest.Must(t, os.Remove(filepath.Join(w.Dir, name+".tf")))
 	}
-	w.WriteFile("generated.tf", regexp.MustCompile(`= "(checkout|podinfo)"`).ReplaceAllString(w.ReadFile("generated.tf"), `= "$1-2"`))
+	w.WriteFile("generated.tf", regexp.MustCompile(`( name += )"(checkout|podinfo)"`).ReplaceAllString(w.ReadFile("generated.tf"), `$1"$2-2"`))
 	r.Delete("clusterRoleTemplateBinding/local:robot")
 	acctest.Contains(t, w.Apply(), "3 added, 0 changed, 2 destroyed")
 	acctest.Contains(t, w.ReadFile("terraform.tfstate"), `"identity": { "cluster_id": "local", "name": "checkout-2" }`)

@@ -1,7 +1,7 @@
 import {
-  to = rancher2_fleet_helm_op.podinfo
+  to = rancher2_fleet_helm_op.web
   identity = {
     workspace = "fleet-default"
-    name      = "podinfo"
+    name      = "web"
   }
 }

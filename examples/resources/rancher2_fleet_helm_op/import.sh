@@ -1,2 +1,2 @@
 # <workspace>/<name>
-terraform import rancher2_fleet_helm_op.podinfo fleet-default/podinfo
+terraform import rancher2_fleet_helm_op.web fleet-default/web

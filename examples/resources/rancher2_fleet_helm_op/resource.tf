@@ -1,5 +1,5 @@
-resource "rancher2_fleet_helm_op" "podinfo" {
-  name              = "podinfo"
+resource "rancher2_fleet_helm_op" "web" {
+  name              = "web"
   repo              = "https://stefanprodan.github.io/podinfo"
   chart             = "podinfo"
   version           = "6.x"

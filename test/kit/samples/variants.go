@@ -45,11 +45,12 @@ func (w Walk) ImportID(state acctest.Values) string {
 	return ""
 }
 
-// Unread reports whether a path of a plan leads to what Rancher never returns.
+// Unread reports whether a path of a plan leads to what Rancher never returns, or to labels of which
+// the state holds only the user's own: an import cannot tell which those are.
 func Unread(object mapping.Object, path string) bool {
 	for step := range strings.SplitSeq(path, ".") {
 		if f, declared := object[step]; declared {
-			if object = f.Fields; f.Hidden || f.Local || f.Volatile || !f.Optional && !f.Required {
+			if object = f.Fields; f.Hidden || f.Local || f.Volatile || f.Metadata && !f.Computed || !f.Optional && !f.Required {
 				return true
 			}
 		}
