@@ -24,6 +24,30 @@
   why: The incumbent plans nothing, and the rights, the machines or the setting stay.
   allows:
     - schema rancher2_global_role.inherited_namespaced_rules.rules computed
+    - effect */3-clear *annotations.example.test/*
+    - effect */3-clear *labels.added
+    - effect */3-clear *labels.stage
+    - effect */3-clear *labels.team
+    - effect */3-clear *labels.tier
+    - effect auth-config-directory/3-clear authConfig/* *Attribute
+    - effect auth-config-directory/3-clear authConfig/* *ObjectClass
+    - effect auth-config-directory/3-clear authConfig/* groupSearchBase
+    - effect auth-config-oauth/3-clear authConfig/genericoidc *Endpoint
+    - effect auth-config-oauth/3-clear authConfig/genericoidc groupsClaim
+    - effect auth-config-oauth/3-clear authConfig/genericoidc jwksUrl
+    - effect auth-config-oauth/3-clear authConfig/genericoidc scope
+    - effect auth-config-saml/3-clear authConfig/keycloak entityID
+    - effect catalog-v2/3-clear * spec.exponentialBackOffValues.*
+    - effect cluster-eks/3-clear * *eksConfig.nodeGroups.0.userData
+    - effect cluster-eks/3-clear * *eksConfig.publicAccessSources
+    - effect cluster-v2-custom/3-clear * spec.rkeConfig.etcd.*
+    - effect cluster-v2-custom/3-clear * spec.rkeConfig.machineSelectorConfig
+    - effect cluster-v2-custom/3-clear * spec.rkeConfig.machineSelectorFiles
+    - effect cluster-v2-custom/3-clear * spec.rkeConfig.networking.stackPreference
+    - effect global-role/3-clear globalRole/* description
+    - effect global-role/3-clear globalRole/* rules
+    - effect role-template/3-clear roleTemplate/* description
+    - effect role-template/3-clear roleTemplate/* rules
 - types: all
   what: Values from a fixed set are accepted in any letter case and sent as Rancher spells them. Ids and other strings of a known form are checked at plan time.
   why: The incumbent lets them through the plan, and Rancher then refuses them.
@@ -176,6 +200,7 @@
   step: "Turning a provider off keeps its users. Set `delete_users_on_disable = true` where they should go."
   allows:
     - effect auth-config-* authConfig/* annotations.management.cattle.io/auth-provider-cleanup
+    - effect auth-config-enabled/3-disable authConfig/okta annotations.terraform.cattle.io/turned-off
 - types: auth_config_activedirectory, auth_config_freeipa, auth_config_openldap
   what: An apply ends the session that Rancher opens for the test user.
   why: It never expires, and the incumbent leaves one behind each time.
@@ -289,6 +314,9 @@
   why: Helm 4, in Rancher 2.15, refuses the two together, so the incumbent's upgrade fails.
   allows:
     - fails app-v2/2-update
+    # What that upgrade left.
+    - effect app-v2/3-clear local/catalog.cattle.io.operation/* status.*
+    - effect app-v2/3-clear local/catalog.cattle.io.app/scn-app/front status._applyMethod
 - types: app_v2
   what: A failed install is stored as tainted, and a release that is not deployed is planned for an upgrade. Every Helm operation, the uninstall too, ends within the timeout and shows its log.
   why: The incumbent forgets the first, takes the second for done, and can wait for ever.
@@ -308,7 +336,7 @@
   allows:
     - effect cluster-* token/(Kubeconfig token* only *
 - types: cluster
-  what: "`cluster_registration_token` is sensitive, and so are the data source's `kube_config`, `oke_config` and `rke_config`. A root output of one needs `sensitive = true`. If the very first plan runs with `-refresh=false`, it shows an update that changes no value."
+  what: "`cluster_registration_token` is sensitive, and so are the data source's `kube_config`, `oke_config` and `rke_config`. A root output of one needs `sensitive = true`. If the very first plan runs with `-refresh=false`, it shows an update that changes no value, as does the incumbent's on the way back."
   why: The incumbent prints these credentials in plans. Terraform can hide a computed block only as a whole.
   step: "Add `sensitive = true` to a root output that shows `cluster_registration_token`, or the data source's `kube_config`, `oke_config` or `rke_config`."
   allows:
@@ -317,6 +345,7 @@
     - schema data.rancher2_cluster.oke_config sensitive
     - schema data.rancher2_cluster.rke_config sensitive
     - recorded * rancher2_cluster.* update
+    - back cluster-* rancher2_cluster.* update
 - types: cluster
   what: A create waits until an import can be registered, or a hosted cluster is built. An update of a disconnected cluster ends with a warning.
   why: The incumbent trusts the first seconds, in which every new cluster reports `active`. If it misses them, an import with `imported_config` times out.

@@ -145,7 +145,7 @@ func (f Field) Since(version string) Field {
 	return f
 }
 
-// As says which spellings mean the same, and how the value is sent. Over an earlier form, it replaces only Same and Stored.
+// As says which spellings mean the same, and how the value is sent. Over an earlier form, it replaces only the parts that it has.
 func (f Field) As(form mapping.Form) Field {
 	own := &f.Spec.Form
 	if own.Tidy == nil && own.Same == nil && own.Stored == nil && own.ToWire == nil {
@@ -153,6 +153,12 @@ func (f Field) As(form mapping.Form) Field {
 		return f
 	}
 	own.Name = ""
+	if form.Tidy != nil {
+		own.Tidy = form.Tidy
+	}
+	if form.ToWire != nil {
+		own.ToWire, own.FromWire = form.ToWire, form.FromWire
+	}
 	if form.Same != nil {
 		own.Same = form.Same
 	}

@@ -1,6 +1,7 @@
 package fields_test
 
 import (
+	"strings"
 	"testing"
 
 	"terraform-provider-rancher2/internal/check"
@@ -53,4 +54,10 @@ func TestRespellLeavesDriftAndFollowsKeys(t *testing.T) {
 	values := pools(mapping.Values{"name": "b", "size": "drifted"}, mapping.Values{"name": "a", "size": "s"})
 	o.Respell(values, pools(mapping.Values{"name": "a\n", "size": "s\n"}, mapping.Values{"name": "b\n", "size": "s\n"}))
 	expect(t, "the state", values, pools(mapping.Values{"name": "b\n", "size": "drifted"}, mapping.Values{"name": "a\n", "size": "s\n"}))
+}
+
+func TestOneFormAddsToAnother(t *testing.T) {
+	shouted := mapping.Form{ToWire: func(value any) (any, error) { return strings.ToUpper(shared.AsString(value)), nil }}
+	o := fields.Object{"a": fields.String("").As(mapping.Trimmed()).As(shouted)}.Mapping()
+	expect(t, "the object", written(t, o, nil, nil, o.Values(mapping.Raw{"a": " text "}), false), shared.Object{"a": "TEXT"})
 }
