@@ -13,6 +13,9 @@ path = $(if $(filter ~/%,$(firstword $(1))),$(subst ~/,$(HOME)/,$(1)),$(1))
 comma := ,
 platforms = $(subst /,_,$(subst $(comma), ,$(or $(PLATFORMS),$(shell go env GOOS)_$(shell go env GOARCH))))
 
+# The suites make much garbage, and have memory to spare.
+test faults compat twins ports: export GOGC := 400
+
 .PHONY: help build install uninstall switch switch-back dist standin demo test faults race testacc compat bench migration port retire ports twins lint docs
 
 help: ## List the targets

@@ -122,8 +122,8 @@ func compareBlocks(t *testing.T, f mapping.Field, path string, want, got []accte
 		for _, block := range got {
 			// What a block switches on by default is off without it.
 			off := acctest.Values{}
-			for name, f := range f.Fields {
-				if f.Clearable && f.Default == true {
+			for name, inner := range f.Fields {
+				if f.Clearable && inner.Default == true {
 					off[name] = false
 				}
 			}
