@@ -11,6 +11,7 @@ import (
 	"terraform-provider-rancher2/framework/clusters"
 	"terraform-provider-rancher2/framework/fleet"
 	"terraform-provider-rancher2/framework/identity"
+	"terraform-provider-rancher2/framework/manifests"
 	"terraform-provider-rancher2/framework/projects"
 	"terraform-provider-rancher2/framework/provisioning"
 	"terraform-provider-rancher2/framework/workloads"
@@ -21,7 +22,7 @@ func (p *rancherProvider) EphemeralResources(context.Context) []func() ephemeral
 }
 
 func (p *rancherProvider) ListResources(context.Context) (all []func() list.ListResource) {
-	for _, lister := range slices.Concat(access.Lists(), fleet.Lists(), identity.Lists(), projects.Lists(), provisioning.Lists(), workloads.Lists()) {
+	for _, lister := range slices.Concat(access.Lists(), fleet.Lists(), identity.Lists(), manifests.Lists(), projects.Lists(), provisioning.Lists(), workloads.Lists()) {
 		all = append(all, lister.New)
 	}
 	return all

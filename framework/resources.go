@@ -7,6 +7,7 @@ import (
 	"terraform-provider-rancher2/framework/clusters"
 	"terraform-provider-rancher2/framework/fleet"
 	"terraform-provider-rancher2/framework/identity"
+	"terraform-provider-rancher2/framework/manifests"
 	"terraform-provider-rancher2/framework/projects"
 	"terraform-provider-rancher2/framework/workloads"
 )
@@ -23,6 +24,7 @@ func resources() []func() resource.Resource {
 		identity.NewSetting,
 		identity.NewToken,
 		identity.NewUser,
+		manifests.NewManifest,
 		projects.NewPodSecurityAdmissionConfigurationTemplate,
 		projects.NewRegistry,
 		workloads.NewConfigMapV2,
@@ -38,6 +40,7 @@ func dataSources() []func() datasource.DataSource {
 		identity.NewSettingLookup,
 		identity.NewUserLookup,
 		identity.NewUsers,
+		manifests.NewManifestLookup,
 		projects.NewNamespaces,
 		projects.NewPodSecurityAdmissionConfigurationTemplateLookup,
 		projects.NewProjects,

@@ -17,6 +17,8 @@ type Query struct {
 	Name, Username, ClusterID, ProjectID string
 	// Workspace is one of Fleet's.
 	Workspace string
+	// APIVersion, Kind and Namespace are for objects of any kind.
+	APIVersion, Kind, Namespace string
 	// Labels must all be on an object, with these values.
 	Labels map[string]string
 }

@@ -26,10 +26,8 @@ func (c *Clients) kubernetesAPI(clusterID string) kubernetesAPI {
 
 // kubernetesType is a kind as one version of its group serves it.
 type kubernetesType struct {
-	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
-	Plural     string `json:"plural"`
-	Namespaced bool   `json:"namespaced"`
+	APIVersion, Kind, Plural string
+	Namespaced               bool
 }
 
 // errNoSuchKind marks a kind that the cluster's own lists of groups and types do not have.

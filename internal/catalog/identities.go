@@ -21,7 +21,11 @@ type Identity struct {
 }
 
 // attribute is a string of an identity. One with a fallback may be left out of an import.
-type attribute struct{ name, description, fallback string }
+type attribute struct {
+	name, description, fallback string
+	// mayBeEmpty is for what some objects do not have. It is then null.
+	mayBeEmpty bool
+}
 
 // IdentityOf returns the identity of a resource type, if it has one.
 func IdentityOf(typeName string) (Identity, bool) {
@@ -56,6 +60,12 @@ func Identities() map[string]Identity {
 		"rancher2_project_role_template_binding": byID("Id of the binding, `<project's namespace>:<name>`."),
 		"rancher2_project":                       byID("Id of the project, `<cluster_id>:<project>`."),
 		"rancher2_catalog_v2":                    {attributes: inCluster("repository"), separator: "."},
+		"rancher2_manifest": {separator: "/", attributes: []attribute{
+			{name: "cluster_id", description: "Cluster that holds the object."},
+			{name: "kind", description: "Its kind and, after a dot, its API group if it has one: `ConfigMap` or `Deployment.apps`."},
+			{name: "namespace", description: "Its namespace. A cluster-wide object has none.", mayBeEmpty: true},
+			{name: "name", description: "Its name."},
+		}},
 		// A namespace can move, so its project is no part of its identity.
 		"rancher2_namespace": {attributes: inCluster("namespace"), separator: ".", importID: func(state func(attribute string) string) string {
 			cluster, _, _ := strings.Cut(state("project_id"), ":")
@@ -77,8 +87,9 @@ func Identities() map[string]Identity {
 func (i Identity) Schema() *tfprotov6.ResourceIdentitySchema {
 	schema := &tfprotov6.ResourceIdentitySchema{}
 	for _, a := range i.attributes {
+		optional := a.fallback != "" || a.mayBeEmpty
 		schema.IdentityAttributes = append(schema.IdentityAttributes, &tfprotov6.ResourceIdentitySchemaAttribute{
-			Name: a.name, Description: a.description, Type: tftypes.String, RequiredForImport: a.fallback == "", OptionalForImport: a.fallback != "",
+			Name: a.name, Description: a.description, Type: tftypes.String, RequiredForImport: !optional, OptionalForImport: optional,
 		})
 	}
 	return schema
@@ -91,6 +102,8 @@ func (i Identity) Value(importID string) (tftypes.Value, bool) {
 	for n, part := range parts {
 		if part != "" {
 			values[i.attributes[n].name] = tftypes.NewValue(tftypes.String, part)
+		} else if i.attributes[n].mayBeEmpty {
+			values[i.attributes[n].name] = tftypes.NewValue(tftypes.String, nil)
 		}
 	}
 	if len(values) < len(i.attributes) {
@@ -123,7 +136,7 @@ func (i Identity) ImportID(data *tfprotov6.ResourceIdentityData) (string, error)
 			return "", fmt.Errorf("%s: %w", a.name, err)
 		}
 		switch parts[n] = cmp.Or(strings.TrimSpace(parts[n]), a.fallback); {
-		case parts[n] == "":
+		case parts[n] == "" && !a.mayBeEmpty:
 			return "", fmt.Errorf("%s is empty", a.name)
 		case n < len(parts)-1 && strings.Contains(parts[n], i.separator):
 			return "", fmt.Errorf("%s cannot hold %q, as %q does", a.name, i.separator, parts[n])

@@ -21,13 +21,19 @@ func ParseYAML(text string) (shared.Object, error) {
 	case len(documents) == 0:
 		return shared.Object{}, nil
 	case len(documents) > 1:
-		return nil, fmt.Errorf("has a second YAML document at line %d, and Rancher takes one: merge them, and take out the `---` between them", documents[1].line)
+		return nil, secondDocumentError{documents[1].line}
 	}
 	var object shared.Object
 	if object.UnmarshalJSON(documents[0].json) != nil {
 		return nil, errors.New("must be a YAML mapping, with `key: value` lines, and not a list or a single value")
 	}
 	return object, nil
+}
+
+type secondDocumentError struct{ line int }
+
+func (e secondDocumentError) Error() string {
+	return fmt.Sprintf("has a second YAML document at line %d, and Rancher takes one: merge them, and take out the `---` between them", e.line)
 }
 
 // YAML is what ParseYAML reads.

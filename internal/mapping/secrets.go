@@ -15,7 +15,7 @@ func (o Object) Secrets(values Values) []string {
 				secrets = append(secrets, f.Fields.Secrets(block)...)
 			}
 		case f.WriteOnly:
-			secrets = append(append(secrets, texts(values[name])...), innerSecrets(values[name])...)
+			secrets = append(append(secrets, texts(values[name])...), InnerSecrets(values[name])...)
 		case f.Sensitive:
 			secrets = append(secrets, texts(values[name])...)
 		}
@@ -41,8 +41,8 @@ func texts(value any) []string {
 	return out
 }
 
-// innerSecrets returns the strings in a write-only document, any of which a server might echo alone.
-func innerSecrets(value any) []string {
+// InnerSecrets returns the strings in a secret document, any of which a server might echo alone.
+func InnerSecrets(value any) []string {
 	var found []string
 	var walk func(any)
 	walk = func(value any) {

@@ -28,6 +28,8 @@ type Request struct {
 	Within time.Duration
 	// Principal lets the path end in a principal's id, whose slashes Rancher takes escaped.
 	Principal bool
+	// ServerSideApply makes a PATCH that, and not a merge patch.
+	ServerSideApply bool
 	// Inquiry marks a POST that changes nothing.
 	Inquiry bool
 	// Precondition is for something that must hold while Rancher carries the request out, and that never holds again once

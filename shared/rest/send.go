@@ -66,7 +66,7 @@ func (c Client) exchange(ctx context.Context, r Request) (*Reply, error) {
 	deadline, sent := min(cmp.Or(r.Within, s.Timeout), s.Timeout), time.Now()
 	attempt, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	trip := &roundTrip{ctx: attempt, server: s, stream: r.Stream}
+	trip := &roundTrip{ctx: attempt, server: s, stream: r.Stream, applies: r.ServerSideApply}
 	ops := clientbase.APIOperations{
 		Opts:   &clientbase.ClientOpts{TokenKey: c.Token},
 		Client: &http.Client{Transport: trip, CheckRedirect: sameServerOnly},
@@ -159,10 +159,10 @@ func transportError(name string, s *Server, err error) error {
 // roundTrip gives one of norman's calls what norman lacks: a context, a limit
 // on the reply, a log line, and the reply itself for our own errors.
 type roundTrip struct {
-	ctx    context.Context //nolint:containedctx // norman's calls take none.
-	server *Server
-	stream bool
-	reply  *Reply
+	ctx             context.Context //nolint:containedctx // norman's calls take none.
+	server          *Server
+	stream, applies bool
+	reply           *Reply
 }
 
 func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -170,7 +170,9 @@ func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = req.Clone(t.ctx)
 	req.Header.Set("Accept", "application/json")
 	req.Header.Set("User-Agent", t.server.UserAgent)
-	if req.Method == http.MethodPatch {
+	if t.applies {
+		req.Header.Set("Content-Type", "application/apply-patch+yaml")
+	} else if req.Method == http.MethodPatch {
 		req.Header.Set("Content-Type", "application/merge-patch+json")
 	}
 	if req.Header.Get("Authorization") == "" {

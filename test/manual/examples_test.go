@@ -81,6 +81,7 @@ func TestListAndIdentityExamples(t *testing.T) {
 	p.Create("rancher2_fleet_cluster_group", values{"name": "production", "selector": values{}})
 	p.Create("rancher2_fleet_git_repo", values{"name": "platform", "repo": "https://git.example.test/platform.git"})
 	p.Create("rancher2_fleet_helm_op", values{"name": "web", "repo": "https://charts.example.test", "chart": "podinfo"})
+	p.Create("rancher2_manifest", values{"cluster_id": "local", "manifest": `{"apiVersion":"networking.k8s.io/v1","kind":"NetworkPolicy","metadata":{"name":"same-namespace"}}`})
 	realIDs := strings.NewReplacer(
 		"u-abcde", user, "local:p-abcde", project,
 		"gr-abcde", p.Create("rancher2_global_role", values{"name": "Auditor"}).ID(),

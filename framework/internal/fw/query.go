@@ -53,7 +53,7 @@ func (f Filters) query(ctx context.Context, config tfsdk.Config, diags *diag.Dia
 	}
 	for name, field := range map[string]*string{
 		"name": &query.Name, "username": &query.Username, "cluster_id": &query.ClusterID, "project_id": &query.ProjectID,
-		"workspace": &query.Workspace,
+		"workspace": &query.Workspace, "api_version": &query.APIVersion, "kind": &query.Kind, "namespace": &query.Namespace,
 	} {
 		var value *string
 		if _, declared := f[name]; declared {

@@ -15,9 +15,19 @@ func workloads() []Sample {
 	certificate, _ := acctest.KeyPair()
 	der, _ := pem.Decode([]byte(certificate))
 	authority := base64.StdEncoding.EncodeToString(der.Bytes)
+	configMap := func(data string) string {
+		return `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"any","namespace":"default"},"data":{` + data + "}}"
+	}
 	return []Sample{
 		{Type: "rancher2_secret_v2", Fixed: inDefault, Values: immutable},
 		{Type: "rancher2_config_map_v2", Fixed: inDefault, Values: immutable},
+		{
+			Type: "rancher2_manifest", Except: map[string]string{"wait_for": "a config map has no conditions"},
+			Values: map[string][]any{
+				"manifest":         {configMap(`"kept":"seed0000001","only-set":"seed0000002"`), configMap(`"kept":"seed0000003"`)},
+				"sensitive_fields": {`{"data":{"hidden":"seed0000004"}}`, `{"data":{"hidden":"seed0000005"}}`},
+			},
+		},
 		{
 			Type: "rancher2_catalog_v2",
 			Fixed: func(_ testing.TB, _ *acctest.Rancher, p *acctest.Provider) acctest.Values {

@@ -13,8 +13,14 @@ const definitionKind = "v1:apiextensions.k8s.io.customresourcedefinition"
 
 // registerKubernetesTypes adds custom resources, and two types whose defaults are those of pkg/apis/*/v1/defaults.go in Kubernetes.
 func registerKubernetesTypes(w *world) {
+	established := map[*record]any{}
 	w.add(w.defineV1(attributes{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition", Resource: "customresourcedefinitions"}), rules{
-		created: func(c *call, r *record) { c.later(r, func() { c.establish(r) }) },
+		watch: func(w *world, r *record) {
+			if spec := normal(r.obj["spec"]); !reflect.DeepEqual(spec, established[r]) {
+				established[r] = spec
+				w.later(r, func() { w.establish(r) })
+			}
+		},
 		removed: func(w *world, r *record) {
 			if k := w.byPath[rootV1+"/"+text(r.obj, "spec", "group")+"."+text(r.obj, "spec", "names", "plural")]; k != nil {
 				w.dropAll(w.all(r.cluster, k.name))
@@ -47,6 +53,9 @@ func (w *world) establish(r *record) {
 	if known := w.byPath[rootV1+"/"+a.Group+"."+a.Resource]; known != nil {
 		if known.custom {
 			*w.schemaOf(known).Attributes = a
+			for _, stored := range w.all(r.cluster, known.name) {
+				stored.obj["apiVersion"] = a.apiVersion()
+			}
 		}
 	} else {
 		name := w.defineV1(a)

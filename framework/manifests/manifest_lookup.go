@@ -1,0 +1,68 @@
+package manifests
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-rancher2/framework/internal/fw"
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+type manifestLookup struct{ fw.Lookup[manifestLookupModel] }
+
+// NewManifestLookup returns the data source rancher2_manifest.
+func NewManifestLookup() datasource.DataSource {
+	return &manifestLookup{fw.Lookup[manifestLookupModel]{Type: typeName, Behaviour: lifecycle.Behaviour{Lookup: lookUp}}}
+}
+
+func (*manifestLookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	required := func(description string, rule check.Rule) schema.Attribute {
+		return schema.StringAttribute{Description: description, Required: true, Validators: []validator.String{fw.NotBlank(), fw.Check(rule)}}
+	}
+	resp.Schema = schema.Schema{
+		Description: "Reads a Kubernetes object of any kind, in any cluster that Rancher manages. It is an error if there is none.",
+		Attributes: fw.WithLookupID(map[string]schema.Attribute{
+			"cluster_id":  required(clusterDescription, check.ClusterID),
+			"api_version": required("API version of the kind, such as `apps/v1`. If the cluster no longer serves it, the preferred one is read.", check.APIVersion),
+			"kind":        required("Kind of the object, such as `Deployment`.", check.Kind),
+			"name":        required("Name of the object.", check.ObjectName),
+			"namespace": schema.StringAttribute{
+				Description: "Namespace of the object. When omitted, that is `default` for a namespaced kind.",
+				Optional:    true, Validators: []validator.String{fw.Check(check.DNSLabel)},
+			},
+			shownPart:  schema.StringAttribute{Description: "The whole object in YAML, for `yamldecode()`, with its status and without a Secret's values.", Computed: true},
+			hiddenPart: schema.StringAttribute{Description: "A Secret's `data` in YAML, which the state then holds. It is empty for any other kind.", Computed: true, Sensitive: true},
+		}),
+	}
+}
+
+type manifestLookupModel struct {
+	ID              types.String `tfsdk:"id"`
+	ClusterID       types.String `tfsdk:"cluster_id" wire:"-"`
+	APIVersion      types.String `tfsdk:"api_version" wire:"-"`
+	Kind            types.String `tfsdk:"kind" wire:"-"`
+	Name            types.String `tfsdk:"name" wire:"-"`
+	Namespace       types.String `tfsdk:"namespace" wire:"-"`
+	Manifest        types.String `tfsdk:"manifest" wire:"-"`
+	SensitiveFields types.String `tfsdk:"sensitive_fields" wire:"-"`
+}
+
+func lookUp(ctx context.Context, call *lifecycle.Call) error {
+	v := call.Values
+	wanted := shared.Object{"apiVersion": v["api_version"], "kind": v["kind"], "metadata": shared.Object{"name": v["name"], "namespace": v["namespace"]}}
+	m := call.Clients.Manifest(shared.ManifestIDOf(v.String("cluster_id"), wanted), v.String("api_version"))
+	live, err := m.Get(ctx)
+	if err != nil {
+		return err
+	}
+	shown, secret := shared.SplitSecret(live)
+	call.Save(m.ID.String(), mapping.Values{shownPart: check.FormatYAML(shown), hiddenPart: check.FormatYAML(secret)})
+	return nil
+}

@@ -1,0 +1,133 @@
+package manifests
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// The notes in the private state. Without them a refresh takes a request more, and may plan one needless update.
+const (
+	pluralNote  = "plural"
+	respeltNote = "respelt"
+	// importedNote stands from an import until the first apply.
+	importedNote = "unapplied"
+	// ownedNote is the digest of the names of the fields that an apply with a write-only part set.
+	ownedNote = "owned"
+)
+
+// stored returns the object of a state.
+func stored(call *lifecycle.Call) (*shared.Manifest, error) {
+	id, ok := shared.ParseManifestID(call.ID())
+	if !ok {
+		return nil, fmt.Errorf("the id is not that of a %s: remove it from the state, and import it again", typeName)
+	}
+	m := call.Clients.Manifest(id, part(call.Values, shownPart).String("apiVersion"))
+	m.Plural = call.Notes.String(pluralNote)
+	return m, nil
+}
+
+func save(call *lifecycle.Call, m *shared.Manifest, values mapping.Values) {
+	call.Notes[pluralNote] = m.Plural
+	values["kind"], values["name"], values["namespace"] = m.ID.Kind, m.ID.Name, m.ID.Namespace
+	call.Save(m.ID.String(), values)
+}
+
+func apply(ctx context.Context, call *lifecycle.Call) error {
+	manifest, hidden, writeOnly := part(call.Values, shownPart), part(call.Values, hiddenPart), part(call.Config, writeOnlyPart)
+	ctx = shared.WithSecrets(ctx, mapping.InnerSecrets(call.Values[hiddenPart])...)
+	whole, err := shared.Merged(manifest, hidden)
+	if err == nil {
+		whole, err = shared.Merged(whole, writeOnly)
+	}
+	if err != nil {
+		return fmt.Errorf("manifest and the sensitive fields give different values to %w", err)
+	}
+	m := call.Clients.Manifest(shared.ManifestIDOf(call.Values.String("cluster_id"), manifest), manifest.String("apiVersion"))
+	write, imported := m.Apply, call.Notes.Bool(importedNote)
+	switch have, _ := shared.ParseManifestID(call.ID()); {
+	case call.Op == lifecycle.OpCreate:
+		write = m.Create
+	case !sameObject(m.ID, have):
+		return fmt.Errorf("manifest now names %q, which the plan could not know: apply again, to replace the object", m.ID)
+	case imported:
+		write = m.Adopt
+	}
+	live, err := write(ctx, whole)
+	if err != nil {
+		return err
+	}
+	if staying := shared.StayingFields(part(call.Prior, shownPart), whole, live); len(staying) > 0 && !imported {
+		shared.Warn(ctx, "A field stays, since somebody else sets it too", "%q still has %s, which another manager has set as well.", m.ID, strings.Join(staying, ", "))
+	}
+	clear(call.Notes)
+	if len(writeOnly) > 0 {
+		call.Notes[ownedNote] = shared.Digest(shared.OwnFields(live))
+	}
+	drift := driftOf(call, live)
+	drift.Learn(manifest)
+	drift.Learn(hidden)
+	call.Notes.Set(respeltNote, drift.Respelt)
+
+	var conditions []shared.Condition
+	for _, block := range call.Values.Objects("wait_for") {
+		conditions = append(conditions, shared.Condition{Type: block.String("condition"), Status: cmp.Or(block.String("status"), "True")})
+	}
+	values := mapping.Values{}
+	if err = m.Await(ctx, live, conditions); err != nil {
+		// So that the next apply waits again, and does not pass in silence.
+		values["wait_for"] = []any{}
+	}
+	save(call, m, values)
+	return err
+}
+
+func driftOf(call *lifecycle.Call, live shared.Object) shared.Drift {
+	return shared.Drift{
+		Live: live, Respelt: call.Notes.Object(respeltNote).Clone(),
+		Discreet: call.Values.String(hiddenPart) != "" || call.Values.Int(writeOnlyVersion) != 0 || call.Notes[ownedNote] != nil,
+	}
+}
+
+func read(ctx context.Context, call *lifecycle.Call) error {
+	m, err := stored(call)
+	if err != nil {
+		return err
+	}
+	live, err := m.Get(shared.WithSecrets(ctx, mapping.InnerSecrets(call.Values[hiddenPart])...))
+	if err != nil {
+		return err
+	}
+	if call.Values.String(shownPart) == "" {
+		call.Notes[importedNote] = true
+		save(call, m, mapping.Values{shownPart: check.FormatYAML(shared.Authored(live)), hiddenPart: nil})
+		return nil
+	}
+	values, drift, drifted := mapping.Values{}, driftOf(call, live), false
+	for _, name := range []string{shownPart, hiddenPart} {
+		if text := call.Values.String(name); text != "" {
+			values[name] = check.RewriteYAML(text, drift.Observed(part(call.Values, name)))
+			drifted = drifted || values[name] != text
+		}
+	}
+	// No write-only value can be compared, but whoever changes or removes one takes it from us.
+	if owned := call.Notes.String(ownedNote); owned != "" && !drifted && owned != shared.Digest(shared.OwnFields(live)) {
+		values[writeOnlyVersion] = nil
+	}
+	save(call, m, values)
+	return nil
+}
+
+func remove(ctx context.Context, call *lifecycle.Call) error {
+	m, err := stored(call)
+	if err != nil {
+		return err
+	}
+	return m.Delete(ctx)
+}

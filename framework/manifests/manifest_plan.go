@@ -1,0 +1,81 @@
+package manifests
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"terraform-provider-rancher2/internal/check"
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/shared"
+)
+
+// part returns one of the documents. One that is unknown, or not valid, is nil.
+func part(values mapping.Values, name string) shared.Object {
+	object, _ := check.ParseYAML(values.String(name)) // validate has reported that.
+	return object
+}
+
+// validate gives its errors no path: Terraform would print that attribute's source, which may be a Secret.
+func validate(config mapping.Values) mapping.Problems {
+	invalid := func(name, format string, args ...any) mapping.Problems {
+		return mapping.Problems{{Summary: "Invalid " + name, Detail: fmt.Sprintf(format, args...)}}
+	}
+	manifest := part(config, shownPart)
+	if text, known := config[shownPart].(string); known {
+		if err := check.KubernetesObject(text); err != nil {
+			return invalid(shownPart, "manifest %v.", err)
+		}
+	}
+	if secret := shared.SecretPart(manifest); secret != "" {
+		return invalid(shownPart, "Every plan would show this Secret's %s. Move that to sensitive_fields or, to keep it out of the state too, to sensitive_fields_wo.", secret)
+	}
+	switch writeOnly := config.String(writeOnlyPart) != ""; {
+	case writeOnly && config.String(hiddenPart) != "":
+		return invalid(writeOnlyPart, "Set %s or %s, and not both.", hiddenPart, writeOnlyPart)
+	case writeOnly && shared.IsZero(config[writeOnlyVersion]):
+		return invalid(writeOnlyPart, "Terraform cannot see %s change. Set %s to 1, and raise it with each new value.", writeOnlyPart, writeOnlyVersion)
+	}
+	for _, name := range []string{hiddenPart, writeOnlyPart} {
+		more, err := check.ParseYAML(config.String(name))
+		if err != nil {
+			return invalid(name, "%s %v.", name, err)
+		}
+		whole, err := shared.Merged(manifest, more)
+		switch {
+		case err != nil:
+			return invalid(name, "manifest and %s give different values to %v. Keep it in one of them.", name, err)
+		case len(manifest) > 0 && shared.ManifestIDOf("", whole) != shared.ManifestIDOf("", manifest):
+			return invalid(name, "%s has a metadata.namespace, which belongs in manifest.", name)
+		case check.TextMaps(whole) != nil:
+			return invalid(name, "%s %v.", name, check.TextMaps(whole))
+		}
+	}
+	return nil
+}
+
+// plan asks nothing of the cluster, which may not exist yet.
+func plan(ctx context.Context, p *lifecycle.Plan) error {
+	manifest := part(p.Config, shownPart)
+	want := shared.ManifestIDOf("", manifest)
+	have, _ := shared.ParseManifestID(p.ID)
+	switch {
+	case len(manifest) == 0:
+	case p.ID == "":
+		p.Set("name", want.Name)
+	case !sameObject(want, have):
+		p.Replace(shownPart)
+	case p.Notes.Bool(importedNote) && p.Changes(shownPart):
+		shared.Warn(ctx, "The first apply after an import removes no field",
+			"%q was imported with every field that it had. A line that this plan takes out of manifest leaves the state, and stays in the cluster.", p.ID)
+	}
+	return nil
+}
+
+// sameObject compares what a manifest asks for with an id, which has no namespace if its kind has none.
+func sameObject(want, have shared.ManifestID) bool {
+	return want.Group == have.Group && strings.EqualFold(want.Kind, have.Kind) && want.Name == have.Name &&
+		(have.Namespace == "" || cmp.Or(want.Namespace, "default") == have.Namespace)
+}

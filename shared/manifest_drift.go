@@ -1,0 +1,165 @@
+package shared
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Drift compares manifests with their live object, in the fields that they set and no others.
+type Drift struct {
+	Live Object
+	// Respelt has, by path, the digest of each value that the server stored in another form than it was sent:
+	// "500m" for 0.5, a list with its defaults filled in, or nothing for a false.
+	Respelt Object
+	// Discreet compares even a map that is written whole key by key, since it may also hold a secret.
+	Discreet bool
+
+	learning bool
+}
+
+// Learn fills Respelt, from the answer to an apply.
+func (d Drift) Learn(manifest Object) {
+	d.learning = true
+	d.Observed(manifest)
+}
+
+// Observed returns the manifest with each value as it is now, and without those that are gone.
+func (d Drift) Observed(manifest Object) Object {
+	live, want := d.Live.Clone(), manifest.Clone()
+	if IsSecret(live) {
+		text := Object{}
+		for key, value := range live.StringMap("data") {
+			decoded, _ := base64.StdEncoding.DecodeString(value) // Kubernetes stores nothing else.
+			text[key] = strings.ToValidUTF8(string(decoded), "?")
+		}
+		live.Set("stringData", text)
+	}
+	ignored := append(identityPaths(), "status")
+	for _, name := range serverMetadata() {
+		ignored = append(ignored, "metadata."+name)
+	}
+	for _, path := range ignored {
+		want.Delete(path)
+	}
+	observed := AsObject(d.value("", want, live, fieldsOf(live, func(Object) bool { return true }))).Clone()
+	for _, path := range ignored {
+		parent, name := manifest, path
+		if inner, nested := strings.CutPrefix(path, "metadata."); nested {
+			parent, name = manifest.Object("metadata"), inner
+		}
+		if value, has := parent[name]; has {
+			observed.Set(path, value)
+		}
+	}
+	return observed
+}
+
+// value returns nil for what is gone. The managers' tree says how far Kubernetes takes a value apart: where it ends, the value is one.
+func (d Drift) value(path string, want, live any, tree Object) any {
+	whole := tree != nil && len(tree) == 0 && path != ""
+	keyed := itemsIn(tree)
+	switch object := AsObject(want); {
+	case object != nil && (len(object) > 0 && live == nil || AsObject(live) != nil && (!whole || d.Discreet)):
+		observed := map[string]any{}
+		for key, member := range object {
+			if member == nil {
+				observed[key] = nil
+			} else if now := d.value(path+"/"+key, member, AsObject(live)[key], AsObject(tree["f:"+key])); now != nil {
+				observed[key] = now
+			}
+		}
+		if live == nil && len(observed) == 0 {
+			return nil
+		}
+		return observed
+	case AsList(want) != nil && len(keyed.trees) > 0:
+		held, observed := map[string]any{}, []any{}
+		for _, item := range AsList(live) {
+			held[keyed.key(item)] = item
+		}
+		for _, item := range AsList(want) {
+			key := keyed.key(item)
+			if now := d.value(path+"/"+key, item, held[key], keyed.trees[key]); now != nil {
+				observed = append(observed, now)
+			}
+		}
+		return observed
+	case SameJSON(want, live):
+		return want
+	case d.learning:
+		d.Respelt[path] = Digest(live)
+	}
+	if d.Respelt[path] == Digest(live) {
+		return want
+	}
+	return live
+}
+
+// Digest is a short stand-in for a JSON value.
+func Digest(value any) string {
+	encoded, _ := json.Marshal(value) //nolint:errchkjson // It came as JSON.
+	return fmt.Sprintf("%.12x", sha256.Sum256(encoded))
+}
+
+// keyedItems is the part of a tree that is about a list which is merged item by item.
+type keyedItems struct {
+	// names are the members that tell the items apart. A set has none.
+	names []string
+	trees map[string]Object
+}
+
+func itemsIn(tree Object) (keyed keyedItems) {
+	for step, inner := range tree {
+		var item Object
+		if !strings.HasPrefix(step, "k:") && !strings.HasPrefix(step, "v:") || item.UnmarshalJSON([]byte(`{"item":`+step[2:]+"}")) != nil {
+			continue
+		}
+		if keyed.trees == nil {
+			keyed.trees = map[string]Object{}
+			if step[0] == 'k' {
+				keyed.names = slices.Sorted(maps.Keys(item.Object("item")))
+			}
+		}
+		keyed.trees[keyed.key(item["item"])] = AsObject(inner)
+	}
+	return keyed
+}
+
+func (k keyedItems) key(item any) string {
+	if k.names == nil {
+		return Digest(item)
+	}
+	values := make([]string, len(k.names))
+	for i, name := range k.names {
+		// A port's protocol is the one key that manifests leave to its default.
+		if values[i] = AsString(AsObject(item)[name]); values[i] == "" && name == "protocol" {
+			values[i] = "TCP"
+		}
+	}
+	return fmt.Sprintf("%q", values)
+}
+
+// Merged returns a manifest with more fields. Its error names a field to which the two give different values.
+func Merged(manifest, more Object) (Object, error) {
+	merged := manifest.Clone()
+	for key, value := range more.Clone() {
+		switch have := merged[key]; {
+		case have == nil:
+			merged[key] = value
+		case AsObject(have) != nil && AsObject(value) != nil:
+			inner, err := Merged(AsObject(have), AsObject(value))
+			if err != nil {
+				return nil, fmt.Errorf("%s.%w", key, err)
+			}
+			merged[key] = map[string]any(inner)
+		case value != nil && !SameJSON(have, value):
+			return nil, fmt.Errorf("%s", key)
+		}
+	}
+	return merged, nil
+}

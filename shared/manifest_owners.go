@@ -1,0 +1,219 @@
+package shared
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
+)
+
+// Kubernetes records who set each field of an object, as a tree for each manager. Its keys are "f:<name>" for a member,
+// "k:<JSON>" for the item of a list that has these values, "v:<JSON>" for an item of a set, and "." for the node itself.
+
+// fieldManager is this provider's name there.
+const fieldManager = "terraform-provider-rancher2"
+
+func isOurs(entry Object) bool {
+	return entry.String("manager") == fieldManager && entry.String("operation") == "Apply"
+}
+
+// OwnFields is the tree of what this provider has applied and nobody has changed since, or nil.
+func OwnFields(live Object) Object { return fieldsOf(live, isOurs) }
+
+// fieldsOf joins the trees of some managers. It is nil if there is none.
+func fieldsOf(live Object, counts func(entry Object) bool) (tree Object) {
+	var join func(to, from Object)
+	join = func(to, from Object) {
+		for step, inner := range from {
+			if to[step] == nil {
+				to[step] = map[string]any{}
+			}
+			join(AsObject(to[step]), AsObject(inner))
+		}
+	}
+	for _, entry := range live.Objects("metadata.managedFields") {
+		if counts(entry) {
+			if tree == nil {
+				tree = Object{}
+			}
+			join(tree, entry.Object("fieldsV1"))
+		}
+	}
+	return tree
+}
+
+// Adopt is the first Apply after an import. It removes nothing, not even what an earlier state applied. The manifest's fields
+// then become ours alone: one that its first author still owned would stay when it left the configuration.
+func (m *Manifest) Adopt(ctx context.Context, manifest Object) (Object, error) {
+	if err := m.awaitKind(ctx); err != nil {
+		return nil, err
+	}
+	_, err := m.editManagers(ctx, func(live, entry Object) {
+		if isOurs(entry) {
+			entry["manager"], entry["operation"] = "before-import-"+live.String("metadata.resourceVersion"), "Update"
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := m.Apply(ctx, manifest); err != nil {
+		return nil, err
+	}
+	return m.editManagers(ctx, func(live, entry Object) {
+		if !isOurs(entry) {
+			subtract(entry.Object("fieldsV1"), OwnFields(live))
+		}
+	})
+}
+
+func (m *Manifest) editManagers(ctx context.Context, edit func(live, entry Object)) (live Object, err error) {
+	c := m.api.col.clients
+	err = c.retry(ctx, rest.Rules{}, func() error {
+		if live, err = m.call(ctx, m.request(http.MethodGet, nil, nil), rest.Rules{}); err != nil {
+			return rest.Final{Err: err}
+		}
+		entries := live.Clone().Objects("metadata.managedFields")
+		for _, entry := range entries {
+			edit(live, entry)
+		}
+		if len(entries) == 0 || SameJSON(entries, live.Get("metadata.managedFields")) {
+			return nil
+		}
+		entries = slices.DeleteFunc(entries, func(entry Object) bool { return len(entry.Object("fieldsV1")) == 0 })
+		got, err := c.send(ctx, m.request(http.MethodPatch, nil, Object{"metadata": Object{"resourceVersion": live.Get("metadata.resourceVersion"), "managedFields": entries}}))
+		if err == nil {
+			live = got.Object
+		}
+		return err
+	})
+	return live, err
+}
+
+func subtract(theirs, ours Object) {
+	for step, inner := range ours {
+		if remaining := AsObject(theirs[step]); remaining != nil {
+			if subtract(remaining, AsObject(inner)); len(remaining) == 0 {
+				delete(theirs, step)
+			}
+		}
+	}
+}
+
+// StayingFields gives the dotted paths that have left a manifest and are still in the object, because another manager sets them too.
+func StayingFields(before, now, live Object) (paths []string) {
+	var walk func(prefix string, before, now, theirs Object)
+	walk = func(prefix string, before, now, theirs Object) {
+		for _, key := range slices.Sorted(maps.Keys(before)) {
+			switch owned := AsObject(theirs["f:"+key]); {
+			case owned == nil, before[key] == nil:
+			case AsObject(before[key]) != nil && len(owned) > 0:
+				walk(prefix+key+".", AsObject(before[key]), AsObject(now[key]), owned)
+			case now[key] == nil:
+				paths = append(paths, prefix+key)
+			}
+		}
+	}
+	walk("", before, now, fieldsOf(live, func(entry Object) bool { return !isOurs(entry) && entry.String("subresource") != "status" }))
+	return paths
+}
+
+// lastApplied is where kubectl keeps a copy of an object, a Secret's values included.
+const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
+// IsSecret reports whether a manifest is that of a Secret.
+func IsSecret(manifest Object) bool {
+	return manifest.String("apiVersion") == "v1" && strings.EqualFold(manifest.String("kind"), "Secret")
+}
+
+// SecretPart names the part of a Secret's manifest that has values, or is "".
+func SecretPart(manifest Object) string {
+	switch {
+	case !IsSecret(manifest):
+	case !IsZero(manifest["data"]):
+		return "data"
+	case !IsZero(manifest["stringData"]):
+		return "stringData"
+	case manifest.Object("metadata.annotations")[lastApplied] != nil:
+		return "annotation " + lastApplied
+	}
+	return ""
+}
+
+// serverMetadata is what comes with a copy of a live object, and no manifest can set.
+func serverMetadata() []string {
+	return []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields", "selfLink"}
+}
+
+// SplitSecret parts a live object into what may be shown and a Secret's values, which are nil for any other kind.
+func SplitSecret(live Object) (shown, secret Object) {
+	shown = live.Clone()
+	shown.Delete("metadata.managedFields")
+	delete(shown.Object("metadata.annotations"), lastApplied)
+	if IsSecret(live) {
+		secret = Object{"data": live.Object("data").Clone()}
+		delete(shown, "data")
+	}
+	return shown, secret
+}
+
+// Authored is the manifest that an import starts from: what this provider applied before or else what anybody but Kubernetes has set.
+// It never has a Secret's values, since its user may want them in no state.
+func Authored(live Object) Object {
+	manifest, _ := SplitSecret(live)
+	tree := OwnFields(live)
+	if tree == nil {
+		tree = fieldsOf(live, func(entry Object) bool {
+			return entry["subresource"] == nil && !slices.Contains([]string{"kube-controller-manager", "kube-scheduler", "kubelet", "k3s"}, entry.String("manager"))
+		})
+		for _, name := range []string{"labels", "annotations"} {
+			maps.DeleteFunc(manifest.Object("metadata."+name), func(key string, value any) bool { return ServerOwnedKey(key, AsString(value)) })
+		}
+		manifest.Delete("metadata.finalizers")
+		manifest.Delete("metadata.ownerReferences")
+	}
+	if len(live.Objects("metadata.managedFields")) > 0 {
+		manifest = AsObject(extract(manifest, tree)).Clone()
+	}
+	delete(manifest, "status")
+	for _, name := range serverMetadata() {
+		manifest.Delete("metadata." + name)
+	}
+	maps.DeleteFunc(manifest.Object("metadata"), func(_ string, value any) bool { return IsZero(value) })
+	for _, path := range identityPaths() {
+		if value := live.Get(path); value != nil {
+			manifest.Set(path, value)
+		}
+	}
+	return manifest
+}
+
+func identityPaths() []string {
+	return []string{"apiVersion", "kind", "metadata.name", "metadata.namespace"}
+}
+
+// extract returns the part of a value that a tree has.
+func extract(value any, tree Object) any {
+	if list := AsList(value); list != nil {
+		keyed, kept := itemsIn(tree), []any{}
+		for _, item := range list {
+			if inner, has := keyed.trees[keyed.key(item)]; has && len(inner) > 0 {
+				kept = append(kept, extract(item, inner))
+			} else if has {
+				kept = append(kept, item)
+			}
+		}
+		return kept
+	}
+	part := map[string]any{}
+	for key, member := range AsObject(value) {
+		if inner := AsObject(tree["f:"+key]); len(inner) > 0 {
+			part[key] = extract(member, inner)
+		} else if inner != nil {
+			part[key] = member
+		}
+	}
+	return part
+}
