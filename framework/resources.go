@@ -9,6 +9,7 @@ import (
 	"terraform-provider-rancher2/framework/identity"
 	"terraform-provider-rancher2/framework/manifests"
 	"terraform-provider-rancher2/framework/projects"
+	"terraform-provider-rancher2/framework/provisioning"
 	"terraform-provider-rancher2/framework/workloads"
 )
 
@@ -45,6 +46,7 @@ func dataSources() []func() datasource.DataSource {
 		projects.NewPodSecurityAdmissionConfigurationTemplateLookup,
 		projects.NewProjects,
 		projects.NewRegistryLookup,
+		provisioning.NewEtcdSnapshots,
 		workloads.NewConfigMapV2Lookup,
 	}
 }

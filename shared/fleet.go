@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -112,4 +113,19 @@ func (s FleetObjects) tooOld(ctx context.Context) error {
 		return fmt.Errorf("a %s needs Rancher %s or later, and this is %s: upgrade it", s.name, s.since, have)
 	}
 	return nil
+}
+
+// ForceSync has Fleet fetch a source and deploy it again, and waits as for any update.
+func (s FleetObjects) ForceSync(ctx context.Context, id string) error {
+	generation := 0
+	source, err := s.Update(ctx, id, func(source Object) error {
+		// A write whose answer was lost comes here again.
+		generation = cmp.Or(generation, source.Int("spec.forceSyncGeneration")+1)
+		source.Set("spec.forceSyncGeneration", generation)
+		return nil
+	})
+	if err == nil {
+		progress(ctx, "Fleet has synced %q at %s", id, cmp.Or(source.String("status.commit"), source.String("status.version"), source.String("spec.helm.chart")))
+	}
+	return s.explainUnknownType(ctx, err)
 }

@@ -16,8 +16,8 @@ func ServerOwnedKey(key, value string) bool {
 	case "publicCredentialFields", "privateCredentialFields", "optionalCredentialFields", "passwordFields", "defaults":
 		// An installed node driver describes its schema in these.
 		return true
-	case "ownerBindingsCreated":
-		// On a machine config.
+	case "ownerBindingsCreated", forceDeploy:
+		// On a machine config, and on a cluster.
 		return true
 	}
 	return strings.Contains(key, "cattle.io/") || strings.Contains(key, "rancher.io/") ||

@@ -80,6 +80,7 @@ func machinesBuilt(cluster Object) verdict {
 // Update implements Store. After a change to the spec of a cluster with machine pools, it waits for the rollout.
 func (s ProvisioningClusters) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	var r *rollout
+	change = keepingRequests(change)
 	cluster, err := s.put(ctx, id, func(current Object) error {
 		before := current.Clone()
 		err := change(current)

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"terraform-provider-rancher2/shared/rest"
 )
@@ -83,4 +84,26 @@ func unlessChartUnknown(repo string) func(context.Context, error) error {
 		}
 		return err
 	}
+}
+
+// RefreshRepository has Rancher download a repository's index now, and waits until it has.
+func (c *Clients) RefreshRepository(ctx context.Context, clusterID, name string) error {
+	var stamp string
+	repo, err := c.Repositories(clusterID).Update(ctx, name, func(repo Object) error {
+		if repo.String("spec.enabled") == "false" {
+			return fmt.Errorf("repository %q is disabled, so Rancher would download nothing", name)
+		}
+		// Any change to the spec does it, and two refreshes may come within a second.
+		for at := time.Now().UTC(); stamp == ""; at = at.Add(time.Second) {
+			if text := at.Format(time.RFC3339); text != repo.String("spec.forceUpdate") {
+				stamp = text
+			}
+		}
+		repo.Set("spec.forceUpdate", stamp)
+		return nil
+	})
+	if err == nil {
+		progress(ctx, "Rancher has downloaded the index of %q", repo.String("id"))
+	}
+	return err
 }

@@ -39,6 +39,7 @@ func (c *Clients) wait(ctx context.Context, what string, pause func(context.Cont
 			last = err.Error()
 		case err == nil && (status != last || time.Since(logged) > progressInterval):
 			last, logged = status, time.Now()
+			progress(ctx, "Waiting for %s: %s", what, status)
 			tflog.Info(ctx, "Waiting for "+what, map[string]any{
 				"status": Redact(ctx, status), "elapsed": time.Since(started).Round(time.Second).String(),
 			})

@@ -81,7 +81,7 @@ func upgrade(ctx context.Context, server tfprotov5.ProviderServer) (tfprotov6.Pr
 func (h halves) wrap(ctx context.Context, mux tfprotov6.ProviderServer) (tfprotov6.ProviderServer, error) {
 	lister, ok := mux.(applied.Server)
 	if !ok {
-		return nil, fmt.Errorf("%T serves no list resources", mux)
+		return nil, fmt.Errorf("%T serves no list resources or no actions", mux)
 	}
 	modern, err := framework.Types(ctx)
 	if err != nil {

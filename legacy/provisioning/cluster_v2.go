@@ -120,6 +120,7 @@ func viewCluster(call *lifecycle.Call, cluster shared.Object) {
 	if call.Op == lifecycle.OpLookup {
 		return
 	}
+	shared.HideRequests(cluster)
 	hideWebhookChanges(cluster.Object("spec.rkeConfig"), call.Values.String("rke_config.0.machine_global_config"))
 	for _, pool := range cluster.Objects(wirePools) {
 		known := clusterparts.Named(call.Values.Objects(statePools), "name", pool.String("name"))

@@ -27,6 +27,9 @@ func served(t *testing.T) map[string]*tfprotov6.Schema {
 			all[examples+"/"+fmt.Sprintf(pattern, name)] = schema
 		}
 	}
+	for name, action := range p.Schema.ActionSchemas {
+		all[examples+"/actions/"+name+"/action.tf"] = action.Schema
+	}
 	return all
 }
 

@@ -19,8 +19,12 @@ const (
 	formatOneEntry = "configured_keys"
 )
 
-// Server is a provider that can list resources.
-type Server = tfprotov6.ProviderServerWithListResource //nolint:staticcheck // Until ProviderServer itself lists.
+// Server is a provider with lists and actions, which the protocol library does not yet ask of every one. A wrapper that embeds less hides them.
+type Server interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ListResourceServer
+	tfprotov6.ActionServer
+}
 
 type server struct{ Server }
 

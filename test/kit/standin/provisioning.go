@@ -32,6 +32,7 @@ func registerProvisioning(w *world) {
 		},
 	})
 	registerRollouts(w)
+	registerOperations(w)
 	registerMachineConfigs(w)
 	registerCloudCredentials(w)
 }

@@ -166,5 +166,6 @@ func (w *world) reconcileOwner(cluster *record) {
 	child(ro.plane, "status")["appliedSpec"] = ro.plane["spec"]
 	w.mark(child(ro.plane, "status"), "True", "Ready")
 	w.mark(child(r.obj, "status"), "True", "Updated", "Provisioned", "Ready")
+	w.runOperations(r, ro)
 	w.save(r)
 }
