@@ -93,6 +93,14 @@ func (text[F]) typable() basetypes.StringTypable { return textType[F]{} }
 
 func (v text[F]) Type(context.Context) attr.Type { return v.typable() }
 
+// String leaves the value out. The framework writes it to the log around each comparison, sensitive or not.
+func (v text[F]) String() string {
+	if v.IsNull() || v.IsUnknown() {
+		return v.StringValue.String()
+	}
+	return v.typable().String()
+}
+
 func (v text[F]) Equal(other attr.Value) bool {
 	same, is := other.(text[F])
 	return is && v.StringValue.Equal(same.StringValue)
