@@ -17,6 +17,11 @@ require (
 )
 
 require (
+	github.com/rancher/jsonpath v0.0.0-20250620213443-ad24535cf0c1
+	k8s.io/utils v0.0.0-20260210185600-b8788abfbbc2 // indirect
+)
+
+require (
 	github.com/BurntSushi/toml v1.2.1 // indirect
 	github.com/Kunde21/markdownfmt/v3 v3.1.0 // indirect
 	github.com/Masterminds/goutils v1.1.1 // indirect

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-rancher2/framework/access"
 	"terraform-provider-rancher2/framework/clusters"
 	"terraform-provider-rancher2/framework/fleet"
 	"terraform-provider-rancher2/framework/identity"
@@ -16,6 +17,7 @@ import (
 // resources lists this half's resources. `make port` adds to it.
 func resources() []func() resource.Resource {
 	return []func() resource.Resource{
+		access.NewAuditPolicy,
 		fleet.NewClusterGroup,
 		fleet.NewGitRepo,
 		fleet.NewHelmOp,

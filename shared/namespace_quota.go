@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -119,9 +117,8 @@ func (n Namespaces) shareOf(namespace, project Object) (Object, error) {
 	if len(n.quota) == 0 {
 		return share, nil
 	}
-	limited := slices.DeleteFunc(slices.Sorted(maps.Keys(share)), func(resource string) bool { return resource == "extended" })
-	if given := slices.Sorted(maps.Keys(n.quota)); !slices.Equal(given, limited) {
-		return nil, fmt.Errorf("resource_quota limits %s, and must limit what the project does: %s", strings.Join(given, ", "), strings.Join(limited, ", "))
+	if err := requireSameResources(n.quota, share); err != nil {
+		return nil, err
 	}
 	maps.Copy(share, n.quota)
 	return share, nil
@@ -129,14 +126,14 @@ func (n Namespaces) shareOf(namespace, project Object) (Object, error) {
 
 // requireRoom is the check that the v3 API makes of a namespace's quota, and the v1 API does not.
 func (n Namespaces) requireRoom(ctx context.Context, name string, share, project Object) error {
-	others, err := n.list(ctx, url.Values{"projectId": {n.project}})
+	others, err := n.limitsOfOthers(ctx, name, share)
 	if err != nil {
 		return err
 	}
 	total := amountsOf(share)
 	for _, other := range others {
-		for resource, amount := range amountsOf(other.Object(ownQuota + ".limit")) {
-			if total[resource] != nil && other.String("id") != name {
+		for resource, amount := range amountsOf(other) {
+			if total[resource] != nil {
 				total[resource].Add(total[resource], amount)
 			}
 		}

@@ -27,6 +27,8 @@ type Namespaces struct {
 	project string
 	// quota is the limit that the configuration gives, on the wire.
 	quota Object
+	// extended is set by WithExtended.
+	extended bool
 }
 
 // Namespaces returns the store for the namespaces of a project, or of "<cluster>:".
@@ -88,6 +90,9 @@ func (n Namespaces) present(namespace Object) Object {
 // Get implements Store, and warns of a quota that failed validation.
 func (n Namespaces) Get(ctx context.Context, id string) (Object, error) {
 	namespace, err := n.Collection.Get(ctx, id)
+	if err == nil && n.extended {
+		err = n.addExtended(ctx, namespace)
+	}
 	if failure := QuotaFailure(namespace); failure != nil {
 		Warn(ctx, "A namespace's quota failed validation", "Namespace %q: %v.", id, failure)
 	}
@@ -115,7 +120,16 @@ func (n Namespaces) Create(ctx context.Context, body Object) (Object, error) {
 		}
 		return status == "True" || time.Since(activeSince) > rest.CacheLag, nil
 	}
-	return n.whenThereIsRoom(ctx, func() (Object, error) { return n.Collection.Create(ctx, body) })
+	return n.whenThereIsRoom(ctx, func() (Object, error) {
+		if n.extended {
+			return n.createExtended(ctx, body, nil)
+		}
+		namespace, err := n.Collection.Create(ctx, body)
+		if lacksFields(err) {
+			return n.createExtended(ctx, body, err)
+		}
+		return namespace, err
+	})
 }
 
 // Update implements Store. A changed projectId moves the namespace, which a PUT cannot.
@@ -141,14 +155,24 @@ func (n Namespaces) Update(ctx context.Context, id string, change func(Object) e
 		}
 		return nil
 	}
-	return n.whenThereIsRoom(ctx, func() (Object, error) {
+	write := func() (Object, error) {
+		if n.extended {
+			return n.updateExtended(ctx, id, edit, nil)
+		}
 		namespace, err := n.Collection.Update(ctx, id, edit)
+		if lacksFields(err) {
+			return n.updateExtended(ctx, id, edit, err)
+		}
+		return namespace, err
+	}
+	return n.whenThereIsRoom(ctx, func() (Object, error) {
+		namespace, err := write()
 		if errors.Is(err, errMustMove) {
 			if err := n.takeIn(ctx, before); err != nil {
 				return nil, err
 			}
 			moved = true
-			namespace, err = n.Collection.Update(ctx, id, edit)
+			namespace, err = write()
 		}
 		if err != nil || !moved && len(n.quota) == 0 || QuotaFailure(namespace) == nil {
 			return namespace, err

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // OIDCClientStore holds the clients of Rancher's own OIDC provider.
@@ -16,12 +17,19 @@ type OIDCClientStore struct{ Collection }
 // OIDCClients is the store of OIDC clients.
 func (c *Clients) OIDCClients() OIDCClientStore { return OIDCClientStore{c.Management("oidcClients")} }
 
+// requireFeature exists because with the feature off, Rancher stores a client and never gives it a secret. Not everybody may read features.
+func (s OIDCClientStore) requireFeature(ctx context.Context) error {
+	if feature, err := s.clients.Features().Get(ctx, "oidc-provider"); err == nil && !feature.Bool("value") {
+		return errors.New(`the feature "oidc-provider" is off on this Rancher: turn it on with a rancher2_feature that this resource depends on. ` +
+			"OIDC clients also need Rancher 2.15 or later")
+	}
+	return nil
+}
+
 // Create returns once the client has a secret.
 func (s OIDCClientStore) Create(ctx context.Context, body Object) (Object, error) {
-	// With the feature off Rancher stores the client and never gives it a secret. Not everybody may read features.
-	if feature, err := s.clients.Features().Get(ctx, "oidc-provider"); err == nil && !feature.Bool("value") {
-		return nil, errors.New(`the feature "oidc-provider" is off on this Rancher: turn it on with a rancher2_feature that this resource depends on. ` +
-			"OIDC clients also need Rancher 2.15 or later")
+	if err := s.requireFeature(ctx); err != nil {
+		return nil, err
 	}
 	s.ready = func(client Object) (bool, error) { return len(client.Object("status.clientSecrets")) > 0, nil }
 	client, err := s.Collection.Create(ctx, body)
@@ -50,4 +58,32 @@ func (s OIDCClientStore) Secret(ctx context.Context, client Object) (string, err
 		}
 	}
 	return "", nil
+}
+
+// regenerateKey is an annotation that names the secrets to replace. Rancher takes it off when it has done so.
+const regenerateKey = "cattle.io/oidc-client-secret-regenerate"
+
+// RegenerateSecret replaces the secret that Secret returns.
+func (s OIDCClientStore) RegenerateSecret(ctx context.Context, id string) error {
+	if err := s.requireFeature(ctx); err != nil {
+		return err
+	}
+	client, err := s.get(ctx, id, rest.Rules{})
+	if err != nil {
+		return err
+	}
+	keys := slices.Sorted(maps.Keys(client.Object("status.clientSecrets")))
+	if len(keys) == 0 {
+		return errors.New("the client has no secret to replace: replace the resource")
+	}
+	// v3 drops a change to a cattle.io/ key.
+	v1, _ := s.inV1()
+	patch := Object{"metadata": Object{"annotations": Object{regenerateKey: keys[0]}}}
+	if _, err := v1.call(ctx, rest.Request{Method: http.MethodPatch, Path: v1.objectPath(id), Body: patch, Expect: v1.is(id)}, rest.Rules{}); err != nil {
+		return fmt.Errorf("asking for a new secret: %w", err)
+	}
+	return s.clients.Wait(ctx, fmt.Sprintf("a new secret of the OIDC client %q", id), func(ctx context.Context) (bool, string, error) {
+		client, err := s.get(ctx, id, rest.Rules{})
+		return client.Object("annotations")[regenerateKey] == nil, "Rancher has not made it yet", err
+	})
 }

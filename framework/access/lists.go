@@ -1,4 +1,4 @@
-// Package access holds the framework's types for roles and their bindings.
+// Package access holds the framework's types for roles, who has them, and the audit log.
 package access
 
 import (
@@ -14,6 +14,9 @@ func Lists() []fw.Lister {
 	const builtInRoles, builtInBindings = "the roles that come with Rancher", "the bindings that Rancher makes for a creator and for its system accounts"
 	inProject := fw.Filter{Description: "Only those in this project.", Validators: []validator.String{fw.Check(check.ProjectID)}}
 	return []fw.Lister{{
+		Type: "rancher2_audit_policy", Description: "Lists the policies of Rancher's audit log.",
+		Filters: fw.ByName("name"), Inventory: (*shared.Clients).ListAuditPolicies,
+	}, {
 		Type: "rancher2_global_role", Description: "Lists global roles.",
 		Filters: fw.ByName("display name"), BuiltIn: builtInRoles, Inventory: (*shared.Clients).ListGlobalRoles,
 	}, {

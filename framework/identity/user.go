@@ -14,6 +14,7 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 )
 
@@ -32,6 +33,28 @@ func (*userResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp 
 	resp.Schema = schema.Schema{
 		Description: "A local user. It has no rights until a `rancher2_global_role_binding` or another binding gives it some.",
 		Attributes: fw.WithPortedMetadata(map[string]schema.Attribute{
+			"delete_after": schema.StringAttribute{
+				Description:   "Time since their last login, such as `2160h`, after which the user is deleted, in place of the setting `delete-inactive-user-after`. It counts only while that setting is on, and `0s` exempts the user. When omitted, one that was set elsewhere is kept.",
+				CustomType:    fw.TypeOf[fw.Duration](),
+				Optional:      true,
+				Computed:      true,
+				Validators:    []validator.String{fw.Check(check.Duration)},
+				PlanModifiers: []planmodifier.String{fw.Unset()},
+			},
+			"description": schema.StringAttribute{
+				Description:   "Who or what the user is. When omitted, what this provider applied is removed, and anything else is kept.",
+				Optional:      true,
+				Computed:      true,
+				PlanModifiers: []planmodifier.String{fw.Clearable()},
+			},
+			"disable_after": schema.StringAttribute{
+				Description:   "Time since their last login, such as `2160h`, after which the user is disabled, in place of the setting `disable-inactive-user-after`. It counts only while that setting is on, and `0s` exempts the user. When omitted, one that was set elsewhere is kept.",
+				CustomType:    fw.TypeOf[fw.Duration](),
+				Optional:      true,
+				Computed:      true,
+				Validators:    []validator.String{fw.Check(check.Duration)},
+				PlanModifiers: []planmodifier.String{fw.Unset()},
+			},
 			"enabled": schema.BoolAttribute{
 				Description: "Whether the user can log in and use their tokens. Defaults to `true`.",
 				Optional:    true,
@@ -90,6 +113,9 @@ func (*userResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp 
 type userModel struct {
 	fw.Metadata
 	Timeouts           timeouts.Value `tfsdk:"timeouts"`
+	DeleteAfter        fw.Duration    `tfsdk:"delete_after" wire:"-"`
+	Description        types.String   `tfsdk:"description"`
+	DisableAfter       fw.Duration    `tfsdk:"disable_after" wire:"-"`
 	Enabled            types.Bool     `tfsdk:"enabled" wire:",absent=true"`
 	MustChangePassword types.Bool     `tfsdk:"must_change_password"`
 	Name               types.String   `tfsdk:"name"`

@@ -27,7 +27,8 @@ func (*userLookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp *d
 				ElementType: types.StringType,
 				Computed:    true,
 			},
-			"enabled": schema.BoolAttribute{Description: "Whether the user can log in and use their tokens.", Computed: true},
+			"description": schema.StringAttribute{Description: "Who or what the user is.", Computed: true},
+			"enabled":     schema.BoolAttribute{Description: "Whether the user can log in and use their tokens.", Computed: true},
 			"is_external": schema.BoolAttribute{
 				Description: "With `name`, look only among the users who have no local login. Defaults to `false`.",
 				Optional:    true,
@@ -61,6 +62,7 @@ func (*userLookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp *d
 type userLookupModel struct {
 	ID                 types.String `tfsdk:"id"`
 	Annotations        types.Map    `tfsdk:"annotations" wire:",keys"`
+	Description        types.String `tfsdk:"description"`
 	Enabled            types.Bool   `tfsdk:"enabled" wire:",absent=true"`
 	IsExternal         types.Bool   `tfsdk:"is_external" wire:"-" fallback:"false"`
 	Labels             types.Map    `tfsdk:"labels" wire:",keys"`

@@ -19,6 +19,22 @@ func OIDCClient() lifecycle.Behaviour {
 			}
 			return nil
 		},
+		Plan: func(_ context.Context, plan *lifecycle.Plan) error {
+			if plan.ID != "" && rotatesSecret(plan.Prior, plan.Config) {
+				plan.Set("client_secret", mapping.Unknown{})
+			}
+			return nil
+		},
+		Update: func(ctx context.Context, call *lifecycle.Call) error {
+			// First, so that the state never has a generation that was not carried out.
+			if rotatesSecret(call.Prior, call.Planned) {
+				if err := call.Clients.OIDCClients().RegenerateSecret(ctx, call.ID()); err != nil {
+					return err
+				}
+				call.Values["client_secret"] = ""
+			}
+			return call.UpdateObject(ctx)
+		},
 		Decode: func(ctx context.Context, call *lifecycle.Call, client shared.Object, values mapping.Values) error {
 			secret, err := call.Clients.OIDCClients().Secret(ctx, client)
 			if secret != "" {
@@ -27,4 +43,9 @@ func OIDCClient() lifecycle.Behaviour {
 			return err
 		},
 	}
+}
+
+func rotatesSecret(prior, planned mapping.Values) bool {
+	const name = "client_secret_generation"
+	return planned[name] == (mapping.Unknown{}) || planned.Int(name) > prior.Int(name)
 }

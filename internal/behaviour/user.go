@@ -3,6 +3,7 @@ package behaviour
 import (
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 
 	"terraform-provider-rancher2/internal/lifecycle"
@@ -42,6 +43,19 @@ func User() lifecycle.Behaviour {
 				user["mustChangePassword"] = true
 			}
 		},
+		Create: func(ctx context.Context, call *lifecycle.Call) error {
+			if err := call.CreateObject(ctx); err != nil {
+				return err
+			}
+			return setRetention(ctx, call)
+		},
+		Update: func(ctx context.Context, call *lifecycle.Call) error {
+			if err := setRetention(ctx, call); err != nil {
+				return err
+			}
+			return call.UpdateObject(ctx)
+		},
+		Decode: readRetention,
 		Lookup: lifecycle.Finding(findUser),
 	}
 }
@@ -82,4 +96,39 @@ func findUser(ctx context.Context, call *lifecycle.Call) (shared.Object, error) 
 		filter.Set("username", "")
 	}
 	return call.Find(ctx, filter)
+}
+
+func retentionFields() map[string]string {
+	return map[string]string{"disable_after": "disableAfter", "delete_after": "deleteAfter"}
+}
+
+func setRetention(ctx context.Context, call *lifecycle.Call) error {
+	periods := map[string]string{}
+	for name, field := range retentionFields() {
+		if call.Changed(name) {
+			periods[field] = call.Planned.String(name)
+		}
+	}
+	if len(periods) == 0 {
+		return nil
+	}
+	return call.Clients.Users().SetRetention(ctx, call.ID(), periods)
+}
+
+// readRetention costs a request, so it refreshes only the periods that the state has.
+func readRetention(ctx context.Context, call *lifecycle.Call, _ shared.Object, values mapping.Values) error {
+	if call.Op != lifecycle.OpRead || values.String("disable_after")+values.String("delete_after") == "" {
+		return nil
+	}
+	held, err := call.Clients.Users().Retention(ctx, call.ID())
+	if shared.AsError(err).Refused(http.StatusForbidden) {
+		shared.Warn(ctx, "A user's retention was not refreshed", "disable_after and delete_after of %q stay as they were. Cause: %v.", call.ID(), err)
+		return nil
+	}
+	for name, field := range retentionFields() {
+		if known := values.String(name); err == nil && known != "" && !mapping.Duration().Holds(known, held.String(field)) {
+			values[name] = held.String(field)
+		}
+	}
+	return err
 }

@@ -52,6 +52,7 @@ func Identities() map[string]Identity {
 		"rancher2_fleet_git_repo":                inWorkspace("repository"),
 		"rancher2_fleet_helm_op":                 inWorkspace("HelmOp"),
 		"rancher2_fleet_cluster_group":           inWorkspace("group"),
+		"rancher2_audit_policy":                  {attributes: []attribute{{name: "name", description: "Name of the policy."}}},
 		"rancher2_user":                          byID("Id of the user, such as `u-abcde`."),
 		"rancher2_global_role":                   byID("Id of the role, such as `gr-abcde`."),
 		"rancher2_role_template":                 byID("Id of the role, such as `rt-abcde`."),

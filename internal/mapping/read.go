@@ -110,7 +110,7 @@ func (f Field) readBlocks(wire, prior any) []any {
 func (f Field) readOne(wire shared.Object, priors []Values) []Values {
 	inner := f.Fields
 	if len(priors) == 0 {
-		if block := inner.Read(wire, nil); wire != nil && (f.Always || f.EmptyCounts || !inner.emptyOnWire(block)) {
+		if block := inner.Read(wire, nil); wire != nil && (f.Always || f.EmptyCounts || !f.emptyOnWire(block)) {
 			return []Values{block}
 		}
 		return nil
@@ -129,10 +129,13 @@ func (f Field) readOne(wire shared.Object, priors []Values) []Values {
 	return read
 }
 
-// emptyOnWire is empty, leaving aside the defaults of what Rancher does not hold.
-func (o Object) emptyOnWire(block Values) bool {
-	held := maps.Clone(o)
-	maps.DeleteFunc(held, func(_ string, f Field) bool { return f.Local || f.Hidden })
+// emptyOnWire is empty, leaving aside the defaults of what Rancher does not hold. Nor does somebody else's
+// Clearable value bring in a plain optional block, with which it would be planned away.
+func (f Field) emptyOnWire(block Values) bool {
+	held := maps.Clone(f.Fields)
+	maps.DeleteFunc(held, func(_ string, inner Field) bool {
+		return inner.Local || inner.Hidden || inner.Clearable && f.Optional && !f.Computed
+	})
 	return held.empty(block)
 }
 

@@ -2,6 +2,8 @@ package access
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
@@ -11,91 +13,52 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-const (
-	// Rancher maps a namespace straight to its list of rules. The mapper wants an object there, and gets one under a
-	// key of its own, which is never sent.
-	namespacedRulesWire   = "inheritedNamespacedRules"
-	namespacedRulesBlocks = "inheritedNamespacedRuleBlocks"
-)
-
-func namespaceRules() fields.Object {
-	return fields.Object{"rules": ruleBlocks("A permission in that namespace.").Optional()}
-}
-
 func globalRole() resource.Definition {
-	inNamespaces := fields.Blocks("Permissions in one namespace of every cluster but `local`.", namespaceRules().With(fields.Object{
-		"namespace": fields.String("Namespace in which the rules apply.").Required(),
-	})).Clearable().KeyedBy("namespace").Wire(namespacedRulesBlocks).Since("2.15")
-	inNamespaces.Spec.Set = true
+	inherited, local := inheritedRules(), localRules()
 	return resource.Definition{
 		Name:        "rancher2_global_role",
 		Description: "A role that applies to all of Rancher. Destroying an imported built-in role only takes it out of the state.",
 		Timeouts:    lifecycle.Minutes(10),
 		Fields: fields.WithMetadata(fields.Object{
-			"name":                       fields.String("Display name of the role, which need not be unique.").Required(),
-			"description":                fields.String("What the role is for.").Clearable(),
-			"new_user_default":           fields.Bool("Whether a user of an external provider gets the role at their first login.").Default(false),
-			"inherited_cluster_roles":    fields.List("Ids of role templates whose permissions the role gives in every cluster but `local`.").Check(check.ID),
-			"rules":                      ruleBlocks("A permission in the cluster that Rancher runs in."),
-			"inherited_namespaced_rules": inNamespaces,
-			"builtin":                    fields.Bool("Whether the role comes with Rancher.").ReadOnly(),
-			"uuid":                       fields.String("Unique id that Kubernetes gave the role.").ReadOnly(),
+			"name":                    fields.String("Display name of the role, which need not be unique.").Required(),
+			"description":             fields.String("What the role is for.").Clearable(),
+			"new_user_default":        fields.Bool("Whether a user of an external provider gets the role at their first login.").Default(false),
+			"inherited_cluster_roles": fields.List("Ids of role templates whose permissions the role gives in every cluster but `local`.").Check(check.ID),
+			"rules":                   ruleBlocks("A permission in the cluster that Rancher runs in."),
+			inherited.name:            inherited.field("Permissions in one namespace of every cluster but `local`.").Since("2.15"),
+			local.name:                local.field("Permissions in one namespace of the cluster that Rancher runs in."),
+			fleetPermissions:          inWorkspaces(),
+			"builtin":                 fields.Bool("Whether the role comes with Rancher.").ReadOnly(),
+			"uuid":                    fields.String("Unique id that Kubernetes gave the role.").ReadOnly(),
 		}),
 		Behaviour: lifecycle.Behaviour{
 			Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.GlobalRoles() },
 			Import: &lifecycle.Import{Form: "<id>"},
 			Validate: func(config mapping.Values) mapping.Problems {
-				diags := warnOfUnknownVerbs("rules", config.Objects("rules"))
-				for _, block := range config.Objects("inherited_namespaced_rules") {
-					diags = append(diags, warnOfUnknownVerbs("inherited_namespaced_rules", block.Objects("rules"))...)
-					if block["namespace"] == "" {
-						return mapping.Errorf("The namespace of an inherited_namespaced_rules block must not be empty")
-					}
-				}
-				return diags
+				return slices.Concat(warnOfUnknownVerbs("rules", config.Objects("rules")), inherited.validate(config), local.validate(config),
+					warnOfUnknownVerbs(fleetPermissions, config.Objects(fleetPermissions+".0.resource_rules")),
+					warnOfUnknownVerbs(fleetPermissions, []mapping.Values{{"verbs": config.Get(fleetPermissions + ".0.workspace_verbs")}}))
 			},
-			Plan:   warnOfKeptRules("rules"),
-			Encode: encodeGlobalRole,
+			Plan: warnOfKeptRules("rules"),
+			Encode: func(_ context.Context, call *lifecycle.Call, role shared.Object) error {
+				omitEmptyLists(append(role.Objects("rules"), role.Objects("inheritedFleetWorkspacePermissions.resourceRules")...))
+				return errors.Join(inherited.encode(call, role), local.encode(call, role))
+			},
 			View: func(_ *lifecycle.Call, role shared.Object) {
-				blocks := shared.Object{}
-				for namespace, rules := range role.Object(namespacedRulesWire) {
-					blocks[namespace] = shared.Object{"rules": rules}
-				}
-				role.Set(namespacedRulesBlocks, blocks)
+				inherited.view(role)
+				local.view(role)
 			},
 		},
 	}
 }
 
-func encodeGlobalRole(_ context.Context, call *lifecycle.Call, role shared.Object) error {
-	omitEmptyLists(role.Objects("rules"))
-	if _, changed := role[namespacedRulesBlocks]; !changed {
-		return nil
-	}
-	delete(role, namespacedRulesBlocks)
-	byNamespace, had := role.Object(namespacedRulesWire).Clone(), map[string]mapping.Values{}
-	for _, block := range call.Prior.Objects("inherited_namespaced_rules") {
-		had[block.String("namespace")] = block
-		delete(byNamespace, block.String("namespace"))
-	}
-	for _, block := range call.Planned.Objects("inherited_namespaced_rules") {
-		namespace := block.String("namespace")
-		if had[namespace] != nil && !namespaceRules().Mapping().Changed("rules", had[namespace], block) {
-			// As Rancher has it, in case somebody else has changed it since the plan.
-			if held := role.Object(namespacedRulesWire)[namespace]; held != nil {
-				byNamespace[namespace] = held
-			}
-			continue
-		}
-		entry := shared.Object{"rules": append([]any{}, shared.AsList(role.Object(namespacedRulesWire)[namespace])...)}.Clone()
-		if err := namespaceRules().Mapping().Write(entry, namespaceRules().Mapping().Read(entry, nil), block, true); err != nil {
-			return err
-		}
-		omitEmptyLists(entry.Objects("rules"))
-		byNamespace[namespace] = entry["rules"]
-	}
-	role.Set(namespacedRulesWire, byNamespace)
-	return nil
+const fleetPermissions = "inherited_fleet_workspace_permissions"
+
+func inWorkspaces() fields.Field {
+	return fields.Block("Permissions in every Fleet workspace but `fleet-local`.", fields.Object{
+		"resource_rules":  resourceRules("A permission on what is in a workspace, such as `gitrepos`."),
+		"workspace_verbs": fields.List("What is allowed on the workspaces themselves, such as `get` and `list`.").As(mapping.Form{Tidy: spellVerb}).ClearsToNull(),
+	}).Clearable()
 }
 
 func globalRoleLookup() resource.Lookup {

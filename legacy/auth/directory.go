@@ -29,6 +29,7 @@ func directoryFields(d directoryDefaults) fields.Object {
 
 		"user_search_base":       fields.String("Distinguished name under which users are searched.").Required(),
 		"user_search_filter":     fields.String("LDAP filter that users must match to be found."),
+		"user_login_filter":      fields.String("LDAP filter that users must match to log in.").Clearable(),
 		"user_search_attribute":  attribute("Attributes in which a search for users looks, separated by `|`.", d.userSearch),
 		"user_object_class":      attribute("Object class of users.", d.userClass),
 		"user_login_attribute":   attribute("Attribute that holds the name that a user logs in with.", d.login),
@@ -53,6 +54,7 @@ func ldap(id, title, wireType string, of lifecycle.Behaviour, d directoryDefault
 		suffix: id, title: title, id: id, wireType: wireType, behaviour: of,
 		fields: directoryFields(d).With(fields.Object{
 			"service_account_distinguished_name": fields.String("Distinguished name of the account that Rancher searches the directory with.").Required().Sensitive(),
+			"search_using_service_account":       fields.Bool("Whether a user's groups are searched as the service account, and not as that user.").Clearable(),
 			"user_member_attribute":              fields.String("Attribute of a user that lists its groups.").Clearable().ServerDefault("memberOf"),
 			"certificate": fields.String("Base64 of the PEM of the authorities that signed the servers' certificates, as `filebase64()` gives it.").As(mapping.Base64PEM()).
 				Sensitive().Check(check.Base64),

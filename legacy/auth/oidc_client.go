@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"math"
 	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
@@ -19,6 +20,8 @@ func oidcClient() resource.Definition {
 			"description":                      fields.String("What the application is."),
 			"token_expiration_seconds":         fields.Int("Lifetime of an access or id token, in seconds.").Clearable().ServerDefault(3600).OmitEmpty(),
 			"refresh_token_expiration_seconds": fields.Int("Lifetime of a refresh token, in seconds.").Clearable().ServerDefault(86400).OmitEmpty(),
+			"scopes":                           fields.List("Scopes that the application may ask for. With none, those are `openid`, `profile` and `offline_access`.").Clearable(),
+			"client_secret_generation":         fields.Int("Raise this number to have Rancher replace `client_secret`. The old one stops working at once.").Between(0, math.MaxInt32).Local(),
 			"client_id":                        fields.String("Id that the application presents.").ReadOnly().Wire("status.clientID"),
 			"client_secret":                    fields.String("Secret that the application presents. It is empty for a user who may not read secrets in the cluster `local`.").ReadOnly().Sensitive().Local(),
 		}),

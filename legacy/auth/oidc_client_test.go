@@ -51,3 +51,23 @@ func TestOIDCClientThatCannotWork(t *testing.T) {
 	r.Edit("feature/oidc-provider", func(o map[string]any) { o["value"] = true })
 	acctest.Contains(t, older.Resource(clientType).TryApply(config).Errors(), "Rancher 2.15 or later")
 }
+
+func TestAHigherGenerationReplacesAClientsSecret(t *testing.T) {
+	t.Parallel()
+	r := acctest.StandIn(t)
+	r.Edit("feature/oidc-provider", func(feature map[string]any) { feature["value"] = true })
+	config := values{"redirect_uris": []string{"https://app.example.test/back"}}
+	client := r.Provider().Create("rancher2_oidc_client", config)
+	for _, step := range []struct {
+		generation any
+		rotates    bool
+	}{{2, true}, {3, true}, {1, false}, {nil, false}} {
+		before, next := client.State.String("client_secret"), acctest.With(config, "client_secret_generation", step.generation)
+		acctest.Equal(t, "whether the plan shows a new secret", client.Plan(next).Planned["client_secret"] == acctest.Unknown, step.rotates)
+		client.Apply(next)
+		after := client.State.String("client_secret")
+		client.Converged(next)
+		acctest.Equal(t, "whether the secret is new", after != before, step.rotates)
+		acctest.Equal(t, "the secret that Rancher has", client.State.String("client_secret"), after)
+	}
+}

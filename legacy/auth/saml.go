@@ -18,6 +18,8 @@ func saml(id, title, wireType string, of lifecycle.Behaviour, more fields.Object
 			"groups_field":         fields.String("SAML attribute that lists a user's groups.").Required(),
 			"rancher_api_host":     fields.String("URL of Rancher, to which the identity provider sends people back.").Required(),
 			"idp_metadata_content": fields.String("The identity provider's metadata, as XML.").Required().Sensitive().As(mapping.Form{Stored: strings.TrimSpace}),
+			"logout_all_enabled":   fields.Bool("Whether logging out of Rancher can end the session at the identity provider too.").Clearable(),
+			"logout_all_forced":    fields.Bool("Whether it always does.").Clearable(),
 			"sp_cert":              asPEM(fields.String("PEM certificate by which the identity provider knows Rancher.")).Required().As(mapping.Form{Stored: strings.TrimSpace}),
 			"sp_key":               asPEM(secret("PEM private key of `sp_cert`.")).As(mapping.Form{Stored: strings.TrimSpace}),
 		}.With(more),

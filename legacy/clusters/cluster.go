@@ -180,7 +180,7 @@ func clusterLookup() resource.Lookup {
 		Of: def, Description: "Finds a cluster by name.",
 		Required: []string{"name"}, Optional: []string{template},
 		Omit: []string{
-			"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "desired_agent_image", "desired_auth_image",
+			"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "webhook_deployment_customization", "desired_agent_image", "desired_auth_image",
 			"docker_root_dir", "enable_cluster_istio", "istio_enabled", "windows_prefered_cluster", //nolint:misspell // Rancher's spelling.
 		},
 		Fields: clusterparts.LookupKubeconfig().With(fields.Object{

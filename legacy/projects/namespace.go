@@ -31,9 +31,7 @@ func namespace() resource.Definition {
 			"wait_for_cluster": waitForCluster("namespace"),
 		}),
 		Behaviour: lifecycle.Behaviour{
-			Store: func(call *lifecycle.Call) shared.Store {
-				return call.Clients.Namespaces(call.Values.String("project_id"))
-			},
+			Store:  func(call *lifecycle.Call) shared.Store { return namespaceStore(call) },
 			Import: &lifecycle.Import{Form: "<project_id>.<name>, or <cluster_id>.<name> for a namespace in no project", Parse: parseNamespaceID},
 			Create: func(ctx context.Context, call *lifecycle.Call) error {
 				return behaviour.CreateOnCluster(ctx, call, clusterOf(call.Values.String("project_id")))
@@ -51,8 +49,19 @@ func namespace() resource.Definition {
 	}
 }
 
+// namespaceStore reads an extended quota only for a configuration that has one, an import and a data source.
+func namespaceStore(call *lifecycle.Call) shared.Namespaces {
+	const path = "resource_quota.0.limit.0.extended"
+	inUse := !shared.IsZero(call.Prior.Get(path)) || !shared.IsZero(call.Planned.Get(path))
+	return call.Clients.Namespaces(call.Values.String("project_id")).WithExtended(inUse || call.Op == lifecycle.OpLookup || call.Op == lifecycle.OpRead && call.Values.String("name") == "")
+}
+
 func namespaceQuota() fields.Field {
-	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", quotaLimit()).Required()}
+	limit := quotaLimit().With(fields.Object{
+		"extended": fields.Map("Limits on other resources, by their Kubernetes quota name, such as `requests.nvidia.com/gpu`. When omitted, a new namespace gets the project's default. " +
+			"Those that this provider applied go back to that, and any others are kept.").Clearable().Check(check.Quantity).ClearsToNull().Since("2.14"),
+	})
+	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", limit).Required()}
 	return fields.Block("The namespace's share of its project's quota. When omitted, a new namespace gets the project's default, and an existing one keeps what it has.", quota).
 		Computed().KeepWhen(func(_, planned mapping.Values) bool { return blank(planned.Get("resource_quota")) })
 }

@@ -22,7 +22,7 @@ func updateNamespace(ctx context.Context, call *lifecycle.Call) error {
 	if err := (mapping.Object{"resource_quota": call.Fields["resource_quota"]}).Write(configured, nil, call.Planned, true); err != nil {
 		return err
 	}
-	store := call.Clients.Namespaces(call.Values.String("project_id")).WithQuota(configured.Object("resourceQuota.limit"))
+	store := namespaceStore(call).WithQuota(configured.Object("resourceQuota.limit"))
 	namespace, err := store.Update(ctx, call.ID(), func(current shared.Object) error { return call.Write(ctx, current) })
 	if namespace == nil {
 		return err

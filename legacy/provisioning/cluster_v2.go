@@ -70,7 +70,7 @@ func clusterV2Lookup() resource.Lookup {
 	return resource.Lookup{
 		Of: clusterV2(), Description: "Finds an RKE2 or K3s cluster by name.",
 		Required: []string{"name"}, Optional: []string{"fleet_namespace"}, Fields: clusterparts.LookupKubeconfig(),
-		Omit: []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "local_auth_endpoint"},
+		Omit: []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "webhook_deployment_customization", "local_auth_endpoint"},
 	}
 }
 
@@ -110,6 +110,17 @@ func encodeCluster(_ context.Context, call *lifecycle.Call, cluster shared.Objec
 	for _, pool := range cluster.Objects(wirePools) {
 		if name := pool.String("name"); clusterparts.Named(call.Prior.Objects(statePools), "name", name) == nil {
 			clusterparts.Fill(pool, shared.Object{"displayName": name})
+		}
+		// Kubernetes wants both bounds or neither, and to the state a bound of 0 is none.
+		switch before := clusterparts.Named(call.Prior.Objects(statePools), "name", pool.String("name")); {
+		case pool.Int("autoscalingMaxSize") > 0:
+			clusterparts.Fill(pool, shared.Object{"autoscalingMinSize": 0})
+		case before == nil, before.Int("autoscaling_max_size") > 0:
+			delete(pool, "autoscalingMinSize")
+			delete(pool, "autoscalingMaxSize")
+		}
+		if len(pool.Object("userdata")) == 0 {
+			delete(pool, "userdata")
 		}
 	}
 	return nil

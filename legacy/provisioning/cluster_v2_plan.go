@@ -24,8 +24,27 @@ func validateCluster(config mapping.Values) mapping.Problems {
 				Detail:  fmt.Sprintf("Give pool %q at least one of etcd_role, control_plane_role and worker_role: Rancher builds nothing for a cluster with such a pool.", pool.String("name")),
 			})
 		}
+		if fault := autoscalingFault(pool); fault != "" {
+			diags = append(diags, mapping.Problem{Summary: "Invalid autoscaling bounds", Detail: fmt.Sprintf("In pool %q, %s.", pool.String("name"), fault)})
+		}
 	}
 	return diags
+}
+
+// autoscalingFault is the rules of Rancher's custom resource.
+func autoscalingFault(pool mapping.Values) string {
+	least, most := pool["autoscaling_min_size"], pool["autoscaling_max_size"]
+	switch {
+	case !mapping.Known(least) || !mapping.Known(most) || shared.IsZero(least) && shared.IsZero(most):
+		return ""
+	case least == nil || most == nil:
+		return "give both autoscaling_min_size and autoscaling_max_size, or neither"
+	case shared.AsInt(least) > shared.AsInt(most):
+		return "autoscaling_min_size is above autoscaling_max_size"
+	case least == 0 && (pool.Bool("etcd_role") || pool.Bool("control_plane_role")):
+		return "autoscaling_min_size must be at least 1, since the pool runs etcd or the control plane"
+	}
+	return ""
 }
 
 func validateAuthEndpoint(config mapping.Values) mapping.Problems {

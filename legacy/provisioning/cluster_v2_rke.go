@@ -23,10 +23,13 @@ func rkeConfig() fields.Object {
 		"etcd_snapshot_create":    fields.Block("Takes a snapshot of etcd.", fields.Object{"generation": generation("take another")}),
 		"etcd_snapshot_restore":   fields.Block("Restores a snapshot of etcd.", snapshotRestore()),
 		"rotate_certificates":     fields.Block("Rotates the cluster's certificates.", rotateCertificates()),
-		"networking":              fields.Block("Networking of the cluster.", networking()).Clearable().Shared(),
-		"registries":              fields.Block("Container registries and their mirrors.", registries()),
-		"upgrade_strategy":        fields.Block("How machines are upgraded.", upgradeStrategy()).Shared(),
-		"machine_selector_files":  selectorFiles().KeepWhen(sameOwnFiles),
+		"rotate_encryption_keys": fields.Block("Rotates the keys with which the cluster encrypts its secrets.", fields.Object{
+			"generation": generation("rotate again").KeepWhen(func(prior, planned mapping.Values) bool { return planned.Int("generation") <= prior.Int("generation") }),
+		}).Computed(),
+		"networking":             fields.Block("Networking of the cluster.", networking()).Clearable().Shared(),
+		"registries":             fields.Block("Container registries and their mirrors.", registries()),
+		"upgrade_strategy":       fields.Block("How machines are upgraded.", upgradeStrategy()).Shared(),
+		"machine_selector_files": selectorFiles().KeepWhen(sameOwnFiles),
 		"local_auth_endpoint": fields.Block("Has no effect.", authEndpoint()).Local().KeepWhen(behaviour.Always).
 			Deprecated("rke_config.local_auth_endpoint is ignored. Move the block to the top level of the resource."),
 	}
@@ -124,6 +127,9 @@ func upgradeStrategy() fields.Object {
 		"grace_period":                         fields.Int("Seconds that a pod gets to stop. -1 is the pod's own period.").Computed(),
 		"timeout":                              fields.Int("Seconds after which a drain fails. 0 is never.").Computed(),
 		"skip_wait_for_delete_timeout_seconds": fields.Int("Seconds after which a pod that is being deleted is no longer waited for.").Computed(),
+
+		"pre_drain_hooks":  drainHooks("Annotations for which a node's drain waits. Each must be set on the machine's plan secret, to the value of `rke.cattle.io/pre-drain` there."),
+		"post_drain_hooks": drainHooks("The same for the end of a node's upgrade, with the value of `rke.cattle.io/post-drain`."),
 	}
 	return fields.Object{
 		"control_plane_concurrency":   fields.String("Number or percentage of control plane nodes upgraded at once.").Check(check.NumberOrPercent),
@@ -131,6 +137,24 @@ func upgradeStrategy() fields.Object {
 		"control_plane_drain_options": fields.Block("How control plane nodes are drained.", drain),
 		"worker_drain_options":        fields.Block("How workers are drained.", drain),
 	}
+}
+
+func drainHooks(description string) fields.Field {
+	each := func(list any, convert func(any) any) []any {
+		converted := []any{}
+		for _, item := range shared.AsList(list) {
+			converted = append(converted, convert(item))
+		}
+		return converted
+	}
+	return fields.List(description).Clearable().Check(check.LabelKey).As(mapping.Form{
+		ToWire: func(names any) (any, error) {
+			return each(names, func(name any) any { return shared.Object{"annotation": name} }), nil
+		},
+		FromWire: func(hooks any) any {
+			return each(hooks, func(hook any) any { return shared.AsObject(hook)["annotation"] })
+		},
+	})
 }
 
 func labelSelector() fields.Field {

@@ -3,6 +3,7 @@ package clusterparts
 
 import (
 	"encoding/json"
+	"math"
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
@@ -11,7 +12,7 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// Agents is the settings of the two agents that Rancher runs in a cluster.
+// Agents is the settings of the two agents and the webhook that Rancher runs in a cluster.
 func Agents() fields.Object {
 	return fields.Object{
 		"agent_env_vars": fields.Blocks("Environment variable of Rancher's agents.", fields.Object{
@@ -20,33 +21,51 @@ func Agents() fields.Object {
 		}),
 		"cluster_agent_deployment_customization": customization("Changes to the cluster agent's deployment."),
 		"fleet_agent_deployment_customization":   customization("Changes to the Fleet agent's deployment."),
+		"webhook_deployment_customization":       webhookCustomization(),
 	}
 }
 
 func customization(description string) fields.Field {
-	amount := func(description, path string) fields.Field {
-		return fields.String(description).Check(check.Quantity).As(mapping.Form{Same: check.SameQuantity}).Wire(path)
-	}
-	return fields.Blocks(description, fields.Object{
-		"append_tolerations": fields.Blocks("Toleration to add to the agent's own.", Toleration()),
-		"override_affinity": fields.String("Kubernetes affinity, as JSON or YAML, that replaces the agent's own.").
-			Check(check.YAML).ClearsToNull().As(mapping.Form{Same: sameAffinity, ToWire: affinityToWire, FromWire: affinityFromWire}),
-		"override_resource_requirements": fields.Blocks("Resources that replace the agent's own.", fields.Object{
-			"cpu_limit":      amount("Most CPU, such as `500m`.", "limits.cpu"),
-			"cpu_request":    amount("CPU to reserve.", "requests.cpu"),
-			"memory_limit":   amount("Most memory, such as `512Mi`.", "limits.memory"),
-			"memory_request": amount("Memory to reserve.", "requests.memory"),
-		}).One().LastCounts(),
+	return fields.Blocks(description, placement("agent").With(fields.Object{
 		"scheduling_customization": fields.Blocks("Protects the agent from eviction. Needs the feature `cluster-agent-scheduling-customization`.", fields.Object{
 			"priority_class": fields.Blocks("Priority of the agent's pods.", fields.Object{
 				"value":             fields.Int("Priority, where higher is more important.").Required().Between(-1e9, 1e9),
 				"preemption_policy": fields.String("Whether the agent may displace other pods.").OneOf("PreemptLowerPriority", "Never").ClearsToNull(),
 			}).One(),
-			"pod_disruption_budget": fields.Blocks("Disruption budget of the agent's pods. Give one of its two values.", fields.Object{
-				"min_available":   fields.String("Number or percentage of pods that must stay up.").Check(check.NumberOrPercent),
-				"max_unavailable": fields.String("Number or percentage of pods that may be down.").Check(check.NumberOrPercent),
-			}).One(),
+			"pod_disruption_budget": disruptionBudget("agent"),
 		}).One(),
+	})).One()
+}
+
+func webhookCustomization() fields.Field {
+	return fields.Block("Changes to the deployment of Rancher's webhook in the cluster.", placement("webhook").With(fields.Object{
+		"replica_count":         fields.Int("Number of the webhook's pods. 0 leaves it to Rancher.").Between(0, math.MaxInt32).ClearsToNull(),
+		"pod_disruption_budget": disruptionBudget("webhook"),
+	})).Clearable().Since("2.15")
+}
+
+// placement says where and with what resources one of Rancher's own deployments runs.
+func placement(whose string) fields.Object {
+	amount := func(description, path string) fields.Field {
+		return fields.String(description).Check(check.Quantity).As(mapping.Form{Same: check.SameQuantity}).Wire(path)
+	}
+	return fields.Object{
+		"append_tolerations": fields.Blocks("Toleration to add to the "+whose+"'s own.", Toleration()),
+		"override_affinity": fields.String("Kubernetes affinity, as JSON or YAML, that replaces the " + whose + "'s own.").
+			Check(check.YAML).ClearsToNull().As(mapping.Form{Same: sameAffinity, ToWire: affinityToWire, FromWire: affinityFromWire}),
+		"override_resource_requirements": fields.Blocks("Resources that replace the "+whose+"'s own.", fields.Object{
+			"cpu_limit":      amount("Most CPU, such as `500m`.", "limits.cpu"),
+			"cpu_request":    amount("CPU to reserve.", "requests.cpu"),
+			"memory_limit":   amount("Most memory, such as `512Mi`.", "limits.memory"),
+			"memory_request": amount("Memory to reserve.", "requests.memory"),
+		}).One().LastCounts(),
+	}
+}
+
+func disruptionBudget(whose string) fields.Field {
+	return fields.Blocks("Disruption budget of the "+whose+"'s pods. Give one of its two values.", fields.Object{
+		"min_available":   fields.String("Number or percentage of pods that must stay up.").Check(check.NumberOrPercent),
+		"max_unavailable": fields.String("Number or percentage of pods that may be down.").Check(check.NumberOrPercent),
 	}).One()
 }
 

@@ -19,12 +19,26 @@ func access() []Sample {
 				Needs: []string{"*.verbs", "*.api_groups", "*.resources"}, Values: values,
 			},
 			Sample{
-				Type: typeName, Variant: "urls", Except: map[string]string{"*.api_groups": either, "*.resources": either, "*.resource_names": either},
+				Type: typeName, Variant: "urls", Except: map[string]string{
+					"*.api_groups": either, "*.resources": either, "*.resource_names": either,
+					"namespaced_rules": either, "inherited_fleet_workspace_permissions": either,
+				},
 				Needs: []string{"*.verbs", "*.non_resource_urls"}, Values: values,
 			},
 		)
 	}
-	return append(samples, bindings()...)
+	return append(append(samples, auditPolicies()...), bindings()...)
+}
+
+func auditPolicies() []Sample {
+	const either = "Rancher ignores these beside a level"
+	values := map[string][]any{"level": {1, 3}, "redaction.paths": {[]string{"$..token", "$.a.b"}, []string{"$..password"}}}
+	return []Sample{
+		{Type: "rancher2_audit_policy", Variant: "parts", Values: values, Except: map[string]string{"level": either}},
+		{Type: "rancher2_audit_policy", Variant: "level", Values: values, Except: map[string]string{
+			"log_request_headers": either, "log_request_body": either, "log_response_headers": either, "log_response_body": either,
+		}},
+	}
 }
 
 func bindings() []Sample {

@@ -13,7 +13,7 @@ func authentication() []Sample {
 		return nil
 	}}}
 	filter := []any{"(cn=one)", "(cn=two)"}
-	filters := map[string][]any{"user_search_filter": filter, "group_search_filter": filter}
+	filters := map[string][]any{"user_search_filter": filter, "group_search_filter": filter, "user_login_filter": filter}
 	for _, def := range Types().Resources {
 		if !strings.HasPrefix(def.Name, "rancher2_auth_config_") {
 			continue

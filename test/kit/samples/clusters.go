@@ -64,7 +64,7 @@ func clusterOf(block string) map[string]string {
 // kindOnly also leaves out what every kind has, which the imported one covers.
 func kindOnly(block string) map[string]string {
 	except := clusterOf(block)
-	for _, name := range []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "enable_network_policy"} {
+	for _, name := range []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "webhook_deployment_customization", "enable_network_policy"} {
 		except[name] = "the imported cluster covers it"
 	}
 	return except

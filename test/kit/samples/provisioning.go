@@ -15,6 +15,7 @@ func provisioning() []Sample {
 		"kubernetes_version": {"v1.33.1+k3s1", "v1.34.1+k3s1"},
 		"default_pod_security_admission_configuration_template_name": {"rancher-privileged", "rancher-restricted"},
 		"*.control_plane_concurrency":                                {"1", "10%"}, "*.worker_concurrency": {"20%", "2"},
+		"*.autoscaling_min_size": {1, 2}, "*.autoscaling_max_size": {60, 70}, "*.rotate_encryption_keys.generation": {1, 2},
 	})
 	return []Sample{
 		{Type: "rancher2_node_driver", Fixed: constant(acctest.Values{"builtin": false})},

@@ -13,6 +13,7 @@ func registerAccess(w *world) {
 	registerBindings(w, "cluster", "crtb")
 	registerBindings(w, "project", "prtb")
 	registerFeatures(w)
+	registerAuditPolicies(w)
 }
 
 const (
@@ -74,7 +75,18 @@ func admitGlobalRole(c *call, old, next object) *reply {
 	for namespace := range child(next, "inheritedNamespacedRules") {
 		all = append(all, children(next, "inheritedNamespacedRules", namespace)...)
 	}
-	if refusal := checkPolicyRules(globalRoles, all); refusal != nil {
+	// The webhook's pkg/resources/management.cattle.io/v3/globalrole/validator.go.
+	namespaced := children(next, "inheritedFleetWorkspacePermissions", "resourceRules")
+	for namespace := range child(next, "namespacedRules") {
+		namespaced = append(namespaced, children(next, "namespacedRules", namespace)...)
+	}
+	if slices.ContainsFunc(namespaced, func(rule object) bool { return len(items(rule, "nonResourceURLs")) > 0 }) {
+		return denied(globalRoles, "nonResourceURLs: Invalid value: namespaced rules cannot apply to non-resource URLs")
+	}
+	if verbs := items(next, "inheritedFleetWorkspacePermissions", "workspaceVerbs"); verbs != nil && len(verbs) == 0 {
+		return denied(globalRoles, "InheritedFleetWorkspacePermissions.WorkspaceVerbs can't be empty")
+	}
+	if refusal := checkPolicyRules(globalRoles, append(all, namespaced...)); refusal != nil {
 		return refusal
 	}
 	for _, id := range texts(next, "inheritedClusterRoles") {

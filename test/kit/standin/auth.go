@@ -164,8 +164,28 @@ func registerOIDCClients(w *world) {
 				r.obj["status"] = object{"clientID": id, "clientSecrets": object{key: object{"lastFiveCharacters": secret[len(secret)-5:]}}}
 			})
 		},
+		updated: func(c *call, r *record, _ object) { c.regenerateClientSecrets(r) },
 		removed: func(w *world, r *record) {
 			w.drop(w.get("local", "v1:secret", oidcSecrets+"/"+text(r.obj, "status", "clientID")))
 		},
+	})
+}
+
+// regenerateClientSecrets is onChange in pkg/controllers/management/oidcprovider/controller.go.
+func (w *world) regenerateClientSecrets(r *record) {
+	const annotation = "cattle.io/oidc-client-secret-regenerate"
+	if at(r.obj, "annotations", annotation) == nil || !w.feature("oidc-provider") {
+		return
+	}
+	w.later(r, func() {
+		stored := w.get("local", "v1:secret", oidcSecrets+"/"+text(r.obj, "status", "clientID"))
+		for key := range strings.SplitSeq(text(r.obj, "annotations", annotation), ",") {
+			if secret := "secret-" + randomText(56); stored != nil && at(stored.obj, "data", key) != nil {
+				child(stored.obj, "data")[key] = base64.StdEncoding.EncodeToString([]byte(secret))
+				ensure(r.obj, "status", "clientSecrets", key)["lastFiveCharacters"] = secret[len(secret)-5:]
+				w.save(stored)
+			}
+		}
+		delete(child(r.obj, "annotations"), annotation)
 	})
 }

@@ -190,12 +190,24 @@ func (c *call) admitScheduling(resource string, old, next object) *reply {
 		if policy := at(scheduling, "priorityClass", "preemptionPolicy"); policy != nil && policy != "Never" && policy != "PreemptLowerPriority" {
 			return denied(resource, "Priority Class Preemption value must be 'Never', 'PreemptLowerPriority', or empty")
 		}
-		budget := child(scheduling, "podDisruptionBudget")
-		set := func(name string) bool { return text(budget, name) != "" && text(budget, name) != "0" }
-		both := text(budget, "minAvailable") + "," + text(budget, "maxUnavailable")
-		if budget != nil && (set("minAvailable") && set("maxUnavailable") || both == "," || both == "0,0") {
-			return denied(resource, "both minAvailable and maxUnavailable cannot be set to a non zero value, at least one must be set to a non zero value")
+		if refusal := admitBudget(resource, child(scheduling, "podDisruptionBudget")); refusal != nil {
+			return refusal
 		}
+	}
+	// The webhook's pkg/resources/common/deployment_customization.go.
+	if at(next, webhookKey, "replicaCount") != nil && number(next, webhookKey, "replicaCount") < 1 {
+		return denied(resource, "spec.webhookDeploymentCustomization.replicaCount: Invalid value: must be at least 1")
+	}
+	return admitBudget(resource, child(next, webhookKey, "podDisruptionBudget"))
+}
+
+const webhookKey = "webhookDeploymentCustomization"
+
+func admitBudget(resource string, budget object) *reply {
+	set := func(name string) bool { return text(budget, name) != "" && text(budget, name) != "0" }
+	both := text(budget, "minAvailable") + "," + text(budget, "maxUnavailable")
+	if budget != nil && (set("minAvailable") && set("maxUnavailable") || both == "," || both == "0,0") {
+		return denied(resource, "both minAvailable and maxUnavailable cannot be set to a non zero value, at least one must be set to a non zero value")
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ const adminID = "user-n9h6v"
 
 func registerIdentity(w *world) {
 	registerUsers(w)
+	registerUserAttributes(w)
 	registerLogins(w)
 	registerTokens(w)
 	registerSettings(w)

@@ -61,6 +61,8 @@ func registerNamespaces(w *world) {
 			}
 		},
 		view: func(_ *call, r *record, out object) {
+			// ResourceQuotaLimit in pkg/schemas/cluster.cattle.io/v3/types.go lacks it, and every answer passes through the schema.
+			prune(out, "resourceQuota.limit.extended")
 			if r.removing {
 				out["transitioningMessage"] = ""
 			} else if strings.HasPrefix(text(r.obj, "annotations", statusAnnotation), `{"conditions"`) {
@@ -129,6 +131,12 @@ func (w *world) reconcileNamespace(r *record, validate bool) {
 	}
 	if len(child(r.obj, "resourceQuota", "limit")) == 0 {
 		r.obj["resourceQuota"] = clone(child(project.obj, "namespaceDefaultResourceQuota"))
+	}
+	// completeQuota in pkg/controllers/managementuser/resourcequota/resource_quota_sync.go.
+	if extended := child(project.obj, "namespaceDefaultResourceQuota", "limit", "extended"); len(extended) == 0 {
+		prune(r.obj, "resourceQuota.limit.extended")
+	} else if at(r.obj, "resourceQuota", "limit", "extended") == nil {
+		ensure(r.obj, "resourceQuota", "limit")["extended"] = clone(extended)
 	}
 	w.validateQuota(r, project)
 	w.countUsage(project)

@@ -111,6 +111,8 @@ func (w *world) namespacesOf(project *record) []*record {
 // no quota, in an update too. It counts the namespaces that show one, so those that still wait for the default all pass.
 func (c *call) checkQuota(project *record, next object) *reply {
 	limit := quotaOf(project)
+	// The schema has dropped an extended quota by now.
+	prune(c.body, "resourceQuota.limit.extended")
 	own, refusal := amountsOf(child(c.body, "resourceQuota", "limit"))
 	if refusal != nil || len(limit) == 0 {
 		return refusal
@@ -120,7 +122,9 @@ func (c *call) checkQuota(project *record, next object) *reply {
 	}
 	used := claim(c.body, project)
 	for _, other := range c.find(c.cluster, "namespace", "projectId", project.id) {
-		if held, _ := amountsOf(child(other.obj, "resourceQuota", "limit")); other.id != next["name"] {
+		shown := clone(child(other.obj, "resourceQuota", "limit"))
+		delete(shown, "extended")
+		if held, _ := amountsOf(shown); other.id != next["name"] {
 			used.add(held, 1)
 		}
 	}

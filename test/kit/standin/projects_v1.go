@@ -12,8 +12,8 @@ import (
 // v3's namespaces and secrets are Kubernetes objects, which v1 and Kubernetes' own API reach too.
 
 const (
-	projectAnnotation = "field.cattle.io/projectId"
-	quotaAnnotation   = "field.cattle.io/resourceQuota"
+	projectAnnotation     = "field.cattle.io/projectId"
+	descriptionAnnotation = "field.cattle.io/description"
 )
 
 var (
@@ -27,9 +27,14 @@ func registerProjectsInV1(w *world) {
 		if project := text(v3, "projectId"); project != "" {
 			ensure(v1, "metadata", "annotations")[projectAnnotation] = project
 		}
-		if quota := child(v3, "resourceQuota"); quota != nil {
-			encoded, _ := json.Marshal(quota)
-			ensure(v1, "metadata", "annotations")[quotaAnnotation] = string(encoded)
+		if description := text(v3, "description"); description != "" {
+			ensure(v1, "metadata", "annotations")[descriptionAnnotation] = description
+		}
+		for _, name := range []string{"resourceQuota", containerLimit} {
+			if value := child(r.obj, name); value != nil {
+				encoded, _ := json.Marshal(value)
+				ensure(v1, "metadata", "annotations")["field.cattle.io/"+name] = string(encoded)
+			}
 		}
 		v1["spec"], v1["status"] = object{"finalizers": []any{"kubernetes"}}, object{"phase": "Active"}
 		if r.removing {
@@ -82,12 +87,19 @@ func (c *call) editNamespace(r *record, metadata object) *reply {
 		!c.can("create", "", "namespaces", "", scope{cluster: r.cluster, project: projectID, inside: true}) {
 		return deniedAs(http.StatusForbidden, "Unauthorized", "namespaces", "User %q does not have permission \"manage-namespaces\" on project %q", c.user, name)
 	}
-	var quota object
-	_ = json.Unmarshal([]byte(text(annotations, quotaAnnotation)), &quota)
+	for _, name := range []string{"resourceQuota", containerLimit} {
+		var value object
+		_ = json.Unmarshal([]byte(text(annotations, "field.cattle.io/"+name)), &value)
+		delete(annotations, "field.cattle.io/"+name)
+		r.obj[name] = value
+		dropEmpty(r.obj, name)
+	}
+	if r.obj["description"] = annotations[descriptionAnnotation]; r.obj["description"] == nil {
+		delete(r.obj, "description")
+	}
 	delete(annotations, projectAnnotation)
-	delete(annotations, quotaAnnotation)
-	r.obj["annotations"], r.obj["labels"], r.obj["resourceQuota"] = annotations, ensure(metadata, "labels"), quota
-	dropEmpty(r.obj, "resourceQuota")
+	delete(annotations, descriptionAnnotation)
+	r.obj["annotations"], r.obj["labels"] = annotations, ensure(metadata, "labels")
 	c.moveNamespace(r, projectID)
 	return nil
 }

@@ -73,6 +73,8 @@ func provisioningSpec() map[string]string {
 		"rkeConfig.etcdSnapshotCreate":                       "generation",
 		"rkeConfig.etcdSnapshotRestore":                      "name generation restoreRKEConfig",
 		"rkeConfig.rotateCertificates":                       "generation services",
+		"rkeConfig.rotateEncryptionKeys":                     "generation",
+		"rkeConfig.machinePools.userdata":                    "inlineUserdata",
 		"rkeConfig.machinePoolDefaults":                      "hostnameLengthLimit",
 		"rkeConfig.machinePools": `labels taints cloudCredentialSecretName paused etcdRole controlPlaneRole workerRole drainBeforeDelete drainBeforeDeleteTimeout
 			machineConfigRef name displayName quantity rollingUpdate machineDeploymentLabels machineDeploymentAnnotations nodeStartupTimeout unhealthyNodeTimeout
@@ -88,10 +90,18 @@ func provisioningSpec() map[string]string {
 		source = "rkeConfig.machineSelectorFiles.fileSources." + source
 		fields[source], fields[source+".items"] = "name items defaultPermissions", "key path dynamic permissions hash"
 	}
+	for _, options := range []string{"controlPlaneDrainOptions", "workerDrainOptions"} {
+		options = "rkeConfig.upgradeStrategy." + options
+		fields[options+".preDrainHooks"], fields[options+".postDrainHooks"] = "annotation", "annotation"
+	}
+	fields[webhookKey] = "replicaCount appendTolerations overrideAffinity overrideResourceRequirements podDisruptionBudget"
+	fields[webhookKey+".podDisruptionBudget"] = "minAvailable maxUnavailable"
+	for _, deployment := range append(agentKeys(), webhookKey) {
+		fields[deployment+".appendTolerations"] = "key operator value effect tolerationSeconds"
+		fields[deployment+".overrideResourceRequirements"] = "limits requests claims"
+	}
 	for _, agent := range agentKeys() {
 		fields[agent] = "appendTolerations overrideAffinity overrideResourceRequirements schedulingCustomization"
-		fields[agent+".appendTolerations"] = "key operator value effect tolerationSeconds"
-		fields[agent+".overrideResourceRequirements"] = "limits requests claims"
 		fields[agent+".schedulingCustomization"] = "priorityClass podDisruptionBudget"
 		fields[agent+".schedulingCustomization.priorityClass"] = "value preemptionPolicy"
 		fields[agent+".schedulingCustomization.podDisruptionBudget"] = "minAvailable maxUnavailable"
@@ -141,6 +151,15 @@ func validateProvisioning(c *call, _, next object) *reply {
 		if limit := number(pool, "hostnameLengthLimit"); text(pool, "name") == "" || number(pool, "quantity") < 0 || pool["hostnameLengthLimit"] != nil && (limit < 10 || limit > 63) {
 			return c.invalid(name, "spec.rkeConfig.machinePools: Invalid value: the name, quantity or hostnameLengthLimit of pool %q", text(pool, "name"))
 		}
+		// The rules on RKEMachinePool in pkg/apis/provisioning.cattle.io/v1/cluster_types.go.
+		switch least, most := pool["autoscalingMinSize"], pool["autoscalingMaxSize"]; {
+		case (least == nil) != (most == nil):
+			return c.invalid(name, "spec.rkeConfig.machinePools: Invalid value: AutoscalingMinSize and AutoscalingMaxSize must both be set if enabling cluster-autoscaling")
+		case number(pool, "autoscalingMinSize") > number(pool, "autoscalingMaxSize"):
+			return c.invalid(name, "spec.rkeConfig.machinePools: Invalid value: AutoscalingMinSize must be less than or equal to AutoscalingMaxSize when both are non-nil")
+		case least != nil && number(pool, "autoscalingMinSize") <= 0 && (flag(pool, "etcdRole") || flag(pool, "controlPlaneRole")):
+			return c.invalid(name, "spec.rkeConfig.machinePools: Invalid value: AutoscalingMinSize must be greater than 0 when EtcdRole or ControlPlaneRole is true")
+		}
 	}
 	return nil
 }
@@ -179,7 +198,7 @@ func (w *world) backingCluster(r *record) *record {
 			"creatorId": at(r.obj, "metadata", "annotations", creatorAnnotation), "fleetWorkspaceName": at(r.obj, "metadata", "namespace"),
 		})
 	}
-	for _, name := range append(agentKeys(), "agentEnvVars", "defaultClusterRoleForProjectMembers", podSecurityTemplateKey) {
+	for _, name := range append(agentKeys(), webhookKey, "agentEnvVars", "defaultClusterRoleForProjectMembers", podSecurityTemplateKey) {
 		if cluster.obj[name] = normal(at(r.obj, "spec", name)); cluster.obj[name] == nil {
 			delete(cluster.obj, name)
 		}

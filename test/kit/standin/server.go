@@ -24,6 +24,8 @@ import (
 type Options struct {
 	// NoWebhook leaves out the admission webhook, as on the server that the recordings were made on.
 	NoWebhook bool
+	// NoAuditLog is a Rancher whose audit log is off, so that nothing takes up its audit policies.
+	NoAuditLog bool
 	// Version is one of Versions, and "2.15" by default.
 	Version string
 	// Latency delays every request.

@@ -50,11 +50,7 @@ func registerRepositories(w *world) {
 		},
 		validate: func(c *call, _, next object) *reply {
 			keepFields(next, "spec", "status")
-			keepFields(ensure(next, "spec"), "url", "gitRepo", "gitBranch", "enabled", "caBundle", "insecureSkipTLSVerify", "insecurePlainHttp",
-				"clientSecret", "serviceAccount", "serviceAccountNamespace", "refreshInterval", "exponentialBackOffValues",
-				"basicAuthSecretName", "forceUpdate", "disableSameOriginCheck")
-			keepFields(child(next, "spec", "clientSecret"), "name", "namespace")
-			keepFields(child(next, "spec", "exponentialBackOffValues"), "minWait", "maxWait", "maxRetries")
+			pruneUnknown(repositorySpec(), "", ensure(next, "spec"))
 			if _, err := base64.StdEncoding.DecodeString(text(next, "spec", "caBundle")); err != nil {
 				return c.invalid(text(next, "metadata", "name"), "spec.caBundle: Invalid value: spec.caBundle in body must be of type byte")
 			}
@@ -150,4 +146,13 @@ func findChart(repo *record, name, version string) (object, *reply) {
 		}
 	}
 	return nil, failure(http.StatusInternalServerError, "ServerError", "no chart version found for %s-%s", name, version)
+}
+
+// repositorySpec is pkg/apis/catalog.cattle.io/v1, in the notation of provisioningSpec.
+func repositorySpec() map[string]string {
+	return map[string]string{
+		"": `url gitRepo gitBranch enabled caBundle insecureSkipTLSVerify insecurePlainHttp clientSecret serviceAccount serviceAccountNamespace
+			refreshInterval exponentialBackOffValues basicAuthSecretName forceUpdate disableSameOriginCheck`,
+		"clientSecret": "name namespace", "exponentialBackOffValues": "minWait maxWait maxRetries",
+	}
 }

@@ -1,0 +1,3 @@
+list "rancher2_audit_policy" "all" {
+  provider = rancher2
+}

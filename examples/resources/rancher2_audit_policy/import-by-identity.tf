@@ -1,0 +1,6 @@
+import {
+  to = rancher2_audit_policy.logins
+  identity = {
+    name = "logins"
+  }
+}

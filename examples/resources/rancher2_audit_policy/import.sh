@@ -1,0 +1,2 @@
+# <name>
+terraform import rancher2_audit_policy.logins logins

@@ -1,0 +1,88 @@
+package access
+
+import (
+	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/legacy/internal/fields"
+	"terraform-provider-rancher2/shared"
+)
+
+// namespacedRules is a global role's rules by namespace.
+type namespacedRules struct {
+	name, wire string
+	rules      fields.Object
+}
+
+func inheritedRules() namespacedRules {
+	return namespacedRules{"inherited_namespaced_rules", "inheritedNamespacedRules", fields.Object{"rules": ruleBlocks("A permission in that namespace.").Optional()}}
+}
+
+func localRules() namespacedRules {
+	return namespacedRules{"namespaced_rules", "namespacedRules", fields.Object{"rules": resourceRules("A permission in that namespace.")}}
+}
+
+// resourceRules are rules for a namespace, in which Rancher refuses URLs.
+func resourceRules(description string) fields.Field {
+	f := ruleBlocks(description).Optional().Describe(description)
+	f.Spec.Fields = f.Spec.Fields.Without("non_resource_urls")
+	return f
+}
+
+// blocksKey is never sent. Rancher maps a namespace straight to its list of rules, where the mapper wants an object.
+func (n namespacedRules) blocksKey() string { return n.wire + "Blocks" }
+
+func (n namespacedRules) field(description string) fields.Field {
+	f := fields.Blocks(description, n.rules.With(fields.Object{
+		"namespace": fields.String("Namespace in which the rules apply.").Required(),
+	})).Clearable().KeyedBy("namespace").Wire(n.blocksKey())
+	f.Spec.Set = true
+	return f
+}
+
+func (n namespacedRules) validate(config mapping.Values) (diags mapping.Problems) {
+	for _, block := range config.Objects(n.name) {
+		diags = append(diags, warnOfUnknownVerbs(n.name, block.Objects("rules"))...)
+		if block["namespace"] == "" {
+			return mapping.Errorf("In %s, the namespace of a block must not be empty", n.name)
+		}
+	}
+	return diags
+}
+
+func (n namespacedRules) view(role shared.Object) {
+	blocks := shared.Object{}
+	for namespace, rules := range role.Object(n.wire) {
+		blocks[namespace] = shared.Object{"rules": rules}
+	}
+	role.Set(n.blocksKey(), blocks)
+}
+
+func (n namespacedRules) encode(call *lifecycle.Call, role shared.Object) error {
+	if _, changed := role[n.blocksKey()]; !changed {
+		return nil
+	}
+	delete(role, n.blocksKey())
+	rules, byNamespace, had := n.rules.Mapping(), role.Object(n.wire).Clone(), map[string]mapping.Values{}
+	for _, block := range call.Prior.Objects(n.name) {
+		had[block.String("namespace")] = block
+		delete(byNamespace, block.String("namespace"))
+	}
+	for _, block := range call.Planned.Objects(n.name) {
+		namespace := block.String("namespace")
+		if had[namespace] != nil && !rules.Changed("rules", had[namespace], block) {
+			// As Rancher has it, in case somebody else has changed it since the plan.
+			if held := role.Object(n.wire)[namespace]; held != nil {
+				byNamespace[namespace] = held
+			}
+			continue
+		}
+		entry := shared.Object{"rules": append([]any{}, shared.AsList(role.Object(n.wire)[namespace])...)}.Clone()
+		if err := rules.Write(entry, rules.Read(entry, nil), block, true); err != nil {
+			return err
+		}
+		omitEmptyLists(entry.Objects("rules"))
+		byNamespace[namespace] = entry["rules"]
+	}
+	role.Set(n.wire, byNamespace)
+	return nil
+}

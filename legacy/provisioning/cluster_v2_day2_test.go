@@ -1,0 +1,70 @@
+package provisioning_test
+
+import (
+	"testing"
+
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
+)
+
+func TestWhatOthersSetIsNotPlannedAwayByAConfigurationThatLacksIt(t *testing.T) {
+	t.Parallel()
+	r, p := startWithMachines(t)
+	config := withPools(pool("a"))
+	cluster := p.Create(clusterType, config)
+	const drain = "spec.rkeConfig.upgradeStrategy.workerDrainOptions"
+	edit(r, clusterKey, func(o values) {
+		o.Set(drain+".preDrainHooks", []values{{"annotation": "example.test/hook"}})
+		o.Set("spec.webhookDeploymentCustomization", values{"replicaCount": 2})
+		o.Objects(wirePools)[0].Set("userdata.inlineUserdata", "#cloud-config")
+	})
+	before := stored(r, clusterKey)
+	for _, instance := range []*acctest.Resource{cluster, cluster.Inherited()} {
+		instance.Converged(config)
+	}
+	cluster.Apply(with(config, "rke_config.upgrade_strategy.worker_drain_options", values{"force": true}))
+	for _, path := range []string{drain + ".preDrainHooks", "spec.webhookDeploymentCustomization", wirePools + ".0.userdata"} {
+		acctest.Equal(t, path, stored(r, clusterKey).Get(path), before.Get(path))
+	}
+}
+
+func TestAutoscalingBounds(t *testing.T) {
+	t.Parallel()
+	r, p := startWithMachines(t)
+	workers := func(pairs ...any) values {
+		return withPools(pool("a"), pool("b", pairs...))
+	}
+	cluster := p.Create(clusterType, workers())
+	for _, bounds := range [][2]any{{0, 3}, {2, 4}, {0, 4}, {nil, nil}, {1, 2}, {nil, nil}} {
+		config := workers("autoscaling_min_size", bounds[0], "autoscaling_max_size", bounds[1])
+		cluster.Apply(config)
+		cluster.Converged(config)
+		held := stored(r, clusterKey).Objects(wirePools)[1]
+		acctest.Equal(t, "the bounds", [2]any{held["autoscalingMinSize"], held["autoscalingMaxSize"]}, bounds)
+	}
+	for want, config := range map[string]values{
+		"give both":  workers("autoscaling_max_size", 3),
+		"is above":   workers("autoscaling_min_size", 4, "autoscaling_max_size", 3),
+		"at least 1": withPools(pool("a", "etcd_role", true, "autoscaling_min_size", 0, "autoscaling_max_size", 3)),
+	} {
+		acctest.Contains(t, cluster.Validate(config).Errors(), want)
+	}
+}
+
+func TestEncryptionKeysRotateOnlyForAHigherGeneration(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	at := func(generation int) values { return demo("rke_config.rotate_encryption_keys.generation", generation) }
+	cluster := p.Create(clusterType, demo())
+	cluster.Apply(at(2))
+	acctest.Equal(t, "the generation", stored(r, clusterKey).Int("spec.rkeConfig.rotateEncryptionKeys.generation"), 2)
+	cluster.Converged(at(1))
+	cluster.Converged(demo("rke_config", values{}))
+}
+
+func TestAnOlderRancherDropsTheWebhooksCustomization(t *testing.T) {
+	t.Parallel()
+	_, p := start(t, standin.Options{Version: "2.14"})
+	said := p.Resource(clusterType).Apply(demo("webhook_deployment_customization.replica_count", 2))
+	acctest.Contains(t, said.Warnings(), "webhook_deployment_customization", "2.15")
+}

@@ -1,0 +1,66 @@
+package shared
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"terraform-provider-rancher2/shared/rest"
+)
+
+// A user's own retention periods are in its UserAttribute, which only Kubernetes' API can write.
+func (s UserStore) attributes() nativeCollection {
+	return s.clients.native("management.cattle.io", "v3", "userattributes")
+}
+
+// Retention returns an object with a user's `disableAfter` and `deleteAfter`, if it has any.
+func (s UserStore) Retention(ctx context.Context, id string) (Object, error) {
+	attribute, err := s.attributes().do(ctx, http.MethodGet, id, nil)
+	if AsError(err).NotFound() {
+		return Object{}, nil
+	}
+	return attribute, err
+}
+
+// SetRetention gives a user these of `disableAfter` and `deleteAfter`. An empty one is removed.
+func (s UserStore) SetRetention(ctx context.Context, id string, periods map[string]string) error {
+	change := func(attribute Object) error {
+		for field, period := range periods {
+			if attribute[field] = period; period == "" {
+				delete(attribute, field)
+			}
+		}
+		return nil
+	}
+	_, err := s.attributes().edit(ctx, id, change)
+	if AsError(err).NotFound() {
+		if err = s.createAttribute(ctx, id); err == nil {
+			_, err = s.attributes().edit(ctx, id, change)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("setting disable_after and delete_after, which needs the right to write userattributes: %w", err)
+	}
+	return nil
+}
+
+// createAttribute makes what Rancher would at the user's first login. It goes with its owner.
+func (s UserStore) createAttribute(ctx context.Context, id string) error {
+	user, err := s.get(ctx, id, rest.Rules{})
+	if err != nil {
+		return err
+	}
+	const version = "management.cattle.io/v3"
+	r := s.attributes().request(http.MethodPost, id, Object{
+		"apiVersion": version, "kind": "UserAttribute", "GroupPrincipals": Object{}, "ExtraByProvider": Object{},
+		"metadata": Object{"name": id, "ownerReferences": []Object{{"apiVersion": version, "kind": "User", "name": id, "uid": user["uuid"]}}},
+	})
+	r.Path = s.attributes().path
+	// Its name is fixed, so a second try makes no second one.
+	return s.clients.retry(ctx, rest.Rules{}, func() error {
+		if _, err := s.clients.send(ctx, r); !AsError(err).Refused(http.StatusConflict) {
+			return err
+		}
+		return nil
+	})
+}
