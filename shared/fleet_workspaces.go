@@ -142,7 +142,8 @@ func (s Workspaces) contents(ctx context.Context, name string) (held []string, e
 			switch own := o.String("metadata.name"); {
 			case t.Kind == "Cluster" && !slices.Contains(known, own):
 				held, known = append(held, fmt.Sprintf("cluster %q", own)), append(known, own)
-			case t.Kind != "Cluster" && !madeByController(o):
+			// What Fleet or Helm has deployed from elsewhere is somebody's work too.
+			case t.Kind != "Cluster" && (!madeByController(o) || o.Object("metadata.annotations")["meta.helm.sh/release-name"] != nil):
 				held = append(held, fmt.Sprintf("%s %q", t.Kind, own))
 			}
 		}

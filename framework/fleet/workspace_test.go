@@ -15,7 +15,10 @@ func TestAWorkspaceThatIsNotEmptyIsNotDestroyed(t *testing.T) {
 		p.Create("rancher2_secret_v2", values{"cluster_id": "local", "namespace": "edge", "name": "git", "data": values{}})
 		p.Create("rancher2_config_map_v2", values{"cluster_id": "local", "namespace": "edge", "name": "kube-root-ca.crt", "data": values{}})
 		p.Create("rancher2_cluster_v2", values{"name": "shop", "fleet_namespace": "edge", "kubernetes_version": "v1.34.1+k3s1"})
-		const held = `it still holds cluster "shop", Secret "git", GitRepo "apps", which`
+		p.Create(clusterGroup, values{
+			"name": "deployed", "workspace": "edge", "labels": values{"objectset.rio.cattle.io/hash": "1"}, "annotations": values{"meta.helm.sh/release-name": "groups"},
+		})
+		const held = `it still holds cluster "shop", Secret "git", ClusterGroup "deployed", GitRepo "apps", which`
 		acctest.Contains(t, edge.TryDestroy().Errors(), held, "force_destroy = true")
 		acctest.Contains(t, edge.TryApply(values{"name": "other"}).Errors(), held)
 

@@ -10,6 +10,13 @@
 //     what a plan needs. Use these in place of the framework's own. Any other validator works as usual.
 //   - The model's `wire` tag says where and how Rancher holds it.
 //
+// [Required], [Optional], [Fixed], [Flag], [Block], [Blocks] and [Timeouts] give the commonest declarations in a line.
+//
+// # Blocks
+//
+// Every block but `timeouts` is a list in the schema, and a slice of structs in the model, even where there is room for one.
+// A block whose values are all zero is no block, and is not sent, unless its tag has "counts".
+//
 // # The wire tag
 //
 // Without one, the wire name is the camelCase of the attribute's. The tag is a dotted path, which may be
@@ -30,6 +37,11 @@
 //
 // # Methods of a model
 //
-// A model declares a method only for what that cannot say: see [Located], [Expander] and [Flattener].
+// A model declares a method only for what that cannot say: see [Located], [Expander] and [Flattener]. Its Store has the
+// planned values, so an argument that is kept in the state alone, such as `force_destroy`, reaches the store there.
 // Anything more, such as a rule for plans or an operation of its own, goes in Stored.Behaviour.
+//
+// # Other kinds of type
+//
+// [Lister] is a list resource, [Plural] a data source for many objects, and [Action] an action.
 package fw

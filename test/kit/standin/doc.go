@@ -36,6 +36,9 @@
 // which do. Controllers' work is scheduled with later or after, which follow the server's clock; a step must not
 // reschedule itself for ever.
 //
+// Kubernetes' own API serves the same v1 objects, with discovery, server-side apply and custom resources (kubernetes_*.go).
+// Server.Edit counts there as another field manager.
+//
 // Also on world: seed adds initial objects, defineV1 and defineFields add types and fields that come with a driver,
 // mirror shows a v3 type through v1, route serves a path outside both APIs, and connect makes a downstream cluster
 // reachable. Permissions follow from the stored roles and bindings (permissions.go); whoever creates a project or a
