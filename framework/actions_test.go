@@ -37,8 +37,8 @@ func onDayTwo(t *testing.T, version string, rke acctest.Values, test func(*testi
 	})
 }
 
-func (d dayTwo) requested(field string) acctest.Values {
-	return acctest.Values(d.Objects()[shopKey]).Object("spec.rkeConfig." + field)
+func (d dayTwo) rotation() acctest.Values {
+	return acctest.Values(d.Objects()[shopKey]).Object("spec.rkeConfig.rotateCertificates")
 }
 
 func (d dayTwo) snapshots(pairs ...any) (names []string) {
@@ -63,7 +63,7 @@ func TestClusterActionsWaitAndLeaveThePlanEmpty(t *testing.T) {
 			d.p.Invoke(rotateCertificates, acctest.With(byV3ID, "services", []string{"ETCD"}))
 			plane, err := d.Admin().Kubernetes("local", "rke.cattle.io.rkecontrolplanes").Get(t.Context(), d.cluster.ID())
 			acctest.Must(t, err)
-			acctest.Equal(t, "the rotation", d.requested("rotateCertificates"), acctest.Values{"generation": plane.Get("status.certificateRotationGeneration"), "services": []string{"etcd"}})
+			acctest.Equal(t, "the rotation", d.rotation(), acctest.Values{"generation": plane.Get("status.certificateRotationGeneration"), "services": []string{"etcd"}})
 			for _, cluster := range []acctest.Values{d.shop, byV3ID} {
 				acctest.Contains(t, d.p.Invoke(redeployAgent, cluster), "deployed and connected")
 			}
@@ -82,7 +82,7 @@ func TestAnActionAndTheBlocksOfTheClusterDoNotStartEachOther(t *testing.T) {
 		d.p.Invoke(takeSnapshot, d.shop)
 		d.p.Invoke(rotateCertificates, acctest.With(d.shop, "services", []string{"etcd"}))
 		d.cluster.Converged(d.config)
-		rotation := d.requested("rotateCertificates")
+		rotation := d.rotation()
 		apply := func(pairs ...any) {
 			d.config = acctest.With(d.config, pairs...)
 			d.cluster.Apply(d.config)
@@ -90,9 +90,9 @@ func TestAnActionAndTheBlocksOfTheClusterDoNotStartEachOther(t *testing.T) {
 			d.cluster.Converged(d.config)
 		}
 		apply("rke_config.additional_manifest", "a: b", "rke_config.rotate_certificates.services", []string{"kubelet"})
-		acctest.Equal(t, "what another change starts", []any{len(d.snapshots()), d.requested("rotateCertificates")}, []any{2, rotation})
+		acctest.Equal(t, "what another change starts", []any{len(d.snapshots()), d.rotation()}, []any{2, rotation})
 		apply("rke_config.etcd_snapshot_create.generation", 2, "rke_config.rotate_certificates.generation", 2)
-		acctest.Equal(t, "what the next generation starts", []any{len(d.snapshots()), d.requested("rotateCertificates")},
+		acctest.Equal(t, "what the next generation starts", []any{len(d.snapshots()), d.rotation()},
 			[]any{3, acctest.Values{"generation": 2, "services": []string{"kubelet"}}})
 	})
 }

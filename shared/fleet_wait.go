@@ -148,7 +148,9 @@ func (w *sourceWait) fetched() bool {
 // madeFrom reports whether a bundle is that of a HelmOp's present spec, of which the HelmOp's status says nothing.
 func madeFrom(bundle, helmOp Object) bool {
 	have, want := bundle.Object("spec").Clone(), helmOp.Object("spec").Clone()
-	if !versionFits(have.String("helm.version"), want.String("helm.version")) || have.String("helmOpOptions.helmOpSecretName") != want.String("helmSecretName") && want["helmSecretName"] != nil {
+	// An archive has no repository, and so no version. A policy may give a secret to a HelmOp that names none.
+	if want.String("helm.repo") != "" && !versionFits(have.String("helm.version"), want.String("helm.version")) ||
+		want.String("helmSecretName") != "" && have.String("helmOpOptions.helmOpSecretName") != want.String("helmSecretName") {
 		return false
 	}
 	if len(want.Objects("targets")) == 0 {
@@ -170,12 +172,16 @@ func madeFrom(bundle, helmOp Object) bool {
 
 // versionFits reports whether Fleet may have resolved a version or a range to this one. A tag that is no version fits only itself.
 func versionFits(resolved, wanted string) bool {
-	version, versionErr := semver.NewVersion(resolved)
-	constraint, constraintErr := semver.NewConstraint(wanted)
-	if wanted == "" || versionErr != nil || constraintErr != nil {
-		return wanted == "" || resolved == wanted && constraintErr != nil
+	// An OCI tag has "_" for "+".
+	version, _ := semver.NewVersion(strings.ReplaceAll(resolved, "_", "+"))
+	switch constraint, _ := semver.NewConstraint(wanted); {
+	case wanted == "":
+		return resolved != ""
+	case constraint == nil:
+		return resolved == wanted
+	default:
+		return version != nil && constraint.Check(version)
 	}
-	return constraint.Check(version)
 }
 
 // deployed goes by the bundles, since the source's own summary trails them and names no cluster.
@@ -202,7 +208,7 @@ func (w *sourceWait) deployed(ctx context.Context, bundles []Object) finding {
 			}
 		}
 	}
-	all := append(failures, pending...)
+	all := slices.Concat(failures, pending)
 	if len(all) > shownClusters {
 		all = append(all[:shownClusters], fmt.Sprintf("and %d more", len(all)-shownClusters))
 	}

@@ -33,7 +33,7 @@ func TestAnApplyEndsOnceTheSourceIsFetched(t *testing.T) {
 }
 
 func TestASourceThatCannotBeFetchedFailsAndCanBeMended(t *testing.T) {
-	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+	play(t, slow, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
 		good := map[string]values{gitRepo: repo(), helmOp: chart()}
 		instances := map[string]*acctest.Resource{gitRepo: p.Create(gitRepo, repo()), helmOp: p.Create(helmOp, chart())}
 		for _, c := range []struct{ typeName, argument, value, want string }{

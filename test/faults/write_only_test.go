@@ -144,7 +144,10 @@ func (sc *scene) liveWriteOnly() {
 	// The second configuration's other arguments, with its secrets at the old version.
 	var unsent supplied
 	other := samples.WriteOnly(fields, sc.second, 1, unsent.give)
-	if sc.resendsSecrets() {
+	if sc.typeName == "rancher2_manifest" {
+		// Server-side apply removes what it is not sent again, and the labels are in the document.
+		other = acctest.With(moved, "manifest", sc.second["manifest"])
+	} else if sc.resendsSecrets() {
 		other = acctest.With(moved, "labels", values{"later": "update"})
 	}
 	if other["enabled"] != nil {

@@ -24,3 +24,23 @@ func TestManifestExamples(t *testing.T) {
 	acctest.Equal(t, "the lines of the plan", strings.Fields(strings.Join(changed, " ")), strings.Fields("- podSelector: {matchLabels: {app: one}} + podSelector: {}"))
 	w.Converged()
 }
+
+func TestAManifestThatIsUnknownInThePlan(t *testing.T) {
+	t.Parallel()
+	r := start(t)
+	w := workspace(t, r, toolbox.Terraform()).Config(`
+variable "name" { default = "first" }
+variable "other" { default = 1 }
+resource "terraform_data" "late" { input = { name = var.name, other = var.other } }
+resource "rancher2_manifest" "a" {
+  cluster_id = "local"
+  manifest   = yamlencode({ apiVersion = "v1", kind = "ConfigMap", metadata = { name = terraform_data.late.output.name } })
+}`)
+	exists := func(name string) bool { return r.Objects()["local/configmap/default/"+name] != nil }
+	w.Apply()
+	w.Apply("-var=other=2")
+	_, err := w.Try("apply", "-auto-approve", "-var=name=second")
+	acctest.Equal(t, "the failure, and what exists", []bool{err != nil, exists("first"), exists("second")}, []bool{true, true, false})
+	w.Apply("-var=name=second")
+	acctest.Equal(t, "what exists after the next apply", []bool{exists("first"), exists("second")}, []bool{false, true})
+}

@@ -9,9 +9,9 @@ import (
 // TryInvoke validates, plans and invokes an action. It returns the lines of its progress.
 func (p *Provider) TryInvoke(typeName string, config Values) (progress string, diags Diagnostics) {
 	p.t.Helper()
-	declared := p.Schema.ActionSchemas[typeName]
+	declared, found := p.Schema.ActionSchemas[typeName]
 	server, acts := p.Server.(tfprotov6.ActionServer)
-	if declared == nil || !acts {
+	if !found || !acts {
 		p.t.Fatalf("there is no action %s", typeName)
 	}
 	packed := p.pack(declared.Schema, p.complete(declared.Schema, config))
