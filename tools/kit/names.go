@@ -14,7 +14,7 @@ func upperCamel(name string) string {
 	var out strings.Builder
 	for word := range strings.SplitSeq(name, "_") {
 		switch word {
-		case "api", "ca", "cpu", "dn", "http", "id", "ip", "oidc", "tls", "ttl", "ui", "uid", "uri", "url", "wo":
+		case "api", "ca", "cpu", "dn", "http", "id", "ip", "json", "oidc", "ssh", "tls", "ttl", "ui", "uid", "uri", "url", "uuid", "wo":
 			out.WriteString(strings.ToUpper(word))
 		case "ids", "uris":
 			out.WriteString(strings.ToUpper(word[:len(word)-1]) + "s")
