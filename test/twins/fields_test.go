@@ -24,29 +24,30 @@ func TestDescriptionsAgree(t *testing.T) {
 			acctest.Equal(t, "the timeouts", port.Timeouts, twin.Timeouts)
 			acctest.Equal(t, "the filters", port.FindBy, twin.FindBy)
 			acctest.Equal(t, "the behaviour", setIn(port.Behaviour), setIn(twin.Behaviour))
-			compareFields(t, "", port.Fields, twin.Fields)
+			compareFields(t, "", port.Fields, twin.Fields, true)
 		}
 	}
 	eachPort(t, among(ports.Resources))
 	eachPortedLookup(t, among(ports.DataSources))
 }
 
-func compareFields(t *testing.T, prefix string, port, twin mapping.Object) {
+func compareFields(t *testing.T, prefix string, port, twin mapping.Object, settable bool) {
 	t.Helper()
 	acctest.Equal(t, "the fields of "+prefix, port.Names(), twin.Names())
 	for _, name := range twin.Names() {
-		acctest.Equal(t, prefix+name, setIn(inEffect(name, port[name])), setIn(inEffect(name, twin[name])))
-		compareFields(t, prefix+name+".", port[name].Fields, twin[name].Fields)
+		acctest.Equal(t, prefix+name, setIn(inEffect(name, port[name], settable)), setIn(inEffect(name, twin[name], settable)))
+		compareFields(t, prefix+name+".", port[name].Fields, twin[name].Fields, settable && twin[name].Settable())
 	}
 }
 
 // inEffect leaves out what the mapper does not read, and what the test of schemas compares.
-func inEffect(name string, f mapping.Field) mapping.Field {
+// Nothing inside a result can be set, whatever it declares.
+func inEffect(name string, f mapping.Field, settable bool) mapping.Field {
 	f.Wire, f.Description, f.Deprecated, f.Fields, f.Range = f.WirePath(name), "", "", nil, nil
 	if f.Local && !f.Metadata {
 		f.Wire = ""
 	}
-	if f.Settable() {
+	if settable && f.Settable() {
 		return f
 	}
 	if f.Form.FromWire == nil {

@@ -27,7 +27,9 @@ func TestNullInAnOldStateIsTheDefault(t *testing.T) {
 		made.Refresh()
 		old := p.Load(def.Name, def.SchemaVersion, withoutDefaults(def, made.State, config))
 		acctest.Equal(t, "the plan without a refresh", old.Plan(config).Action, acctest.NoOp)
-		config["labels"] = map[string]string{"team": "a"}
+		if def.Fields["labels"].Settable() {
+			config["labels"] = map[string]string{"team": "a"}
+		}
 		old.Apply(config)
 		old.Converged(config)
 		acctest.Equal(t, "the id", old.ID(), made.ID())

@@ -85,6 +85,10 @@ func (tr *transcript) writesOf(work func()) []string {
 		if request.Method != http.MethodGet && request.Status < http.StatusBadRequest {
 			writes = append(writes, fmt.Sprintf("%s %s?%s %s", request.Method, request.Path, request.Query, request.Body))
 		}
+		// A token can come and go within a step.
+		if _, name, is := strings.Cut(request.Path, "/v3/tokens/"); is {
+			tr.names[name] = true
+		}
 	}
 	tr.rancher.Settle()
 	tr.noteNames()
@@ -147,6 +151,9 @@ func disagreements(t *testing.T, sdk, framework *transcript) []string {
 
 // flat is Get for a path whose keys hold dots, as addresses do.
 func flat(values acctest.Values, path string) any {
+	if value, is := values[path]; is {
+		return value
+	}
 	for key, value := range values {
 		if rest, inside := strings.CutPrefix(path, key+"."); inside && values.Get(path) == nil {
 			return flat(shared.AsObject(value), rest)

@@ -37,9 +37,10 @@ func run(args []string) error {
 		found := slices.DeleteFunc(kit.Subjects(types), func(s kit.Subject) bool {
 			return s.Name != "rancher2_"+strings.TrimPrefix(name, "rancher2_") || isData && !s.IsData
 		})
-		if named = append(named, found...); len(found) == 0 {
+		if len(found) == 0 {
 			return fmt.Errorf("the SDK half has no type %q: give TYPE= one that `make migration` shows", typed)
 		}
+		named = append(named, slices.DeleteFunc(found, func(s kit.Subject) bool { return isAmong(s, named) })...)
 	}
 	switch {
 	case len(named) == 0:
@@ -48,6 +49,10 @@ func run(args []string) error {
 		return retire(root, types, named)
 	}
 	return port(root, named)
+}
+
+func isAmong(s kit.Subject, others []kit.Subject) bool {
+	return slices.ContainsFunc(others, func(other kit.Subject) bool { return other.Entry() == s.Entry() })
 }
 
 // port takes a resource's data source along, unless that is blocked.
@@ -76,7 +81,7 @@ func port(root string, named []kit.Subject) error {
 
 func retire(root string, types lifecycle.Types, named []kit.Subject) error {
 	twins := slices.DeleteFunc(kit.Subjects(types), func(s kit.Subject) bool {
-		return catalog.Of(s.Entry()) != catalog.Ported || !slices.ContainsFunc(named, func(n kit.Subject) bool { return n.Entry() == s.Entry() })
+		return catalog.Of(s.Entry()) != catalog.Ported || !isAmong(s, named)
 	})
 	if len(twins) == 0 {
 		return fmt.Errorf("%s has no port, so there is no twin to retire: run `make port` first", named[0].Entry())

@@ -76,7 +76,7 @@ func (l Lookup) fields() mapping.Object {
 		all[name] = all[name].ForLookup()
 	}
 	for name, f := range l.Fields {
-		all[name] = f.Spec
+		all[name] = f.Spec.ForLookup()
 	}
 	return all
 }

@@ -6,12 +6,13 @@ import (
 )
 
 // counters are the keys whose values count writes or tell the time.
-const counters = `resourceVersion|resource_version|generation|observedGeneration|lastUsedAt|\w+TS|cattle\.io/last-login|terraform\.cattle\.io/create-id`
+const counters = `resourceVersion|resource_version|generation|observedGeneration|lastUsedAt|\w+TS|cattle\.io/last-login|terraform\.cattle\.io/(?:create-id|writer)`
 
 var (
-	// madeUp matches a time, a UUID, a token's secret, a login's or a token's marker and the checksum of a server's own authority.
+	// madeUp matches a time, a UUID, a token's or a client's secret, a login's or a token's marker,
+	// and a server's own authority or its checksum.
 	madeUp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[a-z0-9]{54}(\b|_)|` +
-		`(session|terraform) [a-z2-7]{26}|(?i:checksum) [0-9a-f]{64}`)
+		`(session|terraform) [a-z2-7]{26}|(?i:checksum) [0-9a-f]{64}|secret-[a-z0-9]{56}|authority-data: \\"[\w+/=]+`)
 	counter = regexp.MustCompile(`^(` + counters + `)$`)
 	counted = regexp.MustCompile(`"(` + counters + `)":("[^"]*"|\d+)`)
 )
