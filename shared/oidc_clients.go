@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+
 	"terraform-provider-rancher2/shared/rest"
 )
 

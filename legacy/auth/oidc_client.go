@@ -2,6 +2,7 @@ package auth
 
 import (
 	"math"
+
 	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"

@@ -127,12 +127,6 @@ func (tp trip) take(t *testing.T, twin string) *transcript {
 	if tr.transcript = newTranscript(rancher); tp.sdkTypes == nil {
 		tr.other = serve(map[string]string{sdkTwin: frameworkTwin, frameworkTwin: sdkTwin}[twin])
 	}
-	// Each Rancher has an account of its own for a type that logs in.
-	for _, name := range []string{"username", "password"} {
-		if given := tr.walk.Config(samples.Least).String(name); given != "" {
-			tr.names[given] = true
-		}
-	}
 	tp.journey(tr)
 	tr.record(entry{step: "destroyed", writes: tr.writesOf(func() { tr.instance.Destroy() })})
 	return tr.transcript

@@ -42,6 +42,7 @@ func runScenario(t *testing.T, scenario scenarios.Scenario, twin, other string) 
 		if more := applyOn(t, run, other); len(more) > 0 {
 			t.Errorf("%s: after a crossing the plan is %v", step.Name, more)
 		}
+		tr.noteNames()
 		e.state = run.State()
 		tr.entries = append(tr.entries, e)
 	}

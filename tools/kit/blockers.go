@@ -54,7 +54,7 @@ func (s Subject) Blockers(root string) []string {
 	walk(s.Fields, "", func(path string, f mapping.Field) {
 		// A framework create must give the configured number of blocks, and the configured text.
 		note(isBlock(f) && f.Computed, "an optional and computed block", path)
-		note(f.Settable() && f.Form.Stored != nil, "a state function", path)
+		note(f.Form.Stored != nil, "a state function", path)
 		ownForm := f.Form.FromWire != nil || f.Settable() && (f.Form.Same != nil || f.Form.Tidy != nil)
 		ownRule := f.Settable() && (slices.ContainsFunc(f.Rules, func(rule check.Rule) bool { return nameOf(rule) == "" }) || f.KeepWhen != nil && nameOf(f.KeepWhen) == "")
 		ownShape := f.Set || f.Kind == mapping.KindFloat || f.Shape == mapping.ShapeOne && !f.Single && f.Settable() || f.LastCounts || len(f.AtLeastOneOf) > 0

@@ -56,5 +56,10 @@ func (l *Lookup[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *
 	if diags.Append(diagnostics(result.Problems)...); result.ID == "" {
 		config = nil
 	}
+	for name, value := range config {
+		if value == nil {
+			config[name] = d.Fields[name].Default
+		}
+	}
 	resp.State = d.state(result.ID, config, result.Values, diags)
 }
