@@ -18,6 +18,8 @@ import (
 func resources() []func() resource.Resource {
 	return []func() resource.Resource{
 		access.NewAuditPolicy,
+		access.NewClusterMembers,
+		access.NewProjectMembers,
 		fleet.NewClusterGroup,
 		fleet.NewGitRepo,
 		fleet.NewHelmOp,

@@ -166,7 +166,7 @@ func (c *Clients) listBindings(ctx context.Context, bindings Collection, query Q
 	return bindings.inventory(ctx, query, filter, func(binding Object) bool {
 		name := binding.String("name")
 		return name == "creator-cluster-owner" || name == "creator-project-owner" || system[binding.String("userId")] ||
-			hasLabel(binding, bootstrapLabel) || hasLabel(binding, "objectset.rio.cattle.io/hash")
+			hasLabel(binding, bootstrapLabel) || isRanchersBinding(binding)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-rancher2/framework/internal/fw"
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/shared"
 )
@@ -13,7 +14,7 @@ import (
 func Lists() []fw.Lister {
 	const builtInRoles, builtInBindings = "the roles that come with Rancher", "the bindings that Rancher makes for a creator and for its system accounts"
 	inProject := fw.Filter{Description: "Only those in this project.", Validators: []validator.String{fw.Check(check.ProjectID)}}
-	return []fw.Lister{{
+	lists := []fw.Lister{{
 		Type: "rancher2_audit_policy", Description: "Lists the policies of Rancher's audit log.",
 		Filters: fw.ByName("name"), Inventory: (*shared.Clients).ListAuditPolicies,
 	}, {
@@ -28,5 +29,15 @@ func Lists() []fw.Lister {
 	}, {
 		Type: "rancher2_project_role_template_binding", Description: "Lists the grants of roles in projects, to users and to groups.",
 		Filters: fw.ByName("name").InCluster().With("project_id", inProject), BuiltIn: builtInBindings, Inventory: (*shared.Clients).ListProjectRoleBindings,
+	}, {
+		Type: "rancher2_cluster_members", Description: "Lists clusters, each with all its members.",
+		Filters: fw.ByName("name"), BuiltIn: "the cluster `local`", Inventory: (*shared.Clients).ListClusters,
+	}, {
+		Type: "rancher2_project_members", Description: "Lists projects, each with all its members.",
+		Filters: fw.ByName("display name").InCluster(), BuiltIn: "each cluster's `Default` and `System`", Inventory: (*shared.Clients).ListProjects,
 	}}
+	for typeName, id := range catalog.AuthConfigs() {
+		lists = append(lists, fw.Lister{Type: typeName, Description: "Lists the authentication provider `" + id + "`, if it is on.", Inventory: shared.ListAuthConfig(id)})
+	}
+	return lists
 }

@@ -59,11 +59,25 @@ func NewNamespaces() datasource.DataSource {
 
 // Lists returns the area's list resources.
 func Lists() []fw.Lister {
-	return []fw.Lister{{
-		Type: "rancher2_project", Description: "Lists projects, in one cluster or in all.",
-		Filters: projectFilters(), BuiltIn: "each cluster's `Default` and `System`", Inventory: (*shared.Clients).ListProjects,
-	}, {
-		Type: "rancher2_namespace", Description: "Lists the namespaces of a cluster or of a project.",
-		Filters: namespaceFilters(), BuiltIn: "the namespaces of Kubernetes, Rancher and Fleet", Inventory: (*shared.Clients).ListNamespaces,
-	}}
+	secrets := func(typeName, what, wireType string) fw.Lister {
+		return fw.Lister{
+			Type: typeName, Description: "Lists a project's " + what + ": the project-wide ones, and those of single namespaces.",
+			Filters: fw.ByName("name").With("namespace", fw.Filter{Description: "Only those of this namespace alone."}).
+				With("project_id", fw.Filter{Description: "Project whose " + what + " to list.", Required: true, Validators: []validator.String{fw.Check(check.ProjectID)}}),
+			BuiltIn: "those in Rancher's own namespaces, and those that Helm or another object owns", Inventory: shared.ListProjectSecrets(wireType),
+		}
+	}
+	return []fw.Lister{
+		secrets("rancher2_secret", "opaque secrets", "secret"),
+		secrets("rancher2_registry", "registry credentials", "dockerCredential"),
+		secrets("rancher2_certificate", "certificates", "certificate"),
+		{
+			Type: "rancher2_project", Description: "Lists projects, in one cluster or in all.",
+			Filters: projectFilters(), BuiltIn: "each cluster's `Default` and `System`", Inventory: (*shared.Clients).ListProjects,
+		},
+		{
+			Type: "rancher2_namespace", Description: "Lists the namespaces of a cluster or of a project.",
+			Filters: namespaceFilters(), BuiltIn: "the namespaces of Kubernetes, Rancher and Fleet", Inventory: (*shared.Clients).ListNamespaces,
+		},
+	}
 }

@@ -12,5 +12,11 @@ func Lists() []fw.Lister {
 		Type:        "rancher2_cluster_v2",
 		Description: "Lists the RKE2 and K3s clusters that Rancher builds, and not the local, imported or hosted ones. It mints no kubeconfig.",
 		Filters:     fw.ByName("name"), Inventory: (*shared.Clients).ListProvisioningClusters,
+	}, {
+		Type: "rancher2_cloud_credential", Description: "Lists cloud credentials. Rancher returns none of their secrets.",
+		Filters: fw.ByName("name"), Inventory: (*shared.Clients).ListCloudCredentials,
+	}, {
+		Type: "rancher2_machine_config_v2", Description: "Lists the machine configs of every active node driver.",
+		Filters: fw.ByName("name").With("workspace", fw.Filter{Description: "Only those in this Fleet workspace."}), Inventory: (*shared.Clients).ListMachineConfigs,
 	}}
 }

@@ -67,8 +67,8 @@ const longestName = 63
 // parseProjectSecretID reads "[<namespace>.]<cluster>:<project>.<id>". Only the name within the id can hold dots.
 func parseProjectSecretID(importID string) (id string, values mapping.Values, ok bool) {
 	head, tail, _ := strings.Cut(importID, ":")
-	namespace, cluster, namespaced := strings.Cut(head, ".")
-	if !namespaced {
+	namespace, cluster, dotted := strings.Cut(head, ".")
+	if !dotted {
 		namespace, cluster = "", head
 	}
 	project, id, _ := strings.Cut(tail, ".")
@@ -76,6 +76,6 @@ func parseProjectSecretID(importID string) (id string, values mapping.Values, ok
 	// With any other namespace in its id, a project-wide secret would be looked for in that of the cluster "local".
 	backing := cluster + "-" + project
 	projectWide := home == project || home == backing || len(backing) > longestName
-	ok = cluster != "" && project != "" && home != "" && name != "" && (namespaced && namespace == home || !namespaced && projectWide)
+	ok = cluster != "" && project != "" && home != "" && name != "" && (namespace == home || namespace == "" && projectWide)
 	return id, mapping.Values{"project_id": cluster + ":" + project, "namespace_id": namespace}, ok
 }

@@ -25,6 +25,8 @@ type attribute struct {
 	name, description, fallback string
 	// mayBeEmpty is for what some objects do not have. It is then null.
 	mayBeEmpty bool
+	// then follows it in the import id, in place of the identity's separator.
+	then string
 }
 
 // IdentityOf returns the identity of a resource type, if it has one.
@@ -47,7 +49,34 @@ func Identities() map[string]Identity {
 			{name: "name", description: "Name of the " + what + "."},
 		}}
 	}
-	return map[string]Identity{
+	inNamespace := func(what string) Identity {
+		return Identity{separator: "/", attributes: []attribute{
+			{name: "cluster_id", description: "Cluster that holds the " + what + ".", then: "."},
+			{name: "namespace", description: "Namespace of the " + what + "."},
+			{name: "name", description: "Name of the " + what + "."},
+		}}
+	}
+	projectSecret := Identity{separator: ".", attributes: []attribute{
+		{name: "namespace_id", description: "Its namespace. A project-wide one has none.", mayBeEmpty: true},
+		{name: "project_id", description: "Its project."},
+		{name: "id", description: "Its id: `<namespace>:<name>`, or `<the project's backing namespace>:<name>` for a project-wide one."},
+	}, importID: func(state func(attribute string) string) string {
+		return state("namespace_id") + "." + state("project_id") + "." + state("id")
+	}}
+	all := map[string]Identity{
+		"rancher2_secret":           projectSecret,
+		"rancher2_registry":         projectSecret,
+		"rancher2_certificate":      projectSecret,
+		"rancher2_app_v2":           inNamespace("release"),
+		"rancher2_secret_v2":        inNamespace("secret"),
+		"rancher2_cloud_credential": byID("Id of the credential, such as `cattle-global-data:cc-abcde`."),
+		"rancher2_cluster_members":  {attributes: []attribute{{name: "cluster_id", description: "Id of the cluster."}}},
+		"rancher2_project_members":  {attributes: []attribute{{name: "project_id", description: "Id of the project, `<cluster_id>:<project>`."}}},
+		"rancher2_cluster":          {attributes: byID("Id of the cluster, such as `c-abcde`.").attributes, SwitchedOff: []string{"generate_kube_config"}},
+		"rancher2_machine_config_v2": {separator: "/", attributes: []attribute{
+			{name: "fleet_namespace", description: "Fleet workspace that holds the config. Defaults to `fleet-default`.", fallback: "fleet-default"},
+			{name: "name", description: "Name of the config."},
+		}},
 		"rancher2_fleet_workspace":               {attributes: []attribute{{name: "name", description: "Name of the workspace."}}},
 		"rancher2_fleet_git_repo":                inWorkspace("repository"),
 		"rancher2_fleet_helm_op":                 inWorkspace("HelmOp"),
@@ -82,6 +111,19 @@ func Identities() map[string]Identity {
 			SwitchedOff: []string{"generate_kube_config"},
 		},
 	}
+	for typeName, id := range AuthConfigs() {
+		all[typeName] = byID("Always `" + id + "`.")
+	}
+	return all
+}
+
+// AuthConfigs returns, by resource type, the id of each authentication provider's one object.
+func AuthConfigs() map[string]string {
+	ids := map[string]string{}
+	for name := range strings.FieldsSeq("activedirectory adfs azuread cognito freeipa generic_oidc github githubapp keycloak keycloak_oidc okta openldap ping") {
+		ids["rancher2_auth_config_"+name] = strings.ReplaceAll(name, "_", "")
+	}
+	return ids
 }
 
 // Schema is the identity as Terraform is told it.
@@ -98,19 +140,30 @@ func (i Identity) Schema() *tfprotov6.ResourceIdentitySchema {
 
 // Value is the identity of the object with an import id. It reports false when a part is missing.
 func (i Identity) Value(importID string) (tftypes.Value, bool) {
-	parts := strings.SplitN(importID, i.separator, len(i.attributes))
 	values := map[string]tftypes.Value{}
-	for n, part := range parts {
-		if part != "" {
-			values[i.attributes[n].name] = tftypes.NewValue(tftypes.String, part)
-		} else if i.attributes[n].mayBeEmpty {
-			values[i.attributes[n].name] = tftypes.NewValue(tftypes.String, nil)
+	for n, a := range i.attributes {
+		part := importID
+		if separator := i.after(n); separator != "" {
+			part, importID, _ = strings.Cut(importID, separator)
+		}
+		switch {
+		case part != "":
+			values[a.name] = tftypes.NewValue(tftypes.String, part)
+		case a.mayBeEmpty:
+			values[a.name] = tftypes.NewValue(tftypes.String, nil)
+		default:
+			return tftypes.Value{}, false
 		}
 	}
-	if len(values) < len(i.attributes) {
-		return tftypes.Value{}, false
-	}
 	return tftypes.NewValue(i.Schema().ValueType(), values), true
+}
+
+// after is what follows the nth attribute in the import id.
+func (i Identity) after(n int) string {
+	if n == len(i.attributes)-1 {
+		return ""
+	}
+	return cmp.Or(i.attributes[n].then, i.separator)
 }
 
 // OfState is the identity of the object whose state has these strings. It reports false while the id is not known.
@@ -139,9 +192,10 @@ func (i Identity) ImportID(data *tfprotov6.ResourceIdentityData) (string, error)
 		switch parts[n] = cmp.Or(strings.TrimSpace(parts[n]), a.fallback); {
 		case parts[n] == "" && !a.mayBeEmpty:
 			return "", fmt.Errorf("%s is empty", a.name)
-		case n < len(parts)-1 && strings.Contains(parts[n], i.separator):
-			return "", fmt.Errorf("%s cannot hold %q, as %q does", a.name, i.separator, parts[n])
+		case i.after(n) != "" && strings.Contains(parts[n], i.after(n)):
+			return "", fmt.Errorf("%s cannot hold %q, as %q does", a.name, i.after(n), parts[n])
 		}
+		parts[n] += i.after(n)
 	}
-	return strings.Join(parts, i.separator), nil
+	return strings.Join(parts, ""), nil
 }

@@ -16,7 +16,7 @@ import (
 	"terraform-provider-rancher2/tools/toolbox"
 )
 
-// populate makes, of each type that can be listed, an object with every argument and one with the fewest.
+// populate makes, of each type that the guide lists, an object with every argument and one with the fewest.
 func populate(t *testing.T, r *acctest.Rancher) (ids []string) {
 	t.Helper()
 	p := r.Provider()
@@ -28,8 +28,9 @@ func populate(t *testing.T, r *acctest.Rancher) (ids []string) {
 		}
 		ids = append(ids, p.Create(typeName, config).ID())
 	}
+	query := read(t, filepath.Join(examples, "guides", "adopting", "rancher.tfquery.hcl"))
 	for _, sample := range samples.All() {
-		if _, listed := catalog.IdentityOf(sample.Type); !listed {
+		if !strings.Contains(query, `list "`+sample.Type+`"`) {
 			continue
 		}
 		walk := sample.Walk(t, r, p, 0)

@@ -10,7 +10,6 @@ import (
 
 	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
-	"terraform-provider-rancher2/test/kit/samples"
 	"terraform-provider-rancher2/tools/toolbox"
 )
 
@@ -83,7 +82,12 @@ func TestListAndIdentityExamples(t *testing.T) {
 	p.Create("rancher2_fleet_git_repo", values{"name": "platform", "repo": "https://git.example.test/platform.git"})
 	p.Create("rancher2_fleet_helm_op", values{"name": "web", "repo": "https://charts.example.test", "chart": "podinfo"})
 	p.Create("rancher2_manifest", values{"cluster_id": "local", "manifest": `{"apiVersion":"networking.k8s.io/v1","kind":"NetworkPolicy","metadata":{"name":"same-namespace"}}`})
+	p.Create("rancher2_app_v2", values{"cluster_id": "local", "namespace": "podinfo", "name": "podinfo", "repo_name": "podinfo", "chart_name": "podinfo"})
+	p.Create("rancher2_secret_v2", values{"cluster_id": "local", "name": "database", "data": values{"password": "a-secret"}})
 	realIDs := strings.NewReplacer(
+		"cattle-global-data:cc-abcde", p.Create("rancher2_cloud_credential", values{"name": "ocean", "digitalocean_credential_config": values{"access_token": "a-token"}}).ID(),
+		"nc-workers-abcde", p.Create("rancher2_machine_config_v2", values{"generate_name": "workers", "digitalocean_config": values{"image": "ubuntu-24-04-x64"}}).State.String("name"),
+		"c-abcde", p.Create("rancher2_cluster", values{"name": "warehouse", "generate_kube_config": false}).ID(),
 		"u-abcde", user, "local:p-abcde", project,
 		"gr-abcde", p.Create("rancher2_global_role", values{"name": "Auditor"}).ID(),
 		"rt-abcde", p.Create("rancher2_role_template", values{"name": "Deployer"}).ID(),
@@ -92,16 +96,22 @@ func TestListAndIdentityExamples(t *testing.T) {
 			values{"name": "robot", "project_id": project, "role_template_id": "project-member", "user_id": user}).ID(),
 	)
 
-	w := workspace(t, r, toolbox.Terraform(), "list-resources/*/*.tfquery.hcl")
+	w := workspace(t, r, toolbox.Terraform())
+	for _, path := range glob(t, "list-resources/*/*.tfquery.hcl") {
+		w.WriteFile(filepath.Base(filepath.Dir(path))+".tfquery.hcl", realIDs.Replace(read(t, path)))
+	}
 	found, types := w.Run("query"), map[string]bool{}
-	for _, sample := range samples.All() {
-		if _, listed := catalog.IdentityOf(sample.Type); listed {
-			types[sample.Type] = true
-			acctest.Contains(t, found, "list."+sample.Type+".")
-			w.WriteFile(sample.Type+".tf", realIDs.Replace(read(t, filepath.Join(examples, "resources", sample.Type, "import-by-identity.tf"))))
+	acctest.Contains(t, found, "list.rancher2_secret_v2.", "list.rancher2_cloud_credential.")
+	// What is generated for these lacks a secret, which generated_test.go fills in.
+	needsSecret := regexp.MustCompile(`_(auth_config_.*|secret|secret_v2|registry|certificate|cloud_credential)$`)
+	for name := range catalog.Identities() {
+		glob(t, "list-resources/"+name+"/*.tfquery.hcl")
+		if example := read(t, filepath.Join(examples, "resources", name, "import-by-identity.tf")); !needsSecret.MatchString(name) {
+			types[name] = true
+			acctest.Contains(t, found, "list."+name+".")
+			w.WriteFile(name+".tf", realIDs.Replace(example))
 		}
 	}
-	acctest.Equal(t, "the number of types", len(types), len(catalog.Identities()))
 	w.Run("plan", "-generate-config-out=generated.tf", "-out=plan")
 	acctest.Contains(t, w.Run("apply", "plan"), fmt.Sprint(len(types), " imported, 0 added, 0 changed, 0 destroyed"))
 
@@ -109,8 +119,22 @@ func TestListAndIdentityExamples(t *testing.T) {
 	for name := range types {
 		acctest.Must(t, os.Remove(filepath.Join(w.Dir, name+".tf")))
 	}
-	w.WriteFile("generated.tf", regexp.MustCompile(`( name += )"(checkout|podinfo)"`).ReplaceAllString(w.ReadFile("generated.tf"), `$1"$2-2"`))
+	w.WriteFile("generated.tf", regexp.MustCompile(`( name += )"(checkout|logins)"`).ReplaceAllString(w.ReadFile("generated.tf"), `$1"$2-2"`))
 	r.Delete("clusterRoleTemplateBinding/local:robot")
 	acctest.Contains(t, w.Apply(), "3 added, 0 changed, 2 destroyed")
 	acctest.Contains(t, w.ReadFile("terraform.tfstate"), `"identity": { "cluster_id": "local", "name": "checkout-2" }`)
+}
+
+func TestMembersAndAuditPolicyExamples(t *testing.T) {
+	t.Parallel()
+	r := start(t)
+	w := workspace(t, r, toolbox.OpenTofu(), "resources/*_members/resource.tf", "resources/rancher2_audit_policy/resource.tf",
+		"resources/rancher2_user/resource.tf", "resources/rancher2_project/resource.tf", "resources/rancher2_cluster_v2/resource.tf")
+	w.Env["TF_VAR_password"] = firstPassword
+	acctest.Contains(t, w.Apply(), "6 added")
+	w.Converged()
+	r.Provider().Create("rancher2_project_role_template_binding",
+		values{"name": "by-hand", "project_id": w.State()["rancher2_project.shop"]["id"], "role_template_id": "project-owner", "group_principal_id": "github_team://9"})
+	acctest.Contains(t, w.Apply(), `- "github_team://9"`, "0 added, 1 changed")
+	acctest.Contains(t, w.Destroy(), "6 destroyed")
 }

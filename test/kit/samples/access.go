@@ -1,6 +1,7 @@
 package samples
 
 import (
+	"slices"
 	"testing"
 
 	"terraform-provider-rancher2/test/kit/acctest"
@@ -27,7 +28,32 @@ func access() []Sample {
 			},
 		)
 	}
-	return append(append(samples, auditPolicies()...), bindings()...)
+	return slices.Concat(samples, auditPolicies(), bindings(), []Sample{
+		members("rancher2_cluster_members", "cluster-member", "nodes-view"), members("rancher2_project_members", "project-member", "read-only"),
+	})
+}
+
+func members(typeName, first, second string) Sample {
+	return Sample{
+		Type: typeName,
+		Fixed: func(_ testing.TB, r *acctest.Rancher, _ *acctest.Provider) acctest.Values {
+			for id, principal := range map[string]string{"u-ann": "local://u-ann", "u-bob": "local://u-bob", "u-cat": "github_user://1", "u-dan": "github_user://2"} {
+				r.Put("user", id, acctest.Values{"username": id, "principalIds": []any{principal}})
+			}
+			return nil
+		},
+		Values: map[string][]any{"role": {
+			[]any{
+				acctest.Values{"role_template_id": first, "user_ids": []any{"u-ann", "u-bob"}, "user_principal_ids": []any{"github_user://1"}},
+				acctest.Values{"role_template_id": second, "group_principal_ids": []any{"github_team://1"}, "group_ids": []any{"auditors"}},
+			},
+			[]any{
+				acctest.Values{"role_template_id": second, "user_ids": []any{"u-ann"}, "group_principal_ids": []any{"github_team://2"}, "group_ids": []any{"testers"}},
+				acctest.Values{"role_template_id": first, "user_ids": []any{"u-bob"}, "user_principal_ids": []any{"github_user://2"}},
+			},
+			[]any{},
+		}},
+	}
 }
 
 func auditPolicies() []Sample {

@@ -1,0 +1,7 @@
+list "rancher2_app_v2" "local" {
+  provider = rancher2
+
+  config {
+    cluster_id = "local"
+  }
+}

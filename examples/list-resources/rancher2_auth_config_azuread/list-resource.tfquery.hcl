@@ -1,0 +1,3 @@
+list "rancher2_auth_config_azuread" "main" {
+  provider = rancher2
+}

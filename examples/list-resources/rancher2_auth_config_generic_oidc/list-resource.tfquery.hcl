@@ -1,0 +1,3 @@
+list "rancher2_auth_config_generic_oidc" "main" {
+  provider = rancher2
+}

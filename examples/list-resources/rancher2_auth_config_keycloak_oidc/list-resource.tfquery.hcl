@@ -1,0 +1,3 @@
+list "rancher2_auth_config_keycloak_oidc" "main" {
+  provider = rancher2
+}

@@ -1,0 +1,3 @@
+list "rancher2_cloud_credential" "all" {
+  provider = rancher2
+}

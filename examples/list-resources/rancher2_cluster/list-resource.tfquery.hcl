@@ -1,0 +1,3 @@
+list "rancher2_cluster" "all" {
+  provider = rancher2
+}

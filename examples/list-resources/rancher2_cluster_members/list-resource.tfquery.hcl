@@ -1,0 +1,3 @@
+list "rancher2_cluster_members" "all" {
+  provider = rancher2
+}

@@ -1,0 +1,3 @@
+list "rancher2_machine_config_v2" "all" {
+  provider = rancher2
+}

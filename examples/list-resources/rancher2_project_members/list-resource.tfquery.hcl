@@ -1,0 +1,3 @@
+list "rancher2_project_members" "all" {
+  provider = rancher2
+}

@@ -1,0 +1,6 @@
+import {
+  to = rancher2_cluster.imported
+  identity = {
+    id = "c-abcde"
+  }
+}

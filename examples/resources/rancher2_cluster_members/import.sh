@@ -1,0 +1,2 @@
+# <cluster_id>
+terraform import rancher2_cluster_members.edge c-abcde

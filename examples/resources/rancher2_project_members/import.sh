@@ -1,0 +1,2 @@
+# <project_id>
+terraform import rancher2_project_members.shop local:p-abcde

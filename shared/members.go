@@ -1,0 +1,161 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Member is one subject with one role. Field is where a binding has the subject, such as "userId".
+type Member struct{ Role, Field, Subject string }
+
+func (m Member) String() string { return m.Subject + " as " + m.Role }
+
+func (m Member) grantedBy(binding Object) bool {
+	local := m.Field == "userPrincipalId" && m.Subject == localPrincipal+binding.String("userId")
+	return binding.String("roleTemplateId") == m.Role && (local || binding.String(m.Field) == m.Subject)
+}
+
+// memberOf names a binding's subject as people do: somebody of an external provider by their principal.
+func memberOf(binding Object) Member {
+	fields := []string{"userPrincipalId", "userId", "groupPrincipalId", "groupId"}
+	if strings.HasPrefix(binding.String("userPrincipalId"), localPrincipal) && binding.String("userId") != "" {
+		fields = fields[1:]
+	}
+	field := fields[max(0, slices.IndexFunc(fields, func(field string) bool { return binding.String(field) != "" }))]
+	return Member{binding.String("roleTemplateId"), field, binding.String(field)}
+}
+
+func grantsAny(binding Object, members []Member) bool {
+	return slices.ContainsFunc(members, func(m Member) bool { return m.grantedBy(binding) })
+}
+
+// Roster is the bindings of one cluster or project, as they were read.
+type Roster struct {
+	store    RoleBindingStore
+	id       string
+	bindings []Object
+	// caller is the provider's own user.
+	caller Object
+}
+
+// Roster reads the bindings of the cluster or the project with this id, or returns ErrGone or ErrHidden.
+func (s RoleBindingStore) Roster(ctx context.Context, id string) (*Roster, error) {
+	if _, err := s.clients.Management(s.target+"s").Get(ctx, id); err != nil {
+		return nil, fmt.Errorf("the %s %q: %w", s.target, id, err)
+	}
+	caller, err := s.clients.CurrentUser(ctx)
+	if err != nil {
+		// Not wrapped: it says nothing of the cluster or the project.
+		return nil, errors.New("finding the provider's own user: " + err.Error())
+	}
+	bindings, err := s.List(ctx, url.Values{s.target + "Id": {id}})
+	return &Roster{s, id, slices.DeleteFunc(bindings, func(b Object) bool { return b.String("removed") != "" }), caller}, err
+}
+
+func (r *Roster) isCallers(binding Object) bool {
+	return binding.String("userId") == r.caller.String("id") || slices.Contains(r.caller.Strings("principalIds"), binding.String("userPrincipalId"))
+}
+
+func (r *Roster) has(m Member) bool { return slices.ContainsFunc(r.bindings, m.grantedBy) }
+
+// Members returns those of the known members that Rancher has, and then the others. Kept are the ids of the bindings
+// that are no member's: Rancher's own, and the caller's where it is not among the known.
+func (r *Roster) Members(known []Member) (present, others []Member, kept []string) {
+	present = slices.DeleteFunc(slices.Clone(known), func(m Member) bool { return !r.has(m) })
+	for _, binding := range r.bindings {
+		switch m := memberOf(binding); {
+		case isRanchersBinding(binding), r.isCallers(binding) && !grantsAny(binding, known):
+			kept = append(kept, binding.String("id"))
+		case !grantsAny(binding, known) && !slices.Contains(others, m):
+			others = append(others, m)
+		}
+	}
+	return present, others, kept
+}
+
+// leaving are the bindings of the prior members that no wanted one has. One that came after the plan is not among them.
+func (r *Roster) leaving(prior, wanted []Member) []Object {
+	return slices.DeleteFunc(slices.Clone(r.bindings), func(binding Object) bool {
+		return isRanchersBinding(binding) || !grantsAny(binding, prior) || grantsAny(binding, wanted)
+	})
+}
+
+// Add binds the members that Rancher lacks. It returns those that it tried to, any of which may have been made.
+func (r *Roster) Add(ctx context.Context, wanted []Member) (tried []Member, err error) {
+	for _, m := range wanted {
+		if r.has(m) {
+			continue
+		}
+		tried = append(tried, m)
+		binding, err := r.store.Create(ctx, Object{
+			"name": "member-" + shortHash(m.Role+"/"+m.Subject), r.store.target + "Id": r.id, "roleTemplateId": m.Role, m.Field: m.Subject,
+		})
+		// Somebody has just bound the same, as Rancher does for a new project's creator.
+		if e := AsError(err); err != nil && e.Status != http.StatusConflict {
+			return tried, fmt.Errorf("adding %s: %w", m, err)
+		}
+		if binding != nil {
+			r.bindings = append(r.bindings, binding)
+		}
+	}
+	return tried, nil
+}
+
+// Change adds the wanted members, and only then removes the prior ones that are no longer wanted.
+func (r *Roster) Change(ctx context.Context, prior, wanted []Member) error {
+	leaving := r.leaving(prior, wanted)
+	own, err := r.checkLockOut(ctx, leaving, wanted)
+	if err == nil {
+		_, err = r.Add(ctx, wanted)
+	}
+	if err != nil {
+		return err
+	}
+	return r.remove(ctx, leaving, own)
+}
+
+// CheckChange returns ErrOwnAccess for a change that would lock the caller out.
+func (r *Roster) CheckChange(ctx context.Context, prior, wanted []Member) error {
+	_, err := r.checkLockOut(ctx, r.leaving(prior, wanted), wanted)
+	return err
+}
+
+// Remove takes members out, but for the bindings that the caller cannot do without.
+func (r *Roster) Remove(ctx context.Context, members []Member) error {
+	leaving := r.leaving(members, nil)
+	own, err := r.checkLockOut(ctx, leaving, nil)
+	if errors.Is(err, ErrOwnAccess) {
+		Warn(ctx, "The provider's own access is kept", "In the %s %q, %s stays, or the provider's user could no longer manage it.", r.store.target, r.id, nameMembers(own))
+		return r.remove(ctx, bindingsBut(leaving, own), nil)
+	} else if err != nil {
+		return err
+	}
+	return r.remove(ctx, leaving, own)
+}
+
+// remove deletes the caller's own bindings last.
+func (r *Roster) remove(ctx context.Context, leaving, own []Object) error {
+	for _, binding := range append(bindingsBut(leaving, own), own...) {
+		if err := r.store.Delete(ctx, binding.String("id")); err != nil {
+			return fmt.Errorf("removing %s: %w", memberOf(binding), err)
+		}
+	}
+	return nil
+}
+
+func bindingsBut(bindings, others []Object) []Object {
+	return slices.DeleteFunc(slices.Clone(bindings), func(binding Object) bool { return named(others, "id", binding.String("id")) != nil })
+}
+
+func nameMembers(bindings []Object) string {
+	var names []string
+	for _, binding := range bindings {
+		names = append(names, memberOf(binding).String())
+	}
+	return strings.Join(names, ", ")
+}
