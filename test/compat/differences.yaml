@@ -122,13 +122,21 @@
     - effect cluster-imported/3-clear cluster/(cli-full-renamed) desired*Image
     - effect cluster-imported/3-clear cluster/(cli-full-renamed) dockerRootDir
     - effect cluster-imported/3-clear cluster/(cli-full-renamed) enableNetworkPolicy
-- types: user, secret_v2, app_v2
+- types: app_v2, auth_config_*, bootstrap, cloud_credential, cluster_v2, custom_user_token, machine_config_v2, registry, secret, secret_v2, user
   what: If the very first plan runs with `-refresh=false`, it shows an update that changes no value. A plan that refreshes is empty.
   why: These types gain a sensitive write-only argument, and Terraform notes in the state which arguments are sensitive.
   allows:
     - recorded * rancher2_user.* update
     - recorded * rancher2_secret_v2.* update
     - recorded * rancher2_app_v2.* update
+    - recorded * rancher2_auth_config_*.* update
+    - recorded * rancher2_bootstrap.* update
+    - recorded * rancher2_cloud_credential.* update
+    - recorded * rancher2_cluster_v2.* update
+    - recorded * rancher2_custom_user_token.* update
+    - recorded * rancher2_machine_config_v2.* update
+    - recorded * rancher2_registry.* update
+    - recorded * rancher2_secret.* update
 - types: token, custom_user_token
   what: A `ttl` that is unset, 0 or above the server's maximum is no change. `expires_at` shows the real expiry.
   why: The incumbent replaces such a token on every apply.
