@@ -170,6 +170,8 @@ func (m *Manifest) Create(ctx context.Context, manifest Object) (Object, error) 
 	})
 }
 
+var immutable = regexp.MustCompile(`immutable|are forbidden|may not change|cannot change`)
+
 // Apply makes the object as the manifest says, whoever has changed those fields. What an earlier
 // Apply set, and this one does not, is removed unless somebody else sets it too.
 func (m *Manifest) Apply(ctx context.Context, manifest Object) (Object, error) {
@@ -177,7 +179,7 @@ func (m *Manifest) Apply(ctx context.Context, manifest Object) (Object, error) {
 		return nil, err
 	}
 	live, err := m.call(ctx, m.applying(manifest), rest.Rules{})
-	if message := AsError(err).Message; strings.Contains(message, "immutable") || strings.Contains(message, "are forbidden") {
+	if immutable.MatchString(AsError(err).Message) {
 		err = fmt.Errorf("%w. To make the object anew, apply with -replace", err)
 	}
 	return live, err
@@ -185,8 +187,12 @@ func (m *Manifest) Apply(ctx context.Context, manifest Object) (Object, error) {
 
 func (m *Manifest) applying(manifest Object) rest.Request {
 	body := manifest.Clone()
-	for _, name := range serverMetadata() {
-		body.Delete("metadata." + name)
+	for _, path := range serverPaths(manifest) {
+		body.Delete(path)
+	}
+	// An applied null would take the field from whoever has set it, and reset it. Only in a custom resource can it be a value.
+	if dropNulls(body["metadata"]); !strings.Contains(m.ID.Group, ".") || strings.HasSuffix(m.ID.Group, ".k8s.io") {
+		dropNulls(body)
 	}
 	body["kind"] = m.ID.Kind
 	if body.Delete("metadata.namespace"); m.ID.Namespace != "" {
@@ -196,9 +202,7 @@ func (m *Manifest) applying(manifest Object) rest.Request {
 		// Kubernetes would record the owner of stringData, which it does not store, and so never remove a key.
 		data := body.Object("data").Clone()
 		for key, value := range body.Object("stringData") {
-			if value != nil {
-				data[key] = base64.StdEncoding.EncodeToString([]byte(AsString(value)))
-			}
+			data[key] = base64.StdEncoding.EncodeToString([]byte(AsString(value)))
 		}
 		body.Set("data", data)
 		delete(body, "stringData")
@@ -206,6 +210,17 @@ func (m *Manifest) applying(manifest Object) rest.Request {
 	r := m.request(http.MethodPatch, url.Values{"fieldManager": {fieldManager}, "force": {"true"}, "fieldValidation": {"Strict"}}, body)
 	r.ServerSideApply = true
 	return r
+}
+
+func dropNulls(value any) {
+	for _, item := range AsList(value) {
+		dropNulls(item)
+	}
+	for key, member := range AsObject(value) {
+		if dropNulls(member); member == nil {
+			delete(AsObject(value), key)
+		}
+	}
 }
 
 // Delete is that of a Store. What the object owns goes after it, as with kubectl.

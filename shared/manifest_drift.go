@@ -38,11 +38,9 @@ func (d Drift) Observed(manifest Object) Object {
 			text[key] = strings.ToValidUTF8(string(decoded), "?")
 		}
 		live.Set("stringData", text)
+		d.Discreet = true
 	}
-	ignored := append(identityPaths(), "status")
-	for _, name := range serverMetadata() {
-		ignored = append(ignored, "metadata."+name)
-	}
+	ignored := slices.Concat(identityPaths(), serverPaths(manifest), []string{"status"})
 	for _, path := range ignored {
 		want.Delete(path)
 	}

@@ -104,24 +104,26 @@ func subtract(theirs, ours Object) {
 
 // StayingFields gives the dotted paths that have left a manifest and are still in the object, because another manager sets them too.
 func StayingFields(before, now, live Object) (paths []string) {
-	var walk func(prefix string, before, now, theirs Object)
-	walk = func(prefix string, before, now, theirs Object) {
+	var walk func(prefix string, before, now, live, theirs Object)
+	walk = func(prefix string, before, now, live, theirs Object) {
 		for _, key := range slices.Sorted(maps.Keys(before)) {
 			switch owned := AsObject(theirs["f:"+key]); {
-			case owned == nil, before[key] == nil:
+			case owned == nil, before[key] == nil, live[key] == nil:
 			case AsObject(before[key]) != nil && len(owned) > 0:
-				walk(prefix+key+".", AsObject(before[key]), AsObject(now[key]), owned)
+				walk(prefix+key+".", AsObject(before[key]), AsObject(now[key]), AsObject(live[key]), owned)
 			case now[key] == nil:
 				paths = append(paths, prefix+key)
 			}
 		}
 	}
-	walk("", before, now, fieldsOf(live, func(entry Object) bool { return !isOurs(entry) && entry.String("subresource") != "status" }))
+	walk("", before, now, live, fieldsOf(live, func(entry Object) bool { return !isOurs(entry) && entry.String("subresource") != "status" }))
 	return paths
 }
 
-// lastApplied is where kubectl keeps a copy of an object, a Secret's values included.
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+// copies are the annotations in which kubectl, and Rancher and Fleet, keep a copy of an object, a Secret's values included.
+func copies() []string {
+	return []string{"kubectl.kubernetes.io/last-applied-configuration", "objectset.rio.cattle.io/applied"}
+}
 
 // IsSecret reports whether a manifest is that of a Secret.
 func IsSecret(manifest Object) bool {
@@ -132,26 +134,39 @@ func IsSecret(manifest Object) bool {
 func SecretPart(manifest Object) string {
 	switch {
 	case !IsSecret(manifest):
+		return ""
 	case !IsZero(manifest["data"]):
 		return "data"
 	case !IsZero(manifest["stringData"]):
 		return "stringData"
-	case manifest.Object("metadata.annotations")[lastApplied] != nil:
-		return "annotation " + lastApplied
+	}
+	for _, key := range copies() {
+		if manifest.Object("metadata.annotations")[key] != nil {
+			return "annotation " + key
+		}
 	}
 	return ""
 }
 
-// serverMetadata is what comes with a copy of a live object, and no manifest can set.
-func serverMetadata() []string {
-	return []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields", "selfLink"}
+// serverPaths is what comes with a copy of a live object, and no manifest can set.
+func serverPaths(manifest Object) (paths []string) {
+	for name := range strings.FieldsSeq("uid resourceVersion generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink") {
+		paths = append(paths, "metadata."+name)
+	}
+	// Such a role is usually written with `rules: []`, which would empty it at each apply until Kubernetes had filled it again.
+	if strings.EqualFold(manifest.String("kind"), "ClusterRole") && manifest["aggregationRule"] != nil {
+		paths = append(paths, "rules")
+	}
+	return paths
 }
 
 // SplitSecret parts a live object into what may be shown and a Secret's values, which are nil for any other kind.
 func SplitSecret(live Object) (shown, secret Object) {
 	shown = live.Clone()
 	shown.Delete("metadata.managedFields")
-	delete(shown.Object("metadata.annotations"), lastApplied)
+	for _, key := range copies() {
+		delete(shown.Object("metadata.annotations"), key)
+	}
 	if IsSecret(live) {
 		secret = Object{"data": live.Object("data").Clone()}
 		delete(shown, "data")
@@ -178,8 +193,8 @@ func Authored(live Object) Object {
 		manifest = AsObject(extract(manifest, tree)).Clone()
 	}
 	delete(manifest, "status")
-	for _, name := range serverMetadata() {
-		manifest.Delete("metadata." + name)
+	for _, path := range serverPaths(live) {
+		manifest.Delete(path)
 	}
 	maps.DeleteFunc(manifest.Object("metadata"), func(_ string, value any) bool { return IsZero(value) })
 	for _, path := range identityPaths() {

@@ -35,10 +35,18 @@ resource "terraform_data" "late" { input = { name = var.name, other = var.other 
 resource "rancher2_manifest" "a" {
   cluster_id = "local"
   manifest   = yamlencode({ apiVersion = "v1", kind = "ConfigMap", metadata = { name = terraform_data.late.output.name } })
+}
+variable "suffix" { default = "one" }
+resource "terraform_data" "suffix" { input = var.suffix }
+resource "rancher2_manifest" "b" {
+  cluster_id = "local"
+  manifest   = yamlencode({ apiVersion = "v1", kind = "ConfigMap", metadata = { name = "b-${terraform_data.suffix.output}" } })
+  lifecycle { replace_triggered_by = [terraform_data.suffix] }
 }`)
 	exists := func(name string) bool { return r.Objects()["local/configmap/default/"+name] != nil }
 	w.Apply()
-	w.Apply("-var=other=2")
+	w.Apply("-var=other=2", "-var=suffix=two")
+	acctest.Equal(t, "what exists after a triggered replacement", []bool{exists("b-one"), exists("b-two")}, []bool{false, true})
 	_, err := w.Try("apply", "-auto-approve", "-var=name=second")
 	acctest.Equal(t, "the failure, and what exists", []bool{err != nil, exists("first"), exists("second")}, []bool{true, true, false})
 	w.Apply("-var=name=second")

@@ -208,14 +208,13 @@ func (api kubernetesAPI) patch(c *call, r *record) *reply {
 	if version := at(c.body, "metadata", "resourceVersion"); version != nil && version != at(next, "metadata", "resourceVersion") {
 		return failure(http.StatusConflict, "Conflict", "Operation cannot be fulfilled on %s %q: %s", c.kind.qualified(), r.name(), modified)
 	}
-	entries := children(c.body, "metadata", "managedFields")
+	entries, replaces := children(c.body, "metadata", "managedFields"), at(c.body, "metadata", "managedFields") != nil
 	prune(c.body, "metadata.managedFields")
 	mergePatch(next, c.body)
 	if _, refusal := c.writeNative(r, next); refusal != nil {
 		return refusal
 	}
-	// An empty list changes nothing, so that a client which does not know the field cannot wipe it.
-	if len(entries) > 0 {
+	if replaces {
 		owners.replace(entries)
 	}
 	return respond(http.StatusOK, api.show(r))

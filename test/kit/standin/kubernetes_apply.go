@@ -25,12 +25,14 @@ type ownership struct {
 // ownershipOf gives what has changed by other means, since the last look, to whoever is taken to have done that.
 func (api kubernetesAPI) ownershipOf(r *record) *ownership {
 	writer := manager{"kubectl-edit", "Update"}
+	// An object with no manager gains none by an update: see skipnonapplied.go.
+	tracked := api.owners[r] == nil || len(api.owners[r].entries("")) > 0
 	if api.owners[r] == nil {
 		api.owners[r], writer.name = &ownership{fields: map[manager]map[string]bool{}}, "rancher"
 	}
 	o, now := api.owners[r], fieldsOf(native(r))
 	for field, value := range now {
-		if was, had := o.seen[field]; !had || !reflect.DeepEqual(was, value) {
+		if was, had := o.seen[field]; tracked && (!had || !reflect.DeepEqual(was, value)) {
 			o.disown(field)
 			o.own(writer, field)
 		}
@@ -71,6 +73,13 @@ func (o *ownership) entries(apiVersion string) (entries []any) {
 	for _, m := range slices.SortedFunc(maps.Keys(o.fields), func(a, b manager) int { return strings.Compare(a.operation+a.name, b.operation+b.name) }) {
 		tree := object{}
 		for field := range o.fields[m] {
+			// A node with nothing owned inside it is written as a leaf.
+			if node := strings.TrimSuffix(field, stepSeparator+"."); node != field {
+				inside := maps.Clone(o.fields[m])
+				if delete(inside, field); !anyUnder(inside, node) {
+					field = node
+				}
+			}
 			ensure(tree, strings.Split(field, stepSeparator)[1:]...)
 		}
 		if len(tree) > 0 {
@@ -128,7 +137,7 @@ func itemStep(name string, item any) string {
 	return "k:" + string(encoded)
 }
 
-// fieldsOf returns the values that can be owned.
+// fieldsOf returns the values that can be owned, of which null is one.
 func fieldsOf(o object) map[string]any {
 	o = clone(o)
 	for _, name := range strings.Fields("name namespace uid resourceVersion creationTimestamp generation deletionTimestamp deletionGracePeriodSeconds") {
@@ -151,7 +160,7 @@ func fieldsOf(o object) map[string]any {
 					fields[step+stepSeparator+"."] = true
 				}
 			}
-		case value != nil:
+		default:
 			fields[field] = value
 		}
 	}
@@ -163,31 +172,48 @@ func fieldsOf(o object) map[string]any {
 	return fields
 }
 
+// mergeApplied is typed/merge.go in structured-merge-diff. A null clears all but what is merged piece by piece.
 func mergeApplied(name string, live, applied any) any {
 	liveList, _ := live.([]any)
 	list, _ := applied.([]any)
 	inner, isObject := applied.(object)
 	switch target, _ := live.(object); {
-	case applied == nil:
-		return live
-	case isObject && target != nil && !isAtomic(name):
+	case (isObject || applied == nil && len(target) > 0) && !isAtomic(name):
+		merged := object{}
+		maps.Copy(merged, target)
 		for key, member := range inner {
-			if merged := mergeApplied(key, target[key], member); merged != nil {
-				target[key] = merged
+			if merged[key] = mergeApplied(key, target[key], member); merged[key] == nil {
+				delete(merged, key)
 			}
 		}
-		return target
-	case len(list) > 0 && itemStep(name, list[0]) != "":
-		for _, item := range list {
-			if i := slices.IndexFunc(liveList, func(other any) bool { return itemStep(name, other) == itemStep(name, item) }); i >= 0 {
-				liveList[i] = mergeApplied("", liveList[i], item)
-			} else {
-				liveList = append(liveList, item)
-			}
-		}
-		return liveList
+		return merged
+	case len(list)+len(liveList) > 0 && itemStep(name, slices.Concat(list, liveList)[0]) != "":
+		return mergeItems(name, liveList, list)
 	}
 	return applied
+}
+
+// mergeItems puts the applied items in their own order, and leaves the others where they stand.
+func mergeItems(name string, live, applied []any) (merged []any) {
+	indexIn := func(list []any, item any) int {
+		return slices.IndexFunc(list, func(other any) bool { return itemStep(name, other) == itemStep(name, item) })
+	}
+	pending := applied
+	take := func(n int) {
+		for _, item := range pending[:n] {
+			merged = append(merged, mergeApplied("", append([]any{nil}, live...)[indexIn(live, item)+1], item))
+		}
+		pending = pending[n:]
+	}
+	for _, item := range live {
+		if indexIn(applied, item) < 0 {
+			merged = append(merged, item)
+		} else if i := indexIn(pending, item); i == slices.IndexFunc(pending, func(other any) bool { return indexIn(live, other) >= 0 }) {
+			take(i + 1)
+		}
+	}
+	take(len(pending))
+	return merged
 }
 
 // withoutField returns nil for a value of which nothing is left.
@@ -242,12 +268,17 @@ func (api kubernetesAPI) apply(c *call, k *kind) *reply {
 	if v1ID(c.body) != c.id {
 		return failure(http.StatusBadRequest, "BadRequest", "the name of the object (%v) does not match the name on the URL", metadata["name"])
 	}
-	applied, next, status := fieldsOf(c.body), clone(c.body), http.StatusCreated
+	applied, next, status := fieldsOf(c.body), object{}, http.StatusCreated
 	owners := &ownership{fields: map[manager]map[string]bool{}}
 	if r != nil {
 		owners, status, next = api.ownershipOf(r), http.StatusOK, native(r)
-		mergeApplied("", next, clone(c.body))
 	}
+	if len(owners.entries("")) == 0 {
+		for field := range owners.seen {
+			owners.own(manager{"before-first-apply", "Update"}, field)
+		}
+	}
+	next, _ = mergeApplied("", next, clone(c.body)).(object)
 	var changed []string
 	for field, value := range applied {
 		if was, had := owners.seen[field]; had && !reflect.DeepEqual(was, value) {

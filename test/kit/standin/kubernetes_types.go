@@ -11,7 +11,7 @@ import (
 
 const definitionKind = "v1:apiextensions.k8s.io.customresourcedefinition"
 
-// registerKubernetesTypes adds custom resources, and two types whose defaults are those of pkg/apis/*/v1/defaults.go in Kubernetes.
+// registerKubernetesTypes adds custom resources, cluster roles, and two types whose defaults are those of pkg/apis/*/v1/defaults.go in Kubernetes.
 func registerKubernetesTypes(w *world) {
 	established := map[*record]any{}
 	w.add(w.defineV1(attributes{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition", Resource: "customresourcedefinitions"}), rules{
@@ -39,6 +39,7 @@ func registerKubernetesTypes(w *world) {
 			return nil
 		},
 	})
+	w.defineV1(attributes{Group: "rbac.authorization.k8s.io", Version: "v1", Kind: "ClusterRole", Resource: "clusterroles"})
 	rollOut := func(c *call, r *record) { c.later(r, func() { c.rollOutDeployment(r) }) }
 	w.add("v1:apps.deployment", rules{validate: validateDeployment, created: rollOut, updated: func(c *call, r *record, _ object) { rollOut(c, r) }})
 }
