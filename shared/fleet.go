@@ -65,7 +65,7 @@ func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
 	case err != nil:
 		return nil, s.explainUnknownType(ctx, err)
 	}
-	return s.awaitSource(ctx, object)
+	return s.awaitSource(ctx, nil, object)
 }
 
 // Get implements Store.
@@ -76,11 +76,18 @@ func (s FleetObjects) Get(ctx context.Context, id string) (Object, error) {
 
 // Update implements Store.
 func (s FleetObjects) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	object, err := s.put(ctx, id, change)
+	var before Object
+	object, err := s.put(ctx, id, func(current Object) error {
+		// A write whose answer was lost comes here again.
+		if before == nil {
+			before = current.Clone()
+		}
+		return change(current)
+	})
 	if err != nil {
 		return nil, err
 	}
-	return s.awaitSource(ctx, object)
+	return s.awaitSource(ctx, before, object)
 }
 
 // Inventory lists the objects of one workspace, or of all.

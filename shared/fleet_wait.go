@@ -28,8 +28,10 @@ const (
 
 // sourceWait follows a GitRepo or a HelmOp from a write until Fleet has acted on it.
 type sourceWait struct {
-	store  FleetObjects
-	source Object
+	store FleetObjects
+	// before is the source as the write found it, and nil for a new one.
+	before, source Object
+	started        time.Time
 	// jobSeen says that the Git job for this spec is known to have begun. Without that, it must have looked finished since idle.
 	jobSeen bool
 	idle    time.Time
@@ -41,12 +43,12 @@ type finding struct {
 	failed bool
 }
 
-func (s FleetObjects) awaitSource(ctx context.Context, source Object) (Object, error) {
+func (s FleetObjects) awaitSource(ctx context.Context, before, source Object) (Object, error) {
 	if s.name == "ClusterGroup" {
 		return s.withoutMarker(source), nil
 	}
 	// A write that left the spec alone starts no job.
-	w, id := &sourceWait{store: s, source: source, jobSeen: observed(source)}, s.ID(source)
+	w, id := &sourceWait{store: s, before: before, source: source, started: time.Now(), jobSeen: observed(source)}, s.ID(source)
 	var failing time.Time
 	inHand := true
 	err := s.clients.Wait(ctx, fmt.Sprintf("Fleet's %s %q", s.name, id), func(ctx context.Context) (bool, string, error) {
@@ -71,6 +73,9 @@ func (s FleetObjects) awaitSource(ctx context.Context, source Object) (Object, e
 		}
 		return found.text == "", found.text, nil
 	})
+	if err == nil && w.awaitsRevision() {
+		Warn(ctx, "The commit is that of the revision before", "Fleet has fetched the new revision of %q, and reports its commit at its next poll.", id)
+	}
 	return s.withoutMarker(w.source), err
 }
 
@@ -79,12 +84,14 @@ func observed(o Object) bool {
 }
 
 // FleetFailure says why Fleet has not accepted or cannot fetch a GitRepo or a HelmOp, or is "".
-func FleetFailure(source Object) string {
+func FleetFailure(source Object) string { return fleetFailure(source, true) }
+
+func fleetFailure(source Object, pollCounts bool) string {
 	message := func(kind string) string { return strings.TrimRight(source.Condition(kind).String("message"), ". \n") }
 	switch is := func(kind, status string) bool { return source.Condition(kind).String("status") == status }; {
 	case is("Accepted", "False"):
 		return "Fleet does not accept it: " + message("Accepted")
-	case is("GitPolling", "False"):
+	case is("GitPolling", "False") && pollCounts:
 		return "Fleet cannot read the repository: " + message("GitPolling") + ". Check repo, branch or revision, client_secret_name and ca_bundle"
 	case is("Polled", "False") && source.String("spec.pollingInterval") != "":
 		return "Fleet cannot read the chart's repository: " + message("Polled")
@@ -94,8 +101,22 @@ func FleetFailure(source Object) string {
 	return ""
 }
 
+func (w *sourceWait) changed(fields ...string) bool {
+	return slices.ContainsFunc(fields, func(field string) bool { return !SameJSON(w.before.Get("spec."+field), w.source.Get("spec."+field)) })
+}
+
+// unpolled reports whether a GitRepo's last poll is older than its spec. Only a new repository, branch or interval has Fleet
+// poll at once. For any other change it runs the Git job, which clones by the new spec, and so says whether that is sound.
+func (w *sourceWait) unpolled() bool {
+	poll := func(o Object) []any {
+		return []any{o.Get("status.lastPollingTriggered"), o.Get("status.commit"), o.Condition("GitPolling")}
+	}
+	return w.before.String("status.commit") != "" && !w.source.Bool("spec.disablePolling") && !w.changed("repo", "branch", "pollingInterval") &&
+		w.source.Int("metadata.generation") > w.before.Int("metadata.generation") && SameJSON(poll(w.before), poll(w.source))
+}
+
 func (w *sourceWait) look(ctx context.Context) (finding, error) {
-	if failure := FleetFailure(w.source); failure != "" {
+	if failure := fleetFailure(w.source, !w.unpolled()); failure != "" {
 		w.idle = time.Time{}
 		return finding{failure, true}, nil
 	}
@@ -106,6 +127,9 @@ func (w *sourceWait) look(ctx context.Context) (finding, error) {
 	// Nothing reaches the clusters while it is paused.
 	ready := w.store.WaitForReady && !w.source.Bool("spec.paused")
 	if !helm {
+		if w.awaitsRevision() && time.Since(w.started) < fleetRetry {
+			return finding{text: "Fleet has not looked the revision up yet"}, nil
+		}
 		if label = gitRepoLabel; !w.fetched() {
 			return finding{text: "Fleet is fetching the repository"}, nil
 		} else if !ready {
@@ -121,6 +145,10 @@ func (w *sourceWait) look(ctx context.Context) (finding, error) {
 		return finding{}, fmt.Errorf("reading its bundles: %w", err)
 	case helm && (len(bundles) == 0 || !madeFrom(bundles[0], w.source)):
 		return finding{text: "Fleet is looking the chart up"}, nil
+	case helm && unresolved(bundles[0], w.source):
+		if found, deploys := w.betweenPolls(ctx, ready); !deploys {
+			return found, nil
+		}
 	case helm && w.source.String("status.version") != bundles[0].String("spec.helm.version"):
 		w.source.Set("status.version", bundles[0].String("spec.helm.version"))
 	}
@@ -128,6 +156,32 @@ func (w *sourceWait) look(ctx context.Context) (finding, error) {
 		return finding{}, nil
 	}
 	return w.deployed(ctx, slices.DeleteFunc(bundles, beingDeleted)), nil
+}
+
+func (w *sourceWait) awaitsRevision() bool { return w.changed("revision") && w.unpolled() }
+
+// unresolved reports whether a bundle has a range in place of a version. Fleet puts that back at each change of a HelmOp that it polls for.
+func unresolved(bundle, helmOp Object) bool {
+	wanted := helmOp.String("spec.helm.version")
+	interval, _ := time.ParseDuration(helmOp.String("spec.pollingInterval")) // Most often there is none.
+	_, inexact := semver.StrictNewVersion(strings.TrimPrefix(wanted, "v"))
+	return interval > 0 && inexact != nil && helmOp.String("spec.helm.repo") != "" && bundle.String("spec.helm.version") == wanted
+}
+
+// betweenPolls judges a bundle that is unresolved. Fleet polls at once only for a new chart, and deploys no range, though it does "any version".
+func (w *sourceWait) betweenPolls(ctx context.Context, ready bool) (_ finding, deploys bool) {
+	wanted, held := w.source.String("spec.helm.version"), "Fleet deploys the change at its next poll, which comes every "+w.source.String("spec.pollingInterval")
+	switch {
+	case !versionFits(w.source.String("status.version"), wanted),
+		w.changed("helm.repo", "helm.chart", "helm.version", "pollingInterval") && time.Since(w.started) < fleetRetry:
+		return finding{text: "Fleet is looking the chart up"}, false
+	case wanted == "":
+		return finding{}, true
+	case ready:
+		return finding{text: held}, false
+	}
+	Warn(ctx, "The change is not deployed yet", "Of %q: %s.", w.store.ID(w.source), held)
+	return finding{}, false
 }
 
 // fetched reports whether the Git job for the present spec and commit has finished.
@@ -148,8 +202,9 @@ func (w *sourceWait) fetched() bool {
 // madeFrom reports whether a bundle is that of a HelmOp's present spec, of which the HelmOp's status says nothing.
 func madeFrom(bundle, helmOp Object) bool {
 	have, want := bundle.Object("spec").Clone(), helmOp.Object("spec").Clone()
-	// An archive has no repository, and so no version. A policy may give a secret to a HelmOp that names none.
-	if want.String("helm.repo") != "" && !versionFits(have.String("helm.version"), want.String("helm.version")) ||
+	// An archive has no repository, and so no version. A policy may give an account or a secret to a HelmOp that names none.
+	if want.String("helm.repo") != "" && !unresolved(bundle, helmOp) && !versionFits(have.String("helm.version"), want.String("helm.version")) ||
+		want.String("serviceAccount") != "" && have.String("serviceAccount") != want.String("serviceAccount") ||
 		want.String("helmSecretName") != "" && have.String("helmOpOptions.helmOpSecretName") != want.String("helmSecretName") {
 		return false
 	}

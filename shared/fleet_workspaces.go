@@ -98,13 +98,23 @@ func (s Workspaces) Delete(ctx context.Context, id string) error {
 
 // requireEmpty looks twice, since the same destroy may be deleting something that does not depend on the workspace.
 func (s Workspaces) requireEmpty(ctx context.Context, name string) error {
-	held, err := s.contents(ctx, name)
+	var held []string
+	// A cluster's machines are deleted by jobs in the namespace, with its secrets. Without those they would run on.
+	look := func() error {
+		return s.clients.Wait(ctx, fmt.Sprintf("workspace %q to be empty", name), func(ctx context.Context) (_ bool, going string, err error) {
+			held, going, err = s.contents(ctx, name)
+			return going == "", fmt.Sprintf("cluster %q is still being deleted", going), err
+		})
+	}
+	err := look()
 	if err == nil && len(held) > 0 {
 		if err = rest.Sleep(ctx, min(5*time.Second, s.clients.config().Timeout)); err == nil {
-			held, err = s.contents(ctx, name)
+			err = look()
 		}
 	}
 	switch {
+	case errors.Is(err, ErrTimeout):
+		return err
 	case err != nil:
 		return fmt.Errorf("whether the workspace is empty cannot be told, so it was not deleted: %w", err)
 	case len(held) > shownContents:
@@ -116,11 +126,11 @@ func (s Workspaces) requireEmpty(ctx context.Context, name string) error {
 		"or apply force_destroy = true and destroy again. What Terraform manages goes first if it refers to the workspace's name attribute")
 }
 
-// contents names the clusters of a workspace, and what people have put in its namespace.
-func (s Workspaces) contents(ctx context.Context, name string) (held []string, err error) {
+// contents names the clusters of a workspace, and what people have put in its namespace. Going is a cluster that is being deleted.
+func (s Workspaces) contents(ctx context.Context, name string) (held []string, going string, err error) {
 	clusters, err := s.clients.Clusters().list(ctx, url.Values{"fleetWorkspaceName": {name}})
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	// Each is there three times: for v3, for provisioning and for Fleet.
 	var known []string
@@ -130,16 +140,19 @@ func (s Workspaces) contents(ctx context.Context, name string) (held []string, e
 	api := s.clients.kubernetesAPI("local")
 	types, err := contentTypes(ctx, api)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	for _, t := range types {
 		objects, err := api.list(ctx, t, name, nil)
 		// Rancher's role for a workspace's owner has Fleet's types alone.
 		if err != nil && (!AsError(err).Refused(http.StatusForbidden) || t.APIVersion == fleetVersion && t.Kind == "Cluster") {
-			return nil, err
+			return nil, "", err
 		}
-		for _, o := range slices.DeleteFunc(objects, beingDeleted) {
+		for _, o := range objects {
 			switch own := o.String("metadata.name"); {
+			case beingDeleted(o) && t.Kind == "Cluster":
+				going = own
+			case beingDeleted(o):
 			case t.Kind == "Cluster" && !slices.Contains(known, own):
 				held, known = append(held, fmt.Sprintf("cluster %q", own)), append(known, own)
 			// What Fleet or Helm has deployed from elsewhere is somebody's work too.
@@ -148,7 +161,7 @@ func (s Workspaces) contents(ctx context.Context, name string) (held []string, e
 			}
 		}
 	}
-	return held, nil
+	return held, going, nil
 }
 
 // contentTypes are those that hold people's work. The rest of a namespace is rights, events and controllers' records.

@@ -177,3 +177,41 @@ func TestAnOldRancherNamesTheVersionNeeded(t *testing.T) {
 		acctest.Contains(t, said.Errors(), want)
 	})
 }
+
+func TestARevisionIsLookedUpOnlyAtTheNextPoll(t *testing.T) {
+	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		git := p.Create(gitRepo, repo("revision", "v1"))
+		git.Apply(repo("revision", "v2"))
+		r.Settle()
+		acctest.Equal(t, "the commit", git.State["commit"], stored(r, "gitrepo", "apps").Get("status.commit"))
+
+		// The last poll's failure outlasts the mistake by the interval.
+		hourly := repo("revision", "missing", "polling_interval", "1h")
+		acctest.Contains(t, git.TryApply(hourly).Errors(), "commit not found")
+		acctest.Contains(t, git.Apply(acctest.With(hourly, "revision", "v3")).Warnings(), "at its next poll")
+		acctest.Contains(t, git.TryApply(hourly).Errors(), "commit not found")
+	})
+}
+
+func TestAPolledChartIsResolvedOnlyAtTheNextPoll(t *testing.T) {
+	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		for name, version := range map[string]any{"range": "0.1.x", "newest": nil} {
+			config := chart("name", name, "version", version, "polling_interval", "1h")
+			helm := p.Create(helmOp, config)
+			resolved := helm.State["resolved_version"]
+			said := helm.Apply(acctest.With(config, "values", "replicas: 3")).Warnings()
+			acctest.Equal(t, "whether the change is held back, and the version",
+				[]any{strings.Contains(said, "at its next poll"), helm.State["resolved_version"]}, []any{version != nil, resolved})
+		}
+		config := chart("version", "0.1.x", "polling_interval", "5m", "wait_for_ready", true)
+		p.Create(helmOp, config).Apply(acctest.With(config, "values", "replicas: 3"))
+		acctest.Equal(t, "the version that is ready", stored(r, "bundle", "web").Get("spec.helm.version"), "0.1.0")
+	})
+}
+
+func TestAHelmOpWaitsForItsNewServiceAccount(t *testing.T) {
+	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		p.Create(helmOp, chart("wait_for_ready", true)).Apply(chart("wait_for_ready", true, "service_account", "deployer"))
+		acctest.Equal(t, "the bundle's account", stored(r, "bundle", "web").Get("spec.serviceAccount"), "deployer")
+	})
+}

@@ -77,3 +77,15 @@ func TestListsAndIdentities(t *testing.T) {
 		acctest.Equal(t, "the id", imported.ID(), "fleet-default/all")
 	})
 }
+
+// The jobs that delete a cluster's machines run in the workspace's namespace, with its secrets.
+func TestAWorkspaceOutlastsAClusterThatIsBeingDeleted(t *testing.T) {
+	play(t, standin.Options{}, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		edge := p.Create(workspace, values{"name": "edge"})
+		r.PutAt("local/provisioning.cattle.io.cluster/edge/shop", values{
+			"metadata": values{"deletionTimestamp": "2026-01-01T00:00:00Z", "finalizers": []string{"wrangler.cattle.io/provisioning-cluster-remove"}},
+		})
+		acctest.Contains(t, edge.TryDestroy().Errors(), "timed out", `cluster "shop" is still being deleted`)
+		acctest.Equal(t, "the deletes", acctest.Count(r.Requests(), acctest.On("DELETE", "fleetworkspaces")), 0)
+	})
+}

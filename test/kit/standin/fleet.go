@@ -25,7 +25,8 @@ func registerFleet(w *world) {
 		w.defineV1(attributes{Group: fleetGroup, Version: "v1alpha1", Kind: kind, Resource: strings.ToLower(kind) + "s", Namespaced: true, CRD: true})
 	}
 	registerWorkspaces(w)
-	for name, reconcile := range map[string]func(*world, *record){gitRepoKind: (*world).reconcileGitRepo, helmOpKind: (*world).reconcileHelmOp} {
+	polls := pollers{}
+	for name, reconcile := range map[string]func(*world, *record){gitRepoKind: polls.reconcileGitRepo, helmOpKind: polls.reconcileHelmOp} {
 		soon := func(w *world, r *record) { w.later(r, func() { reconcile(w, r) }) }
 		w.add(name, rules{
 			validate: validateFleetSpec,

@@ -8,13 +8,35 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // The stand-in fetches nothing. A host that ends in ".invalid" cannot be reached, a branch, a revision or a path
 // called "missing" is not there, and a chart repository holds what charts gives.
 
+// pollers has what each source's polling job was scheduled for. The job runs at once only when that changes: see managePollingJob.
+type pollers map[*record]string
+
+// due reports whether Fleet polls now. If not, and there is news to find, it has the next poll reconcile the source again.
+func (p pollers) due(w *world, r *record, news bool, reconcile func(*world, *record), scheduledFor ...any) bool {
+	interval, _ := time.ParseDuration(cmp.Or(text(r.obj, "spec", "pollingInterval"), "15s"))
+	if job := fmt.Sprint(interval, scheduledFor); p[r] != job {
+		p[r] = job
+		return true
+	} else if !news {
+		return false
+	}
+	w.after(interval, func() {
+		w.later(r, func() {
+			delete(p, r)
+			reconcile(w, r)
+		})
+	})
+	return false
+}
+
 // reconcileGitRepo follows internal/cmd/controller/gitops/reconciler. Until it has passed, the status is that of the spec before.
-func (w *world) reconcileGitRepo(r *record) {
+func (p pollers) reconcileGitRepo(w *world, r *record) {
 	metadata, spec, status := child(r.obj, "metadata"), child(r.obj, "spec"), ensure(r.obj, "status")
 	if problem := w.restrict(r); problem != "" {
 		w.setError(status, "Accepted", problem)
@@ -22,10 +44,17 @@ func (w *world) reconcileGitRepo(r *record) {
 	}
 	addFinalizer(r)
 	problem := w.pollProblem(r)
-	if w.setError(status, "GitPolling", problem); problem == "" {
-		commit := fmt.Sprintf("%x", sha1.Sum([]byte(text(spec, "repo")+cmp.Or(text(spec, "revision"), text(spec, "branch"), "master"))))
-		if status["commit"] = commit; w.atLeast("2.13") {
-			status["pollingCommit"] = commit
+	commit := fmt.Sprintf("%x", sha1.Sum([]byte(text(spec, "repo")+cmp.Or(text(spec, "revision"), text(spec, "branch"), "master"))))
+	news := commit != status["commit"] || (problem == "") != (statusOf(status, "GitPolling") == "True")
+	// A new revision, or a new authority, waits for the next poll. The job clones by the spec all the same.
+	polled := !w.atLeast("2.13") || flag(spec, "disablePolling") ||
+		p.due(w, r, news, p.reconcileGitRepo, spec["repo"], spec["branch"], spec["clientSecretName"], w.lacksSecret(r, text(spec, "clientSecretName")))
+	if polled {
+		status["lastPollingTriggered"] = w.timestamp()
+		if w.setError(status, "GitPolling", problem); problem == "" {
+			if status["commit"] = commit; w.atLeast("2.13") {
+				status["pollingCommit"] = commit
+			}
 		}
 	}
 	if name := cmp.Or(text(spec, "helmSecretNameForPaths"), text(spec, "helmSecretName")); w.lacksSecret(r, name) {
@@ -37,7 +66,7 @@ func (w *world) reconcileGitRepo(r *record) {
 	status["observedGeneration"], status["updateGeneration"], status["gitJobStatus"] = generation, number(spec, "forceSyncGeneration"), "Current"
 	w.mark(status, "True", "Accepted")
 	w.mark(status, "False", "Stalled", "Reconciling")
-	if problem != "" {
+	if polled && problem != "" || status["commit"] == nil {
 		return
 	}
 	step := func(work func(status object)) func() {
@@ -99,9 +128,13 @@ func (w *world) finishGitJob(r *record, status object) {
 	for _, bundle := range children(spec, "bundles") {
 		paths = append(paths, text(bundle, "base"))
 	}
+	problem := w.pollProblem(r)
 	if slices.Equal(paths, []string{"missing"}) {
+		problem = fmt.Sprintf("no resource found at the following paths to deploy: %v", paths)
+	}
+	if problem != "" {
 		status["gitJobStatus"] = "Failed"
-		setCondition(status, "Stalled", "True", w.timestamp())["message"] = fmt.Sprintf("no resource found at the following paths to deploy: %v", paths)
+		setCondition(status, "Stalled", "True", w.timestamp())["message"] = problem
 		return
 	}
 	if status["gitJobStatus"] = "Current"; len(paths) == 0 {
@@ -120,15 +153,20 @@ func (w *world) finishGitJob(r *record, status object) {
 }
 
 // reconcileHelmOp follows internal/cmd/controller/helmops/reconciler. A HelmOp has no observedGeneration.
-func (w *world) reconcileHelmOp(r *record) {
+func (p pollers) reconcileHelmOp(w *world, r *record) {
 	addFinalizer(r)
 	spec, status := clone(child(r.obj, "spec")), ensure(r.obj, "status")
 	version, problem := w.chartVersion(r)
 	if w.setError(status, "Accepted", problem); problem != "" {
 		return
 	}
-	if delete(status, "version"); version != "" {
-		status["version"], child(spec, "helm")["version"] = version, version
+	// Where it polls for a range, handleVersion leaves that in the bundle, for the next poll to resolve.
+	helm := child(spec, "helm")
+	switch polls := spec["pollingInterval"] != nil && spec["pollingInterval"] != "0s" && helm["version"] != version; {
+	case version == "":
+		delete(status, "version")
+	case !polls || p.due(w, r, true, p.reconcileHelmOp, helm["repo"], helm["chart"], helm["version"]):
+		status["version"], helm["version"] = version, version
 	}
 	for i, target := range children(spec, "targets") {
 		target["name"] = cmp.Or(text(target, "name"), fmt.Sprintf("target%03d", i))
