@@ -187,3 +187,12 @@ func TestSnapshotsThatCanBeRestoredNewestFirst(t *testing.T) {
 		acctest.Equal(t, "the newest", []any{newest["created_at"], newest["storage"], newest["size"]}, []any{"2026-01-03T00:00:00Z", "s3", 5_000_000_000})
 	})
 }
+
+func TestACertificateRotationDoesNotCutAnEarlierOneShort(t *testing.T) {
+	t.Parallel()
+	onDayTwo(t, "", acctest.Values{"machine_global_config": "cni: calico"}, func(t *testing.T, d dayTwo) {
+		_, said := d.p.TryInvoke(rotateCertificates, acctest.With(d.shop, "timeouts.invoke", "5s"))
+		acctest.Contains(t, said.Errors(), "Rancher carries on")
+		acctest.Contains(t, d.p.Invoke(rotateCertificates, acctest.With(d.shop, "services", []string{"etcd"})), "an earlier certificate rotation has not finished")
+	})
+}

@@ -99,6 +99,10 @@ func (s ProvisioningClusters) operate(ctx context.Context, cluster Object, op op
 		if !plane.Bool("status.initialized") && !plane.Bool("status.initialization.controlPlaneInitialized") {
 			return false, "its control plane has not come up" + planeMessage(plane), nil
 		}
+		// A rotation of certificates has no phases.
+		if earlier := plane.Int("spec." + op.field + ".generation"); op.field == "rotateCertificates" && earlier != 0 && op.phase(plane, earlier) == "" {
+			return false, "an earlier " + op.what + " has not finished" + planeMessage(plane), nil
+		}
 		phase := plane.String("status." + op.field + "Phase")
 		return slices.Contains([]string{"", op.finished, "Failed"}, phase), "an earlier " + op.what + " is in the phase " + phase, nil
 	})
