@@ -12,7 +12,7 @@ import (
 //
 // A v3 list does: norman's proxy store asks Kubernetes for both, and Rancher's stores for these types treat both alike.
 // A v1 list does not, since steve answers it from a cache that can lag, and it is never used. For two types
-// Kubernetes' own list takes its place. The others need what steve adds to an object, such as its state.
+// Kubernetes' own list takes its place. The others are read singly.
 type kind struct {
 	// cluster, group and resource name it to Kubernetes, which is where the right to read it is decided.
 	cluster, group, resource string

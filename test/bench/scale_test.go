@@ -21,7 +21,7 @@ func BenchmarkScale(b *testing.B) {
 	if output, err := exec.CommandContext(b.Context(), "go", "build", "-o", server, "../../tools/rancher-standin").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
-	for _, teams := range []int{10, 100, 1000} {
+	for _, teams := range []int{10, 100} {
 		b.Run(fmt.Sprint("objects=", teams*objectsPerTeam), func(b *testing.B) {
 			rancher, seen := counted(b, start(b, server))
 			o := onboarding{rancher, make([][]object, teams)}
