@@ -7,6 +7,7 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"maps"
 	"os"
 	"path"
@@ -59,7 +60,11 @@ func Retire(root string, types lifecycle.Types, twins []Subject) ([]string, erro
 }
 
 // area is the source of one package of the SDK half, by path.
-type area struct{ before, now map[string]string }
+type area struct {
+	before, now map[string]string
+	// positions are those of the last parse.
+	positions *token.FileSet
+}
 
 func readArea(dir string) (*area, error) {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
@@ -72,12 +77,12 @@ func readArea(dir string) (*area, error) {
 	return a, err
 }
 
-// parse gives each file positions that are its offsets plus one.
 func (a *area) parse() (map[string]*ast.File, error) {
 	files := map[string]*ast.File{}
+	a.positions = token.NewFileSet()
 	for file, text := range a.now {
 		var err error
-		if files[file], err = parser.ParseFile(token.NewFileSet(), file, text, parser.ParseComments|parser.SkipObjectResolution); err != nil {
+		if files[file], err = parser.ParseFile(a.positions, file, text, parser.ParseComments|parser.SkipObjectResolution); err != nil {
 			return nil, err
 		}
 	}
@@ -85,7 +90,8 @@ func (a *area) parse() (map[string]*ast.File, error) {
 }
 
 func (a *area) cut(file string, from, to token.Pos) {
-	a.now[file] = a.now[file][:from-1] + strings.TrimPrefix(a.now[file][to-1:], ",")
+	offset := a.positions.File(from).Offset
+	a.now[file] = a.now[file][:offset(from)] + strings.TrimPrefix(a.now[file][offset(to):], ",")
 }
 
 // unlist takes one element out of the list Resources or DataSources of the area's function Types.
@@ -117,21 +123,37 @@ func (a *area) prune() error {
 	}
 }
 
-func (a *area) pruneOne(files map[string]*ast.File) bool {
-	uses := map[string]int{}
-	for file, parsed := range files {
+// uses finds where the package's own names are used, and its imports, and after a dot whatever is selected.
+func (a *area) uses(files map[string]*ast.File) map[string][]token.Pos {
+	// The imports are not loaded, since the checkout need not build. So errors are expected, and a name that stays unresolved counts.
+	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
+	own, _ := (&types.Config{Error: func(error) {}}).Check("", a.positions, slices.Collect(maps.Values(files)), info)
+	uses, selected := map[string][]token.Pos{}, map[*ast.Ident]bool{}
+	for _, parsed := range files {
 		for node := range ast.Preorder(parsed) {
 			switch node := node.(type) {
-			case *ast.Ident:
-				uses[node.Name]++
 			case *ast.SelectorExpr:
-				uses[fmt.Sprint(file, " ", node.X)]++
+				selected[node.Sel] = true
+			case *ast.Ident:
+				_, defines := info.Defs[node]
+				_, imported := info.Uses[node].(*types.PkgName)
+				if object := info.Uses[node]; selected[node] {
+					uses["."+node.Name] = append(uses["."+node.Name], node.Pos())
+				} else if imported || !defines && (object == nil || object.Parent() == own.Scope()) {
+					uses[node.Name] = append(uses[node.Name], node.Pos())
+				}
 			}
 		}
 	}
+	return uses
+}
+
+func (a *area) pruneOne(files map[string]*ast.File) bool {
+	uses := a.uses(files)
 	for file, parsed := range files {
 		for _, declaration := range parsed.Decls {
-			if name, doc := declared(declaration); name != "" && !token.IsExported(name) && uses[name] == 1 {
+			outside := func(use token.Pos) bool { return use < declaration.Pos() || use >= declaration.End() }
+			if name, doc := declared(declaration); name != "" && !token.IsExported(strings.TrimPrefix(name, ".")) && !slices.ContainsFunc(uses[name], outside) {
 				from := declaration.Pos()
 				if doc != nil {
 					from = doc.Pos()
@@ -141,7 +163,8 @@ func (a *area) pruneOne(files map[string]*ast.File) bool {
 			}
 		}
 		for _, imported := range parsed.Imports {
-			if uses[file+" "+path.Base(strings.Trim(imported.Path.Value, `"`))] == 0 {
+			inFile := func(use token.Pos) bool { return use >= parsed.FileStart && use < parsed.FileEnd }
+			if !slices.ContainsFunc(uses[path.Base(strings.Trim(imported.Path.Value, `"`))], inFile) {
 				if len(parsed.Imports) == 1 {
 					a.cut(file, parsed.Decls[0].Pos(), parsed.Decls[0].End())
 				} else {
@@ -158,10 +181,13 @@ func (a *area) pruneOne(files map[string]*ast.File) bool {
 	return false
 }
 
-// declared is the name of a function, or of a constant or a variable that is declared alone.
+// declared is the name of a function, of a method after a dot, or of a constant or a variable that is declared alone.
 func declared(declaration ast.Decl) (string, *ast.CommentGroup) {
 	switch d := declaration.(type) {
 	case *ast.FuncDecl:
+		if d.Recv != nil {
+			return "." + d.Name.Name, d.Doc
+		}
 		return d.Name.Name, d.Doc
 	case *ast.GenDecl:
 		if len(d.Specs) == 1 {
