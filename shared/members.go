@@ -53,8 +53,16 @@ func (s RoleBindingStore) Roster(ctx context.Context, id string) (*Roster, error
 		// Not wrapped: it says nothing of the cluster or the project.
 		return nil, errors.New("finding the provider's own user: " + err.Error())
 	}
-	bindings, err := s.List(ctx, url.Values{s.target + "Id": {id}})
-	return &Roster{s, id, slices.DeleteFunc(bindings, func(b Object) bool { return b.String("removed") != "" }), caller}, err
+	r := &Roster{store: s, id: id, caller: caller}
+	return r, r.read(ctx)
+}
+
+func (r *Roster) read(ctx context.Context) error {
+	bindings, err := r.store.List(ctx, url.Values{r.store.target + "Id": {r.id}})
+	if err == nil {
+		r.bindings = slices.DeleteFunc(bindings, func(b Object) bool { return b.String("removed") != "" })
+	}
+	return err
 }
 
 func (r *Roster) isCallers(binding Object) bool {
@@ -93,14 +101,13 @@ func (r *Roster) Add(ctx context.Context, wanted []Member) (tried []Member, err 
 		}
 		tried = append(tried, m)
 		binding, err := r.store.Create(ctx, Object{
-			"name": "member-" + shortHash(m.Role+"/"+m.Subject), r.store.target + "Id": r.id, "roleTemplateId": m.Role, m.Field: m.Subject,
+			"name": "member-" + shortHash(m.Role+"/"+m.Field+"/"+m.Subject), r.store.target + "Id": r.id, "roleTemplateId": m.Role, m.Field: m.Subject,
 		})
-		// Somebody has just bound the same, as Rancher does for a new project's creator.
-		if e := AsError(err); err != nil && e.Status != http.StatusConflict {
-			return tried, fmt.Errorf("adding %s: %w", m, err)
-		}
-		if binding != nil {
+		// Somebody may just have bound the same, as Rancher does for a new project's creator.
+		if err == nil {
 			r.bindings = append(r.bindings, binding)
+		} else if AsError(err).Status != http.StatusConflict || r.read(ctx) != nil || !r.has(m) {
+			return tried, fmt.Errorf("adding %s: %w", m, err)
 		}
 	}
 	return tried, nil

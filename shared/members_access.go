@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base32"
@@ -35,13 +36,12 @@ func (r *Roster) checkLockOut(ctx context.Context, leaving []Object, wanted []Me
 		return nil, nil
 	}
 	clients := r.store.clients
-	principals, err := clients.Management("principals").list(ctx, nil)
+	groups, err := clients.ownGroups(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("finding the groups of the provider's own user: %w", err)
 	}
 	others := func(binding Object) bool {
-		group := binding.String("groupPrincipalId")
-		return !r.isCallers(binding) && (group == "" || named(principals, "id", group) == nil)
+		return !r.isCallers(binding) && !slices.Contains(groups, cmp.Or(binding.String("groupPrincipalId"), binding.String("groupId")))
 	}
 	if own = slices.DeleteFunc(slices.Clone(leaving), others); len(own) == 0 {
 		return nil, nil

@@ -69,6 +69,17 @@ func (c *Clients) may(ctx context.Context, verb, group, resource string) (bool, 
 	return answer.Bool("status.allowed"), err
 }
 
+// ownGroups are those by which the caller has rights. /v3/principals has only those of the provider that issued the token.
+func (c *Clients) ownGroups(ctx context.Context) ([]string, error) {
+	const kind = "SelfSubjectReview"
+	answer, err := c.fetch(ctx, rest.Request{
+		Method: http.MethodPost, Path: c.native("authentication.k8s.io", "v1", "selfsubjectreviews").path, Inquiry: true,
+		Body:   Object{"apiVersion": "authentication.k8s.io/v1", "kind": kind},
+		Expect: func(o Object) bool { return o.String("kind") == kind },
+	})
+	return answer.Strings("status.userInfo.groups"), err
+}
+
 // outOfReach reports whether the caller's credential, rights or server have no way to what was asked for.
 func outOfReach(err error) bool {
 	status := AsError(err).Status

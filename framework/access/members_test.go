@@ -129,3 +129,45 @@ func TestReplacingMembersAfterAFailedCreateRemovesNobodyElse(t *testing.T) {
 		acctest.Equal(t, "the members", m.bound(), []string{"u-ann", "u-bob"})
 	})
 }
+
+func TestMembersDoNotLockOutACallerWhoseRightsAreAGroups(t *testing.T) {
+	onBothTargets(t, func(t *testing.T, m team) {
+		me, account := m.NewUser("user")
+		m.PutAt("local/management.cattle.io.userattribute/"+me, values{"metadata": values{}, "GroupPrincipals": values{"github": values{"Items": []any{
+			values{"metadata": values{"name": "github_team://1"}}, values{"metadata": values{"name": "github_team://2"}},
+		}}}}.Clone())
+		owners := func(list, group string) values { return acctest.With(m.owners("u-ann"), "role."+list, []string{group}) }
+		members := m.resource(m.Rancher)
+		members.Apply(owners("group_principal_ids", "github_team://1"))
+		members.Provider = m.WithEnv("RANCHER_TOKEN_KEY", m.NewToken(account, "")).Provider()
+		for _, mine := range []values{owners("group_principal_ids", "github_team://2"), owners("group_ids", "system:authenticated")} {
+			acctest.Contains(t, members.TryApply(owners("group_principal_ids", "github_team://3")).Errors(), "would lose the right to manage the members")
+			members.Apply(mine)
+			members.Converged(mine)
+		}
+		acctest.Contains(t, members.Destroy().Warnings(), "own access is kept", "system:authenticated")
+		acctest.Equal(t, "the users after the destroy", m.bound(), []string{})
+	})
+}
+
+func TestAMemberWhoMovesToAnotherListStays(t *testing.T) {
+	onBothTargets(t, func(t *testing.T, m team) {
+		members := m.resource(m.Rancher)
+		for _, list := range []string{"role.group_ids", "role.group_principal_ids"} {
+			config := acctest.With(m.owners("u-ann"), list, []string{"github_team://1"})
+			members.Apply(config)
+			members.Converged(config)
+		}
+	})
+}
+
+func TestNobodyIsRemovedWhileANewMemberIsRefused(t *testing.T) {
+	onBothTargets(t, func(t *testing.T, m team) {
+		members := m.resource(m.Rancher)
+		members.Apply(m.owners("u-ann"))
+		m.Inject(standin.Fault{Match: acctest.On("POST", "roleTemplateBindings"), Status: 409})
+		members.Provider = m.Provider(values{"timeout": "1s"})
+		acctest.Contains(t, members.TryApply(m.owners("u-bob")).Errors(), "adding u-bob")
+		acctest.Equal(t, "the members", m.bound(), []string{"u-ann"})
+	})
+}

@@ -54,7 +54,7 @@ func registerLogins(w *world) {
 		return respond(http.StatusCreated, object{
 			"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview", "metadata": object{"creationTimestamp": c.timestamp()},
 			"status": object{"userInfo": object{
-				"username": c.user, "groups": []any{"system:authenticated", "system:cattle:authenticated"},
+				"username": c.user, "groups": c.groups(),
 				"extra": object{
 					"principalid": []any{"local://" + c.user}, "requesthost": []any{strings.TrimPrefix(c.origin, "https://")},
 					"requesttokenid": []any{c.token.id}, "username": []any{text(c.get("", "user", c.user).obj, "username")},

@@ -3,6 +3,7 @@ package standin
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -92,7 +93,24 @@ func (c *call) grants() []grant {
 }
 
 func (c *call) bindings(kindName string) []*record {
-	return slices.DeleteFunc(c.find("", kindName, "userId", c.user), func(r *record) bool { return r.rightsPending || r.removing })
+	all := c.find("", kindName, "userId", c.user)
+	// Either field is a subject of the kind Group: BuildSubjectFromRTB in pkg/rbac/common.go.
+	for _, group := range c.groups() {
+		all = slices.Concat(all, c.find("", kindName, "groupPrincipalId", group), c.find("", kindName, "groupId", group))
+	}
+	return slices.DeleteFunc(all, func(r *record) bool { return r.rightsPending || r.removing })
+}
+
+// groups are the caller's at every provider, whichever its token is of: Authenticate in pkg/auth/requests.
+func (c *call) groups() (names []string) {
+	if attribute := c.get("local", userAttributeKind, c.user); attribute != nil {
+		for _, provider := range slices.Sorted(maps.Keys(child(attribute.obj, "GroupPrincipals"))) {
+			for _, principal := range children(attribute.obj, "GroupPrincipals", provider, "Items") {
+				names = append(names, text(principal, "metadata", "name"))
+			}
+		}
+	}
+	return append(names, "system:authenticated", "system:cattle:authenticated")
 }
 
 // templateRules returns a role template's rules, the inherited ones included.
