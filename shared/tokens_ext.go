@@ -94,14 +94,18 @@ func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (Object, erro
 			errors.New("this Rancher cannot limit an ext.cattle.io token to a cluster: give the provider a token that does not start with ext/"),
 			stillLive(s.ID(token), s.Delete(ctx, s.ID(token))))
 	}
-	if order.cluster != "" {
-		// Rancher 2.15 records the cluster and enforces nothing: see ObjClusterName in pkg/apis/ext.cattle.io/v1/types.go.
-		if _, err := s.clients.As(token.String("token"), "the new token").CurrentUser(ctx); err == nil {
-			return nil, errors.Join(
-				fmt.Errorf("this Rancher does not hold an ext.cattle.io token to its cluster, so one for %q would be good wherever its user has rights. "+
-					"Give the provider a token that does not start with ext/, if Rancher has those. Otherwise ask for no cluster, and limit the user's roles to it", order.cluster),
-				stillLive(s.ID(token), s.Delete(ctx, s.ID(token))))
-		}
+	if order.cluster == "" {
+		return token, nil
 	}
-	return token, nil
+	// Rancher 2.15 records the cluster and enforces nothing: see ObjClusterName in pkg/apis/ext.cattle.io/v1/types.go.
+	switch _, err = s.clients.As(token.String("token"), "the new token").CurrentUser(ctx); {
+	case AsError(err).Refused(http.StatusUnauthorized):
+		return token, nil
+	case err != nil:
+		err = fmt.Errorf("checking whether the new token is held to the cluster %q: %w", order.cluster, err)
+	default:
+		err = fmt.Errorf("this Rancher does not hold an ext.cattle.io token to its cluster, so one for %q would be good wherever its user has rights. "+
+			"Give the provider a token that does not start with ext/, if Rancher has those. Otherwise ask for no cluster, and limit the user's roles to it", order.cluster)
+	}
+	return nil, errors.Join(err, stillLive(s.ID(token), s.Delete(ctx, s.ID(token))))
 }

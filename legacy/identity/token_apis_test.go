@@ -141,6 +141,10 @@ func TestWhatTheExtAPICannotDoIsSaid(t *testing.T) {
 	scoped := acctest.Values{"cluster_id": "local"}
 	before := r.Tokens(adminID(r))
 	acctest.Contains(t, r.Provider().Resource("rancher2_token").TryApply(scoped).Errors(), "does not hold an ext.cattle.io token to its cluster")
+	// A failure to find out is no proof of a limit.
+	lift := r.Inject(standin.Fault{Match: acctest.On("GET", "me=true"), Status: 400})
+	acctest.Contains(t, r.Provider().Resource("rancher2_token").TryApply(scoped).Errors(), "whether the new token")
+	lift()
 	acctest.Equal(t, "the admin's tokens", r.Tokens(adminID(r)), before)
 	_, account := r.NewUser()
 	diags := r.Provider().Resource("rancher2_custom_user_token").TryApply(acctest.Values{"username": account.Username, "password": account.Password})
