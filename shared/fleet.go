@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/Masterminds/semver/v3"
-
 	"terraform-provider-rancher2/shared/rest"
 )
 
@@ -56,7 +54,7 @@ func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
 	started := time.Now()
 	object, err := s.post(ctx, body)
 	// A new Rancher installs Fleet some time after it has begun to answer.
-	for AsError(err).UnknownType() && ctx.Err() == nil && time.Since(started) < s.clients.config().Timeout && s.tooOld(ctx) == nil {
+	for AsError(err).UnknownType() && ctx.Err() == nil && time.Since(started) < s.clients.config().Timeout && s.clients.RequireVersion(ctx, "a "+s.name, s.since) == nil {
 		object, err = s.post(ctx, body)
 	}
 	switch {
@@ -105,21 +103,11 @@ func (s FleetObjects) explainUnknownType(ctx context.Context, err error) error {
 	if !AsError(err).UnknownType() {
 		return err
 	}
-	if old := s.tooOld(ctx); old != nil {
+	if old := s.clients.RequireVersion(ctx, "a "+s.name, s.since); old != nil {
 		return fmt.Errorf("%w: %w", old, err)
 	}
 	return fmt.Errorf("there is no type %s for this user. It needs Rancher %s or later with Fleet running, and a role that grants %ss in the workspace: %w",
 		s.name, s.since, strings.ToLower(s.name), err)
-}
-
-// tooOld is nil unless Rancher says that it is older than the type.
-func (s FleetObjects) tooOld(ctx context.Context) error {
-	setting, _ := s.clients.Settings().get(ctx, "server-version", rest.Rules{}) // The caller has an error of its own.
-	have, needed := setting.String("value"), semver.MustParse(s.since+".0-0")
-	if version, _ := semver.NewVersion(have); version != nil && version.LessThan(needed) {
-		return fmt.Errorf("a %s needs Rancher %s or later, and this is %s: upgrade it", s.name, s.since, have)
-	}
-	return nil
 }
 
 // ForceSync has Fleet fetch a source and deploy it again, and waits as for any update.

@@ -120,8 +120,8 @@ func StayingFields(before, now, live Object) (paths []string) {
 	return paths
 }
 
-// copies are the annotations in which kubectl, and Rancher and Fleet, keep a copy of an object, a Secret's values included.
-func copies() []string {
+// Copies are the annotations in which kubectl, and Rancher and Fleet, keep a copy of an object, a Secret's values included.
+func Copies() []string {
 	return []string{"kubectl.kubernetes.io/last-applied-configuration", "objectset.rio.cattle.io/applied"}
 }
 
@@ -140,7 +140,7 @@ func SecretPart(manifest Object) string {
 	case !IsZero(manifest["stringData"]):
 		return "stringData"
 	}
-	for _, key := range copies() {
+	for _, key := range Copies() {
 		if manifest.Object("metadata.annotations")[key] != nil {
 			return "annotation " + key
 		}
@@ -164,7 +164,7 @@ func serverPaths(manifest Object) (paths []string) {
 func SplitSecret(live Object) (shown, secret Object) {
 	shown = live.Clone()
 	shown.Delete("metadata.managedFields")
-	for _, key := range copies() {
+	for _, key := range Copies() {
 		delete(shown.Object("metadata.annotations"), key)
 	}
 	if IsSecret(live) {

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-rancher2/framework/internal/fw"
@@ -25,7 +26,7 @@ func NewHelmOp() resource.Resource {
 }
 
 func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	values := fw.Optional("The chart's values, in YAML or JSON. Give secrets through `values_from`. Unset by default.", check.YAML)
+	values := fw.Optional("The chart's values, in YAML or JSON. Give secrets through `values_from` or `values_wo`. Unset by default.", check.YAML)
 	values.CustomType = fw.TypeOf[fw.YAMLObject]()
 	key := func(holder string) schema.Block {
 		return fw.Block("A key of a "+holder+".", map[string]schema.Attribute{
@@ -46,6 +47,11 @@ func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 			"atomic":            fw.Flag("Whether Helm rolls back an upgrade that fails."),
 			"take_ownership":    fw.Flag("Whether the release takes over objects that exist already."),
 			"wait_for_jobs":     fw.Flag("Whether the release is ready only once its jobs have finished."),
+			"values_wo": schema.StringAttribute{
+				Description: "Write-only form of `values`, which no plan or state holds. Whoever may read the HelmOp can still read them. It needs `values_wo_version`. Unset by default.",
+				Optional:    true, Sensitive: true, WriteOnly: true, Validators: []validator.String{fw.InPlaceOf("values")},
+			},
+			"values_wo_version": schema.Int64Attribute{Description: "Set it to 1 beside `values_wo`, and raise it to have a new value sent. Unset by default.", Optional: true},
 			"polling_interval":  pollingInterval("How often Fleet looks for a newer chart that fits `version`, such as `10m`. When omitted, it never does."),
 			"helm_secret_name":  secretName(" with the repository's `username` and `password`, and perhaps `cacerts`. Unset by default."),
 			"service_account":   fw.Optional("Service account in each cluster that deploys. When omitted, the workspace's default does, or else Fleet's own.", check.DNSSubdomain),
@@ -66,6 +72,8 @@ type helmOpModel struct {
 	Version          types.String  `tfsdk:"version" wire:"spec.helm.version"`
 	ReleaseName      types.String  `tfsdk:"release_name" wire:"spec.helm.releaseName"`
 	Values           fw.YAMLObject `tfsdk:"values" wire:"spec.helm.values"`
+	ValuesWO         types.String  `tfsdk:"values_wo" wire:"-"`
+	ValuesWOVersion  types.Int64   `tfsdk:"values_wo_version" wire:"-"`
 	Atomic           types.Bool    `tfsdk:"atomic" wire:"spec.helm.atomic,omitempty"`
 	TakeOwnership    types.Bool    `tfsdk:"take_ownership" wire:"spec.helm.takeOwnership,omitempty"`
 	WaitForJobs      types.Bool    `tfsdk:"wait_for_jobs" wire:"spec.helm.waitForJobs,omitempty"`

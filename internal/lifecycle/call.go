@@ -3,10 +3,10 @@ package lifecycle
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/shared"
 )
 
@@ -113,14 +113,26 @@ func (c *Call) SaveObject(ctx context.Context, id string, object shared.Object) 
 			err = errors.New(err.Error())
 		}
 	}
+	if len(c.Fields.Secrets(values)) > 0 {
+		c.dropCopies(ctx, values.Object("annotations"))
+	}
 	dropped := c.Fields.Dropped(c.Planned, values)
-	for _, path := range slices.Sorted(maps.Keys(dropped)) {
+	for _, path := range dropped.Names() {
 		shared.Warn(ctx, "This Rancher does not have "+path,
 			"Rancher dropped %s of %s %q, which needs Rancher %s or later. It stays in every plan until Rancher is upgraded or the argument is removed.",
-			path, c.of.Name, id, dropped[path])
+			path, c.of.Name, id, dropped[path].Since)
 	}
 	c.Save(id, values)
 	return err
+}
+
+// dropCopies takes out the annotations that repeat the whole object, and so would show its secrets, unless the user sets them.
+func (c *Call) dropCopies(ctx context.Context, annotations mapping.Values) {
+	for _, key := range shared.Copies() {
+		if c.Config.Object("annotations")[key] == nil && !slices.Contains(applied.From(ctx).Keys["annotations"], key) {
+			delete(annotations, key)
+		}
+	}
 }
 
 // Saved reports whether the call has stored anything, as an update does that was written and did not become ready.

@@ -1,11 +1,13 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
@@ -91,7 +93,7 @@ func (t Type) PlanChange(ctx context.Context, clients *shared.Clients, req Reque
 	if !destroys {
 		out.Problems = Report(ctx, "Cannot plan "+Subject(t.Name, id), func(ctx context.Context) error {
 			plan, proposed, err := t.settle(ctx, clients, req)
-			if err != nil {
+			if err = cmp.Or(err, plan.requireVersions(ctx)); err != nil {
 				return err
 			}
 			if out.State, destroys, err = differ(proposed); err != nil || out.State == nil {
@@ -116,6 +118,11 @@ func (t Type) PlanChange(ctx context.Context, clients *shared.Clients, req Reque
 func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) (*Plan, mapping.Raw, error) {
 	record := applied.From(ctx)
 	once := func(ctx context.Context, config, proposed mapping.Raw) (plan *Plan, settled mapping.Raw, err error) {
+		for _, path := range record.Notes.Strings(adoptedNote) {
+			if config.Get(path) == nil && config.Int(mapping.VersionOf(path)) == 0 && mapping.Known(config.Get(mapping.VersionOf(path))) {
+				config, proposed = withPrior(config, req.Prior, path), withPrior(proposed, req.Prior, path)
+			}
+		}
 		plan = &Plan{
 			Clients: clients, Fields: t.Fields, ID: req.Prior.String("id"), Notes: record.Notes,
 			Prior: t.Fields.Values(req.Prior), Config: t.Fields.Values(config), set: mapping.Values{},
@@ -140,6 +147,25 @@ func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) 
 		proposed = t.Fields.InCommon(proposed, likely)
 	}
 	return plan, proposed, err
+}
+
+// versionPatience bounds a question that a plan can do without.
+const versionPatience = 10 * time.Second
+
+// requireVersions refuses a newly set argument that Rancher is too old for. At apply that would taint a new object.
+func (p *Plan) requireVersions(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, versionPatience)
+	defer cancel()
+	// What is unknown may turn out null, and Terraform plans again once it knows.
+	added := p.Fields.Dropped(shared.AsObject(mapping.FillUnknown(p.Config, nil)), p.Prior)
+	for _, path := range added.Names() {
+		if f := added[path]; f.Strict {
+			if err := p.Clients.RequireVersion(ctx, path, f.Since); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // withPrior leaves alone a path into a block that either lacks.

@@ -35,11 +35,12 @@ func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Res
 	call.Notes = record.Notes
 	t.Fields.Inherit(call.Prior, record)
 	ctx = shared.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(call.Prior), t.Fields.Secrets(call.Values), t.Fields.Secrets(call.Planned))...)
+	imported := call.Notes.Bool(importedNote)
 	switch req.Op {
 	case OpLookup:
 		ctx = shared.ForLookup(ctx)
 	case OpRead:
-		ctx = shared.ForRefresh(ctx, call.Notes.Bool(importedNote))
+		ctx = shared.ForRefresh(ctx, imported)
 		delete(call.Notes, importedNote)
 	case OpUpdate:
 		t.Fields.MarkRemovals(call.Prior, t.Fields.Values(req.Plan), call.Planned, record)
@@ -63,6 +64,14 @@ func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Res
 	})
 	if call.Config != nil {
 		record.Note(t.Fields.Configured(call.Config), problems.Failed())
+	}
+	adopted := call.Notes.Strings(adoptedNote)
+	if imported {
+		adopted = t.Fields.OptionalSecrets(call.saved)
+	}
+	delete(call.Notes, adoptedNote)
+	if adopted = slices.DeleteFunc(adopted, func(path string) bool { return call.Config.Get(path) != nil }); len(adopted) > 0 {
+		call.Notes.Set(adoptedNote, adopted)
 	}
 	return Result{call.id, call.saved, problems}
 }

@@ -104,8 +104,12 @@ func (t Type) CheckConfig(config mapping.Raw) mapping.Problems {
 	return problems
 }
 
-// importedNote stands from an import until the read that follows it.
-const importedNote = "imported"
+const (
+	// importedNote stands from an import until the read that follows it.
+	importedNote = "imported"
+	// adoptedNote lists the secrets that an import found and no apply has set. Terraform generates null for them, which must not clear them.
+	adoptedNote = "adopted"
+)
 
 // Adopt gives the state with which an import starts. It makes no request: Terraform reads the object next.
 func (t Type) Adopt(ctx context.Context, importID string) (id string, values mapping.Values, err error) {

@@ -93,6 +93,8 @@ type Field struct {
 	Absent any
 	// Since is the first Rancher with the field, such as "2.14". An older one drops it.
 	Since string
+	// Strict makes an older Rancher fail the plan. Otherwise it is a warning, since the incumbent applies such a configuration.
+	Strict bool
 	// Metadata marks `labels` and `annotations`, of which only the keys that an apply set are ever removed.
 	// Where they are Computed the state holds everybody's keys, and otherwise only the user's.
 	Metadata bool
@@ -100,6 +102,8 @@ type Field struct {
 	// WriteOnly is for a string `x_wo` that no plan or state holds. It is in the planned values of every create and
 	// update. A change of `x_wo_version` is the sign to send it again, which without InPlaceOf is up to the type's behaviour.
 	WriteOnly bool
+	// OftenSecret gives a write-only form to a string that is not sensitive, so that a plan shows it.
+	OftenSecret bool
 	// InPlaceOf is the path of the field that a write-only one stands for: see "Write-only forms" in the package's comment.
 	InPlaceOf string
 	// Needed is for an optional field that is required unless its write-only form is set.

@@ -26,7 +26,7 @@ func (o Object) Generated(state, config Raw) Raw {
 				}
 				mended[name] = asList(all)
 			}
-		case !shared.IsZero(value), f.Required:
+		case !shared.IsZero(value), f.Required, f.Needed && !f.Sensitive:
 		case !shared.IsZero(f.Default):
 			// Left out, it would be the default.
 			mended[name] = state[name]

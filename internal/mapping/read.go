@@ -188,22 +188,21 @@ func asList(all []Values) []any {
 	return list
 }
 
-// Dropped returns the paths of the planned fields that Rancher's answer lacks
-// and that an older Rancher does not have, each with the version that it needs.
-func (o Object) Dropped(planned, read Values) map[string]string {
-	dropped := map[string]string{}
+// Dropped returns, by path, the planned fields that the values read from Rancher lack and that an older Rancher does not have.
+func (o Object) Dropped(planned, read Values) Object {
+	dropped := Object{}
 	for name, f := range o {
 		absent := shared.IsZero(read[name]) || f.Absent != nil && f.equal(read[name], f.Absent) && !f.equal(read[name], planned[name])
 		if f.Since != "" && !f.Hidden && !shared.IsZero(planned[name]) && absent {
-			dropped[name] = f.Since
+			dropped[name] = f
 			continue
 		}
 		if f.Kind != KindBlock {
 			continue
 		}
 		for i, block := range blocks(planned[name]) {
-			for path, version := range f.Fields.Dropped(block, f.Counterpart(blocks(read[name]), block, i)) {
-				dropped[name+"."+path] = version
+			for path, inner := range f.Fields.Dropped(block, f.Counterpart(blocks(read[name]), block, i)) {
+				dropped[name+"."+path] = inner
 			}
 		}
 	}

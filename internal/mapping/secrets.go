@@ -23,6 +23,22 @@ func (o Object) Secrets(values Values) []string {
 	return secrets
 }
 
+// OptionalSecrets returns the paths of the sensitive arguments that have a value, and that a configuration may omit.
+func (o Object) OptionalSecrets(values Values) (paths []string) {
+	for _, name := range o.Names() {
+		switch f := o[name]; {
+		case shared.IsZero(values[name]):
+		case f.Single:
+			for _, path := range f.Fields.OptionalSecrets(values.Object(name + ".0")) {
+				paths = append(paths, name+".0."+path)
+			}
+		case f.Sensitive && f.Optional && !f.Computed && !f.Needed:
+			paths = append(paths, name)
+		}
+	}
+	return paths
+}
+
 // texts returns a string, or the strings of a list or a map.
 func texts(value any) []string {
 	var out []string

@@ -19,7 +19,7 @@ const (
 // VersionOf names the number that goes with the write-only form of a field.
 func VersionOf(name string) string { return name + writeOnlySuffix + versionSuffix }
 
-// WithWriteOnlyForms gives each sensitive argument a write-only form, unless it has one or lies where Terraform allows none.
+// WithWriteOnlyForms gives each argument that is Sensitive or OftenSecret a write-only form, unless it has one or lies where Terraform allows none.
 func (o Object) WithWriteOnlyForms() Object {
 	out := maps.Clone(o)
 	for name, f := range o {
@@ -27,7 +27,7 @@ func (o Object) WithWriteOnlyForms() Object {
 		case f.Kind == KindBlock && !f.Computed && !f.Set:
 			f.Fields = f.Fields.WithWriteOnlyForms()
 			out[name] = f
-		case f.Sensitive && f.Settable() && !f.WriteOnly && !has:
+		case (f.Sensitive || f.OftenSecret) && f.Settable() && !f.WriteOnly && !has:
 			maps.Copy(out, WriteOnlyForm(name, f.Kind))
 			if f.Required {
 				f.Required, f.Optional, f.Needed = false, true, true

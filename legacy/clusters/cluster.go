@@ -67,6 +67,7 @@ func cluster() resource.Definition {
 func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
 	plan.Keep(append(leaveRegistry(plan.Config, plan.Notes), leavePools(plan.Prior, plan.Config, plan.Notes)...)...)
 	warnOfUnsentPools(ctx, plan)
+	clusterparts.PlanRegistrationToken(plan)
 	return cmp.Or(refuseIgnored(plan), planRKE1(ctx, plan), behaviour.PlanKubeconfig(ctx, plan))
 }
 

@@ -33,7 +33,7 @@ func oke() fields.Object {
 		"node_pool_subnet_name":             fields.String("Name of the nodes' subnet.").Default("nodedns"),
 		"node_public_key_contents":          fields.String("Public SSH key for the nodes."),
 		"node_shape":                        fields.String("Shape of the nodes.").Required(),
-		"node_user_data_contents":           fields.String("Cloud-init user data of the nodes."),
+		"node_user_data_contents":           fields.String("Cloud-init user data of the nodes.").OftenSecret(),
 		"pod_cidr":                          fields.String("Address range of pods."),
 		"pod_network":                       fields.String("Network plugin: `flannel` or `native`."),
 		"pod_subnet_name":                   fields.String("Existing subnet for pods, with the native plugin."),

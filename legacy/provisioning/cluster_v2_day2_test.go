@@ -62,9 +62,20 @@ func TestEncryptionKeysRotateOnlyForAHigherGeneration(t *testing.T) {
 	cluster.Converged(demo("rke_config", values{}))
 }
 
-func TestAnOlderRancherDropsTheWebhooksCustomization(t *testing.T) {
+func TestAnArgumentThatRancherIsTooOldForFailsThePlan(t *testing.T) {
 	t.Parallel()
-	_, p := start(t, standin.Options{Version: "2.14"})
-	said := p.Resource(clusterType).Apply(demo("webhook_deployment_customization.replica_count", 2))
-	acctest.Contains(t, said.Warnings(), "webhook_deployment_customization", "2.15")
+	r, p := startWithMachines(t, standin.Options{Version: "2.12"})
+	cluster, webhook := p.Create(clusterType, withPools(pool("a"))), demo("webhook_deployment_customization.replica_count", 2)
+	for want, config := range map[string]values{
+		"webhook_deployment_customization needs Rancher 2.15": webhook,
+		"autoscaling_max_size needs Rancher 2.13":             withPools(pool("a", "autoscaling_min_size", 0, "autoscaling_max_size", 3)),
+		"user_data needs Rancher 2.14":                        withPools(pool("a", "user_data", "#cloud-config")),
+	} {
+		for _, instance := range []*acctest.Resource{cluster, p.Resource(clusterType)} {
+			acctest.Contains(t, instance.TryPlan(config).Diagnostics.Errors(), want, "this is v2.12")
+		}
+	}
+	// A build with no version can be judged only by what it drops.
+	r.Edit("setting/server-version", func(o map[string]any) { o["default"] = "dev" })
+	acctest.Contains(t, cluster.Apply(webhook).Warnings(), "webhook_deployment_customization", "2.15")
 }

@@ -68,6 +68,7 @@ func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
 		return err
 	}
 	warnOfOtherMachineConfig(ctx, plan)
+	clusterparts.PlanRegistrationToken(plan)
 	return refuseNewDataDirectories(plan)
 }
 

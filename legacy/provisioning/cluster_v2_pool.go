@@ -45,11 +45,11 @@ func machinePool() fields.Object {
 		"unhealthy_range":                fields.String("Numbers of unhealthy machines for which they are replaced, such as `[1-3]`."),
 		"hostname_length_limit":          hostnameLimit(),
 
-		"autoscaling_min_size": fields.Int("Fewest machines that Rancher's autoscaler leaves. It can be 0 only for a pool of workers.").Clearable().Between(0, math.MaxInt32).Since("2.13"),
-		"autoscaling_max_size": fields.Int("Most machines that the autoscaler makes. Give both bounds, or neither.").Clearable().Between(0, math.MaxInt32).Since("2.13"),
+		"autoscaling_min_size": fields.Int("Fewest machines that Rancher's autoscaler leaves. It can be 0 only for a pool of workers.").Clearable().Between(0, math.MaxInt32).Needs("2.13"),
+		"autoscaling_max_size": fields.Int("Most machines that the autoscaler makes. Give both bounds, or neither.").Clearable().Between(0, math.MaxInt32).Needs("2.13"),
 		"display_name":         fields.String("Name to show for the pool, which starts as its `name`. Rancher itself does not use it.").Clearable(),
 		"user_data": fields.String("Cloud-config that is merged with Rancher's own. It counts only for a Cluster API infrastructure provider, and not for a `rancher2_machine_config_v2`. " +
-			"It is not kept secret.").Clearable().As(mapping.Document()).Wire("userdata.inlineUserdata").Since("2.14"),
+			"It is not kept secret.").Clearable().As(mapping.Document()).Wire("userdata.inlineUserdata").Needs("2.14"),
 	}
 }
 

@@ -1,10 +1,12 @@
 package provisioning_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/samples"
 )
 
 func TestOnlyANewVersionOfAMachinesSecretReplacesMachines(t *testing.T) {
@@ -59,4 +61,44 @@ func TestWriteOnlyFormsThatAreRefused(t *testing.T) {
 	made := p.Create("rancher2_cluster_v2", cluster)
 	made.Converged(cluster)
 	acctest.Equal(t, "the values in the state", made.State.String("rke_config.0.chart_values"), "")
+}
+
+func TestAnAgentsWriteOnlyVariableIsInNoCommand(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	const proxy = "http://me:hunter@proxy.example.test"
+	plain := values{"name": "NO_PROXY", "value": "localhost"}
+	hidden := demo("agent_env_vars", []values{plain, {"name": "PROXY", "value_wo": proxy, "value_wo_version": 1}})
+	cluster := p.Create(clusterType, demo("agent_env_vars", []values{plain, {"name": "PROXY", "value": proxy}}))
+	check := func() {
+		t.Helper()
+		acctest.Equal(t, "whether the state has the secret", strings.Contains(fmt.Sprint(cluster.State), "hunter"), false)
+		acctest.Contains(t, cluster.State.String("cluster_registration_token.0.node_command"), `sudo NO_PROXY="localhost" PROXY="$PROXY" sh`)
+		acctest.Contains(t, cluster.State.String("cluster_registration_token.0.windows_node_command"), `$env:PROXY="$env:PROXY"; curl`)
+	}
+	acctest.Contains(t, cluster.State.String("cluster_registration_token.0.node_command"), proxy)
+	cluster.Apply(hidden)
+	check()
+	cluster.Converged(hidden)
+
+	// Its place changes, as when somebody adds a variable before it.
+	edit(r, clusterKey, func(o values) {
+		o.Set("spec.agentEnvVars", append([]values{{"name": "FIRST", "value": "1"}}, o.Objects("spec.agentEnvVars")...))
+	})
+	cluster.Refresh()
+	check()
+	cluster.Apply(hidden)
+	cluster.Converged(hidden)
+	acctest.Equal(t, "the variables", stored(r, clusterKey).Get("spec.agentEnvVars"), []values{plain, {"name": "PROXY", "value": proxy}})
+}
+
+func TestCloudInitDataHasAWriteOnlyForm(t *testing.T) {
+	t.Parallel()
+	for block, f := range samples.Fields(machineType) {
+		for name, argument := range f.Fields {
+			if strings.Contains(strings.ToLower(argument.Description), "cloud-init user data") && !f.Fields[name+"_wo"].WriteOnly {
+				t.Errorf("%s.%s has none", block, name)
+			}
+		}
+	}
 }

@@ -197,7 +197,8 @@ func TestNoSecretIsInTheStateThePlanOrATraceLog(t *testing.T) {
 	}
 	writeOnly := withWriteOnly()
 	for _, s := range subjects(false) {
-		taken := resources.Get(fmt.Sprint(s.typeName, ".n", s.walk)) != nil
+		// Of the clusters, OKE's has every secret.
+		taken := resources.Get(fmt.Sprint(s.typeName, ".n", s.walk)) != nil || s.typeName == "rancher2_cluster" && !strings.HasSuffix(s.name, "oke_config")
 		if !taken && s.typeName != "rancher2_bootstrap" && (writeOnly[s.typeName] || s.name == serviceAccountToken+"/by-admin") {
 			sc := &scene{subject: s, t: t, rancher: r, provider: p}
 			s.prepare(sc)

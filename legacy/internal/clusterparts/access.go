@@ -2,12 +2,16 @@ package clusterparts
 
 import (
 	"context"
+	"regexp"
+	"strings"
 
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
 )
+
+const tokenBlock = "cluster_registration_token"
 
 // RegistrationToken is `cluster_registration_token`. ReadRegistrationToken fills it.
 // Terraform sees a computed block as one attribute, so it is sensitive as a whole.
@@ -42,6 +46,38 @@ func ReadRegistrationToken(ctx context.Context, call *lifecycle.Call, cluster sh
 	case err != nil:
 		shared.Warn(ctx, "The registration token was not refreshed", "cluster_registration_token stays as it was. Cause: %v.", err)
 	case token != nil:
-		values["cluster_registration_token"] = []any{map[string]any(call.Fields["cluster_registration_token"].Fields.Read(token, nil))}
+		read := call.Fields[tokenBlock].Fields.Read(token, nil)
+		hideVariables(read, call.Values)
+		values[tokenBlock] = []any{map[string]any(read)}
 	}
+}
+
+// PlanRegistrationToken takes a variable's value out of the commands when it moves to `value_wo`.
+func PlanRegistrationToken(plan *lifecycle.Plan) {
+	if token := plan.Prior.Object(tokenBlock + ".0").Clone(); hideVariables(token, plan.Config) {
+		plan.Set(tokenBlock, []any{map[string]any(token)})
+	}
+}
+
+// hideVariables has the node commands, which spell out every agent variable, take a write-only one from the node's shell.
+func hideVariables(token, cluster mapping.Values) (changed bool) {
+	for _, variable := range cluster.Objects("agent_env_vars") {
+		if variable.Int(mapping.VersionOf("value")) == 0 {
+			continue
+		}
+		name := variable.String("name")
+		for key, value := range token {
+			if !strings.HasSuffix(key, "node_command") || shared.IsZero(value) {
+				continue
+			}
+			shell := ""
+			if strings.Contains(key, "windows") {
+				shell = "env:"
+			}
+			setting := regexp.MustCompile(`(?s)((?:^| |:)` + regexp.QuoteMeta(name) + `=").*?("[ ;])`)
+			token[key] = setting.ReplaceAllString(shared.AsString(value), "${1}$$"+shell+name+"${2}")
+			changed = changed || token[key] != value
+		}
+	}
+	return changed
 }

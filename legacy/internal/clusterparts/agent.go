@@ -17,8 +17,8 @@ func Agents() fields.Object {
 	return fields.Object{
 		"agent_env_vars": fields.Blocks("Environment variable of Rancher's agents.", fields.Object{
 			"name":  fields.String("Name of the variable.").Required(),
-			"value": fields.String("Value of the variable.").Required(),
-		}),
+			"value": fields.String("Value of the variable.").Required().OftenSecret(),
+		}).MatchBy("name").LastCounts(),
 		"cluster_agent_deployment_customization": customization("Changes to the cluster agent's deployment."),
 		"fleet_agent_deployment_customization":   customization("Changes to the Fleet agent's deployment."),
 		"webhook_deployment_customization":       webhookCustomization(),
@@ -41,7 +41,7 @@ func webhookCustomization() fields.Field {
 	return fields.Block("Changes to the deployment of Rancher's webhook in the cluster.", placement("webhook").With(fields.Object{
 		"replica_count":         fields.Int("Number of the webhook's pods. 0 leaves it to Rancher.").Between(0, math.MaxInt32).ClearsToNull(),
 		"pod_disruption_budget": disruptionBudget("webhook"),
-	})).Clearable().Since("2.15")
+	})).Clearable().Needs("2.15")
 }
 
 // placement says where and with what resources one of Rancher's own deployments runs.

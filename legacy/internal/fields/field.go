@@ -91,8 +91,8 @@ func WriteOnly(name string, f Field) Object {
 	}
 }
 
-// WithWriteOnly gives write-only forms to strings that are not sensitive and often hold a secret. One in a
-// computed block, given as "<block>.0.<name>", gets it beside the block, since Terraform allows none inside.
+// WithWriteOnly is OftenSecret for strings in a computed block, given as "<block>.0.<name>".
+// Their write-only forms stand beside the block, since Terraform allows none inside.
 func (o Object) WithWriteOnly(paths ...string) Object {
 	o = maps.Clone(o)
 	for _, path := range paths {

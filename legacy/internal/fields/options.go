@@ -43,6 +43,12 @@ func (f Field) Sensitive() Field {
 	return f
 }
 
+// OftenSecret gives a string `x` an `x_wo`, and leaves `x` to show in plans.
+func (f Field) OftenSecret() Field {
+	f.Spec.OftenSecret = true
+	return f
+}
+
 // Default is the value when the user says nothing. The description gains it.
 func (f Field) Default(value any) Field {
 	f.Spec.Default = value
@@ -143,6 +149,12 @@ func (f Field) Volatile() Field {
 func (f Field) Since(version string) Field {
 	f.Spec.Since = version
 	return f
+}
+
+// Needs is Since for an argument that the incumbent lacks: an older Rancher fails the plan.
+func (f Field) Needs(version string) Field {
+	f.Spec.Strict = true
+	return f.Since(version)
 }
 
 // As says which spellings mean the same, and how the value is sent. Over an earlier form, it replaces only the parts that it has.

@@ -75,3 +75,28 @@ func (p *Provider) List(typeName string, config Values) []Listed {
 	p.must(diags)
 	return results
 }
+
+// Generated is the configuration that Terraform writes for the instance, in which every sensitive value is null.
+func (r *Resource) Generated() Values {
+	p := r.Provider
+	p.t.Helper()
+	resp, err := p.Server.GenerateResourceConfig(p.Context(), &tfprotov6.GenerateResourceConfigRequest{TypeName: r.Type, State: r.pack(r.State)})
+	Must(p.t, err)
+	p.must(resp.Diagnostics)
+	config := p.unpack(r.schema(), resp.Config)
+	dropSensitive(r.schema().Block, config)
+	return config
+}
+
+func dropSensitive(block *tfprotov6.SchemaBlock, config Values) {
+	for _, a := range block.Attributes {
+		if a.Sensitive {
+			delete(config, a.Name)
+		}
+	}
+	for _, nested := range block.BlockTypes {
+		for _, inner := range config.Objects(nested.TypeName) {
+			dropSensitive(nested.Block, inner)
+		}
+	}
+}

@@ -52,14 +52,28 @@ func registerRegistrationTokens(w *world) {
 func (w *world) fillCommands(token object) {
 	secret, checksum := randomText(54), sha256.Sum256([]byte(w.caCerts))
 	manifest := fmt.Sprintf("%s/v3/import/%s_%s.yaml", w.url, secret, text(token, "clusterId"))
-	linux := fmt.Sprintf("-fL %[1]s/system-agent-install.sh | sudo  sh -s - --server %[1]s --label 'cattle.io/os=linux' --token %[2]s --ca-checksum %[3]x", w.url, secret, checksum)
+	env, windowsEnv := w.agentEnv(token, `%s="%s"`), w.agentEnv(token, `$env:%s="%s";`)
+	linux := fmt.Sprintf("-fL %[1]s/system-agent-install.sh | sudo %[4]s sh -s - --server %[1]s --label 'cattle.io/os=linux' --token %[2]s --ca-checksum %[3]x", w.url, secret, checksum, env)
 	windows := fmt.Sprintf("-fL %[1]s/wins-agent-install.ps1 -o install.ps1; Set-ExecutionPolicy Bypass -Scope Process -Force; "+
 		"./install.ps1 -Server %[1]s -Label 'cattle.io/os=windows' -Token %[2]s -Worker -CaChecksum %[3]x", w.url, secret, checksum)
 	token["token"], token["manifestUrl"] = secret, manifest
 	token["command"], token["insecureCommand"] = "kubectl apply -f "+manifest, "curl --insecure -sfL "+manifest+" | kubectl apply -f -"
-	token["nodeCommand"], token["insecureNodeCommand"] = " curl "+linux, " curl --insecure "+linux
-	token["windowsNodeCommand"], token["insecureWindowsNodeCommand"] = " curl.exe "+windows, " curl.exe --insecure "+windows
+	token["nodeCommand"], token["insecureNodeCommand"] = env+" curl "+linux, env+" curl --insecure "+linux
+	token["windowsNodeCommand"], token["insecureWindowsNodeCommand"] = windowsEnv+" curl.exe "+windows, windowsEnv+" curl.exe --insecure "+windows
 	if w.atLeast("2.15") {
 		token["tokenSecretName"], token["expiresAt"] = "crt-token-"+text(token, "name"), w.now().AddDate(0, 0, 30).UTC().Format(time.RFC3339)
 	}
+}
+
+// agentEnv is AgentEnvVars in pkg/controllers/dashboard/clusterregistrationtoken.
+func (w *world) agentEnv(token object, format string) string {
+	var settings []string
+	if cluster := w.get("", "cluster", text(token, "clusterId")); cluster != nil {
+		for _, variable := range children(cluster.obj, "agentEnvVars") {
+			if value := text(variable, "value"); value != "" {
+				settings = append(settings, fmt.Sprintf(format, text(variable, "name"), value))
+			}
+		}
+	}
+	return strings.Join(settings, " ")
 }
