@@ -9,6 +9,7 @@ import (
 	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
+	"terraform-provider-rancher2/tools/toolbox"
 )
 
 // A generated configuration has no sensitive value. It must plan nothing, or else be refused for arguments that the guide names.
@@ -66,4 +67,27 @@ func TestTheCopyThatKubectlKeepsOfASecretIsInNoState(t *testing.T) {
 	for _, state := range []values{p.Import(typeName, made.ID()).State, p.Data(typeName, where)} {
 		acctest.Equal(t, "the annotations", state["annotations"], values{"team": "shop"})
 	}
+}
+
+// The project is a part of its identity, which only the SDKs and not Terraform hold to be fixed.
+func TestTerraformLetsASecretFollowItsNamespace(t *testing.T) {
+	t.Parallel()
+	r := start(t)
+	from, to := samples.DefaultProject(t, r), r.Provider().Create("rancher2_project", values{"cluster_id": "local", "name": "Shop"}).ID()
+	w := workspace(t, r, toolbox.Terraform())
+	for _, project := range []string{from, to} {
+		w.Config(fmt.Sprintf(`
+resource "rancher2_namespace" "web" {
+  name       = "web"
+  project_id = %q
+}
+resource "rancher2_secret" "db" {
+  name         = "db"
+  project_id   = rancher2_namespace.web.project_id
+  namespace_id = rancher2_namespace.web.id
+  data         = { a = base64encode(%[1]q) }
+}`, project)).Apply()
+	}
+	acctest.Contains(t, w.Apply(), "0 added, 0 changed, 0 destroyed")
+	acctest.Equal(t, "the secret's project", w.State()["rancher2_secret.db"]["project_id"], to)
 }
