@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -158,6 +159,20 @@ func (sc *scene) liveWriteOnly() {
 		acctest.Equal(t, "the secrets in Rancher after that update", sc.held(first), inRancher)
 	}
 
+	// An apply that fails at its first or its second write must not leave the version in the state with the secret unsent.
+	for allowed := range 2 {
+		lift := sc.rancher.Inject(standin.Fault{Status: 422, Match: func(request acctest.Request) bool {
+			if request.Method != http.MethodGet {
+				allowed--
+			}
+			return request.Method != http.MethodGet && allowed < 0
+		}})
+		r.TryApply(renewed)
+		lift()
+		all.absentFrom(t, "the state of a failed apply", []any{r.State, r.Private()})
+		sc.rest()
+		r.Refresh()
+	}
 	apply("a new version", renewed)
 	sent := sc.held(second)
 	r.Apply(sc.second)
