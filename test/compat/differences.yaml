@@ -265,6 +265,12 @@
     - schema data.rancher2_secret.data sensitive
     - schema data.rancher2_secret_v2.data sensitive
     - schema data.rancher2_registry.registries sensitive
+- types: machine_config_v2, cloud_credential, auth_config_*
+  what: An optional sensitive argument that an import found stays as it is until an apply sets it. An empty string clears it.
+  why: Terraform generates `null` for it, and clearing a machine config's password replaces its machines.
+- types: secret, secret_v2, registry, certificate, and other types with a secret
+  what: "`annotations` lacks the copies of the object that kubectl and Fleet keep there, unless the configuration sets them."
+  why: They hold the secret, and `annotations` shows in plans.
 - types: secret, secret_v2, config_map_v2, registry
   what: An update writes only the keys and the registries that its plan changed. So does one of any other map.
   why: The incumbent puts back what somebody else has changed since the plan.
