@@ -113,7 +113,8 @@ func (c *Call) SaveObject(ctx context.Context, id string, object shared.Object) 
 			err = errors.New(err.Error())
 		}
 	}
-	if len(c.Fields.Secrets(values)) > 0 {
+	// The object may have secrets that Rancher does not return, or that a data source leaves out.
+	if c.Fields["annotations"].Computed && (c.Op == OpLookup || c.Fields.HasSecrets()) {
 		c.dropCopies(ctx, values.Object("annotations"))
 	}
 	dropped := c.Fields.Dropped(c.Planned, values)

@@ -1,11 +1,26 @@
 package mapping
 
 import (
+	"regexp"
+
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/shared"
 )
 
-// Secrets returns every string that a sensitive field holds.
+// HasSecrets reports whether any field is sensitive.
+func (o Object) HasSecrets() bool {
+	for _, f := range o {
+		if f.Sensitive || f.Fields.HasSecrets() {
+			return true
+		}
+	}
+	return false
+}
+
+// credentialInURL matches a password or, where there is none, the token that stands in the user's place.
+var credentialInURL = regexp.MustCompile(`^\s*https?://(?:[^/:\s]*:)?([^/\s]+?):?@[^/@\s]*(?:/|\s*$)`)
+
+// Secrets returns every string that a sensitive field holds, and the credential in any address.
 func (o Object) Secrets(values Values) []string {
 	var secrets []string
 	for name, f := range o {
@@ -18,6 +33,10 @@ func (o Object) Secrets(values Values) []string {
 			secrets = append(append(secrets, texts(values[name])...), InnerSecrets(values[name])...)
 		case f.Sensitive:
 			secrets = append(secrets, texts(values[name])...)
+		case f.Kind == KindString:
+			if match := credentialInURL.FindStringSubmatch(shared.AsString(values[name])); match != nil {
+				secrets = append(secrets, match[1])
+			}
 		}
 	}
 	return secrets
