@@ -38,14 +38,11 @@ func (s ProvisioningClusters) provisioned(ctx context.Context, id string) (clust
 	return nil, fmt.Errorf("%q is no RKE2 or K3s cluster that Rancher builds, or this user does not own it: an imported or a hosted cluster has its own tools for this", id)
 }
 
-// visibleCluster reads a v3 cluster, and gives the id of one whose name was given in its place.
+// visibleCluster reads a v3 cluster, of which Rancher tells a non-admin only that it is forbidden.
 func (c *Clients) visibleCluster(ctx context.Context, id string) (Object, error) {
 	cluster, err := c.Clusters().get(ctx, id, rest.Rules{})
 	if err == nil || !outOfSight(err) {
 		return cluster, err
-	}
-	if ids, _ := c.ClusterIDsFor(ctx, id); len(ids) > 0 {
-		return nil, fmt.Errorf("%q is a cluster's name, and its id is needed: %s", id, strings.Join(ids, " or "))
 	}
 	return nil, fmt.Errorf("this user can see no cluster %q: %w", id, err)
 }

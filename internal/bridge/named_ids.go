@@ -86,6 +86,14 @@ func (s namedIDs) ValidateListResourceConfig(ctx context.Context, req *tfprotov6
 	return resp, err
 }
 
+func (s namedIDs) ValidateActionConfig(ctx context.Context, req *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error) {
+	resp, err := s.Server.ValidateActionConfig(ctx, req)
+	if err == nil {
+		resp.Diagnostics = s.review(ctx, req.ActionType, req.Config, resp.Diagnostics, func(all allSchemas) *tfprotov6.Schema { return all.ActionSchemas[req.ActionType].Schema })
+	}
+	return resp, err
+}
+
 // review returns the halves' diagnostics, amended.
 func (s namedIDs) review(ctx context.Context, typeName string, config *tfprotov6.DynamicValue, diags diagnostics, schemaOf func(allSchemas) *tfprotov6.Schema) diagnostics {
 	var attributes map[string]msgpack.RawMessage

@@ -22,7 +22,10 @@ func TestANameForAnIDGivesTheID(t *testing.T) {
 			"prod:Shop": `"c-prod1:p-shop1"`, "prod:p-shop1": `"c-prod1:p-shop1"`, "prod:": `"c-prod1:"`,
 		},
 	}
-	tried := 0
+	tried, actions := 0, map[string]*tfprotov6.Schema{}
+	for name, action := range p.Schema.ActionSchemas {
+		actions[name] = action.Schema
+	}
 	for _, kind := range []struct {
 		schemas map[string]*tfprotov6.Schema
 		try     func(string, acctest.Values) acctest.Diagnostics
@@ -34,6 +37,10 @@ func TestANameForAnIDGivesTheID(t *testing.T) {
 		}},
 		{p.Schema.EphemeralResourceSchemas, func(name string, config acctest.Values) acctest.Diagnostics {
 			_, diags := p.TryOpen(name, config)
+			return diags
+		}},
+		{actions, func(name string, config acctest.Values) acctest.Diagnostics {
+			_, diags := p.TryInvoke(name, config)
 			return diags
 		}},
 		{p.Schema.ListResourceSchemas, func(name string, config acctest.Values) acctest.Diagnostics {
