@@ -51,6 +51,9 @@ func (c *Clients) ClusterGroups() FleetObjects { return c.fleetObjects("ClusterG
 func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = fleetVersion, s.name
+	if err := s.checkTargets(ctx, nil, body); err != nil {
+		return nil, err
+	}
 	started := time.Now()
 	object, err := s.post(ctx, body)
 	// A new Rancher installs Fleet some time after it has begun to answer.
@@ -80,7 +83,11 @@ func (s FleetObjects) Update(ctx context.Context, id string, change func(Object)
 		if before == nil {
 			before = current.Clone()
 		}
-		return change(current)
+		held := current.Clone()
+		if err := change(current); err != nil {
+			return err
+		}
+		return s.checkTargets(ctx, held, current)
 	})
 	if err != nil {
 		return nil, err

@@ -155,7 +155,10 @@ func (w *sourceWait) look(ctx context.Context) (finding, error) {
 	if !ready {
 		return finding{}, nil
 	}
-	return w.deployed(ctx, slices.DeleteFunc(bundles, beingDeleted)), nil
+	if found := w.deployed(ctx, slices.DeleteFunc(bundles, beingDeleted)); found.text != "" {
+		return found, nil
+	}
+	return w.comingCluster(ctx)
 }
 
 func (w *sourceWait) awaitsRevision() bool { return w.changed("revision") && w.unpolled() }
@@ -268,6 +271,9 @@ func (w *sourceWait) deployed(ctx context.Context, bundles []Object) finding {
 		all = append(all[:shownClusters], fmt.Sprintf("and %d more", len(all)-shownClusters))
 	}
 	if len(all) == 0 && targets == 0 {
+		if names := plainTargets(w.source); len(bundles) > 0 && len(names) > 0 {
+			return finding{text: fmt.Sprintf("Fleet does not have the cluster %q yet", names[0])}
+		}
 		Warn(ctx, "Fleet deploys it to no cluster", "No cluster of its workspace matches the targets of the %s %q, so there was nothing to wait for.", w.store.name, w.store.ID(w.source))
 	}
 	return finding{strings.Join(all, "; "), len(failures) > 0}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -52,7 +53,10 @@ func (s Workspaces) awaitNamespace(ctx context.Context, name string, done func(n
 			return false, "", err
 		}
 		finished, err := done(namespace)
-		return finished, strings.TrimSpace("namespace " + namespace.String("status.phase")), err
+		if beingDeleted(namespace) {
+			return finished, heldBy(namespace), err
+		}
+		return finished, "it has none yet", err
 	})
 }
 
@@ -164,15 +168,27 @@ func (s Workspaces) contents(ctx context.Context, name string) (held []string, g
 	return held, going, nil
 }
 
-// contentTypes are those that hold people's work. The rest of a namespace is rights, events and controllers' records.
+// holdsWork is false for the groups of rights, events and controllers' records, with which Kubernetes and Rancher fill a namespace.
+func holdsWork(group string) bool {
+	switch group {
+	case "fleet.cattle.io", "provisioning.cattle.io", "rke-machine-config.cattle.io", "networking.k8s.io", "gateway.networking.k8s.io", "snapshot.storage.k8s.io":
+		return true
+	}
+	return group != "" && !strings.HasSuffix(group, ".k8s.io") && !strings.HasSuffix(group, ".cattle.io")
+}
+
+// contentTypes are those that hold people's work.
 func contentTypes(ctx context.Context, api kubernetesAPI) ([]kubernetesType, error) {
 	groups, err := api.groups(ctx)
 	if err != nil {
 		return nil, err
 	}
-	all := []kubernetesType{{"v1", "Secret", "secrets", true}, {"v1", "ConfigMap", "configmaps", true}, {"v1", "PersistentVolumeClaim", "persistentvolumeclaims", true}}
-	for _, group := range []string{"fleet.cattle.io", "provisioning.cattle.io", "rke-machine-config.cattle.io", "apps", "batch"} {
-		if len(groups[group]) == 0 {
+	var all []kubernetesType
+	for _, kind := range []string{"Secret", "ConfigMap", "PersistentVolumeClaim", "Service", "Pod"} {
+		all = append(all, kubernetesType{"v1", kind, strings.ToLower(kind) + "s", true})
+	}
+	for _, group := range slices.Sorted(maps.Keys(groups)) {
+		if !holdsWork(group) {
 			continue
 		}
 		types, err := api.types(ctx, groups[group][0])

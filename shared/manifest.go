@@ -244,7 +244,12 @@ func (m *Manifest) Delete(ctx context.Context) error {
 }
 
 func heldBy(live Object) string {
-	return "held by the finalizers " + strings.Join(slices.Concat(live.Strings("metadata.finalizers"), live.Strings("spec.finalizers")), ", ")
+	text := "held by the finalizers " + strings.Join(slices.Concat(live.Strings("metadata.finalizers"), live.Strings("spec.finalizers")), ", ")
+	// A namespace's own is always "kubernetes". This names those of what is in it.
+	if inside := live.Condition("NamespaceFinalizersRemaining"); inside.String("status") == "True" {
+		text += ". " + inside.String("message")
+	}
+	return text
 }
 
 // Condition is one of status.conditions, as it should be.

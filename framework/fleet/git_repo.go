@@ -29,7 +29,7 @@ func (*gitRepoResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 		a.Computed, a.PlanModifiers = true, []planmodifier.String{fw.Clearable()}
 		return a
 	}
-	authority := fw.Optional("Certificate authority of the Git server, in PEM. When omitted, the system's and Rancher's own are trusted.", check.Certificates)
+	authority := fw.Optional("Certificate authority of the Git server, as PEM, base64 of PEM or base64 of DER. When omitted, the system's and Rancher's own are trusted.", check.Certificates)
 	authority.CustomType = fw.TypeOf[fw.PEMBytes]()
 	resp.Schema = sourceSchema(ctx, "repository",
 		"A Git repository that Fleet deploys to clusters. An apply waits until Fleet has accepted it, fetched it and made its bundles.",

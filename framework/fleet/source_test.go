@@ -81,9 +81,11 @@ func TestWaitForReady(t *testing.T) {
 			acctest.Contains(t, git.TryApply(broken).Errors(), `bundle "apps-broken" is ErrApplied in cluster "fleet-local/local": unable to build kubernetes objects`)
 		}
 		git.Apply(acctest.With(broken, "paused", true))
-		acctest.Contains(t, git.Apply(repo("wait_for_ready", true, "target", values{"cluster_name": "nobody"})).Warnings(), "Fleet deploys it to no cluster")
+		acctest.Contains(t, git.Apply(repo("wait_for_ready", true, "target", values{"cluster_selector": values{"match_labels": values{"env": "none"}}})).Warnings(), "Fleet deploys it to no cluster")
 
 		cluster := p.Create("rancher2_cluster_v2", values{"name": "edge", "kubernetes_version": "v1.34.1+k3s1", "labels": values{"env": "edge"}}).State.String("cluster_v1_id")
+		r.Settle()
+		r.ConnectCluster(cluster, "k3s")
 		r.Settle()
 		r.KillCluster(cluster)
 		p.Create(clusterGroup, values{"name": "edges", "selector": values{"match_labels": values{"env": "edge"}}})

@@ -34,6 +34,21 @@ func TestAWorkspaceThatIsNotEmptyIsNotDestroyed(t *testing.T) {
 	})
 }
 
+func TestAWorkspaceIsKeptForAnObjectOfAnyKind(t *testing.T) {
+	play(t, standin.Options{}, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
+		edge := p.Create(workspace, values{"name": "edge"})
+		for _, text := range []string{
+			`{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": {"name": "widgets.example.com"},
+			"spec": {"group": "example.com", "scope": "Namespaced", "names": {"kind": "Widget", "plural": "widgets"}, "versions": [{"name": "v1"}]}}`,
+			"{apiVersion: example.com/v1, kind: Widget, metadata: {name: one, namespace: edge}}",
+			"{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: two, namespace: edge}}",
+		} {
+			p.Create("rancher2_manifest", values{"cluster_id": "local", "manifest": text})
+		}
+		acctest.Contains(t, edge.TryDestroy().Errors(), `Widget "one"`, `NetworkPolicy "two"`)
+	})
+}
+
 func TestAWorkspaceTakesOverNoNamespace(t *testing.T) {
 	play(t, standin.Options{}, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
 		acctest.Contains(t, p.Resource(workspace).TryApply(values{"name": "cattle-system"}).Errors(), "would take over and later delete")

@@ -1,6 +1,7 @@
 package samples
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -9,10 +10,12 @@ import (
 )
 
 func fleet() []Sample {
-	credentials := []any{"first", "second"}
-	withSecrets := func(_ testing.TB, _ *acctest.Rancher, p *acctest.Provider) acctest.Values {
-		for _, name := range credentials {
+	named := []any{"first", "second"}
+	withWhatIsNamed := func(_ testing.TB, r *acctest.Rancher, p *acctest.Provider) acctest.Values {
+		for _, name := range named {
 			p.Create("rancher2_secret_v2", acctest.Values{"cluster_id": "local", "namespace": "fleet-local", "name": name, "data": acctest.Values{}})
+			p.Create("rancher2_fleet_cluster_group", acctest.Values{"workspace": "fleet-local", "name": name})
+			r.Put("cluster", fmt.Sprint("c-", name), acctest.Values{"name": name, "fleetWorkspaceName": "fleet-local"})
 		}
 		return acctest.Values{"workspace": "fleet-local"}
 	}
@@ -21,13 +24,19 @@ func fleet() []Sample {
 		{Type: "rancher2_fleet_cluster_group", Fixed: constant(acctest.Values{"workspace": "fleet-local"}), Values: map[string][]any{"*.operator": operator}, Needs: needs},
 		{
 			// A wait that sees the Git job run need not sit out its start.
-			Type: "rancher2_fleet_git_repo", Options: standin.Options{Lag: 40 * time.Millisecond}, Fixed: withSecrets, Needs: needs,
-			Values: map[string][]any{"*.operator": operator, "client_secret_name": credentials, "helm_secret_name": credentials, "helm_secret_name_for_paths": credentials},
+			Type: "rancher2_fleet_git_repo", Options: standin.Options{Lag: 40 * time.Millisecond}, Fixed: withWhatIsNamed, Needs: needs,
+			Values: map[string][]any{
+				"target.cluster_name": named, "target.cluster_group": named,
+				"*.operator": operator, "client_secret_name": named, "helm_secret_name": named, "helm_secret_name_for_paths": named,
+			},
 			Except: map[string]string{"revision": "it stands in for branch"},
 		},
 		{
-			Type: "rancher2_fleet_helm_op", Fixed: withSecrets, Needs: append(needs, "repo", "chart"),
-			Values: map[string][]any{"*.operator": operator, "helm_secret_name": credentials, "chart": {"scn-web", "podinfo"}, "version": {"0.1.0", "6.x"}},
+			Type: "rancher2_fleet_helm_op", Fixed: withWhatIsNamed, Needs: append(needs, "repo", "chart"),
+			Values: map[string][]any{
+				"target.cluster_name": named, "target.cluster_group": named,
+				"*.operator": operator, "helm_secret_name": named, "chart": {"scn-web", "podinfo"}, "version": {"0.1.0", "6.x"},
+			},
 		},
 	}
 }

@@ -59,6 +59,10 @@ func (w *world) summarize(bundle *record, stateIn func(cluster *record) (state, 
 	workspace, summary := text(bundle.obj, "metadata", "namespace"), object{"ready": 0, "desiredReady": 0}
 	var messages []string
 	for _, cluster := range w.find("", "cluster", "fleetWorkspaceName", workspace) {
+		// createCluster in pkg/controllers/provisioningv2/fleetcluster waits until the cluster has been ready.
+		if conditionOf(cluster.obj, "Ready") == nil && !w.connected(cluster.id) {
+			continue
+		}
 		name, labels := fleetCluster(cluster)
 		if !slices.ContainsFunc(children(bundle.obj, "spec", "targets"), func(target object) bool { return w.targets(target, workspace, name, labels) }) {
 			continue
