@@ -10,7 +10,7 @@ import (
 )
 
 // The v3 API has no version check and replaces a map whole, so of two updates at once, one can undo the other.
-// Where the v1 API lets a type be written, a merge patch there changes single keys, which Kubernetes does atomically.
+// A merge patch through the v1 API, or else Kubernetes' own, changes single keys, which Kubernetes does atomically.
 
 // inV1 returns the v1 collection that shows the same Kubernetes objects, if there is one.
 func (col Collection) inV1() (Collection, bool) {
@@ -26,16 +26,23 @@ func (col Collection) inV1() (Collection, bool) {
 
 func v1ID(id string) string { return strings.Replace(id, ":", "/", 1) }
 
+// patchRequest is a merge patch of the Kubernetes object behind a v3 one, if there is a way to that.
+func (col Collection) patchRequest(id string, body Object) (_ rest.Request, possible bool) {
+	switch plural := strings.TrimPrefix(col.path, "/v3/"); plural {
+	// The types of AllowAll in Rancher's pkg/api/steve/disallow.
+	case "projects", "users", "globalroles", "globalrolebindings", "clusterroletemplatebindings",
+		"projectroletemplatebindings", "podsecurityadmissionconfigurationtemplates", "oidcclients":
+		v1, _ := col.inV1()
+		return rest.Request{Method: http.MethodPatch, Path: v1.objectPath(v1ID(id)), Body: body, Expect: v1.is(v1ID(id))}, true
+	case "clusters", "roletemplates", "settings", "nodedrivers", "kontainerdrivers", "fleetworkspaces":
+		return col.clients.native("management.cattle.io", "v3", plural).request(http.MethodPatch, id, body), true
+	}
+	return rest.Request{}, false
+}
+
 // patchable gives the v3 fields of a change that are better patched, each with its path in the Kubernetes object.
 func (col Collection) patchable(current, wanted Object) map[string]string {
 	paths := map[string]string{}
-	// The types of AllowAll in Rancher's pkg/api/steve/disallow.
-	if !slices.Contains([]string{
-		"/v3/projects", "/v3/users", "/v3/globalroles", "/v3/globalrolebindings", "/v3/clusterroletemplatebindings",
-		"/v3/projectroletemplatebindings", "/v3/podsecurityadmissionconfigurationtemplates", "/v3/oidcclients",
-	}, col.path) {
-		return paths
-	}
 	changed := func(field string) bool { return !SameJSON(current[field], wanted[field]) }
 	for _, field := range []string{"labels", "annotations"} {
 		if changed(field) {
@@ -58,11 +65,11 @@ func (col Collection) patch(ctx context.Context, id string, current, wanted Obje
 		body.Set(path, mergePatch(current.Object(field), wanted.Object(field)))
 		patched[field] = wanted[field]
 	}
-	if len(body) == 0 {
+	r, possible := col.patchRequest(id, body)
+	if len(body) == 0 || !possible {
 		return current, nil
 	}
-	v1, _ := col.inV1()
-	_, err := col.clients.send(ctx, rest.Request{Method: http.MethodPatch, Path: v1.objectPath(v1ID(id)), Body: body, Expect: v1.is(v1ID(id))})
+	_, err := col.clients.send(ctx, r)
 	if e := AsError(err); e.Refused(http.StatusForbidden) || e.UnknownType() {
 		return current, nil
 	}

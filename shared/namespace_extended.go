@@ -57,6 +57,14 @@ func (n Namespaces) createExtended(ctx context.Context, body Object, refusal err
 	}
 	body = body.Clone()
 	delete(body, ownQuota)
+	// Its own may fit where the default does not.
+	judged := n.ready
+	n.ready = func(namespace Object) (bool, error) {
+		if QuotaFailure(namespace) != nil {
+			return namespace.State() == "active", nil
+		}
+		return judged(namespace)
+	}
 	namespace, err := n.Collection.Create(ctx, body)
 	if err != nil {
 		return namespace, err

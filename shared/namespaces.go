@@ -3,6 +3,7 @@ package shared
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -134,7 +135,7 @@ func (n Namespaces) Create(ctx context.Context, body Object) (Object, error) {
 
 // Update implements Store. A changed projectId moves the namespace, which a PUT cannot.
 func (n Namespaces) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	errMustMove := errors.New("the namespace must move first")
+	errMustMove, errSameLimits := errors.New("the namespace must move first"), errors.New("the quota and the limits stay")
 	var before Object
 	moved := false
 	edit := func(namespace Object) error {
@@ -143,10 +144,21 @@ func (n Namespaces) Update(ctx context.Context, id string, change func(Object) e
 			return err
 		}
 		if projectOnWire(namespace.String("projectId")) != before.String("projectId") && !moved {
+			if namespace[ownQuota] == nil {
+				// It does not take along a quota that it is to lose.
+				delete(before, ownQuota)
+			}
 			return errMustMove
 		}
 		if _, had := namespace["projectId"]; had {
 			namespace["projectId"] = before["projectId"]
+		}
+		if before[ownQuota] != nil && namespace[ownQuota] == nil && n.project != "" {
+			project, err := n.clients.Projects().get(ctx, n.project, rest.Rules{})
+			if err != nil {
+				return fmt.Errorf("without resource_quota it gets the default of its project, which cannot be read: %w", err)
+			}
+			namespace[ownQuota] = project[defaultQuota]
 		}
 		for _, key := range []string{containerLimit, ownQuota} {
 			if !SameJSON(before[key], namespace[key]) {
@@ -159,8 +171,19 @@ func (n Namespaces) Update(ctx context.Context, id string, change func(Object) e
 		if n.extended {
 			return n.updateExtended(ctx, id, edit, nil)
 		}
-		namespace, err := n.Collection.Update(ctx, id, edit)
-		if lacksFields(err) {
+		// v3 has no version check, and wants the quota and the limits with every write. So it gets only a change to those, which it checks.
+		var wanted Object
+		namespace, err := n.Collection.Update(ctx, id, func(namespace Object) error {
+			err := edit(namespace)
+			if wanted = namespace; err == nil && !SameJSON(before, wanted) && SameJSON(before[ownQuota], wanted[ownQuota]) && SameJSON(before[containerLimit], wanted[containerLimit]) {
+				return errSameLimits
+			}
+			return err
+		})
+		switch {
+		case errors.Is(err, errSameLimits):
+			return n.annotate(ctx, before, wanted)
+		case lacksFields(err):
 			return n.updateExtended(ctx, id, edit, err)
 		}
 		return namespace, err

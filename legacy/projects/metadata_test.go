@@ -20,7 +20,11 @@ func TestKeysThatTheServerAddsOrProtects(t *testing.T) {
 	namespace.Converged(config)
 
 	config["annotations"] = values{"team.cattle.io/owner": "a"}
-	acctest.Contains(t, namespace.Apply(config).Warnings(), "protected key", "team.cattle.io/owner")
+	acctest.Equal(t, "the warnings", namespace.Apply(config).Warnings(), "")
+	namespace.Converged(config)
+
+	plain := values{"name": "keys", "project_id": config["project_id"], "data": values{"a": "Yg=="}}
+	acctest.Contains(t, p.Create(secretType, plain).Apply(with(plain, "annotations", config["annotations"])).Warnings(), "protected key", "team.cattle.io/owner")
 }
 
 func TestWebhooksRefusalKeepsTheObject(t *testing.T) {

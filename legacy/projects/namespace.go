@@ -62,8 +62,9 @@ func namespaceQuota() fields.Field {
 			"Those that this provider applied go back to that, and any others are kept.").Clearable().Check(check.Quantity).ClearsToNull().Needs("2.14"),
 	})
 	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", limit).Required()}
-	return fields.Block("The namespace's share of its project's quota. When omitted, a new namespace gets the project's default, and an existing one keeps what it has.", quota).
-		Computed().KeepWhen(func(_, planned mapping.Values) bool { return blank(planned.Get("resource_quota")) })
+	return fields.Block("The namespace's share of its project's quota. When omitted, a new namespace gets the project's default. "+
+		"One that this provider applied goes back to that, and any other is kept.", quota).
+		Clearable().KeepWhen(func(_, planned mapping.Values) bool { return blank(planned.Get("resource_quota")) })
 }
 
 func projectOrCluster(value string) error {

@@ -42,3 +42,16 @@ func TestNamespacesOfAProjectWithAnExtendedQuota(t *testing.T) {
 	}
 	step(plain, values{"pods": "2", "extended": gpus("1")})
 }
+
+func TestANamespaceThatAsksForLessThanTheDefaultFits(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	gpus := func(n string) values { return values{"requests.nvidia.com/gpu": n} }
+	project := newProject(p, "resource_quota", with(podQuota("10", "1"), "project_limit.extended", gpus("4"), "namespace_default_limit.extended", gpus("1")))
+	for i, share := range []string{"4", "0"} {
+		config := values{"name": []string{"models", "web"}[i], "project_id": project, "resource_quota": with(pods("2"), "limit.extended", gpus(share))}
+		namespace := p.Create(namespaceType, config)
+		r.Settle()
+		namespace.Converged(config)
+	}
+}

@@ -34,7 +34,10 @@ func TestNamespaceMovesToAProjectWithAQuota(t *testing.T) {
 			project string
 			quota   any
 			want    any
-		}{{small, nil, "1"}, {large, pods("7"), "7"}, {small, pods("3"), "3"}, {large, nil, "3"}, {"local:", nil, nil}, {large, pods("6"), "6"}} {
+		}{
+			{small, nil, "1"}, {large, nil, "1"}, {large, pods("7"), "7"}, {small, pods("3"), "3"}, {large, pods("7"), "7"}, {small, nil, "1"},
+			{"local:", nil, nil}, {large, pods("6"), "6"},
+		} {
 			config := with(bare, "project_id", step.project, "resource_quota", step.quota)
 			namespace.Apply(config)
 			acctest.Equal(t, "the quota", held()[1], step.want)
@@ -44,6 +47,8 @@ func TestNamespaceMovesToAProjectWithAQuota(t *testing.T) {
 		for want, quota := range map[string]any{
 			"exceeds projectLimit on fields: pods=7": nil, "on fields: pods=5": pods("4"), "must limit what the project does: pods": values{"limit": values{"secrets": "1"}},
 		} {
+			// With no record, an omitted quota is one to keep.
+			namespace := namespace.Inherited()
 			acctest.Contains(t, namespace.TryApply(with(bare, "project_id", small, "resource_quota", quota)).Errors(), want)
 			acctest.Equal(t, "after the refusal", append(held(), namespace.State["project_id"]), []any{large, "6", large})
 		}
@@ -97,4 +102,20 @@ func TestProjectShrinksInTwoSteps(t *testing.T) {
 		project.Apply(config)
 		project.Converged(config)
 	})
+}
+
+func TestAQuotaThatLeavesTheConfigurationGoesBackToTheDefault(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	for name, c := range map[string]struct {
+		project string
+		want    any
+	}{"limited": {newProject(p, "resource_quota", podQuota("10", "1")), "1"}, "free": {newProject(p), nil}} {
+		plain := values{"name": name, "project_id": c.project}
+		namespace := p.Create(namespaceType, with(plain, "resource_quota", pods("8")))
+		namespace.Inherited().Converged(plain)
+		namespace.Apply(plain)
+		acctest.Equal(t, "the quota in the project that is "+name, stored(r, "local/namespace/"+name).Get("resourceQuota.limit.pods"), c.want)
+		namespace.Converged(plain)
+	}
 }

@@ -56,15 +56,35 @@ func TestTwoAppliesAtOnceKeepBothLabels(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t)
 	for typeName, config := range map[string]values{
-		"rancher2_user":          {"username": "someone", "password": "a-long-password"},
-		"rancher2_global_role":   {"name": "role"},
-		"rancher2_config_map_v2": {"cluster_id": "local", "name": "map", "data": values{"a": "b"}},
+		"rancher2_user":            {"username": "someone", "password": "a-long-password"},
+		"rancher2_global_role":     {"name": "role"},
+		"rancher2_role_template":   {"name": "role"},
+		"rancher2_cluster":         {"name": "imported", "generate_kube_config": false},
+		"rancher2_setting":         {"name": "motto", "value": "safe"},
+		"rancher2_fleet_workspace": {"name": "edge"},
+		"rancher2_namespace":       {"project_id": "local:", "name": "space"},
+		"rancher2_config_map_v2":   {"cluster_id": "local", "name": "map", "data": values{"a": "b"}},
 	} {
 		with := func(a, b string) values { return acctest.With(config, "labels", values{"a": a, "b": b}) }
 		instance := r.Provider().Create(typeName, with("1", "1"))
 		race(r, instance, with("2", "1"), with("1", "2"))
 		instance.Converged(with("2", "2"))
 	}
+}
+
+func TestAnEditOfANamespaceKeepsAnotherApplysQuota(t *testing.T) {
+	t.Parallel()
+	r := acctest.StandIn(t, standin.Options{Lag: -1})
+	p, pods := r.Provider(), func(n string) values { return values{"pods": n} }
+	project := p.Create("rancher2_project", values{
+		"cluster_id": "local", "name": "shop", "resource_quota": values{"project_limit": pods("10"), "namespace_default_limit": pods("1")},
+	})
+	config := func(description, quota string) values {
+		return values{"project_id": project.ID(), "name": "space", "description": description, "resource_quota": values{"limit": pods(quota)}}
+	}
+	instance := p.Create("rancher2_namespace", config("before", "2"))
+	race(r, instance, config("after", "2"), config("before", "3"))
+	instance.Converged(config("after", "3"))
 }
 
 // Rancher stores these descriptions as annotations.

@@ -36,6 +36,7 @@ func registerProjectsInV1(w *world) {
 				ensure(v1, "metadata", "annotations")["field.cattle.io/"+name] = string(encoded)
 			}
 		}
+		child(v1, "metadata")["resourceVersion"] = at(native(r), "metadata", "resourceVersion")
 		v1["spec"], v1["status"] = object{"finalizers": []any{"kubernetes"}}, object{"phase": "Active"}
 		if r.removing {
 			v1["status"] = object{"phase": "Terminating"}
@@ -69,6 +70,8 @@ func writeNamespaceInV1(c *call) *reply {
 		if refusal.status != http.StatusOK {
 			return refusal
 		}
+	case at(c.body, "metadata", "resourceVersion") != at(native(r), "metadata", "resourceVersion"):
+		return failure(http.StatusConflict, "Conflict", "Operation cannot be fulfilled on namespaces %q: %s", r.id, modified)
 	default:
 		if refusal := v3.editNamespace(r, clone(child(c.body, "metadata"))); refusal != nil {
 			return refusal
@@ -86,6 +89,14 @@ func (c *call) editNamespace(r *record, metadata object) *reply {
 	if _, name, _ := strings.Cut(projectID, ":"); c.webhook() && projectID != "" && projectID != r.obj["projectId"] &&
 		!c.can("create", "", "namespaces", "", scope{cluster: r.cluster, project: projectID, inside: true}) {
 		return deniedAs(http.StatusForbidden, "Unauthorized", "namespaces", "User %q does not have permission \"manage-namespaces\" on project %q", c.user, name)
+	}
+	next := object{"projectId": projectID, "labels": metadata["labels"]}
+	var limit object
+	_ = json.Unmarshal([]byte(text(annotations, "field.cattle.io/"+containerLimit)), &limit)
+	if next[containerLimit] = limit; c.webhook() {
+		if refusal := admitNamespace(c, r.obj, next); refusal != nil {
+			return refusal
+		}
 	}
 	for _, name := range []string{"resourceQuota", containerLimit} {
 		var value object

@@ -2,6 +2,7 @@ package standin
 
 import (
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -13,6 +14,25 @@ func registerMirrors(w *world) {
 	} {
 		w.mirror("v1:management.cattle.io."+strings.ToLower(name), name, nil)
 	}
+	w.route(managementObjectPath, patchManagementObject)
+}
+
+var managementObjectPath = regexp.MustCompile(`/apis/management\.cattle\.io/v3/(clusters|roletemplates|settings|nodedrivers|kontainerdrivers|fleetworkspaces)/([^/]+)`)
+
+// patchManagementObject is a merge patch in Kubernetes' own API, which pkg/api/steve/disallow does not cover. It answers with the metadata alone.
+func patchManagementObject(c *call, match []string) *reply {
+	if c.cluster != "local" || c.method != http.MethodPatch {
+		return nil
+	}
+	c.kind, c.cluster, c.id = c.byPath[rootManagement+"/"+match[1]], "", match[2]
+	if refusal := c.parseBody(); refusal != nil {
+		return refusal
+	}
+	if refusal := c.patchMirror(c); refusal != nil {
+		return refusal
+	}
+	o := c.get("", c.kind.name, c.id).obj
+	return respond(http.StatusOK, object{"apiVersion": "management.cattle.io/v3", "metadata": object{"name": c.id, "labels": o["labels"], "annotations": o["annotations"]}})
 }
 
 // mirror makes a v1 type a view of a v3 type. convert, which may be nil, copies from the object as v3 shows
