@@ -2,7 +2,7 @@ package shared
 
 import "maps"
 
-// ChangedEntries returns the map that Rancher holds with the difference between prior and planned applied.
+// ChangedEntries returns the map that Rancher holds with the difference between prior and planned applied, at any depth.
 // What somebody else has changed since prior was read survives, unless the plan changes the same key.
 func ChangedEntries(held, prior, planned Object) Object {
 	entries := held.Clone()
@@ -12,7 +12,11 @@ func ChangedEntries(held, prior, planned Object) Object {
 		return had && !kept
 	})
 	for key, value := range planned {
-		if old, had := prior[key]; !had || !SameJSON(old, value) {
+		switch old, had := prior[key]; {
+		case had && SameJSON(old, value):
+		case AsObject(held[key]) != nil && AsObject(old) != nil && AsObject(value) != nil:
+			entries[key] = map[string]any(ChangedEntries(AsObject(held[key]), AsObject(old), AsObject(value)))
+		default:
 			entries[key] = value
 		}
 	}

@@ -33,9 +33,7 @@ func Actions() []fw.Action {
 	cluster := func(description string) map[string]schema.Attribute {
 		return map[string]schema.Attribute{"cluster_id": schema.StringAttribute{Description: description, Required: true, Validators: eitherID()}}
 	}
-	// Those of certificaterotation.go in Rancher's planner, and `supervisor`, which only the nodes know.
-	services := strings.Fields(`admin api-server auth-proxy cloud-controller controller-manager etcd k3s-controller k3s-server
-		kube-proxy kubelet rke2-controller rke2-server scheduler supervisor`)
+	services := check.CertificateServices()
 	certificates := cluster(provisionedDescription)
 	certificates["services"] = schema.ListAttribute{
 		Description: "Services whose certificates are rotated, out of `" + strings.Join(services, "`, `") + "`. When omitted, all are.",

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"crypto/x509"
+	"encoding/pem"
 	"regexp"
 	"strings"
 )
@@ -19,8 +21,16 @@ func Unindent(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// UnindentPEM takes out only the indentation, and leaves alone a text that is not PEM.
-func UnindentPEM(text string) string {
+// TidyPEM takes out only the indentation, and leaves alone a text that is not PEM. It takes the base64 of certificates,
+// in which Kubernetes shows them, for the certificates.
+func TidyPEM(text string) string {
+	if decoded, err := DecodeBase64(text); err == nil {
+		if _, err := x509.ParseCertificate(decoded); err == nil {
+			return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: decoded}))
+		} else if Certificates(string(decoded)) == nil {
+			text = string(decoded)
+		}
+	}
 	if !strings.Contains(text, "-----BEGIN") {
 		return text
 	}

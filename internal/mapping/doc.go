@@ -6,7 +6,8 @@
 //
 // [Object.Read] believes Rancher, absence included, and keeps the user's spelling of a value that means the same.
 // [Object.Write] applies to Rancher's object, as it is now, only what differs between the state and the plan. So
-// whatever the schema does not know, and whatever somebody else has changed, survives. A map is written key by key.
+// whatever the schema does not know, and whatever somebody else has changed, survives. A map is written key by key,
+// and so is YAML that is an object on the wire.
 //
 // An attribute that is emptied is left out of a v1 object. The v3 API merges an update, so there it is sent as its
 // zero, or as Field.ClearsToNull, Field.OmitEmpty or Field.ServerDefault say.

@@ -54,8 +54,9 @@ func Document() Form {
 	return Form{Name: "Document", Same: func(a, b string) bool { return strings.TrimRight(a, "\r\n") == strings.TrimRight(b, "\r\n") }}
 }
 
-// PEM usually holds a certificate or a key. It is sent without a heredoc's indentation, with which nothing could parse it.
-func PEM() Form { return Form{Name: "PEM", Tidy: check.UnindentPEM, Same: check.SamePEM} }
+// PEM usually holds a certificate or a key. It is sent without a heredoc's indentation, with which nothing could parse it,
+// and a certificate that is given in base64 is sent as PEM.
+func PEM() Form { return Form{Name: "PEM", Tidy: check.TidyPEM, Same: check.SamePEM} }
 
 // Unindented is text that is sent with no space before any of its lines.
 func Unindented() Form { return Form{Name: "Unindented", Tidy: check.Unindent} }

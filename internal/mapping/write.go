@@ -78,9 +78,23 @@ func (w writer) field(f Field, name string, wire shared.Object, priors Values, v
 		if value, err = f.Form.ToWire(value); err != nil {
 			return err
 		}
+		value = w.changedKeys(f, wire.Object(path), prior, value)
 	}
 	wire.Set(path, value)
 	return nil
+}
+
+// changedKeys has a document that is an object on the wire written key by key, as a map is.
+func (w writer) changedKeys(f Field, held shared.Object, prior, value any) any {
+	text, known := prior.(string)
+	if w.merges || !known || len(held) == 0 {
+		return value
+	}
+	was, err := f.Form.ToWire(text)
+	if err != nil {
+		return value
+	}
+	return shared.ChangedEntries(held, shared.AsObject(was), shared.AsObject(value))
 }
 
 // clears tells "nothing" from a zero that the user means: false and 0 are

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
-
+	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
 )
 
@@ -27,13 +26,8 @@ func spellVerb(verb string) string {
 	return verb
 }
 
-// longestVerb bounds the comparison of a text that is no typo of anything.
-const longestVerb = 64
-
 func nearestVerb(verb string) string {
-	verb = strings.ToLower(verb[:min(len(verb), longestVerb)])
-	words := slices.DeleteFunc(knownVerbs(), func(known string) bool { return known == "*" })
-	return slices.MinFunc(words, func(a, b string) int { return levenshtein.Distance(verb, a, nil) - levenshtein.Distance(verb, b, nil) })
+	return check.Nearest(verb, slices.DeleteFunc(knownVerbs(), func(known string) bool { return known == "*" }))
 }
 
 // warnOfUnknownVerbs is no error, since an operator may check for a verb of its own.

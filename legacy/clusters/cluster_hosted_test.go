@@ -227,3 +227,17 @@ func TestOKENeedsItsDriverAndTakesChanges(t *testing.T) {
 	oke := stored(r, cluster).Object("okeEngineConfig")
 	acctest.Equal(t, "the quantity and the key", []any{oke["quantityPerSubnet"], oke["privateKeyContents"]}, []any{3, "key"})
 }
+
+func TestAPlanSaysThatARenamedPoolLosesItsMachines(t *testing.T) {
+	t.Parallel()
+	for _, config := range []func(...string) values{
+		func(names ...string) values { return eks("node_groups", named(names...)) },
+		func(names ...string) values { return aks("node_pools", named(names...)) },
+		func(names ...string) values { return gke("node_pools", gkePools(names...)) },
+	} {
+		_, p := startHosted(t)
+		cluster := p.Create(clusterType, config("a", "b"))
+		acctest.Contains(t, cluster.Plan(config("a", "c")).Diagnostics.Warnings(), `deletes the pool "b"`, "all its machines")
+		acctest.Equal(t, "the warnings for a new pool", cluster.Plan(config("c", "a", "b")).Diagnostics.Warnings(), "")
+	}
+}

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"terraform-provider-rancher2/internal/behaviour"
+	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
@@ -16,7 +18,7 @@ import (
 // What Rancher would refuse, or store and never carry out, fails the plan.
 
 func validateCluster(config mapping.Values) mapping.Problems {
-	diags := validateAuthEndpoint(config)
+	diags := append(validateAuthEndpoint(config), warnOfUnknownServices(config)...)
 	for _, pool := range config.Objects(statePools) {
 		if shared.IsZero(pool["etcd_role"]) && shared.IsZero(pool["control_plane_role"]) && shared.IsZero(pool["worker_role"]) {
 			diags = append(diags, mapping.Problem{
@@ -26,6 +28,20 @@ func validateCluster(config mapping.Values) mapping.Problems {
 		}
 		if fault := autoscalingFault(pool); fault != "" {
 			diags = append(diags, mapping.Problem{Summary: "Invalid autoscaling bounds", Detail: fmt.Sprintf("In pool %q, %s.", pool.String("name"), fault)})
+		}
+	}
+	return diags
+}
+
+// warnOfUnknownServices is no error, since a newer distribution may have more.
+func warnOfUnknownServices(config mapping.Values) (diags mapping.Problems) {
+	const path = "rke_config.0.rotate_certificates.0.services"
+	for _, service := range config.Strings(path) {
+		if known := check.CertificateServices(); service != "" && !slices.Contains(known, service) {
+			diags = append(diags, mapping.Problem{
+				Warning: true, Path: path, Summary: fmt.Sprintf("Unknown service %q", service),
+				Detail: fmt.Sprintf("Rancher picks the nodes by their services, and none has %q. Did you mean %q?", service, check.Nearest(service, known)),
+			})
 		}
 	}
 	return diags
@@ -69,6 +85,7 @@ func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
 	}
 	warnOfOtherMachineConfig(ctx, plan)
 	clusterparts.PlanRegistrationToken(plan)
+	clusterparts.WarnOfRenamedPools(ctx, plan, statePools)
 	return refuseNewDataDirectories(plan)
 }
 

@@ -103,5 +103,6 @@ func TestAPlanSaysWhichMachinesItReplaces(t *testing.T) {
 	acctest.Equal(t, "the warnings for a label", made.Plan(with(config("small"), "labels", values{"a": "b"})).Diagnostics.Warnings(), "")
 
 	acctest.Contains(t, cluster.Plan(withPools(using("x"), using("a"), using("y"))).Diagnostics.Warnings(), `Pool "a"`, "replaces every machine")
+	acctest.Contains(t, cluster.Plan(withPools(using("x"), pool("a"), using("z"))).Diagnostics.Warnings(), `deletes the pool "y"`, "all its machines")
 	acctest.Equal(t, "the warnings for a new pool", cluster.Plan(withPools(pool("b"), using("x"), pool("a"), using("y"))).Diagnostics.Warnings(), "")
 }

@@ -2,6 +2,7 @@ package provisioning
 
 import (
 	"encoding/base64"
+	"strings"
 
 	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
@@ -82,7 +83,7 @@ func snapshotRestore() fields.Object {
 
 func rotateCertificates() fields.Object {
 	return fields.Object{
-		"services":   fields.List("Services whose certificates are rotated. When omitted, all are.").Sorted(),
+		"services":   fields.List("Services whose certificates are rotated. When omitted, all are.").Sorted().As(mapping.Form{Tidy: strings.ToLower}),
 		"generation": generation("rotate again"),
 	}
 }
@@ -102,7 +103,7 @@ func registries() fields.Object {
 		"hostname":                fields.String("Host of the registry.").Required(),
 		"auth_config_secret_name": fields.String("Secret, in the cluster's Fleet workspace, with the user name and password."),
 		"tls_secret_name":         fields.String("Secret with a client certificate."),
-		"ca_bundle":               fields.String("Certificate authority of the registry, as PEM.").As(mapping.PEM()).As(inBase64),
+		"ca_bundle":               fields.String("Certificate authority of the registry, as PEM, base64 of PEM or base64 of DER.").As(mapping.PEM()).As(inBase64),
 		"insecure":                fields.Bool("Whether to accept any certificate from the registry.").OmitEmpty().Wire("insecureSkipVerify"),
 	}
 	mirror := fields.Object{
@@ -124,9 +125,9 @@ func upgradeStrategy() fields.Object {
 		"ignore_errors":                        fields.Bool("Whether to go on after a failed drain.").Default(false).OmitEmpty(),
 		"delete_empty_dir_data":                fields.Bool("Whether to evict pods with an `emptyDir`, whose data is lost.").Default(false),
 		"disable_eviction":                     fields.Bool("Whether to delete pods outright, past their disruption budgets.").Default(false),
-		"grace_period":                         fields.Int("Seconds that a pod gets to stop. -1 is the pod's own period.").Computed(),
-		"timeout":                              fields.Int("Seconds after which a drain fails. 0 is never.").Computed(),
-		"skip_wait_for_delete_timeout_seconds": fields.Int("Seconds after which a pod that is being deleted is no longer waited for.").Computed(),
+		"grace_period":                         fields.Int("Seconds that a pod gets to stop. -1 is the pod's own period.").Clearable(),
+		"timeout":                              fields.Int("Seconds after which a drain fails. 0 is never.").Clearable(),
+		"skip_wait_for_delete_timeout_seconds": fields.Int("Seconds after which a pod that is being deleted is no longer waited for.").Clearable(),
 
 		"pre_drain_hooks":  drainHooks("Annotations for which a node's drain waits. Each must be set on the machine's plan secret, to the value of `rke.cattle.io/pre-drain` there."),
 		"post_drain_hooks": drainHooks("The same for the end of a node's upgrade, with the value of `rke.cattle.io/post-drain`."),

@@ -46,8 +46,13 @@
     - effect cluster-v2-custom/3-clear * spec.rkeConfig.networking.stackPreference
     - effect global-role/3-clear globalRole/* description
     - effect global-role/3-clear globalRole/* rules
+    - effect namespace/3-clear local/namespace/* resourceQuota.limit.*
+    - effect namespace/3-clear project/* resourceQuota.usedLimit.*
     - effect role-template/3-clear roleTemplate/* description
     - effect role-template/3-clear roleTemplate/* rules
+- types: cluster, cluster_v2, cloud_credential, machine_config_v2
+  what: A certificate authority that is given as base64, of PEM or of DER, is sent as PEM.
+  why: The incumbent sends the base64 as it stands, and a registry or a kubeconfig cannot use that.
 - types: all
   what: Values from a fixed set are accepted in any letter case and sent as Rancher spells them. Ids and other strings of a known form are checked at plan time.
   why: The incumbent lets them through the plan, and Rancher then refuses them.
@@ -268,7 +273,7 @@
 - types: machine_config_v2, cloud_credential, auth_config_*
   what: An optional sensitive argument that an import found stays as it is until an apply sets it. An empty string clears it.
   why: Terraform generates `null` for it, and clearing a machine config's password replaces its machines.
-- types: secret, secret_v2, registry, certificate, and other types with a secret
+- types: secret, secret_v2, registry, certificate, other types with a secret, and all data sources
   what: "`annotations` lacks the copies of the object that kubectl and Fleet keep there, unless the configuration sets them."
   why: They hold the secret, and `annotations` shows in plans.
 - types: secret, secret_v2, config_map_v2, registry

@@ -76,7 +76,7 @@ func Toleration() fields.Object {
 		"operator": fields.String("How the value is matched.").Default("Equal").OneOf("Equal", "Exists"),
 		"value":    fields.String("Value of the taint."),
 		"effect":   effect(),
-		"seconds":  fields.Int("How long a pod stays on a node after it gets a `NoExecute` taint. 0 is for ever.").Computed().ClearsToNull().Wire("tolerationSeconds"),
+		"seconds":  fields.Int("How long a pod stays on a node after it gets a `NoExecute` taint. 0 is for ever.").Clearable().ClearsToNull().Wire("tolerationSeconds"),
 	}
 }
 
