@@ -157,6 +157,7 @@ func TestAMemberWhoMovesToAnotherListStays(t *testing.T) {
 			config := acctest.With(m.owners("u-ann"), list, []string{"github_team://1"})
 			members.Apply(config)
 			members.Converged(config)
+			acctest.Equal(t, list, members.State.Strings(strings.Replace(list, ".", ".0.", 1)), []string{"github_team://1"})
 		}
 	})
 }

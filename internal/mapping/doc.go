@@ -28,7 +28,7 @@
 //
 // # Write-only forms
 //
-// [Object.WithWriteOnlyForms] gives each sensitive argument `x` an `x_wo` and an `x_wo_version`, and no type needs code for
+// [Object.WithWriteOnlyForms] gives each Sensitive or OftenSecret argument `x` an `x_wo` and an `x_wo_version`, and no type needs code for
 // them. Before a plan or an apply, [Object.Supply] puts the value where `x` is, and [Object.Recall] has the prior values say
 // whether it changes, so every hook sees plain `x`. [Object.Conceal] takes it out of whatever is stored, a refresh included.
 //

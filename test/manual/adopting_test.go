@@ -84,7 +84,7 @@ func adopt(t *testing.T, r *acctest.Rancher) {
 	acctest.Must(t, os.Remove(filepath.Join(w.Dir, "providers.tf")))
 	w.Run("query", "-generate-config-out=generated.tf")
 	generated := w.ReadFile("generated.tf")
-	filled := regexp.MustCompile(`(password_wo +=) null.*`).ReplaceAllString(generated, `$1 "not-their-password"`)
+	filled := regexp.MustCompile(`(?m)^(  password_wo +=) null.*`).ReplaceAllString(generated, `$1 "not-their-password"`)
 	if filled == generated {
 		t.Fatalf("there is no password_wo to fill in:\n%s", generated)
 	}

@@ -38,6 +38,11 @@ list "rancher2_cluster_v2" "all" {
   limit    = 5000
 }
 
+list "rancher2_machine_config_v2" "all" {
+  provider = rancher2
+  limit    = 5000
+}
+
 list "rancher2_namespace" "all" {
   provider = rancher2
   limit    = 5000
