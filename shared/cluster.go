@@ -54,6 +54,9 @@ func (s Clusters) Create(ctx context.Context, body Object) (Object, error) {
 			return nil, errOKEInactive
 		}
 	}
+	if err := s.requireWorkspace(ctx, nil, body); err != nil {
+		return nil, err
+	}
 	cluster, err := s.post(ctx, body)
 	if err != nil {
 		return nil, err
@@ -62,6 +65,23 @@ func (s Clusters) Create(ctx context.Context, body Object) (Object, error) {
 		return s.withoutMarker(cluster), errOKEInactive
 	}
 	return s.watch(ctx, s.ID(cluster), cluster, func(cluster Object) verdict { return verdict{done: clusterCreated(cluster)} })
+}
+
+// requireWorkspace exists because Rancher takes any name, and the cluster is then in no workspace. A namespace will do, since Rancher makes it one.
+func (s Clusters) requireWorkspace(ctx context.Context, before, wanted Object) error {
+	name := wanted.String("fleetWorkspaceName")
+	if slices.Contains([]string{"", "fleet-default", before.String("fleetWorkspaceName")}, name) {
+		return nil
+	}
+	// The same apply may be making it.
+	_, err := s.clients.Namespaces("local").get(ctx, name, rest.Rules{Lagging: (*Error).NotFound})
+	switch {
+	case AsError(err).NotFound():
+		return fmt.Errorf("fleet_workspace_name is %q, and there is no such workspace: check the name, or make it with rancher2_fleet_workspace", name)
+	case outOfSight(err):
+		return nil
+	}
+	return err
 }
 
 func hasProjects(cluster Object) bool {
@@ -94,7 +114,7 @@ func (s Clusters) Update(ctx context.Context, id string, change func(Object) err
 		}
 		spellRemovals(before, current)
 		wrote, wantsOKE = !SameJSON(before, current), current[okeConfig] != nil
-		return nil
+		return s.requireWorkspace(ctx, before, current)
 	})
 	switch {
 	case err != nil || !wrote:

@@ -37,3 +37,10 @@ func TestBase64QuantityAndURL(t *testing.T) {
 		}
 	}
 }
+
+func TestAStringMapMayHaveAByteOrderMark(t *testing.T) {
+	t.Parallel()
+	if entries, err := check.ParseStringMap("\ufeff{\"a\": \"b\"}\r\n"); err != nil || entries["a"] != "b" {
+		t.Errorf("got %v, %v", entries, err)
+	}
+}

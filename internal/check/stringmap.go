@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"terraform-provider-rancher2/shared"
 )
@@ -13,6 +14,7 @@ import (
 // ParseStringMap reads a JSON object as Terraform reads a map of strings: a number or a boolean
 // becomes its text, and a null is left out. Its errors quote no value, since those may be secrets.
 func ParseStringMap(text string) (map[string]string, error) {
+	text = strings.TrimPrefix(text, "\ufeff")
 	var object shared.Object
 	if !json.Valid([]byte(text)) || object.UnmarshalJSON([]byte(text)) != nil || object == nil {
 		return nil, errors.New("must be a JSON object, such as jsonencode({ key = \"value\" })")

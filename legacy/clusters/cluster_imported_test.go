@@ -176,3 +176,17 @@ func TestAProvisioningClustersIDPointsAtTheRightOne(t *testing.T) {
 	acctest.Contains(t, p.Resource(proxyType).Validate(values{"cluster_id": "fleet-default/demo", "enabled": true}).Errors(), "cluster_v1_id")
 	acctest.Contains(t, p.Resource(clusterType).TryImport("fleet-default/demo").Errors(), "cluster_v1_id")
 }
+
+func TestAClustersWorkspaceMustExist(t *testing.T) {
+	t.Parallel()
+	acctest.OnVirtualClock(t, standin.Options{}, func(t *testing.T, r *acctest.Rancher) {
+		p := r.Provider()
+		p.Create("rancher2_fleet_workspace", values{"name": "edge"})
+		cluster, good := p.Resource(clusterType), demo("fleet_workspace_name", "edge")
+		for range 2 {
+			acctest.Contains(t, cluster.TryApply(demo("fleet_workspace_name", "egde")).Errors(), `fleet_workspace_name is "egde"`)
+			cluster.Apply(good)
+			cluster.Converged(good)
+		}
+	})
+}

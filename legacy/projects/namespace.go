@@ -59,7 +59,8 @@ func namespaceStore(call *lifecycle.Call) shared.Namespaces {
 func namespaceQuota() fields.Field {
 	limit := quotaLimit().With(fields.Object{
 		"extended": fields.Map("Limits on other resources, by their Kubernetes quota name, such as `requests.nvidia.com/gpu`. When omitted, a new namespace gets the project's default. " +
-			"Those that this provider applied go back to that, and any others are kept.").Clearable().Check(check.Quantity).ClearsToNull().Needs("2.14"),
+			"Those that this provider applied go back to that, and any others are kept. " +
+			"In a project that has such limits, Rancher admits a new namespace only if the default of the other resources fits too.").Clearable().Check(check.Quantity).ClearsToNull().Needs("2.14"),
 	})
 	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", limit).Required()}
 	return fields.Block("The namespace's share of its project's quota. When omitted, a new namespace gets the project's default. "+

@@ -28,7 +28,7 @@ func clusterV2() resource.Definition {
 	spec := clusterparts.Agents().With(fields.Object{
 		"kubernetes_version":                                         fields.String("RKE2 or K3s version, such as `v1.34.1+rke2r1` or `v1.34.1+k3s1`.").Required().Check(kubernetesVersion),
 		"cloud_credential_secret_name":                               fields.String("Id of the cloud credential for pools that name none.").Check(check.ID),
-		"default_cluster_role_for_project_members":                   fields.String("Cluster role that the members of its projects get.").Check(check.ID),
+		"default_cluster_role_for_project_members":                   fields.String("Has no effect: Rancher stores it, and gives nobody the role.").Check(check.ID),
 		"default_pod_security_admission_configuration_template_name": fields.String("Pod security template of the cluster. What Rancher adds to `rke_config` for it is no change.").Check(check.ID),
 		"enable_network_policy":                                      fields.Bool("Whether projects are isolated from each other.").Clearable(),
 		"local_auth_endpoint":                                        fields.Block("Authorized endpoint, at which users reach the cluster without going through Rancher.", authEndpoint()).Wire("localClusterAuthEndpoint"),

@@ -78,3 +78,17 @@ func TestASavedPlanWritesOnlyTheKeysOfYAMLThatItChanged(t *testing.T) {
 	acctest.Equal(t, "the configuration", rke["machineGlobalConfig"], values{"cni": "calico", "debug": false, "secrets-encryption": true})
 	acctest.Equal(t, "the values", rke["chartValues"], values{"web": values{"a": 2, "b": 2, "c": values{}}})
 }
+
+func TestWordsOfAFixedSetAreCheckedAndSpelt(t *testing.T) {
+	t.Parallel()
+	const expression = "rke_config.machine_selector_config.machine_label_selector.match_expressions"
+	r, p := startWithMachines(t)
+	cluster := p.Resource(clusterType)
+	acctest.Contains(t, cluster.Validate(demo(expression, values{"key": "a", "operator": "is"})).Errors(), "operator must be one of In")
+	acctest.Contains(t, cluster.Validate(demo("rke_config.etcd_snapshot_restore", values{"name": "a", "generation": 1, "restore_rke_config": "version"})).Errors(), "kubernetesVersion")
+	config := with(withPools(pool("a", "machine_os", "Windows")), expression, values{"key": "a", "operator": "exists"})
+	cluster.Apply(config)
+	rke := stored(r, clusterKey).Object("spec.rkeConfig")
+	acctest.Equal(t, "what is sent", []any{rke.Get("machinePools.0.machineOS"), rke.Get("machineSelectorConfig.0.machineLabelSelector.matchExpressions.0.operator")}, []any{"windows", "Exists"})
+	cluster.Converged(config)
+}

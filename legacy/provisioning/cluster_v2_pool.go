@@ -3,6 +3,7 @@ package provisioning
 import (
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"terraform-provider-rancher2/internal/check"
@@ -30,7 +31,7 @@ func machinePool() fields.Object {
 		"control_plane_role":             fields.Bool("Whether the machines run the control plane.").OmitEmpty(),
 		"etcd_role":                      fields.Bool("Whether the machines run etcd.").OmitEmpty(),
 		"worker_role":                    fields.Bool("Whether the machines run workloads.").OmitEmpty(),
-		"machine_os":                     fields.String("Operating system: `linux` or `windows`.").Default("linux").Absent("linux").Wire("machineOS"),
+		"machine_os":                     fields.String("Operating system: `linux` or `windows`.").As(mapping.Form{Tidy: strings.ToLower}).Default("linux").Absent("linux").Wire("machineOS"),
 		"paused":                         fields.Bool("Whether Rancher leaves the pool's machines as they are.").OmitEmpty(),
 		"labels":                         fields.Map("Labels of the pool's machine deployment.").Wire("machineDeploymentLabels"),
 		"annotations":                    fields.Map("Annotations of the pool's machine deployment.").Wire("machineDeploymentAnnotations"),

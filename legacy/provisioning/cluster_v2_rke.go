@@ -76,7 +76,7 @@ func etcd() fields.Object {
 func snapshotRestore() fields.Object {
 	return fields.Object{
 		"name":               fields.String("Name of the snapshot's object in Rancher.").Required(),
-		"restore_rke_config": fields.String("What else to restore: `none`, `kubernetesVersion` or `all`.").Wire("restoreRKEConfig"),
+		"restore_rke_config": fields.String("What else to restore.").OneOf("none", "kubernetesVersion", "all").Wire("restoreRKEConfig"),
 		"generation":         generation("restore again"),
 	}
 }
@@ -161,7 +161,7 @@ func drainHooks(description string) fields.Field {
 func labelSelector() fields.Field {
 	expression := fields.Object{
 		"key":      fields.String("Label to test."),
-		"operator": fields.String("`In`, `NotIn`, `Exists` or `DoesNotExist`."),
+		"operator": fields.String("How the label is tested.").OneOf("In", "NotIn", "Exists", "DoesNotExist"),
 		"values":   fields.List("Values for `In` and `NotIn`.").Sorted(),
 	}
 	return fields.Block("Which machines are meant. When omitted, all are.", fields.Object{

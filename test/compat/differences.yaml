@@ -387,6 +387,9 @@
   what: An imported EKS, AKS or GKE cluster keeps the pools that no block has named, and its state does not show them. An AKS or GKE cluster's `node_pools` take effect if this provider created or imported the resource.
   why: Rancher deletes every pool that is not in the list, while the plan shows only an addition. The incumbent ignores those `node_pools`, so sending them for its state could reshape live pools.
 - types: cluster
+  what: A new `fleet_workspace_name` that does not exist fails the apply before anything is written.
+  why: Rancher stores any name, and the cluster is then in no workspace.
+- types: cluster
   what: Creating an OKE cluster while its cluster driver is inactive fails at once, and makes nothing.
   why: Rancher would drop the block and make an empty import, for which the incumbent waits until it times out.
   allows:

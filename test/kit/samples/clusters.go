@@ -7,6 +7,8 @@ import (
 )
 
 func clusters() []Sample {
+	imported := agentValues()
+	imported["fleet_workspace_name"] = []any{"fleet-local", "default"}
 	return []Sample{
 		{Type: "rancher2_node_pool", Never: "RKE1 has left Rancher, so none can be created"},
 		{
@@ -19,7 +21,7 @@ func clusters() []Sample {
 			Except: map[string]string{"synced": "it reports on the cluster"},
 		},
 		{
-			Type: "rancher2_cluster", Variant: "imported", Fixed: allowScheduling, Values: agentValues(), Except: clusterOf("imported_config"),
+			Type: "rancher2_cluster", Variant: "imported", Fixed: allowScheduling, Values: imported, Except: clusterOf("imported_config"),
 		},
 		distribution("k3s_config", "+k3s1"), distribution("rke2_config", "+rke2r1"),
 		hosted("eks_config_v2", "amazonec2_credential_config", "cloud_credential_id", acctest.Values{"access_key": "id", "secret_key": "secret"}, map[string][]any{
@@ -64,7 +66,7 @@ func clusterOf(block string) map[string]string {
 // kindOnly also leaves out what every kind has, which the imported one covers.
 func kindOnly(block string) map[string]string {
 	except := clusterOf(block)
-	for _, name := range []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "webhook_deployment_customization", "enable_network_policy"} {
+	for _, name := range []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "webhook_deployment_customization", "enable_network_policy", "fleet_workspace_name"} {
 		except[name] = "the imported cluster covers it"
 	}
 	return except
