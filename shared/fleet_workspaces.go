@@ -56,7 +56,7 @@ func (s Workspaces) awaitNamespace(ctx context.Context, name string, done func(n
 		if beingDeleted(namespace) {
 			return finished, heldBy(namespace), err
 		}
-		return finished, "it has none yet", err
+		return finished, strings.TrimSpace("namespace " + namespace.String("status.phase")), err
 	})
 }
 

@@ -60,10 +60,8 @@ func (n Namespaces) createExtended(ctx context.Context, body Object, refusal err
 	// Its own may fit where the default does not.
 	judged := n.ready
 	n.ready = func(namespace Object) (bool, error) {
-		if QuotaFailure(namespace) != nil {
-			return namespace.State() == "active", nil
-		}
-		return judged(namespace)
+		done, failure := judged(namespace)
+		return done || failure != nil && namespace.State() == "active", nil
 	}
 	namespace, err := n.Collection.Create(ctx, body)
 	if err != nil {

@@ -104,3 +104,14 @@ func TestAWorkspaceOutlastsAClusterThatIsBeingDeleted(t *testing.T) {
 		acctest.Equal(t, "the deletes", acctest.Count(r.Requests(), acctest.On("DELETE", "fleetworkspaces")), 0)
 	})
 }
+
+func TestAWorkspacesNamespaceThatStaysNamesWhatHoldsIt(t *testing.T) {
+	play(t, standin.Options{}, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		edge := p.Create(workspace, values{"name": "edge", "force_destroy": true})
+		r.Inject(standin.Fault{Status: 200, Match: acctest.On("GET", "/api/v1/namespaces/edge?"), Body: `{
+			"metadata": {"name": "edge", "deletionTimestamp": "2026-01-01T00:00:00Z"}, "spec": {"finalizers": ["kubernetes"]},
+			"status": {"conditions": [{"type": "NamespaceFinalizersRemaining", "status": "True",
+				"message": "Some content in the namespace has finalizers remaining: example.test/hold in 1 resource instances"}]}}`})
+		acctest.Contains(t, edge.TryDestroy().Errors(), "timed out", "held by the finalizers kubernetes", "example.test/hold")
+	})
+}
