@@ -45,6 +45,9 @@ func WithSecrets(ctx context.Context, secrets ...string) context.Context {
 	return rest.WithSecrets(ctx, secrets...)
 }
 
+// LearnSecrets adds to the secrets of ctx.
+func LearnSecrets(ctx context.Context, secrets ...string) { rest.LearnSecrets(ctx, secrets...) }
+
 // Redact blanks the secrets of ctx in text.
 func Redact(ctx context.Context, text string) string { return rest.Redact(ctx, text) }
 

@@ -36,6 +36,14 @@ func (p authProvider) behaviour() lifecycle.Behaviour {
 		},
 		Encode: p.withoutUnchangedSecrets,
 		Create: p.create,
+		Delete: func(ctx context.Context, call *lifecycle.Call) error {
+			config, err := p.store(call).Get(ctx, p.id)
+			if err != nil {
+				return err
+			}
+			call.LearnSecrets(ctx, config)
+			return call.DeleteObject(ctx)
+		},
 	}
 }
 

@@ -92,11 +92,19 @@ func (c *Call) DeleteObject(ctx context.Context) error { return c.Store().Delete
 
 // Write applies the planned changes to Rancher's object, through the mapper and Encode.
 func (c *Call) Write(ctx context.Context, object shared.Object) error {
+	c.LearnSecrets(ctx, object)
 	merges := c.of.Store == nil || c.Store().Merges()
 	if err := c.Fields.Write(object, c.Prior, c.Planned, merges); err != nil || c.of.Encode == nil {
 		return err
 	}
 	return c.of.Encode(ctx, c, object)
+}
+
+// LearnSecrets keeps out of all messages the secrets of an object that will be sent back. The state may lack them.
+func (c *Call) LearnSecrets(ctx context.Context, object shared.Object) {
+	if c.Fields.HasSecrets() {
+		shared.LearnSecrets(ctx, c.Fields.Secrets(c.Fields.Read(object, nil))...)
+	}
 }
 
 // SaveObject stores Rancher's object in the state, through View, the mapper and Decode.

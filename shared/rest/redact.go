@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -23,15 +24,38 @@ const (
 // WithSecrets names values that no error, warning or log line under ctx may
 // show, even when a server echoes them.
 func WithSecrets(ctx context.Context, secrets ...string) context.Context {
-	known, _ := ctx.Value(secretsKey{}).([]string)
-	return context.WithValue(ctx, secretsKey{}, slices.Concat(known, secrets))
+	outer, _ := ctx.Value(secretsKey{}).(*secretList)
+	return context.WithValue(ctx, secretsKey{}, &secretList{outer: outer, own: slices.Clip(secrets)})
+}
+
+// LearnSecrets adds to the nearest WithSecrets those that turn up on the way, as in an object that is read to be sent back.
+func LearnSecrets(ctx context.Context, secrets ...string) {
+	if list, has := ctx.Value(secretsKey{}).(*secretList); has {
+		list.mu.Lock()
+		defer list.mu.Unlock()
+		list.own = append(list.own, secrets...)
+	}
+}
+
+type secretList struct {
+	outer *secretList
+	mu    sync.Mutex
+	own   []string
+}
+
+func secretsOf(ctx context.Context) (all []string) {
+	for list, _ := ctx.Value(secretsKey{}).(*secretList); list != nil; list = list.outer {
+		list.mu.Lock()
+		all = append(all, list.own...)
+		list.mu.Unlock()
+	}
+	return all
 }
 
 // Redact blanks the secrets of ctx in text, in the spellings that a request gives them.
 func Redact(ctx context.Context, text string) string {
 	text = redactLong(ctx, text)
-	secrets, _ := ctx.Value(secretsKey{}).([]string)
-	for _, spelling := range spellingsOf(secrets) {
+	for _, spelling := range spellingsOf(secretsOf(ctx)) {
 		if len(spelling) < shortestSecret {
 			text = blankWord(text, spelling)
 		}
@@ -69,8 +93,7 @@ func blankWord(text, word string) string {
 
 // redactLong is Redact for the secrets that no word of Rancher's own can be, so that its messages can still be told apart.
 func redactLong(ctx context.Context, text string) string {
-	secrets, _ := ctx.Value(secretsKey{}).([]string)
-	for _, spelling := range spellingsOf(secrets) {
+	for _, spelling := range spellingsOf(secretsOf(ctx)) {
 		if len(spelling) >= shortestSecret {
 			text = strings.ReplaceAll(text, spelling, hidden)
 		}

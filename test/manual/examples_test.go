@@ -128,13 +128,12 @@ func TestListAndIdentityExamples(t *testing.T) {
 func TestMembersAndAuditPolicyExamples(t *testing.T) {
 	t.Parallel()
 	r := start(t)
-	w := workspace(t, r, toolbox.OpenTofu(), "resources/*_members/resource.tf", "resources/rancher2_audit_policy/resource.tf",
-		"resources/rancher2_user/resource.tf", "resources/rancher2_project/resource.tf", "resources/rancher2_cluster_v2/resource.tf")
-	w.Env["TF_VAR_password"] = firstPassword
-	acctest.Contains(t, w.Apply(), "6 added")
+	w := workspace(t, r, toolbox.OpenTofu(), "resources/*_members/resource.tf", "resources/rancher2_audit_policy/resource.tf")
+	r.Provider().Create("rancher2_user", values{"username": "robot", "password": firstPassword})
+	acctest.Contains(t, w.Apply(), "5 added")
 	w.Converged()
 	r.Provider().Create("rancher2_project_role_template_binding",
 		values{"name": "by-hand", "project_id": w.State()["rancher2_project.shop"]["id"], "role_template_id": "project-owner", "group_principal_id": "github_team://9"})
 	acctest.Contains(t, w.Apply(), `- "github_team://9"`, "0 added, 1 changed")
-	acctest.Contains(t, w.Destroy(), "6 destroyed")
+	acctest.Contains(t, w.Destroy(), "5 destroyed")
 }

@@ -81,8 +81,8 @@ func (tr *transcript) noteNames() {
 func (tr *transcript) writesOf(work func()) []string {
 	var writes []string
 	for _, request := range tr.rancher.During(work) {
-		// How often a write is refused for coming early depends on the moment.
-		if request.Method != http.MethodGet && request.Status < http.StatusBadRequest {
+		// How often a write is refused for coming early depends on the moment, and so does whether a refresh asks for its rights to a list.
+		if request.Method != http.MethodGet && request.Status < http.StatusBadRequest && !strings.HasSuffix(request.Path, "/selfsubjectrulesreviews") {
 			writes = append(writes, fmt.Sprintf("%s %s?%s %s", request.Method, request.Path, request.Query, request.Body))
 		}
 		// A token can come and go within a step.

@@ -1,5 +1,5 @@
 import {
-  to = rancher2_cluster_members.edge
+  to = rancher2_cluster_members.lab
   identity = {
     cluster_id = "c-abcde"
   }

@@ -1,2 +1,2 @@
 # <cluster_id>
-terraform import rancher2_cluster_members.edge c-abcde
+terraform import rancher2_cluster_members.lab c-abcde

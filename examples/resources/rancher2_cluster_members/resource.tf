@@ -1,5 +1,9 @@
-resource "rancher2_cluster_members" "edge" {
-  cluster_id = rancher2_cluster_v2.edge.cluster_v1_id
+resource "rancher2_cluster" "lab" {
+  name = "lab"
+}
+
+resource "rancher2_cluster_members" "lab" {
+  cluster_id = rancher2_cluster.lab.id
 
   role {
     role_template_id    = "cluster-owner"
@@ -7,7 +11,7 @@ resource "rancher2_cluster_members" "edge" {
   }
 
   role {
-    role_template_id = "cluster-member"
-    user_ids         = [rancher2_user.robot.id]
+    role_template_id   = "cluster-member"
+    user_principal_ids = ["github_user://5678"]
   }
 }

@@ -1,3 +1,12 @@
+resource "rancher2_project" "shop" {
+  cluster_id = "local"
+  name       = "Shop"
+}
+
+data "rancher2_user" "robot" {
+  username = "robot"
+}
+
 resource "rancher2_project_members" "shop" {
   project_id = rancher2_project.shop.id
 
@@ -8,7 +17,7 @@ resource "rancher2_project_members" "shop" {
 
   role {
     role_template_id    = "read-only"
-    user_ids            = [rancher2_user.robot.id]
+    user_ids            = [data.rancher2_user.robot.id]
     group_principal_ids = ["github_team://1234"]
   }
 }

@@ -8,14 +8,14 @@ import (
 )
 
 func provisioning() []Sample {
-	const old = "it is deprecated"
+	const old, autoscaled = "it is deprecated", "it hands the quantity to the autoscaler"
 	secrets := []any{map[string]string{"apiToken": "first"}, map[string]string{"apiToken": "second"}}
 	values := agentValues()
 	maps.Copy(values, map[string][]any{
 		"kubernetes_version": {"v1.33.1+k3s1", "v1.34.1+k3s1"},
 		"default_pod_security_admission_configuration_template_name": {"rancher-privileged", "rancher-restricted"},
 		"*.control_plane_concurrency":                                {"1", "10%"}, "*.worker_concurrency": {"20%", "2"},
-		"*.autoscaling_min_size": {1, 2}, "*.autoscaling_max_size": {60, 70}, "*.rotate_encryption_keys.generation": {1, 2},
+		"*.rotate_encryption_keys.generation": {1, 2},
 	})
 	return []Sample{
 		{Type: "rancher2_node_driver", Fixed: constant(acctest.Values{"builtin": false})},
@@ -42,7 +42,10 @@ func provisioning() []Sample {
 		},
 		{
 			Type: "rancher2_cluster_v2", Values: values, Needs: []string{"rke_config"},
-			Except: map[string]string{"*.min_available": "a budget has one of its two values", "*.use_internal_ca_certs": "it stands in for ca_certs"},
+			Except: map[string]string{
+				"*.min_available": "a budget has one of its two values", "*.use_internal_ca_certs": "it stands in for ca_certs",
+				"*.autoscaling_min_size": autoscaled, "*.autoscaling_max_size": autoscaled,
+			},
 			Fixed: func(t testing.TB, r *acctest.Rancher, p *acctest.Provider) acctest.Values {
 				allowScheduling(t, r, p)
 				s3 := p.Create("rancher2_cloud_credential", acctest.Values{"name": "s3", "s3_credential_config": acctest.Values{"access_key": "id", "secret_key": "secret"}})
