@@ -42,8 +42,8 @@ func (s TokenStore) Create(ctx context.Context, body Object) (Object, error) {
 		description: body.String("description"), ownDescription: body.Bool("ownDescription"), cluster: body.String("clusterId"),
 		ttl: time.Duration(min(int64(body.Int("ttl")), LongestTTL)) * time.Second,
 	}
-	if order.cluster != "" {
-		s.clients.Management("clusters").warnOfAName(ctx, "cluster_id", order.cluster, "local", "c-")
+	if err := s.checkScope(ctx, order.cluster); err != nil {
+		return nil, err
 	}
 	token, err := s.mintV3(ctx, order)
 	if errors.Is(err, errBornExpired) || s.v3Closed(ctx, err) {
@@ -58,6 +58,22 @@ func (s TokenStore) Create(ctx context.Context, body Object) (Object, error) {
 			body.Int("ttl"), token.Int("ttl"), token.String("id"), token.String("expiresAt"))
 	}
 	return token, nil
+}
+
+// checkScope refuses a cluster that does not exist: Rancher would mint a token that is good for nothing.
+func (s TokenStore) checkScope(ctx context.Context, cluster string) error {
+	if cluster == "" || cluster == "local" {
+		return nil
+	}
+	switch _, err := s.clients.Management("clusters").get(ctx, cluster, rest.Rules{}); {
+	case AsError(err).NotFound():
+		return fmt.Errorf(`cluster_id is %q, and no cluster has that id, so the token would be good for nothing. Give an id such as "c-abcde"`, cluster)
+	// A user may get the right to a cluster after the token.
+	case err != nil && MayBeClusterName(cluster):
+		Warn(ctx, "cluster_id may be a name, and must be an id",
+			`Nothing with the id %q can be seen, and Rancher accepts it all the same. Give an id such as "c-abcde". Cause: %v.`, cluster, err)
+	}
+	return nil
 }
 
 // v3Closed reports whether a failure means that /v3/tokens does not serve this caller: Rancher has dropped it, or is

@@ -99,6 +99,19 @@ func TestUserDataSource(t *testing.T) {
 	}
 }
 
+func TestATokenForAClusterThatDoesNotExistIsRefused(t *testing.T) {
+	t.Parallel()
+	r := acctest.StandIn(t)
+	id, account := r.NewUser("admin")
+	login := acctest.Values{"cluster_id": "c-typo1", "username": account.Username, "password": account.Password}
+	for typeName, config := range map[string]acctest.Values{
+		"rancher2_token": {"cluster_id": "c-typo1"}, "rancher2_custom_user_token": login, "rancher2_service_account_token": login,
+	} {
+		acctest.Contains(t, r.Provider().Resource(typeName).TryApply(config).Errors(), `"c-typo1", and no cluster has that id`)
+	}
+	acctest.Equal(t, "the tokens and sessions", len(r.Tokens(id)), 0)
+}
+
 func TestTokenRenewal(t *testing.T) {
 	t.Parallel()
 	for _, typeName := range []string{"rancher2_token", "rancher2_custom_user_token"} {
