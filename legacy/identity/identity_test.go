@@ -223,7 +223,7 @@ func TestGlobalRoleBindingSubjects(t *testing.T) {
 func TestANameThatRancherTakesForAnIDEarnsAWarning(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t)
-	id, _ := r.NewUser()
+	id, account := r.NewUser()
 	r.Put("user", "jo", acctest.Values{"username": "joanna"})
 	for _, c := range []struct {
 		typeName string
@@ -233,7 +233,8 @@ func TestANameThatRancherTakesForAnIDEarnsAWarning(t *testing.T) {
 		{"rancher2_global_role_binding", acctest.Values{"global_role_id": "user", "user_id": id}, false},
 		{"rancher2_global_role_binding", acctest.Values{"global_role_id": "user", "user_id": "jo"}, false},
 		{"rancher2_token", acctest.Values{"cluster_id": "local"}, false},
-		{"rancher2_token", acctest.Values{"cluster_id": "production"}, true},
+		// A standard user cannot tell a missing cluster from a hidden one.
+		{"rancher2_custom_user_token", acctest.Values{"cluster_id": "production", "username": account.Username, "password": account.Password}, true},
 	} {
 		warnings := r.Provider().Resource(c.typeName).Apply(c.config).Warnings()
 		acctest.Equal(t, fmt.Sprint("whether there is a warning for ", c.config), strings.Contains(warnings, "must be an id"), c.warns)

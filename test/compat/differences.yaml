@@ -152,6 +152,9 @@
   what: Where `/v3/tokens` no longer answers, a token comes from the `ext.cattle.io` API. One with a `cluster_id` is then an error, unless Rancher holds it to that cluster.
   why: Rancher is dropping the old API, and 2.15 accepts a token of the new one wherever its user has rights.
 - types: token, custom_user_token
+  what: A new token whose `cluster_id` names no cluster is an error, where its user can tell.
+  why: Rancher would mint a token that is good for nothing.
+- types: token, custom_user_token
   what: Changing `renew` keeps the token. Both types can be imported.
   why: It says what to do at expiry, and is no part of the token.
   allows:
