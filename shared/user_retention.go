@@ -58,7 +58,7 @@ func (s UserStore) createAttribute(ctx context.Context, id string) error {
 	r.Path = s.attributes().path
 	// Its name is fixed, so a second try makes no second one.
 	return s.clients.retry(ctx, rest.Rules{}, func() error {
-		if _, err := s.clients.send(ctx, r); !AsError(err).Refused(http.StatusConflict) {
+		if _, err := s.clients.send(ctx, r); !AsError(err).Refused(http.StatusConflict) || AsError(err).StaleVersion() {
 			return err
 		}
 		return nil

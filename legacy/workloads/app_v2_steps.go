@@ -153,11 +153,9 @@ func labelAndSave(ctx context.Context, call *lifecycle.Call, id string, app shar
 	case labelled != nil:
 		app = labelled
 		delete(call.Notes, chartOnlyNote)
-	case app != nil && shared.AsError(err).Refused(http.StatusForbidden):
+	case app != nil && shared.AsError(err).Refused(http.StatusForbidden) && !call.Changed("labels"):
 		// Helm has just put the annotations in the chart's metadata.
-		if call.Notes[chartOnlyNote] = true; !call.Changed("labels") {
-			err = nil
-		}
+		call.Notes[chartOnlyNote], err = true, nil
 	}
 	if app == nil {
 		return err

@@ -433,9 +433,6 @@
 - types: cluster_v2
   what: The `machine_selector_config` blocks that only the incumbent applied stay as they are when they all leave the configuration.
   why: The incumbent keeps them too, but resets each `config` to its default, which reconfigures the nodes.
-  allows:
-    - back cluster-v2-custom/3-clear rancher2_cluster_v2.full update rke_config.0.machine_selector_config.1.config
-    - effect cluster-v2-custom/3-clear * spec.rkeConfig.machineSelectorConfig.1.config.*
 - types: cluster, cluster_v2
   what: An agent's amounts are sent as written, so `0.8` stays `0.8`. Amounts and affinity compare by meaning, and their drift shows in the plan.
   why: The incumbent rewrites the amounts of a `cluster_v2`, and cannot read them back.

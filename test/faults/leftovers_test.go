@@ -12,6 +12,7 @@ import (
 
 // mayLeaveAToken lists the types that a fault can leave with a token or a session that nobody revokes. No type may leave anything else.
 var mayLeaveAToken = []string{
+	"rancher2_auth_config_activedirectory", "rancher2_auth_config_freeipa", "rancher2_auth_config_openldap",
 	"rancher2_bootstrap", "rancher2_cluster", "rancher2_cluster_sync", "rancher2_cluster_v2", "rancher2_custom_user_token",
 	"rancher2_kubeconfig", serviceAccountToken, "rancher2_token",
 }
