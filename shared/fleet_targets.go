@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"terraform-provider-rancher2/shared/rest"
 )
@@ -92,20 +93,34 @@ func plainTargets(source Object) (names []string) {
 	return names
 }
 
-// comingCluster finds a named cluster that is not ready, of which Fleet may know nothing yet.
-func (w *sourceWait) comingCluster(ctx context.Context) (finding, error) {
+// comingCluster finds a named cluster that the bundles, as they were read, do not count yet. Fleet learns of one a while after it is ready.
+func (w *sourceWait) comingCluster(ctx context.Context, bundles []Object) (finding, error) {
 	names := plainTargets(w.source)
 	if len(names) == 0 {
 		return finding{}, nil
 	}
 	clusters, err := w.store.clients.Clusters().list(ctx, url.Values{"fleetWorkspaceName": {w.source.String("metadata.namespace")}})
+	if outOfReach(err) {
+		return finding{}, nil
+	} else if err != nil {
+		return finding{}, err
+	}
+	clusters = slices.DeleteFunc(clusters, func(c Object) bool {
+		return !slices.Contains(names, c.String("id")) && !slices.Contains(names, c.String("name"))
+	})
 	for _, cluster := range clusters {
-		if (slices.Contains(names, cluster.String("id")) || slices.Contains(names, cluster.String("name"))) && !cluster.Holds("Ready") {
+		if !cluster.Holds("Ready") {
+			w.allReady = time.Time{}
 			return finding{text: fmt.Sprintf("the cluster %q is not ready", cluster.String("name"))}, nil
 		}
 	}
-	if outOfReach(err) {
-		return finding{}, nil
+	if w.allReady.IsZero() {
+		w.allReady = time.Now()
 	}
-	return finding{}, err
+	// A fleet.yaml may leave a cluster out for good.
+	short := slices.ContainsFunc(bundles, func(bundle Object) bool { return bundle.Int("status.summary.desiredReady") < len(clusters) })
+	if short && time.Since(w.allReady) < fleetRetry {
+		return finding{text: "Fleet does not have all the named clusters yet"}, nil
+	}
+	return finding{}, nil
 }

@@ -35,6 +35,8 @@ type sourceWait struct {
 	// jobSeen says that the Git job for this spec is known to have begun. Without that, it must have looked finished since idle.
 	jobSeen bool
 	idle    time.Time
+	// allReady is when every cluster that a target names was first seen to be ready.
+	allReady time.Time
 }
 
 // finding is one look's outcome. With no text there is nothing to wait for.
@@ -155,10 +157,11 @@ func (w *sourceWait) look(ctx context.Context) (finding, error) {
 	if !ready {
 		return finding{}, nil
 	}
-	if found := w.deployed(ctx, slices.DeleteFunc(bundles, beingDeleted)); found.text != "" {
+	bundles = slices.DeleteFunc(bundles, beingDeleted)
+	if found := w.deployed(ctx, bundles); found.text != "" {
 		return found, nil
 	}
-	return w.comingCluster(ctx)
+	return w.comingCluster(ctx, bundles)
 }
 
 func (w *sourceWait) awaitsRevision() bool { return w.changed("revision") && w.unpolled() }
