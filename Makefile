@@ -62,7 +62,10 @@ race: ## Run the tests whose provider is in-process under the race detector, whi
 
 testacc: ## Run the acceptance tests on the Rancher in RANCHER_URL, as the admin in RANCHER_TOKEN_KEY
 	@test -n "$$RANCHER_URL" -a -n "$$RANCHER_TOKEN_KEY" || { echo "Set RANCHER_URL and RANCHER_TOKEN_KEY (and RANCHER_CA_CERTS if need be)."; exit 1; }
-	RANCHER_TESTACC=1 go test -count 1 -timeout 60m -p 1 -run '^TestAcc' ./...
+	@go run ./tools/tool provider any-terraform >/dev/null
+	@export RANCHER_TESTACC_LEFT_OUT="$$(mktemp)"; \
+		RANCHER_TESTACC=1 go test -count 1 -timeout 120m -p 1 -parallel 4 -run '^TestAcc' ./...; status=$$?; \
+		echo "Left out, and why:"; sort "$$RANCHER_TESTACC_LEFT_OUT"; rm "$$RANCHER_TESTACC_LEFT_OUT"; exit $$status
 
 compat: ## Compare with the incumbent's binary, and open the states of earlier releases; SCENARIOS='user|token' picks scenarios
 	@go run ./tools/tool provider any-terraform incumbent >/dev/null

@@ -111,36 +111,6 @@ func (r *Rancher) dialer() shared.Dialer {
 	return r.Dialer()
 }
 
-// NewUser makes a local user with some global roles, and deletes it after the test.
-func (r *Rancher) NewUser(globalRoles ...string) (id string, account shared.Account) {
-	r.t.Helper()
-	account = shared.Account{Username: Name("user"), Password: rand.Text()}
-	admin := r.Admin()
-	user, err := admin.Users().Create(r.t.Context(), shared.Object{"username": account.Username, "password": account.Password})
-	Must(r.t, err)
-	id = user.String("id")
-	if r.Server == nil {
-		r.t.Cleanup(func() { Must(r.t, admin.Users().Delete(withoutCancel(r.t), id)) })
-	}
-	for _, role := range globalRoles {
-		_, err := admin.GlobalRoleBindings().Create(r.t.Context(), shared.Object{"globalRoleId": role, "userId": id})
-		Must(r.t, err)
-	}
-	if r.Server != nil {
-		r.Settle()
-	}
-	return id, account
-}
-
-// NewToken mints an API token for a user. The cluster may be empty.
-func (r *Rancher) NewToken(account shared.Account, clusterID string) string {
-	r.t.Helper()
-	token := shared.UserToken{Clients: r.Admin(), Account: account}
-	_, err := token.Mint(r.t.Context(), shared.Object{"description": Name("test"), "clusterId": clusterID})
-	Must(r.t, err)
-	return token.Token
-}
-
 // Tokens returns the ids of a user's API tokens and login sessions on the stand-in, sorted.
 func (r *Rancher) Tokens(userID string) []string {
 	ids := []string{}
