@@ -10,7 +10,8 @@ import (
 )
 
 // The v3 API has no version check and replaces a map whole, so of two updates at once, one can undo the other.
-// A merge patch through the v1 API, or else Kubernetes' own, changes single keys, which Kubernetes does atomically.
+// A merge patch changes single keys, which Kubernetes does atomically. It is sent to Kubernetes' own API and never
+// to v1: Rancher 2.12 and 2.13 turn a merge patch on v1 into a strategic one, which custom resources refuse with 415.
 
 // inV1 returns the v1 collection that shows the same Kubernetes objects, if there is one.
 func (col Collection) inV1() (Collection, bool) {
@@ -28,16 +29,28 @@ func v1ID(id string) string { return strings.Replace(id, ":", "/", 1) }
 
 // patchRequest is a merge patch of the Kubernetes object behind a v3 one, if there is a way to that.
 func (col Collection) patchRequest(id string, body Object) (_ rest.Request, possible bool) {
-	switch plural := strings.TrimPrefix(col.path, "/v3/"); plural {
-	// The types of AllowAll in Rancher's pkg/api/steve/disallow.
-	case "projects", "users", "globalroles", "globalrolebindings", "clusterroletemplatebindings",
-		"projectroletemplatebindings", "podsecurityadmissionconfigurationtemplates", "oidcclients":
-		v1, _ := col.inV1()
-		return rest.Request{Method: http.MethodPatch, Path: v1.objectPath(v1ID(id)), Body: body, Expect: v1.is(v1ID(id))}, true
-	case "clusters", "roletemplates", "settings", "nodedrivers", "kontainerdrivers", "fleetworkspaces":
-		return col.clients.native("management.cattle.io", "v3", plural).request(http.MethodPatch, id, body), true
+	plural := strings.TrimPrefix(col.path, "/v3/")
+	objects, name := col.clients.native("management.cattle.io", "v3", plural), id
+	switch plural {
+	case "projects", "clusterroletemplatebindings", "projectroletemplatebindings":
+		var namespace string
+		namespace, name, _ = strings.Cut(id, ":")
+		objects.path = rest.Path("apis", "management.cattle.io", "v3", "namespaces", namespace, plural)
+	case "users", "globalroles", "globalrolebindings", "podsecurityadmissionconfigurationtemplates", "oidcclients",
+		"clusters", "roletemplates", "settings", "nodedrivers", "kontainerdrivers", "fleetworkspaces":
+	default:
+		return rest.Request{}, false
 	}
-	return rest.Request{}, false
+	return objects.request(http.MethodPatch, name, body), true
+}
+
+// mayNotPatch reports whether the caller has no way to a type in Kubernetes' own API, although v3 may take the change.
+// Besides the right to patch, most types need access to the cluster "local" there, and without it Rancher answers an
+// empty 403. A token that is scoped to a downstream cluster gets a 401.
+func mayNotPatch(err error) bool {
+	e := AsError(err)
+	noAccessToLocal := e.Status == http.StatusForbidden && e.Stamped && e.Message == ""
+	return noAccessToLocal || e.Refused(http.StatusForbidden) || e.Refused(http.StatusUnauthorized)
 }
 
 // patchable gives the v3 fields of a change that are better patched, each with its path in the Kubernetes object.
@@ -70,7 +83,7 @@ func (col Collection) patch(ctx context.Context, id string, current, wanted Obje
 		return current, nil
 	}
 	_, err := col.clients.send(ctx, r)
-	if e := AsError(err); e.Refused(http.StatusForbidden) || e.UnknownType() {
+	if mayNotPatch(err) {
 		return current, nil
 	}
 	return patched, err

@@ -78,9 +78,8 @@ func (s OIDCClientStore) RegenerateSecret(ctx context.Context, id string) error 
 		return errors.New("the client has no secret to replace: replace the resource")
 	}
 	// v3 drops a change to a cattle.io/ key.
-	v1, _ := s.inV1()
-	patch := Object{"metadata": Object{"annotations": Object{regenerateKey: keys[0]}}}
-	if _, err := v1.call(ctx, rest.Request{Method: http.MethodPatch, Path: v1.objectPath(id), Body: patch, Expect: v1.is(id)}, rest.Rules{}); err != nil {
+	patch, _ := s.patchRequest(id, Object{"metadata": Object{"annotations": Object{regenerateKey: keys[0]}}})
+	if _, err := s.clients.fetch(ctx, patch); err != nil {
 		return fmt.Errorf("asking for a new secret: %w", err)
 	}
 	return s.clients.Wait(ctx, fmt.Sprintf("a new secret of the OIDC client %q", id), func(ctx context.Context) (bool, string, error) {

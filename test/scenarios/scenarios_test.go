@@ -18,21 +18,26 @@ func TestAccScenario(t *testing.T) {
 		}
 		t.Run(scenario.Name, func(t *testing.T) {
 			t.Parallel()
-			run := scenario.Start(t)
-			var before map[string]map[string]any
-			if !acctest.Real() {
-				run.Rancher.Settle()
-				before = run.Rancher.Objects()
-			}
-			// Not a clean-up, by which time the test's context has ended.
-			defer destroy(t, run, scenario, before)
-			for _, step := range scenario.Steps(t) {
-				run.Enter(step)
-				applyStep(t, run, scenario, step.Name)
-			}
-			importAgain(t, run, scenario)
+			runScenario(t, scenario)
 		})
 	}
+}
+
+func runScenario(t *testing.T, scenario scenarios.Scenario) {
+	t.Helper()
+	run := scenario.Start(t)
+	var before map[string]map[string]any
+	if !acctest.Real() {
+		run.Rancher.Settle()
+		before = run.Rancher.Objects()
+	}
+	// Not a clean-up, by which time the test's context has ended.
+	defer destroy(t, run, scenario, before)
+	for _, step := range scenario.Steps(t) {
+		run.Enter(step)
+		applyStep(t, run, scenario, step.Name)
+	}
+	importAgain(t, run, scenario)
 }
 
 func applyStep(t *testing.T, run *scenarios.Run, scenario scenarios.Scenario, step string) {

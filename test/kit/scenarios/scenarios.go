@@ -28,6 +28,8 @@ type Scenario struct {
 	Prepare func(t testing.TB, r *acctest.Rancher)
 	// Before runs before a step, by its name, such as "2-update".
 	Before map[string]func(t testing.TB, r *acctest.Rancher)
+	// Since is the first version of the stand-in that has all that the scenario uses.
+	Since string
 	// NoCredential takes the admin's token out of the environment.
 	NoCredential bool
 	// Prefix starts every name that the scenario gives to an object, in any case and before
@@ -42,6 +44,9 @@ type Scenario struct {
 	// Leaves gives a part of the key of each object that is meant to outlive the destroy.
 	Leaves []string
 }
+
+// RunsOn reports whether a version of the stand-in has all that the scenario uses.
+func (s Scenario) RunsOn(version string) bool { return version >= s.Since }
 
 // Step is one configuration.
 type Step struct{ Name, Config string }
@@ -130,8 +135,8 @@ func (r *Run) Enter(step Step) {
 	}
 	config := step.Config
 	if r.suffix != "" {
-		// A name starts a string, or ends an import id in the cluster "local".
-		config = regexp.MustCompile(`(?i)("(?:local\.(?:[a-z-]+/)?)?`+r.scenario.Prefix+`)([-. ])`).ReplaceAllString(config, "${1}"+r.suffix+"${2}")
+		// A name starts a string, or ends an import id in the cluster "local", such as "local.ns/name" or "local:.name".
+		config = regexp.MustCompile(`(?i)("(?:local:?\.(?:[a-z-]+/)?)?`+r.scenario.Prefix+`)([-. ])`).ReplaceAllString(config, "${1}"+r.suffix+"${2}")
 	}
 	if r.Config(config); r.scenario.Fails[step.Name] == "" {
 		r.sound = config

@@ -133,6 +133,8 @@ func (c *call) dispatch() *reply {
 	switch {
 	case cluster != "local" && !c.can("get", "management.cattle.io", "clusters", cluster, scope{cluster: cluster}):
 		return respond(http.StatusUnauthorized, nil)
+	case c.needsLocalCluster(rest) && !c.can("get", "management.cattle.io", "clusters", "local", scope{cluster: "local"}):
+		return respond(http.StatusForbidden, nil)
 	case !c.connected(cluster):
 		// pkg/api/steve/proxy/proxy.go dials 15 times, a second apart.
 		refusal := respond(http.StatusInternalServerError, "lost connection to cluster: failed to find Session for client stv-cluster-"+cluster)

@@ -26,7 +26,7 @@ type Options struct {
 	NoWebhook bool
 	// NoAuditLog is a Rancher whose audit log is off, so that nothing takes up its audit policies.
 	NoAuditLog bool
-	// Version is one of Versions, and "2.15" by default.
+	// Version is one of Versions, and DefaultVersion by default.
 	Version string
 	// Latency delays every request.
 	Latency time.Duration
@@ -45,6 +45,9 @@ type Options struct {
 	// InMemory serves with no socket and no TLS: see Server.Dialer.
 	InMemory bool
 }
+
+// DefaultVersion is the newest release of Rancher.
+const DefaultVersion = "2.15"
 
 // The versions after the newest release. Each has what the one before it has, and they sort in this order.
 const (
@@ -87,7 +90,7 @@ type Server struct {
 
 // Start serves a new Rancher over TLS on a loopback port.
 func Start(options Options) (*Server, error) {
-	options.Version = cmp.Or(options.Version, "2.15")
+	options.Version = cmp.Or(options.Version, DefaultVersion)
 	if !slices.Contains(Versions(), options.Version) {
 		return nil, fmt.Errorf("the stand-in has no Rancher version %q: use one of %v", options.Version, Versions())
 	}

@@ -226,12 +226,27 @@ func (c *call) updateV1() *reply {
 }
 
 func (c *call) patchV1(r *record) *reply {
-	if c.header.Get("Content-Type") != "application/merge-patch+json" {
-		return failure(http.StatusUnsupportedMediaType, "UnsupportedMediaType", "the body of the request was in an unknown format")
+	if refusal := c.checkV1Patch(); refusal != nil {
+		return refusal
 	}
 	next := clone(r.obj)
 	mergePatch(next, c.body)
 	return c.writeV1(r, next)
+}
+
+// checkV1Patch refuses a patch that Kubernetes would not understand. Before Rancher 2.14, v1 passes a merge patch on
+// as a strategic one, which no custom resource takes: see Update in pkg/stores/sqlproxy of rancher/steve.
+func (c *call) checkV1Patch() *reply {
+	strategic := c.style == styleV1 && !c.atLeast("2.14")
+	if c.header.Get("Content-Type") != "application/merge-patch+json" || strategic && c.schemaOf(c.kind).Attributes.CRD {
+		return unknownPatchFormat()
+	}
+	return nil
+}
+
+func unknownPatchFormat() *reply {
+	return failure(http.StatusUnsupportedMediaType, "UnsupportedMediaType", "the body of the request was in an unknown format - "+
+		"accepted media types include: application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml")
 }
 
 func mergePatch(target, patch object) {

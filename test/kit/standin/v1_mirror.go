@@ -2,7 +2,6 @@ package standin
 
 import (
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -15,24 +14,6 @@ func registerMirrors(w *world) {
 		w.mirror("v1:management.cattle.io."+strings.ToLower(name), name, nil)
 	}
 	w.route(managementObjectPath, patchManagementObject)
-}
-
-var managementObjectPath = regexp.MustCompile(`/apis/management\.cattle\.io/v3/(clusters|roletemplates|settings|nodedrivers|kontainerdrivers|fleetworkspaces)/([^/]+)`)
-
-// patchManagementObject is a merge patch in Kubernetes' own API, which pkg/api/steve/disallow does not cover. It answers with the metadata alone.
-func patchManagementObject(c *call, match []string) *reply {
-	if c.cluster != "local" || c.method != http.MethodPatch {
-		return nil
-	}
-	c.kind, c.cluster, c.id = c.byPath[rootManagement+"/"+match[1]], "", match[2]
-	if refusal := c.parseBody(); refusal != nil {
-		return refusal
-	}
-	if refusal := c.patchMirror(c); refusal != nil {
-		return refusal
-	}
-	o := c.get("", c.kind.name, c.id).obj
-	return respond(http.StatusOK, object{"apiVersion": "management.cattle.io/v3", "metadata": object{"name": c.id, "labels": o["labels"], "annotations": o["annotations"]}})
 }
 
 // mirror makes a v1 type a view of a v3 type. convert, which may be nil, copies from the object as v3 shows
@@ -52,6 +33,9 @@ func (c *call) serveMirror() *reply {
 		v3.cluster = ""
 	}
 	if c.method == http.MethodPatch {
+		if refusal := c.checkV1Patch(); refusal != nil {
+			return refusal
+		}
 		if refusal := c.patchMirror(&v3); refusal != nil {
 			return refusal
 		}
@@ -101,7 +85,7 @@ func (c *call) patchMirror(v3 *call) *reply {
 	case refusal != nil:
 		return refusal
 	case c.header.Get("Content-Type") != "application/merge-patch+json":
-		return failure(http.StatusUnsupportedMediaType, "UnsupportedMediaType", "the body of the request was in an unknown format")
+		return unknownPatchFormat()
 	}
 	next := clone(r.obj)
 	mergePatch(next, child(c.body, "spec"))
