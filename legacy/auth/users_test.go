@@ -165,7 +165,10 @@ func TestAProviderStaysOnWhenTheLockIsRefused(t *testing.T) {
 func TestAManagerOfAuthenticationKeepsTheUsersToo(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t)
-	_, account := r.NewUser("authn-manage")
+	id, account := r.NewUser("authn-manage")
+	_, err := r.Admin().ClusterRoleBindings().Create(t.Context(), values{"clusterId": "local", "userId": id, "roleTemplateId": "cluster-member"})
+	acctest.Must(t, err)
+	r.Settle()
 	provider := r.WithEnv("RANCHER_TOKEN_KEY", r.NewToken(account, "")).Provider().Create(prefix+"openldap", configOf("openldap"))
 	alice := newMember(r, "openldap")
 	acctest.Contains(t, provider.Destroy().Warnings(), "Only an admin")
