@@ -218,14 +218,13 @@ func TestTemplateIsDestroyedAfterItsHeir(t *testing.T) {
 		key, attempts := "roleTemplate/"+parentID, 0
 		// The heir is destroyed only once Rancher has refused the parent.
 		refused := make(chan struct{})
-		r.Inject(standin.Fault{Match: func(request acctest.Request) bool {
+		r.OnRequest(func(request acctest.Request) {
 			if acctest.On("DELETE", parentID)(request) {
 				if attempts++; attempts == 2 {
 					close(refused)
 				}
 			}
-			return false
-		}})
+		})
 		done := make(chan acctest.Diagnostics)
 		go func() { done <- parent.TryDestroy() }()
 		select {

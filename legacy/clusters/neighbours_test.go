@@ -66,12 +66,11 @@ func TestSyncOutlastsANewClustersMissingCatalogs(t *testing.T) {
 	lists := acctest.On("GET", "catalog.cattle.io.clusterrepos")
 	r.Inject(standin.Fault{Match: lists, Status: http.StatusInternalServerError, Times: 4})
 	edit(r, cluster, func(o values) { o["_catalogsPending"] = true })
-	r.Inject(standin.Fault{Match: func(acctest.Request) bool {
+	r.OnRequest(func(acctest.Request) {
 		if acctest.Count(r.Requests(), lists) == 6 {
 			edit(r, cluster, func(o values) { delete(o, "_catalogsPending") })
 		}
-		return false
-	}})
+	})
 	p.Create(syncType, values{"cluster_id": cluster.ID(), "wait_catalogs": true})
 	acctest.Equal(t, "the tries", acctest.Count(r.Requests(), lists), 6)
 }

@@ -114,13 +114,12 @@ func TestNamespacesWithoutAQuotaAreCreatedTogether(t *testing.T) {
 	const n = 3
 	var arrived sync.WaitGroup
 	arrived.Add(n)
-	r.Inject(standin.Fault{Match: func(request standin.Request) bool {
+	r.OnRequest(func(request standin.Request) {
 		if request.Method == "POST" {
 			arrived.Done()
 			arrived.Wait()
 		}
-		return false
-	}})
+	})
 	_, failures := createTogether(n, project, func() *acctest.Provider { return p })
 	acctest.Equal(t, "the errors", strings.Join(failures, ""), "")
 }
@@ -131,12 +130,11 @@ func TestQuotaThatFailedValidationIsReported(t *testing.T) {
 	r, p := start(t, standin.Options{Lag: time.Hour})
 	config := projectConfig("resource_quota", podQuota("2", "1"))
 	project := p.Create(projectType, config)
-	r.Inject(standin.Fault{Match: func(standin.Request) bool {
+	r.OnRequest(func(standin.Request) {
 		if all := r.Objects(); all["local/namespace/team-0"] != nil && all["local/namespace/team-1"] != nil && all["local/namespace/team-2"] != nil {
 			r.Settle()
 		}
-		return false
-	}})
+	})
 	namespaces, failures := createTogether(3, project.ID(), func() *acctest.Provider { return r.Provider() })
 	for i, namespace := range namespaces {
 		acctest.Contains(t, failures[i], "Resource quota [pods=3] exceeds project limit", "quota of zero")

@@ -91,12 +91,11 @@ func TestRemovalThatBeginsDuringADeleteSparesLocal(t *testing.T) {
 		onVirtualClock(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
 			n := newNamesakes(t, r, p)
 			before, begin := n.local(), sync.OnceFunc(func() { n.beginRemoval(t) })
-			r.Inject(standin.Fault{Match: func(request standin.Request) bool {
+			r.OnRequest(func(request standin.Request) {
 				if acctest.On("DELETE", "shop")(request) {
 					begin()
 				}
-				return false
-			}})
+			})
 			n.resources[i].Destroy()
 			acctest.Equal(t, "the cluster is being removed", stored(r, "cluster/"+n.cluster)["removed"] != nil, true)
 			acctest.Equal(t, "the objects of local", n.local(), before)

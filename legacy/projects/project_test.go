@@ -129,13 +129,12 @@ func TestProjectWaitsThroughAnyState(t *testing.T) {
 	r.Settle()
 	r.Edit(key, func(o map[string]any) { o["state"] = "updating" })
 	written := false
-	r.Inject(standin.Fault{Match: func(request standin.Request) bool {
+	r.OnRequest(func(request standin.Request) {
 		if written {
 			r.Edit(key, func(o map[string]any) { o["state"] = "active" })
 		}
 		written = request.Method == "PUT"
-		return false
-	}})
+	})
 	requests := r.During(func() { project.Apply(with(config, "description", "new")) })
 	acctest.Equal(t, "the requests", len(requests), 3)
 }

@@ -77,12 +77,11 @@ func TestWorkloadsOnAClusterOfTheSameApply(t *testing.T) {
 	r := acctest.StandIn(t, standin.Options{Lag: 150 * time.Millisecond})
 	// The cluster comes up only once it has turned somebody away.
 	release := r.HoldClusters()
-	r.Inject(standin.Fault{Match: func(acctest.Request) bool {
+	r.OnRequest(func(acctest.Request) {
 		if acctest.Count(r.Requests(), func(earlier acctest.Request) bool { return earlier.Status >= http.StatusInternalServerError }) >= 2 {
 			release()
 		}
-		return false
-	}})
+	})
 	w := r.Workspace().Config(`
 resource "rancher2_cluster_v2" "demo" {
   name               = "demo"

@@ -58,12 +58,11 @@ func TestAnUpdateStartsOverOnAConflict(t *testing.T) {
 	r, p := start(t)
 	cluster := p.Create(clusterType, demo())
 	race := sync.OnceFunc(func() { edit(r, clusterKey, func(o values) { o.Set("spec.rkeConfig.provisionGeneration", 5) }) })
-	r.Inject(standin.Fault{Match: func(request acctest.Request) bool {
+	r.OnRequest(func(request acctest.Request) {
 		if request.Method == http.MethodPut {
 			race()
 		}
-		return false
-	}})
+	})
 	requests := r.During(func() { cluster.Apply(demo("kubernetes_version", "v1.34.2+k3s1")) })
 	acctest.Equal(t, "the conflicts", acctest.Count(requests, func(request acctest.Request) bool { return request.Status == http.StatusConflict }), 1)
 	acctest.Equal(t, "the other write", stored(r, clusterKey).Get("spec.rkeConfig.provisionGeneration"), 5)

@@ -164,15 +164,19 @@ func TestALostAnswerOutlastsAnAppThatTrailsHelm(t *testing.T) {
 
 func TestLostAnswersDoNotRunHelmTwice(t *testing.T) {
 	t.Parallel()
-	for _, lag := range []standin.Options{{}, {Lag: -1}} {
-		r, p := start(t, lag)
-		app := p.Resource(appType)
-		for _, work := range []func(){func() { app.Apply(web()) }, func() { app.Apply(web("values", "a: 1")) }, func() { app.Destroy() }} {
-			r.Inject(standin.Fault{Match: acctest.On("POST", "action="), After: true, Reset: true, Times: 1})
-			r.Inject(standin.Fault{Match: acctest.On("GET", "operations/"), Status: 502, Times: 1})
-			acctest.Equal(t, "the actions", len(actions(t, r, work)), 1)
-		}
-		acctest.Equal(t, "uninstalled", stored(r, appKey) == nil, true)
+	for _, lag := range []time.Duration{5 * time.Second, -1} {
+		acctest.OnVirtualClock(t, standin.Options{Lag: lag}, func(t *testing.T, r *acctest.Rancher) {
+			app := r.Provider().Resource(appType)
+			for _, work := range []func(){func() { app.Apply(web()) }, func() { app.Apply(web("values", "a: 1")) }, func() { app.Destroy() }} {
+				r.Inject(standin.Fault{Match: acctest.On("POST", "action="), After: true, Reset: true, Times: 1})
+				// With no lag, Helm has finished by the time that the provider looks, and there is no operation to follow.
+				if lag > 0 {
+					r.Inject(standin.Fault{Match: acctest.On("GET", "operations/"), Status: 502, Times: 1})
+				}
+				acctest.Equal(t, "the actions", len(actions(t, r, work)), 1)
+			}
+			acctest.Equal(t, "uninstalled", stored(r, appKey) == nil, true)
+		})
 	}
 }
 

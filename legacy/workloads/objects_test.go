@@ -192,12 +192,11 @@ func TestObjectsWaitForANewCluster(t *testing.T) {
 	// The cluster connects once each has had time to be refused, and lacks the catalog's types for a while longer.
 	var once sync.Once
 	before := len(r.Requests())
-	r.Inject(standin.Fault{Match: func(standin.Request) bool {
+	r.OnRequest(func(standin.Request) {
 		if len(r.Requests()) > before+3*len(configs) {
 			once.Do(func() { connect(true) })
 		}
-		return false
-	}})
+	})
 	var group sync.WaitGroup
 	var resources []*acctest.Resource
 	for typeName, config := range configs {
@@ -209,12 +208,11 @@ func TestObjectsWaitForANewCluster(t *testing.T) {
 
 	connect(false)
 	refused := 0
-	r.Inject(standin.Fault{Match: func(standin.Request) bool {
+	r.OnRequest(func(standin.Request) {
 		if refused++; refused == 4 {
 			connect(true)
 		}
-		return false
-	}})
+	})
 	resources = append(resources, p.Create(secretType, named("cluster_id", cluster, "namespace", "home", "data", values{"a": "1"})))
 	acctest.Equal(t, "the chart's cluster", stored(r, cluster+"/catalog.cattle.io.app/web/a").String("status._values.global.cattle.clusterName"), "downstream")
 

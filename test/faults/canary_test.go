@@ -85,7 +85,8 @@ func (sc *scene) echoingLife() {
 			lift()
 		}
 		var seen sync.Map
-		lift := sc.rancher.Inject(standin.Fault{Status: 429, Echo: true, Match: func(r acctest.Request) bool {
+		// Some steps make no request, such as the destroy of a feature.
+		lift := sc.rancher.InjectOptional(standin.Fault{Status: 429, Echo: true, Match: func(r acctest.Request) bool {
 			_, again := seen.LoadOrStore(r.Method+r.Path+r.Query, true)
 			return !again
 		}})

@@ -135,7 +135,7 @@ func TestFiftyAtATime(t *testing.T) {
 	// The first creates are held until fifty of them are under way.
 	var waiting atomic.Int64
 	full := make(chan struct{})
-	r.Inject(standin.Fault{Match: func(request acctest.Request) bool {
+	r.OnRequest(func(request acctest.Request) {
 		if request.Method == "POST" && (request.Path == "/v3/users" || request.Path == "/v3/projects") {
 			if waiting.Add(1) == 2*n {
 				close(full)
@@ -145,8 +145,7 @@ func TestFiftyAtATime(t *testing.T) {
 			case <-t.Context().Done():
 			}
 		}
-		return false
-	}})
+	})
 	w := r.Workspace().InProcess().Config(teams(n, "one"))
 	w.Apply("-parallelism=50")
 	acctest.Equal(t, "what the apply made", minus(counts(r), before), eachOf(n))

@@ -97,11 +97,11 @@ func (tr trial) arm(r *acctest.Rancher, interrupt func()) (lift func() *strike) 
 		return true
 	}
 	lifts := []func(){
-		r.Inject(tr.fault),
+		r.InjectOptional(tr.fault),
 		// In a restart nothing listens at first, and then an ingress with nothing behind it.
-		r.Inject(standin.Fault{Reset: true, Match: since(func(d time.Duration) bool { return d < tr.outage/2 })}),
-		r.Inject(standin.Fault{Status: 503, Body: "<html>Service Unavailable</html>", Match: since(func(d time.Duration) bool { return d < tr.outage })}),
-		r.Inject(standin.Fault{Hang: true, Match: since(func(time.Duration) bool { return tr.silence })}),
+		r.InjectOptional(standin.Fault{Reset: true, Match: since(func(d time.Duration) bool { return d < tr.outage/2 })}),
+		r.InjectOptional(standin.Fault{Status: 503, Body: "<html>Service Unavailable</html>", Match: since(func(d time.Duration) bool { return d < tr.outage })}),
+		r.InjectOptional(standin.Fault{Hang: true, Match: since(func(time.Duration) bool { return tr.silence })}),
 	}
 	return func() *strike {
 		for _, lift := range lifts {

@@ -15,12 +15,11 @@ func race(r *acctest.Rancher, instance *acctest.Resource, own, rivals values) {
 	rival := *instance
 	rival.Provider = r.Provider()
 	var once sync.Mutex
-	defer r.Inject(standin.Fault{Match: func(request acctest.Request) bool {
+	defer r.OnRequest(func(request acctest.Request) {
 		if request.Method != "GET" && once.TryLock() {
 			rival.Apply(rivals)
 		}
-		return false
-	}})()
+	})()
 	instance.Apply(own)
 	instance.Refresh()
 }

@@ -12,7 +12,6 @@ import (
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/test/kit/acctest"
-	"terraform-provider-rancher2/test/kit/standin"
 	"terraform-provider-rancher2/tools/toolbox"
 )
 
@@ -47,7 +46,7 @@ resource "rancher2_config_map_v2" "settings" {
 func watchTokens(r *acctest.Rancher) func() map[string]string {
 	var mu sync.Mutex
 	seen := map[string]string{}
-	r.Inject(standin.Fault{Match: func(request acctest.Request) bool {
+	r.OnRequest(func(request acctest.Request) {
 		if strings.Contains(request.Path, "/tokens") {
 			mu.Lock()
 			defer mu.Unlock()
@@ -57,8 +56,7 @@ func watchTokens(r *acctest.Rancher) func() map[string]string {
 				}
 			}
 		}
-		return false
-	}})
+	})
 	return func() map[string]string {
 		mu.Lock()
 		defer mu.Unlock()
