@@ -25,8 +25,9 @@ var errOKEInactive = errors.New("an OKE cluster needs the cluster driver " + oke
 // Clusters is the clusters of the v3 API.
 type Clusters struct {
 	Collection
-	// HeldPools names the pools of an imported EKS, AKS or GKE cluster that an update may remove.
-	HeldPools []string
+	// HeldPools names the pools of an imported EKS, AKS or GKE cluster that an update may remove,
+	// and WantedPools those that its configuration in Rancher must list afterwards.
+	HeldPools, WantedPools []string
 }
 
 // Clusters returns the store of v3 clusters.
@@ -107,9 +108,10 @@ func clusterCreated(cluster Object) bool {
 func (s Clusters) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	var before Object
 	wrote, wantsOKE := false, false
-	cluster, err := s.putKeepingPools(ctx, id, func(current Object) error {
+	guard := &poolGuard{clusters: s, id: id}
+	cluster, err := guard.put(ctx, func(current Object) error {
 		before = current.Clone()
-		if err := s.keepingPools(current, change); err != nil {
+		if err := guard.keepingPools(current, change); err != nil {
 			return err
 		}
 		spellRemovals(before, current)

@@ -28,6 +28,8 @@ type Plan struct {
 
 	kept, replacing []string
 	set             mapping.Values
+	// carried maps the path of a planned value to the path of the prior value that takes its place.
+	carried map[string]string
 }
 
 // Changes reports whether an update may change any of these.
@@ -50,6 +52,10 @@ func (p *Plan) Changes(paths ...string) bool {
 
 // Keep plans no change to these, whatever the configuration says.
 func (p *Plan) Keep(paths ...string) { p.kept = append(p.kept, paths...) }
+
+// KeepFrom plans, for an argument of a repeated block, the value that the state has at priorPath.
+// Both paths have indexes, which differ when the block has moved.
+func (p *Plan) KeepFrom(path, priorPath string) { p.carried[path] = priorPath }
 
 // Set plans a value, or mapping.Unknown, for a top-level attribute that is computed.
 func (p *Plan) Set(name string, value any) { p.set[name] = value }
@@ -125,7 +131,7 @@ func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) 
 		}
 		plan = &Plan{
 			Clients: clients, Fields: t.Fields, ID: req.Prior.String("id"), Notes: record.Notes,
-			Prior: t.Fields.Values(req.Prior), Config: t.Fields.Values(config), set: mapping.Values{},
+			Prior: t.Fields.Values(req.Prior), Config: t.Fields.Values(config), set: mapping.Values{}, carried: map[string]string{},
 		}
 		if t.Plan != nil {
 			plan.Fields = t.Fields.Recall(plan.Prior, plan.Config)
@@ -133,6 +139,15 @@ func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) 
 			err = t.Plan(ctx, plan)
 		}
 		settled = t.Fields.Settle(req.Prior, config, proposed, record)
+		if len(plan.carried) > 0 {
+			settled = settled.Clone()
+		}
+		for path, priorPath := range plan.carried {
+			dot := strings.LastIndexByte(path, '.')
+			if block := settled.Object(path[:dot]); block != nil {
+				block.Set(path[dot+1:], req.Prior.Get(priorPath))
+			}
+		}
 		for _, path := range plan.kept {
 			settled = withPrior(settled, req.Prior, path)
 		}

@@ -66,6 +66,7 @@ func cluster() resource.Definition {
 
 func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
 	plan.Keep(append(leaveRegistry(plan.Config, plan.Notes), leavePools(plan.Prior, plan.Config, plan.Notes)...)...)
+	keepUnwritten(plan)
 	warnOfUnsentPools(ctx, plan)
 	clusterparts.PlanRegistrationToken(plan)
 	clusterparts.WarnOfRenamedPools(ctx, plan, eksGroups, "aks_config_v2.0.node_pools", "gke_config_v2.0.node_pools")

@@ -69,7 +69,7 @@ func createCluster(ctx context.Context, call *lifecycle.Call) error {
 	}
 	if err == nil {
 		var withPools shared.Object
-		if withPools, err = clusters.Update(ctx, clusters.ID(cluster), func(current shared.Object) error { return second.Write(ctx, current) }); withPools != nil {
+		if withPools, err = writeCluster(ctx, &second, clusters.ID(cluster)); withPools != nil {
 			cluster = withPools
 		}
 	}
@@ -77,14 +77,34 @@ func createCluster(ctx context.Context, call *lifecycle.Call) error {
 }
 
 func updateCluster(ctx context.Context, call *lifecycle.Call) error {
-	clusters := call.Clients.Clusters()
-	_, path := importedPools(call.Prior)
-	clusters.HeldPools = slices.Concat(poolNames(call.Prior, path), call.Notes.Strings(noteRemovedPools))
-	cluster, err := clusters.Update(ctx, call.ID(), func(current shared.Object) error { return call.Write(ctx, current) })
+	cluster, err := writeCluster(ctx, call, call.ID())
 	if cluster == nil {
 		return err
 	}
 	return errors.Join(err, call.SaveObject(ctx, call.ID(), cluster))
+}
+
+// writeCluster sends the change from a call's prior values to its planned ones.
+func writeCluster(ctx context.Context, call *lifecycle.Call, id string) (shared.Object, error) {
+	clusters := call.Clients.Clusters()
+	_, path := importedPools(call.Prior)
+	if path == "" {
+		return clusters.Update(ctx, id, func(current shared.Object) error { return call.Write(ctx, current) })
+	}
+	held := poolNames(call.Prior, path)
+	clusters.HeldPools = slices.Concat(held, call.Notes.Strings(noteRemovedPools))
+	clusters.WantedPools = slices.DeleteFunc(poolNames(call.Planned, path), func(name string) bool { return slices.Contains(held, name) })
+
+	var unwritten []string
+	cluster, err := clusters.Update(ctx, id, func(current shared.Object) error {
+		var adjusted *lifecycle.Call
+		adjusted, unwritten = takeOverPools(call, current)
+		return adjusted.Write(ctx, current)
+	})
+	if cluster != nil {
+		noteUnwritten(call, unwritten)
+	}
+	return cluster, err
 }
 
 func notePoolsOf(call *lifecycle.Call, cluster shared.Object, values mapping.Values) {

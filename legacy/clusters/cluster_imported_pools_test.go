@@ -12,6 +12,8 @@ type importable struct {
 	config func(pools ...string) values
 	path   string
 	pool   func(name string) values
+	// size is an argument of a pool's block, and sizeWire its field in the cloud. credential is the path of the cloud credential.
+	size, sizeWire, credential string
 }
 
 func importables() map[string]importable {
@@ -22,20 +24,31 @@ func importables() map[string]importable {
 			},
 			"eks_config_v2.0.node_groups",
 			func(name string) values {
-				return values{"nodegroupName": name, "desiredSize": 7, "version": "1.32", "subnets": []any{"theirs"}}
+				return values{
+					"nodegroupName": name, "desiredSize": 7, "maxSize": 9, "version": "1.32", "subnets": []any{"theirs"},
+					"instanceType": "m5.large", "labels": values{"team": "blue"}, "launchTemplate": values{"id": "lt-1", "name": "own", "version": 3},
+				}
 			},
+			"desired_size", "desiredSize", "eks_config_v2.cloud_credential_id",
 		},
 		"aks": {
 			func(pools ...string) values { return aks("imported", true, "node_pools", named(pools...)) },
 			"aks_config_v2.0.node_pools",
-			func(name string) values { return values{"name": name, "count": 7, "vmSize": "theirs"} },
+			func(name string) values {
+				return values{"name": name, "count": 7, "vmSize": "theirs", "mode": "User", "enableAutoScaling": true, "minCount": 3, "maxCount": 9, "orchestratorVersion": "1.32"}
+			},
+			"count", "count", "aks_config_v2.cloud_credential_id",
 		},
 		"gke": {
 			func(pools ...string) values { return gke("imported", true, "node_pools", gkePools(pools...)) },
 			"gke_config_v2.0.node_pools",
 			func(name string) values {
-				return values{"name": name, "initialNodeCount": 7, "version": "1.32", "maxPodsConstraint": 55}
+				return values{
+					"name": name, "initialNodeCount": 7, "version": "1.32", "maxPodsConstraint": 55,
+					"autoscaling": values{"enabled": true, "minNodeCount": 3, "maxNodeCount": 9}, "config": values{"diskSizeGb": 200, "localSsdCount": 0, "preemptible": true},
+				}
 			},
+			"initial_node_count", "initialNodeCount", "gke_config_v2.google_credential_secret",
 		},
 	}
 }
@@ -89,7 +102,6 @@ func TestAnImportedClusterKeepsThePoolsThatTheStateNeverHeld(t *testing.T) {
 		cluster.Converged(cloud.config("a", "b"))
 		converge(cluster, cloud.config("a"))
 		cloudHas(t, r, cloud, "a", "later", "theirs")
-		// Rancher's view of the cloud still has b.
 		converge(cluster, cloud.config("a", "c"))
 		cloudHas(t, r, cloud, "a", "c", "later", "theirs")
 		converge(cluster, cloud.config())
@@ -124,18 +136,6 @@ func TestNoPoolIsSentWhileRancherHasNotListedTheClouds(t *testing.T) {
 	})
 }
 
-func TestABlockForAnExistingPoolKeepsWhatItLeavesToRancher(t *testing.T) {
-	t.Parallel()
-	eachCloud(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider, cloud importable) {
-		converge(p.Resource(clusterType), cloud.config("theirs"))
-		names, pools := inCloud(r)
-		acctest.Equal(t, "the pools in the cloud", names, []string{"theirs"})
-		for _, key := range []string{"subnets", "vmSize", "maxPodsConstraint"} {
-			acctest.Equal(t, key, pools["theirs"][key], cloud.pool("theirs")[key])
-		}
-	})
-}
-
 func TestPoolsThatHadNoEffectGetNoneUntilAnImport(t *testing.T) {
 	t.Parallel()
 	eachCloud(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider, cloud importable) {
@@ -146,7 +146,7 @@ func TestPoolsThatHadNoEffectGetNoneUntilAnImport(t *testing.T) {
 		acctest.Contains(t, plan.Diagnostics.Warnings(), "node_pools is held back")
 		const other = "cattle-global-data:cc-other"
 		r.Put("cloudCredential", other, values{"name": "other"})
-		converge(cluster, with(config, map[string]string{"aks": "aks_config_v2.cloud_credential_id", "gke": "gke_config_v2.google_credential_secret"}[cloud.path[:3]], other))
+		converge(cluster, with(config, cloud.credential, other))
 		cloudHas(t, r, cloud, "theirs")
 
 		converge(p.Import(clusterType, cluster.ID()), cloud.config("a"))

@@ -38,7 +38,7 @@ func distributionOf(cluster object) string {
 
 // registerClusters adds the rules of v3 clusters and their drivers.
 func registerClusters(w *world) {
-	w.cloudPools = map[string][]object{}
+	registerClouds(w)
 	w.defineFields("okeEngineConfig", driverFields(`clusterType compartmentId controlPlaneSubnetName customBootVolumeSize#
 		description displayName driverName enableKubernetesDashboard? enablePrivateControlPlane? enablePrivateNodes? evictionGraceDuration fingerprint
 		flexMemoryInGbs# flexOcpus# forceDeleteAfterGraceDuration? imageVerificationKmsKeyId kmsKeyId kubernetesVersion limitNodeCount#
