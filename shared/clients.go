@@ -65,11 +65,13 @@ type server struct {
 	// unlimited holds the ids of the projects that are known to have no quota.
 	unlimited sync.Map
 	// users holds, by id, the principals of the users that are known to exist.
-	users    sync.Map
-	shelves  shelves
-	meetings meetings
-	logins   logins
-	tokens   tokenLedger
+	users sync.Map
+	// silentSince holds, by cluster, when its API server was last found not to answer.
+	silentSince sync.Map
+	shelves     shelves
+	meetings    meetings
+	logins      logins
+	tokens      tokenLedger
 }
 
 // New returns an empty bundle.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"time"
 
 	"terraform-provider-rancher2/shared/rest"
 )
@@ -75,10 +76,30 @@ func (col Collection) downstream(ctx context.Context) *rest.Downstream {
 			if errors.Is(err, ErrGone) {
 				return false, err
 			}
-			return record.Condition("Connected").String("status") != "False", nil
+			return record.Condition("Connected").String("status") != "False" && col.clients.apiServerAnswers(ctx, col.cluster), nil
 		}
 	}
 	return cluster
+}
+
+// apiServerPatience is how long a cluster's API server has to say its version, before it counts as frozen.
+const apiServerPatience = 5 * time.Second
+
+// apiServerAnswers checks a cluster whose agent is connected, since Rancher's record does not show a frozen API server.
+// A "no" stands for CacheLag, so that the cluster's resources do not each wait for it.
+func (c *Clients) apiServerAnswers(ctx context.Context, id string) bool {
+	silent := &c.server.Load().silentSince
+	if value, known := silent.Load(id); known {
+		if since, _ := value.(time.Time); time.Since(since) < rest.CacheLag {
+			return false
+		}
+	}
+	_, err := c.send(ctx, rest.Request{Method: http.MethodGet, Path: rest.Path("k8s", "clusters", id, "version"), Within: apiServerPatience})
+	if ctx.Err() == nil && (AsError(err).ClusterAway() || rest.Unanswered(err)) {
+		silent.Store(id, time.Now())
+		return false
+	}
+	return true
 }
 
 // backingNamespace matches the namespace of a project's bindings and secrets, which starts with the cluster's id.

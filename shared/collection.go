@@ -208,7 +208,7 @@ func (col Collection) await(ctx context.Context, object Object, ready func(Objec
 			object = seen.object
 		} else if !first {
 			// The creator's rights on a new object come a moment after it.
-			fresh, err := col.get(ctx, id, rest.Rules{Lagging: (*Error).LateRights})
+			fresh, err := col.get(ctx, id, rest.Rules{Lagging: col.clients.lateCreatorRights})
 			if err != nil {
 				return false, "", err
 			}
@@ -219,4 +219,13 @@ func (col Collection) await(ctx context.Context, object Object, ready func(Objec
 		return done, object.Progress(), err
 	})
 	return col.withoutMarker(object), err
+}
+
+// lateCreatorRights recognises a refusal to show an object to the user who has just written it.
+// Rancher's controllers are then behind, so the rights that later requests need will be late too.
+func (c *Clients) lateCreatorRights(e *Error) bool {
+	if e.LateRights() {
+		c.server.Load().Server.ExpectLateRights()
+	}
+	return e.LateRights()
 }

@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"encoding/json"
 	"regexp"
 
 	"terraform-provider-rancher2/internal/check"
@@ -76,13 +77,14 @@ func texts(value any) []string {
 	return out
 }
 
-// InnerSecrets returns the strings in a secret document, any of which a server might echo alone.
+// InnerSecrets returns the strings and numbers in a secret document, any of which a server might echo alone.
 func InnerSecrets(value any) []string {
 	var found []string
 	var walk func(any)
 	walk = func(value any) {
-		if text, isText := value.(string); isText {
-			found = append(found, text)
+		switch value.(type) {
+		case string, json.Number:
+			found = append(found, shared.AsString(value))
 		}
 		for _, item := range shared.AsList(value) {
 			walk(item)

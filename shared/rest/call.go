@@ -55,6 +55,7 @@ func (c Client) CallOnce(ctx context.Context, r Request, rules Rules, find func(
 
 // persist retries an attempt, for as long as the cluster that it goes into is worth asking.
 func (c Client) persist(ctx context.Context, rules Rules, attempt func(context.Context) error) error {
+	rules.lag = c.Server.rightsLag
 	if rules.Downstream == nil {
 		return Retry(ctx, c.Server.Timeout, rules, func() error { return attempt(ctx) })
 	}

@@ -7,6 +7,7 @@
 //	outage.go   a cluster that has been away for too long is not asked again
 //	retry.go    Retry repeats what may pass
 //	send.go     Client.Send makes one attempt, through norman, over the pool of server.go
+//	starting.go an empty 404 from an API that is still starting is told from a missing type
 //	errors.go   an answer that was not asked for becomes an Error, with no secret in it (redact.go)
 //
 // What depends on a type comes down with the request, as its [Rules] and its Precondition.

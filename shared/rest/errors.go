@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 
@@ -33,6 +34,8 @@ type Error struct {
 	retryAfter time.Duration
 	sent       time.Time
 	hint       string
+	// starting marks an empty 404 from a v1 API that has no types yet, and tooLarge the refusal of a body for its size.
+	starting, tooLarge bool
 }
 
 func (e *Error) Error() string {
@@ -115,8 +118,11 @@ func (e *Error) Refused(status int) bool {
 // UnknownType reports whether the server has no such type, at least for this
 // user: v3 says so, and v1 answers an empty 404.
 func (e *Error) UnknownType() bool {
-	return e.Status == http.StatusNotFound &&
-		(e.Structured && strings.HasPrefix(e.Message, "failed to find schema") || e.Stamped && !e.Structured && e.Message == "")
+	return e.Status == http.StatusNotFound && e.Structured && strings.HasPrefix(e.Message, "failed to find schema") || e.emptyNotFound() && !e.starting
+}
+
+func (e *Error) emptyNotFound() bool {
+	return e.Status == http.StatusNotFound && e.Stamped && !e.Structured && e.Message == ""
 }
 
 // NotFound reports whether Rancher says that there is no such object.
@@ -132,11 +138,44 @@ func (e *Error) StaleVersion() bool {
 	return e.Refused(http.StatusConflict) && strings.Contains(e.Message, "the object has been modified")
 }
 
-// ClusterAway reports whether Rancher cannot reach a downstream cluster.
-func (e *Error) ClusterAway() bool {
-	return e.Code == "ClusterUnavailable" ||
-		e.Status >= http.StatusInternalServerError &&
-			(strings.Contains(e.Message, "lost connection to cluster") || strings.Contains(e.Message, "cluster agent disconnected"))
+var (
+	// networkFailure matches Go's words for a server that cannot be reached, or that stopped answering.
+	networkFailure = regexp.MustCompile(`TLS handshake timeout|connection refused|connection reset|no route to host|i/o timeout|` +
+		`context deadline exceeded|client connection lost|tunnel disconnect|broken pipe|\bEOF\b`)
+	// kubernetesRequest matches how Rancher and its agent quote a failed request of their own to a Kubernetes API server.
+	kubernetesRequest = regexp.MustCompile(`(?:Get|Post|Put|Patch|Delete) "https://[^/"]+/(?:k8s/clusters/[^/"]+/)?(?:api/v1|apis)/`)
+	// webhookCall and webhookNotServing together match Kubernetes' words for a webhook whose pod or certificate is not there yet.
+	webhookCall       = regexp.MustCompile(`failed calling webhook|conversion webhook for`)
+	webhookNotServing = regexp.MustCompile(`no endpoints available|service "[^"]*" not found|x509: |code 50[23]`)
+)
+
+// ClusterAway reports whether Rancher cannot reach a cluster's Kubernetes API:
+// the cluster's agent is disconnected or still starting, or its API server does not answer.
+func (e *Error) ClusterAway() bool { return e.neverReachedCluster() || e.apiServerSilent() }
+
+// neverReachedCluster is ClusterAway for a request that certainly was not carried out.
+func (e *Error) neverReachedCluster() bool {
+	disconnected := strings.Contains(e.Message, "lost connection to cluster") || strings.Contains(e.Message, "cluster agent disconnected")
+	return e.starting || e.Code == "ClusterUnavailable" || e.Status >= http.StatusInternalServerError && disconnected
+}
+
+func (e *Error) apiServerSilent() bool {
+	if e.Status < http.StatusInternalServerError || !networkFailure.MatchString(e.Message) || webhookCall.MatchString(e.Message) {
+		return false
+	}
+	// Rancher's proxy passes the failure on as plain text. An error object may be about another server, such as a chart repository.
+	return e.Stamped && !e.Structured || e.Structured && kubernetesRequest.MatchString(e.Message)
+}
+
+// WebhookDown reports whether Kubernetes refused a request because it could not reach a webhook, as happens just after one is installed.
+func (e *Error) WebhookDown() bool {
+	return e.Status >= http.StatusInternalServerError && webhookCall.MatchString(e.Message) &&
+		(networkFailure.MatchString(e.Message) || webhookNotServing.MatchString(e.Message))
+}
+
+// malformedApply reports whether server-side apply found that the body does not fit the kind's schema, which Kubernetes answers with a 500.
+func (e *Error) malformedApply() bool {
+	return e.Structured && strings.Contains(e.Message, "failed to create typed patch object")
 }
 
 // LateRights reports whether a refusal may be a right or a reference that

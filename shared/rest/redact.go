@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -52,7 +53,7 @@ func secretsOf(ctx context.Context) (all []string) {
 	return all
 }
 
-// Redact blanks the secrets of ctx in text, in the spellings that a request gives them.
+// Redact blanks the secrets of ctx in text, in the spellings that a request or a server's message gives them.
 func Redact(ctx context.Context, text string) string {
 	text = redactLong(ctx, text)
 	for _, spelling := range spellingsOf(secretsOf(ctx)) {
@@ -109,8 +110,15 @@ func spellingsOf(secrets []string) []string {
 		if trimmed == "" {
 			return
 		}
-		quoted, _ := json.Marshal(trimmed) //nolint:errchkjson // A string always encodes.
-		spellings = append(spellings, trimmed, string(quoted[1:len(quoted)-1]), base64.StdEncoding.EncodeToString([]byte(secret)))
+		spellings = append(spellings, trimmed, base64.StdEncoding.EncodeToString([]byte(secret)))
+		// One message may quote another, which escapes the secret a second time.
+		for _, once := range escapedForms(trimmed) {
+			spellings = append(append(spellings, once), escapedForms(once)...)
+		}
+		// A server that decodes a number as a float prints 4815162342 as 4.815162342e+09.
+		if number, err := json.Number(trimmed).Float64(); err == nil && json.Valid([]byte(trimmed)) {
+			spellings = append(spellings, strconv.FormatFloat(number, 'g', -1, 64), strconv.FormatFloat(number, 'f', -1, 64))
+		}
 		// A key's lines stay whole however its line breaks are written.
 		for line := range strings.Lines(trimmed) {
 			if line = strings.TrimSpace(line); len(line) >= shortestSecretLine {
@@ -127,4 +135,17 @@ func spellingsOf(secrets []string) []string {
 	}
 	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(spellings)
+}
+
+// escapedForms returns a text as it stands between the quotes of JSON, with and without escapes for HTML, and of Go's %q.
+func escapedForms(text string) []string {
+	forHTML, _ := json.Marshal(text) //nolint:errchkjson // A string always encodes.
+	plain, _ := encodeJSON(text)
+	var forms []string
+	for _, quoted := range []string{string(forHTML), string(plain), strconv.Quote(text)} {
+		if form := quoted[1 : len(quoted)-1]; form != text && !slices.Contains(forms, form) {
+			forms = append(forms, form)
+		}
+	}
+	return forms
 }

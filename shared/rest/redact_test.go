@@ -19,3 +19,22 @@ func TestRedactBlanksAShortSecretWhereItStandsAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestRedactBlanksEverySpellingOfASecret(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ secret, spelling string }{
+		{"4815162342", "4815162342"},
+		{"4815162342", "4.815162342e+09"},
+		{"1e+21", "1000000000000000000000"},
+		{`SEKRET"a&1`, `SEKRET\"a&1`},
+		{`SEKRET"a&1`, `SEKRET\"a\u00261`},
+		{`SEKRET"a&1`, `SEKRET\\\"a&1`},
+		{"SEKRET\x01<1", `SEKRET\x01<1`},
+		{"SEKRET\x01<1", `SEKRET\u0001<1`},
+	} {
+		const want = `Invalid value: "(hidden)"`
+		if got := Redact(WithSecrets(t.Context(), c.secret), `Invalid value: "`+c.spelling+`"`); got != want {
+			t.Errorf("the secret %q, spelt %s, becomes %s", c.secret, c.spelling, got)
+		}
+	}
+}

@@ -26,7 +26,7 @@ const (
 
 // Rules name the refusals that one call retries besides the transient failures.
 type Rules struct {
-	// Lagging is retried for cacheLag.
+	// Lagging is retried for CacheLag, or longer after Server.ExpectLateRights.
 	Lagging func(*Error) bool
 	// Pending is retried for the caller's patience.
 	Pending func(*Error) bool
@@ -34,6 +34,16 @@ type Rules struct {
 	Review func(context.Context, error) error
 	// Downstream is set for a call into a cluster that may be away.
 	Downstream *Downstream
+
+	// lag replaces CacheLag unless it is nil.
+	lag func() time.Duration
+}
+
+func (r Rules) lagBudget() time.Duration {
+	if r.lag == nil {
+		return CacheLag
+	}
+	return r.lag()
 }
 
 // Final ends a retry loop whatever it wraps.
@@ -56,18 +66,20 @@ func Retry(ctx context.Context, timeout time.Duration, rules Rules, attempt func
 		if err == nil || errors.As(err, &final) || ctx.Err() != nil {
 			return err
 		}
-		if errors.Is(err, errNoAnswer) && !hung {
+		if Unanswered(err) && !hung {
 			// One request may take the whole timeout, and the first that does leaves the retries theirs.
 			started, hung = time.Now(), true
 		}
 		var budget time.Duration
 		switch e := AsError(err); {
-		case e.ClusterAway(), rules.Pending != nil && rules.Pending(e):
+		case e.tooLarge, e.malformedApply():
+			return err
+		case e.ClusterAway(), e.WebhookDown(), rules.Pending != nil && rules.Pending(e):
 			budget = Patience(ctx, timeout)
 		case Transient(err), e.StaleVersion():
 			budget = timeout
 		case rules.Lagging != nil && rules.Lagging(e):
-			budget = min(CacheLag, timeout)
+			budget = min(rules.lagBudget(), timeout)
 		case e.Status == http.StatusInternalServerError && !e.FromWebhook() && serverErrors < ServerErrorTries-1:
 			serverErrors++
 			budget = timeout
@@ -122,6 +134,9 @@ func Transient(err error) bool {
 	return errors.As(err, &broken) || e.ClusterAway()
 }
 
+// Unanswered reports whether a request ran out of time without an answer.
+func Unanswered(err error) bool { return errors.Is(err, errNoAnswer) }
+
 // NotSent reports whether no connection could be made.
 func NotSent(err error) bool {
 	var dial *net.OpError
@@ -133,7 +148,7 @@ func InDoubt(err error) bool {
 	var broken *brokenError
 	e := AsError(err)
 	switch {
-	case NotSent(err), e.FromWebhook(), e.ClusterAway():
+	case NotSent(err), e.FromWebhook(), e.WebhookDown(), e.neverReachedCluster(), e.tooLarge, e.malformedApply():
 		return false
 	case e.Status != 0:
 		return e.Status >= http.StatusInternalServerError || e.Status < http.StatusMultipleChoices

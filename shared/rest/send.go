@@ -43,7 +43,7 @@ func (c Client) Send(ctx context.Context, r Request) (*Reply, error) {
 			return nil, err
 		}
 	}
-	got, err := c.exchange(ctx, r)
+	got, err := c.exchangeOnceStarted(ctx, r)
 	if e := AsError(err); r.Precondition != nil && r.Method == http.MethodGet && (err == nil || e.NotFound() || e.Refused(http.StatusForbidden)) {
 		if err := r.Precondition(ctx); err != nil {
 			return nil, err
@@ -81,7 +81,11 @@ func (c Client) exchange(ctx context.Context, r Request) (*Reply, error) {
 			err = object.UnmarshalJSON(trip.reply.Body)
 		}
 	default:
-		err = ops.DoModify(r.Method, target, r.Body.Clone(), &object)
+		// norman would escape the body for HTML, so the round trip sends it instead.
+		if trip.body, err = encodeJSON(r.Body.Clone()); err != nil {
+			return nil, fmt.Errorf("%s: encoding the body: %w", name, err)
+		}
+		err = ops.DoModify(r.Method, target, nil, &object)
 	}
 
 	// norman's own errors quote whole bodies, so none of them is passed on.
@@ -101,6 +105,8 @@ func (c Client) exchange(ctx context.Context, r Request) (*Reply, error) {
 	e := newError(ctx, name, got)
 	e.sent = sent
 	switch {
+	case e.refusesSize(len(trip.body)):
+		e.tooLarge, e.hint = true, sizeHint(len(trip.body))
 	case e.Refused(http.StatusUnauthorized) && c.Token != "":
 		e.hint = unauthorizedHint(c.Source)
 	case got.Header.Get("Location") != "":
@@ -162,12 +168,18 @@ type roundTrip struct {
 	ctx             context.Context //nolint:containedctx // norman's calls take none.
 	server          *Server
 	stream, applies bool
-	reply           *Reply
+	// body replaces norman's, unless it is nil.
+	body  []byte
+	reply *Reply
 }
 
 func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
 	t.reply = nil
 	req = req.Clone(t.ctx)
+	if t.body != nil {
+		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(t.body)), nil }
+		req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(t.body)), int64(len(t.body))
+	}
 	req.Header.Set("Accept", "application/json")
 	req.Header.Set("User-Agent", t.server.UserAgent)
 	if t.applies {

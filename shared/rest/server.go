@@ -41,6 +41,10 @@ type Server struct {
 	outages   outages
 	// skew is how far the server's clock is ahead of ours, in nanoseconds.
 	skew atomic.Int64
+	// lastTrouble is when a request last failed in a way that a restart would explain, in Unix nanoseconds.
+	lastTrouble atomic.Int64
+	// lateRightsSeen is when ExpectLateRights was last called, in Unix nanoseconds.
+	lateRightsSeen atomic.Int64
 }
 
 // NewServer makes no request.
@@ -71,6 +75,18 @@ func (s *Server) Close() { s.transport.CloseIdleConnections() }
 
 // Now is the time on the server's clock.
 func (s *Server) Now() time.Time { return time.Now().Add(time.Duration(s.skew.Load())) }
+
+// ExpectLateRights records that Rancher is slow to grant the rights on an object that this run has created.
+// For the length of the timeout, a refusal that may be such a right is then retried for the timeout, and not only for CacheLag.
+func (s *Server) ExpectLateRights() { s.lateRightsSeen.Store(time.Now().UnixNano()) }
+
+// rightsLag is how long a lagging refusal is retried just now.
+func (s *Server) rightsLag() time.Duration {
+	if time.Since(time.Unix(0, s.lateRightsSeen.Load())) < s.Timeout {
+		return s.Timeout
+	}
+	return CacheLag
+}
 
 // Client is one user's way to a server.
 type Client struct {

@@ -15,11 +15,18 @@ var kubernetesPath = regexp.MustCompile(`/api/v1(?:/.*)?|/apis(?:/.*)?`)
 
 // kubernetesAPI is a cluster's own API, for the types that v1 stores and for namespaces: discovery, get, list,
 // server-side apply, merge patch and delete. It is the last route, so a type's own comes first.
-type kubernetesAPI struct{ owners map[*record]*ownership }
+type kubernetesAPI struct {
+	owners map[*record]*ownership
+	// managers are by the JSON of a kind's schema.
+	managers map[string]fieldManager
+}
 
 func registerKubernetesAPI(w *world) {
-	w.route(kubernetesPath, kubernetesAPI{map[*record]*ownership{}}.serve)
+	w.route(kubernetesPath, kubernetesAPI{map[*record]*ownership{}, map[string]fieldManager{}}.serve)
+	w.route(openAPIPath, serveOpenAPI)
 	registerKubernetesTypes(w)
+	registerKubernetesWorkloads(w)
+	registerOutages(w)
 }
 
 // kubernetesKinds are those that the call's cluster serves, by API version.
@@ -74,7 +81,7 @@ func (api kubernetesAPI) serve(c *call, _ []string) *reply {
 	case refusal != nil:
 		return refusal
 	case c.method == http.MethodPatch:
-		return api.patch(c, r)
+		return api.patch(c, k, r)
 	case c.method == http.MethodDelete:
 		if answer := c.delete(r); answer.status >= http.StatusBadRequest {
 			return answer
@@ -84,7 +91,7 @@ func (api kubernetesAPI) serve(c *call, _ []string) *reply {
 	case c.method != http.MethodGet:
 		return failure(http.StatusNotImplemented, "NotImplemented", "the stand-in has no %s here", c.method)
 	}
-	return respond(http.StatusOK, api.show(r))
+	return respond(http.StatusOK, api.show(c, k, r))
 }
 
 func listGroups(kinds map[string][]*kind) *reply {
@@ -115,16 +122,21 @@ func (c *call) listResources(version string, kinds []*kind) *reply {
 	return respond(http.StatusOK, object{"kind": "APIResourceList", "groupVersion": version, "resources": resources})
 }
 
-// list takes a selector of one label. Only the items of a custom resource say what they are.
+// list takes a selector of labels and their values. Only the items of a custom resource say what they are.
 func (api kubernetesAPI) list(c *call, k *kind) *reply {
 	prefix := strings.TrimPrefix(c.namespace+"/", "/")
 	if !c.permitted("list", prefix, nil) {
 		return c.forbidden("list", prefix)
 	}
 	a, found := c.schemaOf(k).Attributes, []any{}
-	label, value, selects := strings.Cut(c.query.Get("labelSelector"), "=")
+	selected := func(item object) bool {
+		return !slices.ContainsFunc(strings.Split(c.query.Get("labelSelector"), ","), func(term string) bool {
+			label, value, selects := strings.Cut(term, "=")
+			return selects && at(item, "metadata", "labels", label) != value
+		})
+	}
 	for _, r := range c.all(c.cluster, c.kind.name) {
-		if item := api.show(r); strings.HasPrefix(r.id, prefix) && (!selects || at(item, "metadata", "labels", label) == value) {
+		if item := api.show(c, k, r); strings.HasPrefix(r.id, prefix) && selected(item) {
 			if !a.CRD {
 				delete(item, "apiVersion")
 				delete(item, "kind")
@@ -159,9 +171,11 @@ func native(r *record) object {
 	return object{"apiVersion": "v1", "kind": "Namespace", "metadata": metadata, "spec": object{"finalizers": []any{"kubernetes"}}, "status": object{"phase": phase}}
 }
 
-func (api kubernetesAPI) show(r *record) object {
+func (api kubernetesAPI) show(c *call, k *kind, r *record) object {
 	o := native(r)
-	child(o, "metadata")["managedFields"] = api.ownershipOf(r).entries(text(o, "apiVersion"))
+	if entries := api.ownershipOf(c, k, r).entries; len(entries) > 0 {
+		child(o, "metadata")["managedFields"] = entries
+	}
 	return o
 }
 
@@ -197,25 +211,26 @@ func (c *call) writeNative(r *record, o object) (*record, *reply) {
 }
 
 // patch is a merge patch, which may also replace the managed fields.
-func (api kubernetesAPI) patch(c *call, r *record) *reply {
+func (api kubernetesAPI) patch(c *call, k *kind, r *record) *reply {
 	if c.header.Get("Content-Type") != "application/merge-patch+json" {
 		return failure(http.StatusUnsupportedMediaType, "UnsupportedMediaType", "the body of the request was in an unknown format")
 	}
 	if refusal := c.parseBody(); refusal != nil {
 		return refusal
 	}
-	owners, next := api.ownershipOf(r), native(r)
+	owners, next := api.ownershipOf(c, k, r), native(r)
 	if version := at(c.body, "metadata", "resourceVersion"); version != nil && version != at(next, "metadata", "resourceVersion") {
 		return failure(http.StatusConflict, "Conflict", "Operation cannot be fulfilled on %s %q: %s", c.kind.qualified(), r.name(), modified)
 	}
-	entries, replaces := children(c.body, "metadata", "managedFields"), at(c.body, "metadata", "managedFields") != nil
+	entries := items(c.body, "metadata", "managedFields")
 	prune(c.body, "metadata.managedFields")
 	mergePatch(next, c.body)
 	if _, refusal := c.writeNative(r, next); refusal != nil {
 		return refusal
 	}
-	if replaces {
-		owners.replace(entries)
+	if len(entries) > 0 {
+		owners.entries = entries
 	}
-	return respond(http.StatusOK, api.show(r))
+	owners.record(api.managerOf(c, k), native(r), cmp.Or(c.query.Get("fieldManager"), "Go-http-client"))
+	return respond(http.StatusOK, api.show(c, k, r))
 }

@@ -2,16 +2,16 @@ package standin
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"reflect"
-	"strconv"
-	"strings"
 )
 
-const definitionKind = "v1:apiextensions.k8s.io.customresourcedefinition"
+const (
+	definitionKind = "v1:apiextensions.k8s.io.customresourcedefinition"
+	webhookKind    = "v1:admissionregistration.k8s.io.validatingwebhookconfiguration"
+)
 
-// registerKubernetesTypes adds custom resources, cluster roles, and two types whose defaults are those of pkg/apis/*/v1/defaults.go in Kubernetes.
+// registerKubernetesTypes adds custom resources and some built-in kinds. Their defaults are those of pkg/apis/*/v1/defaults.go in Kubernetes.
 func registerKubernetesTypes(w *world) {
 	established := map[*record]any{}
 	w.add(w.defineV1(attributes{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition", Resource: "customresourcedefinitions"}), rules{
@@ -40,8 +40,14 @@ func registerKubernetesTypes(w *world) {
 		},
 	})
 	w.defineV1(attributes{Group: "rbac.authorization.k8s.io", Version: "v1", Kind: "ClusterRole", Resource: "clusterroles"})
-	rollOut := func(c *call, r *record) { c.later(r, func() { c.rollOutDeployment(r) }) }
-	w.add("v1:apps.deployment", rules{validate: validateDeployment, created: rollOut, updated: func(c *call, r *record, _ object) { rollOut(c, r) }})
+	w.defineV1(attributes{Group: "rbac.authorization.k8s.io", Version: "v1", Kind: "ClusterRoleBinding", Resource: "clusterrolebindings"})
+	w.defineV1(attributes{Group: "admissionregistration.k8s.io", Version: "v1", Kind: "ValidatingWebhookConfiguration", Resource: "validatingwebhookconfigurations"})
+	w.add("v1:service", rules{validate: func(c *call, _, next object) *reply {
+		if name := text(next, "spec", "externalName"); name != "" && !dnsSubdomain.MatchString(name) {
+			return c.invalid(text(next, "metadata", "name"), "spec.externalName: Invalid value: %q: a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters", name)
+		}
+		return nil
+	}})
 }
 
 // establish serves a definition's first version.
@@ -83,43 +89,5 @@ func (c *call) installed(k *kind) bool {
 func defaultProtocols(holder object) {
 	for _, port := range children(holder, "ports") {
 		port["protocol"] = cmp.Or(text(port, "protocol"), "TCP")
-	}
-}
-
-func validateDeployment(c *call, old, next object) *reply {
-	spec := ensure(next, "spec")
-	if old != nil && !reflect.DeepEqual(at(old, "spec", "selector"), spec["selector"]) {
-		return c.invalid(text(next, "metadata", "name"), "spec.selector: Invalid value: field is immutable")
-	}
-	for name, value := range (object{"replicas": 1, "revisionHistoryLimit": 10}) {
-		if spec[name] == nil {
-			spec[name] = value
-		}
-	}
-	for _, container := range children(spec, "template", "spec", "containers") {
-		container["imagePullPolicy"] = cmp.Or(text(container, "imagePullPolicy"), "IfNotPresent")
-		defaultProtocols(container)
-		// A quantity is stored in its canonical form.
-		for _, amounts := range []object{child(container, "resources", "limits"), child(container, "resources", "requests")} {
-			if cores, err := strconv.ParseFloat(scalarText(amounts["cpu"]), 64); err == nil {
-				amounts["cpu"] = strings.TrimSuffix(fmt.Sprint(int(cores*1000), "m"), "000m")
-			}
-		}
-	}
-	if old == nil {
-		child(next, "metadata")["generation"] = 1
-	}
-	return nil
-}
-
-// rollOutDeployment starts no pod. An image from a host that ends in ".invalid" never becomes available.
-func (w *world) rollOutDeployment(r *record) {
-	status := ensure(r.obj, "status")
-	status["observedGeneration"] = number(r.obj, "metadata", "generation")
-	w.mark(status, "True", "Available")
-	for _, container := range children(r.obj, "spec", "template", "spec", "containers") {
-		if strings.Contains(text(container, "image"), ".invalid/") {
-			setCondition(status, "Available", "False", w.timestamp())["message"] = "Deployment does not have minimum availability."
-		}
 	}
 }
