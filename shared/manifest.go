@@ -3,7 +3,6 @@ package shared
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -111,118 +110,6 @@ func (m *Manifest) Get(ctx context.Context) (live Object, err error) {
 	return live, m.api.col.missing(ctx, WorkloadID(m.ID.Cluster, m.ID.Namespace, m.ID.Name), err)
 }
 
-// briefly is for what the same apply may be about to make, and is more often misspelt.
-func (m *Manifest) briefly(ctx context.Context) context.Context {
-	c := m.api.col.clients
-	return WithPatience(ctx, min(c.patience(ctx), c.config().Timeout))
-}
-
-// awaitKind waits until the cluster serves the very version that is to be written.
-func (m *Manifest) awaitKind(ctx context.Context) error {
-	wanted := *m
-	look := func(ctx context.Context) (bool, string, error) {
-		*m = wanted
-		switch err := m.resolve(ctx); {
-		case errors.Is(err, errNoSuchKind):
-			return false, err.Error() + ": check apiVersion and kind, or make its CustomResourceDefinition first", nil
-		case err != nil:
-			return false, "", err
-		}
-		return m.apiVersion == wanted.apiVersion, "the cluster serves it as " + m.apiVersion, nil
-	}
-	// The first look has the whole timeout, for a cluster that has yet to connect.
-	if done, _, err := look(ctx); done || err != nil {
-		return err
-	}
-	return m.api.col.clients.Wait(m.briefly(ctx), fmt.Sprintf("the kind %s of %s", m.ID.Kind, wanted.apiVersion), look)
-}
-
-// Create is Apply for an object that must not exist yet. It returns none unless it has made one.
-func (m *Manifest) Create(ctx context.Context, manifest Object) (Object, error) {
-	c := m.api.col.clients
-	if err := m.awaitKind(ctx); err != nil {
-		return nil, err
-	}
-	// Or two resources of one configuration could both find it missing.
-	unlock, err := c.lock(ctx, "manifest "+m.ID.String())
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	err = c.Wait(ctx, fmt.Sprintf("the deletion of the earlier %q", m.ID), func(ctx context.Context) (bool, string, error) {
-		existing, err := m.lookAt(ctx)
-		if existing != nil && !beingDeleted(existing) {
-			return false, "", fmt.Errorf("it already exists: import it with the id %q, or choose another name", m.ID)
-		}
-		return existing == nil, heldBy(existing), err
-	})
-	if err != nil {
-		return nil, err
-	}
-	ctx = m.briefly(ctx)
-	rules := rest.Rules{Lagging: (*Error).LateRights, Pending: lacksNamespace}
-	return c.callOnce(ctx, m.applying(manifest), m.api.col.rules(ctx, rules), func(ctx context.Context) (Object, error) {
-		live, err := m.lookAt(ctx)
-		if OwnFields(live) == nil && len(live.Objects("metadata.managedFields")) > 0 {
-			return nil, fmt.Errorf("somebody else has made %q meanwhile", m.ID)
-		}
-		return live, err
-	})
-}
-
-var immutable = regexp.MustCompile(`immutable|are forbidden|may not change|cannot change`)
-
-// Apply makes the object as the manifest says, whoever has changed those fields. What an earlier
-// Apply set, and this one does not, is removed unless somebody else sets it too.
-func (m *Manifest) Apply(ctx context.Context, manifest Object) (Object, error) {
-	if err := m.awaitKind(ctx); err != nil {
-		return nil, err
-	}
-	live, err := m.call(ctx, m.applying(manifest), rest.Rules{})
-	if immutable.MatchString(AsError(err).Message) {
-		err = fmt.Errorf("%w. To make the object anew, apply with -replace", err)
-	}
-	return live, err
-}
-
-func (m *Manifest) applying(manifest Object) rest.Request {
-	body := manifest.Clone()
-	for _, path := range serverPaths(manifest) {
-		body.Delete(path)
-	}
-	// An applied null would take the field from whoever has set it, and reset it. Only in a custom resource can it be a value.
-	if dropNulls(body["metadata"]); !strings.Contains(m.ID.Group, ".") || strings.HasSuffix(m.ID.Group, ".k8s.io") {
-		dropNulls(body)
-	}
-	body["kind"] = m.ID.Kind
-	if body.Delete("metadata.namespace"); m.ID.Namespace != "" {
-		body.Set("metadata.namespace", m.ID.Namespace)
-	}
-	if IsSecret(body) && body["stringData"] != nil {
-		// Kubernetes would record the owner of stringData, which it does not store, and so never remove a key.
-		data := body.Object("data").Clone()
-		for key, value := range body.Object("stringData") {
-			data[key] = base64.StdEncoding.EncodeToString([]byte(AsString(value)))
-		}
-		body.Set("data", data)
-		delete(body, "stringData")
-	}
-	r := m.request(http.MethodPatch, url.Values{"fieldManager": {fieldManager}, "force": {"true"}, "fieldValidation": {"Strict"}}, body)
-	r.ServerSideApply = true
-	return r
-}
-
-func dropNulls(value any) {
-	for _, item := range AsList(value) {
-		dropNulls(item)
-	}
-	for key, member := range AsObject(value) {
-		if dropNulls(member); member == nil {
-			delete(AsObject(value), key)
-		}
-	}
-}
-
 // Delete is that of a Store. What the object owns goes after it, as with kubectl.
 func (m *Manifest) Delete(ctx context.Context) error {
 	live, err := m.Get(ctx)
@@ -250,61 +137,4 @@ func heldBy(live Object) string {
 		text += ". " + inside.String("message")
 	}
 	return text
-}
-
-// Condition is one of status.conditions, as it should be.
-type Condition struct{ Type, Status string }
-
-// Await waits, from the copy in hand, until every condition holds for the object's present spec.
-func (m *Manifest) Await(ctx context.Context, live Object, conditions []Condition) error {
-	inHand := true
-	return m.api.col.clients.Wait(ctx, fmt.Sprintf("%q", m.ID), func(ctx context.Context) (_ bool, _ string, err error) {
-		if !inHand {
-			if live, err = m.call(ctx, m.request(http.MethodGet, nil, nil), rest.Rules{}); err != nil {
-				return false, "", err
-			}
-		}
-		inHand = false
-		stale := func(o Object) bool {
-			return o["observedGeneration"] != nil && o.Int("observedGeneration") < live.Int("metadata.generation")
-		}
-		for _, want := range conditions {
-			var have Object
-			var types []string
-			for _, condition := range live.Objects("status.conditions") {
-				if types = append(types, condition.String("type")); strings.EqualFold(condition.String("type"), want.Type) {
-					have = condition
-				}
-			}
-			switch {
-			case have == nil:
-				return false, fmt.Sprintf("it has no condition %s among %v", want.Type, types), nil
-			case stale(have) || stale(live.Object("status")):
-				return false, "its controller has not seen the change yet", nil
-			case !strings.EqualFold(have.String("status"), want.Status):
-				return false, strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", want.Type, have.String("status"), cmp.Or(have.String("message"), have.String("reason"))), ": "), nil
-			}
-		}
-		return true, "", nil
-	})
-}
-
-// ListManifests is the Inventory of one kind in one cluster.
-func (c *Clients) ListManifests(ctx context.Context, query Query) (entries []Entry, err error) {
-	api, id := c.kubernetesAPI(query.ClusterID), ManifestIDOf(query.ClusterID, Object{"apiVersion": query.APIVersion})
-	t, err := api.find(ctx, id.Group, query.APIVersion, query.Kind)
-	if err != nil {
-		return nil, err
-	}
-	objects, err := api.list(ctx, t, query.Namespace, nil)
-	for _, o := range objects {
-		id.Kind, id.Namespace, id.Name = t.Kind, o.String("metadata.namespace"), o.String("metadata.name")
-		if !beingDeleted(o) && cmp.Or(query.Name, id.Name) == id.Name && hasLabels(o.StringMap("metadata.labels"), query.Labels) {
-			entries = append(entries, Entry{Object: o, ImportID: id.String(), Name: id.Name, BuiltIn: madeByController(o)})
-		}
-	}
-	slices.SortFunc(entries, func(a, b Entry) int {
-		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.ImportID, b.ImportID))
-	})
-	return entries, err
 }

@@ -20,6 +20,8 @@ type Drift struct {
 	Discreet bool
 
 	learning bool
+	// custom is set for a custom resource, whose controller may respell it at any time.
+	custom bool
 }
 
 // Learn fills Respelt, from the answer to an apply.
@@ -31,6 +33,7 @@ func (d Drift) Learn(manifest Object) {
 // Observed returns the manifest with each value as it is now, and without those that are gone.
 func (d Drift) Observed(manifest Object) Object {
 	live, want := d.Live.Clone(), manifest.Clone()
+	d.custom = IsCustomResource(live)
 	if IsSecret(live) {
 		text := Object{}
 		for key, value := range live.StringMap("data") {
@@ -71,7 +74,7 @@ func (d Drift) value(path string, want, live any, tree Object) any {
 				observed[key] = now
 			}
 		}
-		if live == nil && len(observed) == 0 {
+		if live == nil && len(observed) == 0 && !(d.custom && sameInGo(want, nil)) {
 			return nil
 		}
 		return observed
@@ -87,12 +90,17 @@ func (d Drift) value(path string, want, live any, tree Object) any {
 			}
 		}
 		return observed
-	case SameJSON(want, live):
+	case SameJSON(want, live), d.custom && sameInGo(want, live):
 		return want
-	case d.learning:
-		d.Respelt[path] = Digest(live)
 	}
-	if d.Respelt[path] == Digest(live) {
+	digest := Digest(live)
+	if d.custom && d.Respelt[path] != digest {
+		digest = Digest(essenceOf(live))
+	}
+	if d.learning {
+		d.Respelt[path] = digest
+	}
+	if d.Respelt[path] == digest {
 		return want
 	}
 	return live

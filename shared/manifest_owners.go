@@ -104,20 +104,44 @@ func subtract(theirs, ours Object) {
 
 // StayingFields gives the dotted paths that have left a manifest and are still in the object, because another manager sets them too.
 func StayingFields(before, now, live Object) (paths []string) {
-	var walk func(prefix string, before, now, live, theirs Object)
-	walk = func(prefix string, before, now, live, theirs Object) {
+	walkStaying(before, now, live, func(path []string, _, _ any) { paths = append(paths, strings.Join(path, ".")) })
+	return paths
+}
+
+// walkStaying visits each such field, with the value that the manifest gave it and the one that it has.
+func walkStaying(before, now, live Object, visit func(path []string, was, is any)) {
+	var walk func(parent []string, before, now, live, theirs Object)
+	walk = func(parent []string, before, now, live, theirs Object) {
 		for _, key := range slices.Sorted(maps.Keys(before)) {
+			path := append(slices.Clone(parent), key)
 			switch owned := AsObject(theirs["f:"+key]); {
 			case owned == nil, before[key] == nil, live[key] == nil:
 			case AsObject(before[key]) != nil && len(owned) > 0:
-				walk(prefix+key+".", AsObject(before[key]), AsObject(now[key]), AsObject(live[key]), owned)
+				walk(path, AsObject(before[key]), AsObject(now[key]), AsObject(live[key]), owned)
 			case now[key] == nil:
-				paths = append(paths, prefix+key)
+				visit(path, before[key], live[key])
 			}
 		}
 	}
-	walk("", before, now, live, fieldsOf(live, func(entry Object) bool { return !isOurs(entry) && entry.String("subresource") != "status" }))
-	return paths
+	walk(nil, before, now, live, fieldsOf(live, func(entry Object) bool { return !isOurs(entry) && entry.String("subresource") != "status" }))
+}
+
+// OwnFieldsBeyond is OwnFields without those that a manifest sets, and without a create's marker.
+func OwnFieldsBeyond(manifest, live Object) Object {
+	var remove func(tree, set Object)
+	remove = func(tree, set Object) {
+		for key, value := range set {
+			inner := AsObject(tree["f:"+key])
+			remove(inner, AsObject(value))
+			if value != nil && (AsObject(value) == nil || len(inner) == 0) {
+				delete(tree, "f:"+key)
+			}
+		}
+	}
+	tree := OwnFields(live)
+	remove(tree, manifest)
+	remove(tree, Object{"metadata": Object{"annotations": Object{createMarker: ""}}})
+	return tree
 }
 
 // Copies are the annotations in which kubectl, and Rancher and Fleet, keep a copy of an object, a Secret's values included.
@@ -164,8 +188,11 @@ func serverPaths(manifest Object) (paths []string) {
 func SplitSecret(live Object) (shown, secret Object) {
 	shown = live.Clone()
 	shown.Delete("metadata.managedFields")
-	for _, key := range Copies() {
+	for _, key := range append(Copies(), createMarker) {
 		delete(shown.Object("metadata.annotations"), key)
+	}
+	if len(shown.Object("metadata.annotations")) == 0 {
+		shown.Delete("metadata.annotations")
 	}
 	if IsSecret(live) {
 		secret = Object{"data": live.Object("data").Clone()}

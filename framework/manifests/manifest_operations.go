@@ -18,7 +18,7 @@ const (
 	respeltNote = "respelt"
 	// importedNote stands from an import until the first apply.
 	importedNote = "unapplied"
-	// ownedNote is the digest of the names of the fields that an apply with a write-only part set.
+	// ownedNote is the digest of the names of the fields that the write-only part set.
 	ownedNote = "owned"
 )
 
@@ -60,6 +60,9 @@ func apply(ctx context.Context, call *lifecycle.Call) error {
 		write = m.Adopt
 	}
 	live, err := write(ctx, whole)
+	if err == nil && !imported {
+		live, err = m.RemoveRespelt(ctx, part(call.Prior, shownPart), whole, live)
+	}
 	if err != nil {
 		return err
 	}
@@ -68,7 +71,7 @@ func apply(ctx context.Context, call *lifecycle.Call) error {
 	}
 	clear(call.Notes)
 	if len(writeOnly) > 0 {
-		call.Notes[ownedNote] = shared.Digest(shared.OwnFields(live))
+		call.Notes[ownedNote] = shared.Digest(shared.OwnFieldsBeyond(manifest, live))
 	}
 	drift := driftOf(call, live)
 	drift.Learn(manifest)
@@ -117,8 +120,11 @@ func read(ctx context.Context, call *lifecycle.Call) error {
 		}
 	}
 	// No write-only value can be compared, but whoever changes or removes one takes it from us.
-	if owned := call.Notes.String(ownedNote); owned != "" && !drifted && owned != shared.Digest(shared.OwnFields(live)) {
-		values[writeOnlyVersion] = nil
+	if owned := call.Notes.String(ownedNote); owned != "" && !drifted {
+		// A state of format 2 may have the digest of all our fields.
+		if owned != shared.Digest(shared.OwnFieldsBeyond(part(call.Values, shownPart), live)) && owned != shared.Digest(shared.OwnFields(live)) {
+			values[writeOnlyVersion] = nil
+		}
 	}
 	save(call, m, values)
 	return nil

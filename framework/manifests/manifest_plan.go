@@ -53,6 +53,14 @@ func validate(config mapping.Values) mapping.Problems {
 			return invalid(name, "%s %v.", name, check.TextMaps(whole))
 		}
 	}
+	if len(manifest) == 0 || shared.IsCustomResource(manifest) {
+		return nil
+	}
+	for _, name := range []string{shownPart, hiddenPart, writeOnlyPart} {
+		if found := findRepeat("", part(config, name)); found != nil {
+			return invalid(name, "%s %s", name, found.describe(name == shownPart))
+		}
+	}
 	return nil
 }
 

@@ -190,14 +190,17 @@ func TestWaitFor(t *testing.T) {
 	play(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
 		available := values{"condition": "Available"}
 		instance := p.Create(manifest, local(web, "wait_for", available))
-		// The condition from before is still True when the write is answered.
-		broken := local(edited(web, "web:1", "registry.invalid/web"), "wait_for", available, "timeouts.update", "1m")
+		// The old pods keep the condition True.
+		broken := local(edited(web, "web:1", "missing:2"), "wait_for", available, "timeouts.update", "1m")
 		for range 2 {
 			instance.Refresh()
-			acctest.Contains(t, instance.TryApply(broken).Errors(), "timed out after 1m0s", "Available is False: Deployment does not have minimum availability")
+			acctest.Contains(t, instance.TryApply(broken).Errors(), "timed out after 1m0s", "1 of 2 pods are updated", "ImagePullBackOff")
 		}
-		acctest.Contains(t, instance.TryApply(acctest.With(broken, "wait_for.condition", "Ready")).Errors(), "no condition Ready among [Available]")
-		instance.Apply(acctest.With(broken, "wait_for.status", "false"))
+		acctest.Contains(t, instance.TryApply(acctest.With(broken, "wait_for.condition", "Ready")).Errors(), "no condition Ready among [Available Progressing]")
+
+		neverUp := acctest.With(broken, "manifest", edited(web, "web:1", "missing:2", "name: web\n  labels", "name: other\n  labels"), "timeouts.create", "1m")
+		acctest.Contains(t, p.Resource(manifest).TryApply(neverUp).Errors(), "Available is False", "Deployment does not have minimum availability")
+		p.Import(manifest, "local/Deployment.apps/default/other").Apply(acctest.With(neverUp, "wait_for.status", "false"))
 
 		edit(r, webKey, func(o values) { o.Set("metadata.finalizers", []string{"example.com/hold"}) })
 		acctest.Contains(t, instance.TryDestroy().Errors(), "held by the finalizers example.com/hold")
@@ -273,17 +276,19 @@ func TestASecretsValuesNeverShow(t *testing.T) {
 func TestPlanTimeChecks(t *testing.T) {
 	play(t, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
 		for want, config := range map[string]values{
-			"second YAML document at line 6":       local(secret + "---\n" + widget),
-			"is a list":                            local("apiVersion: v1\nkind: List\nitems: []"),
-			"has no apiVersion":                    local(" \n"),
-			"has no metadata.name":                 local("apiVersion: v1\nkind: Pod\nmetadata: {generateName: a-}"),
-			`such as "apps/v1"`:                    local(edited(web, "apps/v1", "apps")),
-			`or hold a "/"`:                        local(edited(secret, "db", "../db")),
-			`key "team" of metadata.labels`:        local(edited(web, "team: shop", "team: 7")),
-			`key "pin" of stringData`:              local(secret, "sensitive_fields", "stringData: {pin: 0123}"),
-			"different values to spec.size":        local(widget, "sensitive_fields", "spec: {size: 2}"),
-			"belongs in manifest":                  local(secret, "sensitive_fields", "metadata: {namespace: other}"),
-			"Set sensitive_fields_wo_version to 1": local(secret, "sensitive_fields_wo", "data: {}"),
+			"second YAML document at line 6": local(secret + "---\n" + widget),
+			"is a list":                      local("apiVersion: v1\nkind: List\nitems: []"),
+			"has no apiVersion":              local(" \n"),
+			"has no metadata.name":           local("apiVersion: v1\nkind: Pod\nmetadata: {generateName: a-}"),
+			`such as "apps/v1"`:              local(edited(web, "apps/v1", "apps")),
+			`or hold a "/"`:                  local(edited(secret, "db", "../db")),
+			`key "team" of metadata.labels`:  local(edited(web, "team: shop", "team: 7")),
+			`key "pin" of stringData`:        local(secret, "sensitive_fields", "stringData: {pin: 0123}"),
+			"different values to spec.size":  local(widget, "sensitive_fields", "spec: {size: 2}"),
+			`name "A" twice in spec.template.spec.containers[0].env`: local(edited(web, "name: B", "name: A")),
+			"same key twice in spec.containers[0].env":               local("{apiVersion: v1, kind: Pod, metadata: {name: a}}", "sensitive_fields", "spec: {containers: [{env: [{name: A}, {name: A}]}]}"),
+			"belongs in manifest":                                    local(secret, "sensitive_fields", "metadata: {namespace: other}"),
+			"Set sensitive_fields_wo_version to 1":                   local(secret, "sensitive_fields_wo", "data: {}"),
 		} {
 			acctest.Contains(t, p.Resource(manifest).Validate(config).Errors(), want)
 		}

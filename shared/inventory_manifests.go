@@ -1,0 +1,28 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
+
+// ListManifests is the Inventory of one kind in one cluster.
+func (c *Clients) ListManifests(ctx context.Context, query Query) (entries []Entry, err error) {
+	api, id := c.kubernetesAPI(query.ClusterID), ManifestIDOf(query.ClusterID, Object{"apiVersion": query.APIVersion})
+	t, err := api.find(ctx, id.Group, query.APIVersion, query.Kind)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := api.list(ctx, t, query.Namespace, nil)
+	for _, o := range objects {
+		id.Kind, id.Namespace, id.Name = t.Kind, o.String("metadata.namespace"), o.String("metadata.name")
+		if !beingDeleted(o) && cmp.Or(query.Name, id.Name) == id.Name && hasLabels(o.StringMap("metadata.labels"), query.Labels) {
+			entries = append(entries, Entry{Object: o, ImportID: id.String(), Name: id.Name, BuiltIn: madeByController(o)})
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.ImportID, b.ImportID))
+	})
+	return entries, err
+}
