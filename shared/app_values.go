@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -36,6 +37,11 @@ func addedValues(r *Release, cluster string) map[string]string {
 		"global.systemDefaultRegistry": r.Registry, "global.cattle.systemDefaultRegistry": r.Registry,
 		"global.cattle.clusterId": cluster, "global.cattle.clusterName": r.ClusterName,
 	}
+}
+
+// RegistryIn returns the default registry that a chart's values name, or "".
+func RegistryIn(values Object) string {
+	return cmp.Or(values.String("global.cattle.systemDefaultRegistry"), values.String("global.systemDefaultRegistry"))
 }
 
 // LeafPaths returns the keys that lead to each value. They are lists, since a key may hold a dot.
@@ -75,9 +81,87 @@ func dropValue(values Object, path []string) {
 	}
 }
 
+// SecretValuesAt returns the values at some paths, as a list.
+func SecretValuesAt(values Object, paths [][]string) (found []any) {
+	for _, path := range paths {
+		var value any = values
+		for _, key := range path {
+			value = AsObject(value)[key]
+		}
+		found = append(found, value)
+	}
+	return found
+}
+
+// UndoPullSecrets puts back what was given at the paths where Rancher 2.15 adds its registry's pull secrets.
+// It does that for the charts of rancher-charts, and the name of each such secret starts with that of the release.
+func UndoPullSecrets(app, live, given Object) {
+	if app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"] != "rancher-charts" {
+		return
+	}
+	// Rancher also rewrites a plain name as an object.
+	ownNames := func(list any) (names []string) {
+		for _, entry := range AsList(list) {
+			if name := cmp.Or(AsObject(entry).String("name"), AsString(entry)); !strings.HasPrefix(name, app.String("metadata.name")+"-") {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	for _, path := range []string{"global.cattle.imagePullSecrets", "global.imagePullSecrets", "imagePullSecrets"} {
+		switch {
+		case live.Get(path) == nil || !slices.Equal(ownNames(live.Get(path)), ownNames(given.Get(path))):
+		case given.Get(path) == nil:
+			dropValue(live, strings.Split(path, "."))
+		default:
+			live.Set(path, given.Get(path))
+		}
+	}
+}
+
+// SetElsewhere stands in the state for a value that Terraform did not set. The value itself may be a secret, and a plan prints the state.
+const SetElsewhere = "(set outside Terraform)"
+
+// MaskChanges returns the live values, with SetElsewhere for each one that is not as it was given.
+func MaskChanges(live, given Object) Object {
+	masked := Object{}
+	for key, value := range live {
+		old, had := given[key]
+		switch {
+		case had && SameValues(old, value):
+			masked[key] = old
+		case len(AsObject(value)) > 0:
+			masked[key] = map[string]any(MaskChanges(AsObject(value), AsObject(old)))
+		default:
+			masked[key] = SetElsewhere
+		}
+	}
+	return masked
+}
+
+// IsMasked reports whether any of the values is SetElsewhere.
+func IsMasked(values Object) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(values)), func(value any) bool { return AsString(value) == SetElsewhere || IsMasked(AsObject(value)) })
+}
+
+// Unmask replaces each SetElsewhere with the live value, or drops it if there is none any more.
+func Unmask(values, live Object) {
+	for key, value := range values {
+		current, has := live[key]
+		switch {
+		case AsString(value) != SetElsewhere:
+			Unmask(AsObject(value), AsObject(current))
+		case has:
+			values[key] = current
+		default:
+			delete(values, key)
+		}
+	}
+}
+
 // SameValues compares as Helm stores, with every number a float.
-func SameValues(a, b Object) bool {
-	stored := func(values Object) (floats any) {
+func SameValues(a, b any) bool {
+	stored := func(values any) (floats any) {
 		if encoded, err := json.Marshal(values); err != nil || json.Unmarshal(encoded, &floats) != nil {
 			return values
 		}

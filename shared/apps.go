@@ -26,19 +26,23 @@ type Release struct {
 	ClusterName, Registry string
 
 	Wait, NoHooks, DisableOpenAPIValidation, SkipSchemaValidation bool
-	// CleanupOnFail and Force count only in an upgrade.
-	CleanupOnFail, Force bool
+	// CleanupOnFail, Force and TakeOwnership count only in an upgrade.
+	CleanupOnFail, Force, TakeOwnership bool
 }
 
 // Apps is the Helm releases of one cluster.
-type Apps struct{ col Collection }
+type Apps struct {
+	col Collection
+	// UnknownSecrets says that a release may hold secret values that the context cannot blank. No error then quotes Helm.
+	UnknownSecrets bool
+}
 
 // Apps returns the Helm releases of a cluster.
 func (c *Clients) Apps(clusterID string) Apps {
-	return Apps{c.workloads(clusterID, "catalog.cattle.io.apps")}
+	return Apps{col: c.workloads(clusterID, "catalog.cattle.io.apps")}
 }
 
-// Get returns the app that mirrors a release, or ErrGone or ErrHidden.
+// Get returns the app that mirrors a release, or ErrGone or ErrHidden. See also Installing.
 func (a Apps) Get(ctx context.Context, id string) (Object, error) { return a.col.Get(ctx, id) }
 
 // Install installs a release, and fills in what it looked up or the chart
@@ -111,9 +115,11 @@ func (a Apps) Describe(ctx context.Context, release *Release) error {
 	}
 	setting, err := c.Kubernetes("local", "management.cattle.io.settings").get(ctx, "system-default-registry", rest.Rules{})
 	if status := AsError(err).Status; status == http.StatusUnauthorized || status == http.StatusForbidden || AsError(err).UnknownType() {
-		Warn(ctx, "Rancher's default registry is not known",
-			"This token may not read the setting system-default-registry, as when it is scoped to a cluster, so charts are given no registry. "+
-				"If Rancher has one, set system_default_registry.")
+		if RegistryIn(release.Values) == "" && RegistryIn(release.SecretValues) == "" {
+			Warn(ctx, "Rancher's default registry is not known",
+				"This token may not read the setting system-default-registry, as when it is scoped to a cluster, so charts are given no registry. "+
+					"If Rancher has one, set system_default_registry.")
+		}
 		return nil
 	}
 	release.Registry = cmp.Or(setting.String("value"), setting.String("default"))
@@ -150,7 +156,10 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 
 	values := mergeValues(r.Values.Clone(), r.SecretValues.Clone())
 	for path, value := range addedValues(r, a.col.cluster) {
-		values.Set(path, value)
+		// Having no registry to offer is no reason to empty the user's own.
+		if value != "" || values.Get(path) == nil {
+			values.Set(path, value)
+		}
 	}
 	force := upgrade && r.Force
 	charts := []any{withoutZeros(Object{
@@ -175,6 +184,8 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 		"wait":    r.Wait || len(charts) > 1,
 		"noHooks": r.NoHooks, "disableOpenAPIValidation": r.DisableOpenAPIValidation, "skipSchemaValidation": r.SkipSchemaValidation,
 		"force": force, "cleanupOnFail": upgrade && r.CleanupOnFail,
+		// Rancher turns server-side apply on for this, which Helm refuses together with force.
+		"takeOwnership": upgrade && r.TakeOwnership && !force,
 	}
 	if !upgrade {
 		input["projectId"] = r.ProjectID

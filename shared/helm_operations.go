@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,9 @@ const (
 	appLag = 3 * time.Second
 	// logLength is how much of the end of Helm's log an error quotes.
 	logLength = 4000
+	// helmGrace is how much longer than Helm's own timeout its operation is waited for.
+	// Helm's clock starts once its pod runs, and only Helm can say what it was waiting for.
+	helmGrace = time.Minute
 )
 
 func (a Apps) operations() Collection {
@@ -28,13 +32,14 @@ func (a Apps) operations() Collection {
 }
 
 // deploy runs an install or an upgrade, and waits for the app to show a newer
-// revision than before. Started is whether Rancher took the action.
+// revision than before. Started is whether Rancher may have taken the action.
 func (a Apps) deploy(ctx context.Context, r *Release, action string, input, before Object) (app Object, started bool, err error) {
 	c, id := a.col.clients, WorkloadID(a.col.cluster, r.Namespace, r.Name)
 	newer := func(app Object) bool { return app != nil && app.Int("spec.version") > before.Int("spec.version") }
 	operation, err := a.start(ctx, c.Repositories(a.col.cluster).actionRequest(r.Repo, action, input), id, newer)
 	if err != nil {
-		return nil, false, unlessChartUnknown(r.Repo)(ctx, err)
+		// Rancher goes on with a request that Ctrl-C has cut off.
+		return nil, ctx.Err() != nil, unlessChartUnknown(r.Repo)(ctx, err)
 	}
 	finished, err := a.awaitOperation(ctx, operation)
 	if command := finished.Strings("status.command"); r.SkipSchemaValidation && len(command) > 0 &&
@@ -50,7 +55,11 @@ func (a Apps) deploy(ctx context.Context, r *Release, action string, input, befo
 		return newer(app) && !helmAtWork(app), "the release is " + ReleaseStatus(app), err
 	})
 	if err == nil && ReleaseStatus(app) == "failed" {
-		err = fmt.Errorf("the release %q failed (%s)", id, app.String("spec.info.description"))
+		reason := app.String("spec.info.description")
+		if a.UnknownSecrets {
+			reason = WhereHelmSaysWhy(app)
+		}
+		err = fmt.Errorf("the release %q failed (%s)", id, reason)
 	}
 	return app, true, err
 }
@@ -59,6 +68,11 @@ func (a Apps) deploy(ctx context.Context, r *Release, action string, input, befo
 // The app's state follows it a moment later, so that cannot tell whether Helm is done.
 func ReleaseStatus(app Object) string { return cmp.Or(app.String("spec.info.status"), "not shown") }
 
+// WhereHelmSaysWhy stands in for the description of an app's revision, which quotes the objects that Helm has rendered.
+func WhereHelmSaysWhy(app Object) string {
+	return fmt.Sprintf("Helm's reason may hold a secret value, so read it with `helm history %s -n %s`", app.String("metadata.name"), app.String("metadata.namespace"))
+}
+
 func helmAtWork(app Object) bool {
 	return strings.HasPrefix(ReleaseStatus(app), "pending-") || ReleaseStatus(app) == "uninstalling"
 }
@@ -66,6 +80,9 @@ func helmAtWork(app Object) bool {
 // awaitIdle returns the app, or nil, once no earlier run of Helm holds its release.
 func (a Apps) awaitIdle(ctx context.Context, id string) (app Object, err error) {
 	err = a.col.clients.Wait(ctx, fmt.Sprintf("Helm's earlier work on %q", id), func(ctx context.Context) (done bool, status string, err error) {
+		if running, err := a.running(ctx, id); err != nil || running != nil {
+			return false, fmt.Sprintf("the Helm operation %q is running", running.String("id")), err
+		}
 		app, err = a.current(ctx, id)
 		return !helmAtWork(app), "the release is " + ReleaseStatus(app), err
 	})
@@ -119,15 +136,13 @@ func (a Apps) awaitOperation(ctx context.Context, id string) (operation Object, 
 		return nil, nil
 	}
 	late := rest.Rules{Lagging: func(e *Error) bool { return e.LateRights() || e.NotFound() || e.UnknownType() }}
-	err = a.col.clients.Wait(ctx, fmt.Sprintf("Helm operation %q", id), func(ctx context.Context) (bool, string, error) {
+	err = a.col.clients.Wait(WithPatience(ctx, a.col.clients.patience(ctx)+helmGrace), fmt.Sprintf("Helm operation %q", id), func(ctx context.Context) (bool, string, error) {
 		fresh, err := a.operations().get(ctx, id, late)
 		if err != nil {
 			return false, "", err
 		}
 		operation = fresh
-		// An operation with no status yet reads as active.
-		ended := !operation.Bool("metadata.state.transitioning") && operation.Object("status") != nil
-		return ended, operation.Progress(), nil
+		return operationEnded(operation), operation.Progress(), nil
 	})
 	if err == nil && operation.Bool("metadata.state.error") {
 		err = fmt.Errorf("the Helm operation %q failed (%s)", id, operation.String("metadata.state.message"))
@@ -135,25 +150,46 @@ func (a Apps) awaitOperation(ctx context.Context, id string) (operation Object, 
 	if err == nil || operation == nil || ctx.Err() != nil {
 		return operation, err
 	}
-	return operation, fmt.Errorf("%w. %s", err, a.log(ctx, id))
+	return operation, fmt.Errorf("%w. %s", err, a.log(ctx, operation))
 }
 
-func (a Apps) log(ctx context.Context, id string) string {
+// operationEnded is false for an operation with no status yet, which reads as active.
+func operationEnded(operation Object) bool {
+	return !operation.Bool("metadata.state.transitioning") && operation.Object("status") != nil
+}
+
+// log quotes the end of an operation's log, after any advice that it calls for.
+func (a Apps) log(ctx context.Context, operation Object) string {
+	id := operation.String("id")
 	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
 	got, err := a.col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: a.operations().objectPath(id) + "/logs", Text: true, Stream: true})
 	if err != nil || strings.TrimSpace(string(got.Body)) == "" {
 		return "Rancher has no log of it: see the helm-operation pod in the cluster's cattle-system namespace"
 	}
+	advice := ""
+	if operation.String("status.action") == "upgrade" && ownershipConflict.Match(got.Body) {
+		advice = "Somebody else has changed or made an object of the release, as `kubectl scale` does. Set take_ownership = true to have Helm overwrite it. "
+	}
+	if a.UnknownSecrets {
+		return fmt.Sprintf("%sHelm's log may hold a secret value, so read it with `kubectl -n %s logs %s -c helm` in the cluster %q",
+			advice, operation.String("status.podNamespace"), operation.String("status.podName"), a.col.cluster)
+	}
 	text := strings.TrimSpace(Redact(ctx, string(got.Body)))
 	if len(text) > logLength {
 		text = "..." + strings.ToValidUTF8(text[len(text)-logLength:], "")
 	}
-	return "Helm's log:\n\n" + text
+	return advice + "Helm's log:\n\n" + text
 }
+
+// ownershipConflict matches Helm's refusal to change a field that another manager has set, or an object that is not the release's.
+var ownershipConflict = regexp.MustCompile(`Apply failed with \d+ conflict|invalid ownership metadata`)
 
 // Uninstall removes a release, and returns once its app is gone. A companion release, which holds CRDs, stays.
 func (a Apps) Uninstall(ctx context.Context, id string) error {
+	if err := a.awaitOperations(ctx, id); err != nil {
+		return err
+	}
 	if _, err := a.Get(ctx, id); err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func app() resource.Definition {
 			"chart_version": fields.String("Version of the chart, or a range such as `~1.2`, which is resolved once. When omitted, the newest is installed and then kept.").
 				Computed().Wire("spec.chart.metadata.version"),
 			"values": fields.String("Values for the chart, in YAML or JSON. The cluster's id and name and the default registry are added under `global`. " +
-				"An import and each refresh read them from the release, so one that was set elsewhere shows in the state and the plan, even a secret. " +
+				"An import reads them from the release. A refresh shows one that was set elsewhere by its path, as `(set outside Terraform)`. " +
 				"When omitted for a release that was imported, or that an earlier provider installed, its values are kept; `{}` removes them.").
 				Check(check.YAML).As(mapping.YAML()).Local(),
 			"project_id": fields.String("Project for a namespace that the install creates. Changing it moves the namespace, and fails if that has been put in a third project; removing it does not move it.").Local(),
@@ -51,6 +51,7 @@ func app() resource.Definition {
 			"wait":                        fields.Bool("Whether Helm waits until the release's workloads are ready. It always does when there is a companion chart.").Default(true).Local(),
 			"cleanup_on_fail":             option("Whether a failed upgrade deletes the objects that it added."),
 			"force_upgrade":               option("Whether an upgrade replaces objects instead of patching them."),
+			"take_ownership":              option("Whether an upgrade overwrites fields that others have changed, as with `kubectl scale`, and adopts objects that exist already. It has no effect with `force_upgrade`."),
 			"disable_hooks":               option("Whether to skip the chart's hooks."),
 			"disable_open_api_validation": option("Whether to skip checking the rendered objects against Kubernetes' schema."),
 			"skip_schema_validation":      option("Whether to skip checking `values` against the chart's schema. Needs Rancher 2.15 or later."),
@@ -65,7 +66,7 @@ func app() resource.Definition {
 			Create:   installApp,
 			Read:     readApp,
 			Update:   updateApp,
-			Delete:   func(ctx context.Context, call *lifecycle.Call) error { return apps(call).Uninstall(ctx, call.ID()) },
+			Delete:   uninstallApp,
 			Decode:   decodeApp,
 			Validate: func(config mapping.Values) mapping.Problems { return behaviour.NeedsVersion(config, "values_wo") },
 			Plan:     planApp,
@@ -130,8 +131,8 @@ func decodeApp(ctx context.Context, call *lifecycle.Call, app shared.Object, val
 		}
 	}
 	if call.Op == lifecycle.OpRead && unsettled(values["status"]) {
-		shared.Warn(ctx, "A Helm release is not deployed", "The release %q is %s (%s), so an upgrade is planned.",
-			call.ID(), values.String("status"), app.String("spec.info.description"))
+		shared.Warn(ctx, "A Helm release is not deployed", "The release %q is %s, so an upgrade is planned. %s.",
+			call.ID(), values.String("status"), shared.WhereHelmSaysWhy(app))
 		// The app shows the chart that was tried, which an omitted chart_version would keep.
 		if call.Prior.String("chart_version") != "" {
 			values["chart_name"], values["chart_version"] = call.Prior["chart_name"], call.Prior["chart_version"]

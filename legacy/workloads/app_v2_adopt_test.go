@@ -71,7 +71,7 @@ func TestDriftOfValuesShows(t *testing.T) {
 		acctest.Equal(t, "the text in the state", app.State["values"], text)
 		setElsewhere(r, "replicas", 9)
 		app.Refresh()
-		acctest.Contains(t, app.State.String("values"), "replicas: 9")
+		acctest.Contains(t, app.State.String("values"), "replicas: (set outside Terraform)")
 		app.Apply(config)
 		acctest.Equal(t, "the value from elsewhere", releaseValues(r)["replicas"], nil)
 		app.Converged(config)
@@ -88,8 +88,41 @@ func TestSecretValuesAreNotReadBack(t *testing.T) {
 	setElsewhere(r, "db.user", "root")
 	app.Refresh()
 	earlier.Refresh()
-	acctest.Equal(t, "the drift", app.State["values"], "db:\n  user: root\n")
+	acctest.Equal(t, "the drift", app.State["values"], "db:\n  user: (set outside Terraform)\n")
 	if text := fmt.Sprint(app.State, earlier.State); strings.Contains(text, "hunter2") {
 		t.Errorf("a state holds a secret: %s", text)
 	}
+}
+
+// Under ignore_changes, Terraform passes the state's values as the configuration's.
+func TestAMaskedValueIsNeverSentToHelm(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	app := p.Create(appType, web("chart_version", "0.1.0", "values", "db: {user: shop}"))
+	setElsewhere(r, "db.password", "hunter2")
+	app.Refresh()
+	acctest.Equal(t, "the state's values", app.State["values"], "db:\n  password: (set outside Terraform)\n  user: shop\n")
+	ignoring := web("chart_version", "0.2.0", "values", app.State["values"])
+	app.Apply(ignoring)
+	acctest.Equal(t, "the values", releaseValues(r), values{"db": values{"user": "shop", "password": "hunter2"}})
+	app.Converged(ignoring)
+}
+
+func TestRanchersPullSecretsAreNoChange(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	p.Data(catalogType, values{"cluster_id": "local", "name": "rancher-charts"})
+	r.Edit("local/catalog.cattle.io.clusterrepo/rancher-charts", func(o map[string]any) {
+		values(o).Set("spec.defaultImagePullSecrets", []values{{"name": "mirror"}})
+	})
+	app := p.Resource(appType)
+	for _, text := range []any{nil, "global: {cattle: {imagePullSecrets: []}}"} {
+		config := web("system_default_registry", "mirror.test", "values", text)
+		app.Apply(config)
+		acctest.Equal(t, "what Rancher added", stored(r, appKey).Get("status._values.global.cattle.imagePullSecrets"), []values{{"name": "a-mirror"}})
+		app.Converged(config)
+	}
+	setElsewhere(r, "global.cattle.imagePullSecrets", []values{{"name": "other"}})
+	app.Refresh()
+	acctest.Contains(t, app.State.String("values"), "imagePullSecrets: (set outside Terraform)")
 }

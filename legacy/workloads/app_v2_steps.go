@@ -45,7 +45,7 @@ func releaseOf(call *lifecycle.Call) (*shared.Release, error) {
 		ClusterName: v.String("cluster_name"), Registry: v.String("system_default_registry"),
 		Wait: v.Bool("wait"), NoHooks: v.Bool("disable_hooks"),
 		DisableOpenAPIValidation: v.Bool("disable_open_api_validation"), SkipSchemaValidation: v.Bool("skip_schema_validation"),
-		CleanupOnFail: v.Bool("cleanup_on_fail"), Force: v.Bool("force_upgrade"),
+		CleanupOnFail: v.Bool("cleanup_on_fail"), Force: v.Bool("force_upgrade"), TakeOwnership: v.Bool("take_ownership"),
 	}, nil
 }
 
@@ -85,19 +85,42 @@ func installApp(ctx context.Context, call *lifecycle.Call) error {
 	return labelAndSave(ctx, call, id, app)
 }
 
+// installUnfinished reports whether the state is that of an install that failed or was interrupted, and whose app has never been seen.
+func installUnfinished(call *lifecycle.Call) bool { return call.Prior.String("status") == "" }
+
+func uninstallApp(ctx context.Context, call *lifecycle.Call) error {
+	releases := apps(call)
+	// A destroy has no configuration, and so no values_wo to blank.
+	releases.UnknownSecrets = hasHadSecrets(call)
+	if installUnfinished(call) {
+		// Helm may have ended a moment ago. Uninstall deals with a release that is not there.
+		_, _ = releases.AwaitApp(ctx, call.ID())
+	}
+	return releases.Uninstall(ctx, call.ID())
+}
+
 func readApp(ctx context.Context, call *lifecycle.Call) error {
+	imported := call.Values.String("cluster_name") == ""
 	app, err := apps(call).Get(ctx, call.ID())
+	if errors.Is(err, shared.ErrGone) && installUnfinished(call) && !imported {
+		switch installing, listErr := apps(call).Installing(ctx, call.ID()); {
+		case listErr != nil:
+			return listErr
+		case installing:
+			shared.Warn(ctx, "A Helm release is still being installed", "Helm is at work on %q, which stays in the state.", call.ID())
+			return nil
+		}
+		app, err = apps(call).AwaitApp(ctx, call.ID())
+	}
 	if err != nil {
 		return err
 	}
-	imported := call.Values.String("cluster_name") == ""
 	values, err := refreshValues(ctx, call, app, imported)
 	if err != nil {
 		return err
 	}
 	if imported {
-		release := &shared.Release{Registry: cmp.Or(call.Values.String("system_default_registry"),
-			values.String("global.cattle.systemDefaultRegistry"), values.String("global.systemDefaultRegistry"))}
+		release := &shared.Release{Registry: cmp.Or(call.Values.String("system_default_registry"), shared.RegistryIn(values))}
 		if err := apps(call).Describe(ctx, release); err != nil {
 			return err
 		}
@@ -126,13 +149,15 @@ func updateApp(ctx context.Context, call *lifecycle.Call) error {
 		whose = foundValues
 	}
 	if slices.ContainsFunc(needHelm, call.Changed) || unsettled(call.Prior["status"]) {
-		if whose == foundValues {
-			if err := carryValues(ctx, call, release); err != nil {
+		if whose == foundValues || shared.IsMasked(release.Values) {
+			if err := carryValues(ctx, call, release, whose == foundValues); err != nil {
 				return err
 			}
 		}
+		releases := apps(call)
+		releases.UnknownSecrets = hasHadSecrets(call) && !learnEarlierSecrets(ctx, call)
 		noteSecrets(call, release)
-		if app, err = apps(call).Upgrade(ctx, release); err != nil {
+		if app, err = releases.Upgrade(ctx, release); err != nil {
 			return err
 		}
 		remember(call, release)

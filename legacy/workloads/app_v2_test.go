@@ -2,6 +2,7 @@ package workloads_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -125,17 +126,26 @@ func TestFailedUpgradeIsPlannedAgain(t *testing.T) {
 
 func TestHelmThatNeverEndsOrCannotUninstall(t *testing.T) {
 	t.Parallel()
-	r, p := start(t, standin.Options{Lag: -1})
-	stuck := p.Resource(appType)
-	// The log of a running operation has no end.
-	r.Inject(standin.Fault{Match: acctest.On("GET", "/logs"), After: true, CutOff: true, Times: 1})
-	acctest.Contains(t, stuck.TryApply(web("name", "b", "values", "neverEnds: true", "timeouts", values{"create": "1s"})).Errors(),
-		"timed out after 1s", "running operation", "helm install")
-	acctest.Equal(t, "tainted", stuck.Tainted, true)
+	acctest.OnVirtualClock(t, standin.Options{Lag: -1}, func(t *testing.T, r *acctest.Rancher) {
+		p := r.Provider()
+		stuck := p.Resource(appType)
+		// The log of a running operation has no end.
+		r.Inject(standin.Fault{Match: acctest.On("GET", "/logs"), After: true, CutOff: true, Times: 1})
+		acctest.Contains(t, stuck.TryApply(web("name", "b", "values", "neverEnds: true", "timeouts", values{"create": "1s"})).Errors(),
+			"timed out after 1m1s", "running operation", "helm install")
+		acctest.Equal(t, "tainted", stuck.Tainted, true)
+		// An operation that has outlived its timeout does not hold the destroy for ever.
+		stuck.Destroy()
 
-	app := p.Create(appType, web("values", "failUninstall: true"))
-	acctest.Contains(t, app.TryDestroy().Errors(), "pre-delete hook failed")
-	acctest.Equal(t, "the id", app.ID(), "local.web/a")
+		app := p.Create(appType, web("values", "failUninstall: true"))
+		acctest.Contains(t, app.TryDestroy().Errors(), "pre-delete hook failed")
+		acctest.Equal(t, "the id", app.ID(), "local.web/a")
+
+		app.Apply(web("values", "failUninstall: true", "values_wo", "password: hunter2", "values_wo_version", 1))
+		said := app.TryDestroy().Errors()
+		acctest.Contains(t, said, "kubectl -n cattle-system logs helm-operation-")
+		acctest.Equal(t, "whether the secret shows in "+said, strings.Contains(said, "hunter2"), false)
+	})
 }
 
 func TestMisspeltChartFailsAtOnce(t *testing.T) {

@@ -1,6 +1,7 @@
 package workloads
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,24 +88,58 @@ func refreshValues(ctx context.Context, call *lifecycle.Call, app shared.Object,
 	} else {
 		held = shared.OwnValues(held, secret)
 	}
-	if err != nil || !shared.SameValues(held, live) {
+	if shared.UndoPullSecrets(app, live, held); !imported {
+		live = shared.MaskChanges(live, held)
+	}
+	if err != nil || !shared.SameValues(held.Clone(), live) {
 		call.Values["values"] = check.FormatYAML(live)
 	}
 	return whole, nil
 }
 
-// carryValues gives an upgrade the values that the release has now, for a configuration that leaves them to it.
-func carryValues(ctx context.Context, call *lifecycle.Call, release *shared.Release) error {
+// carryValues gives an upgrade values that the release has now: all of them, for a configuration that leaves them to the release,
+// or else those that the state masks. Terraform passes the state's values as the configuration's under ignore_changes.
+func carryValues(ctx context.Context, call *lifecycle.Call, release *shared.Release, all bool) error {
 	app, err := apps(call).Get(ctx, call.ID())
-	if err != nil || unsettled(app.Get("spec.info.status")) && !omitsValues(call.Prior) {
+	if err != nil {
 		return err
 	}
-	switch whole, err := apps(call).Values(ctx, app); {
-	case errors.Is(err, shared.ErrGone):
+	// A revision that failed may have been given other values than those that run.
+	all = all && (!unsettled(app.Get("spec.info.status")) || omitsValues(call.Prior))
+	masked := shared.IsMasked(release.Values)
+	if !all && !masked {
+		return nil
+	}
+	whole, err := apps(call).Values(ctx, app)
+	switch {
+	case errors.Is(err, shared.ErrGone) && !masked:
+		return nil
 	case err != nil:
 		return fmt.Errorf("the release's values cannot be read, and an upgrade would drop them: set values, to \"{}\" if it has none: %w", err)
-	default:
+	case all:
 		release.Values = shared.OwnValues(whole, secretPaths(call.Notes))
+		release.Registry = cmp.Or(release.Registry, shared.RegistryIn(whole))
+	default:
+		shared.Unmask(release.Values, whole)
 	}
 	return nil
+}
+
+// hasHadSecrets reports whether an earlier apply has given the release values_wo.
+func hasHadSecrets(call *lifecycle.Call) bool {
+	return call.Prior.Int("values_wo_version") != 0 || call.Notes[secretNote] != nil
+}
+
+// learnEarlierSecrets has the secret values of the installed revision blanked too, since an upgrade's errors can quote the live objects.
+// It reports whether it could.
+func learnEarlierSecrets(ctx context.Context, call *lifecycle.Call) bool {
+	app, err := apps(call).Get(ctx, call.ID())
+	// After a revision that failed, the live objects are those of an earlier one.
+	if err != nil || call.Notes[secretNote] == nil || unsettled(app.Get("spec.info.status")) {
+		return false
+	}
+	whole, err := apps(call).Values(ctx, app)
+	secrets := shared.Object{"secrets": shared.SecretValuesAt(whole, secretPaths(call.Notes))}
+	shared.LearnSecrets(ctx, mapping.InnerSecrets(check.FormatYAML(secrets))...)
+	return err == nil
 }

@@ -57,7 +57,7 @@ var noArgument = map[string]string{
 		machine_config_v2.(amazonec2_config:keypairName|azure_config:plan)`,
 	"it is seldom set, and an update keeps it": `auth_config_okta:openLdapConfig auth_config_.*:(clientAuthenticatedSearch|rancherApiHost)
 		auth_config_azuread:(deviceAuthEndpoint|endSessionEndpoint|logoutAllEnabled|logoutAllForced)
-		catalog_v2:spec.(basicAuthSecretName|disableSameOriginCheck) node_driver:addCloudCredential registry:registries.\*.(description|email)
+		catalog_v2:spec.(basicAuthSecretName|disableSameOriginCheck|defaultImagePullSecrets) node_driver:addCloudCredential registry:registries.\*.(description|email)
 		cluster:(agentImageOverride|defaultClusterRoleForProjectMembers|importedConfig.(kubeConfig|privateRegistryPullSecrets))`,
 }
 

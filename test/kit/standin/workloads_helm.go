@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Helm does not run. A chart's values decide how its operation ends: `failInstall: true` fails an install or an
-// upgrade, `failUninstall: true` the uninstall, and with `neverEnds: true` it runs for ever. An app keeps its
+// upgrade, `failUninstall: true` the uninstall, and with `neverEnds: true` it runs for ever. An image with "missing" in its name
+// is never ready, so Helm waits for its timeout. The charts of testdata/fixtures fail as they do with Helm. An app keeps its
 // release's values in status._values and Helm's way of applying in status._applyMethod, which the API does not show.
 
 const (
@@ -82,6 +85,7 @@ func serveChartAction(c *call, repo *record) *reply {
 			return refusal
 		}
 		entry["chart"] = chart
+		addPullSecrets(repo, entry)
 		command = append(append(command, ";"), helmCommand(action, repo.id, namespace, input, entry)...)
 	}
 	project := strings.ReplaceAll(text(input, "projectId"), "/", ":")
@@ -92,8 +96,13 @@ func serveChartAction(c *call, repo *record) *reply {
 	if project != "" {
 		status["projectId"] = project
 	}
-	neverEnds := slices.ContainsFunc(entries, func(entry object) bool { return flag(entry, "values", "neverEnds") })
-	return c.startOperation(namespace, status, neverEnds, func() (problem string) {
+	takes := c.options.Lag
+	if slices.ContainsFunc(entries, func(entry object) bool { return flag(entry, "values", "neverEnds") }) {
+		takes = forever
+	} else if slices.ContainsFunc(entries, func(entry object) bool { return neverReady(input, entry) }) {
+		takes, _ = time.ParseDuration(cmp.Or(text(input, "timeout"), "5m"))
+	}
+	return c.startOperation(namespace, status, takes, func() (problem string) {
 		for _, entry := range entries {
 			if problem := c.runHelm(command[2], repo.id, namespace, input, entry); problem != "" {
 				return strings.ToUpper(action) + " FAILED: " + problem
@@ -101,6 +110,24 @@ func serveChartAction(c *call, repo *record) *reply {
 		}
 		return ""
 	})
+}
+
+// forever is the running time of an operation that never ends.
+const forever = time.Duration(math.MaxInt64)
+
+func neverReady(input, entry object) bool {
+	return flag(input, "wait") && strings.Contains(text(entry, "values", "image"), "missing")
+}
+
+// addPullSecrets is injectPullSecrets in pkg/catalogv2/helmop/pull_secrets.go, for a chart that declares global.cattle.imagePullSecrets.
+func addPullSecrets(repo *record, entry object) {
+	cattle := child(entry, "values", "global", "cattle")
+	if repo.id != builtInRepo || text(cattle, "systemDefaultRegistry") == "" || len(items(cattle, "imagePullSecrets")) > 0 {
+		return
+	}
+	for _, secret := range children(repo.obj, "spec", "defaultImagePullSecrets") {
+		cattle["imagePullSecrets"] = append(items(cattle, "imagePullSecrets"), object{"name": text(entry, "releaseName") + "-" + text(secret, "name")})
+	}
 }
 
 // enterNamespace makes the release's namespace if need be, and checks that the caller may work in it.
@@ -132,6 +159,7 @@ func helmCommand(action, repo, namespace string, input, entry object) []string {
 	options := map[string]string{"wait": "wait", "noHooks": "no-hooks", "disableOpenAPIValidation": "disable-openapi-validation", "skipSchemaValidation": "skip-schema-validation"}
 	if action == "upgrade" {
 		flags, options["force"], options["cleanupOnFail"] = append(flags, "--history-max=5"), "force-replace", "cleanup-on-fail"
+		options["takeOwnership"] = "take-ownership"
 	}
 	for field, option := range options {
 		if flag(input, field) {
@@ -148,8 +176,8 @@ func helmCommand(action, repo, namespace string, input, entry object) []string {
 	return slices.Concat([]string{"helm", action}, flags, []string{text(entry, "releaseName"), "/home/shell/helm/" + file + ".tgz"})
 }
 
-// startOperation stores an operation, whose pod starts after one lag and runs for another.
-func (c *call) startOperation(namespace string, status object, neverEnds bool, run func() (problem string)) *reply {
+// startOperation stores an operation, whose pod starts after one lag and then takes some time.
+func (c *call) startOperation(namespace string, status object, takes time.Duration, run func() (problem string)) *reply {
 	name := c.generateName("helm-operation-", 5)
 	maps.Copy(status, object{"namespace": namespace, "observedGeneration": 0, "podName": name, "podNamespace": "cattle-system", "token": randomText(54)})
 	r := c.put(c.cluster, operationKind, namespace+"/"+name, object{"status": status})
@@ -171,8 +199,8 @@ func (c *call) startOperation(namespace string, status object, neverEnds bool, r
 		maps.Copy(child(r.obj, "status"), object{"observedGeneration": 1, "podCreated": true, "_log": strings.Join(texts(r.obj, "status", "command"), " ") + "\n"})
 		maps.Copy(set("Reconciling", "True"), object{"transitioning": true, "message": "running operation", "reason": "Reconciling"})
 		set("Stalled", "False")
-		if !neverEnds {
-			c.later(r, finish)
+		if takes != forever {
+			c.after(takes-c.options.Lag, func() { c.later(r, finish) })
 		}
 	})
 	return respond(http.StatusCreated, object{"type": "chartActionOutput", "links": object{}, "operationName": name, "operationNamespace": namespace})
@@ -184,9 +212,9 @@ func serveUninstall(c *call, app *record) *reply {
 		return refusal
 	}
 	status := object{"action": "uninstall", "releaseName": app.name(), "command": []string{"helm", "uninstall", "--namespace=" + namespace, app.name()}}
-	return c.startOperation(namespace, status, false, func() (problem string) {
+	return c.startOperation(namespace, status, c.options.Lag, func() (problem string) {
 		if flag(app.obj, "status", "_values", "failUninstall") {
-			return "uninstallation failed: pre-delete hook failed: failUninstall is set"
+			return fmt.Sprint("uninstallation failed: pre-delete hook failed: failUninstall is set in ", at(app.obj, "status", "_values"))
 		}
 		c.after(c.options.Lag, func() { c.drop(app) })
 		return ""

@@ -30,8 +30,14 @@ func (c *call) runHelm(command, repo, namespace string, input, entry object) (pr
 		return "another operation (install/upgrade/rollback) is in progress"
 	case flag(entry, "values", "failInstall"):
 		problem = "execution error: failInstall is set"
-	case last != nil && flag(input, "force") && method == "ssa":
+	case last != nil && flag(input, "force") && (method == "ssa" || flag(input, "takeOwnership") && c.atLeast("2.15")):
 		problem = "invalid operation: cannot use server-side apply and force replace together"
+	case neverReady(input, entry):
+		problem = fmt.Sprintf("resource Deployment/%s/%s not ready. status: InProgress, message: Available: 0/1\ncontext deadline exceeded", namespace, entry["releaseName"])
+	case last != nil && entry["chartName"] == "plat-job":
+		problem = jobChange(child(last, "status", "_values"), child(entry, "values"))
+	case entry["chartName"] == "plat-web":
+		problem = c.applyDeployment(namespace+"/"+text(entry, "releaseName"), method == "ssa" && !flag(input, "takeOwnership"))
 	}
 	if last != nil {
 		description = "Upgrade complete"
@@ -39,6 +45,10 @@ func (c *call) runHelm(command, repo, namespace string, input, entry object) (pr
 	summary := object{"state": "deployed"}
 	if problem != "" {
 		summary = object{"state": "failed", "error": true}
+	}
+	// The recordings' own failure, failInstall, leaves the description alone.
+	if problem != "" && !flag(entry, "values", "failInstall") {
+		description = fmt.Sprintf("Release %q failed: %s", entry["releaseName"], problem)
 	}
 	c.after(c.options.Lag, func() {
 		if r := c.mirrorRelease(c.cluster, repo, namespace, entry); r != nil {
@@ -49,6 +59,15 @@ func (c *call) runHelm(command, repo, namespace string, input, entry object) (pr
 		}
 	})
 	return problem
+}
+
+// applyDeployment stores the Deployment of the chart plat-web, which has one replica. Server-side apply refuses to undo a scaling.
+func (c *call) applyDeployment(id string, refusesConflicts bool) (problem string) {
+	if live := c.get(c.cluster, "v1:apps.deployment", id); live != nil && number(live.obj, "spec", "replicas") != 1 && refusesConflicts {
+		return fmt.Sprintf(`conflict occurred while applying object %s apps/v1, Kind=Deployment: Apply failed with 1 conflict: conflict with "kubectl" using apps/v1: .spec.replicas`, id)
+	}
+	c.put(c.cluster, "v1:apps.deployment", id, object{"metadata": object{}, "spec": object{"replicas": 1}})
+	return ""
 }
 
 // mirrorRelease makes an app show its release's next revision, as pending. Labels and annotations that others gave it stay.

@@ -32,6 +32,8 @@ func charts() []object {
 	}
 	return []object{
 		chart("scn-web", "0.2.0"), chart("scn-web", "0.1.0"), chart("podinfo", "6.9.0"),
+		// Those of testdata/fixtures/charts.
+		chart("plat-web", "1.0.0"), chart("plat-job", "1.0.0"), chart("rep-web", "1.0.0"),
 		certified("scn-suite", "1.0.0", "scn-suite-system"), chart("scn-suite-crd", "1.0.0"),
 		certified("rancher-monitoring", "108.0.0", "cattle-monitoring-system"), chart("rancher-monitoring-crd", "108.0.0"),
 	}
@@ -152,7 +154,7 @@ func findChart(repo *record, name, version string) (object, *reply) {
 func repositorySpec() map[string]string {
 	return map[string]string{
 		"": `url gitRepo gitBranch enabled caBundle insecureSkipTLSVerify insecurePlainHttp clientSecret serviceAccount serviceAccountNamespace
-			refreshInterval exponentialBackOffValues basicAuthSecretName forceUpdate disableSameOriginCheck`,
+			refreshInterval exponentialBackOffValues basicAuthSecretName forceUpdate disableSameOriginCheck defaultImagePullSecrets`,
 		"clientSecret": "name namespace", "exponentialBackOffValues": "minWait maxWait maxRetries",
 	}
 }

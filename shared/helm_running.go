@@ -1,0 +1,71 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// An app appears only once Helm has stored a revision. Until then, an operation is the only sign of a release.
+
+// running returns an operation that is at work on a release, or nil.
+func (a Apps) running(ctx context.Context, id string) (Object, error) {
+	namespace, name, _ := strings.Cut(strings.TrimPrefix(id, a.col.idPrefix), "/")
+	operations, err := a.operations().list(ctx, url.Values{"metadata.namespace": {namespace}, "status.releaseName": {name}})
+	if outOfSight(err) {
+		return nil, nil
+	}
+	for _, operation := range operations {
+		if !operationEnded(operation) && !abandoned(operation) {
+			return operation, nil
+		}
+	}
+	return nil, err
+}
+
+// abandoned reports whether an operation has outlived its timeout so far that Helm cannot be running, as when its pod was lost.
+func abandoned(operation Object) bool {
+	// This is Helm's default.
+	timeout := 5 * time.Minute
+	for _, argument := range operation.Strings("status.command") {
+		if text, is := strings.CutPrefix(argument, "--timeout="); is {
+			timeout, _ = time.ParseDuration(text) // Rancher has written it.
+		}
+	}
+	created, err := time.Parse(time.RFC3339, operation.String("metadata.creationTimestamp"))
+	// The timeout holds for each of the hooks before, the workloads, and the hooks after.
+	return err == nil && time.Since(created) > 3*timeout+helmGrace
+}
+
+// Installing reports whether Helm is at work on a release that has no app yet.
+func (a Apps) Installing(ctx context.Context, id string) (bool, error) {
+	operation, err := a.running(ctx, id)
+	return operation != nil && operation.String("status.action") != "uninstall", err
+}
+
+// AwaitApp is Get for a release whose install was not seen to end. It gives the app a moment to follow Helm's record.
+func (a Apps) AwaitApp(ctx context.Context, id string) (app Object, err error) {
+	waitErr := a.col.clients.waitBriefly(ctx, fmt.Sprintf("app %q to show the release", id), appLag, func(context.Context) (bool, error) {
+		app, err = a.Get(ctx, id)
+		return !errors.Is(err, ErrGone), nil
+	})
+	return app, cmp.Or(waitErr, err)
+}
+
+// awaitOperations waits until no operation is at work on a release. An uninstall would otherwise miss what that goes on to install.
+func (a Apps) awaitOperations(ctx context.Context, id string) error {
+	waited := false
+	err := a.col.clients.Wait(ctx, fmt.Sprintf("Helm's earlier work on %q", id), func(ctx context.Context) (bool, string, error) {
+		operation, err := a.running(ctx, id)
+		waited = waited || operation != nil
+		return operation == nil, fmt.Sprintf("the Helm operation %q is running", operation.String("id")), err
+	})
+	if err == nil && waited {
+		_, err = a.AwaitApp(ctx, id)
+	}
+	return err
+}
