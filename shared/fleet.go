@@ -1,10 +1,11 @@
 package shared
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,12 @@ type FleetObjects struct {
 	Collection
 	// WaitForReady has a write of a source also wait for each cluster that it targets.
 	WaitForReady bool
+	// DeleteNamespace has a delete also remove the source's target namespace from the clusters that it was deployed to.
+	DeleteNamespace bool
+	// AlwaysKept says that the source has had keepResources since it was created, so every release of it has the flag.
+	AlwaysKept bool
+	// HasSecretValues says that a HelmOp's values are or were secret, and that the caller cannot blank all of them.
+	HasSecretValues bool
 
 	// name is the type's Kind, and since the first Rancher that has it.
 	name, since string
@@ -38,6 +45,35 @@ func lacksNamespace(e *Error) bool {
 	return e.NotFound() && strings.HasPrefix(e.Message, "namespaces ")
 }
 
+func (s FleetObjects) isGitRepo() bool { return s.name == "GitRepo" }
+func (s FleetObjects) isGroup() bool   { return s.name == "ClusterGroup" }
+
+// listFleet lists one of Fleet's kinds, uncached, in a workspace or in all. The label selector may be empty.
+func (c *Clients) listFleet(ctx context.Context, kind, workspace, selector string) ([]Object, error) {
+	var query url.Values
+	if selector != "" {
+		query = url.Values{"labelSelector": {selector}}
+	}
+	return c.kubernetesAPI("local").list(ctx, kubernetesType{fleetVersion, kind, strings.ToLower(kind) + "s", true}, workspace, query)
+}
+
+// selector selects the bundles of a source in its workspace.
+func (s FleetObjects) selector(source Object) string {
+	if s.isGitRepo() {
+		return gitRepoLabel + "=" + source.String("metadata.name")
+	}
+	return helmOpLabel + "=" + source.String("metadata.name")
+}
+
+// bundles returns the bundles of a source, including those that are being deleted.
+func (s FleetObjects) bundles(ctx context.Context, source Object) ([]Object, error) {
+	bundles, err := s.clients.listFleet(ctx, "Bundle", source.String("metadata.namespace"), s.selector(source))
+	if err != nil {
+		return nil, fmt.Errorf("listing its bundles: %w", err)
+	}
+	return bundles, nil
+}
+
 // GitRepos returns the store of Fleet's Git repositories.
 func (c *Clients) GitRepos() FleetObjects { return c.fleetObjects("GitRepo", "2.5") }
 
@@ -51,7 +87,8 @@ func (c *Clients) ClusterGroups() FleetObjects { return c.fleetObjects("ClusterG
 func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = fleetVersion, s.name
-	if err := s.checkTargets(ctx, nil, body); err != nil {
+	s.adjustSpec(nil, body)
+	if err := s.checkNamedTargets(ctx, nil, body); err != nil {
 		return nil, err
 	}
 	started := time.Now()
@@ -66,7 +103,7 @@ func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
 	case err != nil:
 		return nil, s.explainUnknownType(ctx, err)
 	}
-	return s.awaitSource(ctx, nil, object)
+	return s.awaitWrite(ctx, nil, object)
 }
 
 // Get implements Store.
@@ -75,24 +112,83 @@ func (s FleetObjects) Get(ctx context.Context, id string) (Object, error) {
 	return object, s.explainUnknownType(ctx, err)
 }
 
-// Update implements Store.
+// Update implements Store. A change that may remove something from a cluster is checked before it is written.
 func (s FleetObjects) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	var before Object
-	object, err := s.put(ctx, id, func(current Object) error {
-		// A write whose answer was lost comes here again.
-		if before == nil {
-			before = current.Clone()
-		}
+	// The checks can take minutes, so they run between two attempts and not inside one.
+	errUnchecked := errors.New("the change has not been checked")
+	var before, wanted Object
+	checked := false
+	write := func(current Object) error {
 		held := current.Clone()
+		// New values would be merged with the placeholder. adjustSpec puts it back if there are none.
+		dropNoValues(current)
 		if err := change(current); err != nil {
 			return err
 		}
-		return s.checkTargets(ctx, held, current)
-	})
+		s.adjustSpec(held, current)
+		if !checked && s.needsChecks(held, current) {
+			before, wanted = held, current
+			return errUnchecked
+		}
+		// A write whose answer was lost comes here again, and finds its own result.
+		if before == nil || !SameJSON(held["spec"], current["spec"]) {
+			before = held
+		}
+		return nil
+	}
+	object, err := s.put(ctx, id, write)
+	if errors.Is(err, errUnchecked) {
+		if err := s.checkChange(ctx, before, wanted); err != nil {
+			return nil, err
+		}
+		checked = true
+		object, err = s.put(ctx, id, write)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return s.awaitSource(ctx, before, object)
+	return s.awaitWrite(ctx, before, object)
+}
+
+// specDiffers reports whether two copies of an object differ in any of these fields of the spec.
+func specDiffers(a, b Object, fields ...string) bool {
+	return slices.ContainsFunc(fields, func(field string) bool { return !SameJSON(a.Get("spec."+field), b.Get("spec."+field)) })
+}
+
+// needsChecks reports whether a change decides what is deployed where.
+func (s FleetObjects) needsChecks(before, wanted Object) bool {
+	return specDiffers(before, wanted, "targets", "selector", "paths", "bundles", "repo", "branch", "revision")
+}
+
+// checkChange refuses a change that would remove workloads by mistake.
+func (s FleetObjects) checkChange(ctx context.Context, before, wanted Object) error {
+	if err := s.checkNamedTargets(ctx, before, wanted); err != nil {
+		return err
+	}
+	if err := s.checkSelectors(ctx, before, wanted); err != nil {
+		return err
+	}
+	if err := s.checkFolders(ctx, before, wanted); err != nil {
+		return err
+	}
+	return s.keepBeforeRemoving(ctx, before, wanted)
+}
+
+// awaitWrite waits until Fleet has acted on a write. Before is the object as the write found it, and nil for a new one.
+func (s FleetObjects) awaitWrite(ctx context.Context, before, written Object) (Object, error) {
+	if s.isGroup() {
+		return s.withoutMarker(written), nil
+	}
+	w := s.newWait(before, written)
+	err := w.run(ctx)
+	if err == nil {
+		err = s.checkNewFolders(ctx, before, w.source, w.bundles)
+	}
+	if err == nil && w.source.Bool("spec.paused") && w.source.Bool("spec.keepResources") && before != nil && !before.Bool("spec.keepResources") {
+		Warn(ctx, "keep_resources has not reached the clusters",
+			"Fleet sends nothing to the clusters while the %s %q is paused. A destroy is refused until you have applied paused = false.", s.name, s.ID(written))
+	}
+	return s.withoutMarker(w.source), err
 }
 
 // Inventory lists the objects of one workspace, or of all.
@@ -115,19 +211,4 @@ func (s FleetObjects) explainUnknownType(ctx context.Context, err error) error {
 	}
 	return fmt.Errorf("there is no type %s for this user. It needs Rancher %s or later with Fleet running, and a role that grants %ss in the workspace: %w",
 		s.name, s.since, strings.ToLower(s.name), err)
-}
-
-// ForceSync has Fleet fetch a source and deploy it again, and waits as for any update.
-func (s FleetObjects) ForceSync(ctx context.Context, id string) error {
-	generation := 0
-	source, err := s.Update(ctx, id, func(source Object) error {
-		// A write whose answer was lost comes here again.
-		generation = cmp.Or(generation, source.Int("spec.forceSyncGeneration")+1)
-		source.Set("spec.forceSyncGeneration", generation)
-		return nil
-	})
-	if err == nil {
-		progress(ctx, "Fleet has synced %q at %s", id, cmp.Or(source.String("status.commit"), source.String("status.version"), source.String("spec.helm.chart")))
-	}
-	return s.explainUnknownType(ctx, err)
 }

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"terraform-provider-rancher2/shared/rest"
 )
@@ -16,8 +15,8 @@ import (
 
 func targetName(argument, name string) string { return fmt.Sprintf("%s %q", argument, name) }
 
-func namedTargets(source Object) (names []string) {
-	for _, target := range source.Objects("spec.targets") {
+func namedTargets(targets ...Object) (names []string) {
+	for _, target := range targets {
 		if name := target.String("clusterName"); name != "" {
 			names = append(names, targetName("cluster_name", name))
 		}
@@ -30,15 +29,15 @@ func namedTargets(source Object) (names []string) {
 
 // knownTargets returns the names that a target can give in a workspace.
 func (s FleetObjects) knownTargets(ctx context.Context, workspace string) (map[string]bool, error) {
-	api, known := s.clients.kubernetesAPI("local"), map[string]bool{}
-	groups, groupsErr := api.list(ctx, kubernetesType{fleetVersion, "ClusterGroup", "clustergroups", true}, workspace, nil)
+	known := map[string]bool{}
+	groups, groupsErr := s.clients.listFleet(ctx, "ClusterGroup", workspace, "")
 	for _, group := range groups {
 		known[targetName("cluster_group", group.String("metadata.name"))] = true
 	}
-	clusters, clustersErr := api.list(ctx, kubernetesType{fleetVersion, "Cluster", "clusters", true}, workspace, nil)
+	clusters, clustersErr := s.clients.listFleet(ctx, "Cluster", workspace, "")
 	for _, cluster := range clusters {
 		known[targetName("cluster_name", cluster.String("metadata.name"))] = true
-		known[targetName("cluster_name", cluster.StringMap("metadata.labels")["management.cattle.io/cluster-display-name"])] = true
+		known[targetName("cluster_name", cluster.StringMap("metadata.labels")[displayNameLabel])] = true
 	}
 	// Rancher hands a cluster to Fleet only once it is ready.
 	coming, err := s.clients.Clusters().list(ctx, url.Values{"fleetWorkspaceName": {workspace}})
@@ -48,79 +47,132 @@ func (s FleetObjects) knownTargets(ctx context.Context, workspace string) (map[s
 	return known, errors.Join(groupsErr, clustersErr, err)
 }
 
-// checkTargets looks for what a source newly names. That may be meant to come later,
+// checkNamedTargets looks for what a source newly names. That may be meant to come later,
 // unless the apply is to wait for it, or it stands in the place of something that exists.
-func (s FleetObjects) checkTargets(ctx context.Context, before, wanted Object) error {
-	workspace, had, wants := wanted.String("metadata.namespace"), namedTargets(before), namedTargets(wanted)
+func (s FleetObjects) checkNamedTargets(ctx context.Context, before, wanted Object) error {
+	workspace, had, wants := wanted.String("metadata.namespace"), namedTargets(before.Objects("spec.targets")...), namedTargets(wanted.Objects("spec.targets")...)
 	missing := slices.DeleteFunc(slices.Clone(wants), func(name string) bool { return slices.Contains(had, name) })
 	if len(missing) == 0 {
 		return nil
 	}
 	replaces := false
-	look := func(ctx context.Context) (bool, string, error) {
+	// The same apply may be making it.
+	err := s.clients.waitBriefly(ctx, "the targets", rest.CacheLag, func(ctx context.Context) (bool, error) {
 		known, err := s.knownTargets(ctx, workspace)
 		missing = slices.DeleteFunc(missing, func(name string) bool { return known[name] })
 		replaces = replaces || slices.ContainsFunc(had, func(name string) bool { return known[name] && !slices.Contains(wants, name) })
-		return len(missing) == 0 || !replaces && !s.WaitForReady, "", err
-	}
-	settled, _, err := look(ctx)
-	if err == nil && !settled {
-		// The same apply may be making it.
-		err = s.clients.Wait(WithPatience(ctx, rest.CacheLag), "the targets", look)
-	}
+		return len(missing) == 0 || !replaces && !s.WaitForReady, err
+	})
 	fault := fmt.Sprintf("the workspace %q has no cluster or group for %s", workspace, strings.Join(missing, ", "))
 	switch {
 	case len(missing) == 0, outOfReach(err):
-	case err == nil:
-		Warn(ctx, "A target names something that does not exist yet", "Check the name: %s. Fleet deploys there once it has.", fault)
-	case !errors.Is(err, ErrTimeout):
+	case err != nil:
 		return fmt.Errorf("checking the targets: %w", err)
 	case replaces:
 		return fmt.Errorf("%s, so Fleet would remove what it has deployed to the target before, and deploy it nowhere. Check the name, or remove the old target in an apply of its own", fault)
-	default:
+	case s.WaitForReady:
 		return fmt.Errorf("%s, so wait_for_ready could not end. Check the name, or refer to the resource that makes it", fault)
+	default:
+		Warn(ctx, "A target names something that does not exist yet", "Check the name: %s. Fleet deploys there once it has.", fault)
 	}
 	return nil
 }
 
-// plainTargets are the clusters that a source names with no further condition.
-func plainTargets(source Object) (names []string) {
-	for _, target := range source.Objects("spec.targets") {
-		if target.String("clusterName") != "" && target.String("clusterGroup") == "" && target["clusterSelector"] == nil && target["clusterGroupSelector"] == nil {
-			names = append(names, target.String("clusterName"))
-		}
+// checkSelectors refuses a change that takes bundles away from clusters, if something new in it selects nothing.
+// That is what a typo looks like. A change whose new parts all select something is taken to be meant.
+func (s FleetObjects) checkSelectors(ctx context.Context, before, wanted Object) error {
+	if !specDiffers(before, wanted, "targets", "selector") {
+		return nil
 	}
-	return names
+	var lost []placement
+	var unmatched []string
+	// The same apply may be labelling a cluster, or making a group.
+	err := s.clients.waitBriefly(ctx, "the targets", rest.CacheLag, func(ctx context.Context) (bool, error) {
+		view, err := s.view(ctx, before)
+		lost, unmatched = s.losses(view, before, wanted), s.unmatched(view, before, wanted)
+		return len(lost) == 0 || len(unmatched) == 0, err
+	})
+	switch {
+	case outOfReach(err):
+		Warn(ctx, "The new targets were not checked", "This user may not list the workspace's clusters, groups and bundles. Cause: %v.", err)
+		return nil
+	case err != nil:
+		return fmt.Errorf("checking the targets: %w", err)
+	case len(lost) == 0 || len(unmatched) == 0:
+		return nil
+	}
+	advice := "If it is for clusters that come later, add it beside the old target first, and remove the old target in the next apply"
+	if s.isGroup() {
+		advice = "If it is for clusters that come later, remove the selector block first, and set the new one in the next apply"
+	}
+	return fmt.Errorf("nothing in the workspace %q matches %s, and Fleet would remove %s. Nothing was changed: check the spelling. %s",
+		before.String("metadata.namespace"), strings.Join(unmatched, " or "), describePlacements(lost), advice)
 }
 
-// comingCluster finds a named cluster that the bundles, as they were read, do not count yet. Fleet learns of one a while after it is ready.
-func (w *sourceWait) comingCluster(ctx context.Context, bundles []Object) (finding, error) {
-	names := plainTargets(w.source)
-	if len(names) == 0 {
-		return finding{}, nil
+// unmatched describes the parts of a change that are new and select nothing.
+func (s FleetObjects) unmatched(view fleetView, before, wanted Object) (parts []string) {
+	had, wants := before.Objects("spec.targets"), wanted.Objects("spec.targets")
+	if s.isGroup() {
+		had, wants = []Object{{"clusterSelector": before.Get("spec.selector")}}, []Object{{"clusterSelector": wanted.Get("spec.selector")}}
 	}
-	clusters, err := w.store.clients.Clusters().list(ctx, url.Values{"fleetWorkspaceName": {w.source.String("metadata.namespace")}})
-	if outOfReach(err) {
-		return finding{}, nil
-	} else if err != nil {
-		return finding{}, err
+	for _, target := range wants {
+		description := describeTarget(target)
+		if description == "" || slices.ContainsFunc(had, func(old Object) bool { return describeTarget(old) == description }) {
+			continue
+		}
+		matches := slices.ContainsFunc(view.clusters, func(cluster Object) bool { return view.matches([]Object{target}, cluster) })
+		// checkNamedTargets has looked for a name that stands alone, also among the clusters that Fleet does not have yet.
+		if !matches && len(plainTargets(target)) == 0 {
+			parts = append(parts, description)
+			continue
+		}
+		parts = append(parts, unknownValues(target, had, "clusterSelector", view.clusters)...)
+		parts = append(parts, unknownValues(target, had, "clusterGroupSelector", view.groups)...)
 	}
-	clusters = slices.DeleteFunc(clusters, func(c Object) bool {
-		return !slices.Contains(names, c.String("id")) && !slices.Contains(names, c.String("name"))
-	})
-	for _, cluster := range clusters {
-		if !cluster.Holds("Ready") {
-			w.allReady = time.Time{}
-			return finding{text: fmt.Sprintf("the cluster %q is not ready", cluster.String("name"))}, nil
+	return parts
+}
+
+// unknownValues finds the new values of a selector's In expressions that no candidate has. The other values may still match.
+func unknownValues(target Object, had []Object, selector string, candidates []Object) (labels []string) {
+	listed := func(target Object) (pairs [][2]string) {
+		for _, expression := range target.Objects(selector + ".matchExpressions") {
+			if expression.String("operator") == "In" {
+				for _, value := range expression.Strings("values") {
+					pairs = append(pairs, [2]string{expression.String("key"), value})
+				}
+			}
+		}
+		return pairs
+	}
+	for _, pair := range listed(target) {
+		old := slices.ContainsFunc(had, func(old Object) bool { return slices.Contains(listed(old), pair) })
+		known := slices.ContainsFunc(candidates, func(o Object) bool { return o.StringMap("metadata.labels")[pair[0]] == pair[1] })
+		if !old && !known {
+			labels = append(labels, fmt.Sprintf("the label %s=%s", pair[0], pair[1]))
 		}
 	}
-	if w.allReady.IsZero() {
-		w.allReady = time.Now()
+	return labels
+}
+
+// describeTarget spells a target's conditions. It is empty for a target that has none.
+func describeTarget(target Object) string {
+	parts := namedTargets(target)
+	for _, selector := range [][2]string{{"clusterSelector", "the selector"}, {"clusterGroupSelector", "the group selector"}} {
+		if target.Object(selector[0]) != nil {
+			parts = append(parts, fmt.Sprintf("%s {%s}", selector[1], describeSelector(target.Object(selector[0]))))
+		}
 	}
-	// A fleet.yaml may leave a cluster out for good.
-	short := slices.ContainsFunc(bundles, func(bundle Object) bool { return bundle.Int("status.summary.desiredReady") < len(clusters) })
-	if short && time.Since(w.allReady) < fleetRetry {
-		return finding{text: "Fleet does not have all the named clusters yet"}, nil
+	return strings.Join(parts, " with ")
+}
+
+func describeSelector(selector Object) string {
+	var terms []string
+	for key, value := range selector.StringMap("matchLabels") {
+		terms = append(terms, key+"="+value)
 	}
-	return finding{}, nil
+	for _, expression := range selector.Objects("matchExpressions") {
+		terms = append(terms, strings.TrimSpace(fmt.Sprintf("%s %s %s", expression.String("key"), expression.String("operator"), strings.Join(expression.Strings("values"), ","))))
+	}
+	slices.Sort(terms)
+	return strings.Join(terms, ", ")
 }

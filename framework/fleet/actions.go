@@ -27,7 +27,7 @@ func Actions() []fw.Action {
 	}
 	return []fw.Action{{
 		Type: "rancher2_force_fleet_sync", Verb: "force a sync", Timeout: 10 * time.Minute,
-		Description: "Has Fleet fetch a Git repository or a HelmOp's chart and deploy it again, even if nothing has changed. It waits as an update of the resource does.",
+		Description: "Has Fleet fetch a Git repository or a HelmOp's chart and deploy it again, even if nothing has changed. It looks for the newest commit or version first, waits as an update of the resource does, and fails for a source that is paused.",
 		Attributes: map[string]schema.Attribute{
 			"git_repo_id": id("The `id` of a `rancher2_fleet_git_repo`. This or `helm_op_id` is required.", stringvalidator.ExactlyOneOf(path.MatchRoot("helm_op_id"))),
 			"helm_op_id":  id("The `id` of a `rancher2_fleet_helm_op`. This or `git_repo_id` is required."),

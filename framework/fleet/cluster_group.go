@@ -21,6 +21,14 @@ func NewClusterGroup() resource.Resource {
 		Behaviour: lifecycle.Behaviour{
 			Import:   importByPlace(),
 			Validate: func(config mapping.Values) mapping.Problems { return validateSelector(config, "selector") },
+			Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
+				warnOfRemovals(ctx, plan, plan.Clients.ClusterGroups(), "selector", "labels")
+				return nil
+			},
+			PlanDestroy: func(ctx context.Context, call *lifecycle.Call) error {
+				call.Clients.ClusterGroups().WarnOfRemovals(ctx, call.ID(), nil)
+				return nil
+			},
 		},
 	}}
 }

@@ -2,6 +2,10 @@ package fleet
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"regexp/syntax"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -20,7 +24,12 @@ type gitRepoResource struct{ fw.Stored[gitRepoModel] }
 
 // NewGitRepo returns rancher2_fleet_git_repo.
 func NewGitRepo() resource.Resource {
-	return &gitRepoResource{fw.Stored[gitRepoModel]{Type: "rancher2_fleet_git_repo", Timeouts: lifecycle.Minutes(10), Behaviour: sourceBehaviour(validateGitRepo)}}
+	behaviour := sourceBehaviour((*shared.Clients).GitRepos, validateGitRepo)
+	planSource := behaviour.Plan
+	behaviour.Plan = func(ctx context.Context, plan *lifecycle.Plan) error {
+		return errors.Join(checkHelmCredentials(ctx, plan), planSource(ctx, plan))
+	}
+	return &gitRepoResource{fw.Stored[gitRepoModel]{Type: "rancher2_fleet_git_repo", Timeouts: lifecycle.Minutes(10), Behaviour: behaviour}}
 }
 
 func (*gitRepoResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -38,7 +47,7 @@ func (*gitRepoResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 			"branch":   fw.Optional("Branch to follow. When it and `revision` are omitted, Fleet follows `master`.", check.GitRef),
 			"revision": fw.Optional("Commit or tag to stay at, in place of `branch`. Unset by default.", check.GitRef),
 			"paths": schema.ListAttribute{
-				Description: "Folders to deploy, which may have wildcards. When omitted, the whole repository is deployed.",
+				Description: "Folders to deploy, which may have wildcards. One that replaces another is tried out first. When omitted, the whole repository is deployed.",
 				Optional:    true, ElementType: types.StringType, Validators: []validator.List{fw.Check(check.OneLine)},
 			},
 			"polling_interval": pollingInterval("How often Fleet looks for a new commit, such as `5m`. When omitted, it looks every 15 seconds."),
@@ -49,7 +58,7 @@ func (*gitRepoResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 				check.DNSSubdomain)),
 			"helm_secret_name":           secretName(" with the credentials for private charts. They are sent only where `helm_repo_url_regex` says. Unset by default."),
 			"helm_secret_name_for_paths": secretName(" with such credentials for each path. Unset by default."),
-			"helm_repo_url_regex":        fw.Optional("Regular expression for the chart repositories that get those credentials. Unset by default.", check.Regexp),
+			"helm_repo_url_regex":        fw.Optional("Regular expression for the chart repositories that get those credentials, such as `^https://charts\\.example\\.com/`. Unset by default.", check.Regexp),
 			"oci_registry_secret_name":   secretName(" that names an OCI registry in which to store the bundles. Unset by default."),
 			"webhook_secret_name":        secretName(" against which webhook calls are checked. Unset by default."),
 			"ca_bundle":                  authority,
@@ -85,13 +94,49 @@ type gitRepoModel struct {
 	} `tfsdk:"bundle" wire:"spec.bundles"`
 }
 
-func (m gitRepoModel) Store(clients *shared.Clients) shared.Store {
-	return m.waiting(clients.GitRepos())
-}
-
 func validateGitRepo(config mapping.Values) mapping.Problems {
 	if config.String("branch") != "" && config.String("revision") != "" {
 		return invalid("revision", "Set branch or revision, and not both: Fleet would report the revision, and deploy the branch.")
 	}
 	return nil
+}
+
+// checkHelmCredentials refuses credentials that this Rancher's Fleet would send to any host that a fleet.yaml names.
+func checkHelmCredentials(ctx context.Context, plan *lifecycle.Plan) error {
+	pattern := plan.Config.String("helm_repo_url_regex")
+	if !isSet(plan.Config, "helm_secret_name") || !mapping.Known(plan.Config["helm_repo_url_regex"]) || isAnchored(pattern) {
+		return nil
+	}
+	version, err := plan.Clients.FleetLeaksHelmCredentials(ctx)
+	switch {
+	case errors.Is(err, shared.ErrUnknown):
+		// Terraform plans again at apply, when the provider is configured.
+		return nil
+	case err != nil:
+		return fmt.Errorf("reading Rancher's version, to check where Fleet would send the credentials of helm_secret_name: %w", err)
+	case version != "":
+		return fmt.Errorf("the Fleet of Rancher %s can send the credentials of helm_secret_name to any host that a fleet.yaml names. "+
+			`Set helm_repo_url_regex to an expression that starts with ^, such as "^https://charts\\.example\\.com/", or upgrade Rancher to 2.12.10, 2.13.6, 2.14.2 or later`, version)
+	case pattern == "" && (plan.ID == "" || plan.Changes("helm_secret_name", "helm_repo_url_regex")):
+		shared.Warn(ctx, "Fleet sends the Helm credentials nowhere",
+			"Fleet sends the user name and password of helm_secret_name only to the repositories that helm_repo_url_regex matches, and that is not set.")
+	}
+	return nil
+}
+
+// isAnchored reports whether a regular expression can match only at the start of a text.
+func isAnchored(pattern string) bool {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	return err == nil && startsAtBeginning(parsed)
+}
+
+func startsAtBeginning(expression *syntax.Regexp) bool {
+	switch expression.Op {
+	case syntax.OpConcat, syntax.OpCapture:
+		return startsAtBeginning(expression.Sub[0])
+	case syntax.OpAlternate:
+		return !slices.ContainsFunc(expression.Sub, func(branch *syntax.Regexp) bool { return !startsAtBeginning(branch) })
+	default:
+		return expression.Op == syntax.OpBeginText
+	}
 }

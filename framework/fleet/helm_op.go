@@ -22,11 +22,11 @@ type helmOpResource struct{ fw.Stored[helmOpModel] }
 
 // NewHelmOp returns rancher2_fleet_helm_op.
 func NewHelmOp() resource.Resource {
-	return &helmOpResource{fw.Stored[helmOpModel]{Type: "rancher2_fleet_helm_op", Timeouts: lifecycle.Minutes(10), Behaviour: sourceBehaviour(validateHelmOp)}}
+	return &helmOpResource{fw.Stored[helmOpModel]{Type: "rancher2_fleet_helm_op", Timeouts: lifecycle.Minutes(10), Behaviour: sourceBehaviour((*shared.Clients).HelmOps, validateHelmOp)}}
 }
 
 func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	values := fw.Optional("The chart's values, in YAML or JSON. Give secrets through `values_from` or `values_wo`. Unset by default.", check.YAML)
+	values := fw.Optional("The chart's values, in YAML or JSON. Give secrets through `values_from` or `values_wo`. When omitted, the chart's defaults hold.", check.YAML)
 	values.CustomType = fw.TypeOf[fw.YAMLObject]()
 	key := func(holder string) schema.Block {
 		return fw.Block("A key of a "+holder+".", map[string]schema.Attribute{
@@ -36,7 +36,7 @@ func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 		}, nil)
 	}
 	resp.Schema = sourceSchema(ctx, "HelmOp",
-		"A Helm chart that Fleet deploys to clusters, with no Git repository. An apply waits until Fleet has accepted it and found the chart's version. Needs Rancher 2.12 or later.",
+		"A Helm chart that Fleet deploys to clusters, with no Git repository. An apply waits until Fleet has found the chart's version and made its bundle. Needs Rancher 2.12 or later.",
 		map[string]schema.Attribute{
 			"repo":              fw.Optional("Address of the chart repository, or the `oci://` address of the chart itself. When omitted, `chart` must be the address of an archive.", check.RepositoryURL),
 			"chart":             fw.Optional("Name of the chart in `repo`, or the address of a `.tgz` archive. When omitted, `repo` must be an `oci://` address.", check.OneLine),
@@ -91,8 +91,6 @@ type keyModel struct {
 	Namespace types.String `tfsdk:"namespace"`
 	Key       types.String `tfsdk:"key"`
 }
-
-func (m helmOpModel) Store(clients *shared.Clients) shared.Store { return m.waiting(clients.HelmOps()) }
 
 // validateHelmOp refuses what Kubernetes would store and Fleet would not accept.
 func validateHelmOp(config mapping.Values) (problems mapping.Problems) {

@@ -12,7 +12,6 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 )
@@ -24,7 +23,7 @@ type source struct {
 	PollingInterval             fw.Duration   `tfsdk:"polling_interval" wire:"spec.pollingInterval"`
 	Paused                      types.Bool    `tfsdk:"paused" wire:"spec.paused,omitempty"`
 	KeepResources               types.Bool    `tfsdk:"keep_resources" wire:"spec.keepResources,omitempty"`
-	DeleteNamespace             types.Bool    `tfsdk:"delete_namespace" wire:"spec.deleteNamespace,omitempty"`
+	DeleteNamespace             types.Bool    `tfsdk:"delete_namespace" wire:"-"`
 	CorrectDrift                types.Bool    `tfsdk:"correct_drift" wire:"spec.correctDrift.enabled,omitempty"`
 	CorrectDriftForce           types.Bool    `tfsdk:"correct_drift_force" wire:"spec.correctDrift.force,omitempty"`
 	CorrectDriftKeepFailHistory types.Bool    `tfsdk:"correct_drift_keep_fail_history" wire:"spec.correctDrift.keepFailHistory,omitempty"`
@@ -42,17 +41,12 @@ type targetModel struct {
 	ClusterGroupSelector []selectorModel `tfsdk:"cluster_group_selector" wire:",one,counts"`
 }
 
-func (m source) waiting(store shared.FleetObjects) shared.Store {
-	store.WaitForReady = m.WaitForReady.ValueBool()
-	return store
-}
-
 // sourceSchema adds a source's own attributes and blocks to those that both have.
 func sourceSchema(ctx context.Context, noun, description string, own map[string]schema.Attribute, ownBlocks map[string]schema.Block) schema.Schema {
 	attributes := withPlace(noun, map[string]schema.Attribute{
 		"paused":                          fw.Flag("Whether Fleet holds changes back from the clusters."),
-		"keep_resources":                  fw.Flag("Whether what was deployed stays in the clusters when this is destroyed. It must have been applied before the destroy."),
-		"delete_namespace":                fw.Flag("Whether the namespace that was deployed to is deleted with it."),
+		"keep_resources":                  fw.Flag("Whether what was deployed stays in the clusters when this is destroyed. It must have been applied before the destroy, which waits until every cluster has it."),
+		"delete_namespace":                fw.Flag("Whether a destroy also deletes `target_namespace`, in each cluster that this was deployed to. It does not with `keep_resources`."),
 		"correct_drift":                   fw.Flag("Whether Fleet undoes changes that are made in a cluster."),
 		"correct_drift_force":             fw.Flag("Whether it does so by making objects anew, as Helm's `--force` does."),
 		"correct_drift_keep_fail_history": fw.Flag("Whether a correction that fails stays in Helm's history."),
@@ -84,29 +78,6 @@ func pollingInterval(description string) schema.Attribute {
 
 func secretName(description string) schema.StringAttribute {
 	return fw.Optional("Name of a secret in the workspace"+description, check.DNSSubdomain)
-}
-
-func sourceBehaviour(validate func(mapping.Values) mapping.Problems) lifecycle.Behaviour {
-	return lifecycle.Behaviour{
-		Import: importByPlace(),
-		Validate: func(config mapping.Values) mapping.Problems {
-			return append(validateTargets(config), validate(config)...)
-		},
-		Update: func(ctx context.Context, call *lifecycle.Call) error {
-			err := call.UpdateObject(ctx)
-			if err != nil && call.Saved() && call.Values.Bool("wait_for_ready") {
-				// So that the next apply waits again, and does not pass in silence.
-				call.Save(call.ID(), mapping.Values{"wait_for_ready": false})
-			}
-			return err
-		},
-		Decode: func(ctx context.Context, call *lifecycle.Call, object shared.Object, _ mapping.Values) error {
-			if failure := shared.FleetFailure(object); failure != "" && call.Op == lifecycle.OpRead {
-				shared.Warn(ctx, "Fleet reports a failure", "Of %q: %s.", call.ID(), failure)
-			}
-			return nil
-		},
-	}
 }
 
 func validateTargets(config mapping.Values) (problems mapping.Problems) {

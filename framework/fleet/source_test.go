@@ -2,6 +2,7 @@ package fleet_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -47,16 +48,21 @@ func TestASourceThatCannotBeFetchedFailsAndCanBeMended(t *testing.T) {
 			instance, started := instances[c.typeName], time.Now()
 			acctest.Contains(t, instance.TryApply(acctest.With(good[c.typeName], c.argument, c.value)).Errors(), c.want)
 			acctest.Equal(t, "whether it failed within 30 seconds", time.Since(started) < 30*time.Second, true)
-			acctest.Contains(t, instance.Refresh().Warnings(), c.want)
+			// A new repository or branch is tried out first, and so is never written.
+			if c.typeName == helmOp || c.argument == "helm_secret_name" {
+				acctest.Contains(t, instance.Refresh().Warnings(), c.want)
+			} else {
+				instance.Converged(good[c.typeName])
+			}
 			// The failure still stands when the write is answered.
 			instance.Apply(good[c.typeName])
 			instance.Converged(good[c.typeName])
 		}
-		acctest.Contains(t, instances[gitRepo].TryApply(repo("paths", []string{"missing"})).Errors(), "cannot make bundles", "no resource found at the following paths")
 
 		other := p.Resource(gitRepo)
 		acctest.Contains(t, other.TryApply(repo("name", "other", "branch", "missing")).Errors(), "commit not found")
 		acctest.Equal(t, "whether it is kept, tainted", other.Tainted, true)
+		acctest.Contains(t, other.Refresh().Warnings(), "commit not found")
 		acctest.Contains(t, p.Resource(gitRepo).TryApply(repo()).Errors(), `import it with the id "fleet-local/apps"`)
 		acctest.Contains(t, p.Resource(gitRepo).TryApply(repo("workspace", "fleet-lcoal")).Errors(), `there is no Fleet workspace "fleet-lcoal"`)
 	})
@@ -81,7 +87,7 @@ func TestWaitForReady(t *testing.T) {
 			acctest.Contains(t, git.TryApply(broken).Errors(), `bundle "apps-broken" is ErrApplied in cluster "fleet-local/local": unable to build kubernetes objects`)
 		}
 		git.Apply(acctest.With(broken, "paused", true))
-		acctest.Contains(t, git.Apply(repo("wait_for_ready", true, "target", values{"cluster_selector": values{"match_labels": values{"env": "none"}}})).Warnings(), "Fleet deploys it to no cluster")
+		acctest.Contains(t, git.Apply(repo("name", "other", "wait_for_ready", true, "target", values{"cluster_selector": values{"match_labels": values{"env": "none"}}})).Warnings(), "Fleet deploys it to no cluster")
 
 		cluster := p.Create("rancher2_cluster_v2", values{"name": "edge", "kubernetes_version": "v1.34.1+k3s1", "labels": values{"env": "edge"}}).State.String("cluster_v1_id")
 		r.Settle()
@@ -180,34 +186,64 @@ func TestAnOldRancherNamesTheVersionNeeded(t *testing.T) {
 	})
 }
 
-func TestARevisionIsLookedUpOnlyAtTheNextPoll(t *testing.T) {
+func TestNoChangeWaitsForTheNextPoll(t *testing.T) {
 	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
-		git := p.Create(gitRepo, repo("revision", "v1"))
-		git.Apply(repo("revision", "v2"))
-		r.Settle()
-		acctest.Equal(t, "the commit", git.State["commit"], stored(r, "gitrepo", "apps").Get("status.commit"))
+		started, hourly := time.Now(), repo("revision", "v1", "polling_interval", "1h")
+		git := p.Create(gitRepo, hourly)
+		first := git.State["commit"]
+		hourly = with(hourly, "revision", "v2")
+		git.Apply(hourly)
+		acctest.Equal(t, "whether the revision has another commit", git.State["commit"] != first, true)
+		git.Converged(hourly)
 
-		// The last poll's failure outlasts the mistake by the interval.
-		hourly := repo("revision", "missing", "polling_interval", "1h")
-		acctest.Contains(t, git.TryApply(hourly).Errors(), "commit not found")
-		acctest.Contains(t, git.Apply(acctest.With(hourly, "revision", "v3")).Warnings(), "at its next poll")
-		acctest.Contains(t, git.TryApply(hourly).Errors(), "commit not found")
+		r.Edit("local/fleet.cattle.io.gitrepo/fleet-local/apps", func(o map[string]any) { values(o).Set("status._pushes", "1") })
+		progress := p.Invoke(forceSync, values{"git_repo_id": git.ID()})
+		newest := stored(r, "bundle", "apps").StringMap("metadata.labels")["fleet.cattle.io/commit"]
+		acctest.Equal(t, "whether the pushed commit is deployed", newest != git.State["commit"], true)
+		acctest.Contains(t, progress, "at "+newest+", and is deploying it")
+		git.Converged(hourly)
+
+		for name, version := range map[string]any{"range": "0.2.x", "newest": nil} {
+			config := chart("name", name, "version", version, "polling_interval", "1h", "values", "replicas: 3", "wait_for_ready", true)
+			helm := p.Create(helmOp, with(config, "values", nil))
+			helm.Apply(config)
+			acctest.Equal(t, "the bundle's version", stored(r, "bundle", name).Get("spec.helm.version"), "0.2.0")
+			helm.Converged(config)
+		}
+		acctest.Equal(t, "whether it all took less than five minutes", time.Since(started) < 5*time.Minute, true)
 	})
 }
 
-func TestAPolledChartIsResolvedOnlyAtTheNextPoll(t *testing.T) {
+func TestFleetsLostRacesDoNotFoolTheWait(t *testing.T) {
 	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
-		for name, version := range map[string]any{"range": "0.1.x", "newest": nil} {
-			config := chart("name", name, "version", version, "polling_interval", "1h")
-			helm := p.Create(helmOp, config)
-			resolved := helm.State["resolved_version"]
-			said := helm.Apply(acctest.With(config, "values", "replicas: 3")).Warnings()
-			acctest.Equal(t, "whether the change is held back, and the version",
-				[]any{strings.Contains(said, "at its next poll"), helm.State["resolved_version"]}, []any{version != nil, resolved})
+		config := repo("name", "raced", "polling_interval", "1h", "wait_for_ready", true)
+		git := p.Create(gitRepo, config)
+		git.Converged(config)
+		acctest.Contains(t, git.TryApply(with(config, "paths", []string{"broken"})).Errors(), "ErrApplied")
+
+		config = chart("name", "raced-chart", "version", "0.1.0")
+		helm := p.Create(helmOp, config)
+		helm.Converged(config)
+		acctest.Equal(t, "Fleet's status, and the version", []any{stored(r, "helmop", "raced-chart")["status"], helm.State["resolved_version"]}, []any{nil, "0.1.0"})
+
+		// With an interval that Fleet need not respell, no second write races with the first poll.
+		requests := r.During(func() { p.Create(gitRepo, repo("polling_interval", "10m")) })
+		acctest.Equal(t, "the updates", acctest.Count(requests, acctest.On("PUT", "gitrepos")), 0)
+	})
+}
+
+func TestAnOldFleetIsGivenNoCredentialsForAnyHost(t *testing.T) {
+	play(t, standin.Options{}, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		for version, leaks := range map[string]bool{
+			"v2.12.9": true, "v2.12.10": false, "v2.13.5": true, "v2.13.6": false, "v2.14.1": true, "v2.14.2": false, "v2.15.0": false, "dev": false,
+		} {
+			r.Edit("setting/server-version", func(o map[string]any) { o["default"], o["value"] = version, version })
+			for pattern, open := range map[any]bool{nil: true, "https://a/": true, "^https://a/|https://b/": true, "^https://a/|^oci://b/": false} {
+				said := p.Resource(gitRepo).TryPlan(repo("helm_secret_name", "charts", "helm_repo_url_regex", pattern)).Diagnostics
+				acctest.Equal(t, fmt.Sprint("whether ", version, " refuses ", pattern), strings.Contains(said.Errors(), "to any host"), leaks && open)
+				acctest.Equal(t, "whether it warns", strings.Contains(said.Warnings(), "nowhere"), !leaks && pattern == nil)
+			}
 		}
-		config := chart("version", "0.1.x", "polling_interval", "5m", "wait_for_ready", true)
-		p.Create(helmOp, config).Apply(acctest.With(config, "values", "replicas: 3"))
-		acctest.Equal(t, "the version that is ready", stored(r, "bundle", "web").Get("spec.helm.version"), "0.1.0")
 	})
 }
 

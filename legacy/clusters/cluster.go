@@ -68,6 +68,7 @@ func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
 	plan.Keep(append(leaveRegistry(plan.Config, plan.Notes), leavePools(plan.Prior, plan.Config, plan.Notes)...)...)
 	keepUnwritten(plan)
 	warnOfUnsentPools(ctx, plan)
+	behaviour.WarnOfWorkspaceMove(ctx, plan)
 	clusterparts.PlanRegistrationToken(plan)
 	clusterparts.WarnOfRenamedPools(ctx, plan, eksGroups, "aks_config_v2.0.node_pools", "gke_config_v2.0.node_pools")
 	return cmp.Or(refuseIgnored(plan), planRKE1(ctx, plan), behaviour.PlanKubeconfig(ctx, plan))

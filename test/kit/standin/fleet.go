@@ -32,12 +32,12 @@ func registerFleet(w *world) {
 			validate: validateFleetSpec,
 			created:  func(c *call, r *record) { soon(c.world, r) },
 			updated: func(c *call, r *record, old object) {
-				if !reflect.DeepEqual(old["spec"], r.obj["spec"]) {
+				if !reflect.DeepEqual(old["spec"], r.obj["spec"]) || !reflect.DeepEqual(at(old, "metadata", "annotations"), at(r.obj, "metadata", "annotations")) {
 					soon(c.world, r)
 				}
 			},
 			finalizer: "fleet.cattle.io/" + strings.TrimPrefix(name, "v1:fleet.cattle.io.") + "-finalizer",
-			removing:  func(w *world, r *record) { w.dropAll(w.bundlesOf(r)) },
+			removing:  removeSource,
 		})
 		// What lacks its secret is tried again.
 		w.add("v1:secret", rules{created: func(c *call, secret *record) {
@@ -50,12 +50,34 @@ func registerFleet(w *world) {
 	}
 	// Rancher 2.11 comes with Fleet 0.12, which has none. No Options.Version is that old, so a test edits the setting.
 	w.add(helmOpKind, rules{present: func(w *world) bool { return !strings.HasPrefix(w.setting("server-version"), "v2.11.") }})
-	w.add(clusterGroupKind, rules{validate: validateFleetSpec})
-	w.add("cluster", rules{watch: func(w *world, _ *record) {
+	retarget := func(w *world, _ *record) {
 		for _, bundle := range w.all("local", bundleKind) {
-			w.later(bundle, func() { w.deploy(bundle) })
+			w.later(bundle, func() { w.reconcileBundle(bundle, true) })
 		}
-	}})
+	}
+	w.add(clusterGroupKind, rules{validate: validateFleetSpec, watch: retarget, removed: retarget})
+	w.add("cluster", rules{watch: retarget})
+	w.add(bundleKind, rules{
+		updated: func(c *call, bundle *record, _ object) { c.rollOutBundle(bundle) },
+		removed: func(w *world, bundle *record) {
+			for cluster := range child(bundle.obj, "status", "_deployments") {
+				w.uninstall(cluster, child(bundle.obj, "status", "_deployments", cluster))
+			}
+		},
+	})
+	w.route(fleetClustersPath, listFleetClusters)
+	w.route(bundleDeploymentsPath, listBundleDeployments)
+}
+
+// removeSource reads deleteNamespace from a GitRepo itself, and from a HelmOp's bundle.
+func removeSource(w *world, source *record) {
+	bundles := w.bundlesOf(source)
+	if source.kind.name == gitRepoKind {
+		w.purgeNamespace(child(source.obj, "spec"), text(source.obj, "spec", "targetNamespace"))
+	} else if len(bundles) > 0 {
+		w.purgeNamespace(child(bundles[0].obj, "spec"), text(bundles[0].obj, "spec", "namespace"))
+	}
+	w.dropAll(bundles)
 }
 
 // registerWorkspaces follows Rancher's pkg/controllers/provisioningv2/fleetworkspace. A workspace takes over
@@ -76,7 +98,11 @@ func registerWorkspaces(w *world) {
 	for _, name := range []string{gitRepoKind, restrictionKind, bundleKind, clusterGroupKind, "v1:fleet.cattle.io.cluster"} {
 		w.add(name, rules{allow: func(c *call, _ string, r *record) bool {
 			namespace, _ := c.kind.split(cmp.Or(r, &record{id: c.id}).id)
-			workspace := c.get("", "fleetWorkspace", cmp.Or(namespace, c.namespace, text(c.body, "metadata", "namespace")))
+			if namespace = cmp.Or(namespace, c.namespace, text(c.body, "metadata", "namespace")); namespace == "" {
+				// A list of all workspaces shows what is in the caller's own.
+				return slices.ContainsFunc(c.all("", "fleetWorkspace"), c.owns)
+			}
+			workspace := c.get("", "fleetWorkspace", namespace)
 			return workspace != nil && c.owns(workspace)
 		}})
 	}
@@ -137,10 +163,11 @@ func validateFleetSpec(c *call, _, next object) *reply {
 }
 
 // addFinalizer is a controller's first write. It goes through Fleet's Go types, which respell a duration and drop what is false.
-func addFinalizer(r *record) {
+// It reports whether that has changed the spec.
+func addFinalizer(r *record) (respelled bool) {
 	metadata, spec := child(r.obj, "metadata"), child(r.obj, "spec")
 	if slices.Contains(r.finalizers(), r.kind.finalizer()) {
-		return
+		return false
 	}
 	metadata["finalizers"] = append(items(metadata, "finalizers"), r.kind.finalizer())
 	before := clone(spec)
@@ -148,9 +175,10 @@ func addFinalizer(r *record) {
 		spec["pollingInterval"] = d.String()
 	}
 	maps.DeleteFunc(spec, func(_ string, value any) bool { return value == false || value == "" })
-	if !reflect.DeepEqual(before, spec) {
+	if respelled = !reflect.DeepEqual(before, spec); respelled {
 		metadata["generation"] = number(metadata, "generation") + 1
 	}
+	return respelled
 }
 
 // setError is wrangler's SetError, for which an empty problem is none.

@@ -2,8 +2,10 @@ package standin
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -22,7 +24,7 @@ func (w *world) bundlesOf(source *record) []*record {
 }
 
 // putBundle writes a source's bundle. Its status stays as it was for a lag, and its clusters take another.
-func (w *world) putBundle(source *record, name string, labels, spec object) *record {
+func (w *world) putBundle(source *record, name string, labels, spec object) {
 	id := text(source.obj, "metadata", "namespace") + "/" + name
 	bundle := w.get("local", bundleKind, id)
 	if bundle == nil {
@@ -35,50 +37,85 @@ func (w *world) putBundle(source *record, name string, labels, spec object) *rec
 	}
 	respec(bundle.obj, clone(spec))
 	w.save(bundle)
-	w.inTurn(bundle, func() { w.summarize(bundle, func(*record) (string, string) { return "WaitApplied", "" }) }, func() { w.deploy(bundle) })
-	return bundle
+	w.rollOutBundle(bundle)
 }
 
-// deploy plays the agents' part. A bundle with "broken" in its name cannot be applied.
-func (w *world) deploy(bundle *record) {
-	w.summarize(bundle, func(cluster *record) (state, message string) {
-		switch {
-		case flag(bundle.obj, "spec", "paused"):
-			return "OutOfSync", ""
-		case !w.connected(cluster.id):
-			return "WaitApplied", ""
-		case strings.Contains(bundle.name(), "broken"):
-			return "ErrApplied", `unable to build kubernetes objects from release manifest: no matches for kind "Widget" in version "example.com/v1"`
-		}
-		return "Ready", ""
+func (w *world) rollOutBundle(bundle *record) {
+	w.inTurn(bundle, func() { w.reconcileBundle(bundle, false) }, func() { w.reconcileBundle(bundle, true) })
+}
+
+// fleetClusters are those that Fleet has in a workspace. Rancher's createCluster, in
+// pkg/controllers/provisioningv2/fleetcluster, waits until a cluster has been ready.
+func (w *world) fleetClusters(workspace string) []*record {
+	return slices.DeleteFunc(w.find("", "cluster", "fleetWorkspaceName", workspace), func(cluster *record) bool {
+		return conditionOf(cluster.obj, "Ready") == nil && !w.connected(cluster.id)
 	})
 }
 
-// summarize follows internal/cmd/controller/summary and target/status.go. A bundle's summary names clusters.
-func (w *world) summarize(bundle *record, stateIn func(cluster *record) (state, message string)) {
+// reconcileBundle follows internal/cmd/controller/reconciler/bundle_controller.go, and can also let the agents act.
+// The bundle keeps its BundleDeployments in status._deployments, by the id of the cluster.
+func (w *world) reconcileBundle(bundle *record, withAgents bool) {
+	spec, status := child(bundle.obj, "spec"), ensure(bundle.obj, "status")
+	if version := text(spec, "helm", "version"); version != "" && !exactVersion.MatchString(version) {
+		w.setError(status, "Ready", "chart version cannot be deployed; check HelmOp status for more details: invalid semantic version")
+		return
+	}
+	options := clone(spec)
+	for _, field := range []string{"targets", "paused"} {
+		delete(options, field)
+	}
+	wanted := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, options)))
 	workspace, summary := text(bundle.obj, "metadata", "namespace"), object{"ready": 0, "desiredReady": 0}
+	before, deployments := child(status, "_deployments"), object{}
 	var messages []string
-	for _, cluster := range w.find("", "cluster", "fleetWorkspaceName", workspace) {
-		// createCluster in pkg/controllers/provisioningv2/fleetcluster waits until the cluster has been ready.
-		if conditionOf(cluster.obj, "Ready") == nil && !w.connected(cluster.id) {
-			continue
-		}
+	for _, cluster := range w.fleetClusters(workspace) {
 		name, labels := fleetCluster(cluster)
-		if !slices.ContainsFunc(children(bundle.obj, "spec", "targets"), func(target object) bool { return w.targets(target, workspace, name, labels) }) {
+		if !slices.ContainsFunc(children(spec, "targets"), func(target object) bool { return w.targets(target, workspace, name, labels) }) {
 			continue
 		}
-		state, message := stateIn(cluster)
+		deployment := ensure(deployments, cluster.id)
+		maps.Copy(deployment, child(before, cluster.id))
+		if deployment["cluster"] = name; !flag(spec, "paused") {
+			deployment["id"], deployment["options"] = wanted, options
+			if withAgents && w.connected(cluster.id) {
+				w.install(cluster.id, bundle.name(), deployment)
+			}
+		}
+		entry := deploymentState(deployment, wanted)
+		state := text(entry, "bundleState")
 		for _, count := range []string{"desiredReady", strings.ToLower(state[:1]) + state[1:]} {
 			summary[count] = number(summary, count) + 1
 		}
-		if state != "Ready" {
-			summary["nonReadyResources"] = append(items(summary, "nonReadyResources"), object{"name": workspace + "/" + name, "bundleState": state, "message": message})
-			messages = append(messages, fmt.Sprintf("%s(1) [Cluster %s]", state, strings.TrimSuffix(workspace+"/"+name+": "+message, ": ")))
+		if entry["name"] = workspace + "/" + name; state != "Ready" {
+			summary["nonReadyResources"] = append(items(summary, "nonReadyResources"), entry)
+			messages = append(messages, fmt.Sprintf("%s(1) [Cluster %s]", state, strings.TrimSuffix(workspace+"/"+name+": "+text(entry, "message"), ": ")))
 		}
 	}
-	status := ensure(bundle.obj, "status")
-	status["summary"], status["observedGeneration"] = summary, number(bundle.obj, "metadata", "generation")
+	for cluster := range before {
+		if deployments[cluster] == nil {
+			w.uninstall(cluster, child(before, cluster))
+		}
+	}
+	status["summary"], status["observedGeneration"], status["_deployments"] = summary, number(bundle.obj, "metadata", "generation"), deployments
 	w.setError(status, "Ready", strings.Join(messages, "; "))
+	delete(setCondition(status, "Ready", statusOf(status, "Ready"), ""), "reason")
+}
+
+var exactVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+`)
+
+// deploymentState is GetDeploymentState in internal/cmd/controller/summary.
+func deploymentState(deployment object, wanted string) object {
+	switch {
+	case deployment["applied"] != wanted && text(deployment, "error") != "":
+		return object{"bundleState": "ErrApplied", "message": deployment["error"]}
+	case deployment["applied"] != wanted:
+		return object{"bundleState": "WaitApplied"}
+	case text(deployment, "notInstalled") != "":
+		return object{"bundleState": "NotReady", "message": "not installed: " + text(deployment, "notInstalled")}
+	case deployment["nonReady"] != nil:
+		return object{"bundleState": "NotReady", "nonReadyStatus": deployment["nonReady"]}
+	}
+	return object{"bundleState": "Ready"}
 }
 
 // fleetCluster is what Rancher makes of a v3 cluster for Fleet. It has the name of the provisioning cluster.

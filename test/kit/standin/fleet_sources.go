@@ -5,6 +5,7 @@ import (
 	"crypto/sha1"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +13,16 @@ import (
 )
 
 // The stand-in fetches nothing. A host that ends in ".invalid" cannot be reached, a branch, a revision or a path
-// called "missing" is not there, and a chart repository holds what charts gives.
+// called "missing" is not there, the branch "bare" has no folders, and a chart repository holds what charts gives.
+// A test pushes a commit by changing a GitRepo's status._pushes.
+//
+// A busy Fleet loses races between its controllers. Here a source with "raced" in its name loses them all: a GitRepo its first
+// poll and every sign that its job is running, and a HelmOp the status of its first reconcile.
+
+func raced(source *record) bool { return strings.Contains(source.name(), "raced") }
+
+// pollTime has fractions of a second, since the stand-in's controllers are that much quicker than Fleet's.
+func (w *world) pollTime() string { return w.now().UTC().Format(time.RFC3339Nano) }
 
 // pollers has what each source's polling job was scheduled for. The job runs at once only when that changes: see managePollingJob.
 type pollers map[*record]string
@@ -42,15 +52,20 @@ func (p pollers) reconcileGitRepo(w *world, r *record) {
 		w.setError(status, "Accepted", problem)
 		return
 	}
-	addFinalizer(r)
+	// The reconcile that follows a respelling can overwrite the first poll's result.
+	losesPoll := addFinalizer(r) || raced(r) && p[r] == "" && !flag(spec, "disablePolling")
 	problem := w.pollProblem(r)
-	commit := fmt.Sprintf("%x", sha1.Sum([]byte(text(spec, "repo")+cmp.Or(text(spec, "revision"), text(spec, "branch"), "master"))))
+	commit := fmt.Sprintf("%x", sha1.Sum([]byte(text(spec, "repo")+cmp.Or(text(spec, "revision"), text(spec, "branch"), "master")+text(status, "_pushes"))))
 	news := commit != status["commit"] || (problem == "") != (statusOf(status, "GitPolling") == "True")
 	// A new revision, or a new authority, waits for the next poll. The job clones by the spec all the same.
 	polled := !w.atLeast("2.13") || flag(spec, "disablePolling") ||
 		p.due(w, r, news, p.reconcileGitRepo, spec["repo"], spec["branch"], spec["clientSecretName"], w.lacksSecret(r, text(spec, "clientSecretName")))
+	if polled && losesPoll && w.atLeast("2.13") {
+		polled = p.due(w, r, true, p.reconcileGitRepo, spec["repo"], spec["branch"], spec["clientSecretName"], w.lacksSecret(r, text(spec, "clientSecretName")))
+	}
+	oldCommit := status["commit"]
 	if polled {
-		status["lastPollingTriggered"] = w.timestamp()
+		status["lastPollingTriggered"] = w.pollTime()
 		if w.setError(status, "GitPolling", problem); problem == "" {
 			if status["commit"] = commit; w.atLeast("2.13") {
 				status["pollingCommit"] = commit
@@ -63,6 +78,9 @@ func (p pollers) reconcileGitRepo(w *world, r *record) {
 	}
 	// The status is worked out from the job as it was read before it was made, and one that does not exist is Current.
 	generation := number(metadata, "generation")
+	if status["commit"] == oldCommit && number(status, "observedGeneration") == generation && status["gitJobStatus"] != "Failed" {
+		return
+	}
 	status["observedGeneration"], status["updateGeneration"], status["gitJobStatus"] = generation, number(spec, "forceSyncGeneration"), "Current"
 	w.mark(status, "True", "Accepted")
 	w.mark(status, "False", "Stalled", "Reconciling")
@@ -77,6 +95,9 @@ func (p pollers) reconcileGitRepo(w *world, r *record) {
 		}
 	}
 	running := step(func(status object) { status["gitJobStatus"] = "InProgress" })
+	if raced(r) {
+		running = func() {}
+	}
 	w.inTurn(r, running, running, running, running, step(func(status object) { w.finishGitJob(r, status) }))
 }
 
@@ -121,39 +142,69 @@ func (w *world) pollProblem(r *record) string {
 
 var notInAName = regexp.MustCompile(`[^a-z0-9]+`)
 
-// finishGitJob is `fleet apply`, which makes a bundle of each path and deletes the others.
+// finishGitJob is `fleet apply`. It deletes the bundles that it no longer finds, even if it then fails, and stores the others.
 func (w *world) finishGitJob(r *record, status object) {
+	fail := func(problem string) {
+		status["gitJobStatus"] = "Failed"
+		setCondition(status, "Stalled", "True", w.timestamp())["message"] = problem
+	}
 	spec := child(r.obj, "spec")
-	paths := texts(spec, "paths")
+	if problem := w.pollProblem(r); problem != "" {
+		fail(problem)
+		return
+	}
+	paths := scannedPaths(spec)
+	found := map[string]string{}
+	for _, path := range paths {
+		switch path = strings.TrimPrefix(path, "./"); {
+		case path == "missing", spec["branch"] == "bare":
+		case path == "named":
+			found["plat-named"] = path
+		default:
+			found[strings.Trim(notInAName.ReplaceAllString(strings.ToLower(r.name()+"-"+path), "-"), "-")] = path
+		}
+	}
+	w.dropAll(slices.DeleteFunc(w.bundlesOf(r), func(bundle *record) bool { return found[bundle.name()] != "" }))
+	if len(found) == 0 {
+		fail(fmt.Sprintf("no resource found at the following paths to deploy: %v", paths))
+		return
+	}
+	// The setting stands for the variable OCI_STORAGE=false of Fleet's controller.
+	if secret := text(spec, "ociRegistrySecret"); w.lacksSecret(r, secret) && w.get("", "setting", "fleet-no-oci-storage") == nil {
+		fail(fmt.Sprintf("secrets %q not found", secret))
+		return
+	}
+	status["gitJobStatus"] = "Current"
+	for name, path := range found {
+		labels := object{"fleet.cattle.io/commit": status["commit"]}
+		maps.Copy(labels, child(r.obj, "metadata", "labels"))
+		w.putBundle(r, name, labels, object{
+			"targets": spec["targets"], "paused": spec["paused"], "namespace": spec["targetNamespace"], "forceSyncGeneration": spec["forceSyncGeneration"],
+			"keepResources": spec["keepResources"], "deleteNamespace": spec["deleteNamespace"],
+			"resources": []any{object{"name": path + "/manifest.yaml", "content": status["commit"]}},
+		})
+	}
+}
+
+// scannedPaths prefers a GitRepo's bundles to its paths.
+func scannedPaths(spec object) (paths []string) {
 	for _, bundle := range children(spec, "bundles") {
 		paths = append(paths, text(bundle, "base"))
 	}
-	problem := w.pollProblem(r)
-	if slices.Equal(paths, []string{"missing"}) {
-		problem = fmt.Sprintf("no resource found at the following paths to deploy: %v", paths)
+	if len(paths) == 0 {
+		paths = texts(spec, "paths")
 	}
-	if problem != "" {
-		status["gitJobStatus"] = "Failed"
-		setCondition(status, "Stalled", "True", w.timestamp())["message"] = problem
-		return
+	if len(paths) == 0 {
+		return []string{"."}
 	}
-	if status["gitJobStatus"] = "Current"; len(paths) == 0 {
-		paths = []string{"."}
-	}
-	stale := w.bundlesOf(r)
-	for _, path := range paths {
-		name := strings.Trim(notInAName.ReplaceAllString(strings.ToLower(r.name()+"-"+path), "-"), "-")
-		bundle := w.putBundle(r, name, object{"fleet.cattle.io/commit": status["commit"]}, object{
-			"targets": spec["targets"], "paused": spec["paused"], "namespace": spec["targetNamespace"], "forceSyncGeneration": spec["forceSyncGeneration"],
-			"resources": []any{object{"name": path + "/manifest.yaml", "content": status["commit"]}},
-		})
-		stale = slices.DeleteFunc(stale, func(other *record) bool { return other == bundle })
-	}
-	w.dropAll(stale)
+	return paths
 }
 
 // reconcileHelmOp follows internal/cmd/controller/helmops/reconciler. A HelmOp has no observedGeneration.
 func (p pollers) reconcileHelmOp(w *world, r *record) {
+	if raced(r) && len(r.finalizers()) == 0 {
+		defer func() { delete(r.obj, "status") }()
+	}
 	addFinalizer(r)
 	spec, status := clone(child(r.obj, "spec")), ensure(r.obj, "status")
 	version, problem := w.chartVersion(r)
@@ -166,7 +217,9 @@ func (p pollers) reconcileHelmOp(w *world, r *record) {
 	case version == "":
 		delete(status, "version")
 	case !polls || p.due(w, r, true, p.reconcileHelmOp, helm["repo"], helm["chart"], helm["version"]):
-		status["version"], helm["version"] = version, version
+		if status["version"], helm["version"] = version, version; polls {
+			status["lastPollingTriggered"] = w.pollTime()
+		}
 	}
 	for i, target := range children(spec, "targets") {
 		target["name"] = cmp.Or(text(target, "name"), fmt.Sprintf("target%03d", i))

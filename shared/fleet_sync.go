@@ -1,0 +1,111 @@
+package shared
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strconv"
+	"time"
+
+	"terraform-provider-rancher2/shared/rest"
+)
+
+const (
+	// nudgeCount is an annotation that counts how often Fleet was made to reconcile a source again.
+	nudgeCount = "terraform.cattle.io/reconcile"
+	// defaultPollingInterval is that of a GitRepo that has none.
+	defaultPollingInterval = 15 * time.Second
+)
+
+// ForceSync has Fleet fetch a source and deploy it again, and waits as for any update.
+func (s FleetObjects) ForceSync(ctx context.Context, id string) error {
+	ctx = WithSecrets(ctx)
+	// Nothing here says whether the values came from values_wo.
+	s.HasSecretValues = !s.isGitRepo()
+	generation := 0
+	source, err := s.Update(ctx, id, func(source Object) error {
+		learnCredentials(ctx, source.String("spec.repo"), source.String("spec.helm.repo"), source.String("spec.helm.chart"))
+		if source.Bool("spec.paused") {
+			return fmt.Errorf("the %s %q is paused, so Fleet would deploy nothing. Apply paused = false first", s.name, id)
+		}
+		// A write whose answer was lost comes here again.
+		generation = cmp.Or(generation, source.Int("spec.forceSyncGeneration")+1)
+		source.Set("spec.forceSyncGeneration", generation)
+		return nil
+	})
+	if err != nil {
+		return s.explainUnknownType(ctx, err)
+	}
+	at := cmp.Or(source.String("status.commit"), source.String("status.version"), source.String("spec.helm.chart"))
+	if s.WaitForReady {
+		progress(ctx, "Fleet has synced %q at %s", id, at)
+	} else {
+		progress(ctx, "Fleet has fetched %q at %s, and is deploying it", id, at)
+	}
+	return nil
+}
+
+// learnCredentials keeps the passwords and tokens in addresses out of messages.
+func learnCredentials(ctx context.Context, addresses ...string) {
+	for _, address := range addresses {
+		if parsed, err := url.Parse(address); err == nil && parsed.User != nil && parsed.Scheme != "ssh" {
+			password, _ := parsed.User.Password()
+			LearnSecrets(ctx, parsed.User.String(), password)
+		}
+	}
+}
+
+// nudge makes Fleet work on a source again, after it has lost a step or put one off until its next poll.
+func (s FleetObjects) nudge(ctx context.Context, source Object) error {
+	if s.isGitRepo() || pollsForChart(source) {
+		return s.pollNow(ctx, source)
+	}
+	return s.reconcileAgain(ctx, s.ID(source))
+}
+
+// reconcileAgain changes an annotation, which has Fleet reconcile a source and changes nothing else.
+func (s FleetObjects) reconcileAgain(ctx context.Context, id string) error {
+	_, err := s.put(ctx, id, func(source Object) error {
+		annotations := source.StringMap("metadata.annotations")
+		annotations[nudgeCount] = strconv.Itoa(AsInt(annotations[nudgeCount]) + 1)
+		source.Set("metadata.annotations", annotations)
+		return nil
+	})
+	return err
+}
+
+// pollNow has Fleet poll. Fleet has no request for that, but polls at once when the interval changes.
+// So the interval is raised by a second, and put back when Fleet has polled.
+func (s FleetObjects) pollNow(ctx context.Context, source Object) error {
+	id, configured := s.ID(source), source.String("spec.pollingInterval")
+	raised := (cmp.Or(pollingInterval(source), defaultPollingInterval) + time.Second).String()
+	// A HelmOp that has no version in its status gets a bundle with none, which would install the newest chart.
+	pause := !s.isGitRepo() && source.String("status.version") == "" && !source.Bool("spec.paused")
+	_, err := s.put(ctx, id, func(current Object) error {
+		current.Set("spec.pollingInterval", raised)
+		if pause {
+			current.Set("spec.paused", true)
+		}
+		return nil
+	})
+	if err == nil {
+		err = s.clients.waitBriefly(ctx, "Fleet's poll", fleetLag, func(ctx context.Context) (bool, error) {
+			current, err := s.get(ctx, id, rest.Rules{})
+			return lastPoll(current) != lastPoll(source), err
+		})
+	}
+	restoring, stop := rest.Outliving(ctx, rest.InterruptGrace)
+	defer stop()
+	_, restoreErr := s.put(restoring, id, func(current Object) error {
+		if current.Delete("spec.pollingInterval"); configured != "" {
+			current.Set("spec.pollingInterval", configured)
+		}
+		if pause {
+			current.Delete("spec.paused")
+		}
+		return nil
+	})
+	return errors.Join(err, restoreErr)
+}

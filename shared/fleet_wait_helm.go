@@ -1,0 +1,86 @@
+package shared
+
+import (
+	"context"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// lookAtChart reports what keeps a HelmOp's bundle from being that of its spec, with a resolved version.
+// The bundle is the evidence. Fleet's controllers overwrite each other's writes to the HelmOp's own status.
+func (w *sourceWait) lookAtChart(ctx context.Context) (finding, error) {
+	hidden, err := w.readBundles(ctx)
+	if err != nil {
+		return finding{}, err
+	}
+	current := len(w.bundles) > 0 && w.stamped(w.bundles[0])
+	switch failure := helmOpFailure(w.source); {
+	case current && hasWantedVersion(w.bundles[0], w.source):
+		w.source.Set("status.version", w.bundles[0].String("spec.helm.version"))
+		return finding{}, nil
+	case w.source.Condition("Accepted").String("status") == "False":
+		return finding{text: failure, failed: true}, nil
+	case hidden && w.source.Holds("Accepted"):
+		return finding{}, nil
+	case current && pollsForChart(w.source):
+		// Each change puts the range back into the bundle, and only a poll resolves it. Fleet polls at once only for a new chart or interval.
+		// A poll can also fail just because it ran before Fleet's cache had the bundle.
+		found := finding{text: "Fleet is looking the chart up", nudgeAfter: fleetLag}
+		if w.before != nil && !w.changed("helm.repo", "helm.chart", "helm.version", "pollingInterval") {
+			found.nudgeAfter = atOnce
+		}
+		if failure != "" {
+			found.text, found.failed = failure, true
+		}
+		return found, nil
+	case current:
+		// Fleet has copied the version from a stale status.
+		return finding{text: "Fleet is looking the chart up", nudgeAfter: fleetLag}, nil
+	}
+	return finding{text: "Fleet has not made its bundle yet", nudgeAfter: fleetRetry}, nil
+}
+
+func helmOpFailure(helmOp Object) string {
+	if failure := conditionFailure(helmOp, "Accepted", "Fleet does not accept it"); failure != "" || !pollsForChart(helmOp) {
+		return failure
+	}
+	return conditionFailure(helmOp, "Polled", "Fleet cannot read the chart's repository")
+}
+
+// pollsForChart reports whether a HelmOp's version is resolved by Fleet's polling job.
+func pollsForChart(helmOp Object) bool {
+	return pollingInterval(helmOp) > 0 && helmOp.String("spec.helm.repo") != "" && !isExactVersion(helmOp.String("spec.helm.version"))
+}
+
+func isExactVersion(version string) bool {
+	_, err := semver.StrictNewVersion(version)
+	return err == nil
+}
+
+// hasWantedVersion reports whether a bundle names one version of the chart, which fits what the HelmOp asks for.
+func hasWantedVersion(bundle, helmOp Object) bool {
+	resolved, wanted := bundle.String("spec.helm.version"), helmOp.String("spec.helm.version")
+	switch {
+	case helmOp.String("spec.helm.repo") == "":
+		// An archive has no version.
+		return true
+	case pollsForChart(helmOp) && resolved == wanted:
+		return isExactVersion(strings.TrimPrefix(resolved, "v"))
+	}
+	return versionFits(resolved, wanted)
+}
+
+// versionFits reports whether Fleet may have resolved a version or a range to this one. A tag that is no version fits only itself.
+func versionFits(resolved, wanted string) bool {
+	// An OCI tag has "_" for "+".
+	version, _ := semver.NewVersion(strings.ReplaceAll(resolved, "_", "+"))
+	switch constraint, _ := semver.NewConstraint(wanted); {
+	case wanted == "":
+		return resolved != ""
+	case constraint == nil:
+		return resolved == wanted
+	default:
+		return version != nil && constraint.Check(version)
+	}
+}
