@@ -18,17 +18,20 @@ import (
 // that for it: the time, and then the ids of the tokens that were disabled already, and must stay so.
 const offNote = "terraform.cattle.io/turned-off"
 
-// noteAccess returns the value of offNote, which is empty for a caller who may not see other users' tokens.
+// noteAccess saves the users' groups and returns the value of offNote. For a caller who is no admin, it does neither.
 func (s AuthConfigStore) noteAccess(ctx context.Context) (string, error) {
-	note := []string{s.clients.Now().Add(clockSlack).UTC().Format(time.RFC3339)}
 	// Whoever may use a verb on every resource gets everyone's ext tokens, and not only their own.
 	if admin, err := s.clients.may(ctx, "list", "", "*"); !admin {
 		if err == nil {
 			Warn(ctx, "Rancher disables the provider's API tokens",
-				"The users and role bindings of %q are kept. Only an admin can have their API tokens enabled again when it is turned back on.", s.id)
+				"The users and role bindings of %q are kept. Only an admin who turns it off can have their API tokens and groups restored when it is turned back on.", s.id)
 		}
 		return "", err
 	}
+	if err := s.saveGroups(ctx); err != nil {
+		return "", err
+	}
+	note := []string{s.clients.Now().Add(clockSlack).UTC().Format(time.RFC3339)}
 	disabled, err := s.disabledTokens(ctx)
 	for _, token := range disabled {
 		note = append(note, token.String("id"))
@@ -43,7 +46,8 @@ func (s AuthConfigStore) disabledTokens(ctx context.Context) (tokens []Object, e
 		present func(Object) Object
 	}{{s.clients.v3Tokens(), s.clients.presentNativeToken}, {s.clients.extTokens(), presentExtToken}} {
 		all, err := api.list(ctx, nil)
-		if err != nil && !AsError(err).NotFound() {
+		// Rancher 2.12 has no ext tokens while the feature "ext-tokens" is off.
+		if err != nil && !AsError(err).NotFound() && !noSuchEndpoint(err) {
 			return nil, err
 		}
 		for _, raw := range all {
@@ -55,7 +59,7 @@ func (s AuthConfigStore) disabledTokens(ctx context.Context) (tokens []Object, e
 	return tokens, nil
 }
 
-// restoreAccess enables the tokens that Rancher disabled while the provider was off. Taking the note away is
+// restoreAccess gives back the groups and the tokens that Rancher took while the provider was off. Taking the note away is
 // a write, upon which Rancher checks each user again, and disables the tokens of those who may no longer log in.
 func (s AuthConfigStore) restoreAccess(ctx context.Context) error {
 	config, err := s.get(ctx, s.id, rest.Rules{})
@@ -66,6 +70,9 @@ func (s AuthConfigStore) restoreAccess(ctx context.Context) error {
 	if admin, err := s.clients.may(ctx, "patch", "", "*"); !admin {
 		// The note stays for an admin's next update.
 		return err
+	}
+	if err := s.restoreGroups(ctx); err != nil {
+		return fmt.Errorf("the provider is on, and its users do not all have their groups again: %w", err)
 	}
 	if err := s.enableTokens(ctx, note[0], note[1:]); err != nil {
 		return fmt.Errorf("the provider is on, and its users' API tokens are not all enabled again: %w", err)

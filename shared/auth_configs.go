@@ -165,12 +165,18 @@ func (s AuthConfigStore) writeKeys(ctx context.Context, before, after Object) er
 	if len(changes) == 0 {
 		return nil
 	}
-	_, err := s.objects().edit(ctx, s.id, func(config Object) error {
-		for field, keys := range changes {
-			config.ChangeKeys("metadata."+field, keys[0], keys[1])
+	changeUnder := func(prefix string) func(Object) error {
+		return func(config Object) error {
+			for field, keys := range changes {
+				config.ChangeKeys(prefix+field, keys[0], keys[1])
+			}
+			return nil
 		}
-		return nil
-	})
+	}
+	_, err := s.objects().edit(ctx, s.id, changeUnder("metadata."))
+	if noAccessToLocal(err) {
+		_, err = s.put(ctx, s.id, changeUnder(""))
+	}
 	return err
 }
 

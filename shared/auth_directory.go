@@ -54,6 +54,10 @@ func (s AuthConfigStore) takeTurn(ctx context.Context, me string) error {
 			}
 			return nil
 		})
+		if noAccessToLocal(err) {
+			// Only Kubernetes' API can write the annotation, so this user has to do without a turn.
+			return true, "", nil
+		}
 		return free, status, err
 	})
 }

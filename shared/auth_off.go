@@ -66,6 +66,10 @@ func (s AuthConfigStore) prepare(ctx context.Context, current Object, staysOn bo
 			return nil
 		})
 	}
+	if noAccessToLocal(err) {
+		// The lock only counts when the provider is turned off, which checks it again.
+		return erased, nil
+	}
 	return erased, err
 }
 
@@ -96,13 +100,22 @@ func (s AuthConfigStore) lockCleanup(ctx context.Context) error {
 	})
 }
 
-// turnOff sets the switch and the annotation in one write, so that the controller never sees one without the other.
-func (s AuthConfigStore) turnOff(ctx context.Context, isOn bool) (err error) {
+// turnOff turns the provider off, and has Rancher keep or delete its users.
+func (s AuthConfigStore) turnOff(ctx context.Context, isOn bool) error {
 	if isOn {
 		if err := s.RefuseLockOut(ctx); err != nil {
 			return err
 		}
 	}
+	err := s.turnOffThroughKubernetes(ctx, isOn)
+	if noAccessToLocal(err) {
+		return s.turnOffThroughV3(ctx)
+	}
+	return err
+}
+
+// turnOffThroughKubernetes sets the switch and the annotation in one write, so that the controller never sees one without the other.
+func (s AuthConfigStore) turnOffThroughKubernetes(ctx context.Context, isOn bool) (err error) {
 	lock, note := unlocked, ""
 	if !s.deletesUsers {
 		if lock, err = userLocked, s.lockCleanup(ctx); err == nil && isOn {
@@ -151,7 +164,10 @@ func (s AuthConfigStore) Delete(ctx context.Context, id string) error {
 	if err != nil || s.deletesUsers {
 		return err
 	}
-	return s.erase(ctx)
+	if err := s.erase(ctx); err != nil {
+		return err
+	}
+	return s.deleteIssuedSecrets(ctx)
 }
 
 // erase does the harmless part of Rancher's clean-up. The secrets are overwritten through v3,

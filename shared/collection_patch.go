@@ -49,8 +49,13 @@ func (col Collection) patchRequest(id string, body Object) (_ rest.Request, poss
 // empty 403. A token that is scoped to a downstream cluster gets a 401.
 func mayNotPatch(err error) bool {
 	e := AsError(err)
-	noAccessToLocal := e.Status == http.StatusForbidden && e.Stamped && e.Message == ""
-	return noAccessToLocal || e.Refused(http.StatusForbidden) || e.Refused(http.StatusUnauthorized)
+	return noAccessToLocal(err) || e.Refused(http.StatusForbidden) || e.Refused(http.StatusUnauthorized)
+}
+
+// noAccessToLocal recognises that empty 403.
+func noAccessToLocal(err error) bool {
+	e := AsError(err)
+	return e.Status == http.StatusForbidden && e.Stamped && e.Message == ""
 }
 
 // patchable gives the v3 fields of a change that are better patched, each with its path in the Kubernetes object.

@@ -19,7 +19,8 @@ type provider struct {
 func (p provider) definition() resource.Definition {
 	all := fields.WithMetadata(p.fields.With(fields.Object{
 		"enabled": fields.Bool("Whether people can log in through this provider. Only one provider besides local can be on. " +
-			"While it is off its users cannot log in or use their tokens, and turning it on again gives them their access back.").Default(true),
+			"While it is off its users cannot log in or use their tokens, and turning it on again gives them their tokens and groups back. " +
+			"That takes an admin for both steps.").Default(true),
 		"delete_users_on_disable": fields.Bool("Have Rancher delete the provider's users, tokens and role bindings when it is turned off, destroyed or replaced. " +
 			"A destroy goes by the value that was last applied.").Local(),
 		"access_mode": fields.String("Who may log in: anybody (`unrestricted`), only `allowed_principal_ids` (`required`), "+
@@ -31,7 +32,7 @@ func (p provider) definition() resource.Definition {
 	return resource.Definition{
 		Name: "rancher2_auth_config_" + p.suffix,
 		Description: "Lets people log in to Rancher through " + p.title + ". Destroying the resource turns the provider off " +
-			"and erases its settings. Its users, tokens and role bindings stay, unless `delete_users_on_disable` is true.",
+			"and erases its settings, its SCIM tokens and its users' OAuth tokens. The users, their API tokens and their role bindings stay, unless `delete_users_on_disable` is true.",
 		Behaviour: p.behaviour,
 		Fields:    all,
 	}

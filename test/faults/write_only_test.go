@@ -160,8 +160,9 @@ func (sc *scene) liveWriteOnly() {
 	}
 
 	// An apply that fails at its first or its second write must not leave the version in the state with the secret unsent.
-	for allowed := range 2 {
-		lift := sc.rancher.Inject(standin.Fault{Status: 422, Match: func(request acctest.Request) bool {
+	// Most updates have no second write.
+	for allowed, inject := range []func(standin.Fault) func(){sc.rancher.Inject, sc.rancher.InjectOptional} {
+		lift := inject(standin.Fault{Status: 422, Match: func(request acctest.Request) bool {
 			if request.Method != http.MethodGet {
 				allowed--
 			}

@@ -61,33 +61,6 @@ func comesFrom(provider string) func(principal string) bool {
 	return func(principal string) bool { return strings.HasPrefix(principal, provider+"_") }
 }
 
-// refreshUsersOf is pkg/auth/providerrefresh/refresher.go, which no annotation holds back. While a provider is off,
-// its sessions are deleted, and whoever has no other way to log in has every API token disabled. Nothing enables them again.
-func (w *world) refreshUsersOf(provider string) {
-	if w.providerIsOn(provider) {
-		return
-	}
-	for _, user := range w.all("", "user") {
-		principals := texts(user.obj, "principalIds")
-		if !slices.ContainsFunc(principals, comesFrom(provider)) {
-			continue
-		}
-		canLogIn := text(user.obj, "username") != "" || slices.ContainsFunc(principals, func(principal string) bool {
-			other, _, external := strings.Cut(principal, "_user://")
-			return external && w.providerIsOn(other)
-		})
-		for _, token := range w.find("", "token", "userId", user.id) {
-			switch derived := flag(token.obj, "isDerived"); {
-			case derived && !canLogIn:
-				token.obj["enabled"] = false
-				w.save(token)
-			case !derived && token.obj["authProvider"] == provider:
-				w.drop(token)
-			}
-		}
-	}
-}
-
 // cleanUpAfter is pkg/auth/cleanup/service.go.
 func (w *world) cleanUpAfter(provider string) {
 	external := comesFrom(provider)

@@ -35,6 +35,9 @@ func registerUserAttributes(w *world) {
 }
 
 func serveUserAttribute(c *call, match []string) *reply {
+	if c.cluster == "local" && c.method == http.MethodGet && match[1] == "" {
+		return c.listUserAttributes()
+	}
 	if c.cluster != "local" || (c.method == http.MethodPost) != (match[1] == "") || c.method == http.MethodDelete || c.method == http.MethodPatch {
 		return nil
 	}
@@ -62,4 +65,16 @@ func serveUserAttribute(c *call, match []string) *reply {
 		}
 	}
 	return respond(http.StatusOK, clone(r.obj))
+}
+
+func (c *call) listUserAttributes() *reply {
+	c.kind = c.world.kind(userAttributeKind)
+	if !c.permitted("list", "", nil) {
+		return c.forbidden("list", "")
+	}
+	found := []any{}
+	for _, r := range c.all("local", userAttributeKind) {
+		found = append(found, clone(r.obj))
+	}
+	return respond(http.StatusOK, object{"apiVersion": "management.cattle.io/v3", "kind": "UserAttributeList", "metadata": object{}, "items": found})
 }

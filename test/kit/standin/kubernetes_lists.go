@@ -33,8 +33,10 @@ func listInKubernetes(c *call, match []string) *reply {
 		records = c.find(c.cluster, c.kind.name, "metadata.namespace", namespace)
 	}
 	selector := c.query.Get("fieldSelector")
-	unwanted, byType := strings.CutPrefix(selector, "type!=")
-	if selector != "" && (!byType || match[2] != "secret") {
+	unwanted, withoutType := strings.CutPrefix(selector, "type!=")
+	wanted, withType := strings.CutPrefix(selector, "type=")
+	label, value, byLabel := strings.Cut(c.query.Get("labelSelector"), "=")
+	if selector != "" && (!withoutType && !withType || match[2] != "secret") {
 		return failure(http.StatusBadRequest, "BadRequest", "field label not supported: %s", selector)
 	}
 	start, _ := slices.BinarySearchFunc(records, c.query.Get("continue"), func(r *record, id string) int { return strings.Compare(r.id, id) })
@@ -42,12 +44,12 @@ func listInKubernetes(c *call, match []string) *reply {
 	items, metadata := []any{}, object{"resourceVersion": strconv.Itoa(c.revision)}
 	for i, r := range records[start:] {
 		if limit > 0 && len(items) == limit {
-			if metadata["continue"] = r.id; selector == "" {
+			if metadata["continue"] = r.id; selector == "" && !byLabel {
 				metadata["remainingItemCount"] = len(records) - start - i
 			}
 			break
 		}
-		if byType && r.obj["_type"] == unwanted {
+		if withoutType && r.obj["_type"] == unwanted || withType && r.obj["_type"] != wanted || byLabel && at(r.obj, "metadata", "labels", label) != value {
 			continue
 		}
 		item := clone(r.obj)
