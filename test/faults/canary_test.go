@@ -77,15 +77,15 @@ func (sc *scene) echoingLife() {
 			shown.WriteString(diags.Errors() + diags.Warnings())
 			return diags.Errors()
 		}
+		// Some steps make no request, such as the destroy of a feature. The check for "Echo" below shows that others did.
 		if step.name != "close" {
-			lift := sc.rancher.Inject(standin.Fault{Status: 422, Echo: true, Match: func(r acctest.Request) bool {
+			lift := sc.rancher.InjectOptional(standin.Fault{Status: 422, Echo: true, Match: func(r acctest.Request) bool {
 				return r.Method != "GET" || step.name == "read"
 			}})
 			tell(step.try())
 			lift()
 		}
 		var seen sync.Map
-		// Some steps make no request, such as the destroy of a feature.
 		lift := sc.rancher.InjectOptional(standin.Fault{Status: 429, Echo: true, Match: func(r acctest.Request) bool {
 			_, again := seen.LoadOrStore(r.Method+r.Path+r.Query, true)
 			return !again
