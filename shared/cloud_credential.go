@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // CloudCredentials is the credentials with which Rancher reaches clouds.
@@ -31,7 +33,14 @@ func (s CloudCredentials) Create(ctx context.Context, body Object) (Object, erro
 			return nil, err
 		}
 	}
-	return s.Collection.Create(ctx, body)
+	credential, err := s.Collection.Create(ctx, body)
+	if err != nil {
+		return credential, err
+	}
+	// The creator's rights come a moment later. Until then a refresh would take the credential for a hidden one.
+	// It exists whatever this read says, so a failure is left for that refresh to report.
+	_, _ = s.get(ctx, s.ID(credential), rest.Rules{Lagging: (*Error).LateRights})
+	return credential, nil
 }
 
 func credentialInUse(e *Error) bool { return strings.Contains(e.Message, "currently referenced") }

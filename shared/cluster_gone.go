@@ -54,6 +54,9 @@ func (col Collection) unlessClusterGone(ctx context.Context, err error) error {
 	switch {
 	case errors.Is(clusterErr, ErrGone):
 		return clusterErr
+	case shutOut && AsError(clusterErr).Refused(http.StatusUnauthorized):
+		// The token itself is refused, which only this answer explains.
+		return rest.Final{Err: clusterErr}
 	case shutOut && AsError(clusterErr).Refused(http.StatusForbidden):
 		return rest.Final{Err: fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.cluster)}
 	}

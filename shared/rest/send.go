@@ -109,6 +109,9 @@ func (c Client) exchange(ctx context.Context, r Request) (*Reply, error) {
 		e.tooLarge, e.hint = true, sizeHint(len(trip.body))
 	case e.Refused(http.StatusUnauthorized) && c.Token != "":
 		e.hint = unauthorizedHint(c.Source)
+	case e.Status == http.StatusForbidden && c.Token != "" && bytes.Contains(got.Body, []byte(`User \"system:unauthenticated\"`)):
+		// The proxy to a downstream cluster's own API takes a token that it does not accept for no token.
+		e.hint = unauthorizedHint(c.Source)
 	case got.Header.Get("Location") != "":
 		// A sign-in page's query may repeat what was sent.
 		location, _, _ := strings.Cut(withoutUserinfo(got.Header.Get("Location")), "?")

@@ -122,6 +122,9 @@ func (c *call) dispatch() *reply {
 		return pageNotFound()
 	}
 	if c.token == nil || !c.withinTokenScope() {
+		if cluster, _ := c.clusterPath(); c.token == nil && cluster != "local" {
+			return unauthenticatedDownstream(cluster, c.style)
+		}
 		return unauthenticated(c.style)
 	}
 	if c.segments[0] == "v3" {
@@ -153,6 +156,18 @@ func (c *call) dispatch() *reply {
 		return redirect(c.path + "/")
 	}
 	return c.serveV1(rest[1:])
+}
+
+// unauthenticatedDownstream is how the two proxies to a downstream cluster answer a token that is not accepted.
+func unauthenticatedDownstream(cluster string, s style) *reply {
+	if s == styleV1 {
+		return respond(http.StatusUnauthorized, nil)
+	}
+	return respond(http.StatusForbidden, object{
+		"Code": object{"Code": "Forbidden", "Status": http.StatusForbidden}, "Cause": nil, "FieldName": "",
+		"Message": fmt.Sprintf(`clusters.management.cattle.io %q is forbidden: User "system:unauthenticated" cannot get resource "clusters" `+
+			`in API group "management.cattle.io" at the cluster scope`, cluster),
+	})
 }
 
 func pageNotFound() *reply { return respond(http.StatusNotFound, "404 page not found\n") }
