@@ -13,11 +13,14 @@ import (
 func TestAccScenario(t *testing.T) {
 	t.Parallel()
 	for _, scenario := range scenarios.All(t) {
-		if acctest.Real() && scenario.Prefix == "" {
-			continue
-		}
 		t.Run(scenario.Name, func(t *testing.T) {
 			t.Parallel()
+			if (scenario.Prefix == "") == (scenario.LeftOut == "") {
+				t.Fatal("give the scenario either a Prefix or a LeftOut, in test/kit/scenarios")
+			}
+			if scenario.LeftOut != "" {
+				acctest.LeaveOut(t, scenario.LeftOut)
+			}
 			runScenario(t, scenario)
 		})
 	}

@@ -10,28 +10,45 @@ import (
 )
 
 func clusters() []Scenario {
+	const (
+		scheduling = "cluster-agent-scheduling-customization"
+		needsNodes = "it needs nodes; the tests of rancher2_cluster_v2 join their own"
+	)
 	return []Scenario{
 		{Name: "cloud-credential", Prefix: "cc"},
+		{Name: "cloud-credential-google", LeftOut: needsDriver},
+		{Name: "cloud-credential-linode-harvester", LeftOut: needsDriver},
+		{Name: "cloud-credential-openstack", LeftOut: needsDriver},
+		{Name: "cluster-aks", LeftOut: needsCloud},
+		{Name: "cluster-aks-timeout", LeftOut: needsCloud},
+		{Name: "cluster-eks", LeftOut: needsCloud},
+		{Name: "cluster-gke", LeftOut: needsCloud},
+		{Name: "cluster-hosted-imported", LeftOut: needsCloud},
+		{Name: "cluster-proxy-config", Prefix: "c-clpxy"},
+		{Name: "cluster-proxy-config-lookup", Prefix: "cpl"},
+		{Name: "cluster-rke2-k3s", LeftOut: "it needs running RKE2 and K3s clusters to import and upgrade"},
+		{Name: "cluster-sync", Prefix: "cls"},
+		{Name: "cluster-v2-pool-insert", LeftOut: needsCloud},
+		{Name: "cluster-v2-pools", LeftOut: needsCloud},
+		{Name: "cluster-v2-unknown-ref", LeftOut: needsCloud},
+		{Name: "machine-config", Prefix: "mc"},
+		{Name: "machine-config-azure", Prefix: "mca"},
+		{Name: "node-driver", Prefix: "ndcustom"},
 		{Name: "cluster-driver", Prefix: "cld"},
 		// As on Rancher, a new cluster is active for some seconds. The incumbent's create ends only if it sees that.
-		{Name: "cluster-imported", Prepare: allowScheduling, Options: standin.Options{Lag: 700 * time.Millisecond}},
-		{Name: "cluster-oke", Prepare: activate("kontainerDriver/oraclecontainerengine")},
-		{Name: "cluster-rke1-refused", Fails: map[string]string{"1-create": "left Rancher in 2.12"}},
-		{Name: "cluster-v2-custom", Prepare: func(t testing.TB, r *acctest.Rancher) {
-			allowScheduling(t, r)
+		{Name: "cluster-imported", Prefix: "cli", Feature: scheduling, Options: standin.Options{Lag: 700 * time.Millisecond}},
+		{Name: "cluster-oke", LeftOut: needsCloud, Prepare: activate("kontainerDriver/oraclecontainerengine")},
+		{Name: "cluster-rke1-refused", Prefix: "clr", Fails: map[string]string{"1-create": "left Rancher in 2.12"}},
+		{Name: "cluster-v2-custom", LeftOut: needsNodes, Feature: scheduling, Prepare: func(_ testing.TB, r *acctest.Rancher) {
 			// The webhook wants the S3 credential that the configuration names.
 			r.Put("cloudCredential", "cattle-global-data:cc-fake", shared.Object{"name": "fake", "s3credentialConfig": map[string]any{}})
 		}},
-		{Name: "cluster-v2-edges", Fails: map[string]string{"2-update": `cluster "fleet-default/cve-does-not-exist" not found`}},
-		{Name: "machine-config-google", Prepare: activate("nodeDriver/google")},
-		{Name: "machine-config-linode-harvester", Prepare: activate("nodeDriver/linode")},
-		{Name: "machine-config-openstack", Prepare: activate("nodeDriver/openstack")},
-		{Name: "node-pool-lookup", Fails: map[string]string{"1-create": "left Rancher in 2.12"}},
+		{Name: "cluster-v2-edges", LeftOut: needsNodes, Fails: map[string]string{"2-update": `cluster "fleet-default/cve-does-not-exist" not found`}},
+		{Name: "machine-config-google", LeftOut: needsDriver, Prepare: activate("nodeDriver/google")},
+		{Name: "machine-config-linode-harvester", LeftOut: needsDriver, Prepare: activate("nodeDriver/linode")},
+		{Name: "machine-config-openstack", LeftOut: needsDriver, Prepare: activate("nodeDriver/openstack")},
+		{Name: "node-pool-lookup", Prefix: "npl", Fails: map[string]string{"1-create": "left Rancher in 2.12"}},
 	}
-}
-
-func allowScheduling(_ testing.TB, r *acctest.Rancher) {
-	r.Edit("feature/cluster-agent-scheduling-customization", func(feature map[string]any) { feature["value"] = true })
 }
 
 func activate(key string) func(testing.TB, *acctest.Rancher) {

@@ -1,7 +1,9 @@
 package scenarios
 
 func projects() []Scenario {
+	const standInsCharts = "it needs the repositories that only the stand-in has"
 	return []Scenario{
+		{Name: "catalog-v2", LeftOut: standInsCharts},
 		{Name: "config-map-v2", Prefix: "scn"},
 		{Name: "namespace", Prefix: "scn"},
 		{Name: "project", Prefix: "scn"},
@@ -17,7 +19,7 @@ func projects() []Scenario {
 		{Name: "storage-class-v2", Prefix: "scn"},
 		{Name: "v2-refused-updates", Prefix: "scn"},
 		// Helm makes a release's namespace and never deletes it. Rancher leaves a chart's definitions, and so the objects of their kinds.
-		{Name: "app-v2", Leaves: []string{"namespace/scn-app", "namespace/scn-suite-system", "scn-suite-crd"}},
-		{Name: "app-v2-failures", Leaves: []string{"namespace/scn-app-failures"}, Fails: map[string]string{"2-update": "exit code: 1"}},
+		{Name: "app-v2", LeftOut: standInsCharts, Leaves: []string{"namespace/scn-app", "namespace/scn-suite-system", "scn-suite-crd"}},
+		{Name: "app-v2-failures", LeftOut: standInsCharts, Leaves: []string{"namespace/scn-app-failures"}, Fails: map[string]string{"2-update": "exit code: 1"}},
 	}
 }

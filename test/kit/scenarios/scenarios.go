@@ -2,8 +2,7 @@
 // recorded with the incumbent on a real Rancher. Each runs here as an
 // acceptance test, and in test/compat beside the incumbent.
 //
-// A folder there needs no entry unless it needs something of the kind that
-// Scenario describes. What differs from the incumbent on purpose is listed in
+// Each folder there needs an entry with a Prefix or a LeftOut. What differs from the incumbent on purpose is listed in
 // test/compat/differences.yaml.
 package scenarios
 
@@ -33,8 +32,12 @@ type Scenario struct {
 	// NoCredential takes the admin's token out of the environment.
 	NoCredential bool
 	// Prefix starts every name that the scenario gives to an object, in any case and before
-	// a hyphen, a dot or a space. With one, `make testacc` makes it unique and runs the scenario.
+	// a hyphen, a dot, a space or the end. With one, `make testacc` makes it unique and runs the scenario.
 	Prefix string
+	// LeftOut says why `make testacc` does not run a scenario that has no Prefix. See acctest.LeaveOut.
+	LeftOut string
+	// Feature names a feature that must be on. The stand-in gets it turned on, and on a real Rancher without it the scenario is left out.
+	Feature string
 	// Fails gives the steps that must fail, each with a part of its error.
 	Fails map[string]string
 	// Unsettled gives the steps whose next plan must not be empty, each with the reason.
@@ -54,6 +57,12 @@ type Step struct{ Name, Config string }
 func special() []Scenario {
 	return slices.Concat(identity(), access(), projects(), clusters())
 }
+
+// The usual values of LeftOut.
+const (
+	needsCloud  = "it needs a cloud"
+	needsDriver = "it activates a driver for all of Rancher, which downloads it"
+)
 
 // Dir is the folder of all scenarios.
 func Dir(t testing.TB) string {
@@ -119,12 +128,24 @@ func (s Scenario) Start(t testing.TB) *Run {
 	} else if run.Rancher = acctest.StandIn(t, s.Options); s.Prepare != nil {
 		s.Prepare(t, run.Rancher)
 	}
+	s.requireFeature(t, run.Rancher)
 	run.Workspace = run.Rancher.Workspace()
 	run.Env["TF_VAR_tls_cert"], run.Env["TF_VAR_tls_key"] = acctest.KeyPair()
 	if s.NoCredential {
 		delete(run.Env, "RANCHER_TOKEN_KEY")
 	}
 	return run
+}
+
+func (s Scenario) requireFeature(t testing.TB, r *acctest.Rancher) {
+	t.Helper()
+	switch {
+	case s.Feature == "":
+	case acctest.Real():
+		r.NeedsFeature(s.Feature)
+	default:
+		r.Edit("feature/"+s.Feature, func(feature map[string]any) { feature["value"] = true })
+	}
 }
 
 // Enter makes a step the workspace's configuration.
@@ -136,7 +157,7 @@ func (r *Run) Enter(step Step) {
 	config := step.Config
 	if r.suffix != "" {
 		// A name starts a string, or ends an import id in the cluster "local", such as "local.ns/name" or "local:.name".
-		config = regexp.MustCompile(`(?i)("(?:local:?\.(?:[a-z-]+/)?)?`+r.scenario.Prefix+`)([-. ])`).ReplaceAllString(config, "${1}"+r.suffix+"${2}")
+		config = regexp.MustCompile(`(?i)("(?:local:?\.(?:[a-z-]+/)?)?`+r.scenario.Prefix+`)([-. "])`).ReplaceAllString(config, "${1}"+r.suffix+"${2}")
 	}
 	if r.Config(config); r.scenario.Fails[step.Name] == "" {
 		r.sound = config
