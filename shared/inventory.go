@@ -31,6 +31,9 @@ type Entry struct {
 	BuiltIn bool
 }
 
+// OwnedElsewhere reports whether the object is built in, or belongs to a release or a bundle.
+func (e Entry) OwnedElsewhere() bool { return e.BuiltIn || isDeployed(e.Object) }
+
 // Inventory lists one type's objects, in the order of their names and then their ids. Those that are being deleted are left out.
 type Inventory func(c *Clients, ctx context.Context, query Query) ([]Entry, error)
 
@@ -206,6 +209,6 @@ func (c *Clients) ListNamespaces(ctx context.Context, query Query) ([]Entry, err
 // ListRepositories is the Inventory of a cluster's Helm repositories.
 func (c *Clients) ListRepositories(ctx context.Context, query Query) ([]Entry, error) {
 	return c.Repositories(query.ClusterID).inventory(ctx, query, url.Values{}, func(repo Object) bool {
-		return slices.Contains([]string{"rancher-charts", "rancher-partner-charts", "rancher-rke2-charts"}, repo.String("metadata.name"))
+		return isRanchersRepository(repo.String("metadata.name")) || madeByController(repo)
 	})
 }

@@ -45,7 +45,7 @@ func (c *Clients) ListApps(ctx context.Context, query Query) ([]Entry, error) {
 	return c.Apps(query.ClusterID).col.namespaced(ctx, query, func(app Object) bool {
 		// Rancher's own charts, such as its monitoring, are in its namespaces too, and have a repository if a user installed them.
 		return inRanchersNamespace(app.String("metadata.namespace")) && app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"] == "" ||
-			app.StringMap("spec.chart.metadata.annotations")["catalog.cattle.io/hidden"] == "true"
+			app.StringMap("spec.chart.metadata.annotations")["catalog.cattle.io/hidden"] == "true" || isFleetsRelease(app)
 	})
 }
 
@@ -53,9 +53,10 @@ func (c *Clients) ListApps(ctx context.Context, query Query) ([]Entry, error) {
 func (c *Clients) ListSecrets(ctx context.Context, query Query) ([]Entry, error) {
 	entries, err := c.Secrets(query.ClusterID).namespaced(ctx, query, func(secret Object) bool {
 		labels := secret.StringMap("metadata.labels")
-		return inRanchersNamespace(secret.String("metadata.namespace")) || secret.String("_type") == "kubernetes.io/service-account-token" ||
-			len(secret.Objects("metadata.ownerReferences")) > 0 || labels["app.kubernetes.io/managed-by"] == "Helm" ||
-			labels["objectset.rio.cattle.io/hash"] != "" || labels[projectSecretLabel] != ""
+		namespace := secret.String("metadata.namespace")
+		return inRanchersNamespace(namespace) || query.ClusterID == "local" && backingNamespaceName.MatchString(namespace) ||
+			secret.String("_type") == "kubernetes.io/service-account-token" ||
+			len(secret.Objects("metadata.ownerReferences")) > 0 || labels["objectset.rio.cattle.io/hash"] != "" || labels[projectSecretLabel] != ""
 	})
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.String("_type") == "helm.sh/release.v1" }), err
 }
@@ -73,8 +74,7 @@ func ListProjectSecrets(wireType string) Inventory {
 		}
 		for _, kind := range []string{wireType, "namespaced" + strings.ToUpper(wireType[:1]) + wireType[1:]} {
 			entries, err := c.inProject(query.ProjectID, strings.ToLower(kind)+"s").inventory(ctx, query, url.Values{}, func(secret Object) bool {
-				return inRanchersNamespace(secret.String("namespaceId")) || len(secret.Objects("ownerReferences")) > 0 ||
-					secret.StringMap("labels")["app.kubernetes.io/managed-by"] == "Helm"
+				return inRanchersNamespace(secret.String("namespaceId")) || len(secret.Objects("ownerReferences")) > 0
 			})
 			if err != nil {
 				return nil, err

@@ -18,7 +18,7 @@ func (c *Clients) ListManifests(ctx context.Context, query Query) (entries []Ent
 	for _, o := range objects {
 		id.Kind, id.Namespace, id.Name = t.Kind, o.String("metadata.namespace"), o.String("metadata.name")
 		if !beingDeleted(o) && cmp.Or(query.Name, id.Name) == id.Name && hasLabels(o.StringMap("metadata.labels"), query.Labels) {
-			entries = append(entries, Entry{Object: o, ImportID: id.String(), Name: id.Name, BuiltIn: madeByController(o)})
+			entries = append(entries, Entry{Object: o, ImportID: id.String(), Name: id.Name, BuiltIn: belongsToTheSystem(id, o)})
 		}
 	}
 	slices.SortFunc(entries, func(a, b Entry) int {

@@ -1,7 +1,6 @@
 package shared
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -187,7 +186,8 @@ func troubleOf(pod Object) string {
 	for _, container := range slices.Concat(pod.Objects("status.initContainerStatuses"), pod.Objects("status.containerStatuses")) {
 		name, waiting := container.String("name"), container.Object("state.waiting")
 		if waiting != nil {
-			return fmt.Sprintf("the container %q is in %s: %s", name, waiting.String("reason"), cmp.Or(waiting.String("message"), "no message"))
+			trouble := fmt.Sprintf("the container %q with the image %q is in %s: %s", name, container.String("image"), waiting.String("reason"), waiting.String("message"))
+			return strings.TrimSuffix(trouble, ": ")
 		}
 		if code := container.Int("state.terminated.exitCode"); code != 0 {
 			return fmt.Sprintf("the container %q exited with code %d", name, code)

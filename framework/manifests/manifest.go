@@ -70,7 +70,7 @@ func (*manifestResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		}),
 		Blocks: map[string]schema.Block{
 			"timeouts": fw.Timeouts(ctx),
-			"wait_for": fw.Blocks("A condition in the object's `status.conditions`, for which a create or an update waits.", map[string]schema.Attribute{
+			"wait_for": fw.Blocks("A condition in the object's `status.conditions`, for which a create or an update waits. It counts once the change has rolled out, and a final failure ends the wait.", map[string]schema.Attribute{
 				"condition": fw.Required("Type of the condition, such as `Ready`, `Available` or `Established`.", check.OneLine),
 				"status":    status,
 			}, nil),
@@ -107,6 +107,6 @@ func Lists() []fw.Lister {
 			With("api_version", filter("API version of the kind, such as `apps/v1`.", true, check.APIVersion)).
 			With("kind", filter("The kind, such as `Deployment`.", true, check.Kind)).
 			With("namespace", filter("Only those in this namespace.", false, check.DNSLabel)),
-		BuiltIn: "those that belong to another object, or that Rancher or Fleet has made", Inventory: (*shared.Clients).ListManifests,
+		BuiltIn: "those that Kubernetes, Rancher or a controller has made, which includes all in their own namespaces", Inventory: (*shared.Clients).ListManifests,
 	}}
 }

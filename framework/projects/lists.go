@@ -64,7 +64,7 @@ func Lists() []fw.Lister {
 			Type: typeName, Description: "Lists a project's " + what + ": the project-wide ones, and those of single namespaces.",
 			Filters: fw.ByName("name").With("namespace", fw.Filter{Description: "Only those of this namespace alone."}).
 				With("project_id", fw.Filter{Description: "Project whose " + what + " to list.", Required: true, Validators: []validator.String{fw.Check(check.ProjectID)}}),
-			BuiltIn: "those in Rancher's own namespaces, and those that Helm or another object owns", Inventory: shared.ListProjectSecrets(wireType),
+			BuiltIn: "those in Rancher's own namespaces, and those that another object owns", Inventory: shared.ListProjectSecrets(wireType),
 		}
 	}
 	return []fw.Lister{

@@ -20,7 +20,7 @@ func Lists() []fw.Lister {
 		BuiltIn: "those that Rancher and the cluster's distribution install", Inventory: (*shared.Clients).ListApps,
 	}, {
 		Type: "rancher2_secret_v2", Description: "Lists a cluster's secrets, less Helm's records of its releases.", Filters: namespaced(),
-		BuiltIn: "those in Rancher's own namespaces, and those that a controller, Helm or a project keeps", Inventory: (*shared.Clients).ListSecrets,
+		BuiltIn: "those in Rancher's own namespaces, and those that a controller or a project keeps", Inventory: (*shared.Clients).ListSecrets,
 	}, {
 		Type: "rancher2_catalog_v2", Description: "Lists a cluster's Helm repositories.", Filters: fw.ByName("name").With("cluster_id", cluster),
 		BuiltIn: "`rancher-charts`, `rancher-partner-charts` and `rancher-rke2-charts`", Inventory: (*shared.Clients).ListRepositories,

@@ -27,7 +27,7 @@ type Lister struct {
 	// Type must have an entry in catalog.Identities.
 	Type, Description string
 	Filters           Filters
-	// BuiltIn says what `include_builtin` adds. A type with nothing built in leaves it empty.
+	// BuiltIn says what `include_builtin` adds, besides what Helm or Fleet has deployed. A type with nothing built in leaves it empty.
 	BuiltIn   string
 	Inventory shared.Inventory
 }
@@ -45,9 +45,11 @@ func (l *Lister) ListResourceConfigSchema(_ context.Context, _ list.ListResource
 	attributes := map[string]schema.Attribute{"labels": schema.MapAttribute{
 		Description: labelsDescription, Optional: true, ElementType: types.StringType, Validators: []validator.Map{mapvalidator.NoNullValues()},
 	}}
+	more := "Also list those that Helm, Fleet, Flux or Argo CD has deployed"
 	if l.BuiltIn != "" {
-		attributes["include_builtin"] = schema.BoolAttribute{Description: "Also list " + l.BuiltIn + ". Defaults to `false`.", Optional: true}
+		more += ", and " + l.BuiltIn
 	}
+	attributes["include_builtin"] = schema.BoolAttribute{Description: more + ". Defaults to `false`.", Optional: true}
 	for name, f := range l.Filters {
 		attributes[name] = schema.StringAttribute{Description: f.Description, Required: f.Required, Optional: !f.Required, Validators: f.validators()}
 	}
@@ -98,7 +100,7 @@ func (l *Lister) List(ctx context.Context, req list.ListRequest, stream *list.Li
 
 func (l *Lister) entries(ctx context.Context, req list.ListRequest, diags *diag.Diagnostics) (entries []shared.Entry) {
 	var builtIn types.Bool
-	if l.BuiltIn != "" && !req.Config.Raw.IsNull() {
+	if !req.Config.Raw.IsNull() {
 		diags.Append(req.Config.GetAttribute(ctx, path.Root("include_builtin"), &builtIn)...)
 	}
 	query := l.Filters.query(ctx, req.Config, diags)
@@ -107,7 +109,7 @@ func (l *Lister) entries(ctx context.Context, req list.ListRequest, diags *diag.
 	}
 	Call(ctx, diags, "list", l.Type, func(ctx context.Context) (err error) {
 		entries, err = l.Inventory(l.Clients, ctx, query)
-		entries = slices.DeleteFunc(entries, func(entry shared.Entry) bool { return entry.BuiltIn && !builtIn.ValueBool() })
+		entries = slices.DeleteFunc(entries, func(entry shared.Entry) bool { return entry.OwnedElsewhere() && !builtIn.ValueBool() })
 		if req.Limit > 0 && int64(len(entries)) > req.Limit {
 			shared.Warn(ctx, "The list is cut short",
 				"There are %d objects of the type %s, and this block's limit is %d. Set `limit` in the list block to get them all.", len(entries), l.Type, req.Limit)

@@ -98,7 +98,7 @@ func (w *world) startPods(r *record) bool {
 			waiting := object{"reason": "ImagePullBackOff", "message": fmt.Sprintf("Back-off pulling image %q", image)}
 			w.put(r.cluster, "v1:pod", r.id+"-0", object{
 				"metadata": object{"labels": at(r.obj, "spec", "selector", "matchLabels")},
-				"status":   object{"phase": "Pending", "containerStatuses": []any{object{"name": container["name"], "state": object{"waiting": waiting}}}},
+				"status":   object{"phase": "Pending", "containerStatuses": []any{object{"name": container["name"], "image": image, "state": object{"waiting": waiting}}}},
 			})
 			return false
 		}

@@ -1,0 +1,73 @@
+package manifests_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
+)
+
+func (s site) names(typeName string, config values) (names []string) {
+	s.t.Helper()
+	listed, said := s.Provider().TryList(typeName, acctest.With(config, "cluster_id", s.cluster), 1000)
+	acctest.Equal(s.t, "the errors of the list", said.Errors(), "")
+	for _, result := range listed {
+		names = append(names, result.Name)
+	}
+	return names
+}
+
+func TestAccQueryLeavesOutTheSystemsObjects(t *testing.T) {
+	s := inDownstream(t)
+	if s.Server != nil {
+		s.AddSystemObjects(s.cluster)
+	}
+	s.resource().Apply(s.config("{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: NAME}, rules: []}"))
+	for _, c := range []struct{ apiVersion, kind, systems string }{
+		{"apps/v1", "Deployment", "cattle-cluster-agent"},
+		{"v1", "ServiceAccount", "default"},
+		{"rbac.authorization.k8s.io/v1", "ClusterRole", "cluster-admin"},
+		{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "cluster-admin"},
+	} {
+		config := values{"api_version": c.apiVersion, "kind": c.kind}
+		names := s.names(manifest, config)
+		acctest.Equal(t, "whether our role is among the "+c.kind, slices.Contains(names, s.name), c.kind == "ClusterRole")
+		for _, name := range names {
+			// Other tests, and the cluster's users, may have objects here.
+			for _, prefix := range []string{c.systems, "system:", "cattle-", "crb-", "proxy-", "fleet-agent", "cluster-owner", "project-owner", "globaladmin-"} {
+				if strings.HasPrefix(name, prefix) {
+					t.Errorf("the %s %s is listed", c.kind, name)
+				}
+			}
+		}
+		acctest.Equal(t, "the "+c.kind+" that is asked for", s.names(manifest, acctest.With(config, "include_builtin", true, "name", c.systems))[0], c.systems)
+	}
+}
+
+func TestAccQueryLeavesOutWhatAReleaseOwns(t *testing.T) {
+	s := inDownstream(t)
+	const marks = "NAME, labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: NAME}"
+	s.resource().Apply(s.config(edited(configMap, "NAME", marks)))
+	s.resource().Apply(s.config(edited(configMap, "NAME", marks, "ConfigMap", "Namespace")))
+	for typeName, config := range map[string]values{
+		manifest:             {"name": s.name, "api_version": "v1", "kind": "ConfigMap"},
+		"rancher2_namespace": {"name": s.name},
+	} {
+		acctest.Equal(t, "the list of "+typeName, s.names(typeName, config), nil)
+		acctest.Equal(t, "the whole list of "+typeName, s.names(typeName, acctest.With(config, "include_builtin", true)), []string{s.name})
+	}
+}
+
+func TestQueryLeavesOutFleetsReleases(t *testing.T) {
+	t.Parallel()
+	s := site{acctest.StandIn(t, standin.Options{Lag: -1}), t, "local", ""}
+	for name, annotations := range map[string]values{"ours": {}, "fleets": {"fleet.cattle.io/bundle-id": "shop"}} {
+		s.PutAt("local/catalog.cattle.io.app/default/"+name, values{"metadata": values{}, "spec": values{
+			"name": name, "namespace": "default", "chart": values{"metadata": values{"name": name, "version": "1.0.0", "annotations": annotations}},
+		}}.Clone())
+	}
+	acctest.Equal(t, "the apps", s.names("rancher2_app_v2", values{}), []string{"default/ours"})
+	acctest.Equal(t, "all the apps", s.names("rancher2_app_v2", values{"include_builtin": true}), []string{"default/fleets", "default/ours"})
+}
