@@ -68,6 +68,8 @@ type Collection struct {
 	polledAs *Collection
 	// busy recognises a refused write that passes within seconds.
 	busy func(*Error) bool
+	// settled recognises a refused create that is not worth repeating, although it looks like rights that are late.
+	settled func(*Error) bool
 }
 
 // Management is a collection of the v3 API, such as "globalRoles".

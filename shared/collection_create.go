@@ -57,6 +57,9 @@ func (col Collection) post(ctx context.Context, body Object) (Object, error) {
 	}
 	rules := rest.Rules{
 		Lagging: func(e *Error) bool {
+			if col.settled != nil && col.settled(e) {
+				return false
+			}
 			return e.LateRights() || col.steve && e.UnknownType() || col.busy != nil && col.busy(e)
 		},
 		Pending: func(e *Error) bool {

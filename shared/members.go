@@ -93,8 +93,34 @@ func (r *Roster) leaving(prior, wanted []Member) []Object {
 	})
 }
 
+// checkRoles refuses a role that Rancher would not bind, before anybody is added. A role that this user may not read is left to Rancher.
+func (r *Roster) checkRoles(ctx context.Context, wanted []Member) error {
+	checked := map[string]bool{}
+	for _, m := range wanted {
+		if checked[m.Role] || r.has(m) {
+			continue
+		}
+		checked[m.Role] = true
+		switch role, err := r.store.clients.RoleTemplates().Get(ctx, m.Role); {
+		case errors.Is(err, ErrGone):
+			return fmt.Errorf("role_template_id is %q, and there is no such role template (give its id, not its display name). No member was changed", m.Role)
+		case errors.Is(err, ErrHidden):
+		case err != nil:
+			return fmt.Errorf("checking the role %q: %w", m.Role, err)
+		case role.Bool("locked"):
+			return fmt.Errorf("the role %q is locked, so Rancher gives it to nobody new. No member was changed", m.Role)
+		case role.String("context") != r.store.target:
+			return fmt.Errorf("the role %q is not a %s role: its context is %q. No member was changed", m.Role, r.store.target, role.String("context"))
+		}
+	}
+	return nil
+}
+
 // Add binds the members that Rancher lacks. It returns those that it tried to, any of which may have been made.
 func (r *Roster) Add(ctx context.Context, wanted []Member) (tried []Member, err error) {
+	if err := r.checkRoles(ctx, wanted); err != nil {
+		return nil, err
+	}
 	for _, m := range wanted {
 		if r.has(m) {
 			continue

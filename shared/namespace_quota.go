@@ -138,7 +138,7 @@ func (n Namespaces) requireRoom(ctx context.Context, name string, share, project
 			}
 		}
 	}
-	if over := exceeding(total, amountsOf(project.Object(projectQuota+".limit"))); over != "" {
+	if over := exceeding(total, amountsOf(project.Object(projectQuota+".limit")), share); over != "" {
 		return fmt.Errorf("its quota %w on fields: %s", errNoRoom, over)
 	}
 	return nil

@@ -39,6 +39,8 @@ func (p Projects) Delete(ctx context.Context, id string) error {
 		return errors.New("the System project cannot be deleted: forget it with a `removed` block or `terraform state rm`")
 	}
 	taken, err := p.empty(ctx, project)
+	err = cmp.Or(err, context.Cause(ctx))
+	// Namespaces go back only into a project that certainly stands: Rancher would delete them with one that does not.
 	stands := err != nil
 	if err == nil {
 		err = p.Collection.Delete(ctx, id)
@@ -77,7 +79,16 @@ func (p Projects) empty(ctx context.Context, project Object) (taken []Object, er
 		}
 		for _, namespace := range namespaces {
 			outside := p.clients.Namespaces(cluster)
-			err := outside.takeIn(ctx, namespace)
+			if ctx.Err() != nil {
+				return false, "", context.Cause(ctx)
+			}
+			// A move that is under way at Ctrl-C gets its answer, or it could land after the namespace was put back.
+			moving, stop := rest.Outliving(ctx, adviceTimeout)
+			err := outside.takeIn(moving, namespace)
+			stop()
+			if (err == nil || rest.InDoubt(err)) && !slices.ContainsFunc(taken, p.is(p.ID(namespace))) {
+				taken = append(taken, namespace)
+			}
 			switch {
 			case AsError(err).NotFound():
 				// Rancher's answer for one that was deleted meanwhile, and also to a user who may not change it.
@@ -86,12 +97,13 @@ func (p Projects) empty(ctx context.Context, project Object) (taken []Object, er
 				}
 			case err != nil:
 				return false, "", err
-			case !slices.ContainsFunc(taken, p.is(p.ID(namespace))):
-				taken = append(taken, namespace)
 			}
 		}
 		return false, "it held " + namesOf(namespaces), rest.Sleep(ctx, informerLag)
 	})
+	if err != nil && ctx.Err() != nil {
+		return taken, fmt.Errorf("the project is kept, because its deletion was interrupted: %w", context.Cause(ctx))
+	}
 	if err != nil && !errors.Is(err, errMayNotDelete) {
 		return taken, fmt.Errorf("the project is kept, because Rancher would delete the namespaces that could not be taken out of it. "+
 			"To let it, apply force_destroy = true first: %w", err)
@@ -117,7 +129,18 @@ func (p Projects) mayNotDelete(ctx context.Context, id string) bool {
 // putBack returns namespaces, with their quotas, to a project that still stands. It gives those that stay outside.
 func (p Projects) putBack(ctx context.Context, id string, taken []Object) []Object {
 	ctx = WithPatience(ctx, adviceTimeout)
-	return slices.DeleteFunc(taken, func(namespace Object) bool { return p.clients.Namespaces(id).moveHere(ctx, namespace) == nil })
+	silent := false
+	return slices.DeleteFunc(taken, func(namespace Object) bool {
+		if silent {
+			return false
+		}
+		// It goes on after Ctrl-C, for as long as Rancher answers.
+		moving, stop := rest.Outliving(ctx, adviceTimeout)
+		defer stop()
+		err := p.clients.Namespaces(id).moveHere(moving, namespace)
+		silent = moving.Err() != nil
+		return err == nil
+	})
 }
 
 // WarnOfDeletion tells a plan what the project's deletion does to its namespaces.
@@ -125,7 +148,8 @@ func (p Projects) WarnOfDeletion(ctx context.Context, id string) {
 	if !p.ForceDestroy {
 		if kept := p.namesForAdvice(ctx, id, func(Object) bool { return true }); kept != "" {
 			Warn(ctx, "Destroying this project takes its namespaces out of it",
-				"Unless the plan shows otherwise for them, these namespaces of project %q are kept, in no project, and so without its members, quota and secrets: %s.", id, kept)
+				"Unless the plan shows otherwise for them, these namespaces of project %q are kept, in no project, and so without its members and quota: %s. "+
+					"Rancher leaves in them the copies of any project-wide secrets, registries and certificates that are not destroyed first.", id, kept)
 		}
 	} else if doomed := p.namesForAdvice(ctx, id, madeThroughRancher); doomed != "" {
 		Warn(ctx, "Destroying this project deletes its namespaces",

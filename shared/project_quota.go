@@ -1,11 +1,13 @@
 package shared
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,12 +19,12 @@ var errBelowUse = errors.New("is below the used limit")
 func checkQuotas(project Object) error {
 	limit, byDefault := amountsOf(project.Object(projectQuota+".limit")), amountsOf(project.Object(defaultQuota+".limit"))
 	if limited, given := slices.Sorted(maps.Keys(limit)), slices.Sorted(maps.Keys(byDefault)); !slices.Equal(limited, given) {
-		return fmt.Errorf("project_limit limits %q and namespace_default_limit %q, and they must limit the same resources", limited, given)
+		return fmt.Errorf("project_limit limits %q and namespace_default_limit %q, and they must limit the same resources", argumentNames(limited), argumentNames(given))
 	}
-	if over := exceeding(byDefault, limit); over != "" {
+	if over := exceeding(byDefault, limit, project.Object(defaultQuota+".limit")); over != "" {
 		return fmt.Errorf("namespace_default_limit exceeds project_limit on fields: %s", over)
 	}
-	if over := exceeding(amountsOf(project.Object(projectQuota+".usedLimit")), limit); over != "" {
+	if over := exceeding(amountsOf(project.Object(projectQuota+".usedLimit")), limit, project.Object(projectQuota+".limit")); over != "" {
 		return fmt.Errorf("it %w on fields: %s", errBelowUse, over)
 	}
 	return nil
@@ -38,16 +40,45 @@ func (p Projects) explainBelowUse(ctx context.Context, id string, err error) err
 		"then lower project_limit and apply again. Cause: %w", holders, err)
 }
 
-// exceeding lists the amounts that are above a limit, as in "pods=5".
-func exceeding(amounts, limit map[string]*big.Rat) string {
+// exceeding lists the amounts that are above a limit, as in "limits_memory=4Gi". Each is in the unit that it has in spelt.
+func exceeding(amounts, limit map[string]*big.Rat, spelt Object) string {
 	var over []string
 	for _, resource := range slices.Sorted(maps.Keys(limit)) {
 		if amount := amounts[resource]; amount != nil && amount.Cmp(limit[resource]) > 0 {
-			digits, _ := amount.FloatPrec()
-			over = append(over, resource+"="+amount.FloatString(digits))
+			example := cmp.Or(AsString(spelt[resource]), AsString(spelt.Object("extended")[resource]))
+			over = append(over, argumentName(resource)+"="+inUnitOf(example, amount))
 		}
 	}
 	return strings.Join(over, ",")
+}
+
+// inUnitOf spells an amount with the unit of another quantity.
+func inUnitOf(example string, amount *big.Rat) string {
+	unit := strings.TrimLeft(example, "+-.0123456789")
+	if size := Amount("1" + unit); size != nil {
+		amount = new(big.Rat).Quo(amount, size)
+	} else {
+		unit = ""
+	}
+	digits, _ := amount.FloatPrec()
+	return amount.FloatString(digits) + unit
+}
+
+var capital = regexp.MustCompile(`[A-Z]`)
+
+// argumentName turns Rancher's "limitsMemory" into "limits_memory". An extended resource, which has a dot or a slash, keeps its name.
+func argumentName(resource string) string {
+	if strings.ContainsAny(resource, "./") {
+		return resource
+	}
+	return strings.ToLower(capital.ReplaceAllString(resource, "_$0"))
+}
+
+func argumentNames(resources []string) (names []string) {
+	for _, resource := range resources {
+		names = append(names, argumentName(resource))
+	}
+	return names
 }
 
 // amountsOf reads a limit, with its extended resources.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // ProjectSecrets is the store of one kind of secret in a project: those of one
@@ -16,6 +18,11 @@ type ProjectSecrets struct {
 // OpaqueSecrets returns the store of a project's plain secrets. The namespace may be empty.
 func (c *Clients) OpaqueSecrets(projectID, namespace string) ProjectSecrets {
 	return c.projectSecrets(projectID, namespace, "secrets")
+}
+
+// Registries returns the store of a project's registry credentials. The namespace may be empty.
+func (c *Clients) Registries(projectID, namespace string) ProjectSecrets {
+	return c.projectSecrets(projectID, namespace, "dockerCredentials")
 }
 
 // Certificates returns the store of a project's TLS certificates. The namespace may be empty.
@@ -83,13 +90,27 @@ func (s ProjectSecrets) Create(ctx context.Context, body Object) (Object, error)
 		return nil, errors.New("name is empty, and Rancher requires one")
 	}
 	// A new project gets the namespace for its secrets a moment after it is made.
-	s.busy = func(e *Error) bool { return e.NotFound() && body.String("namespaceId") == "" }
+	s.busy = func(e *Error) bool { return e.NotFound() && s.namespace == "" }
+	if s.namespace != "" {
+		return s.inItsProject(s.Collection.Create(ctx, body))
+	}
+	// Unless the body names the project's namespace, v3 checks the caller's rights in the one
+	// that older Ranchers gave a project. It then refuses everybody but an admin.
+	first := s.Collection
+	first.settled = func(e *Error) bool { return e.Code == "PermissionDenied" }
+	secret, err := first.Create(ctx, body)
+	if secret != nil || !first.settled(AsError(err)) {
+		return s.inItsProject(secret, err)
+	}
+	project, err := s.clients.Projects().get(ctx, s.project, rest.Rules{Lagging: (*Error).LateRights})
+	if err != nil && !outOfReach(err) {
+		return nil, err
+	}
+	body, s.unique = body.Clone(), []string{"name"}
+	if namespace := project.String("backingNamespace"); namespace != "" {
+		body["namespaceId"] = namespace
+	}
 	return s.inItsProject(s.Collection.Create(ctx, body))
-}
-
-// Update implements Store.
-func (s ProjectSecrets) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	return s.wherever(ctx, id, func(col Collection) (Object, error) { return col.Update(ctx, id, change) })
 }
 
 // Delete implements Store.

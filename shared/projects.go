@@ -3,7 +3,9 @@ package shared
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,7 +56,31 @@ func (p Projects) Create(ctx context.Context, body Object) (Object, error) {
 				p.ID(project), p.ID(other), body.String("name"), p.ID(other))
 		}
 	}
-	return project, nil
+	if slices.ContainsFunc(namesakes, p.is(p.ID(project))) {
+		return project, nil
+	}
+	return project, p.awaitCreatorRights(ctx, project)
+}
+
+// creatorRolesKey is the annotation in which Rancher lists the roles that it gives a project's creator.
+const creatorRolesKey = "authz.management.cattle.io/creator-role-bindings"
+
+// awaitCreatorRights waits until the caller may read a project that it has made. A cluster's member may do so only
+// once Rancher's controllers have made it the project's owner, which takes long on a busy server.
+func (p Projects) awaitCreatorRights(ctx context.Context, project Object) error {
+	var roles Object
+	_ = roles.UnmarshalJSON([]byte(project.StringMap("annotations")[creatorRolesKey])) // Without it, no role is on its way.
+	if len(roles.Strings("required")) == 0 {
+		return nil
+	}
+	id := p.ID(project)
+	return p.clients.Wait(ctx, fmt.Sprintf("the creator's rights on project %q", id), func(ctx context.Context) (bool, string, error) {
+		_, err := p.get(ctx, id, rest.Rules{})
+		if p.clients.lateCreatorRights(AsError(err)) {
+			return false, "Rancher has not yet given this user the role " + strings.Join(roles.Strings("required"), ", "), nil
+		}
+		return true, "", err
+	})
 }
 
 // Update implements Store.

@@ -3,6 +3,7 @@ package shared
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 )
@@ -48,5 +49,26 @@ func (s RoleStore) Delete(ctx context.Context, id string) error {
 	case err != nil:
 		return err
 	}
-	return s.Collection.Delete(ctx, id)
+	err = s.Collection.Delete(ctx, id)
+	if errors.Is(err, ErrTimeout) {
+		return fmt.Errorf("%w%s", err, s.clients.disconnectedClusters(ctx))
+	}
+	return err
+}
+
+// disconnectedClusters is a sentence on the clusters that may hold up a role's deletion, or is "".
+func (c *Clients) disconnectedClusters(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, adviceTimeout)
+	defer cancel()
+	clusters, _ := c.Management("clusters").list(ctx, nil) // Without the list there is only less advice.
+	var names []string
+	for _, cluster := range clusters {
+		if cluster.Condition("Connected").String("status") == "False" {
+			names = append(names, fmt.Sprintf("%q (%s)", cluster.String("name"), cluster.String("id")))
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return ". Rancher removes a role from every cluster first, and these are not connected: " + strings.Join(names, ", ")
 }

@@ -92,7 +92,7 @@ func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (Object, erro
 	if token.String("clusterId") != order.cluster {
 		return nil, errors.Join(
 			errors.New("this Rancher cannot limit an ext.cattle.io token to a cluster: give the provider a token that does not start with ext/"),
-			stillLive(s.ID(token), s.Delete(ctx, s.ID(token))))
+			s.discard(ctx, token))
 	}
 	if order.cluster == "" {
 		return token, nil
@@ -107,5 +107,5 @@ func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (Object, erro
 		err = fmt.Errorf("this Rancher does not hold an ext.cattle.io token to its cluster, so one for %q would be good wherever its user has rights. "+
 			"Give the provider a token that does not start with ext/, if Rancher has those. Otherwise ask for no cluster, and limit the user's roles to it", order.cluster)
 	}
-	return nil, errors.Join(err, stillLive(s.ID(token), s.Delete(ctx, s.ID(token))))
+	return nil, errors.Join(err, s.discard(ctx, token))
 }

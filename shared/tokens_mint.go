@@ -63,7 +63,7 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error
 	}
 	server.tokens.minted.Store(s.ID(token), true)
 	if token.Int("ttl") < 0 {
-		return nil, errors.Join(errBornExpired, s.Delete(ctx, s.ID(token)))
+		return nil, errors.Join(errBornExpired, s.discard(ctx, token))
 	}
 	if tidied {
 		// No read shows the marker, so one that stays does no harm.
@@ -72,6 +72,13 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error
 		}
 	}
 	return presentToken(token), nil
+}
+
+// discard deletes a new token that no state will hold, so it goes on for a moment after Ctrl-C.
+func (s TokenStore) discard(ctx context.Context, token Object) error {
+	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace*2/3)
+	defer cancel()
+	return stillLive(s.ID(token), s.Delete(ctx, s.ID(token)))
 }
 
 // searchV3 lists the caller's v3 tokens as they are stored. An API that is closed has minted none.
@@ -94,6 +101,8 @@ func (c *Clients) mint(ctx context.Context, r rest.Request, afterLoss func(ctx c
 	})
 	if err == nil && lost {
 		// A request that timed out may land after the search for it.
+		ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace/3)
+		defer cancel()
 		if err := afterLoss(ctx, TokenID(credentialIn(token))); err != nil {
 			Warn(ctx, "A token may be left over", "The answer to a request for a token was lost: %v.", err)
 		}

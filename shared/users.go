@@ -2,10 +2,7 @@ package shared
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -95,40 +92,4 @@ func (s UserStore) setPassword(ctx context.Context, id, password string) (maybe 
 		return maybe, fmt.Errorf("setting the password: %w", err)
 	}
 	return true, nil
-}
-
-// GlobalRoleBindingStore is the grants of global roles.
-type GlobalRoleBindingStore struct{ Collection }
-
-// GlobalRoleBindings is the store of global role bindings.
-func (c *Clients) GlobalRoleBindings() GlobalRoleBindingStore {
-	return GlobalRoleBindingStore{c.Management("globalRoleBindings")}
-}
-
-// Create finds the user behind a `userPrincipalId`, which Rancher does not take alone.
-func (s GlobalRoleBindingStore) Create(ctx context.Context, body Object) (Object, error) {
-	if principal := body.String("userPrincipalId"); principal != "" && body.String("userId") == "" {
-		users, err := s.clients.Users().List(ctx, url.Values{})
-		if err != nil {
-			return nil, err
-		}
-		i := slices.IndexFunc(users, func(user Object) bool { return slices.Contains(user.Strings("principalIds"), principal) })
-		if i < 0 {
-			return nil, fmt.Errorf("no user has the principal %q: somebody from an external provider becomes a user at their first login", principal)
-		}
-		body["userId"] = users[i]["id"]
-	} else if _, err := s.clients.checkUser(ctx, body.String("userId"), principal); err != nil {
-		return nil, err
-	}
-	if body.String("userId") == "" && body.String("groupPrincipalId") == "" {
-		return nil, errors.New("nobody gets the role: set user_id, user_principal_id or group_principal_id")
-	}
-	if body.String("name") == "" {
-		s.unique = []string{"globalRoleId", "userId", "groupPrincipalId"}
-	}
-	binding, err := s.Collection.Create(ctx, body)
-	if AsError(err).Refused(http.StatusNotFound) {
-		return nil, fmt.Errorf("there is no global role %q (give its id, not its display name): %w", body.String("globalRoleId"), err)
-	}
-	return binding, err
 }

@@ -130,6 +130,18 @@ func TestReplacingMembersAfterAFailedCreateRemovesNobodyElse(t *testing.T) {
 	})
 }
 
+func TestDestroyingMembersAfterAFailedCreateRemovesThoseThatItAdded(t *testing.T) {
+	onBothTargets(t, func(t *testing.T, m team) {
+		m.byHand("u-bob", "owner")
+		members := m.resource(m.Rancher)
+		m.Inject(standin.Fault{Status: 422, Match: func(request acctest.Request) bool { return strings.Contains(string(request.Body), "u-eve") }})
+		acctest.Contains(t, members.TryApply(m.owners("u-ann", "u-bob", "u-eve")).Errors(), "adding u-eve")
+		members.Refresh()
+		members.Destroy()
+		acctest.Equal(t, "the members", m.bound(), []string{"u-bob"})
+	})
+}
+
 func TestMembersDoNotLockOutACallerWhoseRightsAreAGroups(t *testing.T) {
 	onBothTargets(t, func(t *testing.T, m team) {
 		me, account := m.NewUser("user")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,8 +21,10 @@ type membership struct {
 }
 
 const (
-	// triedNote lists, after a create that failed, the members that it may have added. Replacing it removes no others.
-	triedNote = "tried"
+	// triedNote lists, after a create that failed, the members that it may have added. The state then has no `role`.
+	// So the replacement that follows removes nobody: Terraform gives its delete the private state of the new instance.
+	// A destroy does get this note, and removes those members.
+	triedNote = "tried_members"
 	// planPatience bounds the questions of a plan, whose answers the apply does not need.
 	planPatience = 10 * time.Second
 )
@@ -47,9 +48,10 @@ func (m membership) behaviour() lifecycle.Behaviour {
 			if err != nil {
 				return err
 			}
-			return roster.Remove(ctx, slices.DeleteFunc(membersIn(call.Fields, call.Prior), func(member shared.Member) bool {
-				return call.Notes[triedNote] != nil && !slices.Contains(call.Notes.Strings(triedNote), member.String())
-			}))
+			if call.Notes[triedNote] == nil {
+				return roster.Remove(ctx, membersIn(call.Fields, call.Prior))
+			}
+			return roster.Remove(ctx, triedMembers(call.Notes))
 		},
 	}
 }
@@ -109,18 +111,38 @@ func (m membership) create(ctx context.Context, call *lifecycle.Call) error {
 		return err
 	}
 	tried, err := roster.Add(ctx, wanted)
-	if err != nil {
-		call.Notes.Set(triedNote, texted(tried))
+	if err != nil && len(tried) == 0 {
+		return err
 	}
 	m.warnOfOthers(ctx, roster, id, wanted)
 	_, _, kept := roster.Members(wanted)
-	call.Save(id, mapping.Values{"kept_bindings": kept})
+	values := mapping.Values{"kept_bindings": kept}
+	if err != nil {
+		noteTried(call.Notes, tried)
+		values["role"] = []any{}
+	}
+	call.Save(id, values)
 	return err
+}
+
+func noteTried(notes mapping.Values, tried []shared.Member) {
+	var entries []shared.Object
+	for _, member := range tried {
+		entries = append(entries, shared.Object{"role": member.Role, "field": member.Field, "subject": member.Subject})
+	}
+	notes.Set(triedNote, entries)
+}
+
+func triedMembers(notes mapping.Values) (tried []shared.Member) {
+	for _, entry := range notes.Objects(triedNote) {
+		tried = append(tried, shared.Member{Role: entry.String("role"), Field: entry.String("field"), Subject: entry.String("subject")})
+	}
+	return tried
 }
 
 func (m membership) read(ctx context.Context, call *lifecycle.Call) error {
 	roster, err := m.bindings(call.Clients).Roster(ctx, call.ID())
-	if err != nil {
+	if err != nil || call.Notes[triedNote] != nil {
 		return err
 	}
 	present, others, kept := roster.Members(membersIn(call.Fields, call.Prior))

@@ -70,6 +70,9 @@ func clusterWideImport() *lifecycle.Import {
 func readIfPresent(ctx context.Context, call *lifecycle.Call) error {
 	id := shared.WorkloadID(call.Values.String("cluster_id"), call.Values.String("namespace"), call.Values.String("name"))
 	object, err := shared.GetIfPresent(ctx, call.Store(), id)
+	if object == nil && err == nil {
+		shared.Warn(ctx, "The object does not exist", "There is no %q, so the data source's attributes are empty. If it should exist, check cluster_id, namespace and name.", id)
+	}
 	if object == nil {
 		return err
 	}

@@ -193,7 +193,7 @@ func (o Object) Dropped(planned, read Values) Object {
 	dropped := Object{}
 	for name, f := range o {
 		absent := shared.IsZero(read[name]) || f.Absent != nil && f.equal(read[name], f.Absent) && !f.equal(read[name], planned[name])
-		if f.Since != "" && !f.Hidden && !shared.IsZero(planned[name]) && absent {
+		if f.Since != "" && !f.Hidden && !shared.IsZero(planned[name]) && planned[name] != (removed{}) && absent {
 			dropped[name] = f
 			continue
 		}

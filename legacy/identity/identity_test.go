@@ -206,7 +206,7 @@ func TestGlobalRoleBindingSubjects(t *testing.T) {
 	acctest.Equal(t, "the user", p.Data("rancher2_global_role_binding", acctest.Values{"name": binding.ID()})["user_id"], id)
 
 	for want, config := range map[string]acctest.Values{
-		"no user has the principal":    {"global_role_id": "user-base", "user_principal_id": "github_user://1"},
+		"no user has the principal":    {"global_role_id": "user-base", "user_principal_id": "local://nobody"},
 		"trimspace()":                  {"global_role_id": "user-base", "group_principal_id": "github_team://1\n2"},
 		"set user_id, ":                {"global_role_id": "user-base"},
 		"no global role":               {"global_role_id": "none", "user_id": id},

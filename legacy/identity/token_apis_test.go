@@ -1,6 +1,7 @@
 package identity_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -144,6 +145,20 @@ func TestWhatTheExtAPICannotDoIsSaid(t *testing.T) {
 	// A failure to find out is no proof of a limit.
 	lift := r.Inject(standin.Fault{Match: acctest.On("GET", "me=true"), Status: 400})
 	acctest.Contains(t, r.Provider().Resource("rancher2_token").TryApply(scoped).Errors(), "whether the new token")
+	lift()
+	// Nor does Ctrl-C in that check leave the token.
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	lift = r.Inject(standin.Fault{Hang: true, Match: func(request acctest.Request) bool {
+		checks := acctest.On("GET", "me=true")(request)
+		if checks {
+			interrupt()
+		}
+		return checks
+	}})
+	interrupted := r.Provider()
+	interrupted.Context = func() context.Context { return ctx }
+	acctest.Contains(t, interrupted.Resource("rancher2_token").TryApply(scoped).Errors(), "canceled")
 	lift()
 	acctest.Equal(t, "the admin's tokens", r.Tokens(adminID(r)), before)
 	_, account := r.NewUser()

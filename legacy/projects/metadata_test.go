@@ -24,7 +24,14 @@ func TestKeysThatTheServerAddsOrProtects(t *testing.T) {
 	namespace.Converged(config)
 
 	plain := values{"name": "keys", "project_id": config["project_id"], "data": values{"a": "Yg=="}}
-	acctest.Contains(t, p.Create(secretType, plain).Apply(with(plain, "annotations", config["annotations"])).Warnings(), "protected key", "team.cattle.io/owner")
+	secret := p.Create(secretType, plain)
+	acctest.Equal(t, "the warnings", secret.Apply(with(plain, "annotations", config["annotations"])).Warnings(), "")
+	secret.Converged(with(plain, "annotations", config["annotations"]))
+
+	// A cloud credential can be written only through v3.
+	cloud := values{"name": "keys", "digitalocean_credential_config": values{"access_token": "a-token"}}
+	said := p.Create("rancher2_cloud_credential", cloud).Apply(with(cloud, "annotations", config["annotations"]))
+	acctest.Contains(t, said.Warnings(), "protected key", "team.cattle.io/owner")
 }
 
 func TestWebhooksRefusalKeepsTheObject(t *testing.T) {

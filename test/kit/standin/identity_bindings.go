@@ -3,12 +3,13 @@ package standin
 import "net/http"
 
 func registerGlobalRoleBindings(w *world) {
+	w.add("v1:management.cattle.io.globalrolebinding", rules{serve: createGlobalRoleBindingInV1})
 	w.add("globalRoleBinding", rules{
 		validate: func(c *call, old, next object) *reply {
 			if old != nil {
 				return nil
 			}
-			if (text(next, "userId") == "") == (text(next, "groupPrincipalId") == "") {
+			if c.style == styleV3 && (text(next, "userId") == "") == (text(next, "groupPrincipalId") == "") {
 				return invalidBody("must contain field [groupPrincipalId] OR field [userId]")
 			}
 			role := c.get("", "globalRole", text(next, "globalRoleId"))
@@ -38,12 +39,36 @@ func registerGlobalRoleBindings(w *world) {
 		created: func(c *call, r *record) {
 			c.later(r, func() {
 				ensure(r.obj, "annotations")["lifecycle.cattle.io/create.mgmt-auth-grb-controller"] = "true"
-				c.completeSubject(r.obj)
+				hadUser := text(r.obj, "userId") != ""
+				// The webhook refuses the controller's own write of the user that it has made.
+				if c.completeSubject(r.obj); !hadUser && c.webhook() {
+					delete(r.obj, "userId")
+				}
 				r.obj["status"] = object{"summary": "Completed", "summaryLocal": "Completed", "observedGenerationLocal": 1, "lastUpdateTime": c.timestamp()}
 			})
 		},
 		finalizer: "mgmt-auth-grb-controller",
 	})
+}
+
+// createGlobalRoleBindingInV1 goes past v3's check for a user, so a binding may have a principal alone.
+func createGlobalRoleBindingInV1(c *call) *reply {
+	if c.method != http.MethodPost {
+		return nil
+	}
+	v3, metadata := c.as("globalRoleBinding"), ensure(c.body, "metadata")
+	o := object{
+		"name": metadata["name"], "labels": ensure(metadata, "labels"), "annotations": ensure(metadata, "annotations"),
+		"globalRoleId": c.body["globalRoleName"], "userPrincipalId": c.body["userPrincipalName"],
+	}
+	if v3.cluster = ""; !v3.mayCreate(o) {
+		return v3.forbidden("create", "")
+	}
+	r, refusal := v3.insertV3(o)
+	if refusal != nil {
+		return refusal
+	}
+	return respond(http.StatusCreated, c.dressV1(c.kind, r, r.id, c.body))
 }
 
 // holds reports whether the caller has every right in some rules, and so may hand them on.

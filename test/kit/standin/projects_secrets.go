@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"crypto/tls"
 	"crypto/x509"
@@ -57,6 +58,12 @@ func placeSecret(c *call, old, next object) *reply {
 	}
 	next["type"] = c.kind.id
 	if c.kind.stored().id == "secret" {
+		// The Validator in pkg/api/norman/customization/secret takes the project's name for the namespace, unless the body has one.
+		project := c.get("", "project", c.project)
+		if project != nil && cmp.Or(text(next, "namespaceId"), project.name()) != projectNamespace(project) &&
+			!c.can("update", "", "secrets", "", scope{cluster: "local", inside: true}) {
+			return failure(http.StatusForbidden, "PermissionDenied", "unauthorized")
+		}
 		delete(next, "namespaceId")
 	} else if namespace := c.get(c.cluster, "namespace", text(next, "namespaceId")); namespace != nil {
 		next["projectId"] = namespace.obj["projectId"]

@@ -1,11 +1,9 @@
 package standin
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -146,39 +144,4 @@ func reviewProjectAccess(c *call, _ []string) *reply {
 	id := text(asked, "namespace") + ":" + text(asked, "name")
 	c.body["status"] = object{"allowed": c.as("project").permitted(text(asked, "verb"), id, c.get("", "project", id))}
 	return respond(http.StatusCreated, c.body)
-}
-
-// serveProjectSecretInV1 reads or deletes a secret that v3 made. A project-wide one is in the cluster "local".
-func serveProjectSecretInV1(c *call) *reply {
-	v3 := c.as("namespacedSecret")
-	if namespace, _ := c.kind.split(c.id); c.cluster == "local" && c.projectBacking(namespace) != nil {
-		project := c.projectBacking(namespace)
-		v3 = c.as("secret")
-		v3.cluster, v3.project = text(project.obj, "clusterId"), project.id
-	}
-	if c.get(v3.cluster, v3.kind.name, v3.id) == nil || c.method != http.MethodGet && c.method != http.MethodDelete {
-		return nil
-	}
-	r, refusal := v3.lookUp(verbOf(c.method))
-	switch {
-	case refusal != nil:
-		return refusal
-	case c.method == http.MethodDelete:
-		return v3.delete(r)
-	}
-	namespace, name := c.kind.split(c.id)
-	secret := object{
-		"apiVersion": "v1", "kind": "Secret", "_type": "Opaque", "data": clone(child(r.obj, "data")),
-		"metadata": object{"namespace": namespace, "name": name, "uid": r.obj["uuid"], "resourceVersion": strconv.Itoa(c.revision)},
-	}
-	// The forms are those of pkg/schemas/project.cattle.io/v3/schema_secrets.go.
-	if registries := child(r.obj, "registries"); registries != nil {
-		encoded, _ := json.Marshal(object{"auths": registries}) //nolint:errchkjson // It came as JSON.
-		secret["_type"], secret["data"] = "kubernetes.io/dockerconfigjson", object{".dockerconfigjson": base64.StdEncoding.EncodeToString(encoded)}
-	} else if r.obj["certs"] != nil {
-		secret["_type"], secret["data"] = "kubernetes.io/tls", object{
-			"tls.crt": base64.StdEncoding.EncodeToString([]byte(text(r.obj, "certs"))), "tls.key": base64.StdEncoding.EncodeToString([]byte(text(r.obj, "key"))),
-		}
-	}
-	return respond(http.StatusOK, c.dressV1(c.kind, r, c.id, secret))
 }
