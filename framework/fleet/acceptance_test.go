@@ -282,7 +282,8 @@ func TestAccWaitForReadyFailsForABadRepository(t *testing.T) {
 		paths []string
 		want  string
 	}{
-		"bad YAML":     {[]string{"badyaml"}, "YAML"},
+		"bad YAML":     {[]string{"badyaml"}, "did not find expected"},
+		"bad template": {[]string{"badchart"}, "did not find expected"},
 		"unknown kind": {[]string{"badobj"}, `no matches for kind "Nope"`},
 		"missing path": {[]string{"missing"}, "no resource found at the following paths"},
 		"one missing":  {[]string{"good", "missing"}, `nothing to deploy at the path "missing"`},

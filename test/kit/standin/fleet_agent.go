@@ -43,6 +43,9 @@ func (w *world) install(cluster, bundle string, deployment object) {
 		deployment["error"] = `unable to build kubernetes objects from release manifest: no matches for kind "Nope" in version "nope/v1"`
 		return
 	case "badyaml":
+		deployment["error"] = "error while running post render on files: yaml: line 3: did not find expected ',' or '}'"
+		return
+	case "badchart":
 		deployment["applied"], deployment["notInstalled"] = deployment["id"], "YAML parse error on cm.yaml: did not find expected ',' or '}'"
 		return
 	case "notready":
