@@ -87,6 +87,7 @@ func (c *Clients) ClusterGroups() FleetObjects { return c.fleetObjects("ClusterG
 func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = fleetVersion, s.name
+	polling := holdPolling(nil, nil, body)
 	s.adjustSpec(nil, body)
 	if err := s.checkNamedTargets(ctx, nil, body); err != nil {
 		return nil, err
@@ -103,7 +104,7 @@ func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
 	case err != nil:
 		return nil, s.explainUnknownType(ctx, err)
 	}
-	return s.awaitWrite(ctx, nil, object)
+	return s.awaitWrite(ctx, nil, object, polling)
 }
 
 // Get implements Store.
@@ -117,6 +118,7 @@ func (s FleetObjects) Update(ctx context.Context, id string, change func(Object)
 	// The checks can take minutes, so they run between two attempts and not inside one.
 	errUnchecked := errors.New("the change has not been checked")
 	var before, wanted Object
+	var polling *heldPolling
 	checked := false
 	write := func(current Object) error {
 		held := current.Clone()
@@ -130,6 +132,8 @@ func (s FleetObjects) Update(ctx context.Context, id string, change func(Object)
 			before, wanted = held, current
 			return errUnchecked
 		}
+		polling = holdPolling(polling, held, current)
+		s.adjustSpec(held, current)
 		// A write whose answer was lost comes here again, and finds its own result.
 		if before == nil || !SameJSON(held["spec"], current["spec"]) {
 			before = held
@@ -147,7 +151,7 @@ func (s FleetObjects) Update(ctx context.Context, id string, change func(Object)
 	if err != nil {
 		return nil, err
 	}
-	return s.awaitWrite(ctx, before, object)
+	return s.awaitWrite(ctx, before, object, polling)
 }
 
 // specDiffers reports whether two copies of an object differ in any of these fields of the spec.
@@ -155,8 +159,11 @@ func specDiffers(a, b Object, fields ...string) bool {
 	return slices.ContainsFunc(fields, func(field string) bool { return !SameJSON(a.Get("spec."+field), b.Get("spec."+field)) })
 }
 
-// needsChecks reports whether a change decides what is deployed where.
+// needsChecks reports whether a change can affect what is deployed where. Fleet looks at a HelmOp's version again after any change.
 func (s FleetObjects) needsChecks(before, wanted Object) bool {
+	if s.name == "HelmOp" {
+		return !SameJSON(before, wanted)
+	}
 	return specDiffers(before, wanted, "targets", "selector", "paths", "bundles", "repo", "branch", "revision")
 }
 
@@ -171,17 +178,24 @@ func (s FleetObjects) checkChange(ctx context.Context, before, wanted Object) er
 	if err := s.checkFolders(ctx, before, wanted); err != nil {
 		return err
 	}
-	return s.keepBeforeRemoving(ctx, before, wanted)
+	if err := s.keepBeforeRemoving(ctx, before, wanted); err != nil {
+		return err
+	}
+	return s.repairVersion(ctx, before, wanted)
 }
 
 // awaitWrite waits until Fleet has acted on a write. Before is the object as the write found it, and nil for a new one.
-func (s FleetObjects) awaitWrite(ctx context.Context, before, written Object) (Object, error) {
+func (s FleetObjects) awaitWrite(ctx context.Context, before, written Object, polling *heldPolling) (_ Object, err error) {
 	if s.isGroup() {
 		return s.withoutMarker(written), nil
 	}
+	if polling != nil {
+		if written, err = s.resumePolling(ctx, polling, before, written); err != nil {
+			return s.withoutMarker(written), err
+		}
+	}
 	w := s.newWait(before, written)
-	err := w.run(ctx)
-	if err == nil {
+	if err = w.run(ctx); err == nil {
 		err = s.checkNewFolders(ctx, before, w.source, w.bundles)
 	}
 	if err == nil && w.source.Bool("spec.paused") && w.source.Bool("spec.keepResources") && before != nil && !before.Bool("spec.keepResources") {

@@ -97,7 +97,7 @@ func (s FleetObjects) awaitKept(ctx context.Context, source Object) error {
 // keepBeforeRemoving gets keepResources to the clusters before a change takes bundles away from them.
 // A cluster that loses a bundle never sees a flag that comes in the same write.
 func (s FleetObjects) keepBeforeRemoving(ctx context.Context, before, wanted Object) error {
-	if !wanted.Bool("spec.keepResources") || s.AlwaysKept {
+	if !wanted.Bool("spec.keepResources") || s.AlwaysKept || !specDiffers(before, wanted, "targets", "paths", "bundles", "repo", "branch") {
 		return nil
 	}
 	if !s.isGitRepo() || len(foldersOnlyIn(before, wanted)) == 0 && !specDiffers(before, wanted, "repo", "branch") {
@@ -106,15 +106,15 @@ func (s FleetObjects) keepBeforeRemoving(ctx context.Context, before, wanted Obj
 			return err
 		}
 	}
-	source, err := s.put(ctx, s.ID(before), func(current Object) error {
-		held := current.Clone()
+	s.WaitForReady = false
+	source, err := s.Update(ctx, s.ID(before), func(current Object) error {
 		if current.Set("spec.keepResources", true); !wanted.Bool("spec.paused") {
 			current.Delete("spec.paused")
 		}
-		s.adjustSpec(held, current)
 		return nil
 	})
-	if err != nil {
+	// The change may be what mends a source that Fleet cannot fetch, and the clusters may have the flag already.
+	if source == nil || err != nil && !before.Bool("spec.keepResources") {
 		return err
 	}
 	return s.awaitKept(ctx, source)

@@ -9,6 +9,8 @@ import (
 // Fleet copies it to the bundles, where it shows which spec they were made from.
 const specStamp = "terraform.cattle.io/generation"
 
+func nextStamp(source Object) string { return strconv.Itoa(source.Int("metadata.generation") + 1) }
+
 // stampPath is where a source has the labels that Fleet copies to its bundles.
 func (s FleetObjects) stampPath() string {
 	if s.isGitRepo() {
@@ -44,7 +46,7 @@ func (s FleetObjects) adjustSpec(before, wanted Object) {
 	}
 	if !SameJSON(before["spec"], wanted["spec"]) {
 		labels := wanted.StringMap(s.stampPath())
-		labels[specStamp] = strconv.Itoa(before.Int("metadata.generation") + 1)
+		labels[specStamp] = nextStamp(before)
 		wanted.Set(s.stampPath(), labels)
 	}
 }

@@ -27,7 +27,7 @@ func (s FleetObjects) ForceSync(ctx context.Context, id string) error {
 	generation := 0
 	source, err := s.Update(ctx, id, func(source Object) error {
 		learnCredentials(ctx, source.String("spec.repo"), source.String("spec.helm.repo"), source.String("spec.helm.chart"))
-		if source.Bool("spec.paused") {
+		if source.Bool("spec.paused") && generation == 0 {
 			return fmt.Errorf("the %s %q is paused, so Fleet would deploy nothing. Apply paused = false first", s.name, id)
 		}
 		// A write whose answer was lost comes here again.
@@ -59,7 +59,7 @@ func learnCredentials(ctx context.Context, addresses ...string) {
 
 // nudge makes Fleet work on a source again, after it has lost a step or put one off until its next poll.
 func (s FleetObjects) nudge(ctx context.Context, source Object) error {
-	if s.isGitRepo() || pollsForChart(source) {
+	if s.isGitRepo() {
 		return s.pollNow(ctx, source)
 	}
 	return s.reconcileAgain(ctx, s.ID(source))
@@ -76,18 +76,13 @@ func (s FleetObjects) reconcileAgain(ctx context.Context, id string) error {
 	return err
 }
 
-// pollNow has Fleet poll. Fleet has no request for that, but polls at once when the interval changes.
+// pollNow has Fleet poll a Git repository. Fleet has no request for that, but polls at once when the interval changes.
 // So the interval is raised by a second, and put back when Fleet has polled.
 func (s FleetObjects) pollNow(ctx context.Context, source Object) error {
 	id, configured := s.ID(source), source.String("spec.pollingInterval")
 	raised := (cmp.Or(pollingInterval(source), defaultPollingInterval) + time.Second).String()
-	// A HelmOp that has no version in its status gets a bundle with none, which would install the newest chart.
-	pause := !s.isGitRepo() && source.String("status.version") == "" && !source.Bool("spec.paused")
 	_, err := s.put(ctx, id, func(current Object) error {
 		current.Set("spec.pollingInterval", raised)
-		if pause {
-			current.Set("spec.paused", true)
-		}
 		return nil
 	})
 	if err == nil {
@@ -101,9 +96,6 @@ func (s FleetObjects) pollNow(ctx context.Context, source Object) error {
 	_, restoreErr := s.put(restoring, id, func(current Object) error {
 		if current.Delete("spec.pollingInterval"); configured != "" {
 			current.Set("spec.pollingInterval", configured)
-		}
-		if pause {
-			current.Delete("spec.paused")
 		}
 		return nil
 	})

@@ -15,28 +15,42 @@ func (w *sourceWait) lookAtChart(ctx context.Context) (finding, error) {
 		return finding{}, err
 	}
 	current := len(w.bundles) > 0 && w.stamped(w.bundles[0])
-	switch failure := helmOpFailure(w.source); {
+	resolving := finding{text: "Fleet is looking the chart up"}
+	switch recorded := w.source.String("status.version"); {
 	case current && hasWantedVersion(w.bundles[0], w.source):
-		w.source.Set("status.version", w.bundles[0].String("spec.helm.version"))
-		return finding{}, nil
+		version := w.bundles[0].String("spec.helm.version")
+		err := w.store.recordVersion(ctx, w.source, version)
+		if outOfReach(err) {
+			if err = nil; w.source.Bool("spec.paused") {
+				// While nothing is deployed, Fleet can safely be made to look the version up again.
+				resolving.nudgeAfter = fleetLag
+				return resolving, nil
+			}
+		}
+		w.source.Set("status.version", version)
+		return finding{}, err
 	case w.source.Condition("Accepted").String("status") == "False":
-		return finding{text: failure, failed: true}, nil
+		return finding{text: helmOpFailure(w.source), failed: true}, nil
 	case hidden && w.source.Holds("Accepted"):
 		return finding{}, nil
 	case current && pollsForChart(w.source):
-		// Each change puts the range back into the bundle, and only a poll resolves it. Fleet polls at once only for a new chart or interval.
-		// A poll can also fail just because it ran before Fleet's cache had the bundle.
-		found := finding{text: "Fleet is looking the chart up", nudgeAfter: fleetLag}
-		if w.before != nil && !w.changed("helm.repo", "helm.chart", "helm.version", "pollingInterval") {
-			found.nudgeAfter = atOnce
+		if !versionFits(recorded, w.source.String("spec.helm.version")) {
+			return resolving, nil
 		}
-		if failure != "" {
-			found.text, found.failed = failure, true
+		err := w.store.editBundle(ctx, w.bundles[0], func(bundle Object) {
+			if !hasWantedVersion(bundle, w.source) {
+				bundle.Set("spec.helm.version", recorded)
+			}
+		})
+		if outOfReach(err) {
+			// Fleet's poll does it, sooner or later.
+			err = nil
 		}
-		return found, nil
+		return resolving, err
 	case current:
-		// Fleet has copied the version from a stale status.
-		return finding{text: "Fleet is looking the chart up", nudgeAfter: fleetLag}, nil
+		// Fleet has copied the version from a stale status. It looks the chart up when it finds the two equal.
+		resolving.nudgeAfter = fleetLag
+		return resolving, nil
 	}
 	return finding{text: "Fleet has not made its bundle yet", nudgeAfter: fleetRetry}, nil
 }

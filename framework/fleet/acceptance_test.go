@@ -303,7 +303,7 @@ func TestAccWaitForReadyFailsForABadRepository(t *testing.T) {
 
 func TestAccALongPollingIntervalDelaysNothing(t *testing.T) {
 	t.Parallel()
-	// Each is in a workspace with no clusters but local, and targets none.
+	// The sources deploy nowhere, so that many copies of the test can run at once.
 	nowhere := []any{"workspace", "fleet-local", "target", values{"name": "none"}, "wait_for_ready", false}
 	t.Run("git", func(t *testing.T) {
 		onSite(t, func(t *testing.T, s site) {
@@ -313,25 +313,21 @@ func TestAccALongPollingIntervalDelaysNothing(t *testing.T) {
 			git.Converged(config)
 		})
 	})
-	t.Run("exact", func(t *testing.T) {
-		onSite(t, func(t *testing.T, s site) {
-			helm := s.provider.Disposable(helmOp)
-			helm.Apply(s.chart(nowhere...))
-			acctest.Equal(t, "the version", helm.State["resolved_version"], "1.0.0")
+	for name, version := range map[string]string{"exact": "1.0.0", "range": "1.x"} {
+		t.Run(name, func(t *testing.T) {
+			onSite(t, func(t *testing.T, s site) {
+				helm := s.provider.Disposable(helmOp)
+				for _, text := range []string{"a: 1", "a: 2"} {
+					config := with(s.chart("version", version, "polling_interval", "1h", "values", text), nowhere...)
+					helm.Apply(config)
+					helm.Converged(config)
+					bundle, source := s.find("local", "fleet.cattle.io.bundles", helm.ID()), s.find("local", "fleet.cattle.io.helmops", helm.ID())
+					acctest.Equal(t, "the version in the state, the bundle and Fleet's status",
+						[]any{helm.State["resolved_version"], bundle.Get("spec.helm.version"), source.Get("status.version")}, []string{"1.0.0", "1.0.0", "1.0.0"})
+				}
+			})
 		})
-	})
-	t.Run("range", func(t *testing.T) {
-		onSite(t, func(t *testing.T, s site) {
-			helm := s.provider.Disposable(helmOp)
-			for _, text := range []string{"a: 1", "a: 2"} {
-				config := with(s.chart("version", "1.x", "polling_interval", "1h", "values", text), nowhere...)
-				helm.Apply(config)
-				helm.Converged(config)
-				bundle := s.find("local", "fleet.cattle.io.bundles", helm.ID())
-				acctest.Equal(t, "the version in the state and in the bundle", []any{helm.State["resolved_version"], bundle.Get("spec.helm.version")}, []string{"1.0.0", "1.0.0"})
-			}
-		})
-	})
+	}
 }
 
 func TestAccRemovedValuesLeaveTheRelease(t *testing.T) {

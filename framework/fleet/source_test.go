@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"terraform-provider-rancher2/test/kit/acctest"
@@ -221,14 +222,42 @@ func TestFleetsLostRacesDoNotFoolTheWait(t *testing.T) {
 		git.Converged(config)
 		acctest.Contains(t, git.TryApply(with(config, "paths", []string{"broken"})).Errors(), "ErrApplied")
 
-		config = chart("name", "raced-chart", "version", "0.1.0")
-		helm := p.Create(helmOp, config)
-		helm.Converged(config)
-		acctest.Equal(t, "Fleet's status, and the version", []any{stored(r, "helmop", "raced-chart")["status"], helm.State["resolved_version"]}, []any{nil, "0.1.0"})
+		for name, config := range map[string]values{"raced-exact": chart("version", "0.1.0"), "raced-range": chart("version", "0.1.x", "polling_interval", "1h")} {
+			helm := p.Resource(helmOp)
+			for _, text := range []string{"a: 1", "a: 2"} {
+				config = with(config, "name", name, "values", text, "wait_for_ready", true)
+				helm.Apply(config)
+				helm.Converged(config)
+				acctest.Equal(t, "the version in the state and in the bundle",
+					[]any{helm.State["resolved_version"], stored(r, "bundle", name).Get("spec.helm.version")}, []string{"0.1.0", "0.1.0"})
+			}
+		}
 
 		// With an interval that Fleet need not respell, no second write races with the first poll.
 		requests := r.During(func() { p.Create(gitRepo, repo("polling_interval", "10m")) })
 		acctest.Equal(t, "the updates", acctest.Count(requests, acctest.On("PUT", "gitrepos")), 0)
+	})
+}
+
+// Fleet copies the status's version to the bundle, and a bundle with none installs the newest chart.
+func TestAChangeKeepsTheVersionThatFleetHasForgotten(t *testing.T) {
+	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		config := chart("version", "0.1.0")
+		helm := p.Create(helmOp, config)
+		r.Edit("local/fleet.cattle.io.helmop/fleet-local/web", func(o map[string]any) { values(o).Delete("status.version") })
+		helm.Converged(config)
+		acctest.Equal(t, "the version in the state", helm.State["resolved_version"], "0.1.0")
+
+		config = with(config, "values", "a: 1")
+		lift := r.Inject(standin.Fault{Match: acctest.On("PATCH", "/status"), Status: 403})
+		acctest.Contains(t, helm.TryApply(config).Errors(), "another version of the chart", "paused = true")
+		lift()
+		var meanwhile any
+		time.AfterFunc(2*time.Second, func() { meanwhile = stored(r, "bundle", "web").Get("spec.helm.version") })
+		helm.Apply(config)
+		time.Sleep(2 * time.Second)
+		synctest.Wait()
+		acctest.Equal(t, "the bundle's version right after the change", meanwhile, "0.1.0")
 	})
 }
 

@@ -65,6 +65,7 @@ func registerFleet(w *world) {
 			}
 		},
 	})
+	w.route(helmOpStatusPath, patchHelmOpStatus)
 	w.route(fleetClustersPath, listFleetClusters)
 	w.route(bundleDeploymentsPath, listBundleDeployments)
 }

@@ -17,7 +17,7 @@ import (
 // A test pushes a commit by changing a GitRepo's status._pushes.
 //
 // A busy Fleet loses races between its controllers. Here a source with "raced" in its name loses them all: a GitRepo its first
-// poll and every sign that its job is running, and a HelmOp the status of its first reconcile.
+// poll and every sign that its job is running, and a HelmOp its polls and the status of its first reconcile.
 
 func raced(source *record) bool { return strings.Contains(source.name(), "raced") }
 
@@ -198,65 +198,4 @@ func scannedPaths(spec object) (paths []string) {
 		return []string{"."}
 	}
 	return paths
-}
-
-// reconcileHelmOp follows internal/cmd/controller/helmops/reconciler. A HelmOp has no observedGeneration.
-func (p pollers) reconcileHelmOp(w *world, r *record) {
-	if raced(r) && len(r.finalizers()) == 0 {
-		defer func() { delete(r.obj, "status") }()
-	}
-	addFinalizer(r)
-	spec, status := clone(child(r.obj, "spec")), ensure(r.obj, "status")
-	version, problem := w.chartVersion(r)
-	if w.setError(status, "Accepted", problem); problem != "" {
-		return
-	}
-	// Where it polls for a range, handleVersion leaves that in the bundle, for the next poll to resolve.
-	helm := child(spec, "helm")
-	switch polls := spec["pollingInterval"] != nil && spec["pollingInterval"] != "0s" && helm["version"] != version; {
-	case version == "":
-		delete(status, "version")
-	case !polls || p.due(w, r, true, p.reconcileHelmOp, helm["repo"], helm["chart"], helm["version"]):
-		if status["version"], helm["version"] = version, version; polls {
-			status["lastPollingTriggered"] = w.pollTime()
-		}
-	}
-	for i, target := range children(spec, "targets") {
-		target["name"] = cmp.Or(text(target, "name"), fmt.Sprintf("target%03d", i))
-	}
-	spec["helmOpOptions"] = object{"helmOpSecretName": spec["helmSecretName"], "helmOpInsecureSkipTLSVerify": spec["insecureSkipTLSVerify"]}
-	labels := ensure(spec, "labels")
-	for _, own := range []string{"labels", "pollingInterval", "helmSecretName", "insecureSkipTLSVerify"} {
-		delete(spec, own)
-	}
-	w.putBundle(r, r.name(), labels, spec)
-}
-
-func (w *world) chartVersion(r *record) (version, problem string) {
-	helm := child(r.obj, "spec", "helm")
-	repo, chart, wanted := text(helm, "repo"), text(helm, "chart"), text(helm, "version")
-	tarball, oci := strings.HasSuffix(strings.ToLower(chart), ".tgz"), strings.HasPrefix(strings.ToLower(repo), "oci://")
-	switch secret, host := text(r.obj, "spec", "helmSecretName"), unreachable.FindString(repo); {
-	case helm == nil:
-		return "", "helm options are empty in the HelmOp's spec"
-	case tarball && repo+wanted != "":
-		return "", "helm options invalid: tarball chart with a non-empty repo field"
-	case tarball:
-		return "", ""
-	case oci && chart != "":
-		return "", "helm options invalid: OCI repository with a non-empty chart field"
-	case !oci && (chart == "" || repo == ""):
-		return "", "helm options invalid: non-OCI repository with an empty chart field"
-	case w.lacksSecret(r, secret):
-		return "", fmt.Sprintf("could not read Helm auth from secret: Secret %q not found", secret)
-	case host != "":
-		return "", "could not get a chart version: dial tcp: lookup " + host + ": no such host"
-	case oci:
-		chart = repo[strings.LastIndex(repo, "/")+1:]
-	}
-	found, refusal := findChart(&record{obj: object{"status": object{"indexConfigMapName": "any"}}}, chart, wanted)
-	if refusal != nil {
-		return "", "could not get a chart version: " + refusal.message
-	}
-	return text(found, "version"), ""
 }
