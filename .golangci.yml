@@ -87,6 +87,7 @@ linters:
             - { pkg: terraform-provider-rancher2/test/, desc: no test code is linked into the provider }
             - { pkg: terraform-provider-rancher2/tools/, desc: no tool is linked into the provider }
             - { pkg: github.com/hashicorp/terraform-plugin-testing, desc: no test code is linked into the provider }
+            - { pkg: k8s.io/, desc: Kubernetes' libraries are for the stand-in alone }
         standin:
           files: ["${base-path}/test/kit/standin/**", "!$test"]
           list-mode: lax

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -84,7 +85,17 @@ func (m *Manifest) Apply(ctx context.Context, manifest Object) (Object, error) {
 	}
 	live, err := m.call(ctx, m.applying(body), rest.Rules{})
 	if patch := variantSwitch(body, AsError(err)); patch != nil {
-		live, err = m.applyAfterPatch(ctx, patch, body)
+		if _, err = m.patch(ctx, patch); err == nil {
+			live, err = m.call(ctx, m.applying(body), rest.Rules{})
+		}
+	}
+	if slices.ContainsFunc(live.Objects("metadata.managedFields"), isOurPatch) {
+		// A field that a patch of ours still owned would stay when it left the manifest.
+		return m.editManagers(ctx, func(_, entry Object) {
+			if isOurPatch(entry) {
+				delete(entry, "fieldsV1")
+			}
+		})
 	}
 	if immutable.MatchString(AsError(err).Message) {
 		err = fmt.Errorf("%w. To make the object anew, apply with -replace", err)
@@ -114,20 +125,7 @@ func variantSwitch(body Object, refusal *Error) (patch Object) {
 	return patch
 }
 
-// applyAfterPatch sends a merge patch and then the apply. The patch keeps no field, or that field would stay when it left the manifest.
-func (m *Manifest) applyAfterPatch(ctx context.Context, patch, body Object) (Object, error) {
-	if _, err := m.patch(ctx, patch); err != nil {
-		return nil, err
-	}
-	if _, err := m.call(ctx, m.applying(body), rest.Rules{}); err != nil {
-		return nil, err
-	}
-	return m.editManagers(ctx, func(_, entry Object) {
-		if entry.String("manager") == fieldManager && !isOurs(entry) {
-			delete(entry, "fieldsV1")
-		}
-	})
-}
+func isOurPatch(entry Object) bool { return entry.String("manager") == fieldManager && !isOurs(entry) }
 
 func (m *Manifest) patch(ctx context.Context, patch Object) (Object, error) {
 	return m.call(ctx, m.request(http.MethodPatch, url.Values{"fieldManager": {fieldManager}}, patch), rest.Rules{})

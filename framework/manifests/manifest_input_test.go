@@ -26,6 +26,27 @@ func TestANullIsNoOpinion(t *testing.T) {
 	})
 }
 
+func TestAControllersRespellingIsNoDrift(t *testing.T) {
+	play(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		const key = "local/example.com.widget/one"
+		p.Create(manifest, local(definition))
+		text := widget + "  every: 90s\n  memory: 1024Mi\n  version: '1.10'\n  paused: false\n  steps: [{name: a, retries: 0}]\n"
+		config := local(text, "sensitive_fields_wo", "spec: {password: a-password}", "sensitive_fields_wo_version", 1)
+		instance := p.Create(manifest, config)
+		edit(r, key, func(o values) {
+			o.Set("spec", values{"size": 1, "every": "1m30s", "memory": "1Gi", "version": "1.10", "password": "a-password", "steps": []values{{"name": "a", "limits": values{}}}})
+		})
+		instance.Converged(config)
+
+		for path, value := range (values{"every": "1m31s", "memory": "1G", "version": "1.1", "paused": true, "steps": []values{{"name": "a", "retries": 1}}, "password": "other"}) {
+			edit(r, key, func(o values) { o.Set("spec."+path, value) })
+			instance.Refresh()
+			acctest.Equal(t, "the plan after a change of "+path, instance.Plan(config).Action, acctest.Update)
+			instance.Apply(config)
+		}
+	})
+}
+
 func TestTheRulesOfAnAggregatedRoleAreKubernetes(t *testing.T) {
 	play(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
 		const key = "local/rbac.authorization.k8s.io.clusterrole/watchers"

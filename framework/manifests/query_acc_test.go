@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/test/kit/acctest"
-	"terraform-provider-rancher2/test/kit/standin"
 )
 
 func (s site) names(typeName string, config values) (names []string) {
@@ -60,14 +59,20 @@ func TestAccQueryLeavesOutWhatAReleaseOwns(t *testing.T) {
 	}
 }
 
-func TestQueryLeavesOutFleetsReleases(t *testing.T) {
-	t.Parallel()
-	s := site{acctest.StandIn(t, standin.Options{Lag: -1}), t, "local", ""}
-	for name, annotations := range map[string]values{"ours": {}, "fleets": {"fleet.cattle.io/bundle-id": "shop"}} {
-		s.PutAt("local/catalog.cattle.io.app/default/"+name, values{"metadata": values{}, "spec": values{
-			"name": name, "namespace": "default", "chart": values{"metadata": values{"name": name, "version": "1.0.0", "annotations": annotations}},
-		}}.Clone())
+func TestAccQueryLeavesOutFleetsReleases(t *testing.T) {
+	s := inDownstream(t)
+	if s.Server != nil {
+		chart := values{"name": s.name, "version": "1.0.0", "annotations": values{"fleet.cattle.io/bundle-id": s.name}}
+		s.PutAt(s.cluster+"/catalog.cattle.io.app/default/"+s.name, values{"metadata": values{}, "spec": values{"name": s.name, "chart": values{"metadata": chart}}}.Clone())
+	} else {
+		s.resource().Apply(s.config(`apiVersion: fleet.cattle.io/v1alpha1
+kind: Bundle
+metadata: {name: NAME, namespace: fleet-default}
+spec:
+  resources: [{name: map.yaml, content: "{apiVersion: v1, kind: ConfigMap, metadata: {name: NAME}}"}]
+  targets: [{clusterSelector: {matchLabels: {management.cattle.io/cluster-name: `+s.cluster+`}}}]
+`, "cluster_id", "local"))
 	}
-	acctest.Equal(t, "the apps", s.names("rancher2_app_v2", values{}), []string{"default/ours"})
-	acctest.Equal(t, "all the apps", s.names("rancher2_app_v2", values{"include_builtin": true}), []string{"default/fleets", "default/ours"})
+	s.Eventually("Fleet's release", func() bool { return len(s.names("rancher2_app_v2", values{"name": s.name, "include_builtin": true})) == 1 })
+	acctest.Equal(t, "the apps", s.names("rancher2_app_v2", values{"name": s.name}), nil)
 }
