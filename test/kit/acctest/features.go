@@ -1,6 +1,11 @@
 package acctest
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+
+	"terraform-provider-rancher2/shared"
+)
 
 // NeedsFeature leaves a test out on a real Rancher that has a feature off. Turning one on may restart Rancher.
 func (r *Rancher) NeedsFeature(name string) {
@@ -9,7 +14,10 @@ func (r *Rancher) NeedsFeature(name string) {
 		return
 	}
 	feature, err := r.Admin().Features().Get(r.t.Context(), name)
-	if err != nil || !feature.Bool("value") {
+	if !errors.Is(err, shared.ErrGone) {
+		Must(r.t, err)
+	}
+	if !feature.Bool("value") {
 		LeaveOut(r.t, fmt.Sprintf("it needs the feature %q on", name))
 	}
 }
