@@ -18,6 +18,14 @@ import (
 // that for it: the time, and then the ids of the tokens that were disabled already, and must stay so.
 const offNote = "terraform.cattle.io/turned-off"
 
+// AccessPending is a field that Get adds. It is true if the provider is on, its users have yet to get their access back,
+// and an update by the caller would give it to them. That follows an interrupted apply, or a switch in the dashboard.
+const AccessPending = "accessPending"
+
+func (s AuthConfigStore) mayRestoreAccess(ctx context.Context) (bool, error) {
+	return s.clients.may(ctx, "patch", "", "*")
+}
+
 // noteAccess saves the users' groups and returns the value of offNote. For a caller who is no admin, it does neither.
 func (s AuthConfigStore) noteAccess(ctx context.Context) (string, error) {
 	// Whoever may use a verb on every resource gets everyone's ext tokens, and not only their own.
@@ -67,7 +75,7 @@ func (s AuthConfigStore) restoreAccess(ctx context.Context) error {
 	if err != nil || len(note) == 0 {
 		return err
 	}
-	if admin, err := s.clients.may(ctx, "patch", "", "*"); !admin {
+	if admin, err := s.mayRestoreAccess(ctx); !admin {
 		// The note stays for an admin's next update.
 		return err
 	}

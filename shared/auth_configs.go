@@ -64,6 +64,9 @@ func (s AuthConfigStore) objects() nativeCollection {
 // Get implements Store.
 func (s AuthConfigStore) Get(ctx context.Context, id string) (Object, error) {
 	config, err := s.Collection.Get(ctx, id)
+	if err == nil && config.Bool("enabled") && config.StringMap("annotations")[offNote] != "" {
+		config[AccessPending], err = s.mayRestoreAccess(ctx)
+	}
 	return withoutOwnNotes(config), err
 }
 

@@ -35,6 +35,7 @@ func (p authProvider) behaviour() lifecycle.Behaviour {
 			return p.planOff(ctx, call.Clients, call.Prior.Bool("enabled"), call.Prior.Bool("delete_users_on_disable"))
 		},
 		Encode: p.withoutUnchangedSecrets,
+		Decode: notePendingAccess,
 		Create: p.create,
 		Delete: func(ctx context.Context, call *lifecycle.Call) error {
 			config, err := p.store(call).Get(ctx, p.id)
@@ -76,8 +77,25 @@ func (p authProvider) create(ctx context.Context, call *lifecycle.Call) error {
 	return call.SaveObject(ctx, p.id, config)
 }
 
+// accessPendingNote carries shared.AccessPending from a refresh to the plan.
+const accessPendingNote = "access_pending"
+
+func notePendingAccess(_ context.Context, call *lifecycle.Call, config shared.Object, _ mapping.Values) error {
+	delete(call.Notes, accessPendingNote)
+	if config.Bool(shared.AccessPending) {
+		call.Notes[accessPendingNote] = true
+	}
+	return nil
+}
+
 func (p authProvider) plan(ctx context.Context, plan *lifecycle.Plan) error {
 	plan.Keep(ownedAnnotation(plan.Prior, plan.Config)...)
+	if plan.Notes.Bool(accessPendingNote) && plan.Config["enabled"] != false {
+		shared.Warn(ctx, "The provider's users have yet to get their access back",
+			"%q is on again, and the groups and API tokens that Rancher took while it was off are not restored. This update restores them.", p.id)
+		// Terraform calls for an update only if the plan changes something.
+		plan.Set("type", mapping.Unknown{})
+	}
 	if !plan.Prior.Bool("enabled") || plan.Config["enabled"] != false {
 		return nil
 	}

@@ -71,6 +71,22 @@ func TestSavedGroupsGiveNoAccessThatWasTakenAwaySince(t *testing.T) {
 	}
 }
 
+func TestARestoreThatFailedIsPlannedAgain(t *testing.T) {
+	t.Parallel()
+	onAVirtualClock(t, standin.Options{}, func(t *testing.T, r *acctest.Rancher) {
+		provider, config, alice := inTeam(r, "okta")
+		provider.Apply(with(config, "enabled", false))
+		lift := r.Inject(standin.Fault{Match: acctest.On("PUT", "userattributes"), Status: 422})
+		acctest.Contains(t, provider.TryApply(config).Errors(), "do not all have their groups again")
+		lift()
+
+		provider.Refresh()
+		acctest.Contains(t, provider.Apply(config).Warnings(), "yet to get their access back")
+		acctest.Equal(t, "the tokens that work again", alice.workingTokens(t), []string{"token-alice", "ext/token-alice"})
+		provider.Converged(config)
+	})
+}
+
 func TestAProviderStaysOnWhenItsGroupsCannotBeSaved(t *testing.T) {
 	t.Parallel()
 	onAVirtualClock(t, standin.Options{}, func(t *testing.T, r *acctest.Rancher) {

@@ -112,6 +112,8 @@ func (c Client) exchange(ctx context.Context, r Request) (*Reply, error) {
 	case e.Status == http.StatusForbidden && c.Token != "" && bytes.Contains(got.Body, []byte(`User \"system:unauthenticated\"`)):
 		// The proxy to a downstream cluster's own API takes a token that it does not accept for no token.
 		e.hint = unauthorizedHint(c.Source)
+	case e.Status == http.StatusForbidden && e.Stamped && e.Message == "" && strings.Contains(r.Path, "/apis/management.cattle.io/"):
+		e.hint = `Rancher serves this type there only to users who have a role in the cluster "local"`
 	case got.Header.Get("Location") != "":
 		// A sign-in page's query may repeat what was sent.
 		location, _, _ := strings.Cut(withoutUserinfo(got.Header.Get("Location")), "?")

@@ -44,6 +44,10 @@ func TestAccAManagerOfUsersKeepsOne(t *testing.T) {
 		config: values{"username": name, "password": rand.Text()}, change: []any{"name", "Second", "password", rand.Text()},
 		lookup: values{"username": name}, list: values{"username": name}, shown: []string{"username", "name"},
 	})
+
+	config := values{"username": name, "password": rand.Text()}
+	user := c.create("rancher2_user", config)
+	acctest.Contains(t, user.TryApply(with(config, "disable_after", "720h")).Errors(), `a role in the cluster "local"`)
 }
 
 func TestAccAStandardUserKeepsTokensAndCredentials(t *testing.T) {
