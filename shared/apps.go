@@ -42,7 +42,7 @@ func (c *Clients) Apps(clusterID string) Apps {
 	return Apps{col: c.workloads(clusterID, "catalog.cattle.io.apps")}
 }
 
-// Get returns the app that mirrors a release, or ErrGone or ErrHidden. See also Installing.
+// Get returns the app that mirrors a release, or ErrGone or ErrHidden. See also FindInstall.
 func (a Apps) Get(ctx context.Context, id string) (Object, error) { return a.col.Get(ctx, id) }
 
 // Install installs a release, and fills in what it looked up or the chart

@@ -76,7 +76,7 @@ func (w *sourceWait) until(ctx context.Context, look func(context.Context) (find
 		if err != nil {
 			return false, "", err
 		}
-		if lasted(&w.failing, found.failed) > min(fleetRetry, s.clients.config().Timeout) {
+		if lasted(&w.failing, found.failed) > min(w.doubt(), s.clients.config().Timeout) {
 			return false, "", errors.New(found.text)
 		}
 		// Each nudge gets more time than the one before it, since Fleet may only be busy.
@@ -86,6 +86,14 @@ func (w *sourceWait) until(ctx context.Context, look func(context.Context) (find
 		}
 		return found.text == "", found.text, err
 	})
+}
+
+// doubt is how long a failure must last. A cluster that had failed before a change goes on saying so until its agent has tried again.
+func (w *sourceWait) doubt() time.Duration {
+	if w.before.Int("status.summary.errApplied") > 0 && w.changed("helm", "paths", "bundles", "repo", "branch", "revision") {
+		return 3 * fleetRetry
+	}
+	return fleetRetry
 }
 
 // lasted returns for how long something has held without a break. It keeps the start in since.

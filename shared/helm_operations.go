@@ -50,9 +50,12 @@ func (a Apps) deploy(ctx context.Context, r *Release, action string, input, befo
 		return nil, true, err
 	}
 	// A controller derives the app from Helm's record, a moment later.
+	ended := time.Now()
 	err = c.Wait(ctx, fmt.Sprintf("app %q to show the release", id), func(ctx context.Context) (done bool, status string, err error) {
 		app, err = a.current(ctx, id)
-		return newer(app) && !helmAtWork(app), "the release is " + ReleaseStatus(app), err
+		// This operation has succeeded, so a revision that failed is one before it, which the app was late to show.
+		earlier := finished != nil && ReleaseStatus(app) == "failed" && time.Since(ended) < rest.CacheLag
+		return newer(app) && !helmAtWork(app) && !earlier, "the release is " + ReleaseStatus(app), err
 	})
 	if err == nil && ReleaseStatus(app) == "failed" {
 		reason := app.String("spec.info.description")

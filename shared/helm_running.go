@@ -41,17 +41,21 @@ func abandoned(operation Object) bool {
 	return err == nil && time.Since(created) > 3*timeout+helmGrace
 }
 
-// Installing reports whether Helm is at work on a release that has no app yet.
-func (a Apps) Installing(ctx context.Context, id string) (bool, error) {
-	operation, err := a.running(ctx, id)
-	return operation != nil && operation.String("status.action") != "uninstall", err
-}
-
-// AwaitApp is Get for a release whose install was not seen to end. It gives the app a moment to follow Helm's record.
-func (a Apps) AwaitApp(ctx context.Context, id string) (app Object, err error) {
+// FindInstall is Get for a release whose install was not seen to end. With no app and no error, Helm is still at work.
+// It looks for a moment, since the operation trails the request and the app trails Helm.
+func (a Apps) FindInstall(ctx context.Context, id string) (app Object, err error) {
 	waitErr := a.col.clients.waitBriefly(ctx, fmt.Sprintf("app %q to show the release", id), appLag, func(context.Context) (bool, error) {
-		app, err = a.Get(ctx, id)
-		return !errors.Is(err, ErrGone), nil
+		if app, err = a.Get(ctx, id); !errors.Is(err, ErrGone) {
+			return true, nil
+		}
+		operation, listErr := a.running(ctx, id)
+		if operation != nil && operation.String("status.action") != "uninstall" {
+			err = nil
+		}
+		if errors.Is(listErr, ErrGone) {
+			return true, nil
+		}
+		return err == nil, listErr
 	})
 	return app, cmp.Or(waitErr, err)
 }
@@ -65,7 +69,7 @@ func (a Apps) awaitOperations(ctx context.Context, id string) error {
 		return operation == nil, fmt.Sprintf("the Helm operation %q is running", operation.String("id")), err
 	})
 	if err == nil && waited {
-		_, err = a.AwaitApp(ctx, id)
+		_, err = a.FindInstall(ctx, id)
 	}
 	return err
 }

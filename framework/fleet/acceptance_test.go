@@ -129,7 +129,7 @@ func TestAccSourceLifeCycle(t *testing.T) {
 	bothKinds(t, func(t *testing.T, s site, source *acctest.Resource, config values, configMap string) {
 		config = with(config, "polling_interval", "10m", "labels", values{"team": "blue"})
 		acctest.Equal(t, "the warnings", source.Apply(config).Warnings(), "")
-		s.rancher.Eventually("the config map", func() bool { return s.configMap(configMap) != nil })
+		acctest.Equal(t, "whether the config map is there", s.configMap(configMap) != nil, true)
 		source.Converged(config)
 		listed(t, source, config)
 
@@ -224,7 +224,7 @@ func TestAccKeepResourcesHoldsWhilePaused(t *testing.T) {
 }
 
 func TestAccKeepResourcesArrivesBeforeATargetGoes(t *testing.T) {
-	bothKinds(t, func(t *testing.T, s site, source *acctest.Resource, config values, configMap string) {
+	bothKinds(t, func(_ *testing.T, s site, source *acctest.Resource, config values, configMap string) {
 		source.Apply(config)
 		source.Apply(with(config, "keep_resources", true, "target", nil))
 		s.stays(configMap)
@@ -339,7 +339,7 @@ func TestAccRemovedValuesLeaveTheRelease(t *testing.T) {
 		}{{"a: 1", `{"a":1}`}, {nil, "{}"}, {"b: 2", `{"b":2}`}, {"{}", "{}"}} {
 			config := s.chart("values", step.text)
 			helm.Apply(config)
-			s.rancher.Eventually("the values "+step.want, func() bool { return s.configMap(s.namespace).String("data.values") == step.want })
+			acctest.Equal(t, "the release's values", s.configMap(s.namespace).String("data.values"), step.want)
 			helm.Converged(config)
 		}
 	})

@@ -26,7 +26,8 @@ func NewHelmOp() resource.Resource {
 }
 
 func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	values := fw.Optional("The chart's values, in YAML or JSON. Give secrets through `values_from` or `values_wo`. When omitted, the chart's defaults hold.", check.YAML)
+	values := fw.Optional("The chart's values, in YAML or JSON. Give secrets through `values_from` or `values_wo`. "+
+		"A refresh shows one that was set elsewhere by its path, as `(set outside Terraform)`. When omitted, the chart's defaults hold.", check.YAML)
 	values.CustomType = fw.TypeOf[fw.YAMLObject]()
 	key := func(holder string) schema.Block {
 		return fw.Block("A key of a "+holder+".", map[string]schema.Attribute{

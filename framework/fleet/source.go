@@ -94,5 +94,15 @@ func validateTargets(config mapping.Values) (problems mapping.Problems) {
 	return problems
 }
 
+func validateDeleteNamespace(config mapping.Values) mapping.Problems {
+	if !config.Bool("delete_namespace") || isSet(config, "target_namespace") {
+		return nil
+	}
+	return mapping.Problems{{
+		Warning: true, Path: "delete_namespace", Summary: "delete_namespace has no effect without target_namespace",
+		Detail: "Only the namespace that target_namespace names is deleted. Set target_namespace, or remove delete_namespace.",
+	}}
+}
+
 // isSet is true for a value that is not known yet.
 func isSet(config mapping.Values, name string) bool { return !shared.IsZero(config[name]) }

@@ -27,7 +27,7 @@ func sourceBehaviour(objects func(*shared.Clients) shared.FleetObjects, validate
 			return store
 		},
 		Validate: func(config mapping.Values) mapping.Problems {
-			return append(validateTargets(config), validate(config)...)
+			return slices.Concat(validateTargets(config), validateDeleteNamespace(config), validate(config))
 		},
 		Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
 			if plan.Changes("name", "workspace") && plan.Config.Bool("keep_resources") && !plan.Prior.Bool("keep_resources") {
@@ -68,6 +68,13 @@ func decodeSource(ctx context.Context, call *lifecycle.Call, source shared.Objec
 	}
 	if call.Op != lifecycle.OpRead {
 		return nil
+	}
+	// An import, which has no name yet, takes the values as they are.
+	if live := source.Object("spec.helm.values"); live != nil && call.Prior.String("name") != "" {
+		held, _ := check.ParseYAML(call.Prior.String("values")) // They have been checked or written by the provider.
+		if !shared.SameValues(held, live) {
+			values["values"] = check.FormatYAML(shared.MaskChanges(live, held))
+		}
 	}
 	// Fleet may have left the version out of the status. The last apply took it from the bundle.
 	if values["resolved_version"] == "" && source.String("spec.helm.repo") != "" {

@@ -148,6 +148,7 @@ func TestPlanTimeChecks(t *testing.T) {
 		}
 		for want, config := range map[string]values{
 			"must be a Git address":       repo("repo", "github.com/team/apps"),
+			"without target_namespace":    repo("delete_namespace", true),
 			"Set branch or revision":      repo("branch", "main", "revision", "v1"),
 			`write "24h"`:                 repo("polling_interval", "1d"),
 			"must be a regular":           repo("helm_repo_url_regex", "*.example.com"),
@@ -280,5 +281,36 @@ func TestAHelmOpWaitsForItsNewServiceAccount(t *testing.T) {
 	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
 		p.Create(helmOp, chart("wait_for_ready", true)).Apply(chart("wait_for_ready", true, "service_account", "deployer"))
 		acctest.Equal(t, "the bundle's account", stored(r, "bundle", "web").Get("spec.serviceAccount"), "deployer")
+	})
+}
+
+func TestAHelmOpsValuesFromElsewhereShowByTheirPath(t *testing.T) {
+	play(t, standin.Options{}, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		config := chart("values", "db: {user: shop}")
+		helm := p.Create(helmOp, config)
+		r.Edit("local/fleet.cattle.io.helmop/fleet-local/web", func(o map[string]any) { values(o).Set("spec.helm.values.db.password", "hunter2") })
+		helm.Refresh()
+		acctest.Equal(t, "the state's values", helm.State["values"], "db:\n  password: (set outside Terraform)\n  user: shop\n")
+
+		// Under ignore_changes, Terraform passes the state's values as the configuration's.
+		helm.Apply(chart("values", helm.State["values"], "atomic", true))
+		acctest.Equal(t, "the password", stored(r, "helmop", "web").Get("spec.helm.values.db.password"), "hunter2")
+		helm.Apply(config)
+		acctest.Equal(t, "the values", stored(r, "helmop", "web").Get("spec.helm.values"), values{"db": values{"user": "shop"}})
+	})
+}
+
+func TestAMendedSourceOutlastsItsOldFailure(t *testing.T) {
+	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		cluster := r.Downstream()
+		job := func(text string) values {
+			return chart("workspace", "fleet-default", "chart", "plat-job", "values", text, "wait_for_ready", true, "target", values{"cluster_name": cluster})
+		}
+		helm := p.Create(helmOp, job("image: one"))
+		acctest.Contains(t, helm.TryApply(job("image: two")).Errors(), "field is immutable")
+		// The agent is slow to try again.
+		r.KillCluster(cluster)
+		time.AfterFunc(40*time.Second, func() { r.ConnectCluster(cluster, "imported") })
+		helm.Apply(job("image: one\nmore: 1"))
 	})
 }

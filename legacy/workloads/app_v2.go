@@ -27,7 +27,8 @@ func app() resource.Definition {
 	return resource.Definition{
 		Name: "rancher2_app_v2",
 		Description: "A Helm release, installed from one of a cluster's repositories. A chart that asks for a companion chart, as for its CRDs, gets it first; " +
-			"destroying the app leaves that companion and the namespace in place. A release that is not deployed, as after a failure, is planned for an upgrade.",
+			"destroying the app leaves that companion and the namespace in place. A release that is not deployed, as after a failure, is planned for an upgrade. " +
+			"Helm is given the timeout, and the apply waits up to a minute longer for its reason.",
 		NeedsTolerance: "a chart may dictate another name, namespace or version than was planned",
 		Timeouts:       lifecycle.Minutes(10),
 		Fields: fields.WithKubernetesMetadata(fields.Object{
@@ -60,7 +61,8 @@ func app() resource.Definition {
 			"status":            fields.String("Helm's status of the release, such as `deployed` or `failed`.").ReadOnly().Wire("spec.info.status"),
 			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not. Empty while `values_wo` is set.").ReadOnly().Wire("spec.values"),
 		}).With(fields.WriteOnly("values_wo", fields.String("Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges a second file. "+
-			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade.").Check(check.YAML))),
+			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade. "+
+			"Where they cannot be blanked in Helm's messages, as in a refresh or a destroy, the provider names the command that shows the message.").Check(check.YAML))),
 		Behaviour: lifecycle.Behaviour{
 			Import:   behaviour.NamespacedImport(),
 			Create:   installApp,

@@ -93,8 +93,8 @@ func uninstallApp(ctx context.Context, call *lifecycle.Call) error {
 	// A destroy has no configuration, and so no values_wo to blank.
 	releases.UnknownSecrets = hasHadSecrets(call)
 	if installUnfinished(call) {
-		// Helm may have ended a moment ago. Uninstall deals with a release that is not there.
-		_, _ = releases.AwaitApp(ctx, call.ID())
+		// Helm may be about to start, or have ended a moment ago. Uninstall deals with a release that is not there.
+		_, _ = releases.FindInstall(ctx, call.ID())
 	}
 	return releases.Uninstall(ctx, call.ID())
 }
@@ -103,14 +103,10 @@ func readApp(ctx context.Context, call *lifecycle.Call) error {
 	imported := call.Values.String("cluster_name") == ""
 	app, err := apps(call).Get(ctx, call.ID())
 	if errors.Is(err, shared.ErrGone) && installUnfinished(call) && !imported {
-		switch installing, listErr := apps(call).Installing(ctx, call.ID()); {
-		case listErr != nil:
-			return listErr
-		case installing:
+		if app, err = apps(call).FindInstall(ctx, call.ID()); app == nil && err == nil {
 			shared.Warn(ctx, "A Helm release is still being installed", "Helm is at work on %q, which stays in the state.", call.ID())
 			return nil
 		}
-		app, err = apps(call).AwaitApp(ctx, call.ID())
 	}
 	if err != nil {
 		return err

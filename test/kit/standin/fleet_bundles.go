@@ -97,6 +97,10 @@ func (w *world) reconcileBundle(bundle *record, withAgents bool) {
 		}
 	}
 	status["summary"], status["observedGeneration"], status["_deployments"] = summary, number(bundle.obj, "metadata", "generation"), deployments
+	// A HelmOp has one bundle, of its own name, and repeats its summary.
+	if helmOp := w.get("local", helmOpKind, bundle.id); helmOp != nil && helmOp.obj["status"] != nil {
+		child(helmOp.obj, "status")["summary"] = clone(summary)
+	}
 	w.setError(status, "Ready", strings.Join(messages, "; "))
 	delete(setCondition(status, "Ready", statusOf(status, "Ready"), ""), "reason")
 }
