@@ -81,6 +81,9 @@ func (c *call) checkV1Method() *reply {
 		return respond(http.StatusNotFound, nil)
 	case c.query.Has("action") && c.method == http.MethodPost:
 		return nil
+	case c.id == "" && c.method == http.MethodGet && slices.Contains(methods, http.MethodPost) && c.canSomewhere("create"):
+		// Whoever may create may list, and finds what is theirs: see ValidateMethod in rancher/apiserver.
+		return nil
 	case !slices.Contains(methods, c.method) || !c.canSomewhere(verbOf(c.method)):
 		return failure(http.StatusForbidden, "PermissionDenied", "Method %s not supported", c.method)
 	}
