@@ -10,10 +10,7 @@ import (
 )
 
 func clusters() []Scenario {
-	const (
-		scheduling = "cluster-agent-scheduling-customization"
-		needsNodes = "it needs nodes; the tests of rancher2_cluster_v2 join their own"
-	)
+	const scheduling = "cluster-agent-scheduling-customization"
 	return []Scenario{
 		{Name: "cloud-credential", Prefix: "cc"},
 		{Name: "cloud-credential-google", LeftOut: needsDriver},
@@ -39,11 +36,11 @@ func clusters() []Scenario {
 		{Name: "cluster-imported", Prefix: "cli", Feature: scheduling, Options: standin.Options{Lag: 700 * time.Millisecond}},
 		{Name: "cluster-oke", LeftOut: needsCloud, Prepare: activate("kontainerDriver/oraclecontainerengine")},
 		{Name: "cluster-rke1-refused", Prefix: "clr", Fails: map[string]string{"1-create": "left Rancher in 2.12"}},
-		{Name: "cluster-v2-custom", LeftOut: needsNodes, Feature: scheduling, Prepare: func(_ testing.TB, r *acctest.Rancher) {
+		{Name: "cluster-v2-custom", LeftOut: "it names an S3 credential and a snapshot that do not exist", Feature: scheduling, Prepare: func(_ testing.TB, r *acctest.Rancher) {
 			// The webhook wants the S3 credential that the configuration names.
 			r.Put("cloudCredential", "cattle-global-data:cc-fake", shared.Object{"name": "fake", "s3credentialConfig": map[string]any{}})
 		}},
-		{Name: "cluster-v2-edges", LeftOut: needsNodes, Fails: map[string]string{"2-update": `cluster "fleet-default/cve-does-not-exist" not found`}},
+		{Name: "cluster-v2-edges", Prefix: "cve", Fails: map[string]string{"2-update": `-does-not-exist" not found`}},
 		{Name: "machine-config-google", LeftOut: needsDriver, Prepare: activate("nodeDriver/google")},
 		{Name: "machine-config-linode-harvester", LeftOut: needsDriver, Prepare: activate("nodeDriver/linode")},
 		{Name: "machine-config-openstack", LeftOut: needsDriver, Prepare: activate("nodeDriver/openstack")},
