@@ -6,7 +6,7 @@ func access() []Scenario {
 		{Name: "auth-config-directory", LeftOut: severalProviders},
 		{Name: "auth-config-enabled", LeftOut: severalProviders},
 		{Name: "auth-config-oauth", LeftOut: severalProviders},
-		{Name: "auth-config-private-keys", LeftOut: severalProviders, Since: "2.13"},
+		{Name: "auth-config-private-keys", LeftOut: severalProviders},
 		{Name: "auth-config-saml", LeftOut: severalProviders},
 		{Name: "feature", LeftOut: "it leaves a feature changed; TestAccFeature puts it back"},
 		{Name: "global-role", Prefix: "glr"},

@@ -27,8 +27,6 @@ type Scenario struct {
 	Prepare func(t testing.TB, r *acctest.Rancher)
 	// Before runs before a step, by its name, such as "2-update".
 	Before map[string]func(t testing.TB, r *acctest.Rancher)
-	// Since is the first version of the stand-in that has all that the scenario uses.
-	Since string
 	// NoCredential takes the admin's token out of the environment.
 	NoCredential bool
 	// Prefix starts every name that the scenario gives to an object, in any case and before
@@ -47,9 +45,6 @@ type Scenario struct {
 	// Leaves gives a part of the key of each object that is meant to outlive the destroy.
 	Leaves []string
 }
-
-// RunsOn reports whether a version of the stand-in has all that the scenario uses.
-func (s Scenario) RunsOn(version string) bool { return version >= s.Since }
 
 // Step is one configuration.
 type Step struct{ Name, Config string }
