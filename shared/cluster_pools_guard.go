@@ -24,7 +24,7 @@ const (
 
 var (
 	errStaleView  = errors.New("the list of the pools in the cloud is out of date")
-	errSyncFailed = errors.New("the cloud does not answer Rancher")
+	errSyncFailed = errors.New("syncing with the cloud fails")
 )
 
 // poolGuard keeps one update of an imported EKS, AKS or GKE cluster from deleting pools that it was not asked to.
@@ -35,6 +35,8 @@ type poolGuard struct {
 	lookedAt time.Time
 	// newCredential is the cloud credential that the update switches to, if any.
 	newCredential string
+	// neverSeen is set while Rancher has no view of the cloud at all, as after an import with a wrong credential.
+	neverSeen bool
 	// withdrawn is the list of pools that switchCredential took out of the configuration.
 	withdrawn []Object
 }
@@ -70,6 +72,7 @@ func (g *poolGuard) keepingPools(cluster Object, change func(Object) error) erro
 		return err
 	}
 
+	g.neverSeen = cluster.Object(p.upstream) == nil
 	config := cluster.Object(p.config)
 	if credential := config.String(p.credential); credential != before.String(p.credential) {
 		g.newCredential = credential
@@ -97,15 +100,23 @@ func (g *poolGuard) put(ctx context.Context, change func(Object) error) (cluster
 		if cluster, err = g.clusters.put(ctx, g.id, change); !errors.Is(err, errStaleView) {
 			break
 		}
-		lookErr := g.lookIntoCloud(ctx)
-		if errors.Is(lookErr, errSyncFailed) && g.newCredential != "" {
-			lookErr = g.switchCredential(ctx)
-		}
-		if lookErr != nil {
-			return nil, fmt.Errorf("no pool was sent, since Rancher has not listed those that the cluster has now, and would delete them: %w", lookErr)
+		if err := g.renewView(ctx); err != nil {
+			return nil, fmt.Errorf("no pool was sent, since Rancher has not listed those that the cluster has now, and would delete them: %w", err)
 		}
 	}
 	return cluster, err
+}
+
+// renewView looks into the cloud with the stored credential, or with the update's new one if the stored one sees nothing.
+func (g *poolGuard) renewView(ctx context.Context) error {
+	if g.newCredential != "" && g.neverSeen {
+		return g.switchCredential(ctx)
+	}
+	err := g.lookIntoCloud(ctx)
+	if g.newCredential != "" && errors.Is(err, errSyncFailed) {
+		return g.switchCredential(ctx)
+	}
+	return err
 }
 
 // lookIntoCloud has Rancher list the cluster's pools anew, and waits for that.

@@ -78,6 +78,16 @@ func TestNoPoolIsSentWhileSyncingFailsAndANewCredentialEndsThat(t *testing.T) {
 	})
 }
 
+func TestAnImportWithAWrongCredentialIsMendedInOneApply(t *testing.T) {
+	t.Parallel()
+	eachCloudOnVirtualClock(t, func(t *testing.T, r *acctest.Rancher, cloud importable) {
+		r.Edit("cloudCredential/"+credentialID, func(credential map[string]any) { credential["_expired"] = true })
+		cluster := r.Provider().Create(clusterType, cloud.config())
+		converge(cluster, with(cloud.config("a"), cloud.credential, otherCredential))
+		cloudHas(t, r, cloud, "a", "theirs")
+	})
+}
+
 func TestABlockThatTakesOverAPoolChangesOnlyWhatItWrites(t *testing.T) {
 	t.Parallel()
 	for _, when := range []string{"in the create", "in an update"} {

@@ -30,7 +30,7 @@ func send(t *testing.T, r *acctest.Rancher, method, path string, body values) (s
 		request.Header.Set("Content-Type", "application/merge-patch+json")
 	}
 
-	config := &tls.Config{InsecureSkipVerify: r.Env["RANCHER_INSECURE"] == "true"} //nolint:gosec // As the provider is told to.
+	config := &tls.Config{InsecureSkipVerify: r.Env["RANCHER_INSECURE"] == "true"}
 	if authority := r.Env["RANCHER_CA_CERTS"]; authority != "" {
 		config.RootCAs = x509.NewCertPool()
 		config.RootCAs.AppendCertsFromPEM([]byte(authority))
