@@ -74,7 +74,8 @@ func (d Drift) value(path string, want, live any, tree Object) any {
 				observed[key] = now
 			}
 		}
-		if live == nil && len(observed) == 0 && !(d.custom && sameInGo(want, nil)) {
+		omittedAsEmpty := d.custom && sameInGo(want, nil)
+		if live == nil && len(observed) == 0 && !omittedAsEmpty {
 			return nil
 		}
 		return observed

@@ -73,6 +73,8 @@ spec:
   targets: [{clusterSelector: {matchLabels: {management.cattle.io/cluster-name: `+s.cluster+`}}}]
 `, "cluster_id", "local"))
 	}
-	s.Eventually("Fleet's release", func() bool { return len(s.names("rancher2_app_v2", values{"name": s.name, "include_builtin": true})) == 1 })
+	s.Eventually("Fleet's release", func() bool {
+		return len(s.names("rancher2_app_v2", values{"name": s.name, "include_builtin": true})) == 1
+	})
 	acctest.Equal(t, "the apps", s.names("rancher2_app_v2", values{"name": s.name}), nil)
 }
