@@ -264,3 +264,14 @@ func TestWebhooksRefusalOfARoleIsShown(t *testing.T) {
 	acctest.Contains(t, first.TryApply(cycle).Errors(), "Circular Reference")
 	acctest.Equal(t, "the next plan", first.Plan(cycle).Action, acctest.Update)
 }
+
+func TestARoleThatCannotBeDeletedNamesTheClustersThatAreAway(t *testing.T) {
+	t.Parallel()
+	acctest.OnVirtualClock(t, standin.Options{}, func(t *testing.T, r *acctest.Rancher) {
+		cluster := r.Downstream()
+		role := r.Provider().Create("rancher2_role_template", values{"name": "role"})
+		r.Edit("roleTemplate/"+role.ID(), func(o map[string]any) { o["finalizers"] = []any{"controller.cattle.io/mgmt-auth-roletemplate-lifecycle"} })
+		r.KillCluster(cluster)
+		acctest.Contains(t, role.TryDestroy().Errors(), "have not finished removing it", "these are not connected", cluster)
+	})
+}

@@ -22,6 +22,9 @@ func (o Object) Condition(kind string) Object {
 
 // Progress describes the object's state, with Rancher's message about it.
 func (o Object) Progress() string {
+	if o.State() == "" && o.String("removed") != "" {
+		return "Rancher's controllers have not finished removing it"
+	}
 	message := cmp.Or(o.String("metadata.state.message"), o.String("transitioningMessage"))
 	return strings.TrimSuffix("state "+cmp.Or(o.State(), "not reported")+": "+message, ": ")
 }
