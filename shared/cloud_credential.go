@@ -12,6 +12,8 @@ import (
 type CloudCredentials struct {
 	Collection
 	driver string
+	// Notes is where the caller keeps, from call to call, the id of a token that was minted for the credential. It may be nil.
+	Notes Object
 }
 
 // CloudCredentials returns the store for the credentials of a driver, such as "amazonec2".
@@ -22,7 +24,7 @@ func (c *Clients) CloudCredentials(driver string) CloudCredentials {
 		// The first trails a driver's activation, and the second a cluster's deletion.
 		return strings.Contains(e.Message, "a Config field must be set") || credentialInUse(e)
 	}
-	return CloudCredentials{col, driver}
+	return CloudCredentials{Collection: col, driver: driver}
 }
 
 // Create implements Store. Rancher knows a kind of credential only while its
@@ -33,14 +35,31 @@ func (s CloudCredentials) Create(ctx context.Context, body Object) (Object, erro
 			return nil, err
 		}
 	}
+	body, exchange := body.Clone(), &tokenExchange{clients: s.clients}
+	if err := exchange.apply(ctx, body); err != nil {
+		return nil, err
+	}
 	credential, err := s.Collection.Create(ctx, body)
-	if err != nil {
+	if s.finish(ctx, exchange, credential, err); err != nil {
 		return credential, err
 	}
 	// The creator's rights come a moment later. Until then a refresh would take the credential for a hidden one.
 	// It exists whatever this read says, so a failure is left for that refresh to report.
 	_, _ = s.get(ctx, s.ID(credential), rest.Rules{Lagging: (*Error).LateRights})
 	return credential, nil
+}
+
+// Update implements Store.
+func (s CloudCredentials) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	exchange := &tokenExchange{clients: s.clients}
+	credential, err := s.Collection.Update(ctx, id, func(current Object) error {
+		if err := change(current); err != nil {
+			return err
+		}
+		return exchange.apply(ctx, current)
+	})
+	s.finish(ctx, exchange, credential, err)
+	return credential, err
 }
 
 func credentialInUse(e *Error) bool { return strings.Contains(e.Message, "currently referenced") }
@@ -50,6 +69,9 @@ func (s CloudCredentials) Delete(ctx context.Context, id string) error {
 	err := s.Collection.Delete(ctx, id)
 	if credentialInUse(AsError(err)) {
 		return fmt.Errorf("%w. Give the cluster another credential first. To replace this one, add lifecycle { create_before_destroy = true } to it", err)
+	}
+	if err == nil {
+		s.revoke(ctx, s.Notes.String(ownTokenNote))
 	}
 	return err
 }

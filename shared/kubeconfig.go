@@ -18,6 +18,9 @@ import (
 // unattendedTTL is the longest default life of a token that nothing may be left to revoke.
 const unattendedTTL = 72 * time.Hour
 
+// shortenedMark is in the description of a token whose life was cut to unattendedTTL.
+const shortenedMark = " (temporary)"
+
 // Kubeconfig is a kubeconfig, and what its current context connects with.
 type Kubeconfig struct {
 	File, Host, Token string
@@ -96,7 +99,7 @@ func (s Clusters) MintKubeconfig(ctx context.Context, id string, terms Kubeconfi
 func unauthorized(err error) bool { return AsError(err).Refused(http.StatusUnauthorized) }
 
 func mintKubeconfigToken(ctx context.Context, minter *Clients, id, generated string, terms KubeconfigTerms) (string, error) {
-	ttl := terms.TTL
+	ttl, description := terms.TTL, "Kubeconfig token from Terraform"
 	if ttl == 0 {
 		// Not everyone may read the setting, and Rancher's token shows it.
 		model, err := minter.Tokens().Get(ctx, TokenID(generated))
@@ -105,10 +108,10 @@ func mintKubeconfigToken(ctx context.Context, minter *Clients, id, generated str
 		}
 		ttl = model.Int("ttl")
 		if most := int(unattendedTTL / time.Second); terms.Unattended && (ttl <= 0 || ttl > most) {
-			ttl = most
+			ttl, description = most, description+shortenedMark
 		}
 	}
-	description := "Kubeconfig token from Terraform" + successorMark(parseKubeconfig(terms.Succeeds).token())
+	description += successorMark(parseKubeconfig(terms.Succeeds).token())
 	token, err := minter.Tokens().Create(ctx, Object{"clusterId": id, "ttl": ttl, "description": description, "ownDescription": true})
 	return token.String("token"), err
 }

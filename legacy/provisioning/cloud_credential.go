@@ -36,7 +36,9 @@ func cloudCredential() resource.Definition {
 		})),
 		Behaviour: lifecycle.Behaviour{
 			Store: func(call *lifecycle.Call) shared.Store {
-				return call.Clients.CloudCredentials(driverOf(call.Values))
+				store := call.Clients.CloudCredentials(driverOf(call.Values))
+				store.Notes = call.Notes
+				return store
 			},
 			Import:   &lifecycle.Import{Form: "cattle-global-data:<name>, which may end in .<driver>", Parse: parseCredentialID},
 			Validate: validateDriver(kinds, customCredential),

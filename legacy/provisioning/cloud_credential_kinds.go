@@ -37,9 +37,10 @@ func credentialKinds() fields.Object {
 			"auth_encoded_json": fields.String("Key file of a service account, as plain JSON.").Required().Sensitive().Hidden().Check(check.YAML).As(mapping.YAML()),
 		}),
 		"harvester_credential_config": kind("harvester", "Harvester", fields.Object{
-			"cluster_type":       fields.String("Whether this Rancher manages the Harvester cluster.").Required().OneOf("imported", "external"),
-			"cluster_id":         fields.String("Id of an imported Harvester cluster.").Check(check.ClusterID),
-			"kubeconfig_content": fields.String("Kubeconfig of the Harvester cluster.").Required().Sensitive().Hidden().Check(check.YAML).As(mapping.Form{Tidy: check.Dedent, Same: check.SameYAML}),
+			"cluster_type": fields.String("Whether this Rancher manages the Harvester cluster.").Required().OneOf("imported", "external"),
+			"cluster_id":   fields.String("Id of an imported Harvester cluster.").Check(check.ClusterID),
+			"kubeconfig_content": fields.String("Kubeconfig of the Harvester cluster. If it is the 72-hour `kube_config` of a data source, the credential gets a token of its own, " +
+				"which lives as long as Rancher's setting `kubeconfig-default-token-ttl-minutes` says, and is revoked with the credential.").Required().Sensitive().Hidden().Check(check.YAML).As(mapping.Form{Tidy: check.Dedent, Same: check.SameYAML}),
 		}),
 		"linode_credential_config": kind("linode", "Linode", fields.Object{
 			"token": fields.String("API token.").Required().Sensitive().Hidden(),
