@@ -120,7 +120,7 @@ func TestActionsThatCannotSucceed(t *testing.T) {
 			acctest.Contains(t, said.Errors(), want...)
 		}
 		v3ID := d.cluster.State.String("cluster_v1_id")
-		fails(takeSnapshot, d.shop, `the etcd snapshot of cluster "fleet-default/shop" has failed`, "S3")
+		fails(takeSnapshot, d.shop, "to S3 has failed", "Access Denied")
 		fails(rotateKeys, acctest.With(d.shop, "timeouts.invoke", "10s"), "timed out after 10s", "Rancher carries on")
 		fails(rotateKeys, acctest.Values{"cluster_id": "shop"}, "which gives a name", v3ID)
 		fails(rotateKeys, acctest.Values{"cluster_id": "local"}, "no RKE2 or K3s cluster that Rancher builds")

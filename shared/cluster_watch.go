@@ -15,6 +15,10 @@ type verdict struct {
 	done bool
 	// trouble is a failure that Rancher may yet recover from.
 	trouble error
+	// failure is one that Rancher will not retry. It ends the wait at once.
+	failure error
+	// status replaces the object's own state in progress reports.
+	status string
 }
 
 // watch is await for what takes many minutes, and is too dear to fail lightly.
@@ -50,9 +54,11 @@ func (col Collection) watch(ctx context.Context, id string, object Object, judge
 			return false, "", err
 		}
 		switch {
+		case v.failure != nil:
+			return false, "", v.failure
 		case v.trouble == nil:
 			troubleSince = time.Time{}
-			return v.done, object.Progress(), nil
+			return v.done, cmp.Or(v.status, object.Progress()), nil
 		case troubleSince.IsZero():
 			troubleSince = time.Now()
 		case time.Since(troubleSince) > tolerance:

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // MachineConfigs is the machine templates of one node driver.
@@ -18,7 +20,47 @@ type MachineConfigs struct {
 
 // MachineConfigs returns the store for a kind, such as "Amazonec2Config".
 func (c *Clients) MachineConfigs(kind string) MachineConfigs {
-	return MachineConfigs{c.Kubernetes("local", "rke-machine-config.cattle.io."+strings.ToLower(kind)+"s"), kind}
+	s := MachineConfigs{c.Kubernetes("local", "rke-machine-config.cattle.io."+strings.ToLower(kind)+"s"), kind}
+	s.witness = s.proveGone
+	return s
+}
+
+// proveGone settles the 403 that a non-admin gets for a deleted machine config, since a creator's rights go with the object.
+// A dry run of a create, which stores nothing, succeeds only if the name is free.
+func (s MachineConfigs) proveGone(ctx context.Context, id string) error {
+	namespace, name := splitID(id)
+	_, err := s.clients.fetch(ctx, rest.Request{
+		Method: http.MethodPost, Path: s.path, Query: url.Values{"dryRun": {"All"}}, Inquiry: true, Expect: hasID,
+		Body: Object{"apiVersion": machineConfigAPI, "kind": s.kind, "metadata": Object{"namespace": namespace, "name": name}},
+	})
+	switch {
+	case err == nil:
+		return ErrGone
+	case AsError(err).Structured && !rest.Transient(err):
+		return ErrHidden
+	}
+	return err
+}
+
+// pin makes a machine config an owner of itself, or takes that back. Rancher makes a cluster the owner of its pools'
+// configs, and puts that back if it is removed. Kubernetes deletes an object only when all of its owners have gone.
+func (s MachineConfigs) pin(ctx context.Context, id string, pinned bool) error {
+	_, err := s.put(ctx, id, func(config Object) error {
+		uid := config.String("metadata.uid")
+		owners := slices.DeleteFunc(config.Objects("metadata.ownerReferences"), func(owner Object) bool {
+			// Left with only the deleted cluster as its owner, the config would be collected after all.
+			return owner.String("uid") == uid || !pinned && owner.String("kind") == "Cluster"
+		})
+		if pinned {
+			owners = append(owners, Object{"apiVersion": machineConfigAPI, "kind": s.kind, "name": config.String("metadata.name"), "uid": uid})
+		}
+		config.Set("metadata.ownerReferences", owners)
+		return nil
+	})
+	if outOfSight(err) {
+		return nil
+	}
+	return err
 }
 
 // MachineKind returns the kind of a node driver's machine configs.
@@ -53,7 +95,7 @@ func (c *Clients) FindMachineConfig(ctx context.Context, id string, kinds []stri
 // so it waits for one that a cloud credential is activating in the same apply.
 func (s MachineConfigs) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
-	body["apiVersion"], body["kind"] = "rke-machine-config.cattle.io/v1", s.kind
+	body["apiVersion"], body["kind"] = machineConfigAPI, s.kind
 	object, err := s.Collection.Create(ctx, body)
 	if !AsError(err).UnknownType() {
 		return object, err
@@ -69,18 +111,4 @@ func (s MachineConfigs) Create(ctx context.Context, body Object) (Object, error)
 	}
 	return nil, fmt.Errorf("this Rancher has no %s, or not for this user. It needs the node driver %q to be active: "+
 		"a rancher2_cloud_credential of that driver activates it, so add depends_on with one: %w", s.kind, name, err)
-}
-
-// Delete implements Store. A machine config goes with the cluster that used it,
-// and its creator's rights go too, so one that can no longer be seen is gone.
-func (s MachineConfigs) Delete(ctx context.Context, id string) error {
-	err := s.Collection.Delete(ctx, id)
-	if e := AsError(err); e.Refused(http.StatusForbidden) || e.UnknownType() {
-		if _, getErr := s.Get(ctx, id); errors.Is(getErr, ErrHidden) {
-			Warn(ctx, "A machine config that Rancher refuses to show is taken as deleted",
-				"Rancher deletes %q with the cluster that used it, and then answers a non-admin as if it were hidden.", id)
-			return nil
-		}
-	}
-	return err
 }

@@ -16,6 +16,8 @@ type ProvisioningClusters struct {
 	V3ID string
 	// UseInternalCA gives the authorized endpoint the cluster's own certificate authority.
 	UseInternalCA bool
+	// RestoreLocalFile lets a restore name a file on the etcd node, of which Rancher has no record.
+	RestoreLocalFile bool
 }
 
 // ProvisioningClusters returns the store of provisioning clusters.
@@ -33,7 +35,7 @@ func (s ProvisioningClusters) Get(ctx context.Context, id string) (Object, error
 func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = "provisioning.cattle.io/v1", "Cluster"
-	if err := s.checkReferences(ctx, nil, body); err != nil {
+	if err := s.checkSpec(ctx, nil, body); err != nil {
 		return nil, err
 	}
 	cluster, err := s.post(ctx, body)
@@ -53,7 +55,15 @@ func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, 
 	if err != nil {
 		return cluster, err
 	}
-	if cluster, err = s.watch(ctx, id, cluster, machinesBuilt); err != nil || !s.UseInternalCA {
+	nodes := &nodeWatch{clusters: s}
+	cluster, err = s.watch(ctx, id, cluster, func(cluster Object) verdict {
+		v := machinesBuilt(cluster)
+		if !v.done && v.trouble == nil {
+			return nodes.judge(ctx, cluster, nodeCure)
+		}
+		return v
+	})
+	if err != nil || !s.UseInternalCA {
 		return cluster, err
 	}
 	withCA, err := s.Update(ctx, id, func(Object) error { return nil })
@@ -77,32 +87,53 @@ func machinesBuilt(cluster Object) verdict {
 	return conditionVerdict(cluster, "Updated")
 }
 
-// Update implements Store. After a change to the spec of a cluster with machine pools, it waits for the rollout.
+// Update implements Store. After a change to the spec of a cluster that has nodes, it waits for the rollout.
 func (s ProvisioningClusters) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	var r *rollout
 	change = keepingRequests(change)
+	return s.rollOut(ctx, id, untilApplied, func(cluster Object) error {
+		if err := change(cluster); err != nil || !s.UseInternalCA {
+			return err
+		}
+		return s.setInternalCA(ctx, cluster)
+	})
+}
+
+// rollOut checks a change, writes it, and follows it through Rancher's planner.
+// It returns the cluster whenever the change was written, also beside an error.
+func (s ProvisioningClusters) rollOut(ctx context.Context, id string, until rolloutEnd, change func(Object) error) (Object, error) {
+	var r *rollout
 	cluster, err := s.put(ctx, id, func(current Object) error {
 		before := current.Clone()
-		err := change(current)
-		if err == nil && s.UseInternalCA {
-			err = s.setInternalCA(ctx, current)
-		}
-		if err != nil || SameJSON(before["spec"], current["spec"]) {
+		if err := change(current); err != nil || SameJSON(before["spec"], current["spec"]) {
 			return err
 		}
-		if err := s.checkReferences(ctx, before, current); err != nil || len(before.Objects(poolsPath))+len(current.Objects(poolsPath)) == 0 {
+		if err := s.checkSpec(ctx, before, current); err != nil {
 			return err
 		}
-		// A write whose answer was lost comes here again, and must be held against what was there first.
+		// A conflict or a lost answer brings the write here again. The first look tells what was there before it.
 		if r == nil {
-			r, err = s.beginRollout(ctx, before)
+			var err error
+			if r, err = s.beginRollout(ctx, before, current, until); err != nil {
+				return err
+			}
 		}
-		return err
+		return settleUnfinished(before, current, r.plane)
 	})
 	if err != nil || r == nil || cluster.Int("metadata.generation") == r.before.Int("metadata.generation") {
 		return s.withoutMarker(cluster), err
 	}
-	return s.watch(ctx, id, cluster, func(cluster Object) verdict { return r.judge(ctx, cluster) })
+	return r.await(ctx, cluster)
+}
+
+// checkSpec refuses what Rancher would store and then fail at. In a create, before is nil.
+func (s ProvisioningClusters) checkSpec(ctx context.Context, before, wanted Object) error {
+	if err := checkRotations(before, wanted); err != nil {
+		return err
+	}
+	if err := s.checkRestoreRequest(ctx, before, wanted); err != nil {
+		return err
+	}
+	return s.checkReferences(ctx, before, wanted)
 }
 
 func (s ProvisioningClusters) setInternalCA(ctx context.Context, cluster Object) error {
@@ -126,13 +157,4 @@ func ClusterCA(cluster Object) string {
 		return ""
 	}
 	return string(pem)
-}
-
-// Delete implements Store. The name is free again only once the v3 cluster has gone too.
-func (s ProvisioningClusters) Delete(ctx context.Context, id string) error {
-	s.owner = s.V3ID
-	if err := s.Collection.Delete(ctx, id); err != nil || s.V3ID == "" {
-		return err
-	}
-	return s.clients.Clusters().awaitGone(ctx, s.V3ID, nil)
 }

@@ -1,230 +1,166 @@
 package shared
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
-	"time"
-
-	"terraform-provider-rancher2/shared/rest"
 )
 
-// snapshotReport bounds the wait for Rancher to list a snapshot that has been taken.
-const snapshotReport = time.Minute
-
-// provisioned returns a cluster that Rancher builds, by its own id or by that of its v3 cluster.
-func (s ProvisioningClusters) provisioned(ctx context.Context, id string) (cluster Object, err error) {
-	if strings.Contains(id, "/") {
-		cluster, err = s.get(ctx, id, rest.Rules{})
-	} else {
-		var found []Object
-		found, err = s.list(ctx, url.Values{"status.clusterName": {id}})
-		cluster = append(found, nil)[0]
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case cluster.Get("spec.rkeConfig") != nil:
-		return cluster, nil
-	case cluster == nil:
-		if _, err := s.clients.visibleCluster(ctx, id); err != nil {
-			return nil, err
-		}
-	}
-	return nil, fmt.Errorf("%q is no RKE2 or K3s cluster that Rancher builds, or this user does not own it: an imported or a hosted cluster has its own tools for this", id)
-}
-
-// visibleCluster reads a v3 cluster, of which Rancher tells a non-admin only that it is forbidden.
-func (c *Clients) visibleCluster(ctx context.Context, id string) (Object, error) {
-	cluster, err := c.Clusters().get(ctx, id, rest.Rules{})
-	if err == nil || !outOfSight(err) {
-		return cluster, err
-	}
-	return nil, fmt.Errorf("this user can see no cluster %q: %w", id, err)
-}
+const (
+	rkePath     = "spec.rkeConfig"
+	failedPhase = "Failed"
+)
 
 // operation is something that Rancher's planner does once, when a generation in the spec changes.
 type operation struct {
-	what, field string
-	// phase is how far the control plane has got with a generation, and "" if it has not begun.
-	phase func(plane Object, generation int) string
-	// finished is the last phase, and advice is for the phase Failed.
-	finished, advice string
+	// name is for messages, and field is the request's key in rkeConfig and in the control plane's status.
+	name, field string
+	lastPhase   string
+	// cure tells the user what to do after a failure.
+	cure string
 }
 
-func phased(field string) func(Object, int) string {
-	return func(plane Object, generation int) string {
-		if plane.Int("status."+field+".generation") != generation {
-			return ""
-		}
-		return plane.String("status." + field + "Phase")
-	}
+func snapshotOperation() operation {
+	return operation{"etcd snapshot", "etcdSnapshotCreate", "Finished", "Check etcd and the disks of its nodes, and take another snapshot"}
 }
 
-// awaitPlane looks at a cluster's control plane until judge is done. It outlasts a restart of Rancher.
-func (s ProvisioningClusters) awaitPlane(ctx context.Context, id, what string, judge func(plane Object) (bool, string, error)) error {
-	planes := s.clients.Kubernetes("local", "rke.cattle.io.rkecontrolplanes")
-	return s.clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
-		plane, err := planes.get(ctx, id, rest.Rules{Lagging: func(e *Error) bool { return e.NotFound() || e.LateRights() }})
-		switch {
-		case rest.Transient(err):
-			return false, err.Error(), nil
-		case err != nil:
-			return false, "", fmt.Errorf("reading the cluster's control plane: %w", err)
-		}
-		return judge(plane)
-	})
+func restoreOperation() operation {
+	return operation{"etcd restore", "etcdSnapshotRestore", "Finished",
+		"The cluster stays down until a restore succeeds. Correct the cause or name another snapshot, and raise generation in etcd_snapshot_restore"}
 }
 
-func planeMessage(plane Object) string {
-	return strings.TrimSuffix(", "+cmp.Or(plane.Condition("Reconciled").String("message"), plane.Condition("Ready").String("message")), ", ")
+func certificateOperation() operation {
+	return operation{"certificate rotation", "rotateCertificates", "Done",
+		"The node's server may be stopped. Correct the cause and start a new rotation, which replaces this one"}
 }
 
-func (s ProvisioningClusters) operate(ctx context.Context, cluster Object, op operation, request Object) error {
-	id := s.ID(cluster)
-	unlock, err := s.clients.lock(ctx, "operation "+id)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	// Asked of a cluster with no nodes, it would happen at some later time, unannounced. And one that is under way must not be cut short.
-	err = s.awaitPlane(ctx, id, fmt.Sprintf("cluster %q", id), func(plane Object) (bool, string, error) {
-		if !plane.Bool("status.initialized") && !plane.Bool("status.initialization.controlPlaneInitialized") {
-			return false, "its control plane has not come up" + planeMessage(plane), nil
-		}
-		// A rotation of certificates has no phases.
-		if earlier := plane.Int("spec." + op.field + ".generation"); op.field == "rotateCertificates" && earlier != 0 && op.phase(plane, earlier) == "" {
-			return false, "an earlier " + op.what + " has not finished" + planeMessage(plane), nil
-		}
-		phase := plane.String("status." + op.field + "Phase")
-		return slices.Contains([]string{"", op.finished, "Failed"}, phase), "an earlier " + op.what + " is in the phase " + phase, nil
-	})
-	if err != nil {
-		return err
-	}
-	_, err = s.put(ctx, id, func(current Object) error {
-		if request["generation"] == nil {
-			// The time is far from any number that a configuration counts up to.
-			request["generation"] = max(int(time.Now().Unix()), current.Int("spec.rkeConfig."+op.field+".generation")+1)
-		}
-		putRequest(current, op.field, request)
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	progress(ctx, "Asked for the %s of cluster %q", op.what, id)
-	err = s.awaitPlane(ctx, id, "the "+op.what, func(plane Object) (bool, string, error) {
-		phase := op.phase(plane, request.Int("generation"))
-		if phase == "Failed" {
-			return false, "", fmt.Errorf("the %s of cluster %q has failed%s. %s", op.what, id, planeMessage(plane), op.advice)
-		}
-		return phase == op.finished, "phase " + cmp.Or(phase, "Requested") + planeMessage(plane), nil
-	})
-	switch {
-	case err == nil:
-		progress(ctx, "The %s has finished", op.what)
-	case errors.Is(err, ErrTimeout), ctx.Err() != nil:
-		err = fmt.Errorf("%w. Rancher carries on with it", err)
-	}
-	return err
+func keyOperation() operation {
+	return operation{"encryption key rotation", "rotateEncryptionKeys", "Done",
+		"Rancher does not retry it, and does nothing else with the cluster meanwhile. Restore a snapshot from before the rotation with etcd_snapshot_restore, " +
+			"which also withdraws the request. To withdraw the request alone, run rancher2_rotate_encryption_keys with withdraw = true, " +
+			"or remove the rotate_encryption_keys block that made it"}
 }
 
-// RotateCertificates renews those of some services, or of all, and waits until every node has its new ones.
-func (s ProvisioningClusters) RotateCertificates(ctx context.Context, id string, services []string) error {
-	cluster, err := s.provisioned(ctx, id)
-	if err != nil {
-		return err
+// operations are in the order in which the planner takes them.
+func operations() []operation {
+	return []operation{snapshotOperation(), restoreOperation(), certificateOperation(), keyOperation()}
+}
+
+// path is where a provisioning cluster holds the request.
+func (op operation) path() string { return rkePath + "." + op.field }
+
+// requestedIn reports whether an rkeConfig, or a control plane's spec, asks for the operation.
+func (op operation) requestedIn(spec Object) bool {
+	request := spec.Object(op.field)
+	switch op {
+	case snapshotOperation():
+		return request != nil
+	case restoreOperation():
+		return request.String("name") != ""
 	}
-	request := Object{}
-	if len(services) > 0 {
-		request.Set("services", services)
-	}
-	return s.operate(ctx, cluster, operation{what: "certificate rotation", field: "rotateCertificates", finished: "Done", phase: func(plane Object, generation int) string {
-		if plane.Int("status.certificateRotationGeneration") == generation {
-			return "Done"
+	return request.Int("generation") != 0
+}
+
+// startedBy reports whether a change to a provisioning cluster starts the operation.
+func (op operation) startedBy(before, wanted Object) bool {
+	generation := op.path() + ".generation"
+	return op.requestedIn(wanted.Object(rkePath)) && (!op.requestedIn(before.Object(rkePath)) || before.Int(generation) != wanted.Int(generation))
+}
+
+// phase is how far the control plane has got with a generation, or "" if it has not begun.
+func (op operation) phase(plane Object, generation int) string {
+	status := plane.Object("status")
+	if op == certificateOperation() {
+		// This one has no phases. The planner records its generation at the end.
+		if status.Int("certificateRotationGeneration") == generation {
+			return op.lastPhase
 		}
 		return ""
-	}}, request)
+	}
+	if status.Int(op.field+".generation") != generation {
+		return ""
+	}
+	return status.String(op.field + "Phase")
 }
 
-// RotateEncryptionKeys gives the cluster a new key for its secrets, and waits until all are encrypted with it.
-func (s ProvisioningClusters) RotateEncryptionKeys(ctx context.Context, id string) error {
-	cluster, err := s.provisioned(ctx, id)
-	if err != nil {
-		return err
-	}
-	return s.operate(ctx, cluster, operation{
-		what: "encryption key rotation", field: "rotateEncryptionKeys", phase: phased("rotateEncryptionKeys"), finished: "Done",
-		advice: "K3s needs secrets-encryption: true in machine_global_config. If the nodes now disagree about the key, restore an etcd snapshot",
-	}, Object{})
+// unfinished reports whether the spec asks for the operation, and the planner has yet to get past it.
+// The planner does get past a snapshot that has failed.
+func (op operation) unfinished(spec, plane Object) bool {
+	phase := op.phase(plane, spec.Int(op.field+".generation"))
+	return op.requestedIn(spec) && phase != op.lastPhase && (op != snapshotOperation() || phase != failedPhase)
 }
 
-// TakeSnapshot saves etcd on each of its nodes, and waits until Rancher lists a new snapshot.
-func (s ProvisioningClusters) TakeSnapshot(ctx context.Context, id string) error {
-	cluster, err := s.provisioned(ctx, id)
-	if err != nil {
-		return err
-	}
-	before, err := s.snapshotsOf(ctx, cluster)
-	if err != nil {
-		return err
-	}
-	err = s.operate(ctx, cluster, operation{
-		what: "etcd snapshot", field: "etcdSnapshotCreate", phase: phased("etcdSnapshotCreate"), finished: "Finished",
-		advice: "Check the disks of the etcd nodes, and the cluster's S3 settings",
-	}, Object{})
-	if err != nil {
-		return err
-	}
-	err = s.clients.Wait(WithPatience(ctx, snapshotReport), "Rancher to list the snapshot", func(ctx context.Context) (listed bool, _ string, err error) {
-		now, err := s.snapshotsOf(ctx, cluster)
-		for _, snapshot := range now {
-			if named(before, "id", snapshot.String("id")) == nil {
-				listed = true
-				progress(ctx, "The snapshot is %q", snapshot.String("metadata.name"))
-			}
+// unfinishedOperation returns the operation that the planner is at, if there is one.
+func unfinishedOperation(spec, plane Object) (_ operation, found bool) {
+	for _, op := range operations() {
+		if op.unfinished(spec, plane) {
+			return op, true
 		}
-		return listed, "not listed yet", err
-	})
-	if errors.Is(err, ErrTimeout) {
-		Warn(ctx, "Rancher does not list the snapshot yet", "The nodes of %q report that it was taken. It can be restored only once rancher2_etcd_snapshots has it.", id)
-		return nil
 	}
-	return err
+	return operation{}, false
 }
 
-// Snapshots returns those of a cluster that can be restored, the newest first.
-func (s ProvisioningClusters) Snapshots(ctx context.Context, id string) ([]Object, error) {
-	cluster, err := s.provisioned(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return s.snapshotsOf(ctx, cluster)
+func (op operation) failure(clusterID string, cause error) error {
+	return fmt.Errorf("the %s of cluster %q has failed: %w. %s", op.name, clusterID, cause, op.cure)
 }
 
-// snapshotsOf goes through v1, since a cluster's owner may read its snapshots by name alone.
-func (s ProvisioningClusters) snapshotsOf(ctx context.Context, cluster Object) ([]Object, error) {
-	col := s.clients.Kubernetes("local", "rke.cattle.io.etcdsnapshots")
-	col.path += rest.Path(cluster.String("metadata.namespace"))
-	all, err := col.list(ctx, url.Values{"spec.clusterName": {cluster.String("metadata.name")}})
-	if AsError(err).UnknownType() {
-		// That is v1's answer to an owner whose cluster has none.
-		return nil, nil
-	}
-	all = slices.DeleteFunc(all, func(o Object) bool {
-		return beingDeleted(o) || o.Bool("status.missing") || o.String("snapshotFile.status") == "failed"
-	})
-	slices.SortStableFunc(all, func(a, b Object) int { return SnapshotTime(b).Compare(SnapshotTime(a)) })
-	return all, err
+// planeMessage is the planner's own account. The condition Reconciled has only one constant message while it waits.
+func planeMessage(plane Object) string {
+	return plane.Condition("Ready").String("message")
 }
 
-// SnapshotTime is when a snapshot was taken, which can be long before Rancher heard of it.
-func SnapshotTime(snapshot Object) time.Time {
-	taken, _ := time.Parse(time.RFC3339, cmp.Or(snapshot.String("snapshotFile.createdAt"), snapshot.String("metadata.creationTimestamp"))) // Kubernetes writes no other form.
-	return taken
+// checkRotations refuses a rotation that the cluster's nodes would fail, or skip.
+func checkRotations(before, wanted Object) error {
+	version, certificates := wanted.String("spec.kubernetesVersion"), certificateOperation()
+	if certificates.startedBy(before, wanted) {
+		if err := CheckCertificateServices(version, wanted.Strings(certificates.path()+".services")); err != nil {
+			return err
+		}
+	}
+	if keyOperation().startedBy(before, wanted) && distribution(version) == "k3s" && !turnsOn(wanted, "secrets-encryption") {
+		return errors.New("this K3s cluster does not encrypt its secrets, so it has no key to rotate. " +
+			"Set secrets-encryption: true in machine_global_config, and apply that first")
+	}
+	return nil
+}
+
+// turnsOn reports whether a cluster sets a flag of RKE2 or K3s, for all machines or for some.
+func turnsOn(cluster Object, flag string) bool {
+	selected := cluster.Objects(rkePath + ".machineSelectorConfig")
+	return cluster.Bool(rkePath+".machineGlobalConfig."+flag) || slices.ContainsFunc(selected, func(o Object) bool { return o.Bool("config." + flag) })
+}
+
+// distribution is "k3s" or "rke2". Like Rancher, it goes by the version alone.
+func distribution(kubernetesVersion string) string {
+	if strings.Contains(kubernetesVersion, "k3s") {
+		return "k3s"
+	}
+	return "rke2"
+}
+
+// CertificateServices are the services whose certificates RKE2 or K3s can rotate.
+func CertificateServices() []string {
+	return strings.Fields(`admin api-server auth-proxy cloud-controller controller-manager etcd k3s-controller k3s-server
+		kube-proxy kubelet rke2-controller rke2-server scheduler supervisor`)
+}
+
+// CheckCertificateServices refuses services that a rotation must not name. Rancher stops a node's
+// server before it rotates, and leaves the server stopped if the distribution does not know a service.
+func CheckCertificateServices(kubernetesVersion string, services []string) error {
+	own := distribution(kubernetesVersion)
+	other := map[string]string{"k3s": "rke2-", "rke2": "k3s-"}[own]
+	known := slices.DeleteFunc(CertificateServices(), func(service string) bool { return strings.HasPrefix(service, other) })
+	for _, service := range services {
+		if !slices.Contains(known, service) {
+			return fmt.Errorf("services names %q, which Kubernetes %s does not have. The rotation would leave the node's server stopped. Choose from: %s",
+				service, kubernetesVersion, strings.Join(known, ", "))
+		}
+	}
+	picksServers := func(service string) bool { return service != "supervisor" && service != "etcd" }
+	if slices.Contains(services, "supervisor") && !slices.ContainsFunc(services, picksServers) {
+		return fmt.Errorf(`services has "supervisor", but Rancher picks the nodes to rotate by their services, and picks none for "supervisor". `+
+			`Add "%s-server" to services, or omit services to rotate every certificate`, own)
+	}
+	return nil
 }

@@ -23,14 +23,13 @@ const (
 type reference struct {
 	// argument is where the configuration names it.
 	argument string
-	// kind is a machine config's, or one of the three below.
+	// kind is a machine config's, or one of the two below.
 	kind, name string
 }
 
 const (
 	secretKind    = "secret"
 	configMapKind = "config map"
-	snapshotKind  = "etcd snapshot"
 )
 
 func referencesOf(cluster Object) []reference {
@@ -50,7 +49,6 @@ func referencesOf(cluster Object) []reference {
 		add("cloud_credential_secret_name"+of, secretKind, cmp.Or(pool.String("cloudCredentialSecretName"), cluster.String("spec.cloudCredentialSecretName")))
 	}
 	add("cloud_credential_name of s3_config", secretKind, rke.String("etcd.s3.cloudCredentialName"))
-	add("etcd_snapshot_restore", snapshotKind, rke.String("etcdSnapshotRestore.name"))
 	registries := rke.Object("registries.configs")
 	for _, host := range slices.Sorted(maps.Keys(registries)) {
 		add(fmt.Sprintf("auth_config_secret_name of registry %q", host), secretKind, AsObject(registries[host]).String("authConfigSecretName"))
@@ -99,7 +97,7 @@ func (s ProvisioningClusters) checkReferences(ctx context.Context, before, wante
 
 // findReference says what is wrong with a reference. If patient, it gives the same apply a moment to make the object.
 func (s ProvisioningClusters) findReference(ctx context.Context, namespace string, ref reference, patient bool) (missing, err error) {
-	plural, plain := map[string]string{secretKind: "secrets", configMapKind: "configmaps", snapshotKind: "rke.cattle.io.etcdsnapshots"}[ref.kind]
+	plural, plain := map[string]string{secretKind: "secrets", configMapKind: "configmaps"}[ref.kind]
 	col, id, where := s.clients.MachineConfigs(ref.kind).Collection, namespace+"/"+ref.name, fmt.Sprintf(" in the Fleet workspace %q", namespace)
 	isCredential := strings.HasPrefix(ref.argument, "cloud_credential")
 	switch {

@@ -36,7 +36,7 @@ func HideRequests(cluster Object) {
 	maps.DeleteFunc(cluster.Object("metadata.annotations"), func(key string, _ any) bool { return strings.HasPrefix(key, requestNote) })
 }
 
-// putRequest writes an action's request over what is declared.
+// putRequest writes an action's request over what is declared. A nil request withdraws the one that is there.
 func putRequest(cluster Object, field string, request Object) {
 	path := "spec.rkeConfig." + field
 	note := Object{"generation": request["generation"], "declared": cluster.Get(path)}
@@ -45,7 +45,9 @@ func putRequest(cluster Object, field string, request Object) {
 	}
 	text, _ := json.Marshal(note) //nolint:errchkjson // It came as JSON.
 	cluster.ChangeKeys("metadata.annotations", nil, map[string]string{requestNote + field: string(text)})
-	cluster.Set(path, request)
+	if cluster.Delete(path); request != nil {
+		cluster.Set(path, request)
+	}
 }
 
 // keepingRequests has a change work on the cluster as HideRequests shows it. A request stays unless the change sets a new generation.

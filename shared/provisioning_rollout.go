@@ -2,58 +2,83 @@ package shared
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
-
-	"github.com/rancher/wrangler/v3/pkg/name"
 
 	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
-	poolsPath = "spec.rkeConfig.machinePools"
 	// generated is the condition of the controller that turns a spec into a control plane and machine deployments.
 	generated = "RKECluster"
 	// specAnnotation holds, on a control plane, the whole spec that it was made from.
 	specAnnotation = "rke.cattle.io/cluster-spec"
 	// rolloutStart bounds the wait for the first sign of a change. One that only respells the spec gives none.
 	rolloutStart = 30 * time.Second
+	// recoveryHold is how long a cluster must stay ready after a node had failed. When a failed change is
+	// reverted, Rancher counts the node as done until its agent starts on the earlier plan again.
+	recoveryHold = 10 * time.Second
+)
+
+// rolloutEnd says how far a rollout is followed.
+type rolloutEnd int
+
+const (
+	// untilApplied waits until every node has the whole spec.
+	untilApplied rolloutEnd = iota
+	// untilOperationsFinish waits only for the requested operations, which a node that has yet to join does not hold up.
+	untilOperationsFinish
 )
 
 // rollout follows a change to a provisioning cluster's spec. The cluster's own condition Updated cannot:
 // Rancher copies it from the control plane before handing that the change, so it starts as the old True.
 type rollout struct {
-	clients *Clients
-	id      string
-	// before and plane are the cluster and its control plane from before the change. plane is nil if it tells nothing.
+	clusters ProvisioningClusters
+	id       string
+	until    rolloutEnd
+	// before and plane are the cluster and its control plane from before the change.
+	// plane is nil if this user may not read it, or if it has never run.
 	before, plane Object
+	// requested are the operations that the change starts.
+	requested []operation
+	nodes     *nodeWatch
+	snapshot  *snapshotWatch
 
-	// seen is when Rancher was first known to have seen the change.
-	seen time.Time
-	// dipped is set once Updated has been other than True, and settled by a look that found nothing to wait for.
-	dipped, settled bool
+	// seen is when Rancher was first known to have seen the change, and readySince when the looks began to find nothing to wait for.
+	seen, readySince time.Time
+	// dipped is set once Updated has been other than True.
+	dipped bool
+	// postponed is set when the cluster turns out to have no nodes that could take the change.
+	postponed bool
 }
 
 // beginRollout is called before the change is written.
-func (s ProvisioningClusters) beginRollout(ctx context.Context, before Object) (*rollout, error) {
-	r := &rollout{clients: s.clients, id: s.ID(before), before: before}
-	if len(before.Objects(poolsPath)) == 0 {
-		return r, nil
-	}
-	plane, err := r.controlPlanes().get(ctx, r.id, rest.Rules{})
+func (s ProvisioningClusters) beginRollout(ctx context.Context, before, wanted Object, until rolloutEnd) (*rollout, error) {
+	r := &rollout{clusters: s, id: s.ID(before), until: until, before: before, nodes: &nodeWatch{clusters: s}}
+	r.requested = slices.DeleteFunc(operations(), func(op operation) bool { return !op.startedBy(before, wanted) })
+	plane, err := s.controlPlanes().get(ctx, r.id, rest.Rules{})
 	if err != nil && !outOfSight(err) {
 		return nil, fmt.Errorf("reading the cluster's control plane: %w", err)
 	}
-	if plane.Object("status.appliedSpec") != nil {
+	if plane.Object("status.appliedSpec") != nil || isInitialized(plane) && len(r.requested) > 0 {
 		r.plane = plane
+	}
+	if err := r.nodes.noteEarlierFailures(ctx, before); err != nil {
+		return nil, err
+	}
+	if r.plane != nil && slices.Contains(r.requested, snapshotOperation()) {
+		r.snapshot, err = s.watchSnapshots(ctx, before)
+		return r, err
 	}
 	return r, nil
 }
 
-func (r *rollout) controlPlanes() Collection {
-	return r.clients.Kubernetes("local", "rke.cattle.io.rkecontrolplanes")
+func (s ProvisioningClusters) controlPlanes() Collection {
+	return s.clients.Kubernetes("local", "rke.cattle.io.rkecontrolplanes")
 }
 
 // outOfSight reports whether an object is missing, or hidden from this user.
@@ -62,9 +87,9 @@ func outOfSight(err error) bool {
 	return e.NotFound() || e.UnknownType() || e.Refused(http.StatusForbidden)
 }
 
-// look reads once, since the wait comes again. It returns nil for what is out of sight.
-func (r *rollout) look(ctx context.Context, col Collection, id string) (Object, error) {
-	got, err := r.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)})
+// peek reads an object with no retries, for a wait that will look again. It returns nil for one that is missing or hidden.
+func (col Collection) peek(ctx context.Context, id string) (Object, error) {
+	got, err := col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)})
 	switch {
 	case outOfSight(err):
 		return nil, nil
@@ -74,11 +99,72 @@ func (r *rollout) look(ctx context.Context, col Collection, id string) (Object, 
 	return got.Object, nil
 }
 
+func hasPools(cluster Object) bool { return len(cluster.Objects(poolsPath)) > 0 }
+
+// plannerMessage is what Rancher's planner says that it is waiting for.
+func plannerMessage(cluster Object) string { return cluster.Condition("Updated").String("message") }
+
+// lacksNodes reports whether the planner has not begun, or waits for nodes to be registered.
+func lacksNodes(cluster Object) bool {
+	message := plannerMessage(cluster)
+	return cluster.Condition("Updated") == nil || strings.HasPrefix(message, "waiting for at least one") || message == "waiting for infrastructure ready"
+}
+
+// isPaused reports whether the planner does nothing because the cluster is paused, as an unfinished operation leaves it.
+func isPaused(cluster Object) bool { return strings.HasSuffix(plannerMessage(cluster), "is paused") }
+
+// isInitialized reports whether a control plane has come up. Rancher 2.14 has moved the field.
+func isInitialized(plane Object) bool {
+	return plane.Bool("status.initialized") || plane.Bool("status.initialization.controlPlaneInitialized")
+}
+
+// hadRun reports whether the cluster had taken a spec before this change.
+func (r *rollout) hadRun() bool { return r.plane != nil || r.before.Holds("Updated") }
+
+// await follows the written change to its end, and returns the last copy of the cluster that it saw.
+func (r *rollout) await(ctx context.Context, cluster Object) (Object, error) {
+	// Nodes join a new cluster without pools later, perhaps in this very apply.
+	if !r.hadRun() && !hasPools(r.before) && !hasPools(cluster) {
+		return r.clusters.withoutMarker(cluster), nil
+	}
+	for _, op := range r.requested {
+		progress(ctx, "Asked for the %s of cluster %q", op.name, r.id)
+	}
+	cluster, err := r.clusters.watch(ctx, r.id, cluster, func(cluster Object) verdict { return r.judge(ctx, cluster) })
+	switch {
+	case errors.Is(err, ErrTimeout), err != nil && ctx.Err() != nil:
+		return cluster, fmt.Errorf("%w. Rancher carries on with the change", err)
+	case err != nil:
+		return cluster, err
+	case r.postponed:
+		Warn(ctx, "The cluster has no nodes to take the change",
+			"Rancher has stored the change to cluster %q, and carries it out once nodes have joined. Rancher says: %s.", r.id, plannerMessage(cluster))
+		return cluster, nil
+	case r.snapshot != nil:
+		if err := r.snapshot.await(ctx, cluster); err != nil {
+			return cluster, err
+		}
+	}
+	for _, op := range r.requested {
+		progress(ctx, "The %s has finished", op.name)
+	}
+	return cluster, nil
+}
+
 func (r *rollout) judge(ctx context.Context, cluster Object) verdict {
-	v, again := r.progress(ctx, cluster), r.settled
-	// The control plane gets a change a moment before the machine deployments do, so one look is not enough.
-	r.settled = v.done
-	v.done = v.done && again
+	v := r.progress(ctx, cluster)
+	if rest.Transient(v.trouble) {
+		v = verdict{status: v.trouble.Error()}
+	}
+	switch {
+	case !v.done:
+		r.readySince = time.Time{}
+	case r.readySince.IsZero():
+		// The control plane gets a change a moment before the machine deployments do, so one look is not enough.
+		r.readySince, v.done = time.Now(), false
+	case r.nodes.recovering:
+		v.done = time.Since(r.readySince) >= recoveryHold
+	}
 	return v
 }
 
@@ -89,50 +175,92 @@ func (r *rollout) progress(ctx context.Context, cluster Object) verdict {
 	if r.seen.IsZero() {
 		r.seen = time.Now()
 	}
-	overdue := time.Since(r.seen) > min(rolloutStart, r.clients.config().Timeout)
+	overdue := time.Since(r.seen) > min(rolloutStart, r.clusters.clients.config().Timeout)
 	// With no control plane in sight, only a new failure is taken for this change's.
 	if failed := conditionVerdict(cluster, generated); failed.trouble != nil &&
 		(r.plane != nil || cluster.Condition(generated).String("message") != r.before.Condition(generated).String("message")) {
 		return failed
 	}
-	updated := conditionVerdict(cluster, "Updated")
-	r.dipped = r.dipped || !updated.done
+	r.dipped = r.dipped || !cluster.Holds("Updated")
 	// A cluster that has lost its last pool never is Updated again.
-	hasPools := len(cluster.Objects(poolsPath)) > 0
-	if hasPools && !updated.done {
-		return updated
-	}
-	done, err := true, error(nil)
-	if hasPools {
-		done, err = r.planeApplied(ctx, overdue)
-	}
-	for _, pool := range r.changedPools(cluster) {
-		if done && err == nil {
-			done, err = r.poolSettled(ctx, cluster, pool, overdue)
+	if hasPools(cluster) || !hasPools(r.before) {
+		if v := r.planeProgress(ctx, cluster, overdue); !v.done {
+			return v
 		}
 	}
-	if rest.Transient(err) {
-		return verdict{}
+	for _, pool := range r.changedPools(cluster) {
+		if done, err := r.poolSettled(ctx, cluster, pool, overdue); !done || err != nil {
+			return verdict{trouble: err}
+		}
 	}
-	return verdict{done: done && err == nil, trouble: err}
+	return verdict{done: true}
+}
+
+// planeProgress judges the planner's part of the change.
+func (r *rollout) planeProgress(ctx context.Context, cluster Object, overdue bool) verdict {
+	var plane Object
+	if r.plane != nil && (len(r.requested) > 0 || cluster.Holds("Updated")) {
+		var err error
+		if plane, err = r.clusters.controlPlanes().peek(ctx, r.id); err != nil {
+			return verdict{trouble: err}
+		}
+	}
+	if !hasPools(cluster) && lacksNodes(cluster) {
+		r.postponed = true
+		return verdict{done: true}
+	}
+	r.postponed = false
+	if r.plane != nil {
+		if v := r.operationsProgress(ctx, cluster, plane); !v.done || r.until == untilOperationsFinish {
+			return v
+		}
+	}
+	switch updated := conditionVerdict(cluster, "Updated"); {
+	case updated.trouble != nil:
+		return updated
+	case !updated.done:
+		return r.nodes.judge(ctx, cluster, nodeCure)
+	case plane == nil:
+		return verdict{done: r.dipped || overdue}
+	}
+	return verdict{done: r.planeApplied(plane, overdue)}
+}
+
+// operationsProgress is done once the planner has finished each requested operation.
+func (r *rollout) operationsProgress(ctx context.Context, cluster, plane Object) verdict {
+	for _, op := range r.requested {
+		phase := op.phase(plane, cluster.Int(op.path()+".generation"))
+		switch phase {
+		case op.lastPhase:
+			continue
+		case failedPhase:
+			return verdict{failure: op.failure(r.id, fmt.Errorf("its phase is Failed, and the planner says %q", planeMessage(plane)))}
+		case "":
+			phase = "Requested"
+		}
+		v := r.nodes.judge(ctx, cluster, "")
+		if v.failure != nil {
+			v.failure = op.failure(r.id, v.failure)
+		}
+		if updated := conditionVerdict(cluster, "Updated"); updated.trouble != nil {
+			v.trouble = updated.trouble
+		}
+		v.status = strings.TrimSuffix(fmt.Sprintf("the %s is in phase %s: %s", op.name, phase, planeMessage(plane)), ": ")
+		return v
+	}
+	return verdict{done: true}
 }
 
 // planeApplied does not go by observedGeneration, which a controller sets before the planner has run.
-func (r *rollout) planeApplied(ctx context.Context, overdue bool) (bool, error) {
-	if r.plane == nil {
-		return r.dipped || overdue, nil
-	}
-	plane, err := r.look(ctx, r.controlPlanes(), r.id)
-	if plane == nil {
-		return r.dipped || overdue, err
-	}
+func (r *rollout) planeApplied(plane Object, overdue bool) bool {
 	applied := plane.Get("status.appliedSpec")
-	moved := !SameJSON(applied, r.plane.Get("status.appliedSpec"))
+	// A change that is reverted before it was applied leaves the applied spec as it was.
+	moved := !SameJSON(applied, r.plane.Get("status.appliedSpec")) || !r.plane.Holds("Ready")
 	if plane.Int("metadata.generation") == r.plane.Int("metadata.generation") {
 		// A change to the pools alone shows only here.
 		moved = plane.StringMap("metadata.annotations")[specAnnotation] != r.plane.StringMap("metadata.annotations")[specAnnotation]
 	}
-	return (moved || overdue) && plane.Holds("Ready") && SameJSON(pruned(plane["spec"]), pruned(applied)), nil
+	return (moved || overdue) && plane.Holds("Ready") && SameJSON(pruned(plane["spec"]), pruned(applied))
 }
 
 // pruned leaves out what Go's types may write as a zero in one place and omit in another.
@@ -155,50 +283,4 @@ func pruned(value any) any {
 		}
 	}
 	return kept
-}
-
-func poolNamed(cluster Object, name string) Object {
-	return named(cluster.Objects(poolsPath), "name", name)
-}
-
-// named returns the object of a list whose key has this value, or nil.
-func named(list []Object, key, value string) Object {
-	if i := slices.IndexFunc(list, func(object Object) bool { return object.String(key) == value }); i >= 0 {
-		return list[i]
-	}
-	return nil
-}
-
-// changedPools names the pools that were added, changed or removed.
-func (r *rollout) changedPools(cluster Object) []string {
-	var names []string
-	for _, pool := range slices.Concat(cluster.Objects(poolsPath), r.before.Objects(poolsPath)) {
-		if name := pool.String("name"); !slices.Contains(names, name) && !SameJSON(poolNamed(cluster, name), poolNamed(r.before, name)) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// poolSettled looks at a pool's machine deployment. The control plane learns of a machine only once that exists.
-func (r *rollout) poolSettled(ctx context.Context, cluster Object, poolName string, overdue bool) (bool, error) {
-	id := cluster.String("metadata.namespace") + "/" + name.SafeConcatName(cluster.String("metadata.name"), poolName)
-	deployment, err := r.look(ctx, r.clients.Kubernetes("local", "cluster.x-k8s.io.machinedeployments"), id)
-	pool, wanted, status := poolNamed(cluster, poolName), deployment.Int("spec.replicas"), deployment.Object("status")
-	switch {
-	case err != nil:
-		return false, err
-	case pool == nil:
-		return deployment == nil, nil
-	case pool.Bool("paused"):
-		return true, nil
-	case deployment == nil:
-		return overdue || r.plane == nil, nil
-	case pool["quantity"] != nil && pool["autoscalingMaxSize"] == nil && pool.Int("quantity") != wanted:
-		return false, nil
-	}
-	// Cluster API's v1beta2 has renamed updatedReplicas.
-	current := max(status.Int("upToDateReplicas"), status.Int("updatedReplicas"))
-	return status.Int("observedGeneration") >= deployment.Int("metadata.generation") &&
-		status.Int("replicas") == wanted && current == wanted && status.Int("readyReplicas") == wanted, nil
 }

@@ -30,9 +30,8 @@ func (*etcdSnapshots) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 		Attributes: map[string]schema.Attribute{
 			"cluster_id": schema.StringAttribute{Description: provisionedDescription, Required: true, Validators: eitherID()},
 			"created_before": schema.StringAttribute{
-				Description: "Only those taken before this time, such as `2026-03-01T09:00:00Z`. Set it for a restore, " +
-					"since Rancher restores again whenever the snapshot's name changes. Unset by default.",
-				Optional: true, Validators: []validator.String{fw.Check(func(value string) error {
+				Description: "Only those taken before this time, such as `2026-03-01T09:00:00Z`. For a restore, give the time when things went wrong. Unset by default.",
+				Optional:    true, Validators: []validator.String{fw.Check(func(value string) error {
 					if _, err := time.Parse(time.RFC3339, value); err != nil {
 						return errors.New(`must be a time with its zone, such as "2026-03-01T09:00:00Z"`)
 					}

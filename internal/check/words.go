@@ -15,9 +15,3 @@ func Nearest(word string, known []string) string {
 	word = strings.ToLower(word[:min(len(word), longestWord)])
 	return slices.MinFunc(known, func(a, b string) int { return levenshtein.Distance(word, a, nil) - levenshtein.Distance(word, b, nil) })
 }
-
-// CertificateServices are those of certificaterotation.go in Rancher's planner, and `supervisor`, which only the nodes know.
-func CertificateServices() []string {
-	return strings.Fields(`admin api-server auth-proxy cloud-controller controller-manager etcd k3s-controller k3s-server
-		kube-proxy kubelet rke2-controller rke2-server scheduler supervisor`)
-}

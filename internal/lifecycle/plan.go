@@ -202,6 +202,9 @@ func (t Type) finish(ctx context.Context, plan *Plan, prior, proposed, planned m
 	t.Fields.KeepUnknown(planned, proposed)
 	if !replaces {
 		t.Fields.PlanRemovals(plan.Prior, plan.Config, planned, applied.From(ctx))
+		for _, path := range plan.kept {
+			maps.Copy(planned, withPrior(planned, prior, path))
+		}
 		for _, path := range t.Fields.Ignored(plan.Prior, plan.Config) {
 			shared.Warn(ctx, "Rancher ignores a change to "+path,
 				"%s of %s can be set only at creation, so no change is planned. Put the old value back, or replace the resource.", path, Subject(t.Name, plan.ID))

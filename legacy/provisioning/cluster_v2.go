@@ -37,7 +37,7 @@ func clusterV2() resource.Definition {
 	return resource.Definition{
 		Name: "rancher2_cluster_v2",
 		Description: "An RKE2 or K3s cluster that Rancher builds. An update changes only what the configuration changed. " +
-			"With machine pools, a create or an update waits for the machines.",
+			"A create waits for the machines of its pools, and an update until every node has the change.",
 		Timeouts: lifecycle.Minutes(30),
 		Fields: fields.WithKubernetesMetadata(spec.Under("spec").With(clusterparts.Kubeconfig()).With(fields.Object{
 			"name":                       fields.String("Name of the cluster.").Required().ForceNew().Check(check.DNSLabel).Wire("metadata.name"),
@@ -50,6 +50,7 @@ func clusterV2() resource.Definition {
 			Store: func(call *lifecycle.Call) shared.Store {
 				store := call.Clients.ProvisioningClusters()
 				store.V3ID, store.UseInternalCA = call.Values.String("cluster_v1_id"), call.Values.Bool(useInternalCA)
+				store.RestoreLocalFile = call.Values.Bool(restoreBlock + ".0.local_file")
 				return store
 			},
 			Import:   namespacedImport(),
@@ -141,7 +142,14 @@ func viewCluster(call *lifecycle.Call, cluster shared.Object) {
 	}
 }
 
-func decodeCluster(ctx context.Context, call *lifecycle.Call, _ shared.Object, values mapping.Values) error {
+func decodeCluster(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
+	switch call.Op {
+	case lifecycle.OpRead:
+		reportHealth(ctx, call, cluster)
+	case lifecycle.OpUpdate:
+		noteRollback(ctx, call, values)
+	default:
+	}
 	id := values.String("cluster_v1_id")
 	if id == "" || behaviour.KeepsKubeconfig(call) {
 		return nil

@@ -54,12 +54,15 @@ func TestAutoscalingBounds(t *testing.T) {
 func TestEncryptionKeysRotateOnlyForAHigherGeneration(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)
-	at := func(generation int) values { return demo("rke_config.rotate_encryption_keys.generation", generation) }
-	cluster := p.Create(clusterType, demo())
+	rke2 := demo("kubernetes_version", olderRKE2)
+	at := func(generation int) values {
+		return with(rke2, "rke_config.rotate_encryption_keys.generation", generation)
+	}
+	cluster := p.Create(clusterType, rke2)
 	cluster.Apply(at(2))
 	acctest.Equal(t, "the generation", stored(r, clusterKey).Int("spec.rkeConfig.rotateEncryptionKeys.generation"), 2)
 	cluster.Converged(at(1))
-	cluster.Converged(demo("rke_config", values{}))
+	cluster.Converged(with(rke2, "rke_config", values{}))
 }
 
 func TestAnArgumentThatRancherIsTooOldForFailsThePlan(t *testing.T) {

@@ -33,11 +33,11 @@ func validateCluster(config mapping.Values) mapping.Problems {
 	return diags
 }
 
-// warnOfUnknownServices is no error, since a newer distribution may have more.
+// warnOfUnknownServices is no error, since a rotation that is long past may have named one. The plan of a new rotation refuses it.
 func warnOfUnknownServices(config mapping.Values) (diags mapping.Problems) {
 	const path = "rke_config.0.rotate_certificates.0.services"
 	for _, service := range config.Strings(path) {
-		if known := check.CertificateServices(); service != "" && !slices.Contains(known, service) {
+		if known := shared.CertificateServices(); service != "" && !slices.Contains(known, service) {
 			diags = append(diags, mapping.Problem{
 				Warning: true, Path: path, Summary: fmt.Sprintf("Unknown service %q", service),
 				Detail: fmt.Sprintf("Rancher picks the nodes by their services, and none has %q. Did you mean %q?", service, check.Nearest(service, known)),
@@ -80,7 +80,7 @@ func validateAuthEndpoint(config mapping.Values) mapping.Problems {
 }
 
 func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
-	if err := cmp.Or(requireVersion(plan), behaviour.PlanKubeconfig(ctx, plan)); err != nil || plan.ID == "" || plan.Changes("name", "fleet_namespace") {
+	if err := cmp.Or(requireVersion(plan), behaviour.PlanKubeconfig(ctx, plan), planOperations(ctx, plan)); err != nil || plan.ID == "" || plan.Changes("name", "fleet_namespace") {
 		return err
 	}
 	warnOfOtherMachineConfig(ctx, plan)

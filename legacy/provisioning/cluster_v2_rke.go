@@ -22,11 +22,11 @@ func rkeConfig() fields.Object {
 		"data_directories":        fields.Blocks("Where the machines keep their data. They are fixed at creation: a later change fails the plan.", dataDirectories()).One(),
 		"etcd":                    fields.Block("Snapshots of etcd.", etcd()).Clearable().Shared(),
 		"etcd_snapshot_create":    fields.Block("Takes a snapshot of etcd.", fields.Object{"generation": generation("take another")}),
-		"etcd_snapshot_restore":   fields.Block("Restores a snapshot of etcd.", snapshotRestore()),
+		"etcd_snapshot_restore":   fields.Block("Restores a snapshot of etcd, when the block is added or its `generation` is raised. Any other change to the block is ignored.", snapshotRestore()),
 		"rotate_certificates":     fields.Block("Rotates the cluster's certificates.", rotateCertificates()),
-		"rotate_encryption_keys": fields.Block("Rotates the keys with which the cluster encrypts its secrets.", fields.Object{
+		"rotate_encryption_keys": fields.Block("Rotates the keys with which the cluster encrypts its secrets. Removing the block withdraws a rotation that has not finished.", fields.Object{
 			"generation": generation("rotate again").KeepWhen(func(prior, planned mapping.Values) bool { return planned.Int("generation") <= prior.Int("generation") }),
-		}).Computed(),
+		}).Clearable(),
 		"networking":             fields.Block("Networking of the cluster.", networking()).Clearable().Shared(),
 		"registries":             fields.Block("Container registries and their mirrors.", registries()),
 		"upgrade_strategy":       fields.Block("How machines are upgraded.", upgradeStrategy()).Shared(),
@@ -75,8 +75,10 @@ func etcd() fields.Object {
 
 func snapshotRestore() fields.Object {
 	return fields.Object{
-		"name":               fields.String("Name of the snapshot's object in Rancher.").Required(),
-		"restore_rke_config": fields.String("What else to restore.").OneOf("none", "kubernetesVersion", "all").Wire("restoreRKEConfig"),
+		"name": fields.String("Name of one of the cluster's snapshots, as the data source `rancher2_etcd_snapshots` gives it.").Required().Check(check.ID),
+		"local_file": fields.Bool("Whether `name` may be a file in the etcd node's `server/db/snapshots` folder, of which Rancher has no record. " +
+			"Nothing can check such a name, and Rancher deletes the node's etcd data before it looks for the file.").Local(),
+		"restore_rke_config": fields.String("What else to restore: the cluster's Kubernetes version, or all of its settings, as they were at the snapshot.").OneOf("none", "kubernetesVersion", "all").Wire("restoreRKEConfig"),
 		"generation":         generation("restore again"),
 	}
 }

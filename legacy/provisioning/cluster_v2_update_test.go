@@ -17,6 +17,7 @@ func TestAnUpdateKeepsWhatOthersSet(t *testing.T) {
 	owners := []any{map[string]any{"kind": "Bundle", "name": "fleet"}}
 	edit(r, clusterKey, func(o values) {
 		o.Set("metadata.ownerReferences", owners)
+		o.Set("spec.rkeConfig.machineSelectorConfig", []values{{"config": values{"secrets-encryption": true}}})
 		o.Set("spec.rkeConfig.rotateEncryptionKeys", values{"generation": 3})
 		o.Set("spec.redeploySystemAgentGeneration", 4)
 		scaled := o.Objects(wirePools)[1]

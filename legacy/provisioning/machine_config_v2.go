@@ -42,7 +42,7 @@ func machineConfig() resource.Definition {
 	return resource.Definition{
 		Name: "rancher2_machine_config_v2",
 		Description: "A template for the machines of a `rancher2_cluster_v2` pool. Give exactly one block, whose node driver must be active; changing to another replaces the template. " +
-			"Rancher replaces a pool's machines when their template changes, and deletes the template with the cluster.",
+			"Rancher replaces a pool's machines when their template changes. The template outlives a cluster that this provider destroys.",
 		Timeouts: timeouts,
 		Fields: fields.WithKubernetesMetadata(blocks.With(fields.Object{
 			"generate_name": fields.String("Middle of the name, which Rancher makes as `nc-<generate_name>-<random>`.").Required().ForceNew().

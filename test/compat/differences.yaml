@@ -445,10 +445,23 @@
   what: What Rancher's webhook adds for a pod security template, and the order of `kube-apiserver-arg`, are no change. `additional_manifest` compares by meaning. A change to `data_directories` fails the plan.
   why: The incumbent shows the first two in every plan, and reconfigures the servers for a comment in the third. Rancher refuses the last.
 - types: cluster_v2
-  what: An update waits under `timeouts.update`, until the change has been rolled out. The data source fails for a cluster that does not exist.
+  what: An update waits under `timeouts.update`, until every node has the change, also in a custom cluster. A node that fails its plan, or a snapshot that is not stored, fails it at once. The data source fails for a cluster that does not exist.
   why: The incumbent takes the condition from before the update as its end, and gives nulls for a missing cluster.
 - types: cluster_v2
-  what: An empty `kubernetes_version` and a pool with no role fail the plan. A machine config, credential, secret or snapshot that does not exist fails the apply before anything is written.
+  what: "`etcd_snapshot_restore` restores only when it is added or its `generation` is raised, and must name a good snapshot of its own cluster. A bare file needs `local_file = true`."
+  why: Rancher restores again for any change to the block. It takes an unknown name for a file, and deletes the node's etcd data before it looks for that.
+  step: "To restore a file of which Rancher has no record, set `local_file = true` in `etcd_snapshot_restore`."
+- types: cluster_v2
+  what: A new certificate rotation fails the plan if it names a service that the distribution lacks, or `supervisor` with no service that selects the servers.
+  why: The first leaves the node's server stopped, and the second rotates nothing.
+- types: cluster_v2, machine_config_v2
+  what: Destroying a cluster keeps its machine configs, and deletes Rancher's records of its snapshots in S3. The files in S3 stay.
+  why: With the incumbent, a cluster that is replaced loses the configs that its successor names, and such a record holds the deletion for ever on Rancher 2.15.
+- types: cloud_credential
+  what: A Harvester credential that is given a data source's `kube_config` gets a token of its own, which is revoked with it.
+  why: The data source's token lives 72 hours, where the incumbent's lives 30 days.
+- types: cluster_v2
+  what: An empty `kubernetes_version` and a pool with no role fail the plan. A machine config, credential or secret that does not exist fails the apply before anything is written.
   why: Rancher stores such a cluster, and never gets further with it.
 - types: machine_config_v2
   what: A new Azure machine config with `private_address_only = true` needs `no_public_ip = true`.

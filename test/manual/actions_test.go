@@ -29,6 +29,13 @@ func TestActionExamplesAndTheRestore(t *testing.T) {
 	}
 	w.Converged()
 
+	// With etcd down no snapshot can be taken, and the restore must not need one.
+	r.FailPlans("fleet-default/shop", "etcd-snapshot save")
+	w.Env["TF_VAR_restore"] = `{ name = "` + taken[1] + `", generation = 1 }`
+	acctest.Contains(t, w.Apply(), "will be rolled back", "1 changed")
+	delete(w.Env, "TF_VAR_restore")
+	w.Apply("-var", "snapshot_first=false")
+
 	acctest.Must(t, os.Remove(filepath.Join(w.Dir, "rancher2_take_etcd_snapshot-action.tf")))
 	w.Env["TF_VAR_incident"] = "2999-01-01T00:00:00Z"
 	w.Config(read(t, examples+"/guides/restore/main.tf")).Apply()

@@ -12,10 +12,11 @@ func provisioning() []Sample {
 	secrets := []any{map[string]string{"apiToken": "first"}, map[string]string{"apiToken": "second"}}
 	values := agentValues()
 	maps.Copy(values, map[string][]any{
-		"kubernetes_version": {"v1.33.1+k3s1", "v1.34.1+k3s1"},
+		"kubernetes_version": {"v1.33.1+rke2r1", "v1.34.1+rke2r1"},
 		"default_pod_security_admission_configuration_template_name": {"rancher-privileged", "rancher-restricted"},
 		"*.control_plane_concurrency":                                {"1", "10%"}, "*.worker_concurrency": {"20%", "2"},
 		"*.rotate_encryption_keys.generation": {1, 2},
+		"*.rotate_certificates.services":      {[]string{"etcd", "kubelet"}, []string{"admin"}},
 	})
 	return []Sample{
 		{Type: "rancher2_node_driver", Fixed: constant(acctest.Values{"builtin": false})},
@@ -41,21 +42,17 @@ func provisioning() []Sample {
 			},
 		},
 		{
-			Type: "rancher2_cluster_v2", Values: values, Needs: []string{"rke_config"},
+			// The request for a key rotation stays once it has finished.
+			Type: "rancher2_cluster_v2", Values: values, Needs: []string{"rke_config", "rke_config.rotate_encryption_keys"},
 			Except: map[string]string{
 				"*.min_available": "a budget has one of its two values", "*.use_internal_ca_certs": "it stands in for ca_certs",
 				"*.autoscaling_min_size": autoscaled, "*.autoscaling_max_size": autoscaled,
+				"*.etcd_snapshot_restore": "it is a request that only a higher generation sends, and needs a snapshot of a running cluster",
 			},
 			Fixed: func(t testing.TB, r *acctest.Rancher, p *acctest.Provider) acctest.Values {
 				allowScheduling(t, r, p)
 				s3 := p.Create("rancher2_cloud_credential", acctest.Values{"name": "s3", "s3_credential_config": acctest.Values{"access_key": "id", "secret_key": "secret"}})
 				machine := p.Create("rancher2_machine_config_v2", acctest.Values{"generate_name": "pool", "digitalocean_config": acctest.Values{}})
-				// With an owner of its own it outlives a cluster, so that the next one can use it too.
-				r.Edit("local/rke-machine-config.cattle.io.digitaloceanconfig/"+machine.ID(), func(stored map[string]any) {
-					acctest.Values(stored).Set("metadata.ownerReferences", []any{map[string]any{"kind": "ConfigMap", "name": "files", "uid": "another-owner"}})
-				})
-				_, err := r.Admin().Kubernetes("local", "rke.cattle.io.etcdsnapshots").Create(t.Context(), acctest.Values{"metadata": acctest.Values{"namespace": "fleet-default", "name": "snapshot"}})
-				acctest.Must(t, err)
 				for _, typeName := range []string{"rancher2_secret_v2", "rancher2_config_map_v2"} {
 					p.Create(typeName, acctest.Values{"cluster_id": "local", "namespace": "fleet-default", "name": "files", "data": map[string]string{"a": "b"}})
 				}
@@ -63,7 +60,7 @@ func provisioning() []Sample {
 					// What a cluster names must exist, and a pool needs a role.
 					"fleet_namespace": "fleet-default", "*.cloud_credential_name": s3.ID(), "*.cloud_credential_secret_name": s3.ID(), "cloud_credential_secret_name": s3.ID(),
 					"*.machine_config": []acctest.Values{{"kind": machine.State["kind"], "name": machine.State["name"]}}, "*.worker_role": true,
-					"*.auth_config_secret_name": "files", "*.tls_secret_name": "files", "*.secret.name": "files", "*.configmap.name": "files", "*.etcd_snapshot_restore.name": "snapshot",
+					"*.auth_config_secret_name": "files", "*.tls_secret_name": "files", "*.secret.name": "files", "*.configmap.name": "files",
 					// Rancher refuses a change to these.
 					"rke_config.data_directories": []acctest.Values{{"system_agent": "/srv/agent", "provisioning": "/srv/provisioning", "k8s_distro": "/srv/k3s"}},
 				}

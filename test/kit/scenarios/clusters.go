@@ -39,6 +39,10 @@ func clusters() []Scenario {
 		{Name: "cluster-v2-custom", LeftOut: "it names an S3 credential and a snapshot that do not exist", Feature: scheduling, Prepare: func(_ testing.TB, r *acctest.Rancher) {
 			// The webhook wants the S3 credential that the configuration names.
 			r.Put("cloudCredential", "cattle-global-data:cc-fake", shared.Object{"name": "fake", "s3credentialConfig": map[string]any{}})
+			// A restore must name one of the cluster's snapshots.
+			r.PutAt("local/rke.cattle.io.etcdsnapshot/fleet-default/cv2-fake-snapshot", shared.Object{
+				"metadata": map[string]any{}, "spec": map[string]any{"clusterName": "cv2-full"}, "snapshotFile": map[string]any{"status": "successful"},
+			})
 		}},
 		{Name: "cluster-v2-edges", Prefix: "cve", Fails: map[string]string{"2-update": `-does-not-exist" not found`}},
 		{Name: "machine-config-google", LeftOut: needsDriver, Prepare: activate("nodeDriver/google")},

@@ -23,7 +23,7 @@ func registerProvisioning(w *world) {
 		removing: func(_ *world, r *record) {
 			metadata := ensure(r.obj, "metadata")
 			metadata["generation"] = number(metadata, "generation") + 1
-			metadata["finalizers"] = slices.DeleteFunc(r.finalizers(), func(name string) bool { return slices.Contains(provisioningFinalizers()[1:], name) })
+			metadata["finalizers"] = slices.DeleteFunc(r.finalizers(), func(name string) bool { return slices.Contains(provisioningFinalizers()[1:3], name) })
 		},
 		removed: provisioningRemoved,
 		since: map[string]string{
@@ -32,7 +32,8 @@ func registerProvisioning(w *world) {
 		},
 	})
 	registerRollouts(w)
-	registerOperations(w)
+	registerSnapshots(w)
+	registerAgents(w)
 	registerMachineConfigs(w)
 	registerCloudCredentials(w)
 }
@@ -40,7 +41,7 @@ func registerProvisioning(w *world) {
 func provisioningFinalizers() []string {
 	return []string{
 		"wrangler.cattle.io/provisioning-cluster-remove", "wrangler.cattle.io/rke-cluster-remove",
-		"wrangler.cattle.io/cloud-config-secret-remover", "auth.cattle.io/capi-resources-cleanup",
+		"wrangler.cattle.io/cloud-config-secret-remover", cleanupFinalizer,
 	}
 }
 
@@ -231,10 +232,11 @@ func (w *world) adoptMachineConfigs(r *record) (changed bool) {
 		if config == nil {
 			continue
 		}
-		if metadata := child(config.obj, "metadata"); metadata["ownerReferences"] == nil {
-			metadata["ownerReferences"] = []any{object{
+		metadata := child(config.obj, "metadata")
+		if !slices.ContainsFunc(children(metadata, "ownerReferences"), func(owner object) bool { return owner["kind"] == "Cluster" }) {
+			metadata["ownerReferences"] = append(items(metadata, "ownerReferences"), object{
 				"apiVersion": r.obj["apiVersion"], "kind": "Cluster", "name": r.name(), "uid": at(r.obj, "metadata", "uid"), "controller": true, "blockOwnerDeletion": true,
-			}}
+			})
 			w.save(config)
 		}
 		changed = changed || pool["dynamicSchemaSpec"] == nil
@@ -246,10 +248,17 @@ func (w *world) adoptMachineConfigs(r *record) (changed bool) {
 func provisioningRemoved(w *world, r *record) {
 	delete(w.rollouts, r)
 	w.remove(w.get("", "cluster", text(r.obj, "status", "clusterName")))
+	// Kubernetes' garbage collector deletes an object whose last owner has gone, and otherwise only the reference.
 	for _, other := range w.records {
-		owned := slices.ContainsFunc(children(other.obj, "metadata", "ownerReferences"), func(owner object) bool { return owner["uid"] == at(r.obj, "metadata", "uid") })
-		if owned && other.kind.group == machineGroup {
+		owners := children(other.obj, "metadata", "ownerReferences")
+		left := slices.DeleteFunc(slices.Clone(owners), func(owner object) bool { return owner["uid"] == at(r.obj, "metadata", "uid") })
+		switch {
+		case other.kind.group != machineGroup || len(left) == len(owners):
+		case len(left) == 0:
 			w.drop(other)
+		default:
+			child(other.obj, "metadata")["ownerReferences"] = left
+			w.save(other)
 		}
 	}
 }

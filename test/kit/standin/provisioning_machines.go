@@ -30,10 +30,27 @@ func registerMachineConfigs(w *world) {
 			admit: func(c *call, old, next object) *reply {
 				return c.admitCreator(driver+"configs."+machineGroup, old, next)
 			},
+			serve:       (*call).serveDryCreate,
 			since:       since,
 			creatorOwns: true,
 		})
 	}
+}
+
+// serveDryCreate answers a create with dryRun=All, which v1 passes on to Kubernetes.
+func (c *call) serveDryCreate() *reply {
+	if c.method != http.MethodPost || c.query.Get("dryRun") != "All" || !c.canSomewhere("create") {
+		return nil
+	}
+	id := v1ID(c.body)
+	switch {
+	case !c.mayCreate(c.body):
+		return c.forbidden("create", id)
+	case c.get(c.cluster, c.kind.name, id) != nil:
+		return failure(http.StatusConflict, "AlreadyExists", "%s %q already exists", c.kind.qualified(), text(c.body, "metadata", "name"))
+	}
+	c.body["id"] = id
+	return respond(http.StatusCreated, c.body)
 }
 
 // applyDriverSchema drops unknown fields, checks types, and gives every omitted string and boolean its default.

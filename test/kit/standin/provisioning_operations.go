@@ -3,83 +3,172 @@ package standin
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
-const (
-	snapshotKind = "v1:rke.cattle.io.etcdsnapshot"
-	// forceDeploy is read, and set to "false" afterwards, by pkg/controllers/management/clusterdeploy.
-	forceDeploy = "io.cattle.agent.force.deploy"
-)
+// These are the planner's four operations. Each returns what it waits for, or "" when it has nothing to do.
 
-func registerOperations(w *world) {
-	w.add("cluster", rules{watch: func(w *world, r *record) {
-		if at(r.obj, "annotations", forceDeploy) == "true" && r.id != "local" && w.connected(r.id) {
-			w.later(r, func() { child(r.obj, "annotations")[forceDeploy] = "false" })
-		}
-	}})
-	// The time is left out of what is stored, so that two servers can be compared.
-	w.add(snapshotKind, rules{view: func(_ *call, _ *record, out object) {
-		if file := child(out, "snapshotFile"); file != nil && file["createdAt"] == nil {
-			file["createdAt"] = at(out, "metadata", "creationTimestamp")
-		}
-	}})
-	w.add(provisioningKind, rules{removed: func(w *world, r *record) {
-		for _, snapshot := range w.find("local", snapshotKind, "spec.clusterName", r.name()) {
-			if at(snapshot.obj, "metadata", "namespace") == at(r.obj, "metadata", "namespace") {
-				w.drop(snapshot)
-			}
-		}
-	}})
+// phases is the progress of an operation that has phases, in the control plane's status.
+type phases struct {
+	status object
+	field  string
+	// request is what the spec asks for, and refreshing the message of a pass that changes the phase.
+	request    any
+	refreshing string
 }
 
-// runOperations follows etcdcreate.go, certificaterotation.go and encryptionkeyrotation.go in pkg/capr/planner. Each starts when
-// the spec asks for anything other than what the status has, and until then the status is that of the last one.
-func (w *world) runOperations(r *record, ro *rollout) {
-	spec, status := child(ro.plane, "spec"), child(ro.plane, "status")
-	if w.atLeast("2.14") {
-		status["initialization"] = object{"controlPlaneInitialized": true}
-	} else {
-		status["initialized"] = true
+func (ro *rollout) phasesOf(field, refreshing string) phases {
+	return phases{child(ro.plane, "status"), field, at(ro.plane, "spec", field), refreshing}
+}
+
+func (p phases) current() string { return text(p.status, p.field+"Phase") }
+
+func (p phases) isNew() bool { return !reflect.DeepEqual(normal(p.request), normal(p.status[p.field])) }
+
+func (p phases) enter(phase string) string {
+	p.status[p.field], p.status[p.field+"Phase"] = p.request, phase
+	return p.refreshing
+}
+
+// reset forgets an operation whose request has left the spec.
+func (p phases) reset() string {
+	if p.current() == "" {
+		return ""
 	}
-	run := func(field string, finish func(), phases ...string) {
-		request := spec[field]
-		if request == nil {
-			delete(status, field)
-			delete(status, field+"Phase")
-		} else if !reflect.DeepEqual(request, status[field]) {
-			var steps []func()
-			for _, phase := range phases[1:] {
-				steps = append(steps, func() { status[field+"Phase"] = phase })
+	delete(p.status, p.field)
+	delete(p.status, p.field+"Phase")
+	return p.refreshing
+}
+
+// advance enters the next phase, unless there is something to wait for.
+func (p phases) advance(waitingFor, next string) string {
+	if waitingFor != "" {
+		return waitingFor
+	}
+	return p.enter(next)
+}
+
+// takeSnapshot is the one operation whose failure gets a phase.
+func (ro *rollout) takeSnapshot() string {
+	p, n := ro.phasesOf("etcdSnapshotCreate", "refreshing etcd create state"), ro.nodes[0]
+	switch {
+	case p.request == nil:
+		return p.reset()
+	case !ro.initialized():
+		return ""
+	case p.isNew():
+		return p.enter("Started")
+	case p.current() == "Started":
+		generation, what := number(p.status, p.field, "generation"), "etcd snapshot on node "+n.name
+		waitingFor := ro.assign(n, what, fmt.Sprint("etcd-snapshot save ", generation), func() bool { return ro.saveSnapshot(n) })
+		if waitingFor == stopped {
+			return "operation " + what + " failed, " + p.enter("Failed")
+		}
+		return p.advance(waitingFor, "RestartCluster")
+	case p.current() == "RestartCluster":
+		return p.advance(ro.configure("bootstrap", ro.nodes[:1]), "Finished")
+	}
+	return ""
+}
+
+// restoreSnapshot starts over for any change to its request. It takes a name that it has no record of for a file.
+func (ro *rollout) restoreSnapshot() string {
+	p, n := ro.phasesOf("etcdSnapshotRestore", "refreshing etcd restore state"), ro.nodes[0]
+	name, request := text(ro.plane, "spec", p.field, "name"), fmt.Sprint(p.request)
+	switch {
+	case name == "":
+		return p.reset()
+	case p.isNew():
+		return p.enter("Started")
+	}
+	switch p.current() {
+	case "Started":
+		ro.setInitialized(false)
+		p.enter("Shutdown")
+		return "shutting down cluster"
+	case "Shutdown":
+		if ro.give(n, "killall "+request, nil) {
+			return "stopping " + ro.runtime() + " services on control plane and etcd machines/nodes"
+		} else if !n.inSync() {
+			return "waiting to stop " + ro.runtime() + " services on node [" + n.name + "]"
+		}
+		p.enter("Restore")
+		return "cluster shutdown complete, running etcd restore"
+	case "Restore":
+		ro.paused = true
+		waitingFor := ro.assign(n, "etcd restore", "cluster-reset "+name+" "+request, func() bool { return ro.restorable(name) != nil })
+		if waitingFor == "" {
+			p.status["configGeneration"] = number(p.status, "configGeneration") + 1
+		}
+		return p.advance(waitingFor, "PostRestorePodCleanup")
+	case "PostRestorePodCleanup":
+		return p.advance(ro.assign(n, "etcd restore", "clean up pods", nil), "InitialRestartCluster")
+	case "InitialRestartCluster":
+		ro.paused = false
+		return p.advance(ro.reconcileNodes(), "PostRestoreNodeCleanup")
+	case "PostRestoreNodeCleanup":
+		return p.advance(ro.assign(n, "etcd restore", "clean up nodes", nil), "RestartCluster")
+	case "RestartCluster":
+		return p.advance(ro.reconcileNodes(), "Finished")
+	}
+	return ""
+}
+
+// rotateCertificates skips every node that runs none of the services, and then still records the generation.
+func (ro *rollout) rotateCertificates() string {
+	request, status := child(ro.plane, "spec", "rotateCertificates"), child(ro.plane, "status")
+	if request == nil || !ro.initialized() || number(request, "generation") == number(status, "certificateRotationGeneration") {
+		return ""
+	}
+	services := texts(request, "services")
+	common := strings.Fields("admin api-server auth-proxy cloud-controller controller-manager etcd kube-proxy kubelet scheduler")
+	picksNodes := func(service string) bool {
+		return slices.Contains(common, service) || strings.HasPrefix(service, "k3s-") || strings.HasPrefix(service, "rke2-")
+	}
+	unknownToNode := func(service string) bool {
+		return !slices.Contains(common, service) && service != "supervisor" && !strings.HasPrefix(service, ro.runtime()+"-")
+	}
+	if len(services) == 0 || slices.ContainsFunc(services, picksNodes) {
+		for _, n := range ro.nodes {
+			plan := fmt.Sprint("certificate rotate ", services, request["generation"])
+			works := func() bool { return !slices.ContainsFunc(services, unknownToNode) }
+			if waitingFor := ro.assign(n, "["+n.machineName()+"] certificate rotation", plan, works); waitingFor != "" {
+				ro.paused = true
+				return waitingFor
 			}
-			status[field], status[field+"Phase"] = request, phases[0]
-			w.inTurn(r, append(steps, finish)...)
 		}
 	}
-	// An S3 endpoint that ends in ".invalid" cannot be reached.
-	if strings.HasSuffix(text(spec, "etcd", "s3", "endpoint"), ".invalid") {
-		run("etcdSnapshotCreate", func() {}, "Started", "Failed")
-	} else {
-		run("etcdSnapshotCreate", func() { w.putSnapshot(r, number(spec, "etcdSnapshotCreate", "generation")) }, "Started", "RestartCluster", "Finished")
+	ro.paused, status["certificateRotationGeneration"] = false, request["generation"]
+	return "certificate rotation done"
+}
+
+// rotateKeys starts only in a cluster that is ready. Once begun it resumes in its phase, even after a restore.
+func (ro *rollout) rotateKeys() string {
+	p, n := ro.phasesOf("rotateEncryptionKeys", "refreshing encryption key rotation state"), ro.nodes[0]
+	order := []string{"Prepare", "PostPrepareRestart", "Rotate", "PostRotateRestart", "Reencrypt", "PostReencryptRestart", "Done"}
+	at := slices.Index(order[:len(order)-1], p.current())
+	switch {
+	case p.request == nil:
+		return p.reset()
+	case at < 0 && p.isNew() && statusOf(p.status, "Ready") == "True":
+		return p.enter(order[0])
+	case at < 0 || !ro.initialized():
+		return ""
+	}
+	ro.paused = true
+	plan := "secrets-encrypt " + strings.ToLower(p.current())
+	if strings.HasSuffix(p.current(), "Restart") {
+		plan = "restart after " + order[at-1]
 	}
 	// K3s encrypts secrets only when told to.
-	if strings.Contains(text(spec, "kubernetesVersion"), "k3s") && !flag(spec, "machineGlobalConfig", "secrets-encryption") {
-		run("rotateEncryptionKeys", func() {}, "Prepare", "Failed")
-	} else {
-		run("rotateEncryptionKeys", func() {}, "Prepare", "PostPrepareRestart", "Rotate", "PostRotateRestart", "Reencrypt", "PostReencryptRestart", "Done")
+	encrypts := func() bool {
+		return ro.runtime() != "k3s" || strings.Contains(ro.settings(), `"secrets-encryption":true`)
 	}
-	if generation := at(spec, "rotateCertificates", "generation"); generation != nil && generation != status["certificateRotationGeneration"] {
-		w.later(r, func() { status["certificateRotationGeneration"] = generation })
+	what := fmt.Sprintf("encryption key rotation [%s] for machine [%s]", p.current(), n.machineName())
+	waitingFor := ro.assign(n, what, fmt.Sprint(plan, " ", p.request), encrypts)
+	if waitingFor == "" && order[at+1] == "Done" {
+		ro.paused = false
 	}
-}
-
-// putSnapshot is pkg/controllers/managementuser/snapshotbackpopulate, which reports a snapshot some time after it was taken.
-func (w *world) putSnapshot(r *record, generation int64) {
-	file := fmt.Sprint("on-demand-node-", generation)
-	w.put("local", snapshotKind, r.id+"-"+file+"-local", object{
-		"metadata":     object{"labels": object{"rke.cattle.io/cluster-name": r.name()}},
-		"spec":         object{"clusterName": r.name()},
-		"snapshotFile": object{"name": file, "nodeName": "node", "location": "file:///var/lib/rancher/snapshots/" + file, "size": 1 << 20, "status": "successful"},
-		"status":       object{"missing": false},
-	})
+	return p.advance(waitingFor, order[at+1])
 }

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"net/http"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,42 +19,74 @@ import (
 const (
 	controlPlaneKind = "v1:rke.cattle.io.rkecontrolplane"
 	deploymentKind   = "v1:cluster.x-k8s.io.machinedeployment"
+	capiMachineKind  = "v1:cluster.x-k8s.io.machine"
+	bootstrapKind    = "v1:rke.cattle.io.rkebootstrap"
 )
 
-// rollout is what Rancher makes of a provisioning cluster's spec. It can only be read, and is in no list.
+// rollout is what Rancher makes of a provisioning cluster's spec. Its objects are served, but are not among Server.Objects.
 type rollout struct {
-	// generation is that of the spec which it was last made from.
+	*world
+	// owner is the provisioning cluster, and generation that of the spec which the rollout was last made from.
+	owner      *record
 	generation int64
-	// begun is set once the planner has seen that.
+	// begun is set once the planner has seen that generation.
 	begun bool
 	plane object
 	// deployments are by name. One that has left the spec stays until the rollout ends.
 	deployments map[string]object
+	// scaling is set while a deployment has yet to get its machines.
+	scaling bool
+	nodes   []*node
+	// paused is spec.paused of the Cluster API cluster.
+	paused bool
+	// files are the snapshots that the nodes have taken.
+	files          []*snapshotFile
+	snapshotsTaken int
+	// failing picks the plans that the nodes fail: see Server.FailPlans.
+	failing *regexp.Regexp
 }
 
 func registerRollouts(w *world) {
 	w.rollouts = map[*record]*rollout{}
-	for kindName, find := range map[string]func(*rollout, string) object{
-		controlPlaneKind: func(ro *rollout, name string) object {
-			return map[string]object{text(ro.plane, "metadata", "name"): ro.plane}[name]
-		},
-		deploymentKind: func(ro *rollout, name string) object { return ro.deployments[name] },
+	for kindName, objectsOf := range map[string]func(*rollout) []object{
+		controlPlaneKind: func(ro *rollout) []object { return []object{ro.plane} },
+		deploymentKind:   func(ro *rollout) []object { return slices.Collect(maps.Values(ro.deployments)) },
+		capiMachineKind:  (*rollout).machines,
+		bootstrapKind:    (*rollout).bootstraps,
 	} {
-		w.add(kindName, rules{serve: func(c *call) *reply {
-			namespace, name, _ := strings.Cut(c.id, "/")
-			for r, ro := range c.rollouts {
-				// A cluster's roles reach what belongs to it (authprovisioningv2/role.go).
-				found := find(ro, name)
-				if found != nil && c.method == http.MethodGet && text(r.obj, "metadata", "namespace") == namespace &&
-					c.can("get", c.kind.group, c.kind.resource, name, scope{cluster: text(r.obj, "status", "clusterName")}) {
-					out := clone(found)
-					out["id"], out["type"] = c.id, c.kind.id
-					return respond(http.StatusOK, out)
-				}
-			}
-			return nil
-		}})
+		w.add(kindName, rules{serve: func(c *call) *reply { return c.serveRolloutObjects(objectsOf) }})
 	}
+}
+
+// serveRolloutObjects answers a read. A cluster's roles reach its objects by name (authprovisioningv2/role.go),
+// but only those of Rancher's own types: Cluster API's definitions lack the label auth.cattle.io/cluster-indexed.
+func (c *call) serveRolloutObjects(objectsOf func(*rollout) []object) *reply {
+	if c.method != http.MethodGet {
+		return nil
+	}
+	var visible []listed
+	for r, ro := range c.rollouts {
+		namespace, where := text(r.obj, "metadata", "namespace"), scope{}
+		if c.kind.group == "rke.cattle.io" {
+			where.cluster = text(r.obj, "status", "clusterName")
+		}
+		for _, found := range objectsOf(ro) {
+			name, out := text(found, "metadata", "name"), clone(found)
+			out["id"], out["type"], child(out, "metadata")["namespace"] = namespace+"/"+name, c.kind.id, namespace
+			switch {
+			case !c.can("get", c.kind.group, c.kind.resource, name, where):
+			case c.id == "":
+				visible = append(visible, listed{namespace + "/" + name, out, func() object { return out }})
+			case c.id == out["id"]:
+				return respond(http.StatusOK, out)
+			}
+		}
+	}
+	if len(visible) == 0 {
+		return nil
+	}
+	slices.SortFunc(visible, func(a, b listed) int { return strings.Compare(a.id, b.id) })
+	return c.listV1(visible)
 }
 
 // unusablePool is why template.go makes nothing of a cluster, or "".
@@ -73,10 +108,10 @@ func (w *world) unusablePool(r *record) string {
 
 // handOver is the first controller's part.
 func (w *world) handOver(r, cluster *record) {
-	status, generation := child(r.obj, "status"), number(r.obj, "metadata", "generation")
+	status := child(r.obj, "status")
 	ro := w.rollouts[r]
 	if ro == nil {
-		ro = &rollout{plane: object{"metadata": object{"name": r.name()}}, deployments: map[string]object{}}
+		ro = &rollout{world: w, owner: r, plane: object{"metadata": object{"name": r.name()}}, deployments: map[string]object{}}
 		w.rollouts[r] = ro
 		w.mark(status, "Unknown", "Updated")
 	}
@@ -85,10 +120,12 @@ func (w *world) handOver(r, cluster *record) {
 		return
 	}
 	w.mark(status, "True", "RKECluster")
+	ro.restoreSpec()
+	generation := number(r.obj, "metadata", "generation")
 	if ro.generation == generation {
 		return
 	}
-	ro.generation, ro.begun = generation, false
+	ro.generation = generation
 
 	spec := clone(child(r.obj, "spec", "rkeConfig"))
 	delete(spec, "machinePools")
@@ -100,6 +137,7 @@ func (w *world) handOver(r, cluster *record) {
 	ensure(ro.plane, "metadata", "annotations")["rke.cattle.io/cluster-spec"] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, r.obj["spec"])))
 	// capr/rkecontrolplane/controlplane.go does this, whatever the planner has done.
 	ensure(ro.plane, "status")["observedGeneration"] = at(ro.plane, "metadata", "generation")
+	ro.begun = false
 	for _, deployment := range ro.deployments {
 		child(deployment, "metadata")["deletionTimestamp"] = w.timestamp()
 	}
@@ -117,7 +155,7 @@ func (w *world) handOver(r, cluster *record) {
 	}
 	w.later(r, func() {
 		if ro.generation == generation {
-			w.beginRollout(r, ro)
+			ro.begin()
 			w.reconcileCluster(cluster)
 		}
 	})
@@ -130,27 +168,22 @@ func respec(o, spec object) {
 	}
 }
 
-// beginRollout is the planner's first look, which finds work if the control plane or a pool has changed.
-func (w *world) beginRollout(r *record, ro *rollout) {
+// begin is the first look of Cluster API and of the planner at a new spec.
+func (ro *rollout) begin() {
 	ro.begun = true
-	work := !reflect.DeepEqual(ro.plane["spec"], at(ro.plane, "status", "appliedSpec"))
 	for _, deployment := range ro.deployments {
 		metadata, status := child(deployment, "metadata"), ensure(deployment, "status")
 		if metadata["deletionTimestamp"] != nil || number(status, "observedGeneration") != number(metadata, "generation") {
-			work, status["observedGeneration"], status["readyReplicas"] = true, metadata["generation"], max(0, number(deployment, "spec", "replicas")-1)
+			ro.scaling, status["observedGeneration"], status["readyReplicas"] = true, metadata["generation"], max(0, number(deployment, "spec", "replicas")-1)
 		}
 	}
-	if work {
-		w.mark(child(ro.plane, "status"), "Unknown", "Ready")
-		w.mark(child(r.obj, "status"), "Unknown", "Updated")
-	}
+	ro.plan()
 }
 
-// reconcileOwner finishes the rollout of the provisioning cluster that a running v3 cluster belongs to.
+// reconcileOwner gives machines to the provisioning cluster that a running v3 cluster belongs to, and lets their agents go on.
 func (w *world) reconcileOwner(cluster *record) {
-	r := w.get("local", provisioningKind, text(cluster.obj, "_owner"))
-	ro := w.rollouts[r]
-	if ro == nil || !ro.begun || !w.connected(cluster.id) || w.clustersHeld || statusOf(child(r.obj, "status"), "Updated") != "Unknown" {
+	ro := w.rollouts[w.get("local", provisioningKind, text(cluster.obj, "_owner"))]
+	if ro == nil || !ro.begun || !ro.nodesRun() {
 		return
 	}
 	current := "updatedReplicas"
@@ -163,9 +196,17 @@ func (w *world) reconcileOwner(cluster *record) {
 			delete(ro.deployments, name)
 		}
 	}
-	child(ro.plane, "status")["appliedSpec"] = ro.plane["spec"]
-	w.mark(child(ro.plane, "status"), "True", "Ready")
-	w.mark(child(r.obj, "status"), "True", "Updated", "Provisioned", "Ready")
-	w.runOperations(r, ro)
-	w.save(r)
+	ro.scaling = false
+	child(ro.owner.obj, "status")["ready"] = true
+	ro.registerNodes()
+	for _, n := range ro.nodes {
+		ro.runAgent(n)
+	}
+	ro.plan()
+	w.save(ro.owner)
+}
+
+// nodesRun reports whether the cluster's machines are up, and work on their plans.
+func (ro *rollout) nodesRun() bool {
+	return ro.connected(text(ro.owner.obj, "status", "clusterName")) && !ro.clustersHeld
 }

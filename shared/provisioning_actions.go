@@ -1,0 +1,173 @@
+package shared
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared/rest"
+)
+
+// stuckAfter is how long a certificate rotation may stand still before a new one replaces it, when no node reports a failure.
+const stuckAfter = 10 * time.Minute
+
+// TakeSnapshot saves etcd on each of its nodes, and waits until Rancher lists the snapshots.
+func (s ProvisioningClusters) TakeSnapshot(ctx context.Context, id string) error {
+	return s.operate(ctx, id, snapshotOperation(), untilOperationsFinish, Object{})
+}
+
+// RotateCertificates renews those of some services, or of all, and waits until every node has its new ones.
+func (s ProvisioningClusters) RotateCertificates(ctx context.Context, id string, services []string) error {
+	request := Object{}
+	if len(services) > 0 {
+		request.Set("services", services)
+	}
+	return s.operate(ctx, id, certificateOperation(), untilApplied, request)
+}
+
+// RotateEncryptionKeys gives the cluster a new key for its secrets, and waits until all are encrypted with it.
+func (s ProvisioningClusters) RotateEncryptionKeys(ctx context.Context, id string) error {
+	return s.operate(ctx, id, keyOperation(), untilApplied, Object{})
+}
+
+// WithdrawKeyRotation takes an unfinished rotation of the encryption keys out of the spec, and waits until the cluster is ready.
+func (s ProvisioningClusters) WithdrawKeyRotation(ctx context.Context, id string) error {
+	cluster, err := s.provisioned(ctx, id)
+	if err != nil {
+		return err
+	}
+	id = s.ID(cluster)
+	plane, err := s.controlPlanes().get(ctx, id, rest.Rules{})
+	if err != nil {
+		return fmt.Errorf("reading the cluster's control plane: %w", err)
+	}
+	op := keyOperation()
+	if !op.unfinished(cluster.Object(rkePath), plane) {
+		progress(ctx, "Cluster %q has no unfinished %s to withdraw", id, op.name)
+		return nil
+	}
+	_, err = s.rollOut(ctx, id, untilApplied, func(current Object) error {
+		putRequest(current, op.field, nil)
+		return nil
+	})
+	if err == nil {
+		progress(ctx, "The %s is withdrawn, and the cluster is ready", op.name)
+	}
+	return err
+}
+
+// operate asks the planner for an operation, and follows it.
+func (s ProvisioningClusters) operate(ctx context.Context, id string, op operation, until rolloutEnd, request Object) error {
+	cluster, err := s.provisioned(ctx, id)
+	if err != nil {
+		return err
+	}
+	id = s.ID(cluster)
+	ask := func(current Object) error {
+		if request["generation"] == nil {
+			request["generation"] = op.nextGeneration(current)
+		}
+		putRequest(current, op.field, request)
+		return nil
+	}
+	// What would be refused is refused before any wait.
+	trial := cluster.Clone()
+	trial.Set(op.path(), Object{"generation": op.nextGeneration(cluster), "services": request["services"]})
+	if err := checkRotations(cluster, trial); err != nil {
+		return err
+	}
+	unlock, err := s.clients.lock(ctx, "operation "+id)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := s.awaitTurn(ctx, id, op); err != nil {
+		return err
+	}
+	_, err = s.rollOut(ctx, id, until, ask)
+	return err
+}
+
+// awaitTurn waits until the planner can start an operation at once. Asked of a cluster with no nodes, the
+// operation would happen at some later time, unannounced. And one that is under way must not be cut short.
+func (s ProvisioningClusters) awaitTurn(ctx context.Context, id string, next operation) error {
+	var lastMessage string
+	lastChange := time.Now()
+	_, err := s.watch(ctx, id, nil, func(cluster Object) verdict {
+		plane, err := s.controlPlanes().get(ctx, id, rest.Rules{Lagging: func(e *Error) bool { return e.NotFound() || e.LateRights() }})
+		switch {
+		case rest.Transient(err):
+			return verdict{status: err.Error()}
+		case err != nil:
+			return verdict{failure: fmt.Errorf("reading the cluster's control plane: %w", err)}
+		case planeMessage(plane) != lastMessage:
+			lastMessage, lastChange = planeMessage(plane), time.Now()
+		}
+		earlier, busy := unfinishedOperation(cluster.Object(rkePath), plane)
+		// The planner starts a key rotation only in a cluster that is ready.
+		if !busy && isInitialized(plane) && (next != keyOperation() || plane.Holds("Ready")) {
+			return verdict{done: true}
+		}
+		stopped := s.stoppingFailure(ctx, cluster, plane)
+		replaces := busy && earlier == next && next == certificateOperation()
+		switch {
+		case replaces && (stopped != nil || time.Since(lastChange) > stuckAfter):
+			progress(ctx, "An earlier %s is stuck, and this one replaces it", earlier.name)
+			return verdict{done: true}
+		case busy && stopped != nil && earlier != snapshotOperation():
+			return verdict{failure: fmt.Errorf("the %s cannot start, because %w", next.name, earlier.failure(id, stopped))}
+		case busy:
+			return verdict{status: fmt.Sprintf("an earlier %s has not finished, %s", earlier.name, lastMessage)}
+		case stopped != nil:
+			return verdict{failure: fmt.Errorf("the %s cannot start, because %w. %s", next.name, stopped, nodeCure)}
+		case isInitialized(plane):
+			return verdict{status: "the cluster is not ready, " + lastMessage}
+		}
+		return verdict{status: "its control plane has not come up, " + lastMessage}
+	})
+	return err
+}
+
+// stoppingFailure returns the failure at which the planner has stopped, if this user can see one.
+func (s ProvisioningClusters) stoppingFailure(ctx context.Context, cluster, plane Object) error {
+	if keys := keyOperation(); keys.phase(plane, cluster.Int(keys.path()+".generation")) == failedPhase {
+		return errors.New("its phase is Failed")
+	}
+	// The next look tries again.
+	failures, _ := s.failedNodes(ctx, cluster)
+	return failures.holdingUp(planeMessage(plane)).asError()
+}
+
+// provisioned returns a cluster that Rancher builds, by its own id or by that of its v3 cluster.
+func (s ProvisioningClusters) provisioned(ctx context.Context, id string) (cluster Object, err error) {
+	if strings.Contains(id, "/") {
+		cluster, err = s.get(ctx, id, rest.Rules{})
+	} else {
+		var found []Object
+		found, err = s.list(ctx, url.Values{"status.clusterName": {id}})
+		cluster = append(found, nil)[0]
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case cluster.Get("spec.rkeConfig") != nil:
+		return cluster, nil
+	case cluster == nil:
+		if _, err := s.clients.visibleCluster(ctx, id); err != nil {
+			return nil, err
+		}
+	}
+	return nil, fmt.Errorf("%q is no RKE2 or K3s cluster that Rancher builds, or this user does not own it. For an imported or a hosted cluster, use its own tools", id)
+}
+
+// visibleCluster reads a v3 cluster, of which Rancher tells a non-admin only that it is forbidden.
+func (c *Clients) visibleCluster(ctx context.Context, id string) (Object, error) {
+	cluster, err := c.Clusters().get(ctx, id, rest.Rules{})
+	if err == nil || !outOfSight(err) {
+		return cluster, err
+	}
+	return nil, fmt.Errorf("this user can see no cluster %q: %w", id, err)
+}
