@@ -5,7 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 )
+
+// cleanUpGrace is how long one step of a clean-up may go on after Ctrl-C, where giving up would leave
+// access open or take it away. A busy Rancher needs more than rest.InterruptGrace for a write.
+const cleanUpGrace = 10 * time.Second
 
 // A Warning is something that the user should know, and that is no failure.
 type Warning struct{ Summary, Detail string }

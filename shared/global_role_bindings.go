@@ -74,7 +74,7 @@ func (s GlobalRoleBindingStore) makeUser(ctx context.Context, binding Object) (i
 		return "", err
 	}
 	defer func() {
-		cleanUp, cancel := rest.Outliving(ctx, rest.InterruptGrace)
+		cleanUp, cancel := rest.Outliving(ctx, cleanUpGrace)
 		defer cancel()
 		if failure := s.Delete(cleanUp, name); failure != nil {
 			err = errors.Join(err, fmt.Errorf("the temporary global role binding %q may be left over: %w", name, failure))

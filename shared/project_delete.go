@@ -83,7 +83,7 @@ func (p Projects) empty(ctx context.Context, project Object) (taken []Object, er
 				return false, "", context.Cause(ctx)
 			}
 			// A move that is under way at Ctrl-C gets its answer, or it could land after the namespace was put back.
-			moving, stop := rest.Outliving(ctx, adviceTimeout)
+			moving, stop := rest.Outliving(ctx, cleanUpGrace)
 			err := outside.takeIn(moving, namespace)
 			stop()
 			if (err == nil || rest.InDoubt(err)) && !slices.ContainsFunc(taken, p.is(p.ID(namespace))) {
@@ -135,7 +135,7 @@ func (p Projects) putBack(ctx context.Context, id string, taken []Object) []Obje
 			return false
 		}
 		// It goes on after Ctrl-C, for as long as Rancher answers.
-		moving, stop := rest.Outliving(ctx, adviceTimeout)
+		moving, stop := rest.Outliving(ctx, cleanUpGrace)
 		defer stop()
 		err := p.clients.Namespaces(id).moveHere(moving, namespace)
 		silent = moving.Err() != nil

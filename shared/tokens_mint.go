@@ -74,9 +74,9 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error
 	return presentToken(token), nil
 }
 
-// discard deletes a new token that no state will hold, so it goes on for a moment after Ctrl-C.
+// discard deletes a new token that no state will hold, so it goes on after Ctrl-C.
 func (s TokenStore) discard(ctx context.Context, token Object) error {
-	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace*2/3)
+	ctx, cancel := rest.Outliving(ctx, cleanUpGrace)
 	defer cancel()
 	return stillLive(s.ID(token), s.Delete(ctx, s.ID(token)))
 }
