@@ -128,6 +128,9 @@ func listed(t *testing.T, instance *acctest.Resource, config values) {
 func TestAccSourceLifeCycle(t *testing.T) {
 	bothKinds(t, func(t *testing.T, s site, source *acctest.Resource, config values, configMap string) {
 		config = with(config, "polling_interval", "10m", "labels", values{"team": "blue"})
+		if source.Type == helmOp {
+			config["version"] = "1.x"
+		}
 		acctest.Equal(t, "the warnings", source.Apply(config).Warnings(), "")
 		acctest.Equal(t, "whether the config map is there", s.configMap(configMap) != nil, true)
 		source.Converged(config)
