@@ -2,7 +2,6 @@ package shared
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -111,7 +110,9 @@ func (s ProvisioningClusters) awaitTurn(ctx context.Context, id string, next ope
 		if !busy && isInitialized(plane) && (next != keyOperation() || plane.Holds("Ready")) {
 			return verdict{done: true}
 		}
-		stopped := s.stoppingFailure(ctx, cluster, plane)
+		// If the machines cannot be listed, the next look tries again.
+		failures, _ := s.failedNodes(ctx, cluster)
+		stopped := failures.holdingUp(lastMessage).asError()
 		replaces := busy && earlier == next && next == certificateOperation()
 		switch {
 		case replaces && (stopped != nil || time.Since(lastChange) > stuckAfter):
@@ -129,16 +130,6 @@ func (s ProvisioningClusters) awaitTurn(ctx context.Context, id string, next ope
 		return verdict{status: "its control plane has not come up, " + lastMessage}
 	})
 	return err
-}
-
-// stoppingFailure returns the failure at which the planner has stopped, if this user can see one.
-func (s ProvisioningClusters) stoppingFailure(ctx context.Context, cluster, plane Object) error {
-	if keys := keyOperation(); keys.phase(plane, cluster.Int(keys.path()+".generation")) == failedPhase {
-		return errors.New("its phase is Failed")
-	}
-	// The next look tries again.
-	failures, _ := s.failedNodes(ctx, cluster)
-	return failures.holdingUp(planeMessage(plane)).asError()
 }
 
 // provisioned returns a cluster that Rancher builds, by its own id or by that of its v3 cluster.

@@ -85,10 +85,10 @@ func (op operation) phase(plane Object, generation int) string {
 }
 
 // unfinished reports whether the spec asks for the operation, and the planner has yet to get past it.
-// The planner does get past a snapshot that has failed.
+// The phase Failed is no obstacle: it marks a snapshot that failed, or a key rotation that the version does not support.
 func (op operation) unfinished(spec, plane Object) bool {
 	phase := op.phase(plane, spec.Int(op.field+".generation"))
-	return op.requestedIn(spec) && phase != op.lastPhase && (op != snapshotOperation() || phase != failedPhase)
+	return op.requestedIn(spec) && phase != op.lastPhase && phase != failedPhase
 }
 
 // unfinishedOperation returns the operation that the planner is at, if there is one.
