@@ -14,9 +14,9 @@ comma := ,
 platforms = $(subst /,_,$(subst $(comma), ,$(or $(PLATFORMS),$(shell go env GOOS)_$(shell go env GOARCH))))
 
 # The suites make much garbage, and have memory to spare.
-test faults compat twins ports: export GOGC := 400
+test faults compat versions twins ports: export GOGC := 400
 
-.PHONY: help build install uninstall switch switch-back dist standin demo test faults race testacc compat bench migration port retire ports twins lint docs
+.PHONY: help build install uninstall switch switch-back dist standin demo test faults race testacc compat versions bench migration port retire ports twins lint docs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -71,6 +71,11 @@ compat: ## Compare with the incumbent's binary, and open the states of earlier r
 	@go run ./tools/tool provider any-terraform incumbent >/dev/null
 	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 -v -tags compat ./test/compat ./test/release \
 		-run '$(if $(SCENARIOS),^Test(Schema|Incumbent)/^($(SCENARIOS))$$,^Test(Schema|Incumbent|Released))'
+
+versions: ## Run every scenario on every other version of the stand-in; SCENARIOS='user|token' picks scenarios
+	@go run ./tools/tool provider any-terraform >/dev/null
+	RANCHER_TESTACC= go test -count 1 -timeout 90m -parallel 4 ./test/scenarios \
+		-run '^TestScenarioOnOtherVersions$$//$(if $(SCENARIOS),^($(SCENARIOS))$$)' -every-version
 
 bench: ## Measure both providers on the stand-in, or on the Rancher in RANCHER_URL; BENCH=Estate/admin/ours picks some
 	@go run ./tools/tool provider terraform incumbent >/dev/null

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [compat, faults, race, ports]
+        target: [compat, versions, faults, race, ports]
     steps:
       # `make compat` builds earlier releases.
       - uses: actions/checkout@v4

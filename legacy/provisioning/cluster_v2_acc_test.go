@@ -15,8 +15,7 @@ func asServiceAccount(r *acctest.Rancher) *acctest.Rancher {
 }
 
 func TestAccAStandardUserRunsAClusterFromProvisioningToDestroy(t *testing.T) {
-	t.Parallel()
-	acctest.AnyOnVirtualClock(t, func(t *testing.T, r *acctest.Rancher) {
+	acctest.Anywhere(t, func(t *testing.T, r *acctest.Rancher) {
 		older, newer := r.NeedsNode()
 		user := asServiceAccount(r)
 		p := user.Provider()
@@ -80,8 +79,7 @@ func TestAccAStandardUserRunsAClusterFromProvisioningToDestroy(t *testing.T) {
 
 // The pool has no machines, so that nothing reaches a cloud. Its cluster therefore never comes up.
 func TestAccAMachineConfigOutlivesAClusterThatIsReplaced(t *testing.T) {
-	t.Parallel()
-	acctest.AnyOnVirtualClock(t, func(t *testing.T, r *acctest.Rancher) {
+	acctest.Anywhere(t, func(t *testing.T, r *acctest.Rancher) {
 		if !acctest.Real() {
 			r.HoldClusters()
 		}

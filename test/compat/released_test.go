@@ -12,8 +12,8 @@ import (
 	"terraform-provider-rancher2/tools/toolbox"
 )
 
-// earlier are the commits that first wrote each state format before today's.
-var earlier = []string{"172564c"}
+// earlier are the commits of the releases, each with a configuration of the types that the incumbent lacks.
+var earlier = map[string]string{"172564c": ownTypes, "8c5e1e7": ownTypes + ownTypesOfFormat2}
 
 // buildRelease needs the checkout's history.
 func buildRelease(t *testing.T, commit string) string {
@@ -47,11 +47,52 @@ resource "rancher2_service_account_token" "ci" {
   rotate_before = "1h"
 }`
 
+const ownTypesOfFormat2 = `
+resource "rancher2_project" "shop" {
+  cluster_id = "local"
+  name       = "Shop"
+}
+resource "rancher2_project_members" "shop" {
+  project_id = rancher2_project.shop.id
+  role {
+    role_template_id = "read-only"
+    user_ids         = [rancher2_user.robot.id]
+  }
+}
+resource "rancher2_manifest" "settings" {
+  cluster_id = "local"
+  manifest   = yamlencode({ apiVersion = "v1", kind = "ConfigMap", metadata = { name = "settings", namespace = "default" }, data = { a = "1" } })
+}
+resource "rancher2_fleet_workspace" "team" {
+  name = "team"
+}
+resource "rancher2_fleet_cluster_group" "all" {
+  name      = "all"
+  workspace = rancher2_fleet_workspace.team.name
+  selector {}
+}
+resource "rancher2_fleet_git_repo" "apps" {
+  name             = "apps"
+  workspace        = "fleet-local"
+  repo             = "https://git.example.test/apps.git"
+  polling_interval = "60s"
+  target_namespace = "apps"
+  delete_namespace = true
+}
+resource "rancher2_fleet_helm_op" "web" {
+  name      = "web"
+  workspace = "fleet-local"
+  repo      = "https://charts.example.test"
+  chart     = "scn-web"
+  version   = "0.1.0"
+  values    = yamlencode({ replicas = 2 })
+}`
+
 // What an earlier release applied plans nothing, and can be destroyed.
 func TestReleasedState(t *testing.T) {
 	t.Parallel()
 	judge := newJudge(t)
-	for _, commit := range earlier {
+	for commit, config := range earlier {
 		released := buildRelease(t, commit)
 		takeOver := func(t *testing.T, name string, w *acctest.Workspace) {
 			w.Provider = acctest.Binary(t)
@@ -63,7 +104,7 @@ func TestReleasedState(t *testing.T) {
 			t.Parallel()
 			w := acctest.StandIn(t).Workspace()
 			w.Provider = released
-			w.Config(ownTypes).Apply()
+			w.Config(config).Apply()
 			takeOver(t, "own-types", w)
 			w.Destroy()
 		})

@@ -33,13 +33,3 @@ func TenAtATime(jobs int, work func(i int)) {
 	}
 	group.Wait()
 }
-
-// AnyOnVirtualClock is Any for a test whose waits would take minutes. The stand-in is then on a virtual clock.
-func AnyOnVirtualClock(t *testing.T, test func(*testing.T, *Rancher)) {
-	t.Helper()
-	if Real() {
-		test(t, Any(t))
-		return
-	}
-	OnVirtualClock(t, standin.Options{Lag: 2 * time.Second}, test)
-}
