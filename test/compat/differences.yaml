@@ -330,7 +330,7 @@
 - types: app_v2
   what: "`values` are read from the release, so an import fills them in and a change made elsewhere shows. Omitted, they keep what an imported release has."
   why: The incumbent never reads them, and its next upgrade drops them with no word in the plan.
-  step: "Values that were changed outside Terraform show in the plan. Add them to `values` to keep them."
+  step: "A value that was changed outside Terraform shows in the plan by its path. To keep it, read it with `helm get values` and add it to `values`."
 - types: app_v2
   what: "`force_upgrade` turns server-side apply off."
   why: Helm 4, in Rancher 2.15, refuses the two together, so the incumbent's upgrade fails.
