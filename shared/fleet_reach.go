@@ -224,6 +224,22 @@ func (c *Clients) lostByMove(ctx context.Context, clusterID, from, to string) ([
 	}), err
 }
 
+// WarnOfRelabelling names, for a plan, each bundle whose targets no longer select a cluster once its labels have changed.
+// It says nothing to a user who may not read the workspace, since most changes of a label have no bearing on Fleet.
+func (c *Clients) WarnOfRelabelling(ctx context.Context, clusterID, workspace string, prior, planned map[string]string) {
+	view, err := c.viewWorkspace(ctx, workspace, "")
+	if outOfReach(err) || errors.Is(err, ErrUnknown) {
+		return
+	}
+	view.clusters = slices.DeleteFunc(view.clusters, func(cluster Object) bool { return cluster.StringMap("metadata.labels")[clusterIDLabel] != clusterID })
+	lost := slices.DeleteFunc(view.placements(), func(p placement) bool {
+		relabelled := p.cluster.Clone()
+		relabelled.ChangeKeys("metadata.labels", prior, planned)
+		return view.reaches(p.bundle, relabelled)
+	})
+	warnOfRemovals(ctx, fmt.Sprintf("this change to the labels of cluster %q", clusterID), lost, err)
+}
+
 // warnOfRemovals never fails a plan, which can do without the answer.
 func warnOfRemovals(ctx context.Context, change string, lost []placement, err error) {
 	switch {

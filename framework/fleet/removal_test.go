@@ -1,6 +1,7 @@
 package fleet_test
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"testing"
@@ -111,6 +112,28 @@ func TestAMoveToAnotherWorkspaceNamesWhatTheClusterLoses(t *testing.T) {
 		p.Create(gitRepo, everywhere())
 		cluster.Refresh()
 		acctest.Contains(t, cluster.Plan(with(config, "fleet_workspace_name", "edge")).Diagnostics.Warnings(), `Fleet removes bundle "apps-second" from cluster "shop"`)
+	})
+}
+
+func TestAChangeOfLabelsNamesWhatTheClusterLoses(t *testing.T) {
+	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		const value = "production"
+		source := p.Disposable(gitRepo)
+		source.Apply(values{"name": value, "repo": r.GitRepo(), "branch": "main", "paths": []string{"good"}, "target": values{"cluster_selector": values{"match_labels": values{"env": value}}}})
+		for typeName, config := range map[string]values{"rancher2_cluster": {}, "rancher2_cluster_v2": {"kubernetes_version": "v1.34.2+rke2r1"}} {
+			config = with(config, "name", acctest.Name("shop"), "generate_kube_config", false, "labels", values{"env": value})
+			cluster := p.Disposable(typeName)
+			cluster.Apply(config)
+			warnings := func(labels any) string { return cluster.Plan(with(config, "labels", labels)).Diagnostics.Warnings() }
+			r.Settle()
+			r.ConnectCluster(cmp.Or(cluster.State.String("cluster_v1_id"), cluster.ID()), "k3s")
+			r.Settle()
+			cluster.Refresh()
+			for _, labels := range []any{values{"env": "other"}, nil} {
+				acctest.Contains(t, warnings(labels), `Fleet removes bundle "`+value+`-good" from cluster "`+config.String("name"))
+			}
+			acctest.Equal(t, "the warnings for another label", warnings(values{"env": value, "team": "a"}), "")
+		}
 	})
 }
 

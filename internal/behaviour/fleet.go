@@ -3,6 +3,7 @@ package behaviour
 import (
 	"cmp"
 	"context"
+	"maps"
 
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
@@ -23,5 +24,18 @@ func WarnOfWorkspaceMove(ctx context.Context, plan *lifecycle.Plan) {
 	}
 	if from != "" && from != to {
 		plan.Clients.WarnOfWorkspaceMove(ctx, plan.ID, from, to)
+	}
+}
+
+// WarnOfRelabelling names the bundles that a cluster loses when a plan changes its labels. The id is that of the v3 cluster.
+func WarnOfRelabelling(ctx context.Context, plan *lifecycle.Plan, clusterID, workspace string) {
+	const argument = "labels"
+	record := applied.From(ctx)
+	if clusterID == "" || workspace == "" || !mapping.Known(plan.Config[argument]) || plan.Config[argument] == nil && !record.Has(argument) {
+		return
+	}
+	prior := plan.Prior.StringMap(argument)
+	if planned := record.PlanKeys(argument, prior, plan.Config.StringMap(argument)); !maps.Equal(prior, planned) {
+		plan.Clients.WarnOfRelabelling(ctx, clusterID, workspace, prior, planned)
 	}
 }

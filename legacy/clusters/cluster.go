@@ -69,6 +69,7 @@ func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
 	keepUnwritten(plan)
 	warnOfUnsentPools(ctx, plan)
 	behaviour.WarnOfWorkspaceMove(ctx, plan)
+	behaviour.WarnOfRelabelling(ctx, plan, plan.ID, plan.Prior.String("fleet_workspace_name"))
 	clusterparts.PlanRegistrationToken(plan)
 	clusterparts.WarnOfRenamedPools(ctx, plan, eksGroups, "aks_config_v2.0.node_pools", "gke_config_v2.0.node_pools")
 	return cmp.Or(refuseIgnored(plan), planRKE1(ctx, plan), behaviour.PlanKubeconfig(ctx, plan))

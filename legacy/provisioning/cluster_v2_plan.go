@@ -84,6 +84,7 @@ func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
 		return err
 	}
 	warnOfOtherMachineConfig(ctx, plan)
+	behaviour.WarnOfRelabelling(ctx, plan, plan.Prior.String("cluster_v1_id"), plan.Prior.String("fleet_namespace"))
 	clusterparts.PlanRegistrationToken(plan)
 	clusterparts.WarnOfRenamedPools(ctx, plan, statePools)
 	return refuseNewDataDirectories(plan)
