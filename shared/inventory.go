@@ -158,17 +158,13 @@ func (c *Clients) ListProjectRoleBindings(ctx context.Context, query Query) ([]E
 }
 
 func (c *Clients) listBindings(ctx context.Context, bindings Collection, query Query, filter url.Values) ([]Entry, error) {
-	users, err := c.Users().List(ctx, nil)
-	if err != nil && !AsError(err).Refused(http.StatusForbidden) {
+	isSystemAccount, err := c.systemAccounts(ctx)
+	if err != nil {
 		return nil, err
-	}
-	system := map[string]bool{}
-	for _, user := range users {
-		system[user.String("id")] = isSystemUser(user)
 	}
 	return bindings.inventory(ctx, query, filter, func(binding Object) bool {
 		name := binding.String("name")
-		return name == "creator-cluster-owner" || name == "creator-project-owner" || system[binding.String("userId")] ||
+		return name == "creator-cluster-owner" || name == "creator-project-owner" || isSystemAccount(binding.String("userId")) ||
 			hasLabel(binding, bootstrapLabel) || isRanchersBinding(binding)
 	})
 }

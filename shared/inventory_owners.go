@@ -1,6 +1,8 @@
 package shared
 
 import (
+	"context"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,7 +61,16 @@ func belongsToTheSystem(id ManifestID, o Object) bool {
 	case labels["app.kubernetes.io/managed-by"] == "rancher", hasSystemMark(labels), hasSystemMark(annotations):
 		return true
 	}
+	if id.Group == "management.cattle.io" && comesWithRancher(id, o) {
+		return true
+	}
 	return hasSystemName(id) || hasOnlySystemManagers(o)
+}
+
+// comesWithRancher recognises Rancher's built-in roles and drivers, and the kinds of which only Rancher makes objects.
+func comesWithRancher(id ManifestID, o Object) bool {
+	return o.Bool("builtin") || o.Bool("spec.builtin") || o.Bool("spec.builtIn") ||
+		slices.Contains([]string{"Setting", "Feature", "AuthConfig", "DynamicSchema", "Node", "Token", "UserAttribute"}, id.Kind)
 }
 
 func hasSystemMark(marks map[string]string) bool {
@@ -95,4 +106,24 @@ func hasOnlySystemManagers(o Object) bool {
 
 func isRanchersRepository(name string) bool {
 	return slices.Contains([]string{"rancher-charts", "rancher-partner-charts", "rancher-rke2-charts"}, name)
+}
+
+// derivedUserID matches the id that Rancher derives from a principal, for a system account or for somebody of an external provider.
+var derivedUserID = regexp.MustCompile(`^u-[a-z2-7]{10}$`)
+
+// systemAccounts returns the function that recognises the id of one of Rancher's system accounts. The v3 API shows
+// those to nobody. So to a caller who may list every user, a derived id that the list lacks is such an account's.
+func (c *Clients) systemAccounts(ctx context.Context) (func(userID string) bool, error) {
+	users, err := c.Users().List(ctx, nil)
+	if err != nil && !AsError(err).Refused(http.StatusForbidden) {
+		return nil, err
+	}
+	listed := map[string]Object{}
+	for _, user := range users {
+		listed[user.String("id")] = user
+	}
+	seesAll, err := c.may(ctx, "list", "management.cattle.io", "users")
+	return func(id string) bool {
+		return isSystemUser(listed[id]) || seesAll && listed[id] == nil && derivedUserID.MatchString(id)
+	}, err
 }

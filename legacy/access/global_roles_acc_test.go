@@ -3,6 +3,7 @@ package access_test
 import (
 	"context"
 	"net/url"
+	"slices"
 	"testing"
 
 	"terraform-provider-rancher2/test/kit/acctest"
@@ -37,4 +38,18 @@ func TestAccRemovingInheritedNamespacedRulesWarnsOfNothing(t *testing.T) {
 	role := acctest.Any(t).Provider().Create("rancher2_global_role", acctest.With(bare, "inherited_namespaced_rules", rules)).DestroyAfterTest()
 	acctest.Equal(t, "the warnings", role.Apply(bare).Warnings(), "")
 	role.Converged(bare)
+}
+
+func TestAccQueryLeavesOutTheGlobalRoleOfASystemAccount(t *testing.T) {
+	t.Parallel()
+	r := acctest.Any(t)
+	// Rancher derives this id from "system://local", the account of its own cluster.
+	const account = "u-b4qkhsnliz"
+	if r.Server != nil {
+		r.Put("globalRoleBinding", "grb-6qmf6", values{"name": "grb-6qmf6", "globalRoleId": "user", "userId": account, "userPrincipalId": "local://" + account})
+	}
+	for _, all := range []bool{false, true} {
+		listed, _ := r.Provider().TryList("rancher2_global_role_binding", values{"include_builtin": all}, 1000)
+		acctest.Equal(t, "whether it is listed", slices.ContainsFunc(listed, func(l acctest.Listed) bool { return l.State["user_id"] == account }), all)
+	}
 }
