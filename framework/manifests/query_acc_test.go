@@ -69,7 +69,7 @@ func TestAccQueryLeavesOutFleetsReleases(t *testing.T) {
 kind: Bundle
 metadata: {name: NAME, namespace: fleet-default}
 spec:
-  resources: [{name: map.yaml, content: "{apiVersion: v1, kind: ConfigMap, metadata: {name: NAME}}"}]
+  resources: [{name: map.yaml, content: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: NAME}"}]
   targets: [{clusterSelector: {matchLabels: {management.cattle.io/cluster-name: `+s.cluster+`}}}]
 `, "cluster_id", "local"))
 	}
