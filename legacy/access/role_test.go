@@ -270,7 +270,9 @@ func TestARoleThatCannotBeDeletedNamesTheClustersThatAreAway(t *testing.T) {
 	acctest.OnVirtualClock(t, standin.Options{}, func(t *testing.T, r *acctest.Rancher) {
 		cluster := r.Downstream()
 		role := r.Provider().Create("rancher2_role_template", values{"name": "role"})
-		r.Edit("roleTemplate/"+role.ID(), func(o map[string]any) { o["finalizers"] = []any{"controller.cattle.io/mgmt-auth-roletemplate-lifecycle"} })
+		r.Edit("roleTemplate/"+role.ID(), func(o map[string]any) {
+			o["finalizers"] = []any{"controller.cattle.io/mgmt-auth-roletemplate-lifecycle"}
+		})
 		r.KillCluster(cluster)
 		acctest.Contains(t, role.TryDestroy().Errors(), "have not finished removing it", "these are not connected", cluster)
 	})
