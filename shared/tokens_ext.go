@@ -76,7 +76,9 @@ func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (Object, erro
 		spec["clusterName"] = order.cluster
 	}
 	body := Object{"apiVersion": "ext.cattle.io/v1", "kind": "Token", "metadata": Object{"labels": Object{createMarker: marker}}, "spec": spec}
-	raw, err := s.clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.clients.extTokens().path, Body: body}, func(ctx context.Context, kept string) error {
+	// The right to mint comes with a global role, which the same apply may only just have given.
+	rules := rest.Rules{Lagging: (*Error).LateRights}
+	raw, err := s.clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.clients.extTokens().path, Body: body}, rules, func(ctx context.Context, kept string) error {
 		tokens, err := s.listExt(ctx, createMarker, marker)
 		return errors.Join(err, s.deleteAll(ctx, tokens, func(token Object) bool { return s.ID(token) != kept }))
 	})

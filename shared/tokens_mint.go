@@ -57,7 +57,7 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error
 			}))
 		}
 	}
-	token, err := s.clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.path, Body: body}, afterLoss)
+	token, err := s.clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.path, Body: body}, rest.Rules{}, afterLoss)
 	if err != nil {
 		return nil, err
 	}
@@ -92,10 +92,10 @@ func (s TokenStore) searchV3(ctx context.Context) ([]Object, error) {
 
 // mint sends a request for a token. Whenever an answer may have been lost, afterLoss deals
 // with the tokens whose secret nobody has. It is told the id of the one that is kept, if any.
-func (c *Clients) mint(ctx context.Context, r rest.Request, afterLoss func(ctx context.Context, kept string) error) (Object, error) {
+func (c *Clients) mint(ctx context.Context, r rest.Request, rules rest.Rules, afterLoss func(ctx context.Context, kept string) error) (Object, error) {
 	lost := false
 	r.Expect = hasToken
-	token, err := c.callOnce(ctx, r, rest.Rules{}, func(ctx context.Context) (Object, error) {
+	token, err := c.callOnce(ctx, r, rules, func(ctx context.Context) (Object, error) {
 		lost = true
 		return nil, afterLoss(ctx, "")
 	})

@@ -14,8 +14,8 @@ func (s Scenario) RunsOn(version string) bool {
 	case "node-pool-lookup":
 		// It expects the type to be gone.
 		return version >= "2.15"
-	case "token":
-		// It scopes a token to a cluster, which only a v3 token can be.
+	case "token", "custom-user-token":
+		// They scope a token to a cluster, which only a v3 token can be.
 		return version != standin.ExtOnly
 	}
 	return true

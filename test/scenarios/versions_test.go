@@ -4,6 +4,7 @@ import (
 	"flag"
 	"slices"
 	"testing"
+	"time"
 
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/scenarios"
@@ -65,4 +66,15 @@ func TestLabelsAndOneQuotaChangeOnEveryVersion(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnExtTokenWaitsForARoleThatWasJustGiven(t *testing.T) {
+	t.Parallel()
+	acctest.OnVirtualClock(t, standin.Options{Version: standin.ExtOnly, RightsLag: 3 * time.Second}, func(t *testing.T, r *acctest.Rancher) {
+		p := r.Provider()
+		user, account := r.NewUser()
+		p.Create("rancher2_global_role_binding", acctest.Values{"global_role_id": "user-base", "user_id": user})
+		token := p.Create("rancher2_custom_user_token", acctest.Values{"username": account.Username, "password": account.Password})
+		acctest.Equal(t, "the token's user", token.State["user_id"], user)
+	})
 }
