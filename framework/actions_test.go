@@ -105,8 +105,14 @@ func TestALostAnswerStartsNothingTwice(t *testing.T) {
 			takeSnapshot: d.shop, rotateKeys: d.shop, rotateCertificates: d.shop, forceSync: {"git_repo_id": git.ID()}, refreshCatalog: {"cluster_id": "local", "name": "rancher-charts"},
 		} {
 			d.Inject(standin.Fault{Match: acctest.On("PUT", ""), Times: 1, After: true, Hang: true})
-			acctest.Equal(t, "the writes of "+typeName, acctest.Count(d.During(func() { d.p.Invoke(typeName, config) }), acctest.On("PUT", "")), 1)
+			want := 1
+			if typeName == forceSync {
+				// Two more writes raise the polling interval and put it back, which has Fleet fetch the newest commit.
+				want = 3
+			}
+			acctest.Equal(t, "the writes of "+typeName, acctest.Count(d.During(func() { d.p.Invoke(typeName, config) }), acctest.On("PUT", "")), want)
 		}
+		acctest.Equal(t, "the syncs", acctest.Values(d.Objects()["local/fleet.cattle.io.gitrepo/"+git.ID()]).Get("spec.forceSyncGeneration"), 1)
 		d.cluster.Converged(d.config)
 	})
 }
