@@ -10,6 +10,8 @@ build = go build -ldflags '-s -w -X main.version=$(VERSION)' -o
 installer = go run ./tools/install -versions '$(versions)' -cli '$(CLI)' -mirror "$(call path,$(MIRROR))"
 # The shell leaves a ~ in a variable as it is.
 path = $(if $(filter ~/%,$(firstword $(1))),$(subst ~/,$(HOME)/,$(1)),$(1))
+# Packages take turns on a real Rancher, since some switch its login providers. Only provisioning, which mostly waits for its node, runs beside them.
+testacc = RANCHER_TESTACC=1 go test -count 1 -timeout 120m -p 1 -parallel 4 -run '^TestAcc'
 comma := ,
 platforms = $(subst /,_,$(subst $(comma), ,$(or $(PLATFORMS),$(shell go env GOOS)_$(shell go env GOARCH))))
 
@@ -64,7 +66,9 @@ testacc: ## Run the acceptance tests on the Rancher in RANCHER_URL, as the admin
 	@test -n "$$RANCHER_URL" -a -n "$$RANCHER_TOKEN_KEY" || { echo "Set RANCHER_URL and RANCHER_TOKEN_KEY (and RANCHER_CA_CERTS if need be)."; exit 1; }
 	@go run ./tools/tool provider any-terraform >/dev/null
 	@export RANCHER_TESTACC_LEFT_OUT="$$(mktemp)"; \
-		RANCHER_TESTACC=1 go test -count 1 -timeout 120m -p 1 -parallel 4 -run '^TestAcc' ./...; status=$$?; \
+		$(testacc) ./legacy/provisioning & provisioning=$$!; \
+		$(testacc) $$(go list ./... | grep -v /legacy/provisioning); status=$$?; \
+		wait $$provisioning || status=1; \
 		echo "Left out, and why:"; sort "$$RANCHER_TESTACC_LEFT_OUT"; rm "$$RANCHER_TESTACC_LEFT_OUT"; exit $$status
 
 compat: ## Compare with the incumbent's binary, and open the states of earlier releases; SCENARIOS='user|token' picks scenarios
