@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -10,6 +11,12 @@ import (
 	"slices"
 
 	"terraform-provider-rancher2/shared/rest"
+)
+
+// The lifetimes, in seconds, that Rancher's custom resource gives an OIDC client's tokens by default.
+const (
+	DefaultOIDCTokenLifetime        = 3600
+	DefaultOIDCRefreshTokenLifetime = 86400
 )
 
 // OIDCClientStore holds the clients of Rancher's own OIDC provider.
@@ -32,6 +39,10 @@ func (s OIDCClientStore) Create(ctx context.Context, body Object) (Object, error
 	if err := s.requireFeature(ctx); err != nil {
 		return nil, err
 	}
+	// v3 would send an omitted lifetime on as 0, which Kubernetes refuses.
+	body = body.Clone()
+	body["tokenExpirationSeconds"] = cmp.Or(body.Int("tokenExpirationSeconds"), DefaultOIDCTokenLifetime)
+	body["refreshTokenExpirationSeconds"] = cmp.Or(body.Int("refreshTokenExpirationSeconds"), DefaultOIDCRefreshTokenLifetime)
 	s.ready = func(client Object) (bool, error) { return len(client.Object("status.clientSecrets")) > 0, nil }
 	client, err := s.Collection.Create(ctx, body)
 	if client == nil && AsError(err).Refused(http.StatusNotFound) {

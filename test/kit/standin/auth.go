@@ -144,14 +144,19 @@ func registerOIDCClients(w *world) {
 			}
 			return nil
 		},
+		// The custom resource has defaults, but v3 puts its own, 0, in the place of an omitted lifetime.
+		validate: func(_ *call, _, next object) *reply {
+			for _, name := range []string{"tokenExpirationSeconds", "refreshTokenExpirationSeconds"} {
+				if number(next, name) < 1 {
+					return failure(http.StatusUnprocessableEntity, "Invalid",
+						"OIDCClient.management.cattle.io is invalid: spec.%s: Invalid value: 0: spec.%[1]s in body should be greater than or equal to 1", name)
+				}
+			}
+			return nil
+		},
 		created: func(c *call, r *record) {
 			if !c.feature("oidc-provider") {
 				return
-			}
-			for name, seconds := range map[string]int{"tokenExpirationSeconds": 3600, "refreshTokenExpirationSeconds": 86400} {
-				if number(r.obj, name) == 0 {
-					r.obj[name] = seconds
-				}
 			}
 			c.later(r, func() {
 				const key = "client-secret-1"
