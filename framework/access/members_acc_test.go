@@ -1,6 +1,7 @@
 package access_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/tools/toolbox"
 )
 
 // newTeam is a cluster or a project whose members a test may change. A cluster that never connects has members too.
@@ -112,6 +114,23 @@ func TestAccMembersCheckTheirRolesFirst(t *testing.T) {
 // What the delete of a replacement is given is Terraform's own doing, so this runs the CLI.
 func TestAccMembersKeepTheirAccessAfterAFailedCreate(t *testing.T) {
 	t.Parallel()
+	keepAccessAfterAFailedCreate(t, "")
+}
+
+// The cure relies on which private state the CLI gives to the delete of a replacement.
+func TestMembersKeepTheirAccessWithOtherCLIs(t *testing.T) {
+	t.Parallel()
+	for _, cli := range []toolbox.Tool{toolbox.OldTerraform(), toolbox.OpenTofu()} {
+		t.Run(cli.Name, func(t *testing.T) {
+			t.Parallel()
+			keepAccessAfterAFailedCreate(t, acctest.Tool(t, cli))
+		})
+	}
+}
+
+// keepAccessAfterAFailedCreate uses the usual CLI unless it is given another.
+func keepAccessAfterAFailedCreate(t *testing.T, cli string) {
+	t.Helper()
 	m := newTeam(t, "project")
 	var posts atomic.Int32
 	w := m.Behind(func(w http.ResponseWriter, req *http.Request, rancher http.Handler) {
@@ -121,6 +140,7 @@ func TestAccMembersKeepTheirAccessAfterAFailedCreate(t *testing.T) {
 		}
 		rancher.ServeHTTP(w, req)
 	}).Workspace()
+	w.CLI = cmp.Or(cli, w.CLI)
 	w.Config(fmt.Sprintf(`
 resource "rancher2_project_members" "all" {
   project_id = %q
