@@ -82,7 +82,11 @@ func scrub(value any) any {
 	}
 	scrubbed := map[string]any{}
 	for key, item := range object {
-		if !acctest.IsCounter(key) {
+		switch {
+		case key == "clusters.management.cattle.io/ke-last-refresh":
+			// Rancher writes the time of its last look into the cloud, in seconds.
+			scrubbed[key] = "(time)"
+		case !acctest.IsCounter(key):
 			scrubbed[key] = scrub(item)
 		}
 	}
