@@ -104,7 +104,10 @@ func validateGitRepo(config mapping.Values) mapping.Problems {
 // checkHelmCredentials refuses credentials that this Rancher's Fleet would send to any host that a fleet.yaml names.
 func checkHelmCredentials(ctx context.Context, plan *lifecycle.Plan) error {
 	pattern := plan.Config.String("helm_repo_url_regex")
-	if !isSet(plan.Config, "helm_secret_name") || !mapping.Known(plan.Config["helm_repo_url_regex"]) || isAnchored(pattern) {
+	// Fleet prefers the credentials for each path, and does not apply helm_repo_url_regex to them.
+	forPaths := isSet(plan.Config, "helm_secret_name_for_paths")
+	unrestricted := isSet(plan.Config, "helm_secret_name") && mapping.Known(plan.Config["helm_repo_url_regex"]) && !isAnchored(pattern)
+	if !forPaths && !unrestricted {
 		return nil
 	}
 	version, err := plan.Clients.FleetLeaksHelmCredentials(ctx)
@@ -113,11 +116,14 @@ func checkHelmCredentials(ctx context.Context, plan *lifecycle.Plan) error {
 		// Terraform plans again at apply, when the provider is configured.
 		return nil
 	case err != nil:
-		return fmt.Errorf("reading Rancher's version, to check where Fleet would send the credentials of helm_secret_name: %w", err)
+		return fmt.Errorf("reading Rancher's version, to check where Fleet would send the Helm credentials: %w", err)
+	case version != "" && forPaths:
+		return fmt.Errorf("the Fleet of Rancher %s sends the credentials of helm_secret_name_for_paths to any host that a fleet.yaml names, and nothing can restrict that. "+
+			"Use helm_secret_name with a helm_repo_url_regex instead, or upgrade Rancher to 2.12.10, 2.13.6, 2.14.2 or later", version)
 	case version != "":
 		return fmt.Errorf("the Fleet of Rancher %s can send the credentials of helm_secret_name to any host that a fleet.yaml names. "+
 			`Set helm_repo_url_regex to an expression that starts with ^, such as "^https://charts\\.example\\.com/", or upgrade Rancher to 2.12.10, 2.13.6, 2.14.2 or later`, version)
-	case pattern == "" && (plan.ID == "" || plan.Changes("helm_secret_name", "helm_repo_url_regex")):
+	case unrestricted && pattern == "" && (plan.ID == "" || plan.Changes("helm_secret_name", "helm_repo_url_regex")):
 		shared.Warn(ctx, "Fleet sends the Helm credentials nowhere",
 			"Fleet sends the user name and password of helm_secret_name only to the repositories that helm_repo_url_regex matches, and that is not set.")
 	}

@@ -273,6 +273,9 @@ func TestAnOldFleetIsGivenNoCredentialsForAnyHost(t *testing.T) {
 				acctest.Equal(t, fmt.Sprint("whether ", version, " refuses ", pattern), strings.Contains(said.Errors(), "to any host"), leaks && open)
 				acctest.Equal(t, "whether it warns", strings.Contains(said.Warnings(), "nowhere"), !leaks && pattern == nil)
 			}
+			said := p.Resource(gitRepo).TryPlan(repo("helm_secret_name_for_paths", "charts", "helm_repo_url_regex", "^https://a/")).Diagnostics
+			acctest.Equal(t, "whether "+version+" refuses credentials for each path", strings.Contains(said.Errors(), "helm_secret_name_for_paths to any host"), leaks)
+			acctest.Equal(t, "the warnings for those", said.Warnings(), "")
 		}
 	})
 }
