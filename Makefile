@@ -18,6 +18,9 @@ platforms = $(subst /,_,$(subst $(comma), ,$(or $(PLATFORMS),$(shell go env GOOS
 # The suites make much garbage, and have memory to spare.
 test faults compat versions twins ports: export GOGC := 400
 
+# A cache that checkouts share gives findings under another checkout's paths, which the exclusions do not match.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
+
 .PHONY: help build install uninstall switch switch-back dist standin demo test faults race testacc compat versions bench migration port retire ports twins lint docs
 
 help: ## List the targets
