@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // `terraform query` offers what it lists for import. An object that something else keeps would then have two
@@ -112,7 +114,7 @@ func isRanchersRepository(name string) bool {
 var derivedUserID = regexp.MustCompile(`^u-[a-z2-7]{10}$`)
 
 // systemAccounts returns the function that recognises the id of one of Rancher's system accounts. The v3 API shows
-// those to nobody. So to a caller who may list every user, a derived id that the list lacks is such an account's.
+// those to nobody. So to a caller who may read every user, a derived id that the list lacks is such an account's.
 func (c *Clients) systemAccounts(ctx context.Context) (func(userID string) bool, error) {
 	users, err := c.Users().List(ctx, nil)
 	if err != nil && !AsError(err).Refused(http.StatusForbidden) {
@@ -122,8 +124,13 @@ func (c *Clients) systemAccounts(ctx context.Context) (func(userID string) bool,
 	for _, user := range users {
 		listed[user.String("id")] = user
 	}
-	seesAll, err := c.may(ctx, "list", "management.cattle.io", "users")
+	// Only a caller who may read every user is told that one does not exist. Anybody else is refused.
+	_, err = c.Users().get(ctx, "u-nobody", rest.Rules{})
+	seesAll := AsError(err).NotFound()
+	if err != nil && !outOfSight(err) {
+		return nil, err
+	}
 	return func(id string) bool {
 		return isSystemUser(listed[id]) || seesAll && listed[id] == nil && derivedUserID.MatchString(id)
-	}, err
+	}, nil
 }
