@@ -104,7 +104,7 @@ func (a Apps) current(ctx context.Context, id string) (Object, error) {
 func (a Apps) Describe(ctx context.Context, release *Release) error {
 	c := a.col.clients
 	if release.ClusterName == "" {
-		cluster, err := c.Management("clusters").get(ctx, a.col.cluster, rest.Rules{})
+		cluster, err := c.ClusterRecords().get(ctx, a.col.cluster, rest.Rules{})
 		if err != nil {
 			return err
 		}
@@ -207,16 +207,6 @@ func mergeValues(base, over Object) Object {
 		base[key] = value
 	}
 	return base
-}
-
-func withoutZeros(o Object) Object {
-	out := Object{}
-	for key, value := range o {
-		if _, isText := value.(string); isText && value != "" || !IsZero(value) {
-			out[key] = value
-		}
-	}
-	return out
 }
 
 // Label changes the app's own labels and annotations, which Helm knows nothing of.

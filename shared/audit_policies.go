@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 
 	"terraform-provider-rancher2/shared/rest"
 )
@@ -57,10 +56,4 @@ func (s AuditPolicies) awaitVerdict(ctx context.Context, policy Object) (Object,
 	Warn(ctx, "The audit policy is not active", "Rancher has stored %q and has not taken it up, as when its audit log is off. "+
 		"Set auditLog.enabled = true in Rancher's chart.", s.ID(policy))
 	return policy, nil
-}
-
-// ListAuditPolicies is the Inventory of audit policies.
-func (c *Clients) ListAuditPolicies(ctx context.Context, query Query) ([]Entry, error) {
-	entries, err := c.AuditPolicies().inventory(ctx, query, url.Values{}, func(Object) bool { return false })
-	return entries, needsAuditPolicies(err)
 }

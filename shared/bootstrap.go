@@ -181,17 +181,13 @@ func (a *Admin) RevokeRenewals(ctx context.Context, deadID string) error {
 // RememberAdmin keeps the state of a bootstrap that is being destroyed. Terraform gives none of it to the create that
 // follows in a replacement, and it may hold the only copy of the admin's password.
 func (c *Clients) RememberAdmin(state Object) {
-	if s := c.server.Load(); s != nil {
-		s.logins.formerAdmin.Store(&state)
-	}
+	RunState[logins](c).formerAdmin.Store(&state)
 }
 
 // FormerAdmin hands over, once, what RememberAdmin was given.
 func (c *Clients) FormerAdmin() Object {
-	if s := c.server.Load(); s != nil {
-		if state := s.logins.formerAdmin.Swap(nil); state != nil {
-			return *state
-		}
+	if state := RunState[logins](c).formerAdmin.Swap(nil); state != nil {
+		return *state
 	}
 	return nil
 }
@@ -214,8 +210,7 @@ func (a *Admin) delete(ctx context.Context, token string) {
 // AwaitLocalCluster lets Rancher finish setting up its own cluster, which most
 // resources need. Running out of time is a warning: the bootstrap itself is done.
 func (a *Admin) AwaitLocalCluster(ctx context.Context) {
-	clusters := a.acting.Management("clusters")
-	clusters.resend = []string{"name"}
+	clusters := a.acting.ClusterRecords()
 	ctx = WithPatience(ctx, a.provider.config().Timeout)
 	local, err := clusters.put(ctx, "local", func(cluster Object) error {
 		// A local cluster can stay in this state until something is written to it.
@@ -238,6 +233,6 @@ func (a *Admin) AwaitLocalCluster(ctx context.Context) {
 func (a *Admin) Close(ctx context.Context) {
 	a.Session = a.provider.EndSession(ctx, a.Session)
 	if a.Token != "" {
-		a.provider.credential.Store(&Credential{Token: a.Token, Source: "rancher2_bootstrap"})
+		a.provider.SetCredential(Credential{Token: a.Token, Source: "rancher2_bootstrap"})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"reflect"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -62,16 +63,12 @@ type server struct {
 	Config
 	Server *rest.Server
 	locks  keyedLocks
-	// unlimited holds the ids of the projects that are known to have no quota.
-	unlimited sync.Map
-	// users holds, by id, the principals of the users that are known to exist.
-	users sync.Map
 	// silentSince holds, by cluster, when its API server was last found not to answer.
 	silentSince sync.Map
 	shelves     shelves
 	meetings    meetings
-	logins      logins
-	tokens      tokenLedger
+	// areas holds the state of the area packages, by its type: see RunState.
+	areas sync.Map
 }
 
 // New returns an empty bundle.
@@ -89,7 +86,6 @@ func (c *Clients) Configure(cfg Config) {
 	cfg.Timeout = cmp.Or(cfg.Timeout, DefaultTimeout)
 	previous := c.server.Swap(&server{
 		Config: cfg,
-		logins: newLogins(),
 		Server: rest.NewServer(rest.Config{
 			URL: cfg.URL, Roots: cfg.Roots, Insecure: cfg.Insecure, Proxy: cfg.Proxy, Timeout: cfg.Timeout, UserAgent: cfg.UserAgent, Dial: c.dial,
 		}),
@@ -172,4 +168,34 @@ func (c *Clients) authorized() (*server, error) {
 			"use a second provider whose token_key is the token of rancher2_bootstrap")
 	}
 	return nil, errors.New("the provider has no credential: set token_key (or RANCHER_TOKEN_KEY), or both access_key and secret_key")
+}
+
+// Configured reports whether the provider's block has been read, which `terraform validate` does not do.
+func (c *Clients) Configured() bool { return c.server.Load() != nil }
+
+// RunState returns the one value of type T that belongs to the configured server. An area package keeps in it what
+// it learns during a run. T starts as its zero value, and must be safe for parallel use.
+func RunState[T any](c *Clients) *T {
+	s := c.server.Load()
+	if s == nil {
+		return new(T)
+	}
+	stored, _ := s.areas.LoadOrStore(reflect.TypeFor[T](), new(T))
+	state, _ := stored.(*T)
+	return state
+}
+
+// SetCredential replaces the token that the bundle acts with.
+func (c *Clients) SetCredential(credential Credential) { c.credential.Store(&credential) }
+
+// RequireServer returns the reason why no request can be sent, or nil.
+func (c *Clients) RequireServer() error {
+	_, err := c.connection()
+	return err
+}
+
+// RequireCredential returns the reason why no authenticated request can be sent, or nil.
+func (c *Clients) RequireCredential() error {
+	_, err := c.authorized()
+	return err
 }

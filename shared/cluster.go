@@ -32,9 +32,7 @@ type Clusters struct {
 
 // Clusters returns the store of v3 clusters.
 func (c *Clients) Clusters() Clusters {
-	col := c.Management("clusters")
-	col.resend = []string{"name"}
-	return Clusters{Collection: col}
+	return Clusters{Collection: c.ClusterRecords()}
 }
 
 // hostedConfig returns the key of a cluster's configuration in a cloud, or "".
@@ -159,7 +157,7 @@ func (s Clusters) managesVersion(ctx context.Context, cluster Object) bool {
 	if choice := cluster.StringMap("annotations")["rancher.io/"+versionManagement]; choice == "true" || choice == "false" {
 		return choice == "true"
 	}
-	setting, err := s.clients.Management("settings").get(ctx, versionManagement, rest.Rules{})
+	setting, err := s.clients.Settings().get(ctx, versionManagement, rest.Rules{})
 	return err == nil && (setting.Bool("value") || setting.String("value") == "" && setting.Bool("default"))
 }
 
@@ -190,7 +188,7 @@ func nullRemovedKeys(before, wanted Object) {
 
 // Projects returns the ids of the two projects that Rancher makes in a cluster.
 func (s Clusters) Projects(ctx context.Context, id string) (defaultID, systemID string, err error) {
-	projects, err := s.clients.Management("projects").List(ctx, url.Values{"clusterId": {id}})
+	projects, err := s.clients.Projects().List(ctx, url.Values{"clusterId": {id}})
 	if err != nil {
 		return "", "", fmt.Errorf("listing the projects of cluster %q: %w", id, err)
 	}
@@ -204,4 +202,22 @@ func (s Clusters) Projects(ctx context.Context, id string) (defaultID, systemID 
 		}
 	}
 	return defaultID, systemID, nil
+}
+
+// visibleCluster reads a v3 cluster, of which Rancher tells a non-admin only that it is forbidden.
+func (c *Clients) visibleCluster(ctx context.Context, id string) (Object, error) {
+	cluster, err := c.Clusters().get(ctx, id, rest.Rules{})
+	if err == nil || !outOfSight(err) {
+		return cluster, err
+	}
+	return nil, fmt.Errorf("this user can see no cluster %q: %w", id, err)
+}
+
+// PodSecurityTemplates returns the store of the pod security admission templates that a cluster can name.
+func (c *Clients) PodSecurityTemplates() Collection {
+	const plural = "podsecurityadmissionconfigurationtemplates"
+	col := c.Management(plural)
+	col.ListedAs = ManagementResource(plural)
+	col.Patchable = true
+	return col
 }

@@ -4,30 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
-	// forceDeploy is the annotation that has Rancher apply a cluster's agent manifest again. Rancher then sets it to "false".
-	forceDeploy = "io.cattle.agent.force.deploy"
 	// restartedAt is the annotation of a pod template that `kubectl rollout restart` writes.
 	restartedAt     = "kubectl.kubernetes.io/restartedAt"
 	agentDeployment = "cattle-system/cattle-cluster-agent"
 )
 
-// RedeployAgent takes the id of a v3 cluster or of a provisioning one. It has Rancher apply the agent's manifest,
+// RedeployAgent takes the id of a v3 cluster. It has Rancher apply the agent's manifest,
 // and replaces the agent's pods, which Kubernetes does by itself only if that manifest has changed.
 func (c *Clients) RedeployAgent(ctx context.Context, id string) error {
-	if strings.Contains(id, "/") {
-		owner, err := c.ProvisioningClusters().Get(ctx, id)
-		if err != nil {
-			return err
-		}
-		id = owner.String("status.clusterName")
-	}
 	cluster, err := c.visibleCluster(ctx, id)
 	switch {
 	case err != nil:

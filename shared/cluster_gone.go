@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 
@@ -14,7 +13,7 @@ import (
 
 // lookAtCluster makes one attempt to read a cluster. It returns ErrGone for one that has been deleted, whoever asks.
 func (c *Clients) lookAtCluster(ctx context.Context, id string) (Object, error) {
-	clusters := c.Management("clusters")
+	clusters := c.ClusterRecords()
 	got, err := c.send(ctx, rest.Request{Method: http.MethodGet, Path: clusters.objectPath(id), Expect: clusters.is(id)})
 	switch e := AsError(err); {
 	case err == nil:
@@ -105,30 +104,12 @@ func (c *Clients) apiServerAnswers(ctx context.Context, id string) bool {
 	return true
 }
 
-// backingNamespace matches the namespace of a project's bindings and secrets, which starts with the cluster's id.
-var backingNamespace = regexp.MustCompile(`^(.+)-p-[a-z0-9]{5}$`)
-
-// ownerOf is the cluster with which an object is deleted, if there is one.
-func (col Collection) ownerOf(id string) string {
-	first := id[:strings.IndexAny(id+":", ":/")]
-	switch col.path[strings.LastIndexAny(col.path, "/.")+1:] {
-	case "clusters":
-		if !col.steve {
-			return id
-		}
-	case "projects", "clusterroletemplatebindings", "clusterproxyconfigs":
-		return first
-	case "projectroletemplatebindings":
-		if match := backingNamespace.FindStringSubmatch(first); match != nil {
-			return match[1]
-		}
-	}
-	return col.owner
-}
-
 // wentWithCluster settles a refusal to show an object, if its cluster has been deleted.
 func (col Collection) wentWithCluster(ctx context.Context, id string) bool {
-	owner := col.ownerOf(id)
+	if col.ClusterOf == nil {
+		return false
+	}
+	owner := col.ClusterOf(id)
 	if owner == "" || owner == "local" {
 		return false
 	}

@@ -13,7 +13,9 @@ const ProxyConfigName = "clusterproxyconfig"
 
 // ProxyConfigs returns the store of cluster proxy configurations.
 func (c *Clients) ProxyConfigs() ProxyConfigs {
-	return ProxyConfigs{c.Kubernetes("local", "management.cattle.io.clusterproxyconfigs")}
+	col := c.Kubernetes("local", "management.cattle.io.clusterproxyconfigs")
+	col.ClusterOf = ClusterInID
+	return ProxyConfigs{col}
 }
 
 // Create implements Store.

@@ -62,7 +62,7 @@ func (c *Clients) AwaitActiveCluster(ctx context.Context, id string) (Object, er
 	var cluster Object
 	err := c.Wait(ctx, fmt.Sprintf("cluster %q to be active", id), func(ctx context.Context) (done bool, status string, err error) {
 		late := func(e *Error) bool { return e.LateRights() || e.NotFound() }
-		if cluster, err = c.Management("clusters").get(ctx, id, rest.Rules{Lagging: late}); err != nil {
+		if cluster, err = c.ClusterRecords().get(ctx, id, rest.Rules{Lagging: late}); err != nil {
 			return false, "", err
 		}
 		if updated := cluster.Condition("Updated"); updated != nil {

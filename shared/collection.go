@@ -43,8 +43,17 @@ type Collection struct {
 	// cluster is set when the collection lives under a cluster's own paths.
 	cluster string
 	steve   bool
-	// owner is the cluster with which the objects are deleted, where their ids do not say.
-	owner string
+	// plural is the type's name in its API.
+	plural string
+	// ListedAs lets a plan read the objects from lists. Without it, each read is a request.
+	ListedAs Resource
+	// Patchable says that Kubernetes' own API has this v3 type under the same name, so single keys can be patched.
+	Patchable bool
+	// Namespaced says that the id of a patchable object is "<namespace>:<name>".
+	Namespaced bool
+	// ClusterOf returns the cluster with which an object is deleted, or "". With it, a refused read of an object whose
+	// cluster is gone gives ErrGone.
+	ClusterOf func(id string) string
 	// needsNoAgent is set for what has a cluster's path and is stored in Rancher's own.
 	needsNoAgent bool
 
@@ -74,30 +83,42 @@ type Collection struct {
 
 // Management is a collection of the v3 API, such as "globalRoles".
 func (c *Clients) Management(plural string) Collection {
-	return Collection{clients: c, path: rest.Path("v3", strings.ToLower(plural)), unique: []string{"name"}}
+	plural = strings.ToLower(plural)
+	return Collection{clients: c, path: rest.Path("v3", plural), plural: plural, unique: []string{"name"}}
+}
+
+// ClusterRecords is the v3 collection of clusters. The core has it because every other object lives in a cluster.
+func (c *Clients) ClusterRecords() Collection {
+	col := c.Management("clusters")
+	col.ListedAs, col.Patchable = ManagementResource("clusters"), true
+	col.ClusterOf = func(id string) string { return id }
+	col.resend = []string{"name"}
+	return col
 }
 
 // inCluster is a v3 collection under a cluster, such as "namespaces".
 func (c *Clients) inCluster(clusterID, plural string) Collection {
 	col := c.Management(plural)
-	col.path, col.cluster = rest.Path("v3", "clusters", clusterID, strings.ToLower(plural)), clusterID
+	col.path, col.cluster = rest.Path("v3", "clusters", clusterID, col.plural), clusterID
 	return col
 }
 
 // inProject is a v3 collection under a project, such as "secrets".
 func (c *Clients) inProject(projectID, plural string) Collection {
 	col := c.Management(plural)
-	col.path = rest.Path("v3", "projects", projectID, strings.ToLower(plural))
-	col.cluster, _, _ = strings.Cut(projectID, ":")
+	col.path = rest.Path("v3", "projects", projectID, col.plural)
+	col.cluster = ClusterInID(projectID)
 	col.resend = []string{"annotations"}
-	col.owner, col.needsNoAgent = col.cluster, !strings.HasPrefix(plural, "namespaced")
+	col.ClusterOf = AlwaysCluster(col.cluster)
+	col.needsNoAgent = !strings.HasPrefix(plural, "namespaced")
 	return col
 }
 
 // Kubernetes is a collection of a cluster's v1 API, such as "secrets". The
 // path under /k8s/clusters is the one that a cluster-scoped token may use.
 func (c *Clients) Kubernetes(clusterID, plural string) Collection {
-	return Collection{clients: c, path: rest.Path("k8s", "clusters", clusterID, "v1", plural), cluster: clusterID, steve: true}
+	path := rest.Path("k8s", "clusters", clusterID, "v1", plural)
+	return Collection{clients: c, path: path, plural: plural, cluster: clusterID, steve: true}
 }
 
 // ID implements Store.
@@ -230,4 +251,28 @@ func (c *Clients) lateCreatorRights(e *Error) bool {
 		c.server.Load().Server.ExpectLateRights()
 	}
 	return e.LateRights()
+}
+
+// peek reads an object with no retries, for a wait that will look again. It returns nil for one that is missing or hidden.
+func (col Collection) peek(ctx context.Context, id string) (Object, error) {
+	got, err := col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)})
+	switch {
+	case outOfSight(err):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return got.Object, nil
+}
+
+// GetIfPresent returns no object and no error for one that Rancher says is missing.
+func GetIfPresent(ctx context.Context, store Store, id string) (Object, error) {
+	object, err := store.Get(ctx, id)
+	switch {
+	case errors.Is(err, ErrHidden):
+		return nil, fmt.Errorf("whether %q exists cannot be told: give this user the right to read it: %w", id, err)
+	case errors.Is(err, ErrGone):
+		return nil, nil
+	}
+	return object, err
 }

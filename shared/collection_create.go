@@ -40,7 +40,7 @@ func (col Collection) Create(ctx context.Context, body Object) (Object, error) {
 
 // post makes the object exactly once, and does not wait for it.
 func (col Collection) post(ctx context.Context, body Object) (Object, error) {
-	marker := strings.ToLower(rand.Text())
+	marker := randomMarker()
 	body = body.Clone()
 	annotations := body.StringMap(col.annotationsPath())
 	annotations[createMarker] = marker
@@ -113,3 +113,5 @@ func (col Collection) alreadyExists(ctx context.Context, body Object, err error)
 	}
 	return fmt.Errorf("it already exists: import it with the id %q, or choose another name: %w", id, err)
 }
+
+func randomMarker() string { return strings.ToLower(rand.Text()) }

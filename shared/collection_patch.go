@@ -15,31 +15,26 @@ import (
 
 // inV1 returns the v1 collection that shows the same Kubernetes objects, if there is one.
 func (col Collection) inV1() (Collection, bool) {
-	plural, ofManagement := strings.CutPrefix(col.path, "/v3/")
 	switch {
 	case col.steve:
 		return col, true
-	case ofManagement && !strings.Contains(plural, "/"):
-		return col.clients.Kubernetes("local", "management.cattle.io."+plural), true
+	case col.cluster == "":
+		return col.clients.Kubernetes("local", "management.cattle.io."+col.plural), true
 	}
-	return col.clients.Kubernetes(col.cluster, "namespaces"), strings.HasSuffix(col.path, "/namespaces")
+	return col.clients.Kubernetes(col.cluster, col.plural), strings.HasPrefix(col.path, "/v3/clusters/")
 }
-
-func v1ID(id string) string { return strings.Replace(id, ":", "/", 1) }
 
 // patchRequest is a merge patch of the Kubernetes object behind a v3 one, if there is a way to that.
 func (col Collection) patchRequest(id string, body Object) (_ rest.Request, possible bool) {
-	plural := strings.TrimPrefix(col.path, "/v3/")
-	objects, name := col.clients.native("management.cattle.io", "v3", plural), id
-	switch plural {
-	case "projects", "clusterroletemplatebindings", "projectroletemplatebindings":
-		var namespace string
-		namespace, name, _ = strings.Cut(id, ":")
-		objects.path = rest.Path("apis", "management.cattle.io", "v3", "namespaces", namespace, plural)
-	case "users", "globalroles", "globalrolebindings", "podsecurityadmissionconfigurationtemplates", "oidcclients",
-		"clusters", "roletemplates", "settings", "nodedrivers", "kontainerdrivers", "fleetworkspaces":
-	default:
+	if !col.Patchable {
 		return rest.Request{}, false
+	}
+	objects := col.clients.native("management.cattle.io", "v3", col.plural)
+	name := id
+	if col.Namespaced {
+		var namespace string
+		namespace, name = splitID(id)
+		objects.path = rest.Path("apis", "management.cattle.io", "v3", "namespaces", namespace, col.plural)
 	}
 	return objects.request(http.MethodPatch, name, body), true
 }

@@ -19,12 +19,16 @@ type Drivers struct {
 
 // NodeDrivers returns the store of node drivers.
 func (c *Clients) NodeDrivers() Drivers {
-	return Drivers{c.Management("nodeDrivers"), "builtin", "status.appliedURL"}
+	col := c.Management("nodeDrivers")
+	col.Patchable = true
+	return Drivers{col, "builtin", "status.appliedURL"}
 }
 
 // ClusterDrivers returns the store of cluster drivers.
 func (c *Clients) ClusterDrivers() Drivers {
-	return Drivers{c.Management("kontainerDrivers"), "builtIn", "actualUrl"}
+	col := c.Management("kontainerDrivers")
+	col.Patchable = true
+	return Drivers{col, "builtIn", "actualUrl"}
 }
 
 // Create implements Store.

@@ -1,6 +1,9 @@
 package shared
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // ChangedEntries returns the map that Rancher holds with the difference between prior and planned applied, at any depth.
 // What somebody else has changed since prior was read survives, unless the plan changes the same key.
@@ -21,4 +24,22 @@ func ChangedEntries(held, prior, planned Object) Object {
 		}
 	}
 	return entries
+}
+
+// named returns the object of a list whose key has this value, or nil.
+func named(list []Object, key, value string) Object {
+	if i := slices.IndexFunc(list, func(object Object) bool { return object.String(key) == value }); i >= 0 {
+		return list[i]
+	}
+	return nil
+}
+
+func withoutZeros(o Object) Object {
+	out := Object{}
+	for key, value := range o {
+		if _, isText := value.(string); isText && value != "" || !IsZero(value) {
+			out[key] = value
+		}
+	}
+	return out
 }

@@ -8,14 +8,10 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
 	fleetVersion = "fleet.cattle.io/v1alpha1"
-	// The labels by which a bundle names its source.
-	gitRepoLabel, helmOpLabel = "fleet.cattle.io/repo-name", "fleet.cattle.io/fleet-helm-name"
 )
 
 // FleetObjects is one of Fleet's types, whose objects are in workspaces and have the id "<workspace>/<name>".
@@ -39,10 +35,6 @@ func (c *Clients) fleetObjects(kind, since string) FleetObjects {
 	// A new workspace gets its namespace a moment later.
 	col.busy = lacksNamespace
 	return FleetObjects{Collection: col, name: kind, since: since}
-}
-
-func lacksNamespace(e *Error) bool {
-	return e.NotFound() && strings.HasPrefix(e.Message, "namespaces ")
 }
 
 func (s FleetObjects) isGitRepo() bool { return s.name == "GitRepo" }
@@ -203,17 +195,6 @@ func (s FleetObjects) awaitWrite(ctx context.Context, before, written Object, po
 			"Fleet sends nothing to the clusters while the %s %q is paused. A destroy is refused until you have applied paused = false.", s.name, s.ID(written))
 	}
 	return s.withoutMarker(w.source), err
-}
-
-// Inventory lists the objects of one workspace, or of all.
-func (s FleetObjects) Inventory(ctx context.Context, query Query) ([]Entry, error) {
-	entries, err := s.inventory(ctx, query, url.Values{"metadata.namespace": {query.Workspace}}, madeByController)
-	if err == nil && len(entries) == 0 && query.Workspace != "" {
-		if _, err := s.clients.Workspaces().get(ctx, query.Workspace, rest.Rules{}); AsError(err).NotFound() {
-			return nil, fmt.Errorf("there is no Fleet workspace %q: %w", query.Workspace, err)
-		}
-	}
-	return entries, s.explainUnknownType(ctx, err)
 }
 
 func (s FleetObjects) explainUnknownType(ctx context.Context, err error) error {

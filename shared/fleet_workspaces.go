@@ -27,14 +27,9 @@ type Workspaces struct {
 
 // Workspaces returns the store of Fleet's workspaces.
 func (c *Clients) Workspaces() Workspaces {
-	return Workspaces{Collection: c.Management("fleetWorkspaces")}
-}
-
-// ListWorkspaces is the Inventory of Fleet's workspaces.
-func (c *Clients) ListWorkspaces(ctx context.Context, query Query) ([]Entry, error) {
-	return c.Workspaces().inventory(ctx, query, url.Values{}, func(workspace Object) bool {
-		return slices.Contains([]string{"fleet-default", "fleet-local"}, workspace.String("id")) || !ownsNamespace(workspace)
-	})
+	col := c.Management("fleetWorkspaces")
+	col.Patchable = true
+	return Workspaces{Collection: col}
 }
 
 // ownsNamespace is false for a workspace that Rancher made for a namespace in which it found Fleet's objects.

@@ -17,7 +17,10 @@ type GlobalRoleBindingStore struct{ Collection }
 
 // GlobalRoleBindings is the store of global role bindings.
 func (c *Clients) GlobalRoleBindings() GlobalRoleBindingStore {
-	return GlobalRoleBindingStore{c.Management("globalRoleBindings")}
+	col := c.Management("globalRoleBindings")
+	col.ListedAs = ManagementResource("globalrolebindings")
+	col.Patchable = true
+	return GlobalRoleBindingStore{col}
 }
 
 // Create finds the user behind a `userPrincipalId`, which v3 does not take alone.

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -39,9 +37,6 @@ type Inventory func(c *Clients, ctx context.Context, query Query) ([]Entry, erro
 
 // bootstrapLabel marks the first admin and its binding.
 const bootstrapLabel = "authz.management.cattle.io/bootstrapping"
-
-// systemNamespace matches the names that Kubernetes, Rancher and Fleet give their own namespaces.
-var systemNamespace = regexp.MustCompile(`^(default|local|kube-(system|public|node-lease)|(cattle|fleet|cluster-fleet)-.*)$`)
 
 func (col Collection) inventory(ctx context.Context, query Query, filter url.Values, builtIn func(Object) bool) ([]Entry, error) {
 	prefix := ""
@@ -83,11 +78,18 @@ func hasLabels(have, want map[string]string) bool {
 
 // checkScope tells an empty cluster or project from a mistyped one, which Rancher lists alike.
 func (c *Clients) checkScope(ctx context.Context, query Query) error {
-	for kind, id := range map[string]string{"cluster": query.ClusterID, "project": projectOnWire(query.ProjectID)} {
+	for _, scope := range []struct {
+		kind, id string
+		col      Collection
+	}{
+		{"cluster", query.ClusterID, c.ClusterRecords()},
+		{"project", projectOnWire(query.ProjectID), c.Projects().Collection},
+	} {
+		kind, id := scope.kind, scope.id
 		if id == "" {
 			continue
 		}
-		switch _, err := c.Management(kind+"s").Get(ctx, id); {
+		switch _, err := scope.col.Get(ctx, id); {
 		case errors.Is(err, ErrGone), errors.Is(err, ErrHidden):
 			return fmt.Errorf("this user can see no %s %q (give its id, not its name): %w", kind, id, err)
 		case err != nil:
@@ -95,11 +97,6 @@ func (c *Clients) checkScope(ctx context.Context, query Query) error {
 		}
 	}
 	return nil
-}
-
-func hasLabel(o Object, key string) bool {
-	_, present := o.StringMap("labels")[key]
-	return present
 }
 
 func isSystemUser(user Object) bool {
@@ -111,15 +108,6 @@ func (c *Clients) ListUsers(ctx context.Context, query Query) ([]Entry, error) {
 	return c.Users().inventory(ctx, query, url.Values{"username": {query.Username}}, func(user Object) bool {
 		return hasLabel(user, bootstrapLabel) || isSystemUser(user)
 	})
-}
-
-// CurrentUser returns the user whom the provider's credential acts as.
-func (c *Clients) CurrentUser(ctx context.Context) (Object, error) {
-	user, err := c.Users().Find(ctx, url.Values{"me": {"true"}})
-	if AsError(err).Refused(http.StatusUnauthorized) {
-		return nil, fmt.Errorf("a token that is dead, or scoped to a cluster, cannot ask whose it is: %w", err)
-	}
-	return user, err
 }
 
 func markedBuiltIn(role Object) bool { return role.Bool("builtin") }

@@ -25,11 +25,6 @@ func (c *Clients) ListUnprovisionedClusters(ctx context.Context, query Query) ([
 	}), err
 }
 
-// inRanchersNamespace recognises an object in one of the namespaces of Kubernetes, Rancher and Fleet that users do not put their own in.
-func inRanchersNamespace(namespace string) bool {
-	return namespace != "default" && namespace != "fleet-default" && systemNamespace.MatchString(namespace)
-}
-
 // namespaced is the inventory of a v1 type in a cluster, whose entries are named "<namespace>/<name>".
 func (col Collection) namespaced(ctx context.Context, query Query, builtIn func(Object) bool) ([]Entry, error) {
 	entries, err := col.inventory(ctx, query, url.Values{"metadata.namespace": {query.Namespace}}, builtIn)
@@ -128,4 +123,10 @@ func ListAuthConfig(id string) Inventory {
 		entries, err := c.Management("authConfigs").inventory(ctx, query, url.Values{"id": {id}}, neverBuiltIn)
 		return slices.DeleteFunc(entries, func(e Entry) bool { return e.ImportID != id || !e.Bool("enabled") }), err
 	}
+}
+
+// ListAuditPolicies is the Inventory of audit policies.
+func (c *Clients) ListAuditPolicies(ctx context.Context, query Query) ([]Entry, error) {
+	entries, err := c.AuditPolicies().inventory(ctx, query, url.Values{}, func(Object) bool { return false })
+	return entries, needsAuditPolicies(err)
 }

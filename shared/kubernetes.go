@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -19,8 +20,8 @@ type kubernetesAPI struct {
 }
 
 func (c *Clients) kubernetesAPI(clusterID string) kubernetesAPI {
-	col := c.workloads(clusterID, "apis")
-	col.owner = clusterID
+	col := c.Kubernetes(clusterID, "apis")
+	col.ClusterOf = AlwaysCluster(clusterID)
 	return kubernetesAPI{col}
 }
 
@@ -33,20 +34,32 @@ type kubernetesType struct {
 // errNoSuchKind marks a kind that the cluster's own lists of groups and types do not have.
 var errNoSuchKind = errors.New("has no kind")
 
-func (api kubernetesAPI) root(apiVersion string) string {
+// kubernetesRoot is the path under which a cluster serves an API version.
+func kubernetesRoot(clusterID, apiVersion string) string {
 	prefix := "api"
 	if strings.Contains(apiVersion, "/") {
 		prefix = "apis"
 	}
-	return rest.Path("k8s", "clusters", api.col.cluster, prefix) + rest.Path(strings.Split(apiVersion, "/")...)
+	return rest.Path("k8s", "clusters", clusterID, prefix) + rest.Path(strings.Split(apiVersion, "/")...)
+}
+
+// Listed returns an object from the lists that the calls of a plan share, exactly as Kubernetes shows it. It returns
+// nil when no list has the object, and outside a plan. The caller then reads the object singly.
+func (api kubernetesAPI) Listed(ctx context.Context, t kubernetesType, namespace, name string) Object {
+	col := api.col
+	col.ListedAs = Resource{Cluster: col.cluster, Version: t.APIVersion, Kind: t.Kind, Plural: t.Plural}
+	if group, version, grouped := strings.Cut(t.APIVersion, "/"); grouped {
+		col.ListedAs.Group, col.ListedAs.Version = group, version
+	}
+	return col.fromList(ctx, path.Join(namespace, name))
 }
 
 // path is that of a type's objects in a namespace, or in all.
 func (api kubernetesAPI) path(t kubernetesType, namespace string) string {
 	if !t.Namespaced || namespace == "" {
-		return api.root(t.APIVersion) + rest.Path(t.Plural)
+		return kubernetesRoot(api.col.cluster, t.APIVersion) + rest.Path(t.Plural)
 	}
-	return api.root(t.APIVersion) + rest.Path("namespaces", namespace, t.Plural)
+	return kubernetesRoot(api.col.cluster, t.APIVersion) + rest.Path("namespaces", namespace, t.Plural)
 }
 
 func (api kubernetesAPI) discover(ctx context.Context, path, kind string) (Object, error) {
@@ -75,7 +88,7 @@ func (api kubernetesAPI) groups(ctx context.Context) (map[string][]string, error
 
 // types returns those of an API version that have objects.
 func (api kubernetesAPI) types(ctx context.Context, apiVersion string) (types []kubernetesType, err error) {
-	list, err := api.discover(ctx, api.root(apiVersion), "APIResourceList")
+	list, err := api.discover(ctx, kubernetesRoot(api.col.cluster, apiVersion), "APIResourceList")
 	for _, resource := range list.Objects("resources") {
 		if !strings.Contains(resource.String("name"), "/") && slices.Contains(resource.Strings("verbs"), "get") {
 			types = append(types, kubernetesType{apiVersion, resource.String("kind"), resource.String("name"), resource.Bool("namespaced")})
@@ -124,4 +137,17 @@ func madeByController(o Object) bool {
 
 func beingDeleted(o Object) bool {
 	return o.String("metadata.deletionTimestamp") != "" || o.String("removed") != ""
+}
+
+func heldBy(live Object) string {
+	text := "held by the finalizers " + strings.Join(slices.Concat(live.Strings("metadata.finalizers"), live.Strings("spec.finalizers")), ", ")
+	// A namespace's own is always "kubernetes". This names those of what is in it.
+	if inside := live.Condition("NamespaceFinalizersRemaining"); inside.String("status") == "True" {
+		text += ". " + inside.String("message")
+	}
+	return text
+}
+
+func lacksNamespace(e *Error) bool {
+	return e.NotFound() && strings.HasPrefix(e.Message, "namespaces ")
 }

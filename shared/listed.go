@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -28,12 +29,17 @@ type shelves struct {
 type shelf struct {
 	mu sync.Mutex
 	tally
-	kinds map[kind]*tally
+	kinds map[Resource]*tally
 	// lists are by path, and rights by cluster and namespace.
 	lists  map[string]*listing
 	rights map[[2]string]*rights
 	// refreshed holds the objects that have been refreshed. Whoever asks again wants a second opinion.
-	refreshed map[string]bool
+	refreshed map[refreshedKey]bool
+}
+
+type refreshedKey struct {
+	resource Resource
+	path, id string
 }
 
 func (s *shelves) clear() {
@@ -62,7 +68,7 @@ func (c *Clients) shelf(ctx context.Context) *shelf {
 		s.byToken = map[string]*shelf{}
 	}
 	return entry(s.byToken, token, func() *shelf {
-		return &shelf{kinds: map[kind]*tally{}, lists: map[string]*listing{}, rights: map[[2]string]*rights{}, refreshed: map[string]bool{}}
+		return &shelf{kinds: map[Resource]*tally{}, lists: map[string]*listing{}, rights: map[[2]string]*rights{}, refreshed: map[refreshedKey]bool{}}
 	})
 }
 
@@ -77,7 +83,7 @@ func entry[K comparable, V any](m map[K]*V, key K, fresh func() *V) *V {
 func zero[V any]() *V { return new(V) }
 
 // count notes a read, and returns the lists that might answer it.
-func (s *shelf) count(col Collection, k kind, namespace string) (lists []*listing) {
+func (s *shelf) count(col Collection, k Resource, namespace string) (lists []*listing) {
 	of := entry(s.kinds, k, zero)
 	s.reads++
 	of.reads++
@@ -89,25 +95,38 @@ func (s *shelf) count(col Collection, k kind, namespace string) (lists []*listin
 	return lists
 }
 
-// listed returns an object from a list, or nil.
+// listed returns an object from a list, in the shape of a single read, or nil.
 func (col Collection) listed(ctx context.Context, id string) Object {
-	s := col.clients.shelf(ctx)
-	k, listable := col.kind()
-	id = strings.TrimPrefix(id, col.idPrefix)
-	namespace, name := splitID(id)
-	if s == nil || !listable || k.native != "" && namespace == "" {
+	object := col.fromList(ctx, strings.TrimPrefix(id, col.idPrefix))
+	if object != nil && col.ListedAs.isNative() {
+		return col.ListedAs.asV1(object)
+	}
+	return object
+}
+
+// fromList returns an object as its list shows it, or nil.
+func (col Collection) fromList(ctx context.Context, id string) Object {
+	s, k := col.clients.shelf(ctx), col.ListedAs
+	if s == nil || k == (Resource{}) {
 		return nil
+	}
+	namespace, name := splitID(id)
+	if k.isNative() {
+		// The names of some Kubernetes types, such as roles, may hold a colon.
+		namespace, name = path.Split(id)
+		namespace = strings.TrimSuffix(namespace, "/")
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if readingOf(ctx) == refreshing {
-		if s.refreshed[col.objectPath(id)] {
+		key := refreshedKey{k, col.path, id}
+		if s.refreshed[key] {
 			return nil
 		}
-		s.refreshed[col.objectPath(id)] = true
+		s.refreshed[key] = true
 	}
 	lists := s.count(col, k, namespace)
-	entry(s.rights, [2]string{k.cluster, namespace}, zero).reads++
+	entry(s.rights, [2]string{k.Cluster, namespace}, zero).reads++
 	mayGet := func() bool { return s.mayGet(ctx, col.clients, k, namespace, name) }
 	holds := func(l *listing) bool { return l.objects[id] != nil }
 
@@ -132,8 +151,8 @@ func (col Collection) listed(ctx context.Context, id string) Object {
 // listedWith returns the objects that match a filter from a whole v3 list, or none.
 func (col Collection) listedWith(ctx context.Context, filter url.Values) (objects []Object) {
 	s := col.clients.shelf(ctx)
-	k, listable := col.kind()
-	if s == nil || !listable || col.steve || len(filter) == 0 {
+	k := col.ListedAs
+	if s == nil || k == (Resource{}) || col.steve || len(filter) == 0 {
 		return nil
 	}
 	s.mu.Lock()

@@ -8,85 +8,76 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// kind is a type whose list shows what a single read would.
+// A Resource names a type of object to Kubernetes, which decides who may read it. A collection that has one as its
+// ListedAs promises that a list shows everything that the provider takes from a single read.
 //
-// A v3 list does: norman's proxy store asks Kubernetes for both, and Rancher's stores for these types treat both alike.
-// A v1 list does not, since steve answers it from a cache that can lag, and it is never used. For two types
-// Kubernetes' own list takes its place. The others are read singly.
-type kind struct {
-	// cluster, group and resource name it to Kubernetes, which is where the right to read it is decided.
-	cluster, group, resource string
-	// native is its Kind, if it is listed through Kubernetes.
-	native string
+// A v3 list keeps that promise wherever Rancher's store treats lists and single reads alike. A v1 list does not,
+// since Rancher answers it from a cache that can lag. Kubernetes' own list takes its place, so a listed v1 object
+// lacks what v1 adds: links, metadata.state, metadata.relationships and metadata.fields.
+type Resource struct {
+	// Group is empty for Kubernetes' core types.
+	Cluster, Group, Plural string
+	// Version and Kind are set for a type that is listed through Kubernetes' own API, and not through v3.
+	Version, Kind string
 }
 
-func (col Collection) kind() (k kind, listable bool) {
-	plural := path.Base(col.path)
-	if col.steve {
-		k = kind{col.cluster, "", plural, map[string]string{"secrets": "Secret", "configmaps": "ConfigMap"}[plural]}
-		return k, k.native != ""
-	}
-	switch plural {
-	case "users", "globalroles", "globalrolebindings", "roletemplates", "clusterroletemplatebindings", "projectroletemplatebindings",
-		"projects", "clusters", "settings", "podsecurityadmissionconfigurationtemplates":
-		return kind{cluster: "local", group: "management.cattle.io", resource: plural}, true
-	case "namespaces":
-		return kind{cluster: col.cluster, resource: plural}, true
-	case "secrets", "certificates", "dockercredentials":
-		return kind{cluster: "local", resource: "secrets"}, true
-	case "namespacedsecrets", "namespacedcertificates", "namespaceddockercredentials":
-		return kind{cluster: col.cluster, resource: "secrets"}, true
-	}
-	return kind{}, false
+// ManagementResource is a type of management.cattle.io that is listed through v3. The plural is in lower case.
+func ManagementResource(plural string) Resource {
+	return Resource{Cluster: "local", Group: "management.cattle.io", Plural: plural}
 }
 
-func (k kind) holdsSecrets() bool { return k.resource == "secrets" }
+func (r Resource) isNative() bool { return r.Kind != "" }
 
-// splitID parts an id of either API into its Kubernetes namespace, which may be empty, and its name.
-func splitID(id string) (namespace, name string) {
-	if i := strings.IndexAny(id, ":/"); i >= 0 {
-		return id[:i], id[i+1:]
-	}
-	return "", id
-}
+func (r Resource) holdsSecrets() bool { return r.Group == "" && r.Plural == "secrets" }
 
-// listPaths are the lists that would hold an object of a namespace, the widest first.
-func (k kind) listPaths(col Collection, namespace string) []string {
-	if k.native == "" {
+func (r Resource) apiVersion() string { return path.Join(r.Group, r.Version) }
+
+// listPaths returns the lists that would hold an object of a namespace, the widest first.
+func (r Resource) listPaths(col Collection, namespace string) []string {
+	if !r.isNative() {
 		return []string{col.path}
 	}
-	api := rest.Path("k8s", "clusters", k.cluster, "api", "v1")
-	return []string{api + rest.Path(k.resource), api + rest.Path("namespaces", namespace, k.resource)}
+	root := kubernetesRoot(r.Cluster, r.apiVersion())
+	paths := []string{root + rest.Path(r.Plural)}
+	if namespace != "" {
+		paths = append(paths, root+rest.Path("namespaces", namespace, r.Plural))
+	}
+	return paths
 }
 
-func (k kind) paging() rest.Paging {
-	if k.native != "" {
+func (r Resource) paging() rest.Paging {
+	if r.isNative() {
 		return rest.ByContinuation
 	}
 	return rest.ByMarker
 }
 
 // selector leaves out Helm's records of its releases, which are many and large.
-func (k kind) selector() url.Values {
-	if k.native == "Secret" {
+func (r Resource) selector() url.Values {
+	if r.isNative() && r.holdsSecrets() {
 		return url.Values{"fieldSelector": {"type!=helm.sh/release.v1"}}
 	}
 	return nil
 }
 
-// asRead gives a listed object the shape of a single read, or is nil for one that a single read shows otherwise.
-func (k kind) asRead(object Object) Object {
-	if k.native == "" {
-		return object
+// idOf returns the id under which a listed object is cached.
+func (r Resource) idOf(object Object) string {
+	if r.isNative() {
+		return path.Join(object.String("metadata.namespace"), object.String("metadata.name"))
 	}
+	return object.String("id")
+}
+
+// asV1 gives an object from Kubernetes' own list the shape that v1 shows. It returns nil where v1 shows other content.
+func (r Resource) asV1(object Object) Object {
 	if labels := object.Object("metadata.labels"); labels["owner"] == "helm" || labels["OWNER"] == "TILLER" {
-		// steve takes the release out of these.
+		// Rancher takes the release out of Helm's records.
 		return nil
 	}
 	if own, has := object["type"]; has {
 		object["_type"] = own
 	}
-	object["id"] = object.String("metadata.namespace") + "/" + object.String("metadata.name")
-	object["type"], object["kind"], object["apiVersion"] = strings.ToLower(k.native), k.native, "v1"
+	object["id"] = r.idOf(object)
+	object["type"] = strings.TrimPrefix(r.Group+"."+strings.ToLower(r.Kind), ".")
 	return object
 }

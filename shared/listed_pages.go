@@ -44,7 +44,7 @@ type listing struct {
 	shelf   *shelf
 	account *tally
 	clients *Clients
-	kind    kind
+	kind    Resource
 	path    string
 
 	reads, cost int
@@ -57,7 +57,7 @@ type listing struct {
 	failed  bool
 }
 
-func newListing(s *shelf, account *tally, c *Clients, k kind, path string) *listing {
+func newListing(s *shelf, account *tally, c *Clients, k Resource, path string) *listing {
 	return &listing{
 		shelf: s, account: account, clients: c, kind: k, path: path, cursor: rest.Cursor{Paging: k.paging()},
 		objects: map[string][]byte{}, indexes: map[string]map[string][]string{},
@@ -143,10 +143,14 @@ func (l *listing) page(ctx context.Context, at *rest.Cursor) (objects map[string
 	}
 	objects = map[string][]byte{}
 	for _, object := range at.Advance(got.Object) {
-		shown := l.kind.asRead(object)
+		if l.kind.isNative() {
+			// The items of a list lack these two.
+			object["apiVersion"], object["kind"] = l.kind.apiVersion(), l.kind.Kind
+		}
 		encoded, _ := json.Marshal(object) //nolint:errchkjson // It came as JSON.
-		if cost += 1 + len(encoded)/ordinarySize; hasID(shown) {
-			objects[shown.String("id")] = encoded
+		cost += 1 + len(encoded)/ordinarySize
+		if id := l.kind.idOf(object); id != "" {
+			objects[id] = encoded
 		}
 	}
 	if !at.Done && at.Total == 0 && l.kind.selector() != nil {

@@ -28,24 +28,24 @@ type rights struct {
 }
 
 // mayGet needs the shelf's lock. No answer counts as a no.
-func (s *shelf) mayGet(ctx context.Context, c *Clients, k kind, namespace, name string) bool {
+func (s *shelf) mayGet(ctx context.Context, c *Clients, k Resource, namespace, name string) bool {
 	for _, where := range slices.Compact([]string{"", namespace}) {
-		r := entry(s.rights, [2]string{k.cluster, where}, zero)
+		r := entry(s.rights, [2]string{k.Cluster, where}, zero)
 		if r.review == nil {
 			if where != "" && (r.reads < 2 || s.reviews >= reviewsOnTrust+s.hits/hitsPerReview) {
 				return false
 			}
 			s.reviews++
 			r.review = s.begin(ctx, func(ctx context.Context) func() {
-				gets := c.reviewGets(ctx, k.cluster, cmp.Or(where, noNamespace))
+				gets := c.reviewGets(ctx, k.Cluster, cmp.Or(where, noNamespace))
 				return func() { r.gets = gets }
 			})
 		}
 		if r.gets == nil && !s.await(ctx, r.review) {
 			return false
 		}
-		for _, group := range []string{k.group, "*"} {
-			for _, resource := range []string{k.resource, "*"} {
+		for _, group := range []string{k.Group, "*"} {
+			for _, resource := range []string{k.Plural, "*"} {
 				if r.gets[[3]string{group, resource, "*"}] || r.gets[[3]string{group, resource, name}] {
 					return true
 				}

@@ -8,19 +8,19 @@ import (
 // keyedLocks serialises the work of this process that would race on the server.
 type keyedLocks struct{ slots sync.Map }
 
-// lock waits for the key, or for Ctrl-C.
+// lock waits until no other call holds the key, or until Ctrl-C.
 func (c *Clients) lock(ctx context.Context, key string) (unlock func(), err error) {
+	return c.Acquire(ctx, key, 1)
+}
+
+// Acquire waits until fewer than limit calls hold the key, or until Ctrl-C. A key always has the same limit.
+func (c *Clients) Acquire(ctx context.Context, key string, limit int) (release func(), err error) {
 	s, err := c.connection()
 	if err != nil {
 		return nil, err
 	}
-	stored, _ := s.locks.slots.LoadOrStore(key, make(chan struct{}, 1))
-	slot, _ := stored.(chan struct{})
-	return acquire(ctx, slot)
-}
-
-// acquire takes one of a channel's slots.
-func acquire(ctx context.Context, slots chan struct{}) (release func(), err error) {
+	stored, _ := s.locks.slots.LoadOrStore(key, make(chan struct{}, limit))
+	slots, _ := stored.(chan struct{})
 	select {
 	case slots <- struct{}{}:
 		return func() { <-slots }, nil

@@ -31,22 +31,14 @@ type Account struct {
 	Provider string
 }
 
-// logins limits the logins of this process, and lets parallel calls share them.
+// logins lets the parallel calls of this process share their logins.
 type logins struct {
-	slots chan struct{}
-	mu    *sync.Mutex
-	open  map[Account]*session
+	mu   sync.Mutex
+	open map[Account]*session
 	// proven holds the passwords that have worked in this process, under Account.key.
-	proven *sync.Map
+	proven sync.Map
 	// formerAdmin is the state of a rancher2_bootstrap that this process has destroyed.
-	formerAdmin *atomic.Pointer[Object]
-}
-
-func newLogins() logins {
-	return logins{
-		slots: make(chan struct{}, parallelLogins), mu: &sync.Mutex{}, open: map[Account]*session{},
-		proven: &sync.Map{}, formerAdmin: &atomic.Pointer[Object]{},
-	}
+	formerAdmin atomic.Pointer[Object]
 }
 
 // session is one login, and the number of calls that are using it.
@@ -61,12 +53,12 @@ type session struct {
 // login, and the last to finish logs out. If that fails, the session's token
 // is returned as leftover, for the caller to keep and hand to EndSession later.
 func (c *Clients) withSession(ctx context.Context, account Account, work func(user *Clients) error) (leftover string, err error) {
-	s, err := c.connection()
-	if err != nil {
+	if err := c.RequireServer(); err != nil {
 		return "", err
 	}
+	sessions := RunState[logins](c)
 	ctx = WithSecrets(ctx, account.Password)
-	current, first := s.logins.join(account)
+	current, first := sessions.join(account)
 	if first {
 		current.token, current.err = c.login(ctx, account)
 		close(current.done)
@@ -76,22 +68,25 @@ func (c *Clients) withSession(ctx context.Context, account Account, work func(us
 	if err = current.err; err == nil {
 		err = work(c.As(current.token, fmt.Sprintf("the login of %q", account.Username)))
 	}
-	if !s.logins.leave(account, current, false) {
+	if !sessions.leave(account, current, false) {
 		return "", err
 	}
 	if current.err == nil {
 		// The next of a batch of tokens is usually a moment behind.
 		_ = rest.Sleep(ctx, sessionLinger)
 	}
-	if s.logins.leave(account, current, true) && current.err == nil {
+	if sessions.leave(account, current, true) && current.err == nil {
 		leftover = c.EndSession(ctx, current.token)
 	}
 	return leftover, err
 }
 
-func (l logins) join(account Account) (current *session, first bool) {
+func (l *logins) join(account Account) (current *session, first bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.open == nil {
+		l.open = map[Account]*session{}
+	}
 	current, open := l.open[account]
 	if !open {
 		current = &session{done: make(chan struct{})}
@@ -102,7 +97,7 @@ func (l logins) join(account Account) (current *session, first bool) {
 }
 
 // leave reports whether the caller is the session's last user. If so it stays, unless it is closing.
-func (l logins) leave(account Account, current *session, closing bool) (last bool) {
+func (l *logins) leave(account Account, current *session, closing bool) (last bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if current.users > 1 {
@@ -117,11 +112,7 @@ func (l logins) leave(account Account, current *session, closing bool) (last boo
 
 // login opens a session. Rancher ignores a login's ttl, so the caller must end it.
 func (c *Clients) login(ctx context.Context, account Account) (token string, err error) {
-	s, err := c.connection()
-	if err != nil {
-		return "", err
-	}
-	release, err := acquire(ctx, s.logins.slots)
+	release, err := c.Acquire(ctx, "logins", parallelLogins)
 	if err != nil {
 		return "", err
 	}
@@ -154,7 +145,7 @@ func (c *Clients) login(ctx context.Context, account Account) (token string, err
 		return "", loginError(account, err)
 	}
 	token = credentialIn(answer)
-	s.logins.proven.Store(account.key(), account.Password)
+	RunState[logins](c).proven.Store(account.key(), account.Password)
 	if lost {
 		c.As(token, "the login").endLostSessions(ctx, description)
 	}

@@ -32,10 +32,8 @@ func (a Account) key() Account {
 // withKnownPassword gives an account the password that has worked in this run, if one has. Terraform
 // hands a new or a write-only password to a token's successor, and not to the destroy that follows.
 func (c *Clients) withKnownPassword(account Account) Account {
-	if s := c.server.Load(); s != nil {
-		password, _ := s.logins.proven.Load(account.key())
-		account.Password = cmp.Or(AsString(password), account.Password)
-	}
+	password, _ := RunState[logins](c).proven.Load(account.key())
+	account.Password = cmp.Or(AsString(password), account.Password)
 	return account
 }
 

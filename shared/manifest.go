@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"terraform-provider-rancher2/shared/rest"
@@ -54,7 +54,9 @@ type Manifest struct {
 
 // Manifest returns the object in an API version or, with none, in the one that the cluster prefers.
 func (c *Clients) Manifest(id ManifestID, apiVersion string) *Manifest {
-	return &Manifest{ID: id, api: c.kubernetesAPI(id.Cluster), apiVersion: apiVersion}
+	api := c.kubernetesAPI(id.Cluster)
+	api.col.witness = c.GoneWithNamespace(id.Cluster, "")
+	return &Manifest{ID: id, api: api, apiVersion: apiVersion}
 }
 
 func (m *Manifest) resolve(ctx context.Context) error {
@@ -107,7 +109,7 @@ func (m *Manifest) Get(ctx context.Context) (live Object, err error) {
 		}
 		live, err = m.call(ctx, m.request(http.MethodGet, nil, nil), rest.Rules{})
 	}
-	return live, m.api.col.missing(ctx, WorkloadID(m.ID.Cluster, m.ID.Namespace, m.ID.Name), err)
+	return live, m.api.col.missing(ctx, path.Join(m.ID.Namespace, m.ID.Name), err)
 }
 
 // Delete is that of a Store. What the object owns goes after it, as with kubectl.
@@ -128,13 +130,4 @@ func (m *Manifest) Delete(ctx context.Context) error {
 		}
 		return now.String("metadata.uid") != live.String("metadata.uid"), heldBy(now), err
 	})
-}
-
-func heldBy(live Object) string {
-	text := "held by the finalizers " + strings.Join(slices.Concat(live.Strings("metadata.finalizers"), live.Strings("spec.finalizers")), ", ")
-	// A namespace's own is always "kubernetes". This names those of what is in it.
-	if inside := live.Condition("NamespaceFinalizersRemaining"); inside.String("status") == "True" {
-		text += ". " + inside.String("message")
-	}
-	return text
 }

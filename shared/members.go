@@ -45,7 +45,7 @@ type Roster struct {
 
 // Roster reads the bindings of the cluster or the project with this id, or returns ErrGone or ErrHidden.
 func (s RoleBindingStore) Roster(ctx context.Context, id string) (*Roster, error) {
-	if _, err := s.clients.Management(s.target+"s").Get(ctx, id); err != nil {
+	if _, err := s.targets.Get(ctx, id); err != nil {
 		return nil, fmt.Errorf("the %s %q: %w", s.target, id, err)
 	}
 	caller, err := s.clients.CurrentUser(ctx)

@@ -4,6 +4,15 @@ import (
 	"strings"
 )
 
+const (
+	// forceDeploy has Rancher apply a cluster's agent manifest again. Rancher then sets the annotation to "false".
+	forceDeploy = "io.cattle.agent.force.deploy"
+	// gitRepoLabel names the GitRepo that an object comes from.
+	gitRepoLabel = "fleet.cattle.io/repo-name"
+	// helmOpLabel names the HelmOp that an object comes from.
+	helmOpLabel = "fleet.cattle.io/fleet-helm-name"
+)
+
 // ServerOwnedKey reports whether a label or an annotation looks like one that
 // Rancher or Kubernetes adds by itself. No such list is complete, so it serves only
 // where nothing records who set a key: for an old state, and for generated configuration.
@@ -34,4 +43,9 @@ func OnlyServerKeys(keys map[string]string) bool {
 		}
 	}
 	return true
+}
+
+func hasLabel(o Object, key string) bool {
+	_, present := o.StringMap("labels")[key]
+	return present
 }

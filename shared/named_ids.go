@@ -8,16 +8,8 @@ import (
 	"strings"
 )
 
-// The forms of the ids that Rancher makes up. One of another form may be an id too, or a name in its place.
-var (
-	generatedClusterID = regexp.MustCompile(`^(local|c-[a-z0-9]{5}|c-m-[a-z0-9]{8})$`)
-	generatedProjectID = regexp.MustCompile(`^p-[a-z0-9]{5}$`)
-)
-
-// MayBeClusterName reports whether a cluster_id could be a display name.
-func MayBeClusterName(text string) bool {
-	return text != "" && text == strings.TrimSpace(text) && !strings.ContainsAny(text, ":/") && !generatedClusterID.MatchString(strings.ToLower(text))
-}
+// generatedProjectID matches the project ids that Rancher generates. Other text may be an id too, or a display name.
+var generatedProjectID = regexp.MustCompile(`^p-[a-z0-9]{5}$`)
 
 // MayBeProjectName reports whether a project_id, or either half of it, could be a display name.
 func MayBeProjectName(text string) bool {
@@ -37,7 +29,7 @@ func (c *Clients) ClusterIDsFor(ctx context.Context, text string) (ids []string,
 	if generatedClusterID.MatchString(text) {
 		return nil, true
 	}
-	return c.Management("clusters").idsFor(ctx, text, text, nil)
+	return c.ClusterRecords().idsFor(ctx, text, text, nil)
 }
 
 // ProjectIDsFor is ClusterIDsFor for a project's name, or for "<cluster>:<project>" with a name on either side.
@@ -86,6 +78,3 @@ func (col Collection) idsFor(ctx context.Context, id, name string, filter url.Va
 	}
 	return ids, false
 }
-
-// Configured reports whether the provider's block has been read, which `terraform validate` does not do.
-func (c *Clients) Configured() bool { return c.server.Load() != nil }

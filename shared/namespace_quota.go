@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"sync"
 	"time"
 
 	"terraform-provider-rancher2/shared/rest"
@@ -52,21 +53,11 @@ func (n Namespaces) takeTurn(ctx context.Context) (release func(), err error) {
 	if release, err = n.clients.lock(ctx, "quota of "+n.project); err != nil {
 		return nil, err
 	}
-	if _, unlimited := n.clients.server.Load().unlimited.Load(n.project); unlimited {
+	if _, unlimited := RunState[projectsWithoutQuota](n.clients).ids.Load(n.project); unlimited {
 		release()
 		return func() {}, nil
 	}
 	return release, nil
-}
-
-func (c *Clients) noteQuota(projectID string, mayHaveOne bool) {
-	switch s := c.server.Load(); {
-	case s == nil:
-	case mayHaveOne:
-		s.unlimited.Delete(projectID)
-	default:
-		s.unlimited.Store(projectID, true)
-	}
 }
 
 // namespaceCondition reads a condition from the annotation that Rancher keeps them in.
@@ -142,4 +133,16 @@ func (n Namespaces) requireRoom(ctx context.Context, name string, share, project
 		return fmt.Errorf("its quota %w on fields: %s", errNoRoom, over)
 	}
 	return nil
+}
+
+// projectsWithoutQuota holds the ids of the projects that this run knows to have no quota.
+type projectsWithoutQuota struct{ ids sync.Map }
+
+func (c *Clients) noteQuota(projectID string, mayHaveOne bool) {
+	known := RunState[projectsWithoutQuota](c)
+	if mayHaveOne {
+		known.ids.Delete(projectID)
+		return
+	}
+	known.ids.Store(projectID, true)
 }

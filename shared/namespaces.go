@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -36,6 +37,7 @@ type Namespaces struct {
 func (c *Clients) Namespaces(projectID string) Namespaces {
 	cluster, _, _ := strings.Cut(projectID, ":")
 	n := Namespaces{Collection: c.inCluster(cluster, "namespaces"), project: projectOnWire(projectID)}
+	n.ListedAs = Resource{Cluster: cluster, Plural: "namespaces"}
 	n.ready, n.witness = isActive, n.probe
 	// In a project with a quota, Rancher puts the project's defaults in place of what an update leaves out.
 	n.resend = []string{ownQuota, containerLimit, "annotations"}
@@ -236,4 +238,25 @@ func (n Namespaces) InheritedLimit(ctx context.Context, namespace Object) (Objec
 	limit := withoutBlanks(namespace.Object(containerLimit))
 	maps.DeleteFunc(limit, func(key string, value any) bool { return project.Object(containerLimit)[key] != value })
 	return limit, err
+}
+
+// inRanchersNamespace recognises an object in one of the namespaces of Kubernetes, Rancher and Fleet that users do not put their own in.
+func inRanchersNamespace(namespace string) bool {
+	return namespace != "default" && namespace != "fleet-default" && systemNamespace.MatchString(namespace)
+}
+
+// systemNamespace matches the names that Kubernetes, Rancher and Fleet give their own namespaces.
+var systemNamespace = regexp.MustCompile(`^(default|local|kube-(system|public|node-lease)|(cattle|fleet|cluster-fleet)-.*)$`)
+
+// GoneWithNamespace returns a Collection.witness for objects whose ids are idPrefix and "<namespace>/<name>".
+// A project's members lose their rights in a namespace with the namespace itself, so they get a 403 for its objects.
+func (c *Clients) GoneWithNamespace(clusterID, idPrefix string) func(ctx context.Context, id string) error {
+	return func(ctx context.Context, id string) error {
+		namespace, _, namespaced := strings.Cut(strings.TrimPrefix(id, idPrefix), "/")
+		if !namespaced {
+			return nil
+		}
+		_, err := c.Namespaces(clusterID).kubernetes().Get(ctx, namespace)
+		return err
+	}
 }

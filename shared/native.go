@@ -79,9 +79,3 @@ func (c *Clients) ownGroups(ctx context.Context) ([]string, error) {
 	})
 	return answer.Strings("status.userInfo.groups"), err
 }
-
-// outOfReach reports whether the caller's credential, rights or server have no way to what was asked for.
-func outOfReach(err error) bool {
-	status := AsError(err).Status
-	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound
-}

@@ -23,7 +23,11 @@ const (
 type OIDCClientStore struct{ Collection }
 
 // OIDCClients is the store of OIDC clients.
-func (c *Clients) OIDCClients() OIDCClientStore { return OIDCClientStore{c.Management("oidcClients")} }
+func (c *Clients) OIDCClients() OIDCClientStore {
+	col := c.Management("oidcClients")
+	col.Patchable = true
+	return OIDCClientStore{col}
+}
 
 // requireFeature exists because with the feature off, Rancher stores a client and never gives it a secret. Not everybody may read features.
 func (s OIDCClientStore) requireFeature(ctx context.Context) error {
@@ -57,7 +61,9 @@ func (s OIDCClientStore) Secret(ctx context.Context, client Object) (string, err
 	if id == "" {
 		return "", nil
 	}
-	secret, err := s.clients.Kubernetes("local", "secrets").Get(ctx, "cattle-oidc-client-secrets/"+id)
+	secrets := s.clients.Kubernetes("local", "secrets")
+	secrets.ListedAs = Resource{Cluster: "local", Version: "v1", Kind: "Secret", Plural: "secrets"}
+	secret, err := secrets.Get(ctx, "cattle-oidc-client-secrets/"+id)
 	if errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) {
 		return "", nil
 	} else if err != nil {

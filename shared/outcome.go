@@ -3,6 +3,7 @@ package shared
 import (
 	"context"
 	"errors"
+	"net/http"
 	"strings"
 
 	"terraform-provider-rancher2/shared/rest"
@@ -76,4 +77,16 @@ func Explain(ctx context.Context, err error) string {
 		text += " Nothing can be read from Rancher during this plan. Add depends_on with that resource to a data source, so that it is read at apply."
 	}
 	return text
+}
+
+// outOfSight reports whether an object is missing, or hidden from this user.
+func outOfSight(err error) bool {
+	e := AsError(err)
+	return e.NotFound() || e.UnknownType() || e.Refused(http.StatusForbidden)
+}
+
+// outOfReach reports whether the caller's credential, rights or server have no way to what was asked for.
+func outOfReach(err error) bool {
+	status := AsError(err).Status
+	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound
 }

@@ -18,7 +18,7 @@ import (
 var ErrClusterRemoving = errors.New("is being removed")
 
 // reroutable matches the v3 paths of what is stored in a downstream cluster.
-var reroutable = regexp.MustCompile(`^/v3/(?:clusters/([^/]+)/namespaces|projects/([^/:]+):[^/]*/namespaced)`)
+var reroutable = regexp.MustCompile(`^/v3/(?:clusters/([^/]+)/.|projects/([^/:]+):[^/]*/namespaced)`)
 
 // guarded has a request look at its cluster, if Rancher might put "local" in that one's place.
 // A removal cannot be undone, so a cluster that stands after a read stood during it.

@@ -35,10 +35,12 @@ func (c *Clients) Certificates(projectID, namespace string) ProjectSecrets {
 
 func (c *Clients) projectSecrets(projectID, namespace, plural string) ProjectSecrets {
 	col := c.inProject(projectID, plural)
+	col.ListedAs = Resource{Cluster: "local", Plural: "secrets"}
 	col.importPrefix = projectID + "."
 	home := func(ctx context.Context) (Object, error) { return c.Projects().Get(ctx, projectID) }
 	if namespace != "" {
 		col = c.inProject(projectID, "namespaced"+plural)
+		col.ListedAs = Resource{Cluster: col.cluster, Plural: "secrets"}
 		col.importPrefix = namespace + "." + projectID + "."
 		home = func(ctx context.Context) (Object, error) {
 			return c.Namespaces(projectID).Collection.Get(ctx, namespace)

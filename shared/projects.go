@@ -18,9 +18,6 @@ const (
 	defaultQuota = "namespaceDefaultResourceQuota"
 )
 
-// adviceTimeout bounds a request that only serves a warning.
-const adviceTimeout = 10 * time.Second
-
 // Projects is the store of projects.
 type Projects struct {
 	Collection
@@ -31,6 +28,9 @@ type Projects struct {
 // Projects returns the store of projects.
 func (c *Clients) Projects() Projects {
 	col := c.Management("projects")
+	col.ListedAs = ManagementResource("projects")
+	col.Patchable, col.Namespaced = true, true
+	col.ClusterOf = ClusterInID
 	col.unique, col.together = []string{"clusterId", "name"}, []string{projectQuota, defaultQuota}
 	col.ready = isActive
 	return Projects{Collection: col}

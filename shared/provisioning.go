@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"strings"
 
 	"terraform-provider-rancher2/shared/rest"
 )
@@ -27,7 +28,7 @@ func (c *Clients) ProvisioningClusters() ProvisioningClusters {
 
 // Get implements Store.
 func (s ProvisioningClusters) Get(ctx context.Context, id string) (Object, error) {
-	s.owner = s.V3ID
+	s.ClusterOf = AlwaysCluster(s.V3ID)
 	return s.Collection.Get(ctx, id)
 }
 
@@ -157,4 +158,13 @@ func ClusterCA(cluster Object) string {
 		return ""
 	}
 	return string(pem)
+}
+
+// ManagementID takes the id of a provisioning cluster or of a v3 cluster, and returns the id of the v3 cluster.
+func (s ProvisioningClusters) ManagementID(ctx context.Context, id string) (string, error) {
+	if !strings.Contains(id, "/") {
+		return id, nil
+	}
+	cluster, err := s.Get(ctx, id)
+	return cluster.String("status.clusterName"), err
 }

@@ -153,12 +153,3 @@ func (s ProvisioningClusters) provisioned(ctx context.Context, id string) (clust
 	}
 	return nil, fmt.Errorf("%q is no RKE2 or K3s cluster that Rancher builds, or this user does not own it. For an imported or a hosted cluster, use its own tools", id)
 }
-
-// visibleCluster reads a v3 cluster, of which Rancher tells a non-admin only that it is forbidden.
-func (c *Clients) visibleCluster(ctx context.Context, id string) (Object, error) {
-	cluster, err := c.Clusters().get(ctx, id, rest.Rules{})
-	if err == nil || !outOfSight(err) {
-		return cluster, err
-	}
-	return nil, fmt.Errorf("this user can see no cluster %q: %w", id, err)
-}

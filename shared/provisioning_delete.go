@@ -13,7 +13,7 @@ import (
 
 // Delete implements Store. The cluster's machine configs outlive it. Its name is free again only once the v3 cluster has gone too.
 func (s ProvisioningClusters) Delete(ctx context.Context, id string) error {
-	s.owner = s.V3ID
+	s.ClusterOf = AlwaysCluster(s.V3ID)
 	cluster, err := s.get(ctx, id, rest.Rules{})
 	if err != nil && !outOfSight(err) {
 		return err

@@ -13,14 +13,6 @@ func poolNamed(cluster Object, name string) Object {
 	return named(cluster.Objects(poolsPath), "name", name)
 }
 
-// named returns the object of a list whose key has this value, or nil.
-func named(list []Object, key, value string) Object {
-	if i := slices.IndexFunc(list, func(object Object) bool { return object.String(key) == value }); i >= 0 {
-		return list[i]
-	}
-	return nil
-}
-
 // changedPools names the pools that were added, changed or removed.
 func (r *rollout) changedPools(cluster Object) []string {
 	var names []string

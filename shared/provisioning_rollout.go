@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -79,24 +78,6 @@ func (s ProvisioningClusters) beginRollout(ctx context.Context, before, wanted O
 
 func (s ProvisioningClusters) controlPlanes() Collection {
 	return s.clients.Kubernetes("local", "rke.cattle.io.rkecontrolplanes")
-}
-
-// outOfSight reports whether an object is missing, or hidden from this user.
-func outOfSight(err error) bool {
-	e := AsError(err)
-	return e.NotFound() || e.UnknownType() || e.Refused(http.StatusForbidden)
-}
-
-// peek reads an object with no retries, for a wait that will look again. It returns nil for one that is missing or hidden.
-func (col Collection) peek(ctx context.Context, id string) (Object, error) {
-	got, err := col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)})
-	switch {
-	case outOfSight(err):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	}
-	return got.Object, nil
 }
 
 func hasPools(cluster Object) bool { return len(cluster.Objects(poolsPath)) > 0 }

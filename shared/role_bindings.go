@@ -1,11 +1,12 @@
 package shared
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
+	"regexp"
 	"time"
 )
 
@@ -17,26 +18,52 @@ type RoleBindingStore struct {
 	Collection
 	// target is "cluster" or "project".
 	target string
+	// targets is the collection of clusters, or of projects.
+	targets Collection
 }
 
 // ClusterRoleBindings is the store of cluster role template bindings.
-func (c *Clients) ClusterRoleBindings() RoleBindingStore { return c.roleBindings("cluster") }
-
-// ProjectRoleBindings is the store of project role template bindings.
-func (c *Clients) ProjectRoleBindings() RoleBindingStore { return c.roleBindings("project") }
-
-// In tells the store the project of a binding. The id of one in an older project does not say which cluster it goes with.
-func (s RoleBindingStore) In(projectID string) RoleBindingStore {
-	s.owner, _, _ = strings.Cut(projectID, ":")
+func (c *Clients) ClusterRoleBindings() RoleBindingStore {
+	s := c.roleBindings("cluster", c.ClusterRecords())
+	s.ClusterOf = ClusterInID
 	return s
 }
 
-func (c *Clients) roleBindings(target string) RoleBindingStore {
-	col := c.Management(target + "RoleTemplateBindings")
+// ProjectRoleBindings is the store of project role template bindings.
+func (c *Clients) ProjectRoleBindings() RoleBindingStore {
+	s := c.roleBindings("project", c.Projects().Collection)
+	s.ClusterOf = clusterOfProjectBinding
+	return s
+}
+
+// backingNamespace matches the namespace of a project's bindings and secrets, which starts with the cluster's id.
+var backingNamespace = regexp.MustCompile(`^(.+)-p-[a-z0-9]{5}$`)
+
+// clusterOfProjectBinding returns "" for a binding in an older project, whose id does not name the cluster.
+func clusterOfProjectBinding(id string) string {
+	namespace, _ := splitID(id)
+	if match := backingNamespace.FindStringSubmatch(namespace); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// In tells the store the project of a binding, for a binding whose id does not name its cluster.
+func (s RoleBindingStore) In(projectID string) RoleBindingStore {
+	fromID := s.ClusterOf
+	s.ClusterOf = func(id string) string { return cmp.Or(fromID(id), ClusterInID(projectID)) }
+	return s
+}
+
+func (c *Clients) roleBindings(target string, targets Collection) RoleBindingStore {
+	plural := target + "roletemplatebindings"
+	col := c.Management(plural)
+	col.ListedAs = ManagementResource(plural)
+	col.Patchable, col.Namespaced = true, true
 	col.unique = []string{target + "Id", "name"}
 	// The namespace that holds the bindings comes a moment after its cluster or project.
-	col.busy = func(e *Error) bool { return e.NotFound() && strings.HasPrefix(e.Message, "namespaces ") }
-	return RoleBindingStore{col, target}
+	col.busy = lacksNamespace
+	return RoleBindingStore{col, target, targets}
 }
 
 // Create waits a little for Rancher to fill in the user from its principal, or the reverse.
@@ -49,12 +76,12 @@ func (s RoleBindingStore) Create(ctx context.Context, body Object) (Object, erro
 		if !lagging(e) {
 			return false
 		}
-		missing = s.missingReference(ctx, s.target+"s", s.target, body.String(s.target+"Id"))
+		missing = missingReference(ctx, s.targets, s.target, body.String(s.target+"Id"))
 		return missing == nil
 	}
 	binding, err := s.post(ctx, body)
 	if AsError(err).Status == http.StatusInternalServerError {
-		missing = s.missingReference(ctx, "roleTemplates", "role template", body.String("roleTemplateId"))
+		missing = missingReference(ctx, s.clients.RoleTemplates().Collection, "role template", body.String("roleTemplateId"))
 	}
 	switch e := AsError(err); {
 	case err != nil && missing != nil:
@@ -74,8 +101,8 @@ func (s RoleBindingStore) Create(ctx context.Context, body Object) (Object, erro
 }
 
 // missingReference says that an id names nothing, if Rancher says so.
-func (s RoleBindingStore) missingReference(ctx context.Context, plural, noun, id string) error {
-	if _, err := s.clients.Management(plural).Get(ctx, id); errors.Is(err, ErrGone) {
+func missingReference(ctx context.Context, col Collection, noun, id string) error {
+	if _, err := col.Get(ctx, id); errors.Is(err, ErrGone) {
 		return fmt.Errorf("there is no %s %q (give its id, not its display name)", noun, id)
 	}
 	return nil

@@ -12,11 +12,18 @@ import (
 type RoleStore struct{ Collection }
 
 // GlobalRoles is the store of roles that apply to all of Rancher.
-func (c *Clients) GlobalRoles() RoleStore { return RoleStore{c.Management("globalRoles")} }
+func (c *Clients) GlobalRoles() RoleStore {
+	col := c.Management("globalRoles")
+	col.ListedAs = ManagementResource("globalroles")
+	col.Patchable = true
+	return RoleStore{col}
+}
 
 // RoleTemplates is the store of roles for a cluster or a project.
 func (c *Clients) RoleTemplates() RoleStore {
 	col := c.Management("roleTemplates")
+	col.ListedAs = ManagementResource("roletemplates")
+	col.Patchable = true
 	// A role that inherits from the template counts for a moment after its own deletion.
 	col.busy = func(e *Error) bool {
 		return strings.Contains(e.Message, "cannot be deleted") && (e.Refused(http.StatusConflict) || e.FromWebhook())
@@ -60,7 +67,7 @@ func (s RoleStore) Delete(ctx context.Context, id string) error {
 func (c *Clients) disconnectedClusters(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, adviceTimeout)
 	defer cancel()
-	clusters, _ := c.Management("clusters").list(ctx, nil) // Without the list there is only less advice.
+	clusters, _ := c.ClusterRecords().list(ctx, nil) // Without the list there is only less advice.
 	var names []string
 	for _, cluster := range clusters {
 		if cluster.Condition("Connected").String("status") == "False" {

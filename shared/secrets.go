@@ -15,7 +15,9 @@ type Secrets struct{ Collection }
 
 // Secrets returns the store of a cluster's secrets.
 func (c *Clients) Secrets(clusterID string) Secrets {
-	return Secrets{c.workloads(clusterID, "secrets")}
+	col := c.workloads(clusterID, "secrets")
+	col.ListedAs = Resource{Cluster: clusterID, Version: "v1", Kind: "Secret", Plural: "secrets"}
+	return Secrets{col}
 }
 
 // Create implements Store.

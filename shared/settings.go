@@ -12,7 +12,12 @@ import (
 type SettingStore struct{ Collection }
 
 // Settings is the store of settings.
-func (c *Clients) Settings() SettingStore { return SettingStore{c.Management("settings")} }
+func (c *Clients) Settings() SettingStore {
+	col := c.Management("settings")
+	col.ListedAs = ManagementResource("settings")
+	col.Patchable = true
+	return SettingStore{col}
+}
 
 // Create adopts a setting that exists, and keeps the labels and annotations that it has.
 func (s SettingStore) Create(ctx context.Context, body Object) (Object, error) {

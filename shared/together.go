@@ -54,7 +54,7 @@ type batch struct {
 // that match the filter, unless the caller is alone or the list failed, and must ask by itself.
 func (col Collection) askTogether(ctx context.Context, filter url.Values, due func(*meeting) time.Time) (objects []Object, answered bool) {
 	server, err := col.clients.authorized()
-	if k, listable := col.kind(); err != nil || !listable || col.steve || k.holdsSecrets() || len(filter) == 0 {
+	if k := col.ListedAs; err != nil || k == (Resource{}) || col.steve || k.holdsSecrets() || len(filter) == 0 {
 		return nil, false
 	}
 	all := &server.meetings

@@ -65,7 +65,7 @@ func (s TokenStore) checkScope(ctx context.Context, cluster string) error {
 	if cluster == "" || cluster == "local" {
 		return nil
 	}
-	switch _, err := s.clients.Management("clusters").get(ctx, cluster, rest.Rules{}); {
+	switch _, err := s.clients.ClusterRecords().get(ctx, cluster, rest.Rules{}); {
 	case AsError(err).NotFound():
 		return fmt.Errorf(`cluster_id is %q, and no cluster has that id, so the token would be good for nothing. Give an id such as "c-abcde"`, cluster)
 	// A user may get the right to a cluster after the token.

@@ -2,7 +2,6 @@ package shared
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
@@ -30,21 +29,19 @@ var descriptionMarker = regexp.MustCompile(` ?\[terraform [a-z2-7]{26}\]$`)
 // development branch grants that for "for ever", which only the ext API takes it to mean.
 var errBornExpired = errors.New("the token has a negative lifetime")
 
-func randomMarker() string { return strings.ToLower(rand.Text()) }
-
 // mintV3 makes a token exactly once. A marker proves a token whose answer was lost to be ours. In a user's
 // description it must not stay, so it is used there only by those who can take it out again, which are admins.
 func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error) {
-	server, err := s.clients.authorized()
-	if err != nil {
+	if err := s.clients.RequireCredential(); err != nil {
 		return nil, err
 	}
+	ledger := RunState[tokenLedger](s.clients)
 	body := Object{"type": "token", "description": order.description, "ttl": order.ttl.Milliseconds()}
 	if order.cluster != "" {
 		body["clusterId"] = order.cluster
 	}
 	tidied := !order.ownDescription && s.editor.mayEditTokens(ctx)
-	afterLoss := s.nameSuspects(order, &server.tokens)
+	afterLoss := s.nameSuspects(order, ledger)
 	if order.ownDescription || tidied {
 		marker := "[terraform " + randomMarker() + "]"
 		if body["description"] = marker; order.description != "" {
@@ -61,7 +58,7 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error
 	if err != nil {
 		return nil, err
 	}
-	server.tokens.minted.Store(s.ID(token), true)
+	ledger.minted.Store(s.ID(token), true)
 	if token.Int("ttl") < 0 {
 		return nil, errors.Join(errBornExpired, s.discard(ctx, token))
 	}
@@ -112,22 +109,22 @@ func (c *Clients) mint(ctx context.Context, r rest.Request, rules rest.Rules, af
 
 // mayEditTokens is asked once for each credential. No answer counts as a no.
 func (c *Clients) mayEditTokens(ctx context.Context) bool {
-	server, err := c.authorized()
-	if err != nil {
+	if c.RequireCredential() != nil {
 		return false
 	}
+	ledger := RunState[tokenLedger](c)
 	caller := TokenID(c.token().Token)
 	unlock, err := c.lock(ctx, "may edit tokens "+caller)
 	if err != nil {
 		return false
 	}
 	defer unlock()
-	if known, asked := server.tokens.editors.Load(caller); asked {
+	if known, asked := ledger.editors.Load(caller); asked {
 		return known == true
 	}
 	allowed, err := c.may(ctx, "patch", "management.cattle.io", "tokens")
 	if err == nil {
-		server.tokens.editors.Store(caller, allowed)
+		ledger.editors.Store(caller, allowed)
 	}
 	return allowed
 }

@@ -55,16 +55,16 @@ func (c *Clients) TTLStands(ctx context.Context, have, want int64, token string)
 
 // ttlSetting is 0 for a setting that this Rancher lacks. Only Rancher's answer is remembered, never a failure.
 func (c *Clients) ttlSetting(ctx context.Context, name, token string) (time.Duration, error) {
-	server, err := c.connection()
-	if err != nil {
+	if c.RequireServer() != nil {
 		return 0, ErrHidden
 	}
-	if known, read := server.tokens.limits.Load(name); read {
+	ledger := RunState[tokenLedger](c)
+	if known, read := ledger.limits.Load(name); read {
 		limit, _ := known.(time.Duration)
 		return limit, nil
 	}
 	for _, reader := range []*Clients{c, c.As(token, "the state")} {
-		if _, err := reader.authorized(); err != nil {
+		if reader.RequireCredential() != nil {
 			continue
 		}
 		var limit time.Duration
@@ -80,7 +80,7 @@ func (c *Clients) ttlSetting(ctx context.Context, name, token string) (time.Dura
 		if err != nil {
 			return 0, fmt.Errorf("reading the setting %s, which decides whether the token must be replaced for its ttl: %s", name, err.Error())
 		}
-		server.tokens.limits.Store(name, limit)
+		ledger.limits.Store(name, limit)
 		return limit, nil
 	}
 	return 0, ErrHidden

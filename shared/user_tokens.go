@@ -124,7 +124,7 @@ func (t *UserToken) probe(ctx context.Context) (Object, error) {
 		}
 	}
 	// Any answer of Rancher's about its cluster but 401 shows that a scoped token works.
-	_, err := t.itself().Management("clusters").get(ctx, t.ClusterID, rest.Rules{})
+	_, err := t.itself().ClusterRecords().get(ctx, t.ClusterID, rest.Rules{})
 	if e := AsError(err); err != nil && !e.Refused(http.StatusForbidden) && !e.NotFound() {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (t *UserToken) mayReachItself() bool { return t.ClusterID == "" || isExtTok
 
 // adminRequest reaches anyone's token through Kubernetes, since v3 shows even an admin only their own.
 func (t *UserToken) adminRequest(ctx context.Context, method string) (Object, error) {
-	if _, err := t.Clients.authorized(); err != nil {
+	if t.Clients.RequireCredential() != nil {
 		return nil, ErrHidden
 	}
 	token, err := t.Clients.nativeToken(ctx, method, t.id(), nil)

@@ -3,8 +3,11 @@ package shared
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"terraform-provider-rancher2/shared/rest"
 )
@@ -12,9 +15,14 @@ import (
 // UserStore is Rancher's users.
 type UserStore struct{ Collection }
 
+// knownUsers holds the principal ids of the users that this run has seen, by user id.
+type knownUsers struct{ principals sync.Map }
+
 // Users is the store of users.
 func (c *Clients) Users() UserStore {
 	col := c.Management("users")
+	col.ListedAs = ManagementResource("users")
+	col.Patchable = true
 	col.unique = []string{"username"}
 	// A new user's password secret reaches Rancher's cache a moment after the user.
 	col.busy = func(e *Error) bool { return strings.Contains(e.Message, "failed to get password secret") }
@@ -32,24 +40,18 @@ func (s UserStore) Create(ctx context.Context, body Object) (Object, error) {
 
 // Delete implements Store.
 func (s UserStore) Delete(ctx context.Context, id string) error {
-	if server := s.clients.server.Load(); server != nil {
-		defer server.users.Delete(id)
-	}
+	defer RunState[knownUsers](s.clients).principals.Delete(id)
 	return s.Collection.Delete(ctx, id)
 }
 
 // remember saves the bindings that follow in this run from looking the user up.
 func (s UserStore) remember(user Object) {
-	s.clients.server.Load().users.Store(s.ID(user), user.Strings("principalIds"))
+	RunState[knownUsers](s.clients).principals.Store(s.ID(user), user.Strings("principalIds"))
 }
 
 // known reports whether this run has seen the user, with the principal unless that is empty.
 func (s UserStore) known(id, principal string) bool {
-	server := s.clients.server.Load()
-	if server == nil {
-		return false
-	}
-	seen, exists := server.users.Load(id)
+	seen, exists := RunState[knownUsers](s.clients).principals.Load(id)
 	principals, _ := seen.([]string)
 	return exists && (principal == "" || slices.Contains(principals, principal))
 }
@@ -92,4 +94,13 @@ func (s UserStore) setPassword(ctx context.Context, id, password string) (maybe 
 		return maybe, fmt.Errorf("setting the password: %w", err)
 	}
 	return true, nil
+}
+
+// CurrentUser returns the user whom the provider's credential acts as.
+func (c *Clients) CurrentUser(ctx context.Context) (Object, error) {
+	user, err := c.Users().Find(ctx, url.Values{"me": {"true"}})
+	if AsError(err).Refused(http.StatusUnauthorized) {
+		return nil, fmt.Errorf("a token that is dead, or scoped to a cluster, cannot ask whose it is: %w", err)
+	}
+	return user, err
 }

@@ -74,7 +74,11 @@ func Actions() []fw.Action {
 		Attributes:  cluster("The cluster: the `id` of a `rancher2_cluster` or of a `rancher2_cluster_v2`."),
 		Description: "Has Rancher apply its agent's manifest to a connected cluster again, replaces the agent's pods, and waits until the new ones are connected.",
 		Run: func(ctx context.Context, c *shared.Clients, config mapping.Values) error {
-			return c.RedeployAgent(ctx, config.String("cluster_id"))
+			id, err := c.ProvisioningClusters().ManagementID(ctx, config.String("cluster_id"))
+			if err != nil {
+				return err
+			}
+			return c.RedeployAgent(ctx, id)
 		},
 	}}
 }

@@ -9,7 +9,7 @@ import (
 func PodSecurityAdmissionConfigurationTemplate() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store {
-			return call.Clients.Management("podSecurityAdmissionConfigurationTemplates")
+			return call.Clients.PodSecurityTemplates()
 		},
 		Import: &lifecycle.Import{Form: "<name>"},
 		Lookup: byName(),
