@@ -51,7 +51,7 @@ func LearnSecrets(ctx context.Context, secrets ...string) { rest.LearnSecrets(ct
 // Redact blanks the secrets of ctx in text.
 func Redact(ctx context.Context, text string) string { return rest.Redact(ctx, text) }
 
-// WithPatience sets how long each wait under ctx may take, which is a resource's own timeout.
-func WithPatience(ctx context.Context, d time.Duration) context.Context {
-	return rest.WithPatience(ctx, d)
+// WithWaitTimeout sets how long each wait under ctx may take, which is a resource's own timeout.
+func WithWaitTimeout(ctx context.Context, d time.Duration) context.Context {
+	return rest.WithWaitTimeout(ctx, d)
 }

@@ -16,15 +16,15 @@ import (
 
 // Values returns what the app's revision was installed with. The app does not show that, and Helm's
 // record of the revision does. It is a secret, so the error may be ErrHidden, or ErrGone.
-func (a Apps) Values(ctx context.Context, app Object) (Object, error) {
-	secrets := a.col.clients.Kubernetes(a.col.cluster, "secrets")
+func (a AppStore) Values(ctx context.Context, app Object) (Object, error) {
+	secrets := a.Collection.Clients.Kubernetes(a.Collection.ClusterID, "secrets")
 	id := fmt.Sprintf("%s/sh.helm.release.v1.%s.v%d", app.String("metadata.namespace"), app.String("metadata.name"), app.Int("spec.version"))
-	got, err := secrets.call(ctx, rest.Request{
-		Method: http.MethodGet, Path: secrets.objectPath(id), Query: url.Values{"includeHelmData": {"true"}}, Expect: secrets.is(id),
+	got, err := secrets.Call(ctx, rest.Request{
+		Method: http.MethodGet, Path: secrets.ObjectPath(id), Query: url.Values{"includeHelmData": {"true"}}, Expect: secrets.HasID(id),
 	}, rest.Rules{})
 	switch {
 	case err != nil:
-		return nil, secrets.missing(ctx, id, err)
+		return nil, secrets.ClassifyFailure(ctx, id, err)
 	case got.Object.Object("data.release") == nil:
 		return nil, fmt.Errorf("%w: Rancher could not decode Helm's record %q", ErrHidden, id)
 	}

@@ -30,25 +30,27 @@ type Release struct {
 	CleanupOnFail, Force, TakeOwnership bool
 }
 
-// Apps is the Helm releases of one cluster.
-type Apps struct {
-	col Collection
+// AppStore is the Helm releases of one cluster.
+type AppStore struct {
+	Collection Collection
 	// UnknownSecrets says that a release may hold secret values that the context cannot blank. No error then quotes Helm.
 	UnknownSecrets bool
 }
 
 // Apps returns the Helm releases of a cluster.
-func (c *Clients) Apps(clusterID string) Apps {
-	return Apps{col: c.workloads(clusterID, "catalog.cattle.io.apps")}
+func (c *Clients) Apps(clusterID string) AppStore {
+	return AppStore{Collection: c.workloads(clusterID, "catalog.cattle.io.apps")}
 }
 
 // Get returns the app that mirrors a release, or ErrGone or ErrHidden. See also FindInstall.
-func (a Apps) Get(ctx context.Context, id string) (Object, error) { return a.col.Get(ctx, id) }
+func (a AppStore) Get(ctx context.Context, id string) (Object, error) {
+	return a.Collection.Get(ctx, id)
+}
 
 // Install installs a release, and fills in what it looked up or the chart
 // dictates. An id together with an error is a release that may have been left behind.
-func (a Apps) Install(ctx context.Context, release *Release) (id string, app Object, err error) {
-	cluster, err := a.col.clients.AwaitActiveCluster(ctx, a.col.cluster)
+func (a AppStore) Install(ctx context.Context, release *Release) (id string, app Object, err error) {
+	cluster, err := a.Collection.Clients.AwaitActiveCluster(ctx, a.Collection.ClusterID)
 	if err != nil {
 		return "", nil, err
 	}
@@ -57,7 +59,7 @@ func (a Apps) Install(ctx context.Context, release *Release) (id string, app Obj
 	if err != nil {
 		return "", nil, err
 	}
-	id = WorkloadID(a.col.cluster, release.Namespace, release.Name)
+	id = WorkloadID(a.Collection.ClusterID, release.Namespace, release.Name)
 	existing, err := a.current(ctx, id)
 	switch {
 	case err != nil:
@@ -74,13 +76,13 @@ func (a Apps) Install(ctx context.Context, release *Release) (id string, app Obj
 }
 
 // Upgrade brings an installed release to another chart or other values.
-func (a Apps) Upgrade(ctx context.Context, release *Release) (Object, error) {
-	id := WorkloadID(a.col.cluster, release.Namespace, release.Name)
+func (a AppStore) Upgrade(ctx context.Context, release *Release) (Object, error) {
+	id := WorkloadID(a.Collection.ClusterID, release.Namespace, release.Name)
 	input, err := a.prepare(ctx, release, true)
 	if err != nil {
 		return nil, err
 	}
-	if forced := WorkloadID(a.col.cluster, release.Namespace, release.Name); forced != id {
+	if forced := WorkloadID(a.Collection.ClusterID, release.Namespace, release.Name); forced != id {
 		return nil, fmt.Errorf("chart %q insists on the release %q, so it cannot upgrade this one: replace the resource", release.Chart, forced)
 	}
 	existing, err := a.awaitIdle(ctx, id)
@@ -92,8 +94,8 @@ func (a Apps) Upgrade(ctx context.Context, release *Release) (Object, error) {
 }
 
 // current returns the app, or nil when this user sees none, as in a namespace that is yet to be made.
-func (a Apps) current(ctx context.Context, id string) (Object, error) {
-	app, err := a.col.Get(ctx, id)
+func (a AppStore) current(ctx context.Context, id string) (Object, error) {
+	app, err := a.Collection.Get(ctx, id)
 	if errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) {
 		return nil, nil
 	}
@@ -101,10 +103,10 @@ func (a Apps) current(ctx context.Context, id string) (Object, error) {
 }
 
 // Describe looks up the cluster's name and the default registry, where the release lacks them.
-func (a Apps) Describe(ctx context.Context, release *Release) error {
-	c := a.col.clients
+func (a AppStore) Describe(ctx context.Context, release *Release) error {
+	c := a.Collection.Clients
 	if release.ClusterName == "" {
-		cluster, err := c.ClusterRecords().get(ctx, a.col.cluster, rest.Rules{})
+		cluster, err := c.ClusterRecords().Read(ctx, a.Collection.ClusterID, rest.Rules{})
 		if err != nil {
 			return err
 		}
@@ -113,7 +115,7 @@ func (a Apps) Describe(ctx context.Context, release *Release) error {
 	if release.Registry != "" {
 		return nil
 	}
-	setting, err := c.Kubernetes("local", "management.cattle.io.settings").get(ctx, "system-default-registry", rest.Rules{})
+	setting, err := c.Kubernetes("local", "management.cattle.io.settings").Read(ctx, "system-default-registry", rest.Rules{})
 	if status := AsError(err).Status; status == http.StatusUnauthorized || status == http.StatusForbidden || AsError(err).UnknownType() {
 		if RegistryIn(release.Values) == "" && RegistryIn(release.SecretValues) == "" {
 			Warn(ctx, "Rancher's default registry is not known",
@@ -135,15 +137,15 @@ func PinsRelease(chart Object) (namespace, name string) {
 }
 
 // prepare resolves the chart and returns the body of the action.
-func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, error) {
-	c := a.col.clients
+func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (Object, error) {
+	c := a.Collection.Clients
 	if err := a.Describe(ctx, r); err != nil {
 		return nil, err
 	}
-	if err := c.awaitRepository(ctx, a.col.cluster, r.Repo); err != nil {
+	if err := c.awaitRepository(ctx, a.Collection.ClusterID, r.Repo); err != nil {
 		return nil, err
 	}
-	chart, err := c.chartInfo(ctx, a.col.cluster, r.Repo, r.Chart, r.Version)
+	chart, err := c.chartInfo(ctx, a.Collection.ClusterID, r.Repo, r.Chart, r.Version)
 	if err != nil {
 		return nil, err
 	}
@@ -155,14 +157,14 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 	r.Namespace, r.Name, r.Version = namespace, name, chart.String("version")
 
 	values := mergeValues(r.Values.Clone(), r.SecretValues.Clone())
-	for path, value := range addedValues(r, a.col.cluster) {
+	for path, value := range addedValues(r, a.Collection.ClusterID) {
 		// Having no registry to offer is no reason to empty the user's own.
 		if value != "" || values.Get(path) == nil {
 			values.Set(path, value)
 		}
 	}
 	force := upgrade && r.Force
-	charts := []any{withoutZeros(Object{
+	charts := []any{WithoutZeros(Object{
 		"chartName": chart.String("name"), "version": r.Version, "releaseName": r.Name,
 		"values": values, "annotations": r.Annotations, "force": force,
 	}.Clone())}
@@ -174,12 +176,12 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 		if version == "" || version == "match" {
 			version = r.Version
 		}
-		charts = []any{withoutZeros(Object{
+		charts = []any{WithoutZeros(Object{
 			"chartName": companion, "version": version, "releaseName": companion, "values": Object{"global": values["global"]}, "force": force,
 		}), charts[0]}
 	}
 	input := Object{
-		"namespace": r.Namespace, "charts": charts, "timeout": c.patience(ctx).String(),
+		"namespace": r.Namespace, "charts": charts, "timeout": c.WaitTimeout(ctx).String(),
 		// The companion's types must be in place before the chart that uses them.
 		"wait":    r.Wait || len(charts) > 1,
 		"noHooks": r.NoHooks, "disableOpenAPIValidation": r.DisableOpenAPIValidation, "skipSchemaValidation": r.SkipSchemaValidation,
@@ -190,7 +192,7 @@ func (a Apps) prepare(ctx context.Context, r *Release, upgrade bool) (Object, er
 	if !upgrade {
 		input["projectId"] = r.ProjectID
 	}
-	input = withoutZeros(input)
+	input = WithoutZeros(input)
 	if force {
 		// Helm 4 refuses to replace what it applies server-side. A Rancher with Helm 3 ignores the field.
 		input["serverSide"] = false
@@ -210,8 +212,8 @@ func mergeValues(base, over Object) Object {
 }
 
 // Label changes the app's own labels and annotations, which Helm knows nothing of.
-func (a Apps) Label(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	app, err := a.col.Update(ctx, id, change)
+func (a AppStore) Label(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	app, err := a.Collection.Update(ctx, id, change)
 	if AsError(err).Refused(http.StatusForbidden) {
 		return nil, fmt.Errorf("its labels were not set: a project's members may install an app, and only read the object that mirrors it. "+
 			"Remove labels, or give this user the right to update apps.catalog.cattle.io: %w", err)
@@ -221,17 +223,17 @@ func (a Apps) Label(ctx context.Context, id string, change func(Object) error) (
 
 // MoveToProject moves a release's namespace from one project to another. It
 // refuses to take one from a third, where somebody else has put it.
-func (a Apps) MoveToProject(ctx context.Context, name, from, to string) error {
-	namespaces := a.col.clients.Namespaces(to)
-	if namespaces.cluster != a.col.cluster {
-		return fmt.Errorf("project_id %q is not a project of cluster %q, which holds the release", to, a.col.cluster)
+func (a AppStore) MoveToProject(ctx context.Context, name, from, to string) error {
+	namespaces := a.Collection.Clients.Namespaces(to)
+	if namespaces.ClusterID != a.Collection.ClusterID {
+		return fmt.Errorf("project_id %q is not a project of cluster %q, which holds the release", to, a.Collection.ClusterID)
 	}
-	namespace, err := namespaces.get(ctx, name, rest.Rules{})
+	namespace, err := namespaces.Read(ctx, name, rest.Rules{})
 	switch now := namespace.String("projectId"); {
-	case err != nil, now == namespaces.project:
+	case err != nil, now == namespaces.ProjectID:
 		return err
 	case now != "" && now != from:
 		return fmt.Errorf("namespace %q is in project %q, where this app did not put it, so it is not moved to %q: move it first, or remove project_id", name, now, to)
 	}
-	return namespaces.moveHere(ctx, namespace)
+	return namespaces.MoveHere(ctx, namespace)
 }

@@ -8,15 +8,15 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// AuditPolicies is the store of the policies of Rancher's audit log.
-type AuditPolicies struct{ Collection }
+// AuditPolicyStore is the store of the policies of Rancher's audit log.
+type AuditPolicyStore struct{ Collection }
 
 // AuditPolicies returns the store of audit policies.
-func (c *Clients) AuditPolicies() AuditPolicies {
-	return AuditPolicies{c.Kubernetes("local", "auditlog.cattle.io.auditpolicies")}
+func (c *Clients) AuditPolicies() AuditPolicyStore {
+	return AuditPolicyStore{c.Kubernetes("local", "auditlog.cattle.io.auditpolicies")}
 }
 
-func needsAuditPolicies(err error) error {
+func ExplainMissingAuditPolicies(err error) error {
 	if AsError(err).UnknownType() {
 		return fmt.Errorf("audit policies need Rancher 2.12 or later, and a user with rights on auditpolicies.auditlog.cattle.io: %w", err)
 	}
@@ -24,27 +24,27 @@ func needsAuditPolicies(err error) error {
 }
 
 // Create implements Store.
-func (s AuditPolicies) Create(ctx context.Context, body Object) (Object, error) {
+func (s AuditPolicyStore) Create(ctx context.Context, body Object) (Object, error) {
 	policy, err := s.Collection.Create(ctx, body)
 	if err != nil {
-		return policy, needsAuditPolicies(err)
+		return policy, ExplainMissingAuditPolicies(err)
 	}
 	return s.awaitVerdict(ctx, policy)
 }
 
 // Update implements Store.
-func (s AuditPolicies) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+func (s AuditPolicyStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	policy, err := s.Collection.Update(ctx, id, change)
 	if err != nil {
-		return policy, needsAuditPolicies(err)
+		return policy, ExplainMissingAuditPolicies(err)
 	}
 	return s.awaitVerdict(ctx, policy)
 }
 
 // awaitVerdict waits a little for an enabled policy to be active. Its controller runs only while the audit log is on,
 // and names no generation, so a refusal counts once it has outlasted the wait.
-func (s AuditPolicies) awaitVerdict(ctx context.Context, policy Object) (Object, error) {
-	policy, err := s.await(WithPatience(ctx, min(rest.CacheLag, s.clients.patience(ctx))), policy, func(o Object) (bool, error) {
+func (s AuditPolicyStore) awaitVerdict(ctx context.Context, policy Object) (Object, error) {
+	policy, err := s.AwaitReady(WithWaitTimeout(ctx, min(rest.CacheLag, s.Clients.WaitTimeout(ctx))), policy, func(o Object) (bool, error) {
 		return !o.Bool("spec.enabled") || o.Holds("Active"), nil
 	})
 	switch active := policy.Condition("Active"); {

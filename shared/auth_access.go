@@ -23,13 +23,13 @@ const offNote = "terraform.cattle.io/turned-off"
 const AccessPending = "accessPending"
 
 func (s AuthConfigStore) mayRestoreAccess(ctx context.Context) (bool, error) {
-	return s.clients.may(ctx, "patch", "", "*")
+	return s.Clients.May(ctx, "patch", "", "*")
 }
 
 // noteAccess saves the users' groups and returns the value of offNote. For a caller who is no admin, it does neither.
 func (s AuthConfigStore) noteAccess(ctx context.Context) (string, error) {
 	// Whoever may use a verb on every resource gets everyone's ext tokens, and not only their own.
-	if admin, err := s.clients.may(ctx, "list", "", "*"); !admin {
+	if admin, err := s.Clients.May(ctx, "list", "", "*"); !admin {
 		if err == nil {
 			Warn(ctx, "Rancher disables the provider's API tokens",
 				"The users and role bindings of %q are kept. Only an admin who turns it off can have their API tokens and groups restored when it is turned back on.", s.id)
@@ -39,7 +39,7 @@ func (s AuthConfigStore) noteAccess(ctx context.Context) (string, error) {
 	if err := s.saveGroups(ctx); err != nil {
 		return "", err
 	}
-	note := []string{s.clients.Now().Add(clockSlack).UTC().Format(time.RFC3339)}
+	note := []string{s.Clients.Now().Add(ClockSlack).UTC().Format(time.RFC3339)}
 	disabled, err := s.disabledTokens(ctx)
 	for _, token := range disabled {
 		note = append(note, token.String("id"))
@@ -50,12 +50,12 @@ func (s AuthConfigStore) noteAccess(ctx context.Context) (string, error) {
 // disabledTokens returns the API tokens that came through the provider and are disabled, from both APIs.
 func (s AuthConfigStore) disabledTokens(ctx context.Context) (tokens []Object, err error) {
 	for _, api := range []struct {
-		nativeCollection
+		NativeCollection
 		present func(Object) Object
-	}{{s.clients.v3Tokens(), s.clients.presentNativeToken}, {s.clients.extTokens(), presentExtToken}} {
-		all, err := api.list(ctx, nil)
+	}{{s.Clients.V3Tokens(), s.Clients.PresentNativeToken}, {s.Clients.ExtTokens(), PresentExtToken}} {
+		all, err := api.List(ctx, nil)
 		// Rancher 2.12 has no ext tokens while the feature "ext-tokens" is off.
-		if err != nil && !AsError(err).NotFound() && !noSuchEndpoint(err) {
+		if err != nil && !AsError(err).NotFound() && !NoSuchEndpoint(err) {
 			return nil, err
 		}
 		for _, raw := range all {
@@ -70,7 +70,7 @@ func (s AuthConfigStore) disabledTokens(ctx context.Context) (tokens []Object, e
 // restoreAccess gives back the groups and the tokens that Rancher took while the provider was off. Taking the note away is
 // a write, upon which Rancher checks each user again, and disables the tokens of those who may no longer log in.
 func (s AuthConfigStore) restoreAccess(ctx context.Context) error {
-	config, err := s.get(ctx, s.id, rest.Rules{})
+	config, err := s.Read(ctx, s.id, rest.Rules{})
 	note := strings.Fields(config.StringMap("annotations")[offNote])
 	if err != nil || len(note) == 0 {
 		return err
@@ -85,7 +85,7 @@ func (s AuthConfigStore) restoreAccess(ctx context.Context) error {
 	if err := s.enableTokens(ctx, note[0], note[1:]); err != nil {
 		return fmt.Errorf("the provider is on, and its users' API tokens are not all enabled again: %w", err)
 	}
-	_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+	_, err = s.objects().Edit(ctx, s.id, func(config Object) error {
 		delete(config.Object("metadata.annotations"), offNote)
 		return nil
 	})
@@ -98,7 +98,7 @@ func (s AuthConfigStore) enableTokens(ctx context.Context, madeBefore string, ex
 		return err
 	}
 	// Rancher leaves the tokens of a user with a local login alone, so one of those was disabled on purpose.
-	users, err := s.clients.Users().List(ctx, url.Values{})
+	users, err := s.Clients.Users().List(ctx, url.Values{})
 	if err != nil {
 		return err
 	}
@@ -112,10 +112,10 @@ func (s AuthConfigStore) enableTokens(ctx context.Context, madeBefore string, ex
 		if _, excepted := slices.BinarySearch(except, id); excepted || !external[token.String("userId")] || token.String("created") > madeBefore {
 			continue
 		}
-		if isExtToken(id) {
+		if IsExtToken(id) {
 			patch = Object{"spec": patch}
 		}
-		if _, err := s.clients.nativeToken(ctx, http.MethodPatch, id, patch); err != nil && !errors.Is(err, ErrGone) {
+		if _, err := s.Clients.NativeToken(ctx, http.MethodPatch, id, patch); err != nil && !errors.Is(err, ErrGone) {
 			return err
 		}
 	}

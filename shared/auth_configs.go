@@ -34,7 +34,7 @@ type AuthConfigStore struct {
 func (c *Clients) AuthConfig(id, wireType string) AuthConfigStore {
 	col := c.Management(wireType + "s")
 	// Rancher picks by the type which fields to move into secrets.
-	col.resend = []string{"name", "type"}
+	col.AlwaysSent = []string{"name", "type"}
 	return AuthConfigStore{Collection: col, id: id}
 }
 
@@ -57,8 +57,8 @@ func (s AuthConfigStore) DeletingUsers(deletes bool) AuthConfigStore {
 	return s
 }
 
-func (s AuthConfigStore) objects() nativeCollection {
-	return s.clients.native("management.cattle.io", "v3", "authconfigs")
+func (s AuthConfigStore) objects() NativeCollection {
+	return s.Clients.Native("management.cattle.io", "v3", "authconfigs")
 }
 
 // Get implements Store.
@@ -86,13 +86,13 @@ func (s AuthConfigStore) Create(ctx context.Context, body Object) (Object, error
 
 // TakeOver is Update for the first write of a resource.
 func (s AuthConfigStore) TakeOver(ctx context.Context, change func(Object) error) (Object, error) {
-	s.resend = slices.Concat(s.resend, s.stated)
+	s.AlwaysSent = slices.Concat(s.AlwaysSent, s.stated)
 	return s.Update(ctx, s.id, change)
 }
 
 // Update writes the settings that change changes, and turns the provider on or off as they say.
 func (s AuthConfigStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	current, err := s.get(ctx, id, rest.Rules{})
+	current, err := s.Read(ctx, id, rest.Rules{})
 	if e := AsError(err); e.UnknownType() || e.NotFound() {
 		return nil, fmt.Errorf("this Rancher does not have the authentication provider %q%s: %w", id, map[string]string{"githubapp": ", which needs Rancher 2.13 or later"}[id], err)
 	} else if err != nil {
@@ -115,7 +115,7 @@ func (s AuthConfigStore) Update(ctx context.Context, id string, change func(Obje
 		return nil, err
 	}
 	if erased || will && !was {
-		s.resend = slices.Concat(s.resend, s.stated)
+		s.AlwaysSent = slices.Concat(s.AlwaysSent, s.stated)
 	}
 	err = s.writeSettings(ctx, func(fresh Object) error {
 		if erased {
@@ -132,7 +132,7 @@ func (s AuthConfigStore) Update(ctx context.Context, id string, change func(Obje
 	if err != nil {
 		return nil, err
 	}
-	config, err := s.get(ctx, id, rest.Rules{})
+	config, err := s.Read(ctx, id, rest.Rules{})
 	return withoutOwnNotes(config), err
 }
 
@@ -150,7 +150,7 @@ func (s AuthConfigStore) writeSettings(ctx context.Context, change func(Object) 
 	if s.login != nil {
 		return s.writeDirectory(ctx, settingsOnly)
 	}
-	_, err := s.put(ctx, s.id, settingsOnly)
+	_, err := s.Put(ctx, s.id, settingsOnly)
 	return err
 }
 
@@ -176,9 +176,9 @@ func (s AuthConfigStore) writeKeys(ctx context.Context, before, after Object) er
 			return nil
 		}
 	}
-	_, err := s.objects().edit(ctx, s.id, changeUnder("metadata."))
-	if noAccessToLocal(err) {
-		_, err = s.put(ctx, s.id, changeUnder(""))
+	_, err := s.objects().Edit(ctx, s.id, changeUnder("metadata."))
+	if NoAccessToLocal(err) {
+		_, err = s.Put(ctx, s.id, changeUnder(""))
 	}
 	return err
 }
@@ -195,13 +195,13 @@ func settingsOf(config Object) Object {
 // becomeOnlyProvider refuses while another external provider is on, and keeps this process from turning one on.
 func (s AuthConfigStore) becomeOnlyProvider(ctx context.Context) (unlock func(), err error) {
 	var rival string
-	patient := WithPatience(ctx, min(handOverLag, s.clients.config().Timeout))
+	patient := WithWaitTimeout(ctx, min(handOverLag, s.Clients.Config().Timeout))
 	// The calls take the outer context, so that the short wait does not cut their own retries short.
-	err = s.clients.Wait(patient, "the other authentication provider to be turned off", func(context.Context) (bool, string, error) {
-		if unlock, err = s.clients.lock(ctx, "authConfigs"); err != nil {
+	err = s.Clients.Wait(patient, "the other authentication provider to be turned off", func(context.Context) (bool, string, error) {
+		if unlock, err = s.Clients.Lock(ctx, "authConfigs"); err != nil {
 			return false, "", err
 		}
-		enabled, err := s.clients.Management("authConfigs").List(ctx, url.Values{"enabled": {"true"}})
+		enabled, err := s.Clients.Management("authConfigs").List(ctx, url.Values{"enabled": {"true"}})
 		rival = ""
 		for _, config := range enabled {
 			if id := config.String("id"); id != "local" && id != s.id {

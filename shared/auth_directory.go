@@ -20,14 +20,14 @@ const (
 
 // writeDirectory proves the settings of a directory that is to be on, which stores them too.
 func (s AuthConfigStore) writeDirectory(ctx context.Context, change func(Object) error) error {
-	me := randomMarker()
+	me := RandomMarker()
 	defer s.endTurn(ctx, me)
 	// Each try reads anew in a turn of its own, so that an outage cannot outlast the turn.
-	return s.clients.retry(ctx, rest.Rules{}, func() error {
+	return s.Clients.Retry(ctx, rest.Rules{}, func() error {
 		if err := s.takeTurn(ctx, me); err != nil {
 			return rest.Final{Err: err}
 		}
-		config, err := s.get(ctx, s.id, rest.Rules{})
+		config, err := s.Read(ctx, s.id, rest.Rules{})
 		if err == nil {
 			err = change(config)
 		}
@@ -35,7 +35,7 @@ func (s AuthConfigStore) writeDirectory(ctx context.Context, change func(Object)
 			return s.testAndApply(ctx, config)
 		}
 		if err == nil {
-			_, err = s.put(ctx, s.id, change)
+			_, err = s.Put(ctx, s.id, change)
 		}
 		if err != nil {
 			return rest.Final{Err: err}
@@ -45,16 +45,16 @@ func (s AuthConfigStore) writeDirectory(ctx context.Context, change func(Object)
 }
 
 func (s AuthConfigStore) takeTurn(ctx context.Context, me string) error {
-	return s.clients.Wait(ctx, fmt.Sprintf("another apply to finish with the authentication provider %q", s.id), func(ctx context.Context) (free bool, status string, err error) {
-		_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+	return s.Clients.Wait(ctx, fmt.Sprintf("another apply to finish with the authentication provider %q", s.id), func(ctx context.Context) (free bool, status string, err error) {
+		_, err = s.objects().Edit(ctx, s.id, func(config Object) error {
 			holder, until, _ := strings.Cut(config.StringMap("metadata.annotations")[writerNote], " ")
 			end, _ := time.Parse(time.RFC3339, until)
-			if free, status = holder == me || !s.clients.Now().Before(end), "its turn lasts until "+until; free {
-				annotate(config, writerNote, me+" "+s.clients.Now().Add(turnLength).UTC().Format(time.RFC3339))
+			if free, status = holder == me || !s.Clients.Now().Before(end), "its turn lasts until "+until; free {
+				annotate(config, writerNote, me+" "+s.Clients.Now().Add(turnLength).UTC().Format(time.RFC3339))
 			}
 			return nil
 		})
-		if noAccessToLocal(err) {
+		if NoAccessToLocal(err) {
 			// Only Kubernetes' API can write the annotation, so this user has to do without a turn.
 			return true, "", nil
 		}
@@ -68,7 +68,7 @@ func (s AuthConfigStore) endTurn(ctx context.Context, me string) {
 	defer cancel()
 	ctx, stop := context.WithTimeout(ctx, rest.CacheLag)
 	defer stop()
-	_, _ = s.objects().edit(ctx, s.id, func(config Object) error {
+	_, _ = s.objects().Edit(ctx, s.id, func(config Object) error {
 		if annotations := config.Object("metadata.annotations"); strings.HasPrefix(AsString(annotations[writerNote]), me) {
 			delete(annotations, writerNote)
 		}
@@ -92,7 +92,7 @@ func (s AuthConfigStore) testAndApply(ctx context.Context, config Object) error 
 	ending, stopEnding := rest.Outliving(ctx, rest.InterruptGrace*3/4)
 	defer stopEnding()
 	began := time.Now()
-	got, err := s.clients.send(sending, s.actionRequest(s.id, "testAndApply", input))
+	got, err := s.Clients.Send(sending, s.ActionRequest(s.id, "testAndApply", input))
 	if err == nil || rest.InDoubt(err) {
 		if err := s.endTestSession(ending, got, began); err != nil {
 			Warn(ctx, "A login session may be left over",
@@ -117,12 +117,12 @@ func (s AuthConfigStore) testSessionName() string {
 // endTestSession ends the session in the answer's cookie. With no answer or no cookie, the session is the caller's
 // one that is new and unused: no other apply has the turn, and a browser uses its own at once.
 func (s AuthConfigStore) endTestSession(ctx context.Context, got *rest.Reply, began time.Time) error {
-	tokens := s.clients.Tokens()
+	tokens := s.Clients.Tokens()
 	if got != nil {
 		for _, cookie := range (&http.Response{Header: got.Header}).Cookies() {
 			if id, secret := SplitToken(cookie.Value); cookie.Name == "R_SESS" && secret != "" {
 				err := tokens.Delete(ctx, id)
-				if err != nil && s.clients.As(cookie.Value, "the test login").logOut(ctx) == nil {
+				if err != nil && s.Clients.As(cookie.Value, "the test login").LogOut(ctx) == nil {
 					return nil
 				}
 				return err
@@ -130,7 +130,7 @@ func (s AuthConfigStore) endTestSession(ctx context.Context, got *rest.Reply, be
 		}
 	}
 	all, err := tokens.List(ctx, nil)
-	return errors.Join(err, tokens.deleteAll(ctx, all, func(token Object) bool {
-		return token.String("description") == s.testSessionName() && !token.Bool("isDerived") && token.String("authProvider") == s.id && s.clients.unusedSince(token, began)
+	return errors.Join(err, tokens.DeleteAll(ctx, all, func(token Object) bool {
+		return token.String("description") == s.testSessionName() && !token.Bool("isDerived") && token.String("authProvider") == s.id && s.Clients.UnusedSince(token, began)
 	}))
 }

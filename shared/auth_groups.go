@@ -53,7 +53,7 @@ func (s AuthConfigStore) editAttributes(ctx context.Context, attributes []Object
 			if failed.Load() {
 				return nil
 			}
-			changed, err := s.clients.Users().attributes().edit(ctx, listed.String("metadata.name"), change)
+			changed, err := s.Clients.Users().Attributes().Edit(ctx, listed.String("metadata.name"), change)
 			if changed {
 				wrote.Store(true)
 			}
@@ -84,7 +84,7 @@ func (s AuthConfigStore) saveGroups(ctx context.Context) error {
 	}
 	// The second pass is for those who logged in during the first.
 	for range 2 {
-		attributes, err := s.clients.Users().attributes().list(ctx, nil)
+		attributes, err := s.Clients.Users().Attributes().List(ctx, nil)
 		wrote := false
 		if err == nil {
 			wrote, err = s.editAttributes(ctx, attributes, save)
@@ -107,8 +107,8 @@ func (s AuthConfigStore) restoreGroups(ctx context.Context) error {
 	}
 	key := savedGroupsPrefix + s.id
 	fewest, progressAt := -1, time.Now()
-	return s.clients.Wait(ctx, fmt.Sprintf("Rancher to refresh the users of %q", s.id), func(ctx context.Context) (bool, string, error) {
-		attributes, err := s.clients.Users().attributes().list(ctx, nil)
+	return s.Clients.Wait(ctx, fmt.Sprintf("Rancher to refresh the users of %q", s.id), func(ctx context.Context) (bool, string, error) {
+		attributes, err := s.Clients.Users().Attributes().List(ctx, nil)
 		if err != nil {
 			return false, "", err
 		}

@@ -30,11 +30,11 @@ var ErrLockOut = errors.New("turning it off would lock this provider out")
 
 // RefuseLockOut fails with ErrLockOut if Rancher would refuse the caller's token once the provider is off.
 func (s AuthConfigStore) RefuseLockOut(ctx context.Context) error {
-	id, secret := SplitToken(s.clients.token().Token)
+	id, secret := SplitToken(s.Clients.Credential().Token)
 	if secret == "" {
 		return nil
 	}
-	own, err := s.clients.Tokens().Get(ctx, id)
+	own, err := s.Clients.Tokens().Get(ctx, id)
 	switch {
 	case errors.Is(err, ErrGone), errors.Is(err, ErrHidden):
 		return nil
@@ -42,7 +42,7 @@ func (s AuthConfigStore) RefuseLockOut(ctx context.Context) error {
 		return err
 	}
 	return fmt.Errorf("the token from %s (%q) was issued through the authentication provider %q, and Rancher refuses such tokens while that is off, so %w. "+
-		"Nothing was changed. Log in as a local admin, make a token there, and use that one", s.clients.token().Source, id, s.id, ErrLockOut)
+		"Nothing was changed. Log in as a local admin, make a token there, and use that one", s.Clients.Credential().Source, id, s.id, ErrLockOut)
 }
 
 // prepare turns the provider off if it is to be off, and otherwise arranges what that would do. It reports whether a clean-up has erased the settings.
@@ -61,12 +61,12 @@ func (s AuthConfigStore) prepare(ctx context.Context, current Object, staysOn bo
 		err = s.lockCleanup(ctx)
 	case locked && s.deletesUsers && staysOn:
 		// The controller unlocks this value once the provider is on, and not before.
-		_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+		_, err = s.objects().Edit(ctx, s.id, func(config Object) error {
 			annotate(config, CleanupAnnotation, rancherLocked)
 			return nil
 		})
 	}
-	if noAccessToLocal(err) {
+	if NoAccessToLocal(err) {
 		// The lock only counts when the provider is turned off, which checks it again.
 		return erased, nil
 	}
@@ -82,9 +82,9 @@ func annotate(config Object, key, value string) {
 // is locked before it is turned on never gives it one.
 func (s AuthConfigStore) lockCleanup(ctx context.Context) error {
 	what := fmt.Sprintf("Rancher's controller to be done with the authentication provider %q", s.id)
-	return s.clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
+	return s.Clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
 		var on, busy bool
-		wrote, err := s.objects().edit(ctx, s.id, func(config Object) error {
+		wrote, err := s.objects().Edit(ctx, s.id, func(config Object) error {
 			value := config.StringMap("metadata.annotations")[CleanupAnnotation]
 			on = config.Bool("enabled")
 			if busy = value == "" || on && value == rancherLocked || !on && value == unlocked; !busy {
@@ -108,7 +108,7 @@ func (s AuthConfigStore) turnOff(ctx context.Context, isOn bool) error {
 		}
 	}
 	err := s.turnOffThroughKubernetes(ctx, isOn)
-	if noAccessToLocal(err) {
+	if NoAccessToLocal(err) {
 		return s.turnOffThroughV3(ctx)
 	}
 	return err
@@ -125,7 +125,7 @@ func (s AuthConfigStore) turnOffThroughKubernetes(ctx context.Context, isOn bool
 			return err
 		}
 	}
-	_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+	_, err = s.objects().Edit(ctx, s.id, func(config Object) error {
 		annotate(config, CleanupAnnotation, lock)
 		if s.deletesUsers {
 			delete(config.Object("metadata.annotations"), offNote)
@@ -146,8 +146,8 @@ func cleanupPending(config Object) bool {
 }
 
 func (s AuthConfigStore) awaitCleanup(ctx context.Context) error {
-	return s.clients.Wait(ctx, fmt.Sprintf("Rancher to clean up after the authentication provider %q", s.id), func(ctx context.Context) (bool, string, error) {
-		config, err := s.get(ctx, s.id, rest.Rules{})
+	return s.Clients.Wait(ctx, fmt.Sprintf("Rancher to clean up after the authentication provider %q", s.id), func(ctx context.Context) (bool, string, error) {
+		config, err := s.Read(ctx, s.id, rest.Rules{})
 		return !cleanupPending(config), "the clean-up has not run", err
 	})
 }
@@ -173,18 +173,18 @@ func (s AuthConfigStore) Delete(ctx context.Context, id string) error {
 // erase does the harmless part of Rancher's clean-up. The secrets are overwritten through v3,
 // which needs no right to the Kubernetes secrets that hold them.
 func (s AuthConfigStore) erase(ctx context.Context) error {
-	config, err := s.objects().do(ctx, http.MethodGet, s.id, nil)
+	config, err := s.objects().Do(ctx, http.MethodGet, s.id, nil)
 	if err != nil {
 		return err
 	}
 	if body := overwritten(config); len(body) > 0 {
 		body["name"], body["type"] = s.id, config["type"]
-		if _, err := s.clients.fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.objectPath(s.id), Body: body, Expect: s.is(s.id)}); err != nil {
+		if _, err := s.Clients.Fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.ObjectPath(s.id), Body: body, Expect: s.HasID(s.id)}); err != nil {
 			return err
 		}
 	}
 	kept := []string{"apiVersion", "kind", "metadata", "type", "logoutAllSupported", "enabled", "status"}
-	_, err = s.objects().edit(ctx, s.id, func(config Object) error {
+	_, err = s.objects().Edit(ctx, s.id, func(config Object) error {
 		if !config.Bool("enabled") {
 			maps.DeleteFunc(config, func(field string, _ any) bool { return !slices.Contains(kept, field) })
 		}

@@ -13,8 +13,8 @@ import (
 // Rancher keeps more credentials for a provider than its settings name. Its own clean-up deletes them together
 // with the users, so a destroy that keeps the users has to delete them itself.
 
-func (s AuthConfigStore) secretsIn(namespace string) nativeCollection {
-	return nativeCollection{s.clients, rest.Path("api", "v1", "namespaces", namespace, "secrets")}
+func (s AuthConfigStore) secretsIn(namespace string) NativeCollection {
+	return NativeCollection{s.Clients, rest.Path("api", "v1", "namespaces", namespace, "secrets")}
 }
 
 // deleteIssuedSecrets deletes the users' OAuth tokens, the SCIM tokens, and Rancher's own access token for Azure AD.
@@ -40,7 +40,7 @@ func (s AuthConfigStore) deleteIssuedSecrets(ctx context.Context) error {
 // deleteOAuthTokens takes the provider's key out of each secret "<user id>-secret". Other providers may have keys there too.
 func (s AuthConfigStore) deleteOAuthTokens(ctx context.Context) error {
 	secrets := s.secretsIn("cattle-system")
-	all, err := secrets.list(ctx, url.Values{"fieldSelector": {"type=Opaque"}})
+	all, err := secrets.List(ctx, url.Values{"fieldSelector": {"type=Opaque"}})
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (s AuthConfigStore) deleteOAuthTokens(ctx context.Context) error {
 		case len(data) == 1:
 			err = deleteSecret(ctx, secrets, name)
 		default:
-			_, err = secrets.do(ctx, http.MethodPatch, name, Object{"data": Object{s.id: nil}})
+			_, err = secrets.Do(ctx, http.MethodPatch, name, Object{"data": Object{s.id: nil}})
 		}
 		if err != nil && !AsError(err).NotFound() {
 			return err
@@ -71,7 +71,7 @@ func (s AuthConfigStore) deleteOAuthTokens(ctx context.Context) error {
 }
 
 func (s AuthConfigStore) userIDs(ctx context.Context) (map[string]bool, error) {
-	users, err := s.clients.Users().List(ctx, url.Values{})
+	users, err := s.Clients.Users().List(ctx, url.Values{})
 	ids := map[string]bool{}
 	for _, user := range users {
 		ids[user.String("id")] = true
@@ -83,7 +83,7 @@ const providerLabel = "authn.management.cattle.io/provider"
 
 func (s AuthConfigStore) deleteSCIMTokens(ctx context.Context) error {
 	secrets := s.secretsIn("cattle-global-data")
-	all, err := secrets.list(ctx, url.Values{"labelSelector": {providerLabel + "=" + s.id}})
+	all, err := secrets.List(ctx, url.Values{"labelSelector": {providerLabel + "=" + s.id}})
 	if err != nil {
 		return err
 	}
@@ -98,8 +98,8 @@ func (s AuthConfigStore) deleteSCIMTokens(ctx context.Context) error {
 	return nil
 }
 
-func deleteSecret(ctx context.Context, secrets nativeCollection, name string) error {
-	if _, err := secrets.do(ctx, http.MethodDelete, name, nil); !AsError(err).NotFound() {
+func deleteSecret(ctx context.Context, secrets NativeCollection, name string) error {
+	if _, err := secrets.Do(ctx, http.MethodDelete, name, nil); !AsError(err).NotFound() {
 		return err
 	}
 	return nil

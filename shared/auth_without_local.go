@@ -13,7 +13,7 @@ import (
 
 // turnOffThroughV3 is turnOff for that user. It goes ahead only if Rancher will then do what the configuration asks.
 func (s AuthConfigStore) turnOffThroughV3(ctx context.Context) error {
-	config, err := s.get(ctx, s.id, rest.Rules{})
+	config, err := s.Read(ctx, s.id, rest.Rules{})
 	if err != nil {
 		return err
 	}
@@ -28,8 +28,8 @@ func (s AuthConfigStore) turnOffThroughV3(ctx context.Context) error {
 		return s.awaitCleanup(ctx)
 	}
 	// Rancher cleans up only after a provider that its controller has seen on.
-	err = s.clients.Wait(ctx, fmt.Sprintf("Rancher's controller to unlock the clean-up of %q", s.id), func(ctx context.Context) (bool, string, error) {
-		config, err := s.get(ctx, s.id, rest.Rules{})
+	err = s.Clients.Wait(ctx, fmt.Sprintf("Rancher's controller to unlock the clean-up of %q", s.id), func(ctx context.Context) (bool, string, error) {
+		config, err := s.Read(ctx, s.id, rest.Rules{})
 		lock := config.StringMap("annotations")[CleanupAnnotation]
 		return lock == unlocked, CleanupAnnotation + " is " + lock, err
 	})
@@ -37,7 +37,7 @@ func (s AuthConfigStore) turnOffThroughV3(ctx context.Context) error {
 		return err
 	}
 	body := Object{"name": s.id, "type": config["type"], "enabled": false}
-	if _, err := s.clients.fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.objectPath(s.id), Body: body, Expect: s.is(s.id)}); err != nil {
+	if _, err := s.Clients.Fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.ObjectPath(s.id), Body: body, Expect: s.HasID(s.id)}); err != nil {
 		return err
 	}
 	return s.awaitCleanup(ctx)

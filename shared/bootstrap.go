@@ -30,11 +30,11 @@ type Admin struct {
 // SignIn tries the token, then the passwords in order. With starting set it
 // waits, under the provider's timeout, for a Rancher that is still coming up.
 func (c *Clients) SignIn(ctx context.Context, token string, passwords []string, starting bool) (*Admin, error) {
-	s, err := c.connection()
+	err := c.RequireServer()
 	if err != nil {
 		return nil, err
 	}
-	if !s.Bootstrap {
+	if !c.Config().Bootstrap {
 		return nil, errors.New("rancher2_bootstrap needs a provider with `bootstrap = true`")
 	}
 	admin := &Admin{provider: c, stale: token}
@@ -50,7 +50,7 @@ func (c *Clients) SignIn(ctx context.Context, token string, passwords []string, 
 		}
 	}
 	if starting {
-		err = admin.awaitStart(WithPatience(ctx, s.Timeout), passwords)
+		err = admin.awaitStart(WithWaitTimeout(ctx, c.Config().Timeout), passwords)
 	} else {
 		err = admin.login(ctx, passwords)
 	}
@@ -87,7 +87,7 @@ func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 			err = a.login(ctx, passwords)
 		}
 		if err == nil {
-			_, err = a.acting.Settings().get(ctx, "server-url", rest.Rules{})
+			_, err = a.acting.Settings().Read(ctx, "server-url", rest.Rules{})
 		}
 		switch e := AsError(err); {
 		case err == nil:
@@ -97,7 +97,7 @@ func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 			if firstRefusal.IsZero() {
 				firstRefusal = time.Now()
 			}
-			if time.Since(firstRefusal) > min(rest.CacheLag, a.provider.config().Timeout/2) {
+			if time.Since(firstRefusal) > min(rest.CacheLag, a.provider.Config().Timeout/2) {
 				return false, "", fmt.Errorf("check initial_password: %w", err)
 			}
 		case e.Status == 0 && !rest.Transient(err), ctx.Err() != nil:
@@ -115,7 +115,7 @@ func (a *Admin) UserID(ctx context.Context) (string, error) {
 
 // ServerURL is the address that Rancher gives to its agents.
 func (a *Admin) ServerURL(ctx context.Context) (string, error) {
-	setting, err := a.acting.Settings().get(ctx, "server-url", rest.Rules{})
+	setting, err := a.acting.Settings().Read(ctx, "server-url", rest.Rules{})
 	return setting.String("value"), err
 }
 
@@ -175,7 +175,7 @@ func (a *Admin) Renew(ctx context.Context, ttlSeconds int) error {
 func (a *Admin) RevokeRenewals(ctx context.Context, deadID string) error {
 	tokens := a.acting.Tokens()
 	renewals, err := tokens.List(ctx, url.Values{"description": {standInFor(deadID)}})
-	return errors.Join(err, tokens.deleteAll(ctx, renewals, func(token Object) bool { return tokens.ID(token) != TokenID(a.Token) }))
+	return errors.Join(err, tokens.DeleteAll(ctx, renewals, func(token Object) bool { return tokens.ID(token) != TokenID(a.Token) }))
 }
 
 // RememberAdmin keeps the state of a bootstrap that is being destroyed. Terraform gives none of it to the create that
@@ -211,8 +211,8 @@ func (a *Admin) delete(ctx context.Context, token string) {
 // resources need. Running out of time is a warning: the bootstrap itself is done.
 func (a *Admin) AwaitLocalCluster(ctx context.Context) {
 	clusters := a.acting.ClusterRecords()
-	ctx = WithPatience(ctx, a.provider.config().Timeout)
-	local, err := clusters.put(ctx, "local", func(cluster Object) error {
+	ctx = WithWaitTimeout(ctx, a.provider.Config().Timeout)
+	local, err := clusters.Put(ctx, "local", func(cluster Object) error {
 		// A local cluster can stay in this state until something is written to it.
 		if cluster.State() == "provisioning" {
 			cluster.ChangeKeys("annotations", nil, map[string]string{"rancher2.terraform.io/bootstrap": "true"})
@@ -220,7 +220,7 @@ func (a *Admin) AwaitLocalCluster(ctx context.Context) {
 		return nil
 	})
 	if err == nil {
-		_, err = clusters.await(ctx, local, func(cluster Object) (bool, error) {
+		_, err = clusters.AwaitReady(ctx, local, func(cluster Object) (bool, error) {
 			return cluster.State() == "active" || cluster.Condition("Updated").String("status") == "True", nil
 		})
 	}

@@ -134,7 +134,7 @@ func TestAWaitReportsWhatItLastSaw(t *testing.T) {
 		looks++
 		return false, "state provisioning: waiting for etcd", nil
 	}
-	err := shared.New().Wait(shared.WithPatience(t.Context(), 10*time.Millisecond), "the cluster", look)
+	err := shared.New().Wait(shared.WithWaitTimeout(t.Context(), 10*time.Millisecond), "the cluster", look)
 	if !errors.Is(err, shared.ErrTimeout) || looks != 1 {
 		t.Fatalf("got %v after %d looks", err, looks)
 	}

@@ -105,15 +105,15 @@ func (c *Clients) As(token, source string) *Clients {
 	return other
 }
 
-// withoutCredential returns a view for the few calls that need no token.
-func (c *Clients) withoutCredential() *Clients {
+// WithoutCredential returns a view for the few calls that need no token.
+func (c *Clients) WithoutCredential() *Clients {
 	other := c.As("", "")
 	other.anonymous = true
 	return other
 }
 
 // URL is the server's origin.
-func (c *Clients) URL() string { return c.config().URL }
+func (c *Clients) URL() string { return c.Config().URL }
 
 // Now is the time on the server's clock, which is the one that expires tokens.
 func (c *Clients) Now() time.Time {
@@ -123,14 +123,14 @@ func (c *Clients) Now() time.Time {
 	return time.Now()
 }
 
-func (c *Clients) config() Config {
+func (c *Clients) Config() Config {
 	if s := c.server.Load(); s != nil {
 		return s.Config
 	}
 	return Config{Timeout: DefaultTimeout}
 }
 
-func (c *Clients) token() Credential {
+func (c *Clients) Credential() Credential {
 	if cred := c.credential.Load(); cred != nil {
 		return *cred
 	}
@@ -155,7 +155,7 @@ func (c *Clients) connection() (*server, error) {
 // authorized is connection for a call that needs a credential.
 func (c *Clients) authorized() (*server, error) {
 	s, err := c.connection()
-	cred := c.token()
+	cred := c.Credential()
 	switch {
 	case err != nil:
 		return nil, err

@@ -8,8 +8,8 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// CloudCredentials is the credentials with which Rancher reaches clouds.
-type CloudCredentials struct {
+// CloudCredentialStore is the credentials with which Rancher reaches clouds.
+type CloudCredentialStore struct {
 	Collection
 	driver string
 	// Notes is where the caller keeps, from call to call, the id of a token that was minted for the credential. It may be nil.
@@ -17,25 +17,25 @@ type CloudCredentials struct {
 }
 
 // CloudCredentials returns the store for the credentials of a driver, such as "amazonec2".
-func (c *Clients) CloudCredentials(driver string) CloudCredentials {
+func (c *Clients) CloudCredentials(driver string) CloudCredentialStore {
 	col := c.Management("cloudCredentials")
-	col.resend = []string{"name", "annotations", driver + "credentialConfig"}
-	col.busy = func(e *Error) bool {
+	col.AlwaysSent = []string{"name", "annotations", driver + "credentialConfig"}
+	col.Busy = func(e *Error) bool {
 		// The first trails a driver's activation, and the second a cluster's deletion.
 		return strings.Contains(e.Message, "a Config field must be set") || credentialInUse(e)
 	}
-	return CloudCredentials{Collection: col, driver: driver}
+	return CloudCredentialStore{Collection: col, driver: driver}
 }
 
 // Create implements Store. Rancher knows a kind of credential only while its
 // node driver is active, so it activates that first.
-func (s CloudCredentials) Create(ctx context.Context, body Object) (Object, error) {
+func (s CloudCredentialStore) Create(ctx context.Context, body Object) (Object, error) {
 	if s.driver != "s3" {
-		if err := s.clients.NodeDrivers().activate(ctx, s.driver); err != nil {
+		if err := s.Clients.NodeDrivers().activate(ctx, s.driver); err != nil {
 			return nil, err
 		}
 	}
-	body, exchange := body.Clone(), &tokenExchange{clients: s.clients}
+	body, exchange := body.Clone(), &tokenExchange{clients: s.Clients}
 	if err := exchange.apply(ctx, body); err != nil {
 		return nil, err
 	}
@@ -45,13 +45,13 @@ func (s CloudCredentials) Create(ctx context.Context, body Object) (Object, erro
 	}
 	// The creator's rights come a moment later. Until then a refresh would take the credential for a hidden one.
 	// It exists whatever this read says, so a failure is left for that refresh to report.
-	_, _ = s.get(ctx, s.ID(credential), rest.Rules{Lagging: (*Error).LateRights})
+	_, _ = s.Read(ctx, s.ID(credential), rest.Rules{Lagging: (*Error).LateRights})
 	return credential, nil
 }
 
 // Update implements Store.
-func (s CloudCredentials) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	exchange := &tokenExchange{clients: s.clients}
+func (s CloudCredentialStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	exchange := &tokenExchange{clients: s.Clients}
 	credential, err := s.Collection.Update(ctx, id, func(current Object) error {
 		if err := change(current); err != nil {
 			return err
@@ -65,7 +65,7 @@ func (s CloudCredentials) Update(ctx context.Context, id string, change func(Obj
 func credentialInUse(e *Error) bool { return strings.Contains(e.Message, "currently referenced") }
 
 // Delete implements Store.
-func (s CloudCredentials) Delete(ctx context.Context, id string) error {
+func (s CloudCredentialStore) Delete(ctx context.Context, id string) error {
 	err := s.Collection.Delete(ctx, id)
 	if credentialInUse(AsError(err)) {
 		return fmt.Errorf("%w. Give the cluster another credential first. To replace this one, add lifecycle { create_before_destroy = true } to it", err)

@@ -25,26 +25,26 @@ type tokenExchange struct {
 // apply changes the body of the write. It mints at most one token, however often the write starts over.
 func (x *tokenExchange) apply(ctx context.Context, credential Object) error {
 	file := credential.String(harvesterKubeconfig)
-	parsed := parseKubeconfig(file)
-	if x.written = file != ""; parsed.token() == "" || parsed.clusterID() == "" {
+	parsed := ParseKubeconfig(file)
+	if x.written = file != ""; parsed.Token() == "" || parsed.ClusterID() == "" {
 		return nil
 	}
 	if x.lasting == "" {
-		token, err := x.clients.Tokens().Get(ctx, TokenID(parsed.token()))
+		token, err := x.clients.Tokens().Get(ctx, TokenID(parsed.Token()))
 		switch {
 		case errors.Is(err, ErrGone), errors.Is(err, ErrHidden):
 			// It is another user's, or another Rancher's.
 			return nil
 		case err != nil:
 			return fmt.Errorf("checking how long the token of kubeconfig_content lives: %w", err)
-		case !strings.Contains(token.String("description"), shortenedMark):
+		case !strings.Contains(token.String("description"), ShortenedMark):
 			return nil
 		}
-		minted, err := x.clients.Clusters().MintKubeconfig(ctx, parsed.clusterID(), KubeconfigTerms{})
+		minted, err := x.clients.Clusters().MintKubeconfig(ctx, parsed.ClusterID(), KubeconfigTerms{})
 		if err != nil {
 			return fmt.Errorf("the token of kubeconfig_content lives only 72 hours, and no longer one can be minted. Set kube_config_ttl in the data source that it comes from: %w", err)
 		}
-		x.temporary, x.lasting = parsed.token(), parseKubeconfig(minted).token()
+		x.temporary, x.lasting = parsed.Token(), ParseKubeconfig(minted).Token()
 		LearnSecrets(ctx, x.lasting)
 	}
 	credential.Set(harvesterKubeconfig, strings.ReplaceAll(file, x.temporary, x.lasting))
@@ -52,7 +52,7 @@ func (x *tokenExchange) apply(ctx context.Context, credential Object) error {
 }
 
 // finish revokes the token that no credential holds after the write, and notes the one that it does.
-func (s CloudCredentials) finish(ctx context.Context, x *tokenExchange, credential Object, writeErr error) {
+func (s CloudCredentialStore) finish(ctx context.Context, x *tokenExchange, credential Object, writeErr error) {
 	switch {
 	case credential == nil && AsError(writeErr).Structured && !rest.Transient(writeErr):
 		s.revoke(ctx, TokenID(x.lasting))
@@ -69,13 +69,13 @@ func (s CloudCredentials) finish(ctx context.Context, x *tokenExchange, credenti
 // ownTokenNote holds the id of the token that was minted for the credential.
 const ownTokenNote = "kubeconfig_token"
 
-func (s CloudCredentials) revoke(ctx context.Context, tokenID string) {
+func (s CloudCredentialStore) revoke(ctx context.Context, tokenID string) {
 	if tokenID == "" {
 		return
 	}
 	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace)
 	defer cancel()
-	if leftover := stillLive(tokenID, s.clients.Tokens().Delete(ctx, tokenID)); leftover != nil {
+	if leftover := StillLive(tokenID, s.Clients.Tokens().Delete(ctx, tokenID)); leftover != nil {
 		Warn(ctx, "A kubeconfig token is left over", "No cloud credential holds it any more, and %v.", leftover)
 	}
 }

@@ -22,8 +22,8 @@ const (
 var errOKEInactive = errors.New("an OKE cluster needs the cluster driver " + okeDriver + ", which is not active: " +
 	"activate it under Cluster Management, or import it as a rancher2_cluster_driver with active = true")
 
-// Clusters is the clusters of the v3 API.
-type Clusters struct {
+// ClusterStore is the clusters of the v3 API.
+type ClusterStore struct {
 	Collection
 	// HeldPools names the pools of an imported EKS, AKS or GKE cluster that an update may remove,
 	// and WantedPools those that its configuration in Rancher must list afterwards.
@@ -31,8 +31,8 @@ type Clusters struct {
 }
 
 // Clusters returns the store of v3 clusters.
-func (c *Clients) Clusters() Clusters {
-	return Clusters{Collection: c.ClusterRecords()}
+func (c *Clients) Clusters() ClusterStore {
+	return ClusterStore{Collection: c.ClusterRecords()}
 }
 
 // hostedConfig returns the key of a cluster's configuration in a cloud, or "".
@@ -46,44 +46,44 @@ func hostedConfig(cluster Object) string {
 }
 
 // Create implements Store. It waits until a hosted cluster is built, or an imported one can be registered.
-func (s Clusters) Create(ctx context.Context, body Object) (Object, error) {
+func (s ClusterStore) Create(ctx context.Context, body Object) (Object, error) {
 	if body[okeConfig] != nil {
 		// Someone who may not read the driver learns of it from the answer.
-		if driver, err := s.clients.Management("kontainerDrivers").get(ctx, okeDriver, rest.Rules{}); err == nil && !driver.Bool("active") {
+		if driver, err := s.Clients.Management("kontainerDrivers").Read(ctx, okeDriver, rest.Rules{}); err == nil && !driver.Bool("active") {
 			return nil, errOKEInactive
 		}
 	}
 	if err := s.requireWorkspace(ctx, nil, body); err != nil {
 		return nil, err
 	}
-	cluster, err := s.post(ctx, body)
+	cluster, err := s.Post(ctx, body)
 	if err != nil {
 		return nil, err
 	}
 	if body[okeConfig] != nil && cluster[okeConfig] == nil {
-		return s.withoutMarker(cluster), errOKEInactive
+		return s.WithoutMarker(cluster), errOKEInactive
 	}
-	return s.watch(ctx, s.ID(cluster), cluster, func(cluster Object) verdict { return verdict{done: clusterCreated(cluster)} })
+	return s.AwaitVerdict(ctx, s.ID(cluster), cluster, func(cluster Object) Verdict { return Verdict{Done: clusterCreated(cluster)} })
 }
 
 // requireWorkspace exists because Rancher takes any name, and the cluster is then in no workspace. A namespace will do, since Rancher makes it one.
-func (s Clusters) requireWorkspace(ctx context.Context, before, wanted Object) error {
+func (s ClusterStore) requireWorkspace(ctx context.Context, before, wanted Object) error {
 	name := wanted.String("fleetWorkspaceName")
 	if slices.Contains([]string{"", "fleet-default", before.String("fleetWorkspaceName")}, name) {
 		return nil
 	}
 	// The same apply may be making it.
-	_, err := s.clients.Namespaces("local").get(ctx, name, rest.Rules{Lagging: (*Error).NotFound})
+	_, err := s.Clients.Namespaces("local").Read(ctx, name, rest.Rules{Lagging: (*Error).NotFound})
 	switch {
 	case AsError(err).NotFound():
 		return fmt.Errorf("fleet_workspace_name is %q, and there is no such workspace: check the name, or make it with rancher2_fleet_workspace", name)
-	case outOfSight(err):
+	case IsMissingOrHidden(err):
 		return nil
 	}
 	return err
 }
 
-func hasProjects(cluster Object) bool {
+func HasProjects(cluster Object) bool {
 	return cluster.Holds("DefaultProjectCreated", "SystemProjectCreated")
 }
 
@@ -91,7 +91,7 @@ func hasProjects(cluster Object) bool {
 func clusterCreated(cluster Object) bool {
 	state, hosted := cluster.State(), hostedConfig(cluster)
 	switch {
-	case !hasProjects(cluster):
+	case !HasProjects(cluster):
 		return false
 	case state == "active":
 		return cluster.Holds("Provisioned") || cluster.Holds("Ready")
@@ -103,7 +103,7 @@ func clusterCreated(cluster Object) bool {
 }
 
 // Update implements Store. It waits until a cluster that was running has taken the change.
-func (s Clusters) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+func (s ClusterStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	var before Object
 	wrote, wantsOKE := false, false
 	guard := &poolGuard{clusters: s, id: id}
@@ -118,26 +118,26 @@ func (s Clusters) Update(ctx context.Context, id string, change func(Object) err
 	})
 	switch {
 	case err != nil || !wrote:
-		return s.withoutMarker(cluster), err
+		return s.WithoutMarker(cluster), err
 	case wantsOKE && cluster[okeConfig] == nil:
-		return s.withoutMarker(cluster), errOKEInactive
+		return s.WithoutMarker(cluster), errOKEInactive
 	}
 	taken := s.changeTaken(ctx, before, cluster)
-	return s.watch(ctx, id, cluster, func(cluster Object) verdict {
+	return s.AwaitVerdict(ctx, id, cluster, func(cluster Object) Verdict {
 		state := cluster.State()
 		switch {
 		case state == "pending", state == "provisioning", state == "waiting":
-			return verdict{done: true}
+			return Verdict{Done: true}
 		case state == "unavailable", hostedConfig(cluster) == "" && cluster.Condition("Connected").String("status") == "False":
 			Warn(ctx, "The cluster is not connected", "Rancher has stored the change to cluster %q, and applies it once the cluster's agent connects.", id)
-			return verdict{done: true}
+			return Verdict{Done: true}
 		}
-		return stateVerdict(cluster, state == "active" && taken(cluster))
+		return StateVerdict(cluster, state == "active" && taken(cluster))
 	})
 }
 
 // changeTaken returns the test that tells a finished update from the `active` that was there before it.
-func (s Clusters) changeTaken(ctx context.Context, before, after Object) func(Object) bool {
+func (s ClusterStore) changeTaken(ctx context.Context, before, after Object) func(Object) bool {
 	if key := hostedConfig(after); key != "" && !SameJSON(before[key], after[key]) && before.Object("appliedSpec."+key) != nil {
 		applied := "appliedSpec." + key
 		return func(cluster Object) bool {
@@ -153,11 +153,11 @@ func (s Clusters) changeTaken(ctx context.Context, before, after Object) func(Ob
 }
 
 // managesVersion reports whether Rancher upgrades an imported RKE2 or K3s cluster.
-func (s Clusters) managesVersion(ctx context.Context, cluster Object) bool {
+func (s ClusterStore) managesVersion(ctx context.Context, cluster Object) bool {
 	if choice := cluster.StringMap("annotations")["rancher.io/"+versionManagement]; choice == "true" || choice == "false" {
 		return choice == "true"
 	}
-	setting, err := s.clients.Settings().get(ctx, versionManagement, rest.Rules{})
+	setting, err := s.Clients.Settings().Read(ctx, versionManagement, rest.Rules{})
 	return err == nil && (setting.Bool("value") || setting.String("value") == "" && setting.Bool("default"))
 }
 
@@ -187,8 +187,8 @@ func nullRemovedKeys(before, wanted Object) {
 }
 
 // Projects returns the ids of the two projects that Rancher makes in a cluster.
-func (s Clusters) Projects(ctx context.Context, id string) (defaultID, systemID string, err error) {
-	projects, err := s.clients.Projects().List(ctx, url.Values{"clusterId": {id}})
+func (s ClusterStore) Projects(ctx context.Context, id string) (defaultID, systemID string, err error) {
+	projects, err := s.Clients.Projects().List(ctx, url.Values{"clusterId": {id}})
 	if err != nil {
 		return "", "", fmt.Errorf("listing the projects of cluster %q: %w", id, err)
 	}
@@ -204,10 +204,10 @@ func (s Clusters) Projects(ctx context.Context, id string) (defaultID, systemID 
 	return defaultID, systemID, nil
 }
 
-// visibleCluster reads a v3 cluster, of which Rancher tells a non-admin only that it is forbidden.
-func (c *Clients) visibleCluster(ctx context.Context, id string) (Object, error) {
-	cluster, err := c.Clusters().get(ctx, id, rest.Rules{})
-	if err == nil || !outOfSight(err) {
+// VisibleCluster reads a v3 cluster, of which Rancher tells a non-admin only that it is forbidden.
+func (c *Clients) VisibleCluster(ctx context.Context, id string) (Object, error) {
+	cluster, err := c.Clusters().Read(ctx, id, rest.Rules{})
+	if err == nil || !IsMissingOrHidden(err) {
 		return cluster, err
 	}
 	return nil, fmt.Errorf("this user can see no cluster %q: %w", id, err)

@@ -14,7 +14,7 @@ import (
 // lookAtCluster makes one attempt to read a cluster. It returns ErrGone for one that has been deleted, whoever asks.
 func (c *Clients) lookAtCluster(ctx context.Context, id string) (Object, error) {
 	clusters := c.ClusterRecords()
-	got, err := c.send(ctx, rest.Request{Method: http.MethodGet, Path: clusters.objectPath(id), Expect: clusters.is(id)})
+	got, err := c.Send(ctx, rest.Request{Method: http.MethodGet, Path: clusters.ObjectPath(id), Expect: clusters.HasID(id)})
 	switch e := AsError(err); {
 	case err == nil:
 		return got.Object, nil
@@ -32,22 +32,22 @@ func (c *Clients) deniesCluster(ctx context.Context, id string) bool {
 		return false
 	}
 	// The guard would ask this very question.
-	_, err = client.Send(ctx, rest.Request{Method: http.MethodGet, Path: c.inCluster(id, "namespaces").objectPath("default"), Within: rest.CacheLag})
+	_, err = client.Send(ctx, rest.Request{Method: http.MethodGet, Path: c.InCluster(id, "namespaces").ObjectPath("default"), Within: rest.CacheLag})
 	e := AsError(err)
 	return e.Code == "ClusterUnavailable" && strings.HasSuffix(e.Message, fmt.Sprintf("management.cattle.io %q not found", id))
 }
 
-// unlessClusterGone ends the retries of a request into a cluster that has been deleted, or that shuts this user out.
-func (col Collection) unlessClusterGone(ctx context.Context, err error) error {
+// UnlessClusterGone ends the retries of a request into a cluster that has been deleted, or that shuts this user out.
+func (col Collection) UnlessClusterGone(ctx context.Context, err error) error {
 	e := AsError(err)
 	// The proxy answers a user who may not see the cluster with an empty 401.
 	shutOut := e.Status == http.StatusUnauthorized && !e.Structured
-	if col.cluster == "" || !e.ClusterAway() && !shutOut {
+	if col.ClusterID == "" || !e.ClusterAway() && !shutOut {
 		return err
 	}
 	var clusterErr error
-	_ = col.clients.retry(ctx, rest.Rules{}, func() error {
-		_, clusterErr = col.clients.lookAtCluster(ctx, col.cluster)
+	_ = col.Clients.Retry(ctx, rest.Rules{}, func() error {
+		_, clusterErr = col.Clients.lookAtCluster(ctx, col.ClusterID)
 		return clusterErr
 	})
 	switch {
@@ -57,28 +57,28 @@ func (col Collection) unlessClusterGone(ctx context.Context, err error) error {
 		// The token itself is refused, which only this answer explains.
 		return rest.Final{Err: clusterErr}
 	case shutOut && AsError(clusterErr).Refused(http.StatusForbidden):
-		return rest.Final{Err: fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.cluster)}
+		return rest.Final{Err: fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.ClusterID)}
 	}
 	return err
 }
 
 // downstream is nil for a collection that needs no downstream cluster.
 func (col Collection) downstream(ctx context.Context) *rest.Downstream {
-	if col.cluster == "" || col.cluster == "local" {
+	if col.ClusterID == "" || col.ClusterID == "local" {
 		return nil
 	}
-	cluster := &rest.Downstream{ID: col.cluster, Patience: col.clients.patience(ctx)}
-	if readingOf(ctx) == refreshing {
+	cluster := &rest.Downstream{ID: col.ClusterID, Timeout: col.Clients.WaitTimeout(ctx)}
+	if PurposeOf(ctx) == Refreshing {
 		// A refresh has the state to fall back on.
-		cluster.Patience, cluster.CutShort = min(rest.CacheLag, cluster.Patience), true
+		cluster.Timeout, cluster.CutShort = min(rest.CacheLag, cluster.Timeout), true
 	}
 	if !col.needsNoAgent {
 		cluster.Connected = func(ctx context.Context) (bool, error) {
-			record, err := col.clients.lookAtCluster(ctx, col.cluster)
+			record, err := col.Clients.lookAtCluster(ctx, col.ClusterID)
 			if errors.Is(err, ErrGone) {
 				return false, err
 			}
-			return record.Condition("Connected").String("status") != "False" && col.clients.apiServerAnswers(ctx, col.cluster), nil
+			return record.Condition("Connected").String("status") != "False" && col.Clients.apiServerAnswers(ctx, col.ClusterID), nil
 		}
 	}
 	return cluster
@@ -96,7 +96,7 @@ func (c *Clients) apiServerAnswers(ctx context.Context, id string) bool {
 			return false
 		}
 	}
-	_, err := c.send(ctx, rest.Request{Method: http.MethodGet, Path: rest.Path("k8s", "clusters", id, "version"), Within: apiServerPatience})
+	_, err := c.Send(ctx, rest.Request{Method: http.MethodGet, Path: rest.Path("k8s", "clusters", id, "version"), Within: apiServerPatience})
 	if ctx.Err() == nil && (AsError(err).ClusterAway() || rest.Unanswered(err)) {
 		silent.Store(id, time.Now())
 		return false
@@ -113,6 +113,6 @@ func (col Collection) wentWithCluster(ctx context.Context, id string) bool {
 	if owner == "" || owner == "local" {
 		return false
 	}
-	_, err := col.clients.lookAtCluster(ctx, owner)
+	_, err := col.Clients.lookAtCluster(ctx, owner)
 	return errors.Is(err, ErrGone)
 }

@@ -48,5 +48,5 @@ func ImportedPool(cluster Object, name string) Object {
 	if !imported {
 		return nil
 	}
-	return named(cluster.Objects(p.path()), p.name, name)
+	return FindBy(cluster.Objects(p.path()), p.name, name)
 }

@@ -29,7 +29,7 @@ var (
 
 // poolGuard keeps one update of an imported EKS, AKS or GKE cluster from deleting pools that it was not asked to.
 type poolGuard struct {
-	clusters Clusters
+	clusters ClusterStore
 	id       string
 	// lookedAt is when Rancher was seen to have a new view of the cloud.
 	lookedAt time.Time
@@ -53,13 +53,13 @@ func (g *poolGuard) keepingPools(cluster Object, change func(Object) error) erro
 	inCloud := cluster.Objects(p.upstream + "." + p.list)
 	for _, pool := range g.withdrawn {
 		// Of the others, the cloud has the newer word.
-		if name := pool.String(p.name); slices.Contains(g.clusters.HeldPools, name) && named(listed, p.name, name) == nil {
+		if name := pool.String(p.name); slices.Contains(g.clusters.HeldPools, name) && FindBy(listed, p.name, name) == nil {
 			listed = append(listed, pool)
 		}
 	}
 	withOthers := func(pools []Object) []Object {
 		for _, pool := range slices.Concat(listed, inCloud) {
-			if name := pool.String(p.name); !slices.Contains(g.clusters.HeldPools, name) && named(pools, p.name, name) == nil {
+			if name := pool.String(p.name); !slices.Contains(g.clusters.HeldPools, name) && FindBy(pools, p.name, name) == nil {
 				pools = append(pools, pool)
 			}
 		}
@@ -77,7 +77,7 @@ func (g *poolGuard) keepingPools(cluster Object, change func(Object) error) erro
 	if credential := config.String(p.credential); credential != before.String(p.credential) {
 		g.newCredential = credential
 	}
-	unlisted := func(name string) bool { return named(before.Objects(p.list), p.name, name) == nil }
+	unlisted := func(name string) bool { return FindBy(before.Objects(p.list), p.name, name) == nil }
 	samePools := SameJSON(whole[p.list], config[p.list]) && g.withdrawn == nil && !slices.ContainsFunc(g.clusters.WantedPools, unlisted)
 	switch {
 	case samePools && SameJSON(whole, config):
@@ -97,7 +97,7 @@ func (g *poolGuard) keepingPools(cluster Object, change func(Object) error) erro
 func (g *poolGuard) put(ctx context.Context, change func(Object) error) (cluster Object, err error) {
 	const attempts = 3
 	for range attempts {
-		if cluster, err = g.clusters.put(ctx, g.id, change); !errors.Is(err, errStaleView) {
+		if cluster, err = g.clusters.Put(ctx, g.id, change); !errors.Is(err, errStaleView) {
 			break
 		}
 		if err := g.renewView(ctx); err != nil {
@@ -123,24 +123,24 @@ func (g *poolGuard) renewView(ctx context.Context) error {
 func (g *poolGuard) lookIntoCloud(ctx context.Context) error {
 	s := g.clusters
 	// Rancher takes its first view when the operator has reached the cluster.
-	cluster, err := s.watch(ctx, g.id, nil, func(cluster Object) verdict {
+	cluster, err := s.AwaitVerdict(ctx, g.id, nil, func(cluster Object) Verdict {
 		p, _ := importedPools(cluster)
-		return stateVerdict(cluster, cluster.Object(p.upstream) != nil)
+		return StateVerdict(cluster, cluster.Object(p.upstream) != nil)
 	})
 	if err != nil {
 		return err
 	}
 
 	outdated, status := "", "it has been asked to"
-	request, _ := s.patchRequest(g.id, Object{"metadata": Object{"annotations": Object{lastRefreshKey: nil}}})
-	if _, err := s.clients.fetch(ctx, request); mayNotPatch(err) {
+	request, _ := s.PatchRequest(g.id, Object{"metadata": Object{"annotations": Object{lastRefreshKey: nil}}})
+	if _, err := s.Clients.Fetch(ctx, request); MayNotPatch(err) {
 		// v3 does not remove the annotation, so this user has to wait for Rancher's own next look.
 		outdated, status = cluster.StringMap("annotations")[lastRefreshKey], "it does so every five minutes, and this user may not ask for it sooner"
 	} else if err != nil {
 		return err
 	}
-	err = s.clients.Wait(ctx, fmt.Sprintf("Rancher to list the pools of cluster %q", g.id), func(ctx context.Context) (bool, string, error) {
-		cluster, err = s.get(ctx, g.id, rest.Rules{})
+	err = s.Clients.Wait(ctx, fmt.Sprintf("Rancher to list the pools of cluster %q", g.id), func(ctx context.Context) (bool, string, error) {
+		cluster, err = s.Read(ctx, g.id, rest.Rules{})
 		refreshed := cluster.StringMap("annotations")[lastRefreshKey]
 		return refreshed != "" && refreshed != outdated, status, err
 	})
@@ -157,7 +157,7 @@ func (g *poolGuard) lookIntoCloud(ctx context.Context) error {
 // switchCredential is the way out when only the new credential can see the pools. It stores that credential with no
 // list of pools, so that the operator leaves them all alone, and then looks again.
 func (g *poolGuard) switchCredential(ctx context.Context) error {
-	_, err := g.clusters.put(ctx, g.id, func(cluster Object) error {
+	_, err := g.clusters.Put(ctx, g.id, func(cluster Object) error {
 		p, _ := importedPools(cluster)
 		if cluster.Get(p.path()) != nil {
 			g.withdrawn = append([]Object{}, cluster.Objects(p.path())...)

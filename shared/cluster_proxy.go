@@ -5,27 +5,27 @@ import (
 	"net/http"
 )
 
-// ProxyConfigs is the objects that let a cluster's own tokens through Rancher's proxy.
-type ProxyConfigs struct{ Collection }
+// ProxyConfigStore is the objects that let a cluster's own tokens through Rancher's proxy.
+type ProxyConfigStore struct{ Collection }
 
 // ProxyConfigName is the name of the one such object that a cluster may have.
 const ProxyConfigName = "clusterproxyconfig"
 
 // ProxyConfigs returns the store of cluster proxy configurations.
-func (c *Clients) ProxyConfigs() ProxyConfigs {
+func (c *Clients) ProxyConfigs() ProxyConfigStore {
 	col := c.Kubernetes("local", "management.cattle.io.clusterproxyconfigs")
 	col.ClusterOf = ClusterInID
-	return ProxyConfigs{col}
+	return ProxyConfigStore{col}
 }
 
 // Create implements Store.
-func (s ProxyConfigs) Create(ctx context.Context, body Object) (Object, error) {
+func (s ProxyConfigStore) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = "management.cattle.io/v3", "ClusterProxyConfig"
 	body.Set("metadata.name", ProxyConfigName)
 	object, err := s.Collection.Create(ctx, body)
 	if e := AsError(err); e.Status == http.StatusConflict && e.FromWebhook() {
-		return nil, s.alreadyExists(ctx, body, err)
+		return nil, s.ExplainExisting(ctx, body, err)
 	}
 	return object, err
 }

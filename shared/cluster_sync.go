@@ -15,29 +15,29 @@ import (
 const confirmationGap = 5 * time.Second
 
 // Synced reports whether a cluster has taken its configuration, and can be reached by its kubeconfig.
-func (Clusters) Synced(cluster Object) bool {
+func (ClusterStore) Synced(cluster Object) bool {
 	return cluster.Holds("Updated") && !awaitsEndpoint(cluster)
 }
 
 // AwaitSynced waits until a cluster has stayed in sync for a number of confirmations.
-func (s Clusters) AwaitSynced(ctx context.Context, id string, confirmations int) (Object, error) {
+func (s ClusterStore) AwaitSynced(ctx context.Context, id string, confirmations int) (Object, error) {
 	var since time.Time
-	return s.watch(ctx, id, nil, func(cluster Object) verdict {
+	return s.AwaitVerdict(ctx, id, nil, func(cluster Object) Verdict {
 		if !s.Synced(cluster) {
 			since = time.Time{}
-			return verdict{trouble: conditionVerdict(cluster, "Updated").trouble}
+			return Verdict{Trouble: ConditionVerdict(cluster, "Updated").Trouble}
 		}
 		if since.IsZero() {
 			since = time.Now()
 		}
-		return verdict{done: int(time.Since(since)/confirmationGap) >= confirmations-1}
+		return Verdict{Done: int(time.Since(since)/confirmationGap) >= confirmations-1}
 	})
 }
 
 // AwaitCatalogs waits until every enabled chart repository of a cluster is downloaded.
-func (s Clusters) AwaitCatalogs(ctx context.Context, id string) error {
-	repositories := s.clients.Kubernetes(id, "catalog.cattle.io.clusterrepos")
-	return s.clients.Wait(ctx, fmt.Sprintf("the catalogs of cluster %q", id), func(ctx context.Context) (bool, string, error) {
+func (s ClusterStore) AwaitCatalogs(ctx context.Context, id string) error {
+	repositories := s.Clients.Kubernetes(id, "catalog.cattle.io.clusterrepos")
+	return s.Clients.Wait(ctx, fmt.Sprintf("the catalogs of cluster %q", id), func(ctx context.Context) (bool, string, error) {
 		all, err := repositories.List(ctx, nil)
 		if e := AsError(err); e.UnknownType() || e.Status >= http.StatusInternalServerError {
 			// A new cluster gets the type some time after it connects.
@@ -53,8 +53,8 @@ func (s Clusters) AwaitCatalogs(ctx context.Context, id string) error {
 }
 
 // Nodes returns every node of a cluster.
-func (s Clusters) Nodes(ctx context.Context, id string) ([]Object, error) {
-	return s.clients.Management("nodes").List(ctx, url.Values{"clusterId": {id}})
+func (s ClusterStore) Nodes(ctx context.Context, id string) ([]Object, error) {
+	return s.Clients.Management("nodes").List(ctx, url.Values{"clusterId": {id}})
 }
 
 // AwaitActiveCluster waits until a cluster has connected and is not being changed, and returns it.
@@ -62,7 +62,7 @@ func (c *Clients) AwaitActiveCluster(ctx context.Context, id string) (Object, er
 	var cluster Object
 	err := c.Wait(ctx, fmt.Sprintf("cluster %q to be active", id), func(ctx context.Context) (done bool, status string, err error) {
 		late := func(e *Error) bool { return e.LateRights() || e.NotFound() }
-		if cluster, err = c.ClusterRecords().get(ctx, id, rest.Rules{Lagging: late}); err != nil {
+		if cluster, err = c.ClusterRecords().Read(ctx, id, rest.Rules{Lagging: late}); err != nil {
 			return false, "", err
 		}
 		if updated := cluster.Condition("Updated"); updated != nil {

@@ -12,8 +12,8 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// secondOpinion is the pause before a 403 is asked again, where believing it would lose something.
-const secondOpinion = 250 * time.Millisecond
+// RecheckPause is the pause before a 403 is asked again, where believing it would lose something.
+const RecheckPause = 250 * time.Millisecond
 
 // Store is the life cycle of one type of object. Collection is the plain one;
 // a type that needs more embeds it and overrides what differs. Both halves of
@@ -38,11 +38,11 @@ type Store interface {
 
 // Collection is a type of object at a predictable URL.
 type Collection struct {
-	clients *Clients
-	path    string
-	// cluster is set when the collection lives under a cluster's own paths.
-	cluster string
-	steve   bool
+	Clients *Clients
+	Path    string
+	// ClusterID is set when the collection lives under a cluster's own paths.
+	ClusterID string
+	IsV1      bool
 	// plural is the type's name in its API.
 	plural string
 	// ListedAs lets a plan read the objects from lists. Without it, each read is a request.
@@ -57,34 +57,34 @@ type Collection struct {
 	// needsNoAgent is set for what has a cluster's path and is stored in Rancher's own.
 	needsNoAgent bool
 
-	// idPrefix stands before Rancher's id in the state, and importPrefix
+	// IDPrefix stands before Rancher's id in the state, and ImportPrefix
 	// before that in an import id.
-	idPrefix, importPrefix string
-	// importID replaces both prefixes where the import id depends on the object.
-	importID func(Object) string
-	// ready reports whether a create or an update has taken effect.
-	ready func(Object) (bool, error)
-	// witness settles a 403 by other means. It returns ErrGone if it can prove that the object is: see forbidden.
-	witness func(ctx context.Context, id string) error
-	// unique names the v3 fields that find the object that a create made or collided with.
-	unique []string
-	// resend names the v3 fields that every update must carry. Where Rancher stores a field
+	IDPrefix, ImportPrefix string
+	// ImportID replaces both prefixes where the import id depends on the object.
+	ImportID func(Object) string
+	// Ready reports whether a create or an update has taken effect.
+	Ready func(Object) (bool, error)
+	// CheckGone settles a 403 by other means. It returns ErrGone if it can prove that the object is: see forbidden.
+	CheckGone func(ctx context.Context, id string) error
+	// UniqueFields names the v3 fields that find the object that a create made or collided with.
+	UniqueFields []string
+	// AlwaysSent names the v3 fields that every update must carry. Where Rancher stores a field
 	// as an annotation, those include "annotations", or it would take that one for all there are.
-	resend []string
-	// together names the v3 fields of which an update must carry all or none.
-	together []string
-	// polledAs is the v3 collection in which the deletions of a v1 one can be watched together.
-	polledAs *Collection
-	// busy recognises a refused write that passes within seconds.
-	busy func(*Error) bool
-	// settled recognises a refused create that is not worth repeating, although it looks like rights that are late.
-	settled func(*Error) bool
+	AlwaysSent []string
+	// SentTogether names the v3 fields of which an update must carry all or none.
+	SentTogether []string
+	// PolledAs is the v3 collection in which the deletions of a v1 one can be watched together.
+	PolledAs *Collection
+	// Busy recognises a refused write that passes within seconds.
+	Busy func(*Error) bool
+	// FinalRefusal recognises a refused create that is not worth repeating, although it looks like rights that are late.
+	FinalRefusal func(*Error) bool
 }
 
 // Management is a collection of the v3 API, such as "globalRoles".
 func (c *Clients) Management(plural string) Collection {
 	plural = strings.ToLower(plural)
-	return Collection{clients: c, path: rest.Path("v3", plural), plural: plural, unique: []string{"name"}}
+	return Collection{Clients: c, Path: rest.Path("v3", plural), plural: plural, UniqueFields: []string{"name"}}
 }
 
 // ClusterRecords is the v3 collection of clusters. The core has it because every other object lives in a cluster.
@@ -92,24 +92,24 @@ func (c *Clients) ClusterRecords() Collection {
 	col := c.Management("clusters")
 	col.ListedAs, col.Patchable = ManagementResource("clusters"), true
 	col.ClusterOf = func(id string) string { return id }
-	col.resend = []string{"name"}
+	col.AlwaysSent = []string{"name"}
 	return col
 }
 
-// inCluster is a v3 collection under a cluster, such as "namespaces".
-func (c *Clients) inCluster(clusterID, plural string) Collection {
+// InCluster is a v3 collection under a cluster, such as "namespaces".
+func (c *Clients) InCluster(clusterID, plural string) Collection {
 	col := c.Management(plural)
-	col.path, col.cluster = rest.Path("v3", "clusters", clusterID, col.plural), clusterID
+	col.Path, col.ClusterID = rest.Path("v3", "clusters", clusterID, col.plural), clusterID
 	return col
 }
 
-// inProject is a v3 collection under a project, such as "secrets".
-func (c *Clients) inProject(projectID, plural string) Collection {
+// InProject is a v3 collection under a project, such as "secrets".
+func (c *Clients) InProject(projectID, plural string) Collection {
 	col := c.Management(plural)
-	col.path = rest.Path("v3", "projects", projectID, col.plural)
-	col.cluster = ClusterInID(projectID)
-	col.resend = []string{"annotations"}
-	col.ClusterOf = AlwaysCluster(col.cluster)
+	col.Path = rest.Path("v3", "projects", projectID, col.plural)
+	col.ClusterID = ClusterInID(projectID)
+	col.AlwaysSent = []string{"annotations"}
+	col.ClusterOf = AlwaysCluster(col.ClusterID)
 	col.needsNoAgent = !strings.HasPrefix(plural, "namespaced")
 	return col
 }
@@ -118,74 +118,74 @@ func (c *Clients) inProject(projectID, plural string) Collection {
 // path under /k8s/clusters is the one that a cluster-scoped token may use.
 func (c *Clients) Kubernetes(clusterID, plural string) Collection {
 	path := rest.Path("k8s", "clusters", clusterID, "v1", plural)
-	return Collection{clients: c, path: path, plural: plural, cluster: clusterID, steve: true}
+	return Collection{Clients: c, Path: path, plural: plural, ClusterID: clusterID, IsV1: true}
 }
 
 // ID implements Store.
-func (col Collection) ID(object Object) string { return col.idPrefix + object.String("id") }
+func (col Collection) ID(object Object) string { return col.IDPrefix + object.String("id") }
 
 // Merges implements Store.
-func (col Collection) Merges() bool { return !col.steve }
+func (col Collection) Merges() bool { return !col.IsV1 }
 
-func (col Collection) objectPath(id string) string {
-	id = strings.TrimPrefix(id, col.idPrefix)
-	if col.steve {
-		return col.path + rest.Path(strings.SplitN(id, "/", 2)...)
+func (col Collection) ObjectPath(id string) string {
+	id = strings.TrimPrefix(id, col.IDPrefix)
+	if col.IsV1 {
+		return col.Path + rest.Path(strings.SplitN(id, "/", 2)...)
 	}
-	return col.path + rest.Path(id)
+	return col.Path + rest.Path(id)
 }
 
-// is recognises the object with this id, which a proxy's page or a list is not.
-func (col Collection) is(id string) func(Object) bool {
-	return func(o Object) bool { return o.String("id") == strings.TrimPrefix(id, col.idPrefix) }
+// HasID recognises the object with this id, which a proxy's page or a list is not.
+func (col Collection) HasID(id string) func(Object) bool {
+	return func(o Object) bool { return o.String("id") == strings.TrimPrefix(id, col.IDPrefix) }
 }
 
-func hasID(o Object) bool { return o.String("id") != "" }
+func HasAnyID(o Object) bool { return o.String("id") != "" }
 
 // Get implements Store, with one request at most.
 func (col Collection) Get(ctx context.Context, id string) (Object, error) {
 	if object := col.listed(ctx, id); object != nil {
-		return col.withoutMarker(object), nil
+		return col.WithoutMarker(object), nil
 	}
-	object, err := col.get(ctx, id, rest.Rules{})
-	if AsError(err).Refused(http.StatusForbidden) && col.witness != nil {
+	object, err := col.Read(ctx, id, rest.Rules{})
+	if AsError(err).Refused(http.StatusForbidden) && col.CheckGone != nil {
 		// The rights on a new or a moved object come a moment late.
-		if err = rest.Sleep(ctx, secondOpinion); err == nil {
-			object, err = col.get(ctx, id, rest.Rules{})
+		if err = rest.Sleep(ctx, RecheckPause); err == nil {
+			object, err = col.Read(ctx, id, rest.Rules{})
 		}
 	}
-	return col.withoutMarker(object), col.missing(ctx, id, err)
+	return col.WithoutMarker(object), col.ClassifyFailure(ctx, id, err)
 }
 
-// get reads an object as it is stored, and gives up at once on a cluster that is gone.
-func (col Collection) get(ctx context.Context, id string, rules rest.Rules) (Object, error) {
-	got, err := col.call(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)}, rules)
+// Read reads an object as it is stored, and gives up at once on a cluster that is gone.
+func (col Collection) Read(ctx context.Context, id string, rules rest.Rules) (Object, error) {
+	got, err := col.Call(ctx, rest.Request{Method: http.MethodGet, Path: col.ObjectPath(id), Expect: col.HasID(id)}, rules)
 	if err != nil {
 		return nil, err
 	}
 	return got.Object, nil
 }
 
-func (col Collection) call(ctx context.Context, r rest.Request, rules rest.Rules) (*rest.Reply, error) {
-	return col.clients.call(ctx, r, col.rules(ctx, rules))
+func (col Collection) Call(ctx context.Context, r rest.Request, rules rest.Rules) (*rest.Reply, error) {
+	return col.Clients.Call(ctx, r, col.Rules(ctx, rules))
 }
 
-// rules adds what holds for every request to this collection.
-func (col Collection) rules(ctx context.Context, rules rest.Rules) rest.Rules {
-	rules.Review, rules.Downstream = col.unlessClusterGone, col.downstream(ctx)
+// Rules adds what holds for every request to this collection.
+func (col Collection) Rules(ctx context.Context, rules rest.Rules) rest.Rules {
+	rules.Review, rules.Downstream = col.UnlessClusterGone, col.downstream(ctx)
 	return rules
 }
 
-// missing is the one place that decides whether a failure means "gone".
-func (col Collection) missing(ctx context.Context, id string, err error) error {
+// ClassifyFailure is the one place that decides whether a failure means "gone".
+func (col Collection) ClassifyFailure(ctx context.Context, id string, err error) error {
 	switch e := AsError(err); {
 	case e.NotFound():
 		return fmt.Errorf("%w: %w", ErrGone, err)
-	case (e.Refused(http.StatusForbidden) || e.UnknownType() && col.steve) && col.wentWithCluster(ctx, id):
+	case (e.Refused(http.StatusForbidden) || e.UnknownType() && col.IsV1) && col.wentWithCluster(ctx, id):
 		return fmt.Errorf("%w, as its cluster does not: %w", ErrGone, err)
 	case e.Refused(http.StatusForbidden):
 		return col.forbidden(ctx, id, err)
-	case e.UnknownType() && col.steve:
+	case e.UnknownType() && col.IsV1:
 		// v1's answer both for a type that is not installed and for no right on it anywhere.
 		return fmt.Errorf("%w, or its type is not installed: %w", ErrHidden, err)
 	}
@@ -195,10 +195,10 @@ func (col Collection) missing(ctx context.Context, id string, err error) error {
 // forbidden settles a 403, which is what a non-admin gets for a deleted object
 // and for a hidden one alike. It is hidden unless the witness proves it gone.
 func (col Collection) forbidden(ctx context.Context, id string, err error) error {
-	if col.witness == nil {
+	if col.CheckGone == nil {
 		return fmt.Errorf("%w: %w", ErrHidden, err)
 	}
-	switch witnessErr := col.witness(ctx, id); {
+	switch witnessErr := col.CheckGone(ctx, id); {
 	case errors.Is(witnessErr, ErrGone):
 		return fmt.Errorf("%w: %w", ErrGone, err)
 	case witnessErr == nil, errors.Is(witnessErr, ErrHidden), AsError(witnessErr).Refused(http.StatusUnauthorized):
@@ -208,21 +208,21 @@ func (col Collection) forbidden(ctx context.Context, id string, err error) error
 	}
 }
 
-// action runs an action of an object that is safe to repeat.
-func (col Collection) action(ctx context.Context, id, name string, input Object) error {
-	_, err := col.call(ctx, col.actionRequest(id, name, input), rest.Rules{Lagging: col.busy})
+// Action runs an action of an object that is safe to repeat.
+func (col Collection) Action(ctx context.Context, id, name string, input Object) error {
+	_, err := col.Call(ctx, col.ActionRequest(id, name, input), rest.Rules{Lagging: col.Busy})
 	return err
 }
 
-func (col Collection) actionRequest(id, name string, input Object) rest.Request {
-	return rest.Request{Method: http.MethodPost, Path: col.objectPath(id), Query: url.Values{"action": {name}}, Body: input}
+func (col Collection) ActionRequest(id, name string, input Object) rest.Request {
+	return rest.Request{Method: http.MethodPost, Path: col.ObjectPath(id), Query: url.Values{"action": {name}}, Body: input}
 }
 
-// await polls an object, starting from the copy in hand, until ready accepts
+// AwaitReady polls an object, starting from the copy in hand, until ready accepts
 // it. It returns the last copy that it saw, with the error if there is one.
-func (col Collection) await(ctx context.Context, object Object, ready func(Object) (bool, error)) (Object, error) {
+func (col Collection) AwaitReady(ctx context.Context, object Object, ready func(Object) (bool, error)) (Object, error) {
 	if ready == nil {
-		return col.withoutMarker(object), nil
+		return col.WithoutMarker(object), nil
 	}
 	id, first := col.ID(object), true
 	what, last := fmt.Sprintf("%s %q", object.String("type"), id), func() Object { return object }
@@ -231,7 +231,7 @@ func (col Collection) await(ctx context.Context, object Object, ready func(Objec
 			object = seen.object
 		} else if !first {
 			// The creator's rights on a new object come a moment after it.
-			fresh, err := col.get(ctx, id, rest.Rules{Lagging: col.clients.lateCreatorRights})
+			fresh, err := col.Read(ctx, id, rest.Rules{Lagging: col.Clients.LateCreatorRights})
 			if err != nil {
 				return false, "", err
 			}
@@ -241,23 +241,23 @@ func (col Collection) await(ctx context.Context, object Object, ready func(Objec
 		done, err := ready(object)
 		return done, object.Progress(), err
 	})
-	return col.withoutMarker(object), err
+	return col.WithoutMarker(object), err
 }
 
-// lateCreatorRights recognises a refusal to show an object to the user who has just written it.
+// LateCreatorRights recognises a refusal to show an object to the user who has just written it.
 // Rancher's controllers are then behind, so the rights that later requests need will be late too.
-func (c *Clients) lateCreatorRights(e *Error) bool {
+func (c *Clients) LateCreatorRights(e *Error) bool {
 	if e.LateRights() {
 		c.server.Load().Server.ExpectLateRights()
 	}
 	return e.LateRights()
 }
 
-// peek reads an object with no retries, for a wait that will look again. It returns nil for one that is missing or hidden.
-func (col Collection) peek(ctx context.Context, id string) (Object, error) {
-	got, err := col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: col.objectPath(id), Expect: col.is(id)})
+// Peek reads an object with no retries, for a wait that will look again. It returns nil for one that is missing or hidden.
+func (col Collection) Peek(ctx context.Context, id string) (Object, error) {
+	got, err := col.Clients.Send(ctx, rest.Request{Method: http.MethodGet, Path: col.ObjectPath(id), Expect: col.HasID(id)})
 	switch {
-	case outOfSight(err):
+	case IsMissingOrHidden(err):
 		return nil, nil
 	case err != nil:
 		return nil, err

@@ -14,18 +14,18 @@ import (
 
 // Update implements Store.
 func (col Collection) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	object, err := col.put(ctx, id, change)
+	object, err := col.Put(ctx, id, change)
 	if err != nil {
 		return nil, err
 	}
-	return col.await(ctx, object, col.ready)
+	return col.AwaitReady(ctx, object, col.Ready)
 }
 
-// put is read, change, write back. It writes nothing when nothing changed, and does not wait.
-func (col Collection) put(ctx context.Context, id string, change func(Object) error) (Object, error) {
+// Put is read, change, write back. It writes nothing when nothing changed, and does not wait.
+func (col Collection) Put(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	var result Object
-	err := col.clients.retry(ctx, rest.Rules{Lagging: col.laggingWrite}, func() error {
-		current, err := col.get(ctx, id, rest.Rules{})
+	err := col.Clients.Retry(ctx, rest.Rules{Lagging: col.laggingWrite}, func() error {
+		current, err := col.Read(ctx, id, rest.Rules{})
 		if err != nil {
 			return rest.Final{Err: err}
 		}
@@ -38,21 +38,21 @@ func (col Collection) put(ctx context.Context, id string, change func(Object) er
 			return nil
 		}
 		body := wanted
-		if !col.steve {
+		if !col.IsV1 {
 			if current, err = col.patch(ctx, id, current, wanted); err != nil {
 				return err
 			}
-			if body = col.changedFields(current, wanted); SameJSON(current, wanted) {
-				result, err = col.get(ctx, id, rest.Rules{})
+			if body = col.ChangedFields(current, wanted); SameJSON(current, wanted) {
+				result, err = col.Read(ctx, id, rest.Rules{})
 				return err
 			}
 		}
-		got, err := col.clients.send(ctx, rest.Request{Method: http.MethodPut, Path: col.objectPath(id), Body: body, Expect: col.is(id)})
+		got, err := col.Clients.Send(ctx, rest.Request{Method: http.MethodPut, Path: col.ObjectPath(id), Body: body, Expect: col.HasID(id)})
 		if err != nil {
 			return err
 		}
 		result = got.Object
-		if !col.steve {
+		if !col.IsV1 {
 			warnOfProtectedKeys(ctx, id, current, wanted, result)
 		}
 		return nil
@@ -61,12 +61,12 @@ func (col Collection) put(ctx context.Context, id string, change func(Object) er
 }
 
 func (col Collection) laggingWrite(e *Error) bool {
-	return e.FromWebhook() && e.LateRights() || col.busy != nil && col.busy(e)
+	return e.FromWebhook() && e.LateRights() || col.Busy != nil && col.Busy(e)
 }
 
-// changedFields is the body of a v3 update. That API merges and has no version
+// ChangedFields is the body of a v3 update. That API merges and has no version
 // check, so a field sent back unchanged could undo somebody else's write.
-func (col Collection) changedFields(current, wanted Object) Object {
+func (col Collection) ChangedFields(current, wanted Object) Object {
 	body := Object{}
 	for key := range current {
 		if _, kept := wanted[key]; !kept {
@@ -74,12 +74,12 @@ func (col Collection) changedFields(current, wanted Object) Object {
 		}
 	}
 	for key, value := range wanted {
-		if old, had := current[key]; !had || !SameJSON(old, value) || slices.Contains(col.resend, key) {
+		if old, had := current[key]; !had || !SameJSON(old, value) || slices.Contains(col.AlwaysSent, key) {
 			body[key] = value
 		}
 	}
-	if slices.ContainsFunc(col.together, func(key string) bool { _, sent := body[key]; return sent }) {
-		for _, key := range col.together {
+	if slices.ContainsFunc(col.SentTogether, func(key string) bool { _, sent := body[key]; return sent }) {
+		for _, key := range col.SentTogether {
 			body.Set(key, wanted[key])
 			// Rancher's own count, which a stale copy must not overwrite.
 			body.Delete(key + ".usedLimit")
@@ -105,8 +105,8 @@ func warnOfProtectedKeys(ctx context.Context, id string, before, wanted, after O
 
 // Delete implements Store.
 func (col Collection) Delete(ctx context.Context, id string) error {
-	r := rest.Request{Method: http.MethodDelete, Path: col.objectPath(id)}
-	got, err := col.call(ctx, r, rest.Rules{Lagging: col.laggingWrite})
+	r := rest.Request{Method: http.MethodDelete, Path: col.ObjectPath(id)}
+	got, err := col.Call(ctx, r, rest.Rules{Lagging: col.laggingWrite})
 	switch e := AsError(err); {
 	case errors.Is(err, ErrGone), e.NotFound():
 		return nil
@@ -120,15 +120,15 @@ func (col Collection) Delete(ctx context.Context, id string) error {
 		return err
 	case got.Status == http.StatusNoContent:
 		return nil
-	case col.is(id)(got.Object):
-		return col.awaitGone(ctx, id, got.Object)
+	case col.HasID(id)(got.Object):
+		return col.AwaitGone(ctx, id, got.Object)
 	}
-	return col.awaitGone(ctx, id, nil)
+	return col.AwaitGone(ctx, id, nil)
 }
 
-// awaitGone waits out the finalizers of an object whose deletion Rancher has accepted, starting from
+// AwaitGone waits out the finalizers of an object whose deletion Rancher has accepted, starting from
 // the copy in hand unless that is nil. Its owner's rights go with it, so here a refusal means gone.
-func (col Collection) awaitGone(ctx context.Context, id string, object Object) error {
+func (col Collection) AwaitGone(ctx context.Context, id string, object Object) error {
 	inHand, last := object != nil, func() Object { return object }
 	err := col.poll(ctx, fmt.Sprintf("the deletion of %q", id), last, func(ctx context.Context, seen sighting) (gone bool, status string, err error) {
 		switch {
@@ -137,7 +137,7 @@ func (col Collection) awaitGone(ctx context.Context, id string, object Object) e
 		case seen.object != nil:
 			object = seen.object
 		case !inHand:
-			object, err = col.get(ctx, id, rest.Rules{})
+			object, err = col.Read(ctx, id, rest.Rules{})
 		}
 		inHand = false
 		if e := AsError(err); errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) || e.NotFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
@@ -153,14 +153,14 @@ func (col Collection) awaitGone(ctx context.Context, id string, object Object) e
 
 // finalizers says what holds a deletion up, if this user may see that. Only the v1 API shows it.
 func (col Collection) finalizers(ctx context.Context, id string) string {
-	v1, shown := col.inV1()
-	if !col.steve {
-		id = v1ID(id)
+	v1, shown := col.InV1()
+	if !col.IsV1 {
+		id = V1ID(id)
 	}
 	if !shown {
 		return ""
 	}
-	got, err := col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: v1.objectPath(id), Within: adviceTimeout})
+	got, err := col.Clients.Send(ctx, rest.Request{Method: http.MethodGet, Path: v1.ObjectPath(id), Within: AdviceTimeout})
 	if err != nil {
 		return ""
 	}

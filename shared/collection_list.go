@@ -15,10 +15,10 @@ import (
 // values, over all pages, in the order of their ids.
 func (col Collection) List(ctx context.Context, filter url.Values) (objects []Object, err error) {
 	if objects = col.listedWith(ctx, filter); objects == nil {
-		objects, err = col.listTogether(ctx, filter)
+		objects, err = col.ListBatched(ctx, filter)
 	}
 	for _, object := range objects {
-		col.withoutMarker(object)
+		col.WithoutMarker(object)
 	}
 	return objects, err
 }
@@ -45,17 +45,17 @@ func (col Collection) Find(ctx context.Context, filter url.Values) (Object, erro
 	return nil, fmt.Errorf("found %d objects with %s, where one was expected: %s", len(ids), strings.Join(terms, " and "), rest.Excerpt(strings.Join(ids, ", ")))
 }
 
-func (col Collection) list(ctx context.Context, filter url.Values) ([]Object, error) {
-	r, paging := rest.Request{Path: col.path, Query: filter}, rest.ByMarker
-	if col.steve {
+func (col Collection) ReadList(ctx context.Context, filter url.Values) ([]Object, error) {
+	r, paging := rest.Request{Path: col.Path, Query: filter}, rest.ByMarker
+	if col.IsV1 {
 		r.Query, paging = nil, rest.ByNumber
 	}
-	objects, err := col.clients.list(ctx, r, paging, col.rules(ctx, rest.Rules{}))
+	objects, err := col.Clients.List(ctx, r, paging, col.Rules(ctx, rest.Rules{}))
 	if err != nil {
 		return nil, err
 	}
 	// Rancher ignores a filter that it does not know.
-	return inOrder(slices.DeleteFunc(objects, func(object Object) bool { return !matches(object, filter) })), nil
+	return inOrder(slices.DeleteFunc(objects, func(object Object) bool { return !MatchesFilter(object, filter) })), nil
 }
 
 // inOrder sorts by id, and keeps the last copy of an object that came twice.
@@ -67,7 +67,7 @@ func inOrder(objects []Object) []Object {
 	return slices.SortedFunc(maps.Values(found), func(a, b Object) int { return strings.Compare(a.String("id"), b.String("id")) })
 }
 
-func matches(object Object, filter url.Values) bool {
+func MatchesFilter(object Object, filter url.Values) bool {
 	for field := range filter {
 		if object.String(field) != filter.Get(field) {
 			return false

@@ -13,42 +13,42 @@ import (
 // A merge patch changes single keys, which Kubernetes does atomically. It is sent to Kubernetes' own API and never
 // to v1: Rancher 2.12 and 2.13 turn a merge patch on v1 into a strategic one, which custom resources refuse with 415.
 
-// inV1 returns the v1 collection that shows the same Kubernetes objects, if there is one.
-func (col Collection) inV1() (Collection, bool) {
+// InV1 returns the v1 collection that shows the same Kubernetes objects, if there is one.
+func (col Collection) InV1() (Collection, bool) {
 	switch {
-	case col.steve:
+	case col.IsV1:
 		return col, true
-	case col.cluster == "":
-		return col.clients.Kubernetes("local", "management.cattle.io."+col.plural), true
+	case col.ClusterID == "":
+		return col.Clients.Kubernetes("local", "management.cattle.io."+col.plural), true
 	}
-	return col.clients.Kubernetes(col.cluster, col.plural), strings.HasPrefix(col.path, "/v3/clusters/")
+	return col.Clients.Kubernetes(col.ClusterID, col.plural), strings.HasPrefix(col.Path, "/v3/clusters/")
 }
 
-// patchRequest is a merge patch of the Kubernetes object behind a v3 one, if there is a way to that.
-func (col Collection) patchRequest(id string, body Object) (_ rest.Request, possible bool) {
+// PatchRequest is a merge patch of the Kubernetes object behind a v3 one, if there is a way to that.
+func (col Collection) PatchRequest(id string, body Object) (_ rest.Request, possible bool) {
 	if !col.Patchable {
 		return rest.Request{}, false
 	}
-	objects := col.clients.native("management.cattle.io", "v3", col.plural)
+	objects := col.Clients.Native("management.cattle.io", "v3", col.plural)
 	name := id
 	if col.Namespaced {
 		var namespace string
-		namespace, name = splitID(id)
-		objects.path = rest.Path("apis", "management.cattle.io", "v3", "namespaces", namespace, col.plural)
+		namespace, name = SplitID(id)
+		objects.Path = rest.Path("apis", "management.cattle.io", "v3", "namespaces", namespace, col.plural)
 	}
-	return objects.request(http.MethodPatch, name, body), true
+	return objects.Request(http.MethodPatch, name, body), true
 }
 
-// mayNotPatch reports whether the caller has no way to a type in Kubernetes' own API, although v3 may take the change.
+// MayNotPatch reports whether the caller has no way to a type in Kubernetes' own API, although v3 may take the change.
 // Besides the right to patch, most types need access to the cluster "local" there, and without it Rancher answers an
 // empty 403. A token that is scoped to a downstream cluster gets a 401.
-func mayNotPatch(err error) bool {
+func MayNotPatch(err error) bool {
 	e := AsError(err)
-	return noAccessToLocal(err) || e.Refused(http.StatusForbidden) || e.Refused(http.StatusUnauthorized)
+	return NoAccessToLocal(err) || e.Refused(http.StatusForbidden) || e.Refused(http.StatusUnauthorized)
 }
 
-// noAccessToLocal recognises that empty 403.
-func noAccessToLocal(err error) bool {
+// NoAccessToLocal recognises that empty 403.
+func NoAccessToLocal(err error) bool {
 	e := AsError(err)
 	return e.Status == http.StatusForbidden && e.Stamped && e.Message == ""
 }
@@ -63,7 +63,7 @@ func (col Collection) patchable(current, wanted Object) map[string]string {
 		}
 	}
 	// v3 would take the one only with a copy of the other.
-	if alone := slices.DeleteFunc(slices.Clone(col.together), func(field string) bool { return !changed(field) }); len(alone) == 1 {
+	if alone := slices.DeleteFunc(slices.Clone(col.SentTogether), func(field string) bool { return !changed(field) }); len(alone) == 1 {
 		if current[alone[0]] != nil && wanted[alone[0]] != nil {
 			paths[alone[0]] = "spec." + alone[0]
 		}
@@ -78,12 +78,12 @@ func (col Collection) patch(ctx context.Context, id string, current, wanted Obje
 		body.Set(path, mergePatch(current.Object(field), wanted.Object(field)))
 		patched[field] = wanted[field]
 	}
-	r, possible := col.patchRequest(id, body)
+	r, possible := col.PatchRequest(id, body)
 	if len(body) == 0 || !possible {
 		return current, nil
 	}
-	_, err := col.clients.send(ctx, r)
-	if mayNotPatch(err) {
+	_, err := col.Clients.Send(ctx, r)
+	if MayNotPatch(err) {
 		return current, nil
 	}
 	return patched, err

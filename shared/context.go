@@ -8,9 +8,9 @@ import (
 	"time"
 )
 
-// cleanUpGrace is how long one step of a clean-up may go on after Ctrl-C, where giving up would leave
+// CleanUpGrace is how long one step of a clean-up may go on after Ctrl-C, where giving up would leave
 // access open or take it away. A busy Rancher needs more than rest.InterruptGrace for a write.
-const cleanUpGrace = 10 * time.Second
+const CleanUpGrace = 10 * time.Second
 
 // A Warning is something that the user should know, and that is no failure.
 type Warning struct{ Summary, Detail string }
@@ -47,8 +47,8 @@ func Warn(ctx context.Context, summary, format string, args ...any) {
 	}
 }
 
-// adviceTimeout bounds a request that only serves a warning.
-const adviceTimeout = 10 * time.Second
+// AdviceTimeout bounds a request that only serves a warning.
+const AdviceTimeout = 10 * time.Second
 
 type progressKey struct{}
 
@@ -57,7 +57,7 @@ func WithProgress(ctx context.Context, tell func(message string)) context.Contex
 	return context.WithValue(ctx, progressKey{}, tell)
 }
 
-func progress(ctx context.Context, format string, args ...any) {
+func ReportProgress(ctx context.Context, format string, args ...any) {
 	if tell, ok := ctx.Value(progressKey{}).(func(string)); ok {
 		tell(Redact(ctx, fmt.Sprintf(format, args...)))
 	}

@@ -30,12 +30,12 @@ const (
 
 // KnownFields returns a driver's fields if Rancher gives them just now, and otherwise none.
 func (c *Clients) KnownFields(ctx context.Context, driver string, schema DriverSchema) DriverFields {
-	object, _ := c.fetch(ctx, schema.request(driver))
+	object, _ := c.Fetch(ctx, schema.request(driver))
 	return DriverFields{driver, object.Object("resourceFields")}
 }
 
 func (s DriverSchema) request(driver string) rest.Request {
-	return rest.Request{Method: http.MethodGet, Path: rest.Path("v3", "schemas", driver+string(s)), Expect: hasID}
+	return rest.Request{Method: http.MethodGet, Path: rest.Path("v3", "schemas", driver+string(s)), Expect: HasAnyID}
 }
 
 // ActivateNodeDriver switches a node driver on by its name, and waits until it is installed.
@@ -59,7 +59,7 @@ func (c *Clients) CredentialFields(ctx context.Context, driver string) (DriverFi
 
 func (c *Clients) driverFields(ctx context.Context, driver string, schema DriverSchema, advice string) (DriverFields, error) {
 	// The schema trails the driver's installation.
-	got, err := c.call(ctx, schema.request(driver), rest.Rules{Lagging: (*Error).NotFound})
+	got, err := c.Call(ctx, schema.request(driver), rest.Rules{Lagging: (*Error).NotFound})
 	switch {
 	case AsError(err).NotFound():
 		return DriverFields{}, fmt.Errorf("this Rancher has no active node driver %q with such fields. Check the name; %s: %w", driver, advice, err)

@@ -10,56 +10,56 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// Drivers is the node drivers or the cluster drivers.
-type Drivers struct {
+// DriverStore is the node drivers or the cluster drivers.
+type DriverStore struct {
 	Collection
 	// builtin and appliedURL are the two fields that the kinds name differently.
 	builtin, appliedURL string
 }
 
 // NodeDrivers returns the store of node drivers.
-func (c *Clients) NodeDrivers() Drivers {
+func (c *Clients) NodeDrivers() DriverStore {
 	col := c.Management("nodeDrivers")
 	col.Patchable = true
-	return Drivers{col, "builtin", "status.appliedURL"}
+	return DriverStore{col, "builtin", "status.appliedURL"}
 }
 
 // ClusterDrivers returns the store of cluster drivers.
-func (c *Clients) ClusterDrivers() Drivers {
+func (c *Clients) ClusterDrivers() DriverStore {
 	col := c.Management("kontainerDrivers")
 	col.Patchable = true
-	return Drivers{col, "builtIn", "actualUrl"}
+	return DriverStore{col, "builtIn", "actualUrl"}
 }
 
 // Create implements Store.
-func (s Drivers) Create(ctx context.Context, body Object) (Object, error) {
-	driver, err := s.post(ctx, body)
+func (s DriverStore) Create(ctx context.Context, body Object) (Object, error) {
+	driver, err := s.Post(ctx, body)
 	if err != nil {
 		return nil, err
 	}
-	return s.watch(ctx, s.ID(driver), driver, s.settled)
+	return s.AwaitVerdict(ctx, s.ID(driver), driver, s.settled)
 }
 
 // Update implements Store.
-func (s Drivers) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	driver, err := s.put(ctx, id, change)
+func (s DriverStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	driver, err := s.Put(ctx, id, change)
 	if err != nil {
 		return nil, err
 	}
-	return s.watch(ctx, id, driver, s.settled)
+	return s.AwaitVerdict(ctx, id, driver, s.settled)
 }
 
 // settled wants the state that was asked for, and of a download, that it is of the present URL.
-func (s Drivers) settled(driver Object) verdict {
+func (s DriverStore) settled(driver Object) Verdict {
 	if !driver.Bool("active") {
-		return stateVerdict(driver, driver.State() == "inactive")
+		return StateVerdict(driver, driver.State() == "inactive")
 	}
 	current := driver.Bool(s.builtin) || driver.String(s.appliedURL) == driver.String("url")
-	return stateVerdict(driver, driver.State() == "active" && current)
+	return StateVerdict(driver, driver.State() == "active" && current)
 }
 
 // Delete implements Store. A driver that ships with Rancher is left as it is.
-func (s Drivers) Delete(ctx context.Context, id string) error {
+func (s DriverStore) Delete(ctx context.Context, id string) error {
 	switch driver, err := s.Get(ctx, id); {
 	case errors.Is(err, ErrGone):
 		return nil
@@ -70,10 +70,10 @@ func (s Drivers) Delete(ctx context.Context, id string) error {
 }
 
 // named reads a driver by its name, which is also the id of one that ships with Rancher.
-func (s Drivers) named(ctx context.Context, name string) (Object, error) {
-	driver, err := s.get(ctx, name, rest.Rules{})
+func (s DriverStore) named(ctx context.Context, name string) (Object, error) {
+	driver, err := s.Read(ctx, name, rest.Rules{})
 	if AsError(err).NotFound() {
-		if all, listErr := s.list(ctx, url.Values{"name": {name}}); len(all) > 0 || listErr != nil {
+		if all, listErr := s.ReadList(ctx, url.Values{"name": {name}}); len(all) > 0 || listErr != nil {
 			return append(all, nil)[0], listErr
 		}
 	}
@@ -81,12 +81,12 @@ func (s Drivers) named(ctx context.Context, name string) (Object, error) {
 }
 
 // awaitInstalled waits for a driver that is switched on, and reports whether this user can see such a one.
-func (s Drivers) awaitInstalled(ctx context.Context, name string) (bool, error) {
+func (s DriverStore) awaitInstalled(ctx context.Context, name string) (bool, error) {
 	driver, _ := s.named(ctx, name) // What needs the driver may work all the same.
 	if !driver.Bool("active") {
 		return false, nil
 	}
-	if _, err := s.watch(ctx, s.ID(driver), driver, s.settled); err != nil {
+	if _, err := s.AwaitVerdict(ctx, s.ID(driver), driver, s.settled); err != nil {
 		return false, fmt.Errorf("the node driver %q is not ready: %w", name, err)
 	}
 	return true, nil
@@ -94,8 +94,8 @@ func (s Drivers) awaitInstalled(ctx context.Context, name string) (bool, error) 
 
 // activate switches a driver on. It does nothing where the driver is missing or
 // is not this user's to switch: what needs it may work all the same.
-func (s Drivers) activate(ctx context.Context, name string) error {
-	unlock, err := s.clients.lock(ctx, s.objectPath(name))
+func (s DriverStore) activate(ctx context.Context, name string) error {
+	unlock, err := s.Clients.Lock(ctx, s.ObjectPath(name))
 	if err != nil {
 		return err
 	}
@@ -104,10 +104,10 @@ func (s Drivers) activate(ctx context.Context, name string) error {
 	id := s.ID(driver)
 	if err == nil && !driver.Bool("active") {
 		driver = nil
-		err = s.action(ctx, id, "activate", nil)
+		err = s.Action(ctx, id, "activate", nil)
 	}
 	if err == nil {
-		_, err = s.watch(ctx, id, driver, func(driver Object) verdict { return stateVerdict(driver, driver.State() == "active") })
+		_, err = s.AwaitVerdict(ctx, id, driver, func(driver Object) Verdict { return StateVerdict(driver, driver.State() == "active") })
 	}
 	if e := AsError(err); err == nil || e.Refused(http.StatusForbidden) || e.Refused(http.StatusNotFound) || e.Code == "InvalidAction" {
 		return nil

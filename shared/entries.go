@@ -26,15 +26,15 @@ func ChangedEntries(held, prior, planned Object) Object {
 	return entries
 }
 
-// named returns the object of a list whose key has this value, or nil.
-func named(list []Object, key, value string) Object {
+// FindBy returns the object of a list whose key has this value, or nil.
+func FindBy(list []Object, key, value string) Object {
 	if i := slices.IndexFunc(list, func(object Object) bool { return object.String(key) == value }); i >= 0 {
 		return list[i]
 	}
 	return nil
 }
 
-func withoutZeros(o Object) Object {
+func WithoutZeros(o Object) Object {
 	out := Object{}
 	for key, value := range o {
 		if _, isText := value.(string); isText && value != "" || !IsZero(value) {

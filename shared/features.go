@@ -38,12 +38,12 @@ func (s FeatureStore) Create(ctx context.Context, body Object) (Object, error) {
 // Update sets a flag, and returns once the restart that this may cause is over.
 func (s FeatureStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	// One restart must be over before the next flag causes another.
-	unlock, err := s.clients.lock(ctx, "features")
+	unlock, err := s.Clients.Lock(ctx, "features")
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	current, err := s.get(ctx, id, rest.Rules{})
+	current, err := s.Read(ctx, id, rest.Rules{})
 	if err != nil {
 		return nil, err
 	}
@@ -61,9 +61,9 @@ func (s FeatureStore) Update(ctx context.Context, id string, change func(Object)
 		}
 	}
 	// The value is written even if it reads the same, since it may only be the default, which an upgrade can change.
-	body := s.changedFields(current, wanted)
+	body := s.ChangedFields(current, wanted)
 	body["value"] = value
-	got, err := s.call(ctx, rest.Request{Method: http.MethodPut, Path: s.objectPath(id), Body: body, Expect: s.is(id)}, rest.Rules{Pending: serverDown})
+	got, err := s.Call(ctx, rest.Request{Method: http.MethodPut, Path: s.ObjectPath(id), Body: body, Expect: s.HasID(id)}, rest.Rules{Pending: serverDown})
 	if err != nil {
 		return nil, err
 	}
@@ -85,17 +85,17 @@ func serverDown(e *Error) bool {
 func (s FeatureStore) awaitRestart(ctx context.Context, id string) error {
 	until := func(up bool) func(context.Context) (bool, string, error) {
 		return func(ctx context.Context) (bool, string, error) {
-			if _, err := s.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: s.objectPath(id), Expect: s.is(id)}); err != nil {
+			if _, err := s.Clients.Send(ctx, rest.Request{Method: http.MethodGet, Path: s.ObjectPath(id), Expect: s.HasID(id)}); err != nil {
 				return !up, err.Error(), ctx.Err()
 			}
 			return up, "it answers", nil
 		}
 	}
-	begin := WithPatience(ctx, min(restartLag, s.clients.config().Timeout))
-	if err := s.clients.Wait(begin, "Rancher's restart to begin", until(false)); err != nil && !errors.Is(err, ErrTimeout) {
+	begin := WithWaitTimeout(ctx, min(restartLag, s.Clients.Config().Timeout))
+	if err := s.Clients.Wait(begin, "Rancher's restart to begin", until(false)); err != nil && !errors.Is(err, ErrTimeout) {
 		return err
 	}
-	return s.clients.Wait(ctx, "Rancher's restart to end", until(true))
+	return s.Clients.Wait(ctx, "Rancher's restart to end", until(true))
 }
 
 // Delete leaves the flag as it is.

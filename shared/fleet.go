@@ -33,7 +33,7 @@ type FleetObjects struct {
 func (c *Clients) fleetObjects(kind, since string) FleetObjects {
 	col := c.Kubernetes("local", "fleet.cattle.io."+strings.ToLower(kind)+"s")
 	// A new workspace gets its namespace a moment later.
-	col.busy = lacksNamespace
+	col.Busy = LacksNamespace
 	return FleetObjects{Collection: col, name: kind, since: since}
 }
 
@@ -46,20 +46,20 @@ func (c *Clients) listFleet(ctx context.Context, kind, workspace, selector strin
 	if selector != "" {
 		query = url.Values{"labelSelector": {selector}}
 	}
-	return c.kubernetesAPI("local").list(ctx, kubernetesType{fleetVersion, kind, strings.ToLower(kind) + "s", true}, workspace, query)
+	return c.KubernetesAPI("local").List(ctx, KubernetesType{fleetVersion, kind, strings.ToLower(kind) + "s", true}, workspace, query)
 }
 
 // selector selects the bundles of a source in its workspace.
 func (s FleetObjects) selector(source Object) string {
 	if s.isGitRepo() {
-		return gitRepoLabel + "=" + source.String("metadata.name")
+		return GitRepoLabel + "=" + source.String("metadata.name")
 	}
-	return helmOpLabel + "=" + source.String("metadata.name")
+	return HelmOpLabel + "=" + source.String("metadata.name")
 }
 
 // bundles returns the bundles of a source, including those that are being deleted.
 func (s FleetObjects) bundles(ctx context.Context, source Object) ([]Object, error) {
-	bundles, err := s.clients.listFleet(ctx, "Bundle", source.String("metadata.namespace"), s.selector(source))
+	bundles, err := s.Clients.listFleet(ctx, "Bundle", source.String("metadata.namespace"), s.selector(source))
 	if err != nil {
 		return nil, fmt.Errorf("listing its bundles: %w", err)
 	}
@@ -85,16 +85,16 @@ func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
 		return nil, err
 	}
 	started := time.Now()
-	object, err := s.post(ctx, body)
+	object, err := s.Post(ctx, body)
 	// A new Rancher installs Fleet some time after it has begun to answer.
-	for AsError(err).UnknownType() && ctx.Err() == nil && time.Since(started) < s.clients.config().Timeout && s.clients.RequireVersion(ctx, "a "+s.name, s.since) == nil {
-		object, err = s.post(ctx, body)
+	for AsError(err).UnknownType() && ctx.Err() == nil && time.Since(started) < s.Clients.Config().Timeout && s.Clients.RequireVersion(ctx, "a "+s.name, s.since) == nil {
+		object, err = s.Post(ctx, body)
 	}
 	switch {
-	case lacksNamespace(AsError(err)):
+	case LacksNamespace(AsError(err)):
 		return nil, fmt.Errorf("there is no Fleet workspace %q: check the name, or make it with rancher2_fleet_workspace: %w", body.String("metadata.namespace"), err)
 	case err != nil:
-		return nil, s.explainUnknownType(ctx, err)
+		return nil, s.ExplainUnknownType(ctx, err)
 	}
 	return s.awaitWrite(ctx, nil, object, polling)
 }
@@ -102,7 +102,7 @@ func (s FleetObjects) Create(ctx context.Context, body Object) (Object, error) {
 // Get implements Store.
 func (s FleetObjects) Get(ctx context.Context, id string) (Object, error) {
 	object, err := s.Collection.Get(ctx, id)
-	return object, s.explainUnknownType(ctx, err)
+	return object, s.ExplainUnknownType(ctx, err)
 }
 
 // Update implements Store. A change that may remove something from a cluster is checked before it is written.
@@ -132,13 +132,13 @@ func (s FleetObjects) Update(ctx context.Context, id string, change func(Object)
 		}
 		return nil
 	}
-	object, err := s.put(ctx, id, write)
+	object, err := s.Put(ctx, id, write)
 	if errors.Is(err, errUnchecked) {
 		if err := s.checkChange(ctx, before, wanted); err != nil {
 			return nil, err
 		}
 		checked = true
-		object, err = s.put(ctx, id, write)
+		object, err = s.Put(ctx, id, write)
 	}
 	if err != nil {
 		return nil, err
@@ -179,11 +179,11 @@ func (s FleetObjects) checkChange(ctx context.Context, before, wanted Object) er
 // awaitWrite waits until Fleet has acted on a write. Before is the object as the write found it, and nil for a new one.
 func (s FleetObjects) awaitWrite(ctx context.Context, before, written Object, polling *heldPolling) (_ Object, err error) {
 	if s.isGroup() {
-		return s.withoutMarker(written), nil
+		return s.WithoutMarker(written), nil
 	}
 	if polling != nil {
 		if written, err = s.resumePolling(ctx, polling, before, written); err != nil {
-			return s.withoutMarker(written), err
+			return s.WithoutMarker(written), err
 		}
 	}
 	w := s.newWait(before, written)
@@ -194,14 +194,14 @@ func (s FleetObjects) awaitWrite(ctx context.Context, before, written Object, po
 		Warn(ctx, "keep_resources has not reached the clusters",
 			"Fleet sends nothing to the clusters while the %s %q is paused. A destroy is refused until you have applied paused = false.", s.name, s.ID(written))
 	}
-	return s.withoutMarker(w.source), err
+	return s.WithoutMarker(w.source), err
 }
 
-func (s FleetObjects) explainUnknownType(ctx context.Context, err error) error {
+func (s FleetObjects) ExplainUnknownType(ctx context.Context, err error) error {
 	if !AsError(err).UnknownType() {
 		return err
 	}
-	if old := s.clients.RequireVersion(ctx, "a "+s.name, s.since); old != nil {
+	if old := s.Clients.RequireVersion(ctx, "a "+s.name, s.since); old != nil {
 		return fmt.Errorf("%w: %w", old, err)
 	}
 	return fmt.Errorf("there is no type %s for this user. It needs Rancher %s or later with Fleet running, and a role that grants %ss in the workspace: %w",

@@ -28,9 +28,9 @@ func (s FleetObjects) recordVersion(ctx context.Context, helmOp Object, version 
 
 // patchHelmOp sends a merge patch, which cannot conflict with Fleet's own writes.
 func (s FleetObjects) patchHelmOp(ctx context.Context, helmOp, patch Object, subresource ...string) (Object, error) {
-	api := s.clients.kubernetesAPI("local")
-	path := api.path(kubernetesType{fleetVersion, "HelmOp", "helmops", true}, helmOp.String("metadata.namespace"))
-	got, err := api.col.call(ctx, rest.Request{
+	api := s.Clients.KubernetesAPI("local")
+	path := api.Path(KubernetesType{fleetVersion, "HelmOp", "helmops", true}, helmOp.String("metadata.namespace"))
+	got, err := api.Collection.Call(ctx, rest.Request{
 		Method: http.MethodPatch, Path: path + rest.Path(helmOp.String("metadata.name")) + rest.Path(subresource...), Body: patch,
 		Expect: func(o Object) bool { return o.String("kind") == "HelmOp" },
 	}, rest.Rules{})
@@ -49,7 +49,7 @@ func (s FleetObjects) repairVersion(ctx context.Context, before, wanted Object) 
 		return nil
 	}
 	bundles, err := s.bundles(ctx, before)
-	if outOfReach(err) {
+	if IsRefusedOrMissing(err) {
 		return nil
 	}
 	if err != nil || len(bundles) == 0 || !hasWantedVersion(bundles[0], before) {

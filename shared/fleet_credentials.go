@@ -11,7 +11,7 @@ import (
 // FleetLeaksHelmCredentials returns Rancher's version if its Fleet is one before 0.13.11, 0.14.6 or 0.15.2, and otherwise "".
 // Those send a GitRepo's Helm credentials to any host unless a regular expression is set, and match that anywhere in the address.
 func (c *Clients) FleetLeaksHelmCredentials(ctx context.Context) (string, error) {
-	setting, err := c.Settings().get(ctx, "server-version", rest.Rules{})
+	setting, err := c.Settings().Read(ctx, "server-version", rest.Rules{})
 	if err != nil {
 		return "", err
 	}

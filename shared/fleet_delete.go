@@ -25,7 +25,7 @@ func (s FleetObjects) Delete(ctx context.Context, id string) error {
 		return err
 	}
 	keeps := source.Bool("spec.keepResources")
-	if keeps && !beingDeleted(source) {
+	if keeps && !BeingDeleted(source) {
 		if err := s.awaitKept(ctx, source); err != nil {
 			return err
 		}
@@ -58,7 +58,7 @@ func targetNamespace(source Object) string {
 }
 
 func (s FleetObjects) bundleStore() Collection {
-	return s.clients.Kubernetes("local", "fleet.cattle.io.bundles")
+	return s.Clients.Kubernetes("local", "fleet.cattle.io.bundles")
 }
 
 func bundleID(bundle Object) string {
@@ -66,7 +66,7 @@ func bundleID(bundle Object) string {
 }
 
 func (s FleetObjects) editBundle(ctx context.Context, bundle Object, change func(Object)) error {
-	_, err := s.bundleStore().put(ctx, bundleID(bundle), func(current Object) error {
+	_, err := s.bundleStore().Put(ctx, bundleID(bundle), func(current Object) error {
 		change(current)
 		return nil
 	})
@@ -82,14 +82,14 @@ func (s FleetObjects) disarm(ctx context.Context, source Object) error {
 	if source.Bool("spec.deleteNamespace") {
 		s.WaitForReady = false
 		// Every update clears the flag. If Fleet cannot act on the update, the bundles are edited below.
-		written, err := s.Update(WithPatience(ctx, 2*fleetRetry), s.ID(source), func(Object) error { return nil })
+		written, err := s.Update(WithWaitTimeout(ctx, 2*fleetRetry), s.ID(source), func(Object) error { return nil })
 		if written == nil || ctx.Err() != nil {
 			return err
 		}
 	}
-	return s.clients.Wait(ctx, "its bundles", func(ctx context.Context) (bool, string, error) {
+	return s.Clients.Wait(ctx, "its bundles", func(ctx context.Context) (bool, string, error) {
 		bundles, err := s.bundles(ctx, source)
-		if outOfReach(err) && !source.Bool("spec.deleteNamespace") {
+		if IsRefusedOrMissing(err) && !source.Bool("spec.deleteNamespace") {
 			return true, "", nil
 		}
 		armed := slices.DeleteFunc(bundles, func(bundle Object) bool { return !bundle.Bool("spec.deleteNamespace") })
@@ -102,14 +102,14 @@ func (s FleetObjects) disarm(ctx context.Context, source Object) error {
 
 // awaitBundlesGone waits for the bundles of a deleted source, since a source of the same name cannot make its own until then.
 func (s FleetObjects) awaitBundlesGone(ctx context.Context, source Object) error {
-	return s.clients.Wait(ctx, fmt.Sprintf("the deletion of the bundles of %q", s.ID(source)), func(ctx context.Context) (bool, string, error) {
+	return s.Clients.Wait(ctx, fmt.Sprintf("the deletion of the bundles of %q", s.ID(source)), func(ctx context.Context) (bool, string, error) {
 		bundles, err := s.bundles(ctx, source)
-		if outOfReach(err) {
+		if IsRefusedOrMissing(err) {
 			return true, "", nil
 		}
 		for _, bundle := range bundles {
 			// A Git job that was still running can store a bundle after Fleet has cleaned up.
-			if !beingDeleted(bundle) {
+			if !BeingDeleted(bundle) {
 				err = errors.Join(err, s.bundleStore().Delete(ctx, bundleID(bundle)))
 			}
 		}
@@ -126,14 +126,14 @@ type deployedNamespace struct {
 // deployedNamespaces returns the target namespace in each cluster that has installed the source. Those of Kubernetes and Rancher are left out.
 func (s FleetObjects) deployedNamespaces(ctx context.Context, source Object) (namespaces []deployedNamespace, err error) {
 	name, workspace := targetNamespace(source), source.String("metadata.namespace")
-	if name == "" || name == "default" || name == "fleet-default" || inRanchersNamespace(name) {
+	if name == "" || name == "default" || name == "fleet-default" || InRanchersNamespace(name) {
 		return nil, nil
 	}
 	deployments, err := s.deployments(ctx, source)
 	if err != nil {
 		return nil, err
 	}
-	clusters, err := s.clients.listFleet(ctx, "Cluster", workspace, "")
+	clusters, err := s.Clients.listFleet(ctx, "Cluster", workspace, "")
 	for _, cluster := range clusters {
 		namespace := deployedNamespace{clusterID: cluster.StringMap("metadata.labels")[clusterIDLabel], name: name}
 		for _, d := range deployments {
@@ -161,9 +161,9 @@ func (s FleetObjects) deleteNamespaces(ctx context.Context, namespaces []deploye
 // deleteNamespace waits for the agent first. The namespace holds Helm's record, without which cluster-wide objects would stay.
 func (s FleetObjects) deleteNamespace(ctx context.Context, namespace deployedNamespace) error {
 	var others []string
-	patience := min(uninstallTime, s.clients.patience(ctx))
-	err := s.clients.Wait(rest.WithPatience(ctx, patience), "Fleet's agent to uninstall the releases", func(ctx context.Context) (bool, string, error) {
-		records, err := s.clients.kubernetesAPI(namespace.clusterID).list(ctx, kubernetesType{"v1", "Secret", "secrets", true}, namespace.name,
+	patience := min(uninstallTime, s.Clients.WaitTimeout(ctx))
+	err := s.Clients.Wait(rest.WithWaitTimeout(ctx, patience), "Fleet's agent to uninstall the releases", func(ctx context.Context) (bool, string, error) {
+		records, err := s.Clients.KubernetesAPI(namespace.clusterID).List(ctx, KubernetesType{"v1", "Secret", "secrets", true}, namespace.name,
 			url.Values{"labelSelector": {"owner=helm"}})
 		others = nil
 		for _, record := range records {
@@ -185,5 +185,5 @@ func (s FleetObjects) deleteNamespace(ctx context.Context, namespace deployedNam
 	case len(others) > 0:
 		return fmt.Errorf("it holds other Helm releases (%s)", strings.Join(others, ", "))
 	}
-	return s.clients.Namespaces(namespace.clusterID).kubernetes().Delete(ctx, namespace.name)
+	return s.Clients.Namespaces(namespace.clusterID).ThroughV1().Delete(ctx, namespace.name)
 }

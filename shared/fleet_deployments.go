@@ -21,7 +21,7 @@ type fleetDeployment struct {
 
 // deployments returns those of a source.
 func (s FleetObjects) deployments(ctx context.Context, source Object) (all []fleetDeployment, err error) {
-	listed, err := s.clients.listFleet(ctx, "BundleDeployment", "", s.selector(source)+",fleet.cattle.io/bundle-namespace="+source.String("metadata.namespace"))
+	listed, err := s.Clients.listFleet(ctx, "BundleDeployment", "", s.selector(source)+",fleet.cattle.io/bundle-namespace="+source.String("metadata.namespace"))
 	if AsError(err).Refused(http.StatusForbidden) {
 		// They are in the clusters' own namespaces, where a workspace's owner has no rights.
 		return s.inferDeployments(ctx, source)
@@ -67,7 +67,7 @@ func (s FleetObjects) awaitKept(ctx context.Context, source Object) error {
 		return nil
 	}
 	var lacking []string
-	err := s.clients.Wait(ctx, "every cluster to apply keep_resources", func(ctx context.Context) (bool, string, error) {
+	err := s.Clients.Wait(ctx, "every cluster to apply keep_resources", func(ctx context.Context) (bool, string, error) {
 		deployments, err := s.deployments(ctx, source)
 		if err != nil {
 			return false, "", err
@@ -102,7 +102,7 @@ func (s FleetObjects) keepBeforeRemoving(ctx context.Context, before, wanted Obj
 	}
 	if !s.isGitRepo() || len(foldersOnlyIn(before, wanted)) == 0 && !specDiffers(before, wanted, "repo", "branch") {
 		view, err := s.view(ctx, before)
-		if err != nil && !outOfReach(err) || err == nil && len(s.losses(view, before, wanted)) == 0 {
+		if err != nil && !IsRefusedOrMissing(err) || err == nil && len(s.losses(view, before, wanted)) == 0 {
 			return err
 		}
 	}

@@ -92,7 +92,7 @@ func (s FleetObjects) checkFolders(ctx context.Context, before, wanted Object) e
 		return nil
 	}
 	running, err := s.bundles(ctx, before)
-	if err != nil && !outOfReach(err) || err == nil && len(running) == 0 {
+	if err != nil && !IsRefusedOrMissing(err) || err == nil && len(running) == 0 {
 		return err
 	}
 	empty, err := s.runTrials(ctx, before, wanted, running, trials)

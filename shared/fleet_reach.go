@@ -26,7 +26,7 @@ func (c *Clients) viewWorkspace(ctx context.Context, workspace, selector string)
 	if view.bundles, err = c.listFleet(ctx, "Bundle", workspace, selector); err != nil {
 		return view, err
 	}
-	view.bundles = slices.DeleteFunc(view.bundles, beingDeleted)
+	view.bundles = slices.DeleteFunc(view.bundles, BeingDeleted)
 	if view.clusters, err = c.listFleet(ctx, "Cluster", workspace, ""); err != nil {
 		return view, err
 	}
@@ -37,9 +37,9 @@ func (c *Clients) viewWorkspace(ctx context.Context, workspace, selector string)
 // view is an object's workspace, with the bundles that a change to the object can affect.
 func (s FleetObjects) view(ctx context.Context, o Object) (fleetView, error) {
 	if s.isGroup() {
-		return s.clients.viewWorkspace(ctx, o.String("metadata.namespace"), "")
+		return s.Clients.viewWorkspace(ctx, o.String("metadata.namespace"), "")
 	}
-	return s.clients.viewWorkspace(ctx, o.String("metadata.namespace"), s.selector(o))
+	return s.Clients.viewWorkspace(ctx, o.String("metadata.namespace"), s.selector(o))
 }
 
 // placements returns where the bundles go.
@@ -213,7 +213,7 @@ func (c *Clients) lostByMove(ctx context.Context, clusterID, from, to string) ([
 		return lost, nil
 	}
 	next, err := c.viewWorkspace(ctx, to, "")
-	if outOfReach(err) {
+	if IsRefusedOrMissing(err) {
 		return lost, nil
 	}
 	// The agent keeps a release if the new workspace sends it a bundle of the same name.
@@ -228,7 +228,7 @@ func (c *Clients) lostByMove(ctx context.Context, clusterID, from, to string) ([
 // It says nothing to a user who may not read the workspace, since most changes of a label have no bearing on Fleet.
 func (c *Clients) WarnOfRelabelling(ctx context.Context, clusterID, workspace string, prior, planned map[string]string) {
 	view, err := c.viewWorkspace(ctx, workspace, "")
-	if outOfReach(err) || errors.Is(err, ErrUnknown) {
+	if IsRefusedOrMissing(err) || errors.Is(err, ErrUnknown) {
 		return
 	}
 	view.clusters = slices.DeleteFunc(view.clusters, func(cluster Object) bool { return cluster.StringMap("metadata.labels")[clusterIDLabel] != clusterID })

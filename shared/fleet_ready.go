@@ -124,8 +124,8 @@ func (w *sourceWait) comingCluster(ctx context.Context) (finding, error) {
 	if len(names) == 0 {
 		return finding{}, nil
 	}
-	clusters, err := w.store.clients.Clusters().list(ctx, url.Values{"fleetWorkspaceName": {w.source.String("metadata.namespace")}})
-	if outOfReach(err) {
+	clusters, err := w.store.Clients.Clusters().ReadList(ctx, url.Values{"fleetWorkspaceName": {w.source.String("metadata.namespace")}})
+	if IsRefusedOrMissing(err) {
 		return finding{}, nil
 	} else if err != nil {
 		return finding{}, err

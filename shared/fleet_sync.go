@@ -36,13 +36,13 @@ func (s FleetObjects) ForceSync(ctx context.Context, id string) error {
 		return nil
 	})
 	if err != nil {
-		return s.explainUnknownType(ctx, err)
+		return s.ExplainUnknownType(ctx, err)
 	}
 	at := cmp.Or(source.String("status.commit"), source.String("status.version"), source.String("spec.helm.chart"))
 	if s.WaitForReady {
-		progress(ctx, "Fleet has synced %q at %s", id, at)
+		ReportProgress(ctx, "Fleet has synced %q at %s", id, at)
 	} else {
-		progress(ctx, "Fleet has fetched %q at %s, and is deploying it", id, at)
+		ReportProgress(ctx, "Fleet has fetched %q at %s, and is deploying it", id, at)
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func (s FleetObjects) nudge(ctx context.Context, source Object) error {
 
 // reconcileAgain changes an annotation, which has Fleet reconcile a source and changes nothing else.
 func (s FleetObjects) reconcileAgain(ctx context.Context, id string) error {
-	_, err := s.put(ctx, id, func(source Object) error {
+	_, err := s.Put(ctx, id, func(source Object) error {
 		annotations := source.StringMap("metadata.annotations")
 		annotations[nudgeCount] = strconv.Itoa(AsInt(annotations[nudgeCount]) + 1)
 		source.Set("metadata.annotations", annotations)
@@ -81,19 +81,19 @@ func (s FleetObjects) reconcileAgain(ctx context.Context, id string) error {
 func (s FleetObjects) pollNow(ctx context.Context, source Object) error {
 	id, configured := s.ID(source), source.String("spec.pollingInterval")
 	raised := (cmp.Or(pollingInterval(source), defaultPollingInterval) + time.Second).String()
-	_, err := s.put(ctx, id, func(current Object) error {
+	_, err := s.Put(ctx, id, func(current Object) error {
 		current.Set("spec.pollingInterval", raised)
 		return nil
 	})
 	if err == nil {
-		err = s.clients.waitBriefly(ctx, "Fleet's poll", fleetLag, func(ctx context.Context) (bool, error) {
-			current, err := s.get(ctx, id, rest.Rules{})
+		err = s.Clients.WaitBriefly(ctx, "Fleet's poll", fleetLag, func(ctx context.Context) (bool, error) {
+			current, err := s.Read(ctx, id, rest.Rules{})
 			return lastPoll(current) != lastPoll(source), err
 		})
 	}
 	restoring, stop := rest.Outliving(ctx, rest.InterruptGrace)
 	defer stop()
-	_, restoreErr := s.put(restoring, id, func(current Object) error {
+	_, restoreErr := s.Put(restoring, id, func(current Object) error {
 		if current.Delete("spec.pollingInterval"); configured != "" {
 			current.Set("spec.pollingInterval", configured)
 		}

@@ -30,17 +30,17 @@ func namedTargets(targets ...Object) (names []string) {
 // knownTargets returns the names that a target can give in a workspace.
 func (s FleetObjects) knownTargets(ctx context.Context, workspace string) (map[string]bool, error) {
 	known := map[string]bool{}
-	groups, groupsErr := s.clients.listFleet(ctx, "ClusterGroup", workspace, "")
+	groups, groupsErr := s.Clients.listFleet(ctx, "ClusterGroup", workspace, "")
 	for _, group := range groups {
 		known[targetName("cluster_group", group.String("metadata.name"))] = true
 	}
-	clusters, clustersErr := s.clients.listFleet(ctx, "Cluster", workspace, "")
+	clusters, clustersErr := s.Clients.listFleet(ctx, "Cluster", workspace, "")
 	for _, cluster := range clusters {
 		known[targetName("cluster_name", cluster.String("metadata.name"))] = true
 		known[targetName("cluster_name", cluster.StringMap("metadata.labels")[displayNameLabel])] = true
 	}
 	// Rancher hands a cluster to Fleet only once it is ready.
-	coming, err := s.clients.Clusters().list(ctx, url.Values{"fleetWorkspaceName": {workspace}})
+	coming, err := s.Clients.Clusters().ReadList(ctx, url.Values{"fleetWorkspaceName": {workspace}})
 	for _, cluster := range coming {
 		known[targetName("cluster_name", cluster.String("id"))], known[targetName("cluster_name", cluster.String("name"))] = true, true
 	}
@@ -57,7 +57,7 @@ func (s FleetObjects) checkNamedTargets(ctx context.Context, before, wanted Obje
 	}
 	replaces := false
 	// The same apply may be making it.
-	err := s.clients.waitBriefly(ctx, "the targets", rest.CacheLag, func(ctx context.Context) (bool, error) {
+	err := s.Clients.WaitBriefly(ctx, "the targets", rest.CacheLag, func(ctx context.Context) (bool, error) {
 		known, err := s.knownTargets(ctx, workspace)
 		missing = slices.DeleteFunc(missing, func(name string) bool { return known[name] })
 		replaces = replaces || slices.ContainsFunc(had, func(name string) bool { return known[name] && !slices.Contains(wants, name) })
@@ -65,7 +65,7 @@ func (s FleetObjects) checkNamedTargets(ctx context.Context, before, wanted Obje
 	})
 	fault := fmt.Sprintf("the workspace %q has no cluster or group for %s", workspace, strings.Join(missing, ", "))
 	switch {
-	case len(missing) == 0, outOfReach(err):
+	case len(missing) == 0, IsRefusedOrMissing(err):
 	case err != nil:
 		return fmt.Errorf("checking the targets: %w", err)
 	case replaces:
@@ -87,13 +87,13 @@ func (s FleetObjects) checkSelectors(ctx context.Context, before, wanted Object)
 	var lost []placement
 	var unmatched []string
 	// The same apply may be labelling a cluster, or making a group.
-	err := s.clients.waitBriefly(ctx, "the targets", rest.CacheLag, func(ctx context.Context) (bool, error) {
+	err := s.Clients.WaitBriefly(ctx, "the targets", rest.CacheLag, func(ctx context.Context) (bool, error) {
 		view, err := s.view(ctx, before)
 		lost, unmatched = s.losses(view, before, wanted), s.unmatched(view, before, wanted)
 		return len(lost) == 0 || len(unmatched) == 0, err
 	})
 	switch {
-	case outOfReach(err):
+	case IsRefusedOrMissing(err):
 		Warn(ctx, "The new targets were not checked", "This user may not list the workspace's clusters, groups and bundles. Cause: %v.", err)
 		return nil
 	case err != nil:

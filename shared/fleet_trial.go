@@ -53,7 +53,7 @@ func trialOf(source, wanted Object, folders []gitFolder) Object {
 	}
 	for _, folder := range folders {
 		if folder.isBundle {
-			spec["bundles"] = append(AsList(spec["bundles"]), withoutZeros(Object{"base": folder.path, "options": folder.options}))
+			spec["bundles"] = append(AsList(spec["bundles"]), WithoutZeros(Object{"base": folder.path, "options": folder.options}))
 		} else {
 			spec["paths"] = append(AsList(spec["paths"]), folder.path)
 		}
@@ -87,13 +87,13 @@ func (s FleetObjects) runTrial(ctx context.Context, trial Object, running []Obje
 			err = errors.Join(err, fmt.Errorf("deleting the trial GitRepo %q: %w", id, cleanErr))
 		}
 	}()
-	made, err := s.post(ctx, trial)
+	made, err := s.Post(ctx, trial)
 	if AsError(err).Code == "AlreadyExists" {
 		if err = s.deleteTrial(ctx, id, trial, running); err == nil {
-			err = s.awaitGone(ctx, id, nil)
+			err = s.AwaitGone(ctx, id, nil)
 		}
 		if err == nil {
-			made, err = s.post(ctx, trial)
+			made, err = s.Post(ctx, trial)
 		}
 	}
 	if err != nil {
@@ -120,7 +120,7 @@ func (s FleetObjects) runTrial(ctx context.Context, trial Object, running []Obje
 // deleteTrial first gives back to the source any bundle that the trial has overwritten, since Fleet would delete it with the trial.
 func (s FleetObjects) deleteTrial(ctx context.Context, id string, trial Object, running []Object) error {
 	stored, err := s.bundles(ctx, trial)
-	if err != nil && !outOfReach(err) {
+	if err != nil && !IsRefusedOrMissing(err) {
 		return err
 	}
 	for _, bundle := range stored {
@@ -128,13 +128,13 @@ func (s FleetObjects) deleteTrial(ctx context.Context, id string, trial Object, 
 			continue
 		}
 		if err := s.editBundle(ctx, bundle, func(bundle Object) {
-			bundle.Object("metadata.labels")[gitRepoLabel] = trial.String("metadata.ownerReferences.0.name")
+			bundle.Object("metadata.labels")[GitRepoLabel] = trial.String("metadata.ownerReferences.0.name")
 		}); err != nil {
 			return err
 		}
 	}
 	// Fleet finishes the deletion by itself.
-	_, err = s.call(ctx, rest.Request{Method: http.MethodDelete, Path: s.objectPath(id)}, rest.Rules{})
+	_, err = s.Call(ctx, rest.Request{Method: http.MethodDelete, Path: s.ObjectPath(id)}, rest.Rules{})
 	if AsError(err).NotFound() {
 		return nil
 	}

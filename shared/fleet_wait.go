@@ -63,9 +63,9 @@ func (w *sourceWait) run(ctx context.Context) error { return w.until(ctx, w.look
 // until reads the source again and again, until look finds nothing to wait for or a failure has lasted.
 func (w *sourceWait) until(ctx context.Context, look func(context.Context) (finding, error)) error {
 	s, id, inHand := w.store, w.store.ID(w.source), true
-	return s.clients.Wait(ctx, fmt.Sprintf("Fleet's %s %q", s.name, id), func(ctx context.Context) (bool, string, error) {
+	return s.Clients.Wait(ctx, fmt.Sprintf("Fleet's %s %q", s.name, id), func(ctx context.Context) (bool, string, error) {
 		if !inHand {
-			fresh, err := s.get(ctx, id, rest.Rules{Lagging: (*Error).LateRights})
+			fresh, err := s.Read(ctx, id, rest.Rules{Lagging: (*Error).LateRights})
 			if err != nil {
 				return false, "", err
 			}
@@ -76,7 +76,7 @@ func (w *sourceWait) until(ctx context.Context, look func(context.Context) (find
 		if err != nil {
 			return false, "", err
 		}
-		if lasted(&w.failing, found.failed) > min(w.doubt(), s.clients.config().Timeout) {
+		if lasted(&w.failing, found.failed) > min(w.doubt(), s.Clients.Config().Timeout) {
 			return false, "", errors.New(found.text)
 		}
 		// Each nudge gets more time than the one before it, since Fleet may only be busy.
@@ -128,7 +128,7 @@ func (w *sourceWait) readBundles(ctx context.Context) (hidden bool, err error) {
 	if AsError(err).Refused(http.StatusForbidden) && !w.wantsReady() {
 		return true, nil
 	}
-	w.bundles = slices.DeleteFunc(bundles, beingDeleted)
+	w.bundles = slices.DeleteFunc(bundles, BeingDeleted)
 	return false, err
 }
 

@@ -20,7 +20,7 @@ func (w *sourceWait) lookAtChart(ctx context.Context) (finding, error) {
 	case current && hasWantedVersion(w.bundles[0], w.source):
 		version := w.bundles[0].String("spec.helm.version")
 		err := w.store.recordVersion(ctx, w.source, version)
-		if outOfReach(err) {
+		if IsRefusedOrMissing(err) {
 			if err = nil; w.source.Bool("spec.paused") {
 				// While nothing is deployed, Fleet can safely be made to look the version up again.
 				resolving.nudgeAfter = fleetLag
@@ -42,7 +42,7 @@ func (w *sourceWait) lookAtChart(ctx context.Context) (finding, error) {
 				bundle.Set("spec.helm.version", recorded)
 			}
 		})
-		if outOfReach(err) {
+		if IsRefusedOrMissing(err) {
 			// Fleet's poll does it, sooner or later.
 			err = nil
 		}

@@ -17,30 +17,30 @@ import (
 // shownContents bounds the list in a refusal.
 const shownContents = 30
 
-// Workspaces is Fleet's workspaces. Each owns the namespace of its name in the cluster "local",
+// WorkspaceStore is Fleet's workspaces. Each owns the namespace of its name in the cluster "local",
 // and Rancher deletes that with it: every repository, secret and cluster in it goes too.
-type Workspaces struct {
+type WorkspaceStore struct {
 	Collection
 	// Force deletes a workspace that is not empty.
 	Force bool
 }
 
 // Workspaces returns the store of Fleet's workspaces.
-func (c *Clients) Workspaces() Workspaces {
+func (c *Clients) Workspaces() WorkspaceStore {
 	col := c.Management("fleetWorkspaces")
 	col.Patchable = true
-	return Workspaces{Collection: col}
+	return WorkspaceStore{Collection: col}
 }
 
-// ownsNamespace is false for a workspace that Rancher made for a namespace in which it found Fleet's objects.
-func ownsNamespace(workspace Object) bool {
+// OwnsNamespace is false for a workspace that Rancher made for a namespace in which it found Fleet's objects.
+func OwnsNamespace(workspace Object) bool {
 	return workspace.StringMap("annotations")["provisioning.cattle.io/managed"] != "false"
 }
 
 // awaitNamespace waits until done accepts a workspace's namespace, which is nil while there is none. A user who may not read it does not wait.
-func (s Workspaces) awaitNamespace(ctx context.Context, name string, done func(namespace Object) (bool, error)) error {
-	return s.clients.Wait(ctx, fmt.Sprintf("the namespace of workspace %q", name), func(ctx context.Context) (bool, string, error) {
-		namespace, err := nativeCollection{s.clients, rest.Path("api", "v1", "namespaces")}.do(ctx, http.MethodGet, name, nil)
+func (s WorkspaceStore) awaitNamespace(ctx context.Context, name string, done func(namespace Object) (bool, error)) error {
+	return s.Clients.Wait(ctx, fmt.Sprintf("the namespace of workspace %q", name), func(ctx context.Context) (bool, string, error) {
+		namespace, err := NativeCollection{s.Clients, rest.Path("api", "v1", "namespaces")}.Do(ctx, http.MethodGet, name, nil)
 		switch e := AsError(err); {
 		case e.Refused(http.StatusForbidden):
 			return true, "", nil
@@ -48,21 +48,21 @@ func (s Workspaces) awaitNamespace(ctx context.Context, name string, done func(n
 			return false, "", err
 		}
 		finished, err := done(namespace)
-		if beingDeleted(namespace) {
-			return finished, heldBy(namespace), err
+		if BeingDeleted(namespace) {
+			return finished, DescribeFinalizers(namespace), err
 		}
 		return finished, strings.TrimSpace("namespace " + namespace.String("status.phase")), err
 	})
 }
 
 // Create implements Store.
-func (s Workspaces) Create(ctx context.Context, body Object) (Object, error) {
+func (s WorkspaceStore) Create(ctx context.Context, body Object) (Object, error) {
 	name := body.String("name")
 	err := s.awaitNamespace(ctx, name, func(namespace Object) (bool, error) {
-		if namespace == nil || beingDeleted(namespace) {
+		if namespace == nil || BeingDeleted(namespace) {
 			return namespace == nil, nil
 		}
-		_, err := s.get(ctx, name, rest.Rules{})
+		_, err := s.Read(ctx, name, rest.Rules{})
 		if AsError(err).NotFound() {
 			return false, fmt.Errorf("the cluster \"local\" has a namespace %q, which the workspace would take over and later delete: choose another name", name)
 		}
@@ -79,7 +79,7 @@ func (s Workspaces) Create(ctx context.Context, body Object) (Object, error) {
 }
 
 // Delete implements Store.
-func (s Workspaces) Delete(ctx context.Context, id string) error {
+func (s WorkspaceStore) Delete(ctx context.Context, id string) error {
 	workspace, err := s.Get(ctx, id)
 	if err != nil {
 		return err
@@ -89,25 +89,25 @@ func (s Workspaces) Delete(ctx context.Context, id string) error {
 			return err
 		}
 	}
-	if err := s.Collection.Delete(ctx, id); err != nil || !ownsNamespace(workspace) {
+	if err := s.Collection.Delete(ctx, id); err != nil || !OwnsNamespace(workspace) {
 		return err
 	}
 	return s.awaitNamespace(ctx, id, func(namespace Object) (bool, error) { return namespace == nil, nil })
 }
 
 // requireEmpty looks twice, since the same destroy may be deleting something that does not depend on the workspace.
-func (s Workspaces) requireEmpty(ctx context.Context, name string) error {
+func (s WorkspaceStore) requireEmpty(ctx context.Context, name string) error {
 	var held []string
 	// A cluster's machines are deleted by jobs in the namespace, with its secrets. Without those they would run on.
 	look := func() error {
-		return s.clients.Wait(ctx, fmt.Sprintf("workspace %q to be empty", name), func(ctx context.Context) (_ bool, going string, err error) {
+		return s.Clients.Wait(ctx, fmt.Sprintf("workspace %q to be empty", name), func(ctx context.Context) (_ bool, going string, err error) {
 			held, going, err = s.contents(ctx, name)
 			return going == "", fmt.Sprintf("cluster %q is still being deleted", going), err
 		})
 	}
 	err := look()
 	if err == nil && len(held) > 0 {
-		if err = rest.Sleep(ctx, min(5*time.Second, s.clients.config().Timeout)); err == nil {
+		if err = rest.Sleep(ctx, min(5*time.Second, s.Clients.Config().Timeout)); err == nil {
 			err = look()
 		}
 	}
@@ -126,36 +126,36 @@ func (s Workspaces) requireEmpty(ctx context.Context, name string) error {
 }
 
 // contents names the clusters of a workspace, and what people have put in its namespace. Going is a cluster that is being deleted.
-func (s Workspaces) contents(ctx context.Context, name string) (held []string, going string, err error) {
-	clusters, err := s.clients.Clusters().list(ctx, url.Values{"fleetWorkspaceName": {name}})
+func (s WorkspaceStore) contents(ctx context.Context, name string) (held []string, going string, err error) {
+	clusters, err := s.Clients.Clusters().ReadList(ctx, url.Values{"fleetWorkspaceName": {name}})
 	if err != nil {
 		return nil, "", err
 	}
 	// Each is there three times: for v3, for provisioning and for Fleet.
 	var known []string
-	for _, cluster := range slices.DeleteFunc(clusters, beingDeleted) {
+	for _, cluster := range slices.DeleteFunc(clusters, BeingDeleted) {
 		held, known = append(held, fmt.Sprintf("cluster %q", cluster.String("name"))), append(known, cluster.String("id"), cluster.String("name"))
 	}
-	api := s.clients.kubernetesAPI("local")
+	api := s.Clients.KubernetesAPI("local")
 	types, err := contentTypes(ctx, api)
 	if err != nil {
 		return nil, "", err
 	}
 	for _, t := range types {
-		objects, err := api.list(ctx, t, name, nil)
+		objects, err := api.List(ctx, t, name, nil)
 		// Rancher's role for a workspace's owner has Fleet's types alone.
 		if err != nil && (!AsError(err).Refused(http.StatusForbidden) || t.APIVersion == fleetVersion && t.Kind == "Cluster") {
 			return nil, "", err
 		}
 		for _, o := range objects {
 			switch own := o.String("metadata.name"); {
-			case beingDeleted(o) && t.Kind == "Cluster":
+			case BeingDeleted(o) && t.Kind == "Cluster":
 				going = own
-			case beingDeleted(o):
+			case BeingDeleted(o):
 			case t.Kind == "Cluster" && !slices.Contains(known, own):
 				held, known = append(held, fmt.Sprintf("cluster %q", own)), append(known, own)
 			// What Fleet or Helm has deployed from elsewhere is somebody's work too.
-			case t.Kind != "Cluster" && (!madeByController(o) || o.Object("metadata.annotations")["meta.helm.sh/release-name"] != nil):
+			case t.Kind != "Cluster" && (!MadeByController(o) || o.Object("metadata.annotations")["meta.helm.sh/release-name"] != nil):
 				held = append(held, fmt.Sprintf("%s %q", t.Kind, own))
 			}
 		}
@@ -173,24 +173,24 @@ func holdsWork(group string) bool {
 }
 
 // contentTypes are those that hold people's work.
-func contentTypes(ctx context.Context, api kubernetesAPI) ([]kubernetesType, error) {
-	groups, err := api.groups(ctx)
+func contentTypes(ctx context.Context, api KubernetesAPI) ([]KubernetesType, error) {
+	groups, err := api.Groups(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var all []kubernetesType
+	var all []KubernetesType
 	for _, kind := range []string{"Secret", "ConfigMap", "PersistentVolumeClaim", "Service", "Pod"} {
-		all = append(all, kubernetesType{"v1", kind, strings.ToLower(kind) + "s", true})
+		all = append(all, KubernetesType{"v1", kind, strings.ToLower(kind) + "s", true})
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		if !holdsWork(group) {
 			continue
 		}
-		types, err := api.types(ctx, groups[group][0])
+		types, err := api.Types(ctx, groups[group][0])
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, slices.DeleteFunc(types, func(t kubernetesType) bool { return !t.Namespaced })...)
+		all = append(all, slices.DeleteFunc(types, func(t KubernetesType) bool { return !t.Namespaced })...)
 	}
 	return all, nil
 }

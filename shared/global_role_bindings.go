@@ -26,7 +26,7 @@ func (c *Clients) GlobalRoleBindings() GlobalRoleBindingStore {
 // Create finds the user behind a `userPrincipalId`, which v3 does not take alone.
 func (s GlobalRoleBindingStore) Create(ctx context.Context, body Object) (Object, error) {
 	if principal := body.String("userPrincipalId"); principal != "" && body.String("userId") == "" {
-		users, err := s.clients.Users().List(ctx, url.Values{})
+		users, err := s.Clients.Users().List(ctx, url.Values{})
 		if err != nil {
 			return nil, err
 		}
@@ -40,14 +40,14 @@ func (s GlobalRoleBindingStore) Create(ctx context.Context, body Object) (Object
 				return nil, err
 			}
 		}
-	} else if _, err := s.clients.checkUser(ctx, body.String("userId"), principal); err != nil {
+	} else if _, err := s.Clients.checkUser(ctx, body.String("userId"), principal); err != nil {
 		return nil, err
 	}
 	if body.String("userId") == "" && body.String("groupPrincipalId") == "" {
 		return nil, errors.New("nobody gets the role: set user_id, user_principal_id or group_principal_id")
 	}
 	if body.String("name") == "" {
-		s.unique = []string{"globalRoleId", "userId", "groupPrincipalId"}
+		s.UniqueFields = []string{"globalRoleId", "userId", "groupPrincipalId"}
 	}
 	binding, err := s.Collection.Create(ctx, body)
 	if AsError(err).Refused(http.StatusNotFound) {
@@ -64,12 +64,12 @@ func noSuchGlobalRole(binding Object) error {
 // Rancher does that for a Kubernetes binding that has a principal alone. Its webhook then keeps it from
 // writing the user into that binding, which it retries for ever. So that binding is only a temporary one.
 func (s GlobalRoleBindingStore) makeUser(ctx context.Context, binding Object) (id string, err error) {
-	if _, err := s.clients.GlobalRoles().Get(ctx, binding.String("globalRoleId")); errors.Is(err, ErrGone) {
+	if _, err := s.Clients.GlobalRoles().Get(ctx, binding.String("globalRoleId")); errors.Is(err, ErrGone) {
 		return "", noSuchGlobalRole(binding)
 	}
-	principal, name := binding.String("userPrincipalId"), "grb-temporary-"+randomMarker()[:10]
-	inV1, _ := s.inV1()
-	_, err = inV1.post(ctx, Object{
+	principal, name := binding.String("userPrincipalId"), "grb-temporary-"+RandomMarker()[:10]
+	inV1, _ := s.InV1()
+	_, err = inV1.Post(ctx, Object{
 		"apiVersion": "management.cattle.io/v3", "kind": "GlobalRoleBinding", "metadata": Object{"name": name},
 		"globalRoleName": binding["globalRoleId"], "userPrincipalName": principal,
 	})
@@ -77,15 +77,15 @@ func (s GlobalRoleBindingStore) makeUser(ctx context.Context, binding Object) (i
 		return "", err
 	}
 	defer func() {
-		cleanUp, cancel := rest.Outliving(ctx, cleanUpGrace)
+		cleanUp, cancel := rest.Outliving(ctx, CleanUpGrace)
 		defer cancel()
 		if failure := s.Delete(cleanUp, name); failure != nil {
 			err = errors.Join(err, fmt.Errorf("the temporary global role binding %q may be left over: %w", name, failure))
 		}
 	}()
 	id = "u-" + shortHash(principal)
-	return id, s.clients.Wait(ctx, fmt.Sprintf("Rancher to make the user of %q", principal), func(ctx context.Context) (bool, string, error) {
-		switch _, err := s.clients.Users().Get(ctx, id); {
+	return id, s.Clients.Wait(ctx, fmt.Sprintf("Rancher to make the user of %q", principal), func(ctx context.Context) (bool, string, error) {
+		switch _, err := s.Clients.Users().Get(ctx, id); {
 		case errors.Is(err, ErrGone):
 			return false, "there is no user " + id, nil
 		case err != nil:

@@ -27,16 +27,16 @@ const (
 	helmGrace = time.Minute
 )
 
-func (a Apps) operations() Collection {
-	return a.col.clients.Kubernetes(a.col.cluster, "catalog.cattle.io.operations")
+func (a AppStore) operations() Collection {
+	return a.Collection.Clients.Kubernetes(a.Collection.ClusterID, "catalog.cattle.io.operations")
 }
 
 // deploy runs an install or an upgrade, and waits for the app to show a newer
 // revision than before. Started is whether Rancher may have taken the action.
-func (a Apps) deploy(ctx context.Context, r *Release, action string, input, before Object) (app Object, started bool, err error) {
-	c, id := a.col.clients, WorkloadID(a.col.cluster, r.Namespace, r.Name)
+func (a AppStore) deploy(ctx context.Context, r *Release, action string, input, before Object) (app Object, started bool, err error) {
+	c, id := a.Collection.Clients, WorkloadID(a.Collection.ClusterID, r.Namespace, r.Name)
 	newer := func(app Object) bool { return app != nil && app.Int("spec.version") > before.Int("spec.version") }
-	operation, err := a.start(ctx, c.Repositories(a.col.cluster).actionRequest(r.Repo, action, input), id, newer)
+	operation, err := a.start(ctx, c.Repositories(a.Collection.ClusterID).ActionRequest(r.Repo, action, input), id, newer)
 	if err != nil {
 		// Rancher goes on with a request that Ctrl-C has cut off.
 		return nil, ctx.Err() != nil, unlessChartUnknown(r.Repo)(ctx, err)
@@ -81,8 +81,8 @@ func helmAtWork(app Object) bool {
 }
 
 // awaitIdle returns the app, or nil, once no earlier run of Helm holds its release.
-func (a Apps) awaitIdle(ctx context.Context, id string) (app Object, err error) {
-	err = a.col.clients.Wait(ctx, fmt.Sprintf("Helm's earlier work on %q", id), func(ctx context.Context) (done bool, status string, err error) {
+func (a AppStore) awaitIdle(ctx context.Context, id string) (app Object, err error) {
+	err = a.Collection.Clients.Wait(ctx, fmt.Sprintf("Helm's earlier work on %q", id), func(ctx context.Context) (done bool, status string, err error) {
 		if running, err := a.running(ctx, id); err != nil || running != nil {
 			return false, fmt.Sprintf("the Helm operation %q is running", running.String("id")), err
 		}
@@ -97,10 +97,10 @@ func (a Apps) awaitIdle(ctx context.Context, id string) (app Object, err error) 
 
 // start sends an action once, and returns its operation's id. When the answer is
 // lost it looks for Helm at work on the release, or else for the work done; the id is then empty.
-func (a Apps) start(ctx context.Context, r rest.Request, id string, done func(app Object) bool) (string, error) {
-	namespace, name, _ := strings.Cut(strings.TrimPrefix(id, a.col.idPrefix), "/")
+func (a AppStore) start(ctx context.Context, r rest.Request, id string, done func(app Object) bool) (string, error) {
+	namespace, name, _ := strings.Cut(strings.TrimPrefix(id, a.Collection.IDPrefix), "/")
 	find := func(ctx context.Context) (Object, error) {
-		operations, err := a.operations().list(ctx, url.Values{"metadata.namespace": {namespace}, "status.action": {r.Query.Get("action")}})
+		operations, err := a.operations().ReadList(ctx, url.Values{"metadata.namespace": {namespace}, "status.action": {r.Query.Get("action")}})
 		if err != nil && !AsError(err).UnknownType() {
 			return nil, err
 		}
@@ -112,7 +112,7 @@ func (a Apps) start(ctx context.Context, r rest.Request, id string, done func(ap
 		}
 		// An operation that has ended may be this one, whose work the app shows only a moment later.
 		finished := false
-		err = a.col.clients.Wait(WithPatience(ctx, appLag), fmt.Sprintf("app %q to show Helm's work", id), func(ctx context.Context) (bool, string, error) {
+		err = a.Collection.Clients.Wait(WithWaitTimeout(ctx, appLag), fmt.Sprintf("app %q to show Helm's work", id), func(ctx context.Context) (bool, string, error) {
 			app, err := a.current(ctx, id)
 			finished = err == nil && done(app)
 			return finished || len(operations) == 0, app.Progress(), err
@@ -126,7 +126,7 @@ func (a Apps) start(ctx context.Context, r rest.Request, id string, done func(ap
 		return Object{}, nil
 	}
 	r.Expect = func(o Object) bool { return o.String("operationName") != "" }
-	output, err := a.col.clients.callOnce(ctx, r, a.col.rules(ctx, rest.Rules{Lagging: (*Error).LateRights}), find)
+	output, err := a.Collection.Clients.CallOnce(ctx, r, a.Collection.Rules(ctx, rest.Rules{Lagging: (*Error).LateRights}), find)
 	if err != nil || len(output) == 0 {
 		return "", err
 	}
@@ -134,13 +134,13 @@ func (a Apps) start(ctx context.Context, r rest.Request, id string, done func(ap
 }
 
 // awaitOperation waits for Helm. When it fails or never ends, the error holds its log.
-func (a Apps) awaitOperation(ctx context.Context, id string) (operation Object, err error) {
+func (a AppStore) awaitOperation(ctx context.Context, id string) (operation Object, err error) {
 	if id == "" {
 		return nil, nil
 	}
 	late := rest.Rules{Lagging: func(e *Error) bool { return e.LateRights() || e.NotFound() || e.UnknownType() }}
-	err = a.col.clients.Wait(WithPatience(ctx, a.col.clients.patience(ctx)+helmGrace), fmt.Sprintf("Helm operation %q", id), func(ctx context.Context) (bool, string, error) {
-		fresh, err := a.operations().get(ctx, id, late)
+	err = a.Collection.Clients.Wait(WithWaitTimeout(ctx, a.Collection.Clients.WaitTimeout(ctx)+helmGrace), fmt.Sprintf("Helm operation %q", id), func(ctx context.Context) (bool, string, error) {
+		fresh, err := a.operations().Read(ctx, id, late)
 		if err != nil {
 			return false, "", err
 		}
@@ -162,11 +162,11 @@ func operationEnded(operation Object) bool {
 }
 
 // log quotes the end of an operation's log, after any advice that it calls for.
-func (a Apps) log(ctx context.Context, operation Object) string {
+func (a AppStore) log(ctx context.Context, operation Object) string {
 	id := operation.String("id")
 	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
-	got, err := a.col.clients.send(ctx, rest.Request{Method: http.MethodGet, Path: a.operations().objectPath(id) + "/logs", Text: true, Stream: true})
+	got, err := a.Collection.Clients.Send(ctx, rest.Request{Method: http.MethodGet, Path: a.operations().ObjectPath(id) + "/logs", Text: true, Stream: true})
 	if err != nil || strings.TrimSpace(string(got.Body)) == "" {
 		return "Rancher has no log of it: see the helm-operation pod in the cluster's cattle-system namespace"
 	}
@@ -176,7 +176,7 @@ func (a Apps) log(ctx context.Context, operation Object) string {
 	}
 	if a.UnknownSecrets {
 		return fmt.Sprintf("%sHelm's log may hold a secret value, so read it with `kubectl -n %s logs %s -c helm` in the cluster %q",
-			advice, operation.String("status.podNamespace"), operation.String("status.podName"), a.col.cluster)
+			advice, operation.String("status.podNamespace"), operation.String("status.podName"), a.Collection.ClusterID)
 	}
 	text := strings.TrimSpace(Redact(ctx, string(got.Body)))
 	if len(text) > logLength {
@@ -189,19 +189,19 @@ func (a Apps) log(ctx context.Context, operation Object) string {
 var ownershipConflict = regexp.MustCompile(`Apply failed with \d+ conflict|invalid ownership metadata`)
 
 // Uninstall removes a release, and returns once its app is gone. A companion release, which holds CRDs, stays.
-func (a Apps) Uninstall(ctx context.Context, id string) error {
+func (a AppStore) Uninstall(ctx context.Context, id string) error {
 	if err := a.awaitOperations(ctx, id); err != nil {
 		return err
 	}
 	if _, err := a.Get(ctx, id); err != nil {
 		return err
 	}
-	operation, err := a.start(ctx, a.col.actionRequest(id, "uninstall", Object{}), id, func(app Object) bool { return app == nil })
+	operation, err := a.start(ctx, a.Collection.ActionRequest(id, "uninstall", Object{}), id, func(app Object) bool { return app == nil })
 	if err == nil {
 		_, err = a.awaitOperation(ctx, operation)
 	}
 	if err == nil {
-		return a.col.awaitGone(ctx, id, nil)
+		return a.Collection.AwaitGone(ctx, id, nil)
 	}
 	// Whatever went wrong, as when the namespace went meanwhile, the aim may have been reached.
 	if _, getErr := a.Get(ctx, id); errors.Is(getErr, ErrGone) {

@@ -13,10 +13,10 @@ import (
 // An app appears only once Helm has stored a revision. Until then, an operation is the only sign of a release.
 
 // running returns an operation that is at work on a release, or nil.
-func (a Apps) running(ctx context.Context, id string) (Object, error) {
-	namespace, name, _ := strings.Cut(strings.TrimPrefix(id, a.col.idPrefix), "/")
-	operations, err := a.operations().list(ctx, url.Values{"metadata.namespace": {namespace}, "status.releaseName": {name}})
-	if outOfSight(err) {
+func (a AppStore) running(ctx context.Context, id string) (Object, error) {
+	namespace, name, _ := strings.Cut(strings.TrimPrefix(id, a.Collection.IDPrefix), "/")
+	operations, err := a.operations().ReadList(ctx, url.Values{"metadata.namespace": {namespace}, "status.releaseName": {name}})
+	if IsMissingOrHidden(err) {
 		return nil, nil
 	}
 	for _, operation := range operations {
@@ -43,8 +43,8 @@ func abandoned(operation Object) bool {
 
 // FindInstall is Get for a release whose install was not seen to end. With no app and no error, Helm is still at work.
 // It looks for a moment, since the operation trails the request and the app trails Helm.
-func (a Apps) FindInstall(ctx context.Context, id string) (app Object, err error) {
-	waitErr := a.col.clients.waitBriefly(ctx, fmt.Sprintf("app %q to show the release", id), appLag, func(context.Context) (bool, error) {
+func (a AppStore) FindInstall(ctx context.Context, id string) (app Object, err error) {
+	waitErr := a.Collection.Clients.WaitBriefly(ctx, fmt.Sprintf("app %q to show the release", id), appLag, func(context.Context) (bool, error) {
 		if app, err = a.Get(ctx, id); !errors.Is(err, ErrGone) {
 			return true, nil
 		}
@@ -61,9 +61,9 @@ func (a Apps) FindInstall(ctx context.Context, id string) (app Object, err error
 }
 
 // awaitOperations waits until no operation is at work on a release. An uninstall would otherwise miss what that goes on to install.
-func (a Apps) awaitOperations(ctx context.Context, id string) error {
+func (a AppStore) awaitOperations(ctx context.Context, id string) error {
 	waited := false
-	err := a.col.clients.Wait(ctx, fmt.Sprintf("Helm's earlier work on %q", id), func(ctx context.Context) (bool, string, error) {
+	err := a.Collection.Clients.Wait(ctx, fmt.Sprintf("Helm's earlier work on %q", id), func(ctx context.Context) (bool, string, error) {
 		operation, err := a.running(ctx, id)
 		waited = waited || operation != nil
 		return operation == nil, fmt.Sprintf("the Helm operation %q is running", operation.String("id")), err

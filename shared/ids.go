@@ -5,23 +5,23 @@ import (
 	"strings"
 )
 
-// splitID parts an id of either API into its Kubernetes namespace, which may be empty, and its name.
-func splitID(id string) (namespace, name string) {
+// SplitID parts an id of either API into its Kubernetes namespace, which may be empty, and its name.
+func SplitID(id string) (namespace, name string) {
 	if i := strings.IndexAny(id, ":/"); i >= 0 {
 		return id[:i], id[i+1:]
 	}
 	return "", id
 }
 
-func v1ID(id string) string { return strings.Replace(id, ":", "/", 1) }
+func V1ID(id string) string { return strings.Replace(id, ":", "/", 1) }
 
 // MayBeClusterName reports whether a cluster_id could be a display name.
 func MayBeClusterName(text string) bool {
-	return text != "" && text == strings.TrimSpace(text) && !strings.ContainsAny(text, ":/") && !generatedClusterID.MatchString(strings.ToLower(text))
+	return text != "" && text == strings.TrimSpace(text) && !strings.ContainsAny(text, ":/") && !GeneratedClusterID.MatchString(strings.ToLower(text))
 }
 
-// generatedClusterID matches the cluster ids that Rancher generates. Other text may be an id too, or a display name.
-var generatedClusterID = regexp.MustCompile(`^(local|c-[a-z0-9]{5}|c-m-[a-z0-9]{8})$`)
+// GeneratedClusterID matches the cluster ids that Rancher generates. Other text may be an id too, or a display name.
+var GeneratedClusterID = regexp.MustCompile(`^(local|c-[a-z0-9]{5}|c-m-[a-z0-9]{8})$`)
 
 // ClusterInID returns the start of an id such as "<cluster>:<name>" or "<cluster>/<name>".
 func ClusterInID(id string) string { return id[:strings.IndexAny(id+":", ":/")] }

@@ -40,7 +40,7 @@ const bootstrapLabel = "authz.management.cattle.io/bootstrapping"
 
 func (col Collection) inventory(ctx context.Context, query Query, filter url.Values, builtIn func(Object) bool) ([]Entry, error) {
 	prefix := ""
-	if col.steve {
+	if col.IsV1 {
 		prefix = "metadata."
 	}
 	filter.Set(prefix+"name", query.Name)
@@ -61,7 +61,7 @@ func (col Collection) inventory(ctx context.Context, query Query, filter url.Val
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	if len(entries) == 0 {
-		return nil, col.clients.checkScope(ctx, query)
+		return nil, col.Clients.checkScope(ctx, query)
 	}
 	return entries, nil
 }
@@ -83,7 +83,7 @@ func (c *Clients) checkScope(ctx context.Context, query Query) error {
 		col      Collection
 	}{
 		{"cluster", query.ClusterID, c.ClusterRecords()},
-		{"project", projectOnWire(query.ProjectID), c.Projects().Collection},
+		{"project", ProjectOnWire(query.ProjectID), c.Projects().Collection},
 	} {
 		kind, id := scope.kind, scope.id
 		if id == "" {
@@ -106,7 +106,7 @@ func isSystemUser(user Object) bool {
 // ListUsers is the Inventory of users. An entry's name is its username, where it has one.
 func (c *Clients) ListUsers(ctx context.Context, query Query) ([]Entry, error) {
 	return c.Users().inventory(ctx, query, url.Values{"username": {query.Username}}, func(user Object) bool {
-		return hasLabel(user, bootstrapLabel) || isSystemUser(user)
+		return HasLabel(user, bootstrapLabel) || isSystemUser(user)
 	})
 }
 
@@ -153,7 +153,7 @@ func (c *Clients) listBindings(ctx context.Context, bindings Collection, query Q
 	return bindings.inventory(ctx, query, filter, func(binding Object) bool {
 		name := binding.String("name")
 		return name == "creator-cluster-owner" || name == "creator-project-owner" || isSystemAccount(binding.String("userId")) ||
-			hasLabel(binding, bootstrapLabel) || isRanchersBinding(binding)
+			HasLabel(binding, bootstrapLabel) || IsRanchersBinding(binding)
 	})
 }
 
@@ -172,20 +172,20 @@ func (c *Clients) ListProvisioningClusters(ctx context.Context, query Query) ([]
 // ListProjects is the Inventory of projects.
 func (c *Clients) ListProjects(ctx context.Context, query Query) ([]Entry, error) {
 	return c.Projects().inventory(ctx, query, url.Values{"clusterId": {query.ClusterID}}, func(project Object) bool {
-		return hasLabel(project, "authz.management.cattle.io/default-project") || hasLabel(project, "authz.management.cattle.io/system-project")
+		return HasLabel(project, "authz.management.cattle.io/default-project") || HasLabel(project, "authz.management.cattle.io/system-project")
 	})
 }
 
 // ListNamespaces is the Inventory of the namespaces of a cluster or of a project.
 func (c *Clients) ListNamespaces(ctx context.Context, query Query) ([]Entry, error) {
 	store := c.Namespaces(cmp.Or(query.ProjectID, query.ClusterID))
-	entries, err := store.inventory(ctx, query, url.Values{"projectId": {store.project}}, func(namespace Object) bool {
+	entries, err := store.inventory(ctx, query, url.Values{"projectId": {store.ProjectID}}, func(namespace Object) bool {
 		marks := namespace.StringMap("annotations")
 		return marks["management.cattle.io/system-namespace"] == "true" || namespace.String("creatorId") == "" &&
-			(marks["management.cattle.io/no-default-sa-token"] == "true" || systemNamespace.MatchString(namespace.String("name")))
+			(marks["management.cattle.io/no-default-sa-token"] == "true" || SystemNamespace.MatchString(namespace.String("name")))
 	})
 	for i := range entries {
-		entries[i].ImportID = store.cluster + "." + entries[i].Name
+		entries[i].ImportID = store.ClusterID + "." + entries[i].Name
 	}
 	return entries, err
 }
@@ -193,6 +193,6 @@ func (c *Clients) ListNamespaces(ctx context.Context, query Query) ([]Entry, err
 // ListRepositories is the Inventory of a cluster's Helm repositories.
 func (c *Clients) ListRepositories(ctx context.Context, query Query) ([]Entry, error) {
 	return c.Repositories(query.ClusterID).inventory(ctx, query, url.Values{}, func(repo Object) bool {
-		return isRanchersRepository(repo.String("metadata.name")) || madeByController(repo)
+		return isRanchersRepository(repo.String("metadata.name")) || MadeByController(repo)
 	})
 }

@@ -15,7 +15,7 @@ func neverBuiltIn(Object) bool { return false }
 // ListUnprovisionedClusters is the Inventory of the local, imported and hosted clusters.
 func (c *Clients) ListUnprovisionedClusters(ctx context.Context, query Query) ([]Entry, error) {
 	built, err := c.ListProvisioningClusters(ctx, Query{})
-	if err != nil && !outOfSight(err) {
+	if err != nil && !IsMissingOrHidden(err) {
 		return nil, err
 	}
 	entries, err := c.ListClusters(ctx, query)
@@ -37,9 +37,9 @@ func (col Collection) namespaced(ctx context.Context, query Query, builtIn func(
 
 // ListApps is the Inventory of a cluster's Helm releases.
 func (c *Clients) ListApps(ctx context.Context, query Query) ([]Entry, error) {
-	return c.Apps(query.ClusterID).col.namespaced(ctx, query, func(app Object) bool {
+	return c.Apps(query.ClusterID).Collection.namespaced(ctx, query, func(app Object) bool {
 		// Rancher's own charts, such as its monitoring, are in its namespaces too, and have a repository if a user installed them.
-		return inRanchersNamespace(app.String("metadata.namespace")) && app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"] == "" ||
+		return InRanchersNamespace(app.String("metadata.namespace")) && app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"] == "" ||
 			app.StringMap("spec.chart.metadata.annotations")["catalog.cattle.io/hidden"] == "true" || isFleetsRelease(app)
 	})
 }
@@ -49,7 +49,7 @@ func (c *Clients) ListSecrets(ctx context.Context, query Query) ([]Entry, error)
 	entries, err := c.Secrets(query.ClusterID).namespaced(ctx, query, func(secret Object) bool {
 		labels := secret.StringMap("metadata.labels")
 		namespace := secret.String("metadata.namespace")
-		return inRanchersNamespace(namespace) || query.ClusterID == "local" && backingNamespaceName.MatchString(namespace) ||
+		return InRanchersNamespace(namespace) || query.ClusterID == "local" && backingNamespaceName.MatchString(namespace) ||
 			secret.String("_type") == "kubernetes.io/service-account-token" ||
 			len(secret.Objects("metadata.ownerReferences")) > 0 || labels["objectset.rio.cattle.io/hash"] != "" || labels[projectSecretLabel] != ""
 	})
@@ -68,8 +68,8 @@ func ListProjectSecrets(wireType string) Inventory {
 			return nil, err
 		}
 		for _, kind := range []string{wireType, "namespaced" + strings.ToUpper(wireType[:1]) + wireType[1:]} {
-			entries, err := c.inProject(query.ProjectID, strings.ToLower(kind)+"s").inventory(ctx, query, url.Values{}, func(secret Object) bool {
-				return inRanchersNamespace(secret.String("namespaceId")) || len(secret.Objects("ownerReferences")) > 0
+			entries, err := c.InProject(query.ProjectID, strings.ToLower(kind)+"s").inventory(ctx, query, url.Values{}, func(secret Object) bool {
+				return InRanchersNamespace(secret.String("namespaceId")) || len(secret.Objects("ownerReferences")) > 0
 			})
 			if err != nil {
 				return nil, err
@@ -78,7 +78,7 @@ func ListProjectSecrets(wireType string) Inventory {
 				namespace := e.String("namespaceId")
 				// A list of secrets has every type of them.
 				otherType := e.String("type") != kind || e.String("kind") != "" && e.String("kind") != "Opaque" && wireType == "secret"
-				if otherType || namespace != "" && hasLabel(e.Object, projectSecretLabel) || query.Namespace != "" && query.Namespace != namespace {
+				if otherType || namespace != "" && HasLabel(e.Object, projectSecretLabel) || query.Namespace != "" && query.Namespace != namespace {
 					continue
 				}
 				e.ImportID = namespace + "." + query.ProjectID + "." + e.ImportID
@@ -98,7 +98,7 @@ func (c *Clients) ListCloudCredentials(ctx context.Context, query Query) ([]Entr
 
 // ListMachineConfigs is the Inventory of the machine configs of every active node driver.
 func (c *Clients) ListMachineConfigs(ctx context.Context, query Query) (all []Entry, err error) {
-	drivers, err := c.NodeDrivers().list(ctx, url.Values{"active": {"true"}})
+	drivers, err := c.NodeDrivers().ReadList(ctx, url.Values{"active": {"true"}})
 	if AsError(err).Refused(http.StatusForbidden) {
 		err = errors.New("this user may not, and a machine config's type comes with its driver")
 	}
@@ -128,5 +128,5 @@ func ListAuthConfig(id string) Inventory {
 // ListAuditPolicies is the Inventory of audit policies.
 func (c *Clients) ListAuditPolicies(ctx context.Context, query Query) ([]Entry, error) {
 	entries, err := c.AuditPolicies().inventory(ctx, query, url.Values{}, func(Object) bool { return false })
-	return entries, needsAuditPolicies(err)
+	return entries, ExplainMissingAuditPolicies(err)
 }

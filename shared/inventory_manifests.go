@@ -9,15 +9,15 @@ import (
 
 // ListManifests is the Inventory of one kind in one cluster.
 func (c *Clients) ListManifests(ctx context.Context, query Query) (entries []Entry, err error) {
-	api, id := c.kubernetesAPI(query.ClusterID), ManifestIDOf(query.ClusterID, Object{"apiVersion": query.APIVersion})
-	t, err := api.find(ctx, id.Group, query.APIVersion, query.Kind)
+	api, id := c.KubernetesAPI(query.ClusterID), ManifestIDOf(query.ClusterID, Object{"apiVersion": query.APIVersion})
+	t, err := api.Find(ctx, id.Group, query.APIVersion, query.Kind)
 	if err != nil {
 		return nil, err
 	}
-	objects, err := api.list(ctx, t, query.Namespace, nil)
+	objects, err := api.List(ctx, t, query.Namespace, nil)
 	for _, o := range objects {
 		id.Kind, id.Namespace, id.Name = t.Kind, o.String("metadata.namespace"), o.String("metadata.name")
-		if !beingDeleted(o) && cmp.Or(query.Name, id.Name) == id.Name && hasLabels(o.StringMap("metadata.labels"), query.Labels) {
+		if !BeingDeleted(o) && cmp.Or(query.Name, id.Name) == id.Name && hasLabels(o.StringMap("metadata.labels"), query.Labels) {
 			entries = append(entries, Entry{Object: o, ImportID: id.String(), Name: id.Name, BuiltIn: belongsToTheSystem(id, o)})
 		}
 	}

@@ -53,12 +53,12 @@ var (
 func belongsToTheSystem(id ManifestID, o Object) bool {
 	labels, annotations := metadataOf(o)
 	switch {
-	case madeByController(o):
+	case MadeByController(o):
 		return true
 	// Whatever its name and place, somebody has applied it with this provider.
 	case OwnFields(o) != nil:
 		return false
-	case inRanchersNamespace(id.Namespace), id.Cluster == "local" && backingNamespaceName.MatchString(id.Namespace):
+	case InRanchersNamespace(id.Namespace), id.Cluster == "local" && backingNamespaceName.MatchString(id.Namespace):
 		return true
 	case labels["app.kubernetes.io/managed-by"] == "rancher", hasSystemMark(labels), hasSystemMark(annotations):
 		return true
@@ -89,7 +89,7 @@ func hasSystemName(id ManifestID) bool {
 	case id.Group == "rbac.authorization.k8s.io":
 		return systemRBACName.MatchString(id.Name)
 	case id.Kind == "Namespace":
-		return systemNamespace.MatchString(id.Name) || id.Cluster == "local" && backingNamespaceName.MatchString(id.Name)
+		return SystemNamespace.MatchString(id.Name) || id.Cluster == "local" && backingNamespaceName.MatchString(id.Name)
 	case id.Kind == "CustomResourceDefinition", id.Kind == "APIService":
 		return strings.HasSuffix(id.Name, ".cattle.io")
 	case id.Kind == "ServiceAccount":
@@ -125,9 +125,9 @@ func (c *Clients) systemAccounts(ctx context.Context) (func(userID string) bool,
 		listed[user.String("id")] = user
 	}
 	// Only a caller who may read every user is told that one does not exist. Anybody else is refused.
-	_, err = c.Users().get(ctx, "u-nobody", rest.Rules{})
+	_, err = c.Users().Read(ctx, "u-nobody", rest.Rules{})
 	seesAll := AsError(err).NotFound()
-	if err != nil && !outOfSight(err) {
+	if err != nil && !IsMissingOrHidden(err) {
 		return nil, err
 	}
 	return func(id string) bool {

@@ -18,8 +18,8 @@ import (
 // unattendedTTL is the longest default life of a token that nothing may be left to revoke.
 const unattendedTTL = 72 * time.Hour
 
-// shortenedMark is in the description of a token whose life was cut to unattendedTTL.
-const shortenedMark = " (temporary)"
+// ShortenedMark is in the description of a token whose life was cut to unattendedTTL.
+const ShortenedMark = " (temporary)"
 
 // Kubeconfig is a kubeconfig, and what its current context connects with.
 type Kubeconfig struct {
@@ -39,16 +39,16 @@ type KubeconfigTerms struct {
 }
 
 // NewKubeconfig mints a kubeconfig with a token, which the caller must hand to RevokeKubeconfigToken even beside an error.
-func (s Clusters) NewKubeconfig(ctx context.Context, id string, terms KubeconfigTerms) (Kubeconfig, error) {
+func (s ClusterStore) NewKubeconfig(ctx context.Context, id string, terms KubeconfigTerms) (Kubeconfig, error) {
 	file, err := s.MintKubeconfig(ctx, id, terms)
 	if AsError(err).NotFound() {
 		return Kubeconfig{}, fmt.Errorf("there is no cluster %q (give its id, not its name): %w", id, err)
 	} else if err != nil {
 		return Kubeconfig{}, err
 	}
-	parsed := parseKubeconfig(file)
+	parsed := ParseKubeconfig(file)
 	cluster := parsed.entry("cluster", parsed.entry("context", parsed.String("current-context")).String("cluster"))
-	config := Kubeconfig{File: file, Host: cluster.String("server"), Token: parsed.token()}
+	config := Kubeconfig{File: file, Host: cluster.String("server"), Token: parsed.Token()}
 	if config.Token == "" {
 		return Kubeconfig{}, errors.New("the kubeconfig that Rancher sent has no token, as when its setting kubeconfig-generate-token is false: " +
 			"turn that on, or use an ephemeral rancher2_service_account_token")
@@ -63,10 +63,10 @@ func (s Clusters) NewKubeconfig(ctx context.Context, id string, terms Kubeconfig
 
 // MintKubeconfig returns Rancher's kubeconfig for the provider's user. Rancher's action
 // takes neither a scope nor a lifetime, so its token is exchanged for one on the terms.
-func (s Clusters) MintKubeconfig(ctx context.Context, id string, terms KubeconfigTerms) (string, error) {
+func (s ClusterStore) MintKubeconfig(ctx context.Context, id string, terms KubeconfigTerms) (string, error) {
 	file, err := s.generateKubeconfig(ctx, id)
-	parsed := parseKubeconfig(file)
-	generated := parsed.token()
+	parsed := ParseKubeconfig(file)
+	generated := parsed.Token()
 	switch {
 	case err != nil:
 		return "", err
@@ -75,11 +75,11 @@ func (s Clusters) MintKubeconfig(ctx context.Context, id string, terms Kubeconfi
 	case generated == "":
 		return "", errors.New("the answer of Rancher's is no kubeconfig, so a token may be left over")
 	}
-	minter := s.clients
+	minter := s.Clients
 	token, err := mintKubeconfigToken(ctx, minter, id, generated, terms)
 	if unauthorized(err) {
 		// The provider's own token is scoped to the cluster.
-		minter = s.clients.As(generated, "the kubeconfig")
+		minter = s.Clients.As(generated, "the kubeconfig")
 		if token, err = mintKubeconfigToken(ctx, minter, id, generated, terms); unauthorized(err) {
 			// So is Rancher's, for the authorized endpoint, and neither can mint another.
 			return file, nil
@@ -87,7 +87,7 @@ func (s Clusters) MintKubeconfig(ctx context.Context, id string, terms Kubeconfi
 	}
 	cleanup, cancel := rest.Outliving(ctx, rest.InterruptGrace/3)
 	defer cancel()
-	if leftover := stillLive(TokenID(generated), minter.Tokens().Delete(cleanup, TokenID(generated))); leftover != nil {
+	if leftover := StillLive(TokenID(generated), minter.Tokens().Delete(cleanup, TokenID(generated))); leftover != nil {
 		Warn(ctx, "A kubeconfig token is left over", "Nobody has its secret, and %v.", leftover)
 	}
 	if err != nil {
@@ -108,10 +108,10 @@ func mintKubeconfigToken(ctx context.Context, minter *Clients, id, generated str
 		}
 		ttl = model.Int("ttl")
 		if most := int(unattendedTTL / time.Second); terms.Unattended && (ttl <= 0 || ttl > most) {
-			ttl, description = most, description+shortenedMark
+			ttl, description = most, description+ShortenedMark
 		}
 	}
-	description += successorMark(parseKubeconfig(terms.Succeeds).token())
+	description += successorMark(ParseKubeconfig(terms.Succeeds).Token())
 	token, err := minter.Tokens().Create(ctx, Object{"clusterId": id, "ttl": ttl, "description": description, "ownDescription": true})
 	return token.String("token"), err
 }
@@ -119,8 +119,8 @@ func mintKubeconfigToken(ctx context.Context, minter *Clients, id, generated str
 // generateKubeconfig is Rancher's action. Its token is good for all of Rancher, unless the authorized endpoint is on.
 // It looks like any other kubeconfig's, so one whose answer was lost cannot be cleared away.
 // Only while Rancher itself is down are the tries more than a few.
-func (s Clusters) generateKubeconfig(ctx context.Context, id string) (string, error) {
-	r := s.actionRequest(id, "generateKubeconfig", nil)
+func (s ClusterStore) generateKubeconfig(ctx context.Context, id string) (string, error) {
+	r := s.ActionRequest(id, "generateKubeconfig", nil)
 	r.Expect = func(answer Object) bool { return answer.String("config") != "" }
 	tries := 0
 	rules := rest.Rules{Lagging: (*Error).LateRights, Review: func(_ context.Context, err error) error {
@@ -133,7 +133,7 @@ func (s Clusters) generateKubeconfig(ctx context.Context, id string) (string, er
 		}
 		return err
 	}}
-	answer, err := s.clients.callOnce(ctx, r, rules, func(context.Context) (Object, error) {
+	answer, err := s.Clients.CallOnce(ctx, r, rules, func(context.Context) (Object, error) {
 		Warn(ctx, "A kubeconfig token may be left over",
 			"The answer to a request for a kubeconfig of cluster %q was lost, and its token cannot be told from others. "+
 				"Nobody has its secret. It lasts until it expires, unless you delete it under Account & API Keys.", id)
@@ -142,19 +142,19 @@ func (s Clusters) generateKubeconfig(ctx context.Context, id string) (string, er
 	return answer.String("config"), err
 }
 
-// kubeconfigFile is a kubeconfig of Rancher's, which has one user. It is empty for any other text.
-type kubeconfigFile struct{ Object }
+// KubeconfigFile is a kubeconfig of Rancher's, which has one user. It is empty for any other text.
+type KubeconfigFile struct{ Object }
 
-func parseKubeconfig(file string) kubeconfigFile {
+func ParseKubeconfig(file string) KubeconfigFile {
 	var parsed Object
 	// The library's error could quote the token.
 	if yaml.Unmarshal([]byte(file), &parsed) != nil {
-		return kubeconfigFile{}
+		return KubeconfigFile{}
 	}
-	return kubeconfigFile{parsed}
+	return KubeconfigFile{parsed}
 }
 
-func (k kubeconfigFile) entry(kind, name string) Object {
+func (k KubeconfigFile) entry(kind, name string) Object {
 	for _, entry := range k.Objects(kind + "s") {
 		if entry.String("name") == name {
 			return entry.Object(kind)
@@ -163,13 +163,13 @@ func (k kubeconfigFile) entry(kind, name string) Object {
 	return nil
 }
 
-func (k kubeconfigFile) token() string { return k.String("users.0.user.token") }
+func (k KubeconfigFile) Token() string { return k.String("users.0.user.token") }
 
 // signsIn reports whether a command stands in for the token, as with the setting kubeconfig-generate-token off.
-func (k kubeconfigFile) signsIn() bool { return k.Get("users.0.user.exec") != nil }
+func (k KubeconfigFile) signsIn() bool { return k.Get("users.0.user.exec") != nil }
 
-// clusterID is the cluster that it reaches through Rancher.
-func (k kubeconfigFile) clusterID() string {
+// ClusterID is the cluster that it reaches through Rancher.
+func (k KubeconfigFile) ClusterID() string {
 	const prefix = "/k8s/clusters/"
 	servers := k.Objects("clusters")
 	if i := slices.IndexFunc(servers, func(entry Object) bool { return strings.Contains(entry.String("cluster.server"), prefix) }); i >= 0 {
@@ -185,29 +185,29 @@ func awaitsEndpoint(cluster Object) bool {
 }
 
 // GivesKubeconfig reports whether a kubeconfig that is minted now is of use.
-func (Clusters) GivesKubeconfig(cluster Object) bool {
+func (ClusterStore) GivesKubeconfig(cluster Object) bool {
 	return cluster.State() != "removing" && !awaitsEndpoint(cluster)
 }
 
 // KubeconfigWorks reports whether a kubeconfig is for this cluster, and not known to be refused.
 // It asks nothing of the cluster itself: a dead one must not block a plan.
-func (s Clusters) KubeconfigWorks(ctx context.Context, id, file string) bool {
-	parsed := parseKubeconfig(file)
-	if parsed.clusterID() != id {
+func (s ClusterStore) KubeconfigWorks(ctx context.Context, id, file string) bool {
+	parsed := ParseKubeconfig(file)
+	if parsed.ClusterID() != id {
 		return false
 	}
-	if parsed.token() == "" {
+	if parsed.Token() == "" {
 		return parsed.signsIn()
 	}
-	e := s.tryToken(ctx, id, parsed.token())
-	if e.Refused(http.StatusForbidden) && rest.Sleep(ctx, secondOpinion) == nil {
-		e = s.tryToken(ctx, id, parsed.token())
+	e := s.tryToken(ctx, id, parsed.Token())
+	if e.Refused(http.StatusForbidden) && rest.Sleep(ctx, RecheckPause) == nil {
+		e = s.tryToken(ctx, id, parsed.Token())
 	}
 	return !e.Refused(http.StatusUnauthorized) && !e.Refused(http.StatusForbidden)
 }
 
 // tryToken works whoever minted the token, and for one scoped to the cluster, where reading the token would not.
-func (s Clusters) tryToken(ctx context.Context, id, token string) *Error {
-	_, err := s.clients.As(token, "kube_config").send(ctx, rest.Request{Method: http.MethodGet, Path: s.objectPath(id)})
+func (s ClusterStore) tryToken(ctx context.Context, id, token string) *Error {
+	_, err := s.Clients.As(token, "kube_config").Send(ctx, rest.Request{Method: http.MethodGet, Path: s.ObjectPath(id)})
 	return AsError(err)
 }

@@ -16,43 +16,43 @@ import (
 
 // RevokeKubeconfig deletes the token of a kubeconfig that a state holds. One that this provider
 // has no way to delete, being another user's, earns a warning: no later try would do better.
-func (s Clusters) RevokeKubeconfig(ctx context.Context, file string) error {
-	parsed := parseKubeconfig(file)
-	if parsed.token() == "" {
+func (s ClusterStore) RevokeKubeconfig(ctx context.Context, file string) error {
+	parsed := ParseKubeconfig(file)
+	if parsed.Token() == "" {
 		return nil
 	}
-	err := s.RevokeKubeconfigToken(ctx, parsed.clusterID(), parsed.token())
-	if errors.Is(err, errOutOfReach) {
+	err := s.RevokeKubeconfigToken(ctx, parsed.ClusterID(), parsed.Token())
+	if errors.Is(err, errMayNotRevoke) {
 		Warn(ctx, "A kubeconfig's token could not be revoked", "The %v.", err)
 		return nil
 	}
 	return err
 }
 
-var errOutOfReach = errors.New("the provider's credential may not delete it, as it is another user's or both are scoped to the cluster")
+var errMayNotRevoke = errors.New("the provider's credential may not delete it, as it is another user's or both are scoped to the cluster")
 
 // RevokeKubeconfigToken deletes a kubeconfig's token, whoever minted it, even after Ctrl-C.
-func (s Clusters) RevokeKubeconfigToken(ctx context.Context, clusterID, token string) error {
+func (s ClusterStore) RevokeKubeconfigToken(ctx context.Context, clusterID, token string) error {
 	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace)
 	defer cancel()
-	return stillLive(TokenID(token), s.revoke(ctx, clusterID, token))
+	return StillLive(TokenID(token), s.revoke(ctx, clusterID, token))
 }
 
-func (s Clusters) revoke(ctx context.Context, clusterID, token string) error {
+func (s ClusterStore) revoke(ctx context.Context, clusterID, token string) error {
 	id := TokenID(token)
 	// To delete another user's token this way would seem to succeed.
-	_, ownErr := s.clients.Tokens().Get(ctx, id)
+	_, ownErr := s.Clients.Tokens().Get(ctx, id)
 	switch {
 	case ownErr == nil:
-		return s.clients.Tokens().Delete(ctx, id)
+		return s.Clients.Tokens().Delete(ctx, id)
 	case !errors.Is(ownErr, ErrGone) && !errors.Is(ownErr, ErrHidden) && !unauthorized(ownErr):
 		return ownErr
 	}
 	// One that is good for all of Rancher can delete itself, and an admin can delete any.
-	if err := s.clients.As(token, "the kubeconfig").Tokens().Delete(ctx, id); !unauthorized(err) {
+	if err := s.Clients.As(token, "the kubeconfig").Tokens().Delete(ctx, id); !unauthorized(err) {
 		return err
 	}
-	switch _, err := (&UserToken{Clients: s.clients, Token: token}).adminRequest(ctx, http.MethodDelete); {
+	switch _, err := (&UserToken{Clients: s.Clients, Token: token}).AdminRequest(ctx, http.MethodDelete); {
 	case errors.Is(err, ErrGone):
 		return nil
 	case !errors.Is(err, ErrHidden):
@@ -62,28 +62,28 @@ func (s Clusters) revoke(ctx context.Context, clusterID, token string) error {
 	case unauthorized(ownErr):
 		return s.revokeAsScoped(ctx, clusterID, id)
 	}
-	return errOutOfReach
+	return errMayNotRevoke
 }
 
 // revokeAsScoped is for a provider whose own token is scoped to the cluster. It goes the way of MintKubeconfig.
-func (s Clusters) revokeAsScoped(ctx context.Context, clusterID, id string) error {
-	if cluster, err := s.get(ctx, clusterID, rest.Rules{}); err != nil {
+func (s ClusterStore) revokeAsScoped(ctx context.Context, clusterID, id string) error {
+	if cluster, err := s.Read(ctx, clusterID, rest.Rules{}); err != nil {
 		return err
 	} else if cluster.Bool("localClusterAuthEndpoint.enabled") {
-		return errOutOfReach
+		return errMayNotRevoke
 	}
 	file, err := s.generateKubeconfig(ctx, clusterID)
-	generated := parseKubeconfig(file).token()
+	generated := ParseKubeconfig(file).Token()
 	if generated == "" {
-		return cmp.Or(err, errOutOfReach)
+		return cmp.Or(err, errMayNotRevoke)
 	}
-	tokens := s.clients.As(generated, "the kubeconfig").Tokens()
+	tokens := s.Clients.As(generated, "the kubeconfig").Tokens()
 	if _, err = tokens.Get(ctx, id); err == nil {
 		err = tokens.Delete(ctx, id)
 	} else if errors.Is(err, ErrGone) {
-		err = errOutOfReach
+		err = errMayNotRevoke
 	}
-	return errors.Join(err, stillLive(TokenID(generated), tokens.Delete(ctx, TokenID(generated))))
+	return errors.Join(err, StillLive(TokenID(generated), tokens.Delete(ctx, TokenID(generated))))
 }
 
 // A refresh that finds a dead token mints a successor, which Terraform stores only if that plan is applied.
@@ -100,8 +100,8 @@ func successorMark(token string) string {
 
 // TidySuccessors revokes what earlier plans minted in place of a dead kubeconfig. It spares, for 72 hours,
 // the tokens that a saved plan is likely to hold: the newest, and those that have been used.
-func (s Clusters) TidySuccessors(ctx context.Context, dead string) error {
-	mark := successorMark(parseKubeconfig(dead).token())
+func (s ClusterStore) TidySuccessors(ctx context.Context, dead string) error {
+	mark := successorMark(ParseKubeconfig(dead).Token())
 	if mark == "" {
 		return nil
 	}
@@ -113,15 +113,15 @@ func (s Clusters) TidySuccessors(ctx context.Context, dead string) error {
 		newest := s.ID(slices.MaxFunc(successors, func(a, b Object) int { return strings.Compare(a.String("created"), b.String("created")) }))
 		return slices.DeleteFunc(successors, func(token Object) bool {
 			created, _ := time.Parse(time.RFC3339, token.String("created"))
-			return s.clients.Now().Sub(created) < unattendedTTL && (s.ID(token) == newest || token.String("lastUsedAt") != "")
+			return s.Clients.Now().Sub(created) < unattendedTTL && (s.ID(token) == newest || token.String("lastUsedAt") != "")
 		})
 	})
 }
 
 // RevokeRivals revokes the tokens that plans minted beside a stored kubeconfig's, or in its place.
 // Those plans can no longer be applied.
-func (s Clusters) RevokeRivals(ctx context.Context, stored string) error {
-	token := parseKubeconfig(stored).token()
+func (s ClusterStore) RevokeRivals(ctx context.Context, stored string) error {
+	token := ParseKubeconfig(stored).Token()
 	if token == "" {
 		return nil
 	}
@@ -136,8 +136,8 @@ func (s Clusters) RevokeRivals(ctx context.Context, stored string) error {
 	})
 }
 
-func (s Clusters) revokeChosen(ctx context.Context, choose func(all []Object) []Object) error {
-	all, err := s.clients.Tokens().List(ctx, nil)
+func (s ClusterStore) revokeChosen(ctx context.Context, choose func(all []Object) []Object) error {
+	all, err := s.Clients.Tokens().List(ctx, nil)
 	if unauthorized(err) {
 		// A provider that is scoped to the cluster sees no tokens.
 		return nil
@@ -145,7 +145,7 @@ func (s Clusters) revokeChosen(ctx context.Context, choose func(all []Object) []
 		return fmt.Errorf("listing the tokens of plans that were not applied: %w", err)
 	}
 	for _, token := range choose(all) {
-		err = errors.Join(err, stillLive(s.ID(token), s.clients.Tokens().Delete(ctx, s.ID(token))))
+		err = errors.Join(err, StillLive(s.ID(token), s.Clients.Tokens().Delete(ctx, s.ID(token))))
 	}
 	return err
 }

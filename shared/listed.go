@@ -53,15 +53,15 @@ type waitingKey struct{}
 // shelf is nil unless the call may be answered from a list that is older than itself. A data source may be read
 // during an apply, just after another provider has changed its object, so that needs proof of a plan.
 func (c *Clients) shelf(ctx context.Context) *shelf {
-	why := readingOf(ctx)
+	why := PurposeOf(ctx)
 	server, err := c.authorized()
-	if err != nil || why != refreshing && why != lookingUp || ctx.Value(waitingKey{}) != nil {
+	if err != nil || why != Refreshing && why != LookingUp || ctx.Value(waitingKey{}) != nil {
 		return nil
 	}
-	s, token := &server.shelves, c.token().Token
+	s, token := &server.shelves, c.Credential().Token
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.planning = s.planning || why == refreshing; !s.planning {
+	if s.planning = s.planning || why == Refreshing; !s.planning {
 		return nil
 	}
 	if s.byToken == nil {
@@ -88,7 +88,7 @@ func (s *shelf) count(col Collection, k Resource, namespace string) (lists []*li
 	s.reads++
 	of.reads++
 	for _, path := range k.listPaths(col, namespace) {
-		l := entry(s.lists, path, func() *listing { return newListing(s, of, col.clients, k, path) })
+		l := entry(s.lists, path, func() *listing { return newListing(s, of, col.Clients, k, path) })
 		l.reads++
 		lists = append(lists, l)
 	}
@@ -97,7 +97,7 @@ func (s *shelf) count(col Collection, k Resource, namespace string) (lists []*li
 
 // listed returns an object from a list, in the shape of a single read, or nil.
 func (col Collection) listed(ctx context.Context, id string) Object {
-	object := col.fromList(ctx, strings.TrimPrefix(id, col.idPrefix))
+	object := col.fromList(ctx, strings.TrimPrefix(id, col.IDPrefix))
 	if object != nil && col.ListedAs.isNative() {
 		return col.ListedAs.asV1(object)
 	}
@@ -106,11 +106,11 @@ func (col Collection) listed(ctx context.Context, id string) Object {
 
 // fromList returns an object as its list shows it, or nil.
 func (col Collection) fromList(ctx context.Context, id string) Object {
-	s, k := col.clients.shelf(ctx), col.ListedAs
+	s, k := col.Clients.shelf(ctx), col.ListedAs
 	if s == nil || k == (Resource{}) {
 		return nil
 	}
-	namespace, name := splitID(id)
+	namespace, name := SplitID(id)
 	if k.isNative() {
 		// The names of some Kubernetes types, such as roles, may hold a colon.
 		namespace, name = path.Split(id)
@@ -118,8 +118,8 @@ func (col Collection) fromList(ctx context.Context, id string) Object {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if readingOf(ctx) == refreshing {
-		key := refreshedKey{k, col.path, id}
+	if PurposeOf(ctx) == Refreshing {
+		key := refreshedKey{k, col.Path, id}
 		if s.refreshed[key] {
 			return nil
 		}
@@ -127,7 +127,7 @@ func (col Collection) fromList(ctx context.Context, id string) Object {
 	}
 	lists := s.count(col, k, namespace)
 	entry(s.rights, [2]string{k.Cluster, namespace}, zero).reads++
-	mayGet := func() bool { return s.mayGet(ctx, col.clients, k, namespace, name) }
+	mayGet := func() bool { return s.mayGet(ctx, col.Clients, k, namespace, name) }
 	holds := func(l *listing) bool { return l.objects[id] != nil }
 
 	found := slices.IndexFunc(lists, holds)
@@ -150,9 +150,9 @@ func (col Collection) fromList(ctx context.Context, id string) Object {
 
 // listedWith returns the objects that match a filter from a whole v3 list, or none.
 func (col Collection) listedWith(ctx context.Context, filter url.Values) (objects []Object) {
-	s := col.clients.shelf(ctx)
+	s := col.Clients.shelf(ctx)
 	k := col.ListedAs
-	if s == nil || k == (Resource{}) || col.steve || len(filter) == 0 {
+	if s == nil || k == (Resource{}) || col.IsV1 || len(filter) == 0 {
 		return nil
 	}
 	s.mu.Lock()
@@ -163,7 +163,7 @@ func (col Collection) listedWith(ctx context.Context, filter url.Values) (object
 	}
 	field := slices.Max(slices.Collect(maps.Keys(filter)))
 	for _, id := range l.indexBy(field)[filter.Get(field)] {
-		if object := l.object(id); matches(object, filter) {
+		if object := l.object(id); MatchesFilter(object, filter) {
 			objects = append(objects, object)
 		}
 	}

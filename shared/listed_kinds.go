@@ -35,7 +35,7 @@ func (r Resource) apiVersion() string { return path.Join(r.Group, r.Version) }
 // listPaths returns the lists that would hold an object of a namespace, the widest first.
 func (r Resource) listPaths(col Collection, namespace string) []string {
 	if !r.isNative() {
-		return []string{col.path}
+		return []string{col.Path}
 	}
 	root := kubernetesRoot(r.Cluster, r.apiVersion())
 	paths := []string{root + rest.Path(r.Plural)}

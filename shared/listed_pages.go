@@ -137,7 +137,7 @@ func (l *listing) charge(cost int) {
 
 // page runs without the lock.
 func (l *listing) page(ctx context.Context, at *rest.Cursor) (objects map[string][]byte, cost int, err error) {
-	got, err := l.clients.send(ctx, at.Request(rest.Request{Path: l.path, Query: l.kind.selector()}))
+	got, err := l.clients.Send(ctx, at.Request(rest.Request{Path: l.path, Query: l.kind.selector()}))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -156,7 +156,7 @@ func (l *listing) page(ctx context.Context, at *rest.Cursor) (objects map[string
 	if !at.Done && at.Total == 0 && l.kind.selector() != nil {
 		// Kubernetes counts a list only where nothing is left out of it.
 		whole := rest.Cursor{Paging: at.Paging, Size: 1}
-		if got, err = l.clients.send(ctx, whole.Request(rest.Request{Path: l.path})); err == nil {
+		if got, err = l.clients.Send(ctx, whole.Request(rest.Request{Path: l.path})); err == nil {
 			whole.Advance(got.Object)
 			at.Total = whole.Total
 		}

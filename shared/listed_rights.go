@@ -59,7 +59,7 @@ func (s *shelf) mayGet(ctx context.Context, c *Clients, k Resource, namespace, n
 func (c *Clients) reviewGets(ctx context.Context, cluster, namespace string) map[[3]string]bool {
 	const kind = "SelfSubjectRulesReview"
 	gets := map[[3]string]bool{}
-	got, err := c.send(ctx, rest.Request{
+	got, err := c.Send(ctx, rest.Request{
 		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", cluster, "apis", "authorization.k8s.io", "v1", "selfsubjectrulesreviews"), Inquiry: true,
 		Body:   Object{"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": Object{"namespace": namespace}},
 		Expect: func(o Object) bool { return o.String("kind") == kind },

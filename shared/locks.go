@@ -8,8 +8,8 @@ import (
 // keyedLocks serialises the work of this process that would race on the server.
 type keyedLocks struct{ slots sync.Map }
 
-// lock waits until no other call holds the key, or until Ctrl-C.
-func (c *Clients) lock(ctx context.Context, key string) (unlock func(), err error) {
+// Lock waits until no other call holds the key, or until Ctrl-C.
+func (c *Clients) Lock(ctx context.Context, key string) (unlock func(), err error) {
 	return c.Acquire(ctx, key, 1)
 }
 

@@ -119,7 +119,7 @@ func (c *Clients) login(ctx context.Context, account Account) (token string, err
 	defer release()
 
 	// The description is the marker of the sessions whose answers were lost.
-	description := "Terraform session " + randomMarker()
+	description := "Terraform session " + RandomMarker()
 	body := Object{"type": account.loginType(), "username": account.Username, "password": account.Password, "description": description}
 	r := rest.Request{Method: http.MethodPost, Path: "/v1-public/login", Body: body, Expect: hasToken}
 	lost := false
@@ -128,15 +128,15 @@ func (c *Clients) login(ctx context.Context, account Account) (token string, err
 		return nil, nil
 	}
 	ctx = WithSecrets(ctx, account.Password)
-	answer, err := c.withoutCredential().callOnce(ctx, r, rest.Rules{}, noteLoss)
+	answer, err := c.WithoutCredential().CallOnce(ctx, r, rest.Rules{}, noteLoss)
 	if AsError(err).Status == http.StatusNotFound {
 		// Rancher 2.12 has only the older endpoint.
 		r.Path, r.Query = rest.Path("v3-public", account.loginType()+"s", LoginProvider(account.Provider)), url.Values{"action": {"login"}}
-		answer, err = c.withoutCredential().callOnce(ctx, r, rest.Rules{}, noteLoss)
+		answer, err = c.WithoutCredential().CallOnce(ctx, r, rest.Rules{}, noteLoss)
 	}
 	if status := AsError(err).Status; status >= http.StatusOK && status < http.StatusMultipleChoices {
 		// A page may have replaced the answer, and only a login can end the session behind it.
-		answer, err = c.withoutCredential().callOnce(ctx, r, rest.Rules{}, noteLoss)
+		answer, err = c.WithoutCredential().CallOnce(ctx, r, rest.Rules{}, noteLoss)
 	}
 	switch {
 	case err != nil && lost && !AsError(err).Refused(http.StatusUnauthorized):

@@ -20,7 +20,7 @@ func (c *Clients) EndSession(ctx context.Context, token string) (leftover string
 	// Whoever waits for this is done, and the next run tries again.
 	ending, stop := context.WithTimeout(ending, rest.CacheLag)
 	defer stop()
-	err := c.As(token, "the login").logOut(ending)
+	err := c.As(token, "the login").LogOut(ending)
 	if err == nil || AsError(err).Refused(http.StatusUnauthorized) {
 		return ""
 	}
@@ -28,25 +28,25 @@ func (c *Clients) EndSession(ctx context.Context, token string) (leftover string
 	return token
 }
 
-// logOut ends the caller's own session. A 401 means that it is over.
-func (c *Clients) logOut(ctx context.Context) error {
+// LogOut ends the caller's own session. A 401 means that it is over.
+func (c *Clients) LogOut(ctx context.Context) error {
 	send := func(r rest.Request) error {
 		r.Within = rest.CacheLag / 2
-		_, err := c.fetch(ctx, r)
+		_, err := c.Fetch(ctx, r)
 		return err
 	}
 	logout := rest.Request{Method: http.MethodPost, Path: "/v1/logout"}
-	id := TokenID(c.token().Token)
-	if !isExtToken(id) {
+	id := TokenID(c.Credential().Token)
+	if !IsExtToken(id) {
 		err := send(rest.Request{Method: http.MethodPost, Path: "/v3/tokens", Query: url.Values{"action": {"logout"}}})
-		if noSuchEndpoint(err) {
+		if NoSuchEndpoint(err) {
 			return send(logout)
 		}
 		return err
 	}
 	// Rancher's logout answers 200 to an ext session and leaves it alive. So it is the
 	// last resort, for a user with no right to delete tokens, and is not taken at its word.
-	refusal := send(c.extTokens().request(http.MethodDelete, id[len(extPrefix):], nil))
+	refusal := send(c.ExtTokens().Request(http.MethodDelete, id[len(extPrefix):], nil))
 	if status := AsError(refusal).Status; status < http.StatusBadRequest || status == http.StatusUnauthorized || status >= http.StatusInternalServerError {
 		return refusal
 	}
@@ -61,13 +61,13 @@ func (c *Clients) logOut(ctx context.Context) error {
 
 // endLostSessions deletes the caller's other sessions that carry the marker.
 func (c *Clients) endLostSessions(ctx context.Context, description string) {
-	tokens, own := c.Tokens(), TokenID(c.token().Token)
+	tokens, own := c.Tokens(), TokenID(c.Credential().Token)
 	list := func(ctx context.Context) ([]Object, error) { return tokens.List(ctx, nil) }
-	if isExtToken(own) {
+	if IsExtToken(own) {
 		list = tokens.listOwnExt
 	}
 	sessions, err := list(ctx)
-	err = errors.Join(err, tokens.deleteAll(ctx, sessions, func(session Object) bool {
+	err = errors.Join(err, tokens.DeleteAll(ctx, sessions, func(session Object) bool {
 		return session.String("description") == description && tokens.ID(session) != own
 	}))
 	if err != nil {

@@ -12,25 +12,25 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// MachineConfigs is the machine templates of one node driver.
-type MachineConfigs struct {
+// MachineConfigStore is the machine templates of one node driver.
+type MachineConfigStore struct {
 	Collection
 	kind string
 }
 
 // MachineConfigs returns the store for a kind, such as "Amazonec2Config".
-func (c *Clients) MachineConfigs(kind string) MachineConfigs {
-	s := MachineConfigs{c.Kubernetes("local", "rke-machine-config.cattle.io."+strings.ToLower(kind)+"s"), kind}
-	s.witness = s.proveGone
+func (c *Clients) MachineConfigs(kind string) MachineConfigStore {
+	s := MachineConfigStore{c.Kubernetes("local", "rke-machine-config.cattle.io."+strings.ToLower(kind)+"s"), kind}
+	s.CheckGone = s.proveGone
 	return s
 }
 
 // proveGone settles the 403 that a non-admin gets for a deleted machine config, since a creator's rights go with the object.
 // A dry run of a create, which stores nothing, succeeds only if the name is free.
-func (s MachineConfigs) proveGone(ctx context.Context, id string) error {
-	namespace, name := splitID(id)
-	_, err := s.clients.fetch(ctx, rest.Request{
-		Method: http.MethodPost, Path: s.path, Query: url.Values{"dryRun": {"All"}}, Inquiry: true, Expect: hasID,
+func (s MachineConfigStore) proveGone(ctx context.Context, id string) error {
+	namespace, name := SplitID(id)
+	_, err := s.Clients.Fetch(ctx, rest.Request{
+		Method: http.MethodPost, Path: s.Path, Query: url.Values{"dryRun": {"All"}}, Inquiry: true, Expect: HasAnyID,
 		Body: Object{"apiVersion": machineConfigAPI, "kind": s.kind, "metadata": Object{"namespace": namespace, "name": name}},
 	})
 	switch {
@@ -44,8 +44,8 @@ func (s MachineConfigs) proveGone(ctx context.Context, id string) error {
 
 // pin makes a machine config an owner of itself, or takes that back. Rancher makes a cluster the owner of its pools'
 // configs, and puts that back if it is removed. Kubernetes deletes an object only when all of its owners have gone.
-func (s MachineConfigs) pin(ctx context.Context, id string, pinned bool) error {
-	_, err := s.put(ctx, id, func(config Object) error {
+func (s MachineConfigStore) pin(ctx context.Context, id string, pinned bool) error {
+	_, err := s.Put(ctx, id, func(config Object) error {
 		uid := config.String("metadata.uid")
 		owners := slices.DeleteFunc(config.Objects("metadata.ownerReferences"), func(owner Object) bool {
 			// Left with only the deleted cluster as its owner, the config would be collected after all.
@@ -57,7 +57,7 @@ func (s MachineConfigs) pin(ctx context.Context, id string, pinned bool) error {
 		config.Set("metadata.ownerReferences", owners)
 		return nil
 	})
-	if outOfSight(err) {
+	if IsMissingOrHidden(err) {
 		return nil
 	}
 	return err
@@ -74,7 +74,7 @@ func MachineDriver(kind string) string { return strings.ToLower(strings.TrimSuff
 
 // FindMachineConfig returns the machine config with an id, whether it is of one of these kinds or of another active driver.
 func (c *Clients) FindMachineConfig(ctx context.Context, id string, kinds []string) (Object, error) {
-	drivers, err := c.NodeDrivers().list(ctx, url.Values{"active": {"true"}})
+	drivers, err := c.NodeDrivers().ReadList(ctx, url.Values{"active": {"true"}})
 	if err != nil && !AsError(err).Refused(http.StatusForbidden) {
 		return nil, fmt.Errorf("listing the node drivers: %w", err)
 	}
@@ -93,7 +93,7 @@ func (c *Clients) FindMachineConfig(ctx context.Context, id string, kinds []stri
 
 // Create implements Store. The type exists only while its node driver is active,
 // so it waits for one that a cloud credential is activating in the same apply.
-func (s MachineConfigs) Create(ctx context.Context, body Object) (Object, error) {
+func (s MachineConfigStore) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = machineConfigAPI, s.kind
 	object, err := s.Collection.Create(ctx, body)
@@ -101,7 +101,7 @@ func (s MachineConfigs) Create(ctx context.Context, body Object) (Object, error)
 		return object, err
 	}
 	name := MachineDriver(s.kind)
-	switch installed, driverErr := s.clients.NodeDrivers().awaitInstalled(ctx, name); {
+	switch installed, driverErr := s.Clients.NodeDrivers().awaitInstalled(ctx, name); {
 	case driverErr != nil:
 		return nil, driverErr
 	case installed:

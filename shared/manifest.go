@@ -48,19 +48,19 @@ type Manifest struct {
 	// Plural is the kind's name in a path. A caller that remembers it, with a settled ID, saves the discovery.
 	Plural string
 
-	api        kubernetesAPI
+	api        KubernetesAPI
 	apiVersion string
 }
 
 // Manifest returns the object in an API version or, with none, in the one that the cluster prefers.
 func (c *Clients) Manifest(id ManifestID, apiVersion string) *Manifest {
-	api := c.kubernetesAPI(id.Cluster)
-	api.col.witness = c.GoneWithNamespace(id.Cluster, "")
+	api := c.KubernetesAPI(id.Cluster)
+	api.Collection.CheckGone = c.GoneWithNamespace(id.Cluster, "")
 	return &Manifest{ID: id, api: api, apiVersion: apiVersion}
 }
 
 func (m *Manifest) resolve(ctx context.Context) error {
-	t, err := m.api.find(ctx, m.ID.Group, m.apiVersion, m.ID.Kind)
+	t, err := m.api.Find(ctx, m.ID.Group, m.apiVersion, m.ID.Kind)
 	if err != nil {
 		return err
 	}
@@ -72,14 +72,14 @@ func (m *Manifest) resolve(ctx context.Context) error {
 }
 
 func (m *Manifest) request(method string, query url.Values, body Object) rest.Request {
-	t := kubernetesType{m.apiVersion, m.ID.Kind, m.Plural, m.ID.Namespace != ""}
-	return rest.Request{Method: method, Path: m.api.path(t, m.ID.Namespace) + rest.Path(m.ID.Name), Query: query, Body: body, Expect: func(o Object) bool {
+	t := KubernetesType{m.apiVersion, m.ID.Kind, m.Plural, m.ID.Namespace != ""}
+	return rest.Request{Method: method, Path: m.api.Path(t, m.ID.Namespace) + rest.Path(m.ID.Name), Query: query, Body: body, Expect: func(o Object) bool {
 		return o.String("metadata.name") == m.ID.Name || method == http.MethodDelete && o.String("status") == "Success"
 	}}
 }
 
 func (m *Manifest) call(ctx context.Context, r rest.Request, rules rest.Rules) (Object, error) {
-	got, err := m.api.col.call(ctx, r, rules)
+	got, err := m.api.Collection.Call(ctx, r, rules)
 	if err != nil {
 		return nil, err
 	}
@@ -102,14 +102,14 @@ func (m *Manifest) Get(ctx context.Context) (live Object, err error) {
 	}
 	if m.Plural == "" || AsError(err).Status == http.StatusNotFound {
 		switch err := m.resolve(ctx); {
-		case errors.Is(err, errNoSuchKind):
+		case errors.Is(err, ErrNoSuchKind):
 			return nil, fmt.Errorf("%w: %w", ErrGone, err)
 		case err != nil:
 			return nil, err
 		}
 		live, err = m.call(ctx, m.request(http.MethodGet, nil, nil), rest.Rules{})
 	}
-	return live, m.api.col.missing(ctx, path.Join(m.ID.Namespace, m.ID.Name), err)
+	return live, m.api.Collection.ClassifyFailure(ctx, path.Join(m.ID.Namespace, m.ID.Name), err)
 }
 
 // Delete is that of a Store. What the object owns goes after it, as with kubectl.
@@ -122,12 +122,12 @@ func (m *Manifest) Delete(ctx context.Context) error {
 	if err != nil && !AsError(err).NotFound() {
 		return err
 	}
-	return m.api.col.clients.Wait(ctx, fmt.Sprintf("the deletion of %q", m.ID), func(ctx context.Context) (bool, string, error) {
+	return m.api.Collection.Clients.Wait(ctx, fmt.Sprintf("the deletion of %q", m.ID), func(ctx context.Context) (bool, string, error) {
 		// Its owner's rights may go with it. One that a controller has made again is another object.
 		now, err := m.Get(ctx)
 		if errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) {
 			return true, "", nil
 		}
-		return now.String("metadata.uid") != live.String("metadata.uid"), heldBy(now), err
+		return now.String("metadata.uid") != live.String("metadata.uid"), DescribeFinalizers(now), err
 	})
 }

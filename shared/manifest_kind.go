@@ -14,14 +14,14 @@ import (
 // awaitKind waits until the cluster serves the very version that is to be written, which the same apply may be about to define.
 // It fails at once where no definition is going to help.
 func (m *Manifest) awaitKind(ctx context.Context) error {
-	c, wanted := m.api.col.clients, *m
+	c, wanted := m.api.Collection.Clients, *m
 	custom := IsCustomResource(Object{"apiVersion": m.apiVersion})
 	look := func(ctx context.Context) (bool, string, error) {
 		*m = wanted
 		switch err := m.resolve(ctx); {
-		case errors.Is(err, errNoSuchKind) && custom:
+		case errors.Is(err, ErrNoSuchKind) && custom:
 			return false, err.Error() + ": check apiVersion and kind, or make its CustomResourceDefinition first", nil
-		case errors.Is(err, errNoSuchKind):
+		case errors.Is(err, ErrNoSuchKind):
 			return false, "", m.adviseOnGroup(ctx, err)
 		case err != nil:
 			return false, "", err
@@ -37,7 +37,7 @@ func (m *Manifest) awaitKind(ctx context.Context) error {
 		return err
 	}
 	// A kind that is missing is more often misspelt than on its way, so this wait is shorter.
-	briefly := WithPatience(ctx, min(c.patience(ctx), c.config().Timeout))
+	briefly := WithWaitTimeout(ctx, min(c.WaitTimeout(ctx), c.Config().Timeout))
 	return c.Wait(briefly, fmt.Sprintf("the kind %s of %s", m.ID.Kind, wanted.apiVersion), look)
 }
 
@@ -48,14 +48,14 @@ func (m *Manifest) notServed(wanted, served string) error {
 
 // adviseOnGroup looks in Kubernetes' other groups for a kind that has moved, as Ingress has from extensions/v1beta1.
 func (m *Manifest) adviseOnGroup(ctx context.Context, missing error) error {
-	groups, _ := m.api.groups(ctx) // Without them there is only less advice.
+	groups, _ := m.api.Groups(ctx) // Without them there is only less advice.
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		preferred := groups[group][0]
 		if IsCustomResource(Object{"apiVersion": preferred}) {
 			continue
 		}
-		types, _ := m.api.types(ctx, preferred)
-		if slices.ContainsFunc(types, func(t kubernetesType) bool { return strings.EqualFold(t.Kind, m.ID.Kind) }) {
+		types, _ := m.api.Types(ctx, preferred)
+		if slices.ContainsFunc(types, func(t KubernetesType) bool { return strings.EqualFold(t.Kind, m.ID.Kind) }) {
 			return m.notServed(m.apiVersion, preferred)
 		}
 	}

@@ -64,9 +64,9 @@ func (m *Manifest) schema(ctx context.Context) (schema Object, err error) {
 		return kind.String("group") == group && kind.String("version") == version && kind.String("kind") == m.ID.Kind
 	}
 	unpublished := errors.New("the kind's schema is not published")
-	err = m.api.col.clients.retry(ctx, rest.Rules{Lagging: func(*Error) bool { return true }}, func() error {
+	err = m.api.Collection.Clients.Retry(ctx, rest.Rules{Lagging: func(*Error) bool { return true }}, func() error {
 		document, err := m.call(ctx, r, rest.Rules{})
-		if err != nil && !outOfReach(err) {
+		if err != nil && !IsRefusedOrMissing(err) {
 			return rest.Final{Err: err}
 		}
 		for _, candidate := range document.Object("components.schemas") {

@@ -70,8 +70,8 @@ func (m *Manifest) Adopt(ctx context.Context, manifest Object) (Object, error) {
 }
 
 func (m *Manifest) editManagers(ctx context.Context, edit func(live, entry Object)) (live Object, err error) {
-	c := m.api.col.clients
-	err = c.retry(ctx, rest.Rules{}, func() error {
+	c := m.api.Collection.Clients
+	err = c.Retry(ctx, rest.Rules{}, func() error {
 		if live, err = m.call(ctx, m.request(http.MethodGet, nil, nil), rest.Rules{}); err != nil {
 			return rest.Final{Err: err}
 		}
@@ -83,7 +83,7 @@ func (m *Manifest) editManagers(ctx context.Context, edit func(live, entry Objec
 			return nil
 		}
 		entries = slices.DeleteFunc(entries, func(entry Object) bool { return len(entry.Object("fieldsV1")) == 0 })
-		got, err := c.send(ctx, m.request(http.MethodPatch, nil, Object{"metadata": Object{"resourceVersion": live.Get("metadata.resourceVersion"), "managedFields": entries}}))
+		got, err := c.Send(ctx, m.request(http.MethodPatch, nil, Object{"metadata": Object{"resourceVersion": live.Get("metadata.resourceVersion"), "managedFields": entries}}))
 		if err == nil {
 			live = got.Object
 		}
@@ -140,7 +140,7 @@ func OwnFieldsBeyond(manifest, live Object) Object {
 	}
 	tree := OwnFields(live)
 	remove(tree, manifest)
-	remove(tree, Object{"metadata": Object{"annotations": Object{createMarker: ""}}})
+	remove(tree, Object{"metadata": Object{"annotations": Object{CreateMarker: ""}}})
 	return tree
 }
 
@@ -188,7 +188,7 @@ func serverPaths(manifest Object) (paths []string) {
 func SplitSecret(live Object) (shown, secret Object) {
 	shown = live.Clone()
 	shown.Delete("metadata.managedFields")
-	for _, key := range append(Copies(), createMarker) {
+	for _, key := range append(Copies(), CreateMarker) {
 		delete(shown.Object("metadata.annotations"), key)
 	}
 	if len(shown.Object("metadata.annotations")) == 0 {

@@ -27,7 +27,7 @@ func (m *Manifest) Await(ctx context.Context, live Object, conditions []Conditio
 		return nil
 	}
 	inHand := true
-	err := m.api.col.clients.Wait(ctx, fmt.Sprintf("%q", m.ID), func(ctx context.Context) (bool, string, error) {
+	err := m.api.Collection.Clients.Wait(ctx, fmt.Sprintf("%q", m.ID), func(ctx context.Context) (bool, string, error) {
 		if !inHand {
 			fresh, err := m.call(ctx, m.request(http.MethodGet, nil, nil), rest.Rules{})
 			if err != nil {
@@ -163,13 +163,13 @@ func (m *Manifest) podTrouble(ctx context.Context, live Object) string {
 		for _, key := range slices.Sorted(maps.Keys(labels)) {
 			terms = append(terms, key+"="+labels[key])
 		}
-		asking, cancel := context.WithTimeout(ctx, adviceTimeout)
+		asking, cancel := context.WithTimeout(ctx, AdviceTimeout)
 		defer cancel()
 		// Without the list there is only less advice.
-		pods, _ = m.api.list(asking, kubernetesType{"v1", "Pod", "pods", true}, m.ID.Namespace, url.Values{"labelSelector": {strings.Join(terms, ",")}})
+		pods, _ = m.api.List(asking, KubernetesType{"v1", "Pod", "pods", true}, m.ID.Namespace, url.Values{"labelSelector": {strings.Join(terms, ",")}})
 	}
 	for _, pod := range pods {
-		if trouble := troubleOf(pod); trouble != "" && !beingDeleted(pod) {
+		if trouble := troubleOf(pod); trouble != "" && !BeingDeleted(pod) {
 			return fmt.Sprintf(". In the pod %q, %s", pod.String("metadata.name"), trouble)
 		}
 	}

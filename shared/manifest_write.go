@@ -20,7 +20,7 @@ const neverAVersion = "1"
 
 // Create is Apply for an object that must not exist yet. It returns none unless it has made one.
 func (m *Manifest) Create(ctx context.Context, manifest Object) (Object, error) {
-	c := m.api.col.clients
+	c := m.api.Collection.Clients
 	body, err := m.prepare(ctx, manifest)
 	if err == nil {
 		err = m.awaitFreeName(ctx)
@@ -29,18 +29,18 @@ func (m *Manifest) Create(ctx context.Context, manifest Object) (Object, error) 
 		return nil, err
 	}
 	// Every state applies as the same field manager, so only a marker proves which of them made an object.
-	marker := randomMarker()
+	marker := RandomMarker()
 	annotations := body.Object("metadata.annotations").Clone()
-	annotations[createMarker] = marker
+	annotations[CreateMarker] = marker
 	body.Set("metadata.annotations", annotations)
 	body.Set("metadata.resourceVersion", neverAVersion)
-	isOurs := func(live Object) bool { return live.Object("metadata.annotations")[createMarker] == marker }
+	isOurs := func(live Object) bool { return live.Object("metadata.annotations")[CreateMarker] == marker }
 
 	started := time.Now()
-	rules := m.api.col.rules(ctx, rest.Rules{
+	rules := m.api.Collection.Rules(ctx, rest.Rules{
 		Lagging: (*Error).LateRights,
 		// The same apply may be about to make the namespace, but more often it is misspelt.
-		Pending: func(e *Error) bool { return lacksNamespace(e) && time.Since(started) < c.config().Timeout },
+		Pending: func(e *Error) bool { return LacksNamespace(e) && time.Since(started) < c.Config().Timeout },
 	})
 	rules.Review = func(ctx context.Context, err error) error {
 		if AsError(err).StaleVersion() {
@@ -48,9 +48,9 @@ func (m *Manifest) Create(ctx context.Context, manifest Object) (Object, error) 
 				return rest.Final{Err: m.alreadyExists()}
 			}
 		}
-		return m.api.col.unlessClusterGone(ctx, err)
+		return m.api.Collection.UnlessClusterGone(ctx, err)
 	}
-	return c.callOnce(ctx, m.applying(body), rules, func(ctx context.Context) (Object, error) {
+	return c.CallOnce(ctx, m.applying(body), rules, func(ctx context.Context) (Object, error) {
 		live, err := m.lookAt(ctx)
 		if !isOurs(live) {
 			return nil, err
@@ -65,12 +65,12 @@ func (m *Manifest) alreadyExists() error {
 
 // awaitFreeName waits for an earlier object of this name that is being deleted, and refuses any other.
 func (m *Manifest) awaitFreeName(ctx context.Context) error {
-	return m.api.col.clients.Wait(ctx, fmt.Sprintf("the deletion of the earlier %q", m.ID), func(ctx context.Context) (bool, string, error) {
+	return m.api.Collection.Clients.Wait(ctx, fmt.Sprintf("the deletion of the earlier %q", m.ID), func(ctx context.Context) (bool, string, error) {
 		existing, err := m.lookAt(ctx)
-		if existing != nil && !beingDeleted(existing) {
+		if existing != nil && !BeingDeleted(existing) {
 			return false, "", m.alreadyExists()
 		}
-		return existing == nil, heldBy(existing), err
+		return existing == nil, DescribeFinalizers(existing), err
 	})
 }
 

@@ -34,8 +34,8 @@ func grantsAny(binding Object, members []Member) bool {
 	return slices.ContainsFunc(members, func(m Member) bool { return m.grantedBy(binding) })
 }
 
-// Roster is the bindings of one cluster or project, as they were read.
-type Roster struct {
+// MemberList is the bindings of one cluster or project, as they were read.
+type MemberList struct {
 	store    RoleBindingStore
 	id       string
 	bindings []Object
@@ -43,21 +43,21 @@ type Roster struct {
 	caller Object
 }
 
-// Roster reads the bindings of the cluster or the project with this id, or returns ErrGone or ErrHidden.
-func (s RoleBindingStore) Roster(ctx context.Context, id string) (*Roster, error) {
+// Members reads the bindings of the cluster or the project with this id, or returns ErrGone or ErrHidden.
+func (s RoleBindingStore) Members(ctx context.Context, id string) (*MemberList, error) {
 	if _, err := s.targets.Get(ctx, id); err != nil {
 		return nil, fmt.Errorf("the %s %q: %w", s.target, id, err)
 	}
-	caller, err := s.clients.CurrentUser(ctx)
+	caller, err := s.Clients.CurrentUser(ctx)
 	if err != nil {
 		// Not wrapped: it says nothing of the cluster or the project.
 		return nil, errors.New("finding the provider's own user: " + err.Error())
 	}
-	r := &Roster{store: s, id: id, caller: caller}
+	r := &MemberList{store: s, id: id, caller: caller}
 	return r, r.read(ctx)
 }
 
-func (r *Roster) read(ctx context.Context) error {
+func (r *MemberList) read(ctx context.Context) error {
 	bindings, err := r.store.List(ctx, url.Values{r.store.target + "Id": {r.id}})
 	if err == nil {
 		r.bindings = slices.DeleteFunc(bindings, func(b Object) bool { return b.String("removed") != "" })
@@ -65,19 +65,19 @@ func (r *Roster) read(ctx context.Context) error {
 	return err
 }
 
-func (r *Roster) isCallers(binding Object) bool {
+func (r *MemberList) isCallers(binding Object) bool {
 	return binding.String("userId") == r.caller.String("id") || slices.Contains(r.caller.Strings("principalIds"), binding.String("userPrincipalId"))
 }
 
-func (r *Roster) has(m Member) bool { return slices.ContainsFunc(r.bindings, m.grantedBy) }
+func (r *MemberList) has(m Member) bool { return slices.ContainsFunc(r.bindings, m.grantedBy) }
 
 // Members returns those of the known members that Rancher has, and then the others. Kept are the ids of the bindings
 // that are no member's: Rancher's own, and the caller's where it is not among the known.
-func (r *Roster) Members(known []Member) (present, others []Member, kept []string) {
+func (r *MemberList) Members(known []Member) (present, others []Member, kept []string) {
 	present = slices.DeleteFunc(slices.Clone(known), func(m Member) bool { return !r.has(m) })
 	for _, binding := range r.bindings {
 		switch m := memberOf(binding); {
-		case isRanchersBinding(binding), r.isCallers(binding) && !grantsAny(binding, known):
+		case IsRanchersBinding(binding), r.isCallers(binding) && !grantsAny(binding, known):
 			kept = append(kept, binding.String("id"))
 		case !grantsAny(binding, known) && !slices.Contains(others, m):
 			others = append(others, m)
@@ -87,21 +87,21 @@ func (r *Roster) Members(known []Member) (present, others []Member, kept []strin
 }
 
 // leaving are the bindings of the prior members that no wanted one has. One that came after the plan is not among them.
-func (r *Roster) leaving(prior, wanted []Member) []Object {
+func (r *MemberList) leaving(prior, wanted []Member) []Object {
 	return slices.DeleteFunc(slices.Clone(r.bindings), func(binding Object) bool {
-		return isRanchersBinding(binding) || !grantsAny(binding, prior) || grantsAny(binding, wanted)
+		return IsRanchersBinding(binding) || !grantsAny(binding, prior) || grantsAny(binding, wanted)
 	})
 }
 
 // checkRoles refuses a role that Rancher would not bind, before anybody is added. A role that this user may not read is left to Rancher.
-func (r *Roster) checkRoles(ctx context.Context, wanted []Member) error {
+func (r *MemberList) checkRoles(ctx context.Context, wanted []Member) error {
 	checked := map[string]bool{}
 	for _, m := range wanted {
 		if checked[m.Role] || r.has(m) {
 			continue
 		}
 		checked[m.Role] = true
-		switch role, err := r.store.clients.RoleTemplates().Get(ctx, m.Role); {
+		switch role, err := r.store.Clients.RoleTemplates().Get(ctx, m.Role); {
 		case errors.Is(err, ErrGone):
 			return fmt.Errorf("role_template_id is %q, and there is no such role template (give its id, not its display name). No member was changed", m.Role)
 		case errors.Is(err, ErrHidden):
@@ -117,7 +117,7 @@ func (r *Roster) checkRoles(ctx context.Context, wanted []Member) error {
 }
 
 // Add binds the members that Rancher lacks. It returns those that it tried to, any of which may have been made.
-func (r *Roster) Add(ctx context.Context, wanted []Member) (tried []Member, err error) {
+func (r *MemberList) Add(ctx context.Context, wanted []Member) (tried []Member, err error) {
 	if err := r.checkRoles(ctx, wanted); err != nil {
 		return nil, err
 	}
@@ -140,7 +140,7 @@ func (r *Roster) Add(ctx context.Context, wanted []Member) (tried []Member, err 
 }
 
 // Change adds the wanted members, and only then removes the prior ones that are no longer wanted.
-func (r *Roster) Change(ctx context.Context, prior, wanted []Member) error {
+func (r *MemberList) Change(ctx context.Context, prior, wanted []Member) error {
 	leaving := r.leaving(prior, wanted)
 	own, err := r.checkLockOut(ctx, leaving, wanted)
 	if err == nil {
@@ -153,13 +153,13 @@ func (r *Roster) Change(ctx context.Context, prior, wanted []Member) error {
 }
 
 // CheckChange returns ErrOwnAccess for a change that would lock the caller out.
-func (r *Roster) CheckChange(ctx context.Context, prior, wanted []Member) error {
+func (r *MemberList) CheckChange(ctx context.Context, prior, wanted []Member) error {
 	_, err := r.checkLockOut(ctx, r.leaving(prior, wanted), wanted)
 	return err
 }
 
 // Remove takes members out, but for the bindings that the caller cannot do without.
-func (r *Roster) Remove(ctx context.Context, members []Member) error {
+func (r *MemberList) Remove(ctx context.Context, members []Member) error {
 	leaving := r.leaving(members, nil)
 	own, err := r.checkLockOut(ctx, leaving, nil)
 	if errors.Is(err, ErrOwnAccess) {
@@ -172,7 +172,7 @@ func (r *Roster) Remove(ctx context.Context, members []Member) error {
 }
 
 // remove deletes the caller's own bindings last.
-func (r *Roster) remove(ctx context.Context, leaving, own []Object) error {
+func (r *MemberList) remove(ctx context.Context, leaving, own []Object) error {
 	for _, binding := range append(bindingsBut(leaving, own), own...) {
 		if err := r.store.Delete(ctx, binding.String("id")); err != nil {
 			return fmt.Errorf("removing %s: %w", memberOf(binding), err)
@@ -182,7 +182,7 @@ func (r *Roster) remove(ctx context.Context, leaving, own []Object) error {
 }
 
 func bindingsBut(bindings, others []Object) []Object {
-	return slices.DeleteFunc(slices.Clone(bindings), func(binding Object) bool { return named(others, "id", binding.String("id")) != nil })
+	return slices.DeleteFunc(slices.Clone(bindings), func(binding Object) bool { return FindBy(others, "id", binding.String("id")) != nil })
 }
 
 func nameMembers(bindings []Object) string {

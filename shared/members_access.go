@@ -21,22 +21,22 @@ func shortHash(text string) string {
 	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:10])
 }
 
-// isRanchersBinding recognises a binding that Rancher needs, or would put back.
-func isRanchersBinding(binding Object) bool {
+// IsRanchersBinding recognises a binding that Rancher needs, or would put back.
+func IsRanchersBinding(binding Object) bool {
 	// The v3 API shows no system account, so one is known by its id.
 	_, project, _ := strings.Cut(binding.String("projectId"), ":")
 	account := "u-" + shortHash("system://"+binding.String("clusterId")+project)
 	return binding.String("userId") == account || strings.HasPrefix(binding.String("userPrincipalId"), "system://") || binding.String("serviceAccount") != "" ||
-		hasLabel(binding, "objectset.rio.cattle.io/hash") || hasLabel(binding, "authz.management.cattle.io/grb-owner")
+		HasLabel(binding, "objectset.rio.cattle.io/hash") || HasLabel(binding, "authz.management.cattle.io/grb-owner")
 }
 
 // checkLockOut returns the leaving bindings that are the caller's, or its groups', with ErrOwnAccess if nothing takes their place.
-func (r *Roster) checkLockOut(ctx context.Context, leaving []Object, wanted []Member) (own []Object, err error) {
+func (r *MemberList) checkLockOut(ctx context.Context, leaving []Object, wanted []Member) (own []Object, err error) {
 	if len(leaving) == 0 {
 		return nil, nil
 	}
-	clients := r.store.clients
-	groups, err := clients.ownGroups(ctx)
+	clients := r.store.Clients
+	groups, err := clients.OwnGroups(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("finding the groups of the provider's own user: %w", err)
 	}
@@ -47,7 +47,7 @@ func (r *Roster) checkLockOut(ctx context.Context, leaving []Object, wanted []Me
 		return nil, nil
 	}
 	resource := r.store.target + "roletemplatebindings"
-	if everywhere, err := clients.may(ctx, "create", "management.cattle.io", resource); everywhere || err != nil {
+	if everywhere, err := clients.May(ctx, "create", "management.cattle.io", resource); everywhere || err != nil {
 		return own, err
 	}
 	staying := bindingsBut(r.bindings, leaving)
@@ -56,7 +56,7 @@ func (r *Roster) checkLockOut(ctx context.Context, leaving []Object, wanted []Me
 	}
 	if cluster, _, ofProject := strings.Cut(r.id, ":"); ofProject {
 		inCluster, err := clients.ClusterRoleBindings().List(ctx, url.Values{"clusterId": {cluster}})
-		if err != nil && !outOfReach(err) {
+		if err != nil && !IsRefusedOrMissing(err) {
 			return own, err
 		}
 		staying = append(staying, inCluster...)

@@ -5,12 +5,12 @@ import (
 )
 
 const (
-	// forceDeploy has Rancher apply a cluster's agent manifest again. Rancher then sets the annotation to "false".
-	forceDeploy = "io.cattle.agent.force.deploy"
-	// gitRepoLabel names the GitRepo that an object comes from.
-	gitRepoLabel = "fleet.cattle.io/repo-name"
-	// helmOpLabel names the HelmOp that an object comes from.
-	helmOpLabel = "fleet.cattle.io/fleet-helm-name"
+	// ForceDeployAnnotation has Rancher apply a cluster's agent manifest again. Rancher then sets the annotation to "false".
+	ForceDeployAnnotation = "io.cattle.agent.force.deploy"
+	// GitRepoLabel names the GitRepo that an object comes from.
+	GitRepoLabel = "fleet.cattle.io/repo-name"
+	// HelmOpLabel names the HelmOp that an object comes from.
+	HelmOpLabel = "fleet.cattle.io/fleet-helm-name"
 )
 
 // ServerOwnedKey reports whether a label or an annotation looks like one that
@@ -25,7 +25,7 @@ func ServerOwnedKey(key, value string) bool {
 	case "publicCredentialFields", "privateCredentialFields", "optionalCredentialFields", "passwordFields", "defaults":
 		// An installed node driver describes its schema in these.
 		return true
-	case "ownerBindingsCreated", forceDeploy:
+	case "ownerBindingsCreated", ForceDeployAnnotation:
 		// On a machine config, and on a cluster.
 		return true
 	}
@@ -45,7 +45,7 @@ func OnlyServerKeys(keys map[string]string) bool {
 	return true
 }
 
-func hasLabel(o Object, key string) bool {
+func HasLabel(o Object, key string) bool {
 	_, present := o.StringMap("labels")[key]
 	return present
 }

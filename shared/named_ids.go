@@ -26,7 +26,7 @@ func MayBeProjectName(text string) bool {
 // ClusterIDsFor returns the ids of the clusters that have a text as their name, unless one has it as its id.
 // It gives none where Rancher cannot be asked, and isID only where Rancher says so.
 func (c *Clients) ClusterIDsFor(ctx context.Context, text string) (ids []string, isID bool) {
-	if generatedClusterID.MatchString(text) {
+	if GeneratedClusterID.MatchString(text) {
 		return nil, true
 	}
 	return c.ClusterRecords().idsFor(ctx, text, text, nil)
@@ -63,14 +63,14 @@ func (c *Clients) ProjectIDsFor(ctx context.Context, text string) (ids []string,
 
 // idsFor looks for an id, which may be empty, and failing that for a name in any letter case.
 func (col Collection) idsFor(ctx context.Context, id, name string, filter url.Values) (ids []string, isID bool) {
-	ctx, cancel := context.WithTimeout(ctx, adviceTimeout)
+	ctx, cancel := context.WithTimeout(ctx, AdviceTimeout)
 	defer cancel()
 	if id != "" {
 		if _, err := col.Get(ctx, id); !errors.Is(err, ErrGone) && !errors.Is(err, ErrHidden) {
 			return nil, err == nil
 		}
 	}
-	objects, _ := col.list(ctx, filter)
+	objects, _ := col.ReadList(ctx, filter)
 	for _, object := range objects {
 		if strings.EqualFold(object.String("name"), name) {
 			ids = append(ids, col.ID(object))

@@ -20,7 +20,7 @@ import (
 const extendedLimit = ownQuota + ".limit.extended"
 
 // WithExtended returns the store for a namespace whose extended quota is read and written too, at one more request.
-func (n Namespaces) WithExtended(extended bool) Namespaces {
+func (n NamespaceStore) WithExtended(extended bool) NamespaceStore {
 	n.extended = extended
 	return n
 }
@@ -38,11 +38,11 @@ func annotatedLimit(namespace Object) Object {
 	return quota.Object("limit")
 }
 
-func (n Namespaces) addExtended(ctx context.Context, namespace Object) error {
+func (n NamespaceStore) addExtended(ctx context.Context, namespace Object) error {
 	if namespace[ownQuota] == nil {
 		return nil
 	}
-	stored, err := n.kubernetes().get(ctx, n.ID(namespace), rest.Rules{})
+	stored, err := n.ThroughV1().Read(ctx, n.ID(namespace), rest.Rules{})
 	if extended := annotatedLimit(stored).Object("extended"); len(extended) > 0 {
 		namespace.Set(extendedLimit, extended)
 	}
@@ -50,7 +50,7 @@ func (n Namespaces) addExtended(ctx context.Context, namespace Object) error {
 }
 
 // createExtended makes the namespace with its project's default quota, and then gives it its own.
-func (n Namespaces) createExtended(ctx context.Context, body Object, refusal error) (Object, error) {
+func (n NamespaceStore) createExtended(ctx context.Context, body Object, refusal error) (Object, error) {
 	quota := withoutBlanks(body.Object(ownQuota))
 	if err := n.checkShare(ctx, body.String("name"), AsObject(quota).Object("limit"), refusal); err != nil {
 		return nil, err
@@ -58,8 +58,8 @@ func (n Namespaces) createExtended(ctx context.Context, body Object, refusal err
 	body = body.Clone()
 	delete(body, ownQuota)
 	// Its own may fit where the default does not.
-	judged := n.ready
-	n.ready = func(namespace Object) (bool, error) {
+	judged := n.Ready
+	n.Ready = func(namespace Object) (bool, error) {
 		done, failure := judged(namespace)
 		return done || failure != nil && namespace.State() == "active", nil
 	}
@@ -77,8 +77,8 @@ func (n Namespaces) createExtended(ctx context.Context, body Object, refusal err
 }
 
 // updateExtended is an update through the annotations. Refusal is v3's, if that was tried.
-func (n Namespaces) updateExtended(ctx context.Context, id string, edit func(Object) error, refusal error) (Object, error) {
-	current, err := n.get(ctx, id, rest.Rules{})
+func (n NamespaceStore) updateExtended(ctx context.Context, id string, edit func(Object) error, refusal error) (Object, error) {
+	current, err := n.Read(ctx, id, rest.Rules{})
 	if err == nil {
 		err = n.addExtended(ctx, current)
 	}
@@ -98,11 +98,11 @@ func (n Namespaces) updateExtended(ctx context.Context, id string, edit func(Obj
 }
 
 // checkShare is the check that v3 would make of a namespace's limit. Its refusal stands in a project with no extended quota.
-func (n Namespaces) checkShare(ctx context.Context, name string, limit Object, refusal error) error {
-	if n.project == "" {
+func (n NamespaceStore) checkShare(ctx context.Context, name string, limit Object, refusal error) error {
+	if n.ProjectID == "" {
 		return refusal
 	}
-	project, err := n.clients.Projects().get(ctx, n.project, rest.Rules{Lagging: (*Error).LateRights})
+	project, err := n.Clients.Projects().Read(ctx, n.ProjectID, rest.Rules{Lagging: (*Error).LateRights})
 	switch {
 	case AsError(err).Refused(http.StatusUnauthorized):
 		// A token that is scoped to the cluster reads no project, so Rancher's controller has the only word.
@@ -122,9 +122,9 @@ func (n Namespaces) checkShare(ctx context.Context, name string, limit Object, r
 }
 
 // annotate writes the difference between two v3 namespaces as pkg/schemas/cluster.cattle.io/v3 maps it.
-func (n Namespaces) annotate(ctx context.Context, current, wanted Object) (Object, error) {
+func (n NamespaceStore) annotate(ctx context.Context, current, wanted Object) (Object, error) {
 	id := n.ID(current)
-	_, err := n.kubernetes().put(ctx, id, func(stored Object) error {
+	_, err := n.ThroughV1().Put(ctx, id, func(stored Object) error {
 		for _, field := range []string{"labels", "annotations"} {
 			stored.ChangeKeys("metadata."+field, current.StringMap(field), wanted.StringMap(field))
 		}
@@ -149,14 +149,14 @@ func (n Namespaces) annotate(ctx context.Context, current, wanted Object) (Objec
 	if err != nil {
 		return nil, err
 	}
-	namespace, err := n.get(ctx, id, rest.Rules{})
+	namespace, err := n.Read(ctx, id, rest.Rules{})
 	if err == nil && QuotaFailure(namespace) != nil && !SameJSON(current[ownQuota], wanted[ownQuota]) {
 		namespace, err = n.awaitValidQuota(ctx, namespace)
 	}
 	if n.extended && namespace != nil {
 		err = errors.Join(err, n.addExtended(ctx, namespace))
 	}
-	return n.withoutMarker(namespace), err
+	return n.WithoutMarker(namespace), err
 }
 
 // requireSameResources refuses a limit that has other resources than the project's. Extended ones may be left out as a whole.
@@ -175,9 +175,9 @@ func requireSameResources(given, project Object) error {
 }
 
 // limitsOfOthers returns those of the project's other namespaces, with their extended resources if the share has any.
-func (n Namespaces) limitsOfOthers(ctx context.Context, name string, share Object) (limits []Object, err error) {
+func (n NamespaceStore) limitsOfOthers(ctx context.Context, name string, share Object) (limits []Object, err error) {
 	if share["extended"] == nil {
-		others, err := n.list(ctx, url.Values{"projectId": {n.project}})
+		others, err := n.ReadList(ctx, url.Values{"projectId": {n.ProjectID}})
 		for _, other := range others {
 			if other.String("id") != name {
 				limits = append(limits, other.Object(ownQuota+".limit"))
@@ -185,9 +185,9 @@ func (n Namespaces) limitsOfOthers(ctx context.Context, name string, share Objec
 		}
 		return limits, err
 	}
-	all, err := n.kubernetes().list(ctx, nil)
+	all, err := n.ThroughV1().ReadList(ctx, nil)
 	for _, other := range all {
-		if other.String("id") != name && other.StringMap("metadata.annotations")[projectKey] == n.project {
+		if other.String("id") != name && other.StringMap("metadata.annotations")[projectKey] == n.ProjectID {
 			limits = append(limits, annotatedLimit(other))
 		}
 	}

@@ -17,36 +17,36 @@ const (
 	quotaKey   = "field.cattle.io/resourceQuota"
 )
 
-// moveHere is takeIn for a caller that does not hold the project's turn.
-func (n Namespaces) moveHere(ctx context.Context, namespace Object) error {
+// MoveHere is takeIn for a caller that does not hold the project's turn.
+func (n NamespaceStore) MoveHere(ctx context.Context, namespace Object) error {
 	_, err := n.whenThereIsRoom(ctx, func() (Object, error) { return nil, n.takeIn(ctx, namespace) })
 	return err
 }
 
 // takeIn moves a namespace to the store's project, or out of any.
-func (n Namespaces) takeIn(ctx context.Context, namespace Object) error {
+func (n NamespaceStore) takeIn(ctx context.Context, namespace Object) error {
 	id, limited := n.ID(namespace), false
-	rules := n.rules(ctx, rest.Rules{})
+	rules := n.Rules(ctx, rest.Rules{})
 	rules.Review = func(ctx context.Context, err error) error {
 		if limited = strings.Contains(AsError(err).Message, "has resource quota set"); limited {
 			return rest.Final{Err: err}
 		}
-		return n.unlessClusterGone(ctx, err)
+		return n.UnlessClusterGone(ctx, err)
 	}
-	_, err := n.clients.call(ctx, n.actionRequest(id, "move", Object{"projectId": n.project}), rules)
+	_, err := n.Clients.Call(ctx, n.ActionRequest(id, "move", Object{"projectId": n.ProjectID}), rules)
 	if limited {
 		err = n.takeInWithQuota(ctx, namespace)
 	}
 	if err != nil {
-		return fmt.Errorf("moving namespace %q to project %q: %w", id, n.project, err)
+		return fmt.Errorf("moving namespace %q to project %q: %w", id, n.ProjectID, err)
 	}
 	return nil
 }
 
 // takeInWithQuota edits the namespace's annotations, as Rancher's dashboard does: the action refuses a project with a quota.
-func (n Namespaces) takeInWithQuota(ctx context.Context, namespace Object) error {
+func (n NamespaceStore) takeInWithQuota(ctx context.Context, namespace Object) error {
 	id, share := n.ID(namespace), n.quota
-	project, err := n.clients.Projects().get(ctx, n.project, rest.Rules{Lagging: (*Error).LateRights})
+	project, err := n.Clients.Projects().Read(ctx, n.ProjectID, rest.Rules{Lagging: (*Error).LateRights})
 	switch {
 	case AsError(err).Refused(http.StatusUnauthorized):
 		// A token that is scoped to the cluster reads no project, so Rancher's controller has the only word.
@@ -64,15 +64,15 @@ func (n Namespaces) takeInWithQuota(ctx context.Context, namespace Object) error
 	if err != nil {
 		return err
 	}
-	col := n.kubernetes()
+	col := n.ThroughV1()
 	// The rights on a new project come a moment after it.
-	col.busy = func(e *Error) bool { return strings.Contains(e.Message, "manage-namespaces") }
-	_, err = col.put(ctx, id, func(o Object) error {
-		annotations := map[string]string{projectKey: n.project}
+	col.Busy = func(e *Error) bool { return strings.Contains(e.Message, "manage-namespaces") }
+	_, err = col.Put(ctx, id, func(o Object) error {
+		annotations := map[string]string{projectKey: n.ProjectID}
 		if len(share) > 0 {
 			annotations[quotaKey] = string(quota)
 		}
-		_, name, _ := strings.Cut(n.project, ":")
+		_, name, _ := strings.Cut(n.ProjectID, ":")
 		o.ChangeKeys("metadata.annotations", nil, annotations)
 		o.ChangeKeys("metadata.labels", nil, map[string]string{projectKey: name})
 		return nil
@@ -84,9 +84,9 @@ func (n Namespaces) takeInWithQuota(ctx context.Context, namespace Object) error
 }
 
 // awaitVerdict waits a little for Rancher's controller to judge the quota of a namespace that has come to a project.
-func (n Namespaces) awaitVerdict(ctx context.Context, id string) error {
-	err := n.clients.Wait(WithPatience(ctx, rest.CacheLag), fmt.Sprintf("the quota of namespace %q", id), func(ctx context.Context) (bool, string, error) {
-		namespace, err := n.get(ctx, id, rest.Rules{Lagging: (*Error).LateRights})
+func (n NamespaceStore) awaitVerdict(ctx context.Context, id string) error {
+	err := n.Clients.Wait(WithWaitTimeout(ctx, rest.CacheLag), fmt.Sprintf("the quota of namespace %q", id), func(ctx context.Context) (bool, string, error) {
+		namespace, err := n.Read(ctx, id, rest.Rules{Lagging: (*Error).LateRights})
 		status, _ := namespaceCondition(namespace, "ResourceQuotaValidated")
 		return status == "True" || status == "False", status, err
 	})

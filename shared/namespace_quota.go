@@ -20,8 +20,8 @@ var errNoRoom = errors.New("exceeds projectLimit")
 
 // whenThereIsRoom runs a write that takes a share of the project's quota. Namespaces that Rancher admits together
 // can overrun it, and then all get a quota of zero, so they take turns. One that does not fit lets the others go first.
-func (n Namespaces) whenThereIsRoom(ctx context.Context, write func() (Object, error)) (Object, error) {
-	started, pauses, patience := time.Now(), rest.NewBackOff(), n.clients.patience(ctx)
+func (n NamespaceStore) whenThereIsRoom(ctx context.Context, write func() (Object, error)) (Object, error) {
+	started, pauses, patience := time.Now(), rest.NewBackOff(), n.Clients.WaitTimeout(ctx)
 	var excess string
 	var since time.Time
 	for {
@@ -40,20 +40,20 @@ func (n Namespaces) whenThereIsRoom(ctx context.Context, write func() (Object, e
 		pause := pauses.NextBackOff()
 		if time.Since(since)+pause > roomWait || time.Since(started)+pause > patience || rest.Sleep(ctx, pause) != nil {
 			return nil, fmt.Errorf("the quota of project %q had no room for this namespace's within %s. Lower resource_quota, or raise the project's project_limit. "+
-				"If this run lowers another namespace's later, apply again: %w", n.project, time.Since(started).Round(time.Second), err)
+				"If this run lowers another namespace's later, apply again: %w", n.ProjectID, time.Since(started).Round(time.Second), err)
 		}
 	}
 }
 
 // takeTurn locks the project, unless an earlier namespace showed that it has no quota.
-func (n Namespaces) takeTurn(ctx context.Context) (release func(), err error) {
-	if n.project == "" {
+func (n NamespaceStore) takeTurn(ctx context.Context) (release func(), err error) {
+	if n.ProjectID == "" {
 		return func() {}, nil
 	}
-	if release, err = n.clients.lock(ctx, "quota of "+n.project); err != nil {
+	if release, err = n.Clients.Lock(ctx, "quota of "+n.ProjectID); err != nil {
 		return nil, err
 	}
-	if _, unlimited := RunState[projectsWithoutQuota](n.clients).ids.Load(n.project); unlimited {
+	if _, unlimited := RunState[projectsWithoutQuota](n.Clients).ids.Load(n.ProjectID); unlimited {
 		release()
 		return func() {}, nil
 	}
@@ -87,9 +87,9 @@ func QuotaFailure(namespace Object) error {
 }
 
 // awaitValidQuota gives Rancher's controller the time to take back a failure.
-func (n Namespaces) awaitValidQuota(ctx context.Context, namespace Object) (Object, error) {
-	ctx = WithPatience(ctx, min(rest.CacheLag, n.clients.patience(ctx)))
-	namespace, err := n.await(ctx, namespace, func(o Object) (bool, error) { return QuotaFailure(o) == nil, nil })
+func (n NamespaceStore) awaitValidQuota(ctx context.Context, namespace Object) (Object, error) {
+	ctx = WithWaitTimeout(ctx, min(rest.CacheLag, n.Clients.WaitTimeout(ctx)))
+	namespace, err := n.AwaitReady(ctx, namespace, func(o Object) (bool, error) { return QuotaFailure(o) == nil, nil })
 	if errors.Is(err, ErrTimeout) {
 		err = QuotaFailure(namespace)
 	}
@@ -98,7 +98,7 @@ func (n Namespaces) awaitValidQuota(ctx context.Context, namespace Object) (Obje
 
 // shareOf is the limit that a namespace gets in a project: the configured one, or else what it has of the resources
 // that the project limits, and the default for the rest.
-func (n Namespaces) shareOf(namespace, project Object) (Object, error) {
+func (n NamespaceStore) shareOf(namespace, project Object) (Object, error) {
 	share := Object(withoutBlanks(project.Object(defaultQuota + ".limit")))
 	for resource, amount := range withoutBlanks(namespace.Object(ownQuota + ".limit")) {
 		if share[resource] != nil {
@@ -116,7 +116,7 @@ func (n Namespaces) shareOf(namespace, project Object) (Object, error) {
 }
 
 // requireRoom is the check that the v3 API makes of a namespace's quota, and the v1 API does not.
-func (n Namespaces) requireRoom(ctx context.Context, name string, share, project Object) error {
+func (n NamespaceStore) requireRoom(ctx context.Context, name string, share, project Object) error {
 	others, err := n.limitsOfOthers(ctx, name, share)
 	if err != nil {
 		return err

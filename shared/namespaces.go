@@ -21,12 +21,12 @@ const (
 	ownQuota = "resourceQuota"
 )
 
-// Namespaces is the store of one cluster's namespaces. Its objects always have
+// NamespaceStore is the store of one cluster's namespaces. Its objects always have
 // a projectId, which is "<cluster>:" for a namespace in no project.
-type Namespaces struct {
+type NamespaceStore struct {
 	Collection
-	// project is empty for no project.
-	project string
+	// ProjectID is empty for no project.
+	ProjectID string
 	// quota is the limit that the configuration gives, on the wire.
 	quota Object
 	// extended is set by WithExtended.
@@ -34,35 +34,35 @@ type Namespaces struct {
 }
 
 // Namespaces returns the store for the namespaces of a project, or of "<cluster>:".
-func (c *Clients) Namespaces(projectID string) Namespaces {
+func (c *Clients) Namespaces(projectID string) NamespaceStore {
 	cluster, _, _ := strings.Cut(projectID, ":")
-	n := Namespaces{Collection: c.inCluster(cluster, "namespaces"), project: projectOnWire(projectID)}
+	n := NamespaceStore{Collection: c.InCluster(cluster, "namespaces"), ProjectID: ProjectOnWire(projectID)}
 	n.ListedAs = Resource{Cluster: cluster, Plural: "namespaces"}
-	n.ready, n.witness = isActive, n.probe
+	n.Ready, n.CheckGone = isActive, n.probe
 	// In a project with a quota, Rancher puts the project's defaults in place of what an update leaves out.
-	n.resend = []string{ownQuota, containerLimit, "annotations"}
-	n.importID = func(namespace Object) string { return n.present(namespace).String("projectId") + "." + n.ID(namespace) }
+	n.AlwaysSent = []string{ownQuota, containerLimit, "annotations"}
+	n.ImportID = func(namespace Object) string { return n.present(namespace).String("projectId") + "." + n.ID(namespace) }
 	return n
 }
 
 // WithQuota returns the store for a namespace whose configuration gives this limit, which a move takes along.
-func (n Namespaces) WithQuota(limit Object) Namespaces {
+func (n NamespaceStore) WithQuota(limit Object) NamespaceStore {
 	n.quota = withoutBlanks(limit)
 	return n
 }
 
-// kubernetes is the same namespaces in the v1 API.
-func (n Namespaces) kubernetes() Collection {
-	col := n.clients.Kubernetes(n.cluster, "namespaces")
-	col.witness, col.polledAs = n.probe, &n.Collection
+// ThroughV1 is the same namespaces in the v1 API.
+func (n NamespaceStore) ThroughV1() Collection {
+	col := n.Clients.Kubernetes(n.ClusterID, "namespaces")
+	col.CheckGone, col.PolledAs = n.probe, &n.Collection
 	return col
 }
 
 // probe asks whether a namespace that this user may not read exists. A dry run of its creation
 // stores nothing, is open to any project's members, and passes only when the name is free.
-func (n Namespaces) probe(ctx context.Context, name string) error {
-	_, err := n.call(ctx, rest.Request{
-		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", n.cluster, "api", "v1", "namespaces"), Query: url.Values{"dryRun": {"All"}}, Inquiry: true,
+func (n NamespaceStore) probe(ctx context.Context, name string) error {
+	_, err := n.Call(ctx, rest.Request{
+		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", n.ClusterID, "api", "v1", "namespaces"), Query: url.Values{"dryRun": {"All"}}, Inquiry: true,
 		Body:   Object{"apiVersion": "v1", "kind": "Namespace", "metadata": Object{"name": name}},
 		Expect: func(o Object) bool { return o.String("metadata.name") == name },
 	}, rest.Rules{})
@@ -75,23 +75,23 @@ func (n Namespaces) probe(ctx context.Context, name string) error {
 	return err
 }
 
-// projectOnWire is "" for an id that names a cluster and no project.
-func projectOnWire(projectID string) string {
+// ProjectOnWire is "" for an id that names a cluster and no project.
+func ProjectOnWire(projectID string) string {
 	if _, project, _ := strings.Cut(projectID, ":"); project == "" {
 		return ""
 	}
 	return projectID
 }
 
-func (n Namespaces) present(namespace Object) Object {
+func (n NamespaceStore) present(namespace Object) Object {
 	if namespace != nil && namespace.String("projectId") == "" {
-		namespace["projectId"] = n.cluster + ":"
+		namespace["projectId"] = n.ClusterID + ":"
 	}
 	return namespace
 }
 
 // Get implements Store, and warns of a quota that failed validation.
-func (n Namespaces) Get(ctx context.Context, id string) (Object, error) {
+func (n NamespaceStore) Get(ctx context.Context, id string) (Object, error) {
 	namespace, err := n.Collection.Get(ctx, id)
 	if err == nil && n.extended {
 		err = n.addExtended(ctx, namespace)
@@ -103,13 +103,13 @@ func (n Namespaces) Get(ctx context.Context, id string) (Object, error) {
 }
 
 // Create implements Store.
-func (n Namespaces) Create(ctx context.Context, body Object) (Object, error) {
+func (n NamespaceStore) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
-	if n.project == "" {
+	if n.ProjectID == "" {
 		delete(body, "projectId")
 	}
 	var activeSince time.Time
-	n.ready = func(namespace Object) (bool, error) {
+	n.Ready = func(namespace Object) (bool, error) {
 		if failure := QuotaFailure(namespace); failure != nil || namespace.State() != "active" {
 			return false, failure
 		}
@@ -119,7 +119,7 @@ func (n Namespaces) Create(ctx context.Context, body Object) (Object, error) {
 		// Another controller than the one that makes it active hands out the quota and the limits.
 		status, _ := namespaceCondition(namespace, "ResourceQuotaInit")
 		if status == "True" {
-			n.clients.noteQuota(n.project, namespace.Object("resourceQuota.limit") != nil)
+			n.Clients.noteQuota(n.ProjectID, namespace.Object("resourceQuota.limit") != nil)
 		}
 		return status == "True" || time.Since(activeSince) > rest.CacheLag, nil
 	}
@@ -136,7 +136,7 @@ func (n Namespaces) Create(ctx context.Context, body Object) (Object, error) {
 }
 
 // Update implements Store. A changed projectId moves the namespace, which a PUT cannot.
-func (n Namespaces) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+func (n NamespaceStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	errMustMove, errSameLimits := errors.New("the namespace must move first"), errors.New("the quota and the limits stay")
 	var before Object
 	moved := false
@@ -145,7 +145,7 @@ func (n Namespaces) Update(ctx context.Context, id string, change func(Object) e
 		if err := change(namespace); err != nil {
 			return err
 		}
-		if projectOnWire(namespace.String("projectId")) != before.String("projectId") && !moved {
+		if ProjectOnWire(namespace.String("projectId")) != before.String("projectId") && !moved {
 			if namespace[ownQuota] == nil {
 				// It does not take along a quota that it is to lose.
 				delete(before, ownQuota)
@@ -155,8 +155,8 @@ func (n Namespaces) Update(ctx context.Context, id string, change func(Object) e
 		if _, had := namespace["projectId"]; had {
 			namespace["projectId"] = before["projectId"]
 		}
-		if before[ownQuota] != nil && namespace[ownQuota] == nil && n.project != "" {
-			project, err := n.clients.Projects().get(ctx, n.project, rest.Rules{})
+		if before[ownQuota] != nil && namespace[ownQuota] == nil && n.ProjectID != "" {
+			project, err := n.Clients.Projects().Read(ctx, n.ProjectID, rest.Rules{})
 			if err != nil {
 				return fmt.Errorf("without resource_quota it gets the default of its project, which cannot be read: %w", err)
 			}
@@ -207,11 +207,11 @@ func (n Namespaces) Update(ctx context.Context, id string, change func(Object) e
 }
 
 // Delete implements Store.
-func (n Namespaces) Delete(ctx context.Context, id string) error {
-	if n.cluster == "local" {
+func (n NamespaceStore) Delete(ctx context.Context, id string) error {
+	if n.ClusterID == "local" {
 		return n.Collection.Delete(ctx, id)
 	}
-	return n.kubernetes().deleteInOwnCluster(ctx, id)
+	return n.ThroughV1().DeleteInOwnCluster(ctx, id)
 }
 
 // withoutBlanks is a quota or a limit as a namespace stores it: whole, and with no key that says nothing.
@@ -229,26 +229,26 @@ func withoutBlanks(o Object) map[string]any {
 }
 
 // InheritedLimit returns the entries of a namespace's container limit that its project has too.
-func (n Namespaces) InheritedLimit(ctx context.Context, namespace Object) (Object, error) {
-	projectID := projectOnWire(namespace.String("projectId"))
+func (n NamespaceStore) InheritedLimit(ctx context.Context, namespace Object) (Object, error) {
+	projectID := ProjectOnWire(namespace.String("projectId"))
 	if projectID == "" {
 		return Object{}, nil
 	}
-	project, err := n.clients.Projects().get(ctx, projectID, rest.Rules{})
+	project, err := n.Clients.Projects().Read(ctx, projectID, rest.Rules{})
 	limit := withoutBlanks(namespace.Object(containerLimit))
 	maps.DeleteFunc(limit, func(key string, value any) bool { return project.Object(containerLimit)[key] != value })
 	return limit, err
 }
 
-// inRanchersNamespace recognises an object in one of the namespaces of Kubernetes, Rancher and Fleet that users do not put their own in.
-func inRanchersNamespace(namespace string) bool {
-	return namespace != "default" && namespace != "fleet-default" && systemNamespace.MatchString(namespace)
+// InRanchersNamespace recognises an object in one of the namespaces of Kubernetes, Rancher and Fleet that users do not put their own in.
+func InRanchersNamespace(namespace string) bool {
+	return namespace != "default" && namespace != "fleet-default" && SystemNamespace.MatchString(namespace)
 }
 
-// systemNamespace matches the names that Kubernetes, Rancher and Fleet give their own namespaces.
-var systemNamespace = regexp.MustCompile(`^(default|local|kube-(system|public|node-lease)|(cattle|fleet|cluster-fleet)-.*)$`)
+// SystemNamespace matches the names that Kubernetes, Rancher and Fleet give their own namespaces.
+var SystemNamespace = regexp.MustCompile(`^(default|local|kube-(system|public|node-lease)|(cattle|fleet|cluster-fleet)-.*)$`)
 
-// GoneWithNamespace returns a Collection.witness for objects whose ids are idPrefix and "<namespace>/<name>".
+// GoneWithNamespace returns a Collection.witness for objects whose ids are IDPrefix and "<namespace>/<name>".
 // A project's members lose their rights in a namespace with the namespace itself, so they get a 403 for its objects.
 func (c *Clients) GoneWithNamespace(clusterID, idPrefix string) func(ctx context.Context, id string) error {
 	return func(ctx context.Context, id string) error {
@@ -256,7 +256,7 @@ func (c *Clients) GoneWithNamespace(clusterID, idPrefix string) func(ctx context
 		if !namespaced {
 			return nil
 		}
-		_, err := c.Namespaces(clusterID).kubernetes().Get(ctx, namespace)
+		_, err := c.Namespaces(clusterID).ThroughV1().Get(ctx, namespace)
 		return err
 	}
 }

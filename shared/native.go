@@ -8,32 +8,32 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// nativeCollection is a cluster-wide type of the Kubernetes API under Rancher itself. That API has what
+// NativeCollection is a cluster-wide type of the Kubernetes API under Rancher itself. That API has what
 // v3 lacks: a version check, changes to cattle.io/ keys, and other users' tokens.
-type nativeCollection struct {
+type NativeCollection struct {
 	clients *Clients
-	path    string
+	Path    string
 }
 
-func (c *Clients) native(group, version, plural string) nativeCollection {
-	return nativeCollection{c, rest.Path("apis", group, version, plural)}
+func (c *Clients) Native(group, version, plural string) NativeCollection {
+	return NativeCollection{c, rest.Path("apis", group, version, plural)}
 }
 
-// do sends a request about one object, and may repeat it.
-func (col nativeCollection) do(ctx context.Context, method, name string, body Object) (Object, error) {
-	return col.clients.fetch(ctx, col.request(method, name, body))
+// Do sends a request about one object, and may repeat it.
+func (col NativeCollection) Do(ctx context.Context, method, name string, body Object) (Object, error) {
+	return col.clients.Fetch(ctx, col.Request(method, name, body))
 }
 
-func (col nativeCollection) request(method, name string, body Object) rest.Request {
-	return rest.Request{Method: method, Path: col.path + rest.Path(name), Body: body, Expect: func(o Object) bool {
+func (col NativeCollection) Request(method, name string, body Object) rest.Request {
+	return rest.Request{Method: method, Path: col.Path + rest.Path(name), Body: body, Expect: func(o Object) bool {
 		return o.String("metadata.name") == name || method == http.MethodDelete && o.String("status") == "Success"
 	}}
 }
 
-// edit is read, change, write back, starting over when somebody else wrote in between. It reports whether it had to write.
-func (col nativeCollection) edit(ctx context.Context, name string, change func(Object) error) (wrote bool, err error) {
-	err = col.clients.retry(ctx, rest.Rules{}, func() error {
-		current, err := col.do(ctx, http.MethodGet, name, nil)
+// Edit is read, change, write back, starting over when somebody else wrote in between. It reports whether it had to write.
+func (col NativeCollection) Edit(ctx context.Context, name string, change func(Object) error) (wrote bool, err error) {
+	err = col.clients.Retry(ctx, rest.Rules{}, func() error {
+		current, err := col.Do(ctx, http.MethodGet, name, nil)
 		if err != nil {
 			return rest.Final{Err: err}
 		}
@@ -45,35 +45,35 @@ func (col nativeCollection) edit(ctx context.Context, name string, change func(O
 			return nil
 		}
 		wrote = true
-		_, err = col.clients.send(ctx, col.request(http.MethodPut, name, wanted))
+		_, err = col.clients.Send(ctx, col.Request(http.MethodPut, name, wanted))
 		return err
 	})
 	return wrote, err
 }
 
-func (col nativeCollection) list(ctx context.Context, filter url.Values) ([]Object, error) {
-	return col.clients.list(ctx, rest.Request{Path: col.path, Query: filter}, rest.ByContinuation, rest.Rules{})
+func (col NativeCollection) List(ctx context.Context, filter url.Values) ([]Object, error) {
+	return col.clients.List(ctx, rest.Request{Path: col.Path, Query: filter}, rest.ByContinuation, rest.Rules{})
 }
 
-// may asks whether the caller may use a verb on all of a Kubernetes resource. Being refused the question is a no.
-func (c *Clients) may(ctx context.Context, verb, group, resource string) (bool, error) {
+// May asks whether the caller may use a verb on all of a Kubernetes resource. Being refused the question is a no.
+func (c *Clients) May(ctx context.Context, verb, group, resource string) (bool, error) {
 	const kind = "SelfSubjectAccessReview"
-	answer, err := c.fetch(ctx, rest.Request{
-		Method: http.MethodPost, Path: c.native("authorization.k8s.io", "v1", "selfsubjectaccessreviews").path, Inquiry: true,
+	answer, err := c.Fetch(ctx, rest.Request{
+		Method: http.MethodPost, Path: c.Native("authorization.k8s.io", "v1", "selfsubjectaccessreviews").Path, Inquiry: true,
 		Body:   Object{"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": Object{"resourceAttributes": Object{"verb": verb, "group": group, "resource": resource}}},
 		Expect: func(o Object) bool { return o.String("kind") == kind },
 	})
-	if outOfReach(err) {
+	if IsRefusedOrMissing(err) {
 		return false, nil
 	}
 	return answer.Bool("status.allowed"), err
 }
 
-// ownGroups are those by which the caller has rights. /v3/principals has only those of the provider that issued the token.
-func (c *Clients) ownGroups(ctx context.Context) ([]string, error) {
+// OwnGroups are those by which the caller has rights. /v3/principals has only those of the provider that issued the token.
+func (c *Clients) OwnGroups(ctx context.Context) ([]string, error) {
 	const kind = "SelfSubjectReview"
-	answer, err := c.fetch(ctx, rest.Request{
-		Method: http.MethodPost, Path: c.native("authentication.k8s.io", "v1", "selfsubjectreviews").path, Inquiry: true,
+	answer, err := c.Fetch(ctx, rest.Request{
+		Method: http.MethodPost, Path: c.Native("authentication.k8s.io", "v1", "selfsubjectreviews").Path, Inquiry: true,
 		Body:   Object{"apiVersion": "authentication.k8s.io/v1", "kind": kind},
 		Expect: func(o Object) bool { return o.String("kind") == kind },
 	})

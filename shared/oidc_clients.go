@@ -31,7 +31,7 @@ func (c *Clients) OIDCClients() OIDCClientStore {
 
 // requireFeature exists because with the feature off, Rancher stores a client and never gives it a secret. Not everybody may read features.
 func (s OIDCClientStore) requireFeature(ctx context.Context) error {
-	if feature, err := s.clients.Features().Get(ctx, "oidc-provider"); err == nil && !feature.Bool("value") {
+	if feature, err := s.Clients.Features().Get(ctx, "oidc-provider"); err == nil && !feature.Bool("value") {
 		return errors.New(`the feature "oidc-provider" is off on this Rancher: turn it on with a rancher2_feature that this resource depends on. ` +
 			"OIDC clients also need Rancher 2.15 or later")
 	}
@@ -47,7 +47,7 @@ func (s OIDCClientStore) Create(ctx context.Context, body Object) (Object, error
 	body = body.Clone()
 	body["tokenExpirationSeconds"] = cmp.Or(body.Int("tokenExpirationSeconds"), DefaultOIDCTokenLifetime)
 	body["refreshTokenExpirationSeconds"] = cmp.Or(body.Int("refreshTokenExpirationSeconds"), DefaultOIDCRefreshTokenLifetime)
-	s.ready = func(client Object) (bool, error) { return len(client.Object("status.clientSecrets")) > 0, nil }
+	s.Ready = func(client Object) (bool, error) { return len(client.Object("status.clientSecrets")) > 0, nil }
 	client, err := s.Collection.Create(ctx, body)
 	if client == nil && AsError(err).Refused(http.StatusNotFound) {
 		return nil, fmt.Errorf("OIDC clients need Rancher 2.15 or later: %w", err)
@@ -61,7 +61,7 @@ func (s OIDCClientStore) Secret(ctx context.Context, client Object) (string, err
 	if id == "" {
 		return "", nil
 	}
-	secrets := s.clients.Kubernetes("local", "secrets")
+	secrets := s.Clients.Kubernetes("local", "secrets")
 	secrets.ListedAs = Resource{Cluster: "local", Version: "v1", Kind: "Secret", Plural: "secrets"}
 	secret, err := secrets.Get(ctx, "cattle-oidc-client-secrets/"+id)
 	if errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) {
@@ -86,7 +86,7 @@ func (s OIDCClientStore) RegenerateSecret(ctx context.Context, id string) error 
 	if err := s.requireFeature(ctx); err != nil {
 		return err
 	}
-	client, err := s.get(ctx, id, rest.Rules{})
+	client, err := s.Read(ctx, id, rest.Rules{})
 	if err != nil {
 		return err
 	}
@@ -95,12 +95,12 @@ func (s OIDCClientStore) RegenerateSecret(ctx context.Context, id string) error 
 		return errors.New("the client has no secret to replace: replace the resource")
 	}
 	// v3 drops a change to a cattle.io/ key.
-	patch, _ := s.patchRequest(id, Object{"metadata": Object{"annotations": Object{regenerateKey: keys[0]}}})
-	if _, err := s.clients.fetch(ctx, patch); err != nil {
+	patch, _ := s.PatchRequest(id, Object{"metadata": Object{"annotations": Object{regenerateKey: keys[0]}}})
+	if _, err := s.Clients.Fetch(ctx, patch); err != nil {
 		return fmt.Errorf("asking for a new secret: %w", err)
 	}
-	return s.clients.Wait(ctx, fmt.Sprintf("a new secret of the OIDC client %q", id), func(ctx context.Context) (bool, string, error) {
-		client, err := s.get(ctx, id, rest.Rules{})
+	return s.Clients.Wait(ctx, fmt.Sprintf("a new secret of the OIDC client %q", id), func(ctx context.Context) (bool, string, error) {
+		client, err := s.Read(ctx, id, rest.Rules{})
 		return client.Object("annotations")[regenerateKey] == nil, "Rancher has not made it yet", err
 	})
 }

@@ -18,13 +18,13 @@ var (
 	ErrHidden = errors.New("the object is hidden from this user")
 )
 
-// reading is why an object is read.
-type reading int
+// Purpose is why an object is read.
+type Purpose int
 
 const (
-	refreshing reading = iota + 1
-	importing
-	lookingUp
+	Refreshing Purpose = iota + 1
+	Importing
+	LookingUp
 )
 
 type readingKey struct{}
@@ -32,18 +32,18 @@ type readingKey struct{}
 // ForRefresh returns the context for a resource's read. The first read after an import has no state to fall back on.
 func ForRefresh(ctx context.Context, imported bool) context.Context {
 	if imported {
-		return context.WithValue(ctx, readingKey{}, importing)
+		return context.WithValue(ctx, readingKey{}, Importing)
 	}
-	return context.WithValue(ctx, readingKey{}, refreshing)
+	return context.WithValue(ctx, readingKey{}, Refreshing)
 }
 
 // ForLookup returns the context for a data source's read.
 func ForLookup(ctx context.Context) context.Context {
-	return context.WithValue(ctx, readingKey{}, lookingUp)
+	return context.WithValue(ctx, readingKey{}, LookingUp)
 }
 
-func readingOf(ctx context.Context) reading {
-	why, _ := ctx.Value(readingKey{}).(reading)
+func PurposeOf(ctx context.Context) Purpose {
+	why, _ := ctx.Value(readingKey{}).(Purpose)
 	return why
 }
 
@@ -56,7 +56,7 @@ func AfterRefresh(ctx context.Context, subject string, err error) (gone bool, fa
 		return true, nil
 	case errors.Is(err, ErrUnknown):
 		Warn(ctx, "Not refreshed", "The state of %s is kept as it is, because %v.", subject, err)
-	case readingOf(ctx) == importing:
+	case PurposeOf(ctx) == Importing:
 		return false, err
 	case errors.As(err, &rest.AwayError{}):
 		Warn(ctx, "Not refreshed: the cluster is not connected",
@@ -79,14 +79,14 @@ func Explain(ctx context.Context, err error) string {
 	return text
 }
 
-// outOfSight reports whether an object is missing, or hidden from this user.
-func outOfSight(err error) bool {
+// IsMissingOrHidden reports whether an object is missing, or hidden from this user.
+func IsMissingOrHidden(err error) bool {
 	e := AsError(err)
 	return e.NotFound() || e.UnknownType() || e.Refused(http.StatusForbidden)
 }
 
-// outOfReach reports whether the caller's credential, rights or server have no way to what was asked for.
-func outOfReach(err error) bool {
+// IsRefusedOrMissing reports whether the caller's credential, rights or server have no way to what was asked for.
+func IsRefusedOrMissing(err error) bool {
 	status := AsError(err).Status
 	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound
 }

@@ -41,17 +41,17 @@ func (c *Clients) requireStanding(ctx context.Context, id string) error {
 	return nil
 }
 
-// deleteInOwnCluster deletes an object through its v1 collection. A look at the cluster would not do
+// DeleteInOwnCluster deletes an object through its v1 collection. A look at the cluster would not do
 // for a delete: one destroy can begin the cluster's removal between the look and the request.
-func (col Collection) deleteInOwnCluster(ctx context.Context, id string) error {
-	if !errors.Is(col.clients.requireStanding(ctx, col.cluster), ErrClusterRemoving) {
+func (col Collection) DeleteInOwnCluster(ctx context.Context, id string) error {
+	if !errors.Is(col.Clients.requireStanding(ctx, col.ClusterID), ErrClusterRemoving) {
 		return col.Delete(ctx, id)
 	}
 	// The agent is about to go, or has gone, so there is one try and no wait.
-	_, err := col.clients.send(ctx, rest.Request{Method: http.MethodDelete, Path: col.objectPath(id), Within: adviceTimeout})
+	_, err := col.Clients.Send(ctx, rest.Request{Method: http.MethodDelete, Path: col.ObjectPath(id), Within: AdviceTimeout})
 	if err != nil && !AsError(err).NotFound() {
 		Warn(ctx, "The object is left to its cluster, which is being removed",
-			"Rancher no longer reaches %q in cluster %q. If that cluster was imported and lives on, delete the object there. Cause: %v.", id, col.cluster, err)
+			"Rancher no longer reaches %q in cluster %q. If that cluster was imported and lives on, delete the object there. Cause: %v.", id, col.ClusterID, err)
 	}
 	return ctx.Err()
 }

@@ -15,7 +15,7 @@ import (
 // FindPrincipal searches the authentication providers for a "user" or a "group". Rancher's search is fuzzy and its
 // order undefined, so a result with that very name or login wins, and a tie is an error. With exact, only its display name will do.
 func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bool) (Object, error) {
-	found, err := c.fetch(ctx, rest.Request{
+	found, err := c.Fetch(ctx, rest.Request{
 		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}}, Inquiry: true,
 		Body: Object{"name": name, "principalType": kind}, Expect: rest.IsCollection,
 	})
@@ -30,7 +30,7 @@ func (c *Clients) FindPrincipal(ctx context.Context, name, kind string, exact bo
 		func(p Object) bool {
 			return strings.EqualFold(p.String("name"), name) || strings.EqualFold(p.String("loginName"), name)
 		},
-		hasID,
+		HasAnyID,
 	}
 	if exact {
 		preferences = preferences[:2]

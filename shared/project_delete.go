@@ -19,7 +19,7 @@ const informerLag = 500 * time.Millisecond
 
 // Delete implements Store. With a project Rancher deletes the namespaces that were made
 // through it, so unless ForceDestroy is set they are taken out first.
-func (p Projects) Delete(ctx context.Context, id string) error {
+func (p ProjectStore) Delete(ctx context.Context, id string) error {
 	if p.ForceDestroy {
 		doomed := p.namesForAdvice(ctx, id, madeThroughRancher)
 		err := p.Collection.Delete(ctx, id)
@@ -29,7 +29,7 @@ func (p Projects) Delete(ctx context.Context, id string) error {
 		}
 		return err
 	}
-	project, err := p.getTogether(ctx, id)
+	project, err := p.GetBatched(ctx, id)
 	switch {
 	case errors.Is(err, ErrGone):
 		return nil
@@ -58,16 +58,16 @@ func (p Projects) Delete(ctx context.Context, id string) error {
 }
 
 // empty takes every namespace out of a project, and returns them as they were.
-func (p Projects) empty(ctx context.Context, project Object) (taken []Object, err error) {
+func (p ProjectStore) empty(ctx context.Context, project Object) (taken []Object, err error) {
 	id := p.ID(project)
 	cluster, _, _ := strings.Cut(id, ":")
 	// The controller that deletes namespaces runs in a connected cluster, and marks the projects that it has seen.
 	seen := project.Object("annotations")["lifecycle.cattle.io/create.project-namespace-auth_"+cluster] != nil
 	listing := ctx
 	if !seen {
-		listing = WithPatience(ctx, rest.FirstPause)
+		listing = WithWaitTimeout(ctx, rest.FirstPause)
 	}
-	err = p.clients.Wait(ctx, fmt.Sprintf("the namespaces to leave project %q", id), func(ctx context.Context) (bool, string, error) {
+	err = p.Clients.Wait(ctx, fmt.Sprintf("the namespaces to leave project %q", id), func(ctx context.Context) (bool, string, error) {
 		namespaces, err := p.namespaces(listing, id)
 		switch {
 		case errors.Is(err, ErrGone), errors.Is(err, ErrClusterRemoving), !seen && (AsError(err).ClusterAway() || errors.As(err, &rest.AwayError{})):
@@ -78,15 +78,15 @@ func (p Projects) empty(ctx context.Context, project Object) (taken []Object, er
 			return false, "", errMayNotDelete
 		}
 		for _, namespace := range namespaces {
-			outside := p.clients.Namespaces(cluster)
+			outside := p.Clients.Namespaces(cluster)
 			if ctx.Err() != nil {
 				return false, "", context.Cause(ctx)
 			}
 			// A move that is under way at Ctrl-C gets its answer, or it could land after the namespace was put back.
-			moving, stop := rest.Outliving(ctx, cleanUpGrace)
+			moving, stop := rest.Outliving(ctx, CleanUpGrace)
 			err := outside.takeIn(moving, namespace)
 			stop()
-			if (err == nil || rest.InDoubt(err)) && !slices.ContainsFunc(taken, p.is(p.ID(namespace))) {
+			if (err == nil || rest.InDoubt(err)) && !slices.ContainsFunc(taken, p.HasID(p.ID(namespace))) {
 				taken = append(taken, namespace)
 			}
 			switch {
@@ -114,11 +114,11 @@ func (p Projects) empty(ctx context.Context, project Object) (taken []Object, er
 var errMayNotDelete = errors.New("this user may not delete the project, so its namespaces stay in it")
 
 // mayNotDelete asks Kubernetes beforehand, since a member who takes a namespace out can no longer put it back.
-func (p Projects) mayNotDelete(ctx context.Context, id string) bool {
+func (p ProjectStore) mayNotDelete(ctx context.Context, id string) bool {
 	cluster, name, _ := strings.Cut(id, ":")
-	got, err := p.clients.send(ctx, rest.Request{
+	got, err := p.Clients.Send(ctx, rest.Request{
 		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", "local", "apis", "authorization.k8s.io", "v1", "selfsubjectaccessreviews"),
-		Within: adviceTimeout, Inquiry: true,
+		Within: AdviceTimeout, Inquiry: true,
 		Body: Object{"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview", "spec": Object{"resourceAttributes": Object{
 			"verb": "delete", "group": "management.cattle.io", "resource": "projects", "namespace": cluster, "name": name,
 		}}},
@@ -127,24 +127,24 @@ func (p Projects) mayNotDelete(ctx context.Context, id string) bool {
 }
 
 // putBack returns namespaces, with their quotas, to a project that still stands. It gives those that stay outside.
-func (p Projects) putBack(ctx context.Context, id string, taken []Object) []Object {
-	ctx = WithPatience(ctx, adviceTimeout)
+func (p ProjectStore) putBack(ctx context.Context, id string, taken []Object) []Object {
+	ctx = WithWaitTimeout(ctx, AdviceTimeout)
 	silent := false
 	return slices.DeleteFunc(taken, func(namespace Object) bool {
 		if silent {
 			return false
 		}
 		// It goes on after Ctrl-C, for as long as Rancher answers.
-		moving, stop := rest.Outliving(ctx, cleanUpGrace)
+		moving, stop := rest.Outliving(ctx, CleanUpGrace)
 		defer stop()
-		err := p.clients.Namespaces(id).moveHere(moving, namespace)
+		err := p.Clients.Namespaces(id).MoveHere(moving, namespace)
 		silent = moving.Err() != nil
 		return err == nil
 	})
 }
 
 // WarnOfDeletion tells a plan what the project's deletion does to its namespaces.
-func (p Projects) WarnOfDeletion(ctx context.Context, id string) {
+func (p ProjectStore) WarnOfDeletion(ctx context.Context, id string) {
 	if !p.ForceDestroy {
 		if kept := p.namesForAdvice(ctx, id, func(Object) bool { return true }); kept != "" {
 			Warn(ctx, "Destroying this project takes its namespaces out of it",
@@ -162,14 +162,14 @@ func (p Projects) WarnOfDeletion(ctx context.Context, id string) {
 func madeThroughRancher(namespace Object) bool { return namespace.String("creatorId") != "" }
 
 // namespaces lists those of a project that are not being deleted.
-func (p Projects) namespaces(ctx context.Context, id string) ([]Object, error) {
-	namespaces, err := p.clients.Namespaces(id).listTogether(ctx, url.Values{"projectId": {id}})
+func (p ProjectStore) namespaces(ctx context.Context, id string) ([]Object, error) {
+	namespaces, err := p.Clients.Namespaces(id).ListBatched(ctx, url.Values{"projectId": {id}})
 	return slices.DeleteFunc(namespaces, func(namespace Object) bool { return namespace.State() == "removing" }), err
 }
 
 // namesForAdvice names some of a project's namespaces, or none if their cluster is away.
-func (p Projects) namesForAdvice(ctx context.Context, id string, keep func(Object) bool) string {
-	ctx, cancel := context.WithTimeout(WithPatience(ctx, rest.FirstPause), adviceTimeout)
+func (p ProjectStore) namesForAdvice(ctx context.Context, id string, keep func(Object) bool) string {
+	ctx, cancel := context.WithTimeout(WithWaitTimeout(ctx, rest.FirstPause), AdviceTimeout)
 	defer cancel()
 	namespaces, _ := p.namespaces(ctx, id)
 	return namesOf(slices.DeleteFunc(namespaces, func(namespace Object) bool { return !keep(namespace) }))

@@ -30,7 +30,7 @@ func checkQuotas(project Object) error {
 	return nil
 }
 
-func (p Projects) explainBelowUse(ctx context.Context, id string, err error) error {
+func (p ProjectStore) explainBelowUse(ctx context.Context, id string, err error) error {
 	holders := p.namesForAdvice(ctx, id, func(namespace Object) bool { return namespace.Object(ownQuota+".limit") != nil })
 	if holders != "" {
 		holders = " (" + holders + ")"

@@ -8,107 +8,107 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// ProjectSecrets is the store of one kind of secret in a project: those of one
+// ProjectSecretStore is the store of one kind of secret in a project: those of one
 // namespace, or those that Rancher copies into all of them.
-type ProjectSecrets struct {
+type ProjectSecretStore struct {
 	Collection
 	project, namespace, plural string
 }
 
 // OpaqueSecrets returns the store of a project's plain secrets. The namespace may be empty.
-func (c *Clients) OpaqueSecrets(projectID, namespace string) ProjectSecrets {
+func (c *Clients) OpaqueSecrets(projectID, namespace string) ProjectSecretStore {
 	return c.projectSecrets(projectID, namespace, "secrets")
 }
 
 // Registries returns the store of a project's registry credentials. The namespace may be empty.
-func (c *Clients) Registries(projectID, namespace string) ProjectSecrets {
+func (c *Clients) Registries(projectID, namespace string) ProjectSecretStore {
 	return c.projectSecrets(projectID, namespace, "dockerCredentials")
 }
 
 // Certificates returns the store of a project's TLS certificates. The namespace may be empty.
-func (c *Clients) Certificates(projectID, namespace string) ProjectSecrets {
+func (c *Clients) Certificates(projectID, namespace string) ProjectSecretStore {
 	s := c.projectSecrets(projectID, namespace, "certificates")
 	// Rancher checks the pair only when it is given both halves.
-	s.resend = append(s.resend, "certs")
+	s.AlwaysSent = append(s.AlwaysSent, "certs")
 	return s
 }
 
-func (c *Clients) projectSecrets(projectID, namespace, plural string) ProjectSecrets {
-	col := c.inProject(projectID, plural)
+func (c *Clients) projectSecrets(projectID, namespace, plural string) ProjectSecretStore {
+	col := c.InProject(projectID, plural)
 	col.ListedAs = Resource{Cluster: "local", Plural: "secrets"}
-	col.importPrefix = projectID + "."
+	col.ImportPrefix = projectID + "."
 	home := func(ctx context.Context) (Object, error) { return c.Projects().Get(ctx, projectID) }
 	if namespace != "" {
-		col = c.inProject(projectID, "namespaced"+plural)
-		col.ListedAs = Resource{Cluster: col.cluster, Plural: "secrets"}
-		col.importPrefix = namespace + "." + projectID + "."
+		col = c.InProject(projectID, "namespaced"+plural)
+		col.ListedAs = Resource{Cluster: col.ClusterID, Plural: "secrets"}
+		col.ImportPrefix = namespace + "." + projectID + "."
 		home = func(ctx context.Context) (Object, error) {
 			return c.Namespaces(projectID).Collection.Get(ctx, namespace)
 		}
 	}
-	col.unique = []string{"name", "namespaceId"}
+	col.UniqueFields = []string{"name", "namespaceId"}
 	// Whoever may read secrets in a place gets 404 for a missing one, so while the place stands a 403 is a lost right.
-	col.witness = func(ctx context.Context, _ string) error {
+	col.CheckGone = func(ctx context.Context, _ string) error {
 		_, err := home(ctx)
 		return err
 	}
-	return ProjectSecrets{col, projectID, namespace, plural}
+	return ProjectSecretStore{col, projectID, namespace, plural}
 }
 
 // Get implements Store.
-func (s ProjectSecrets) Get(ctx context.Context, id string) (Object, error) {
+func (s ProjectSecretStore) Get(ctx context.Context, id string) (Object, error) {
 	return s.wherever(ctx, id, func(col Collection) (Object, error) { return col.Get(ctx, id) })
 }
 
 var errInNoProject = errors.New("is in no project")
 
 // wherever repeats a call under the project that the namespace has moved to: the one before answers 404.
-func (s ProjectSecrets) wherever(ctx context.Context, id string, call func(Collection) (Object, error)) (Object, error) {
+func (s ProjectSecretStore) wherever(ctx context.Context, id string, call func(Collection) (Object, error)) (Object, error) {
 	secret, err := call(s.Collection)
 	if s.namespace == "" || !AsError(err).NotFound() {
 		return s.inItsProject(secret, err)
 	}
-	namespace, namespaceErr := s.clients.Namespaces(s.project).Collection.Get(ctx, s.namespace)
+	namespace, namespaceErr := s.Clients.Namespaces(s.project).Collection.Get(ctx, s.namespace)
 	switch now := namespace.String("projectId"); {
 	case errors.Is(namespaceErr, ErrGone), now == s.project:
 		return nil, err
 	case namespaceErr != nil:
 		return nil, namespaceErr
 	case now == "":
-		if _, err := s.clients.Secrets(s.cluster).Get(ctx, v1ID(id)); err != nil {
+		if _, err := s.Clients.Secrets(s.ClusterID).Get(ctx, V1ID(id)); err != nil {
 			return nil, err
 		}
 		return nil, fmt.Errorf("%w, because its namespace %q %w", ErrHidden, s.namespace, errInNoProject)
 	default:
-		moved := s.clients.projectSecrets(now, s.namespace, s.plural).Collection
-		moved.resend = s.resend
+		moved := s.Clients.projectSecrets(now, s.namespace, s.plural).Collection
+		moved.AlwaysSent = s.AlwaysSent
 		return call(moved)
 	}
 }
 
 // Create implements Store.
-func (s ProjectSecrets) Create(ctx context.Context, body Object) (Object, error) {
+func (s ProjectSecretStore) Create(ctx context.Context, body Object) (Object, error) {
 	if body.String("name") == "" {
 		return nil, errors.New("name is empty, and Rancher requires one")
 	}
 	// A new project gets the namespace for its secrets a moment after it is made.
-	s.busy = func(e *Error) bool { return e.NotFound() && s.namespace == "" }
+	s.Busy = func(e *Error) bool { return e.NotFound() && s.namespace == "" }
 	if s.namespace != "" {
 		return s.inItsProject(s.Collection.Create(ctx, body))
 	}
 	// Unless the body names the project's namespace, v3 checks the caller's rights in the one
 	// that older Ranchers gave a project. It then refuses everybody but an admin.
 	first := s.Collection
-	first.settled = func(e *Error) bool { return e.Code == "PermissionDenied" }
+	first.FinalRefusal = func(e *Error) bool { return e.Code == "PermissionDenied" }
 	secret, err := first.Create(ctx, body)
-	if secret != nil || !first.settled(AsError(err)) {
+	if secret != nil || !first.FinalRefusal(AsError(err)) {
 		return s.inItsProject(secret, err)
 	}
-	project, err := s.clients.Projects().get(ctx, s.project, rest.Rules{Lagging: (*Error).LateRights})
-	if err != nil && !outOfReach(err) {
+	project, err := s.Clients.Projects().Read(ctx, s.project, rest.Rules{Lagging: (*Error).LateRights})
+	if err != nil && !IsRefusedOrMissing(err) {
 		return nil, err
 	}
-	body, s.unique = body.Clone(), []string{"name"}
+	body, s.UniqueFields = body.Clone(), []string{"name"}
 	if namespace := project.String("backingNamespace"); namespace != "" {
 		body["namespaceId"] = namespace
 	}
@@ -116,19 +116,19 @@ func (s ProjectSecrets) Create(ctx context.Context, body Object) (Object, error)
 }
 
 // Delete implements Store.
-func (s ProjectSecrets) Delete(ctx context.Context, id string) error {
+func (s ProjectSecretStore) Delete(ctx context.Context, id string) error {
 	if s.namespace == "" {
 		return s.Collection.Delete(ctx, id)
 	}
 	throughV1 := func() error {
-		return s.clients.Secrets(s.cluster).deleteInOwnCluster(ctx, v1ID(id))
+		return s.Clients.Secrets(s.ClusterID).DeleteInOwnCluster(ctx, V1ID(id))
 	}
 	_, err := s.wherever(ctx, id, func(col Collection) (Object, error) {
 		// A delete takes a 404 for success, which under the wrong project it is not.
 		if _, err := col.Get(ctx, id); err != nil {
 			return nil, err
 		}
-		if s.cluster != "local" {
+		if s.ClusterID != "local" {
 			return nil, throughV1()
 		}
 		return nil, col.Delete(ctx, id)
@@ -143,7 +143,7 @@ func (s ProjectSecrets) Delete(ctx context.Context, id string) error {
 }
 
 // inItsProject lets a secret whose namespace has left every project keep the one it had.
-func (s ProjectSecrets) inItsProject(secret Object, err error) (Object, error) {
+func (s ProjectSecretStore) inItsProject(secret Object, err error) (Object, error) {
 	if secret != nil && secret.String("projectId") == "" {
 		secret["projectId"] = s.project
 	}

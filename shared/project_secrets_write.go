@@ -20,17 +20,17 @@ const descriptionKey = "field.cattle.io/description"
 var errNeedsV3 = errors.New("the change needs the v3 API")
 
 // Update implements Store.
-func (s ProjectSecrets) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	cluster := s.cluster
+func (s ProjectSecretStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	cluster := s.ClusterID
 	if s.namespace == "" {
 		cluster = "local"
 	}
-	_, err := s.clients.Kubernetes(cluster, "secrets").put(ctx, v1ID(id), func(secret Object) error { return changeSecret(ctx, secret, change) })
+	_, err := s.Clients.Kubernetes(cluster, "secrets").Put(ctx, V1ID(id), func(secret Object) error { return changeSecret(ctx, secret, change) })
 	switch {
 	case err == nil:
 		return s.Get(ctx, id)
 	// A token that is scoped to a downstream cluster reaches that cluster's project-wide secrets through v3 alone.
-	case errors.Is(err, errNeedsV3), errors.Is(err, ErrHidden), cluster != s.cluster && outOfReach(err):
+	case errors.Is(err, errNeedsV3), errors.Is(err, ErrHidden), cluster != s.ClusterID && IsRefusedOrMissing(err):
 		return s.wherever(ctx, id, func(col Collection) (Object, error) { return col.Update(ctx, id, change) })
 	}
 	return nil, err

@@ -18,36 +18,36 @@ const (
 	defaultQuota = "namespaceDefaultResourceQuota"
 )
 
-// Projects is the store of projects.
-type Projects struct {
+// ProjectStore is the store of projects.
+type ProjectStore struct {
 	Collection
 	// ForceDestroy lets Delete take the project's namespaces with it.
 	ForceDestroy bool
 }
 
 // Projects returns the store of projects.
-func (c *Clients) Projects() Projects {
+func (c *Clients) Projects() ProjectStore {
 	col := c.Management("projects")
 	col.ListedAs = ManagementResource("projects")
 	col.Patchable, col.Namespaced = true, true
 	col.ClusterOf = ClusterInID
-	col.unique, col.together = []string{"clusterId", "name"}, []string{projectQuota, defaultQuota}
-	col.ready = isActive
-	return Projects{Collection: col}
+	col.UniqueFields, col.SentTogether = []string{"clusterId", "name"}, []string{projectQuota, defaultQuota}
+	col.Ready = isActive
+	return ProjectStore{Collection: col}
 }
 
 func isActive(o Object) (bool, error) { return o.State() == "active", nil }
 
 // Create implements Store. Rancher lets projects share a name, which is seldom meant.
-func (p Projects) Create(ctx context.Context, body Object) (Object, error) {
+func (p ProjectStore) Create(ctx context.Context, body Object) (Object, error) {
 	project, err := p.Collection.Create(ctx, body)
 	if err != nil {
 		return project, err
 	}
-	asking, cancel := context.WithTimeout(ctx, adviceTimeout)
+	asking, cancel := context.WithTimeout(ctx, AdviceTimeout)
 	defer cancel()
 	// After the create, so that two made in one apply see each other.
-	namesakes, _ := p.listTogether(asking, url.Values{"clusterId": {body.String("clusterId")}, "name": {body.String("name")}})
+	namesakes, _ := p.ListBatched(asking, url.Values{"clusterId": {body.String("clusterId")}, "name": {body.String("name")}})
 	for _, other := range namesakes {
 		if p.ID(other) != p.ID(project) && other.State() != "removing" {
 			Warn(ctx, "Another project has the same name",
@@ -56,7 +56,7 @@ func (p Projects) Create(ctx context.Context, body Object) (Object, error) {
 				p.ID(project), p.ID(other), body.String("name"), p.ID(other))
 		}
 	}
-	if slices.ContainsFunc(namesakes, p.is(p.ID(project))) {
+	if slices.ContainsFunc(namesakes, p.HasID(p.ID(project))) {
 		return project, nil
 	}
 	return project, p.awaitCreatorRights(ctx, project)
@@ -67,16 +67,16 @@ const creatorRolesKey = "authz.management.cattle.io/creator-role-bindings"
 
 // awaitCreatorRights waits until the caller may read a project that it has made. A cluster's member may do so only
 // once Rancher's controllers have made it the project's owner, which takes long on a busy server.
-func (p Projects) awaitCreatorRights(ctx context.Context, project Object) error {
+func (p ProjectStore) awaitCreatorRights(ctx context.Context, project Object) error {
 	var roles Object
 	_ = roles.UnmarshalJSON([]byte(project.StringMap("annotations")[creatorRolesKey])) // Without it, no role is on its way.
 	if len(roles.Strings("required")) == 0 {
 		return nil
 	}
 	id := p.ID(project)
-	return p.clients.Wait(ctx, fmt.Sprintf("the creator's rights on project %q", id), func(ctx context.Context) (bool, string, error) {
-		_, err := p.get(ctx, id, rest.Rules{})
-		if p.clients.lateCreatorRights(AsError(err)) {
+	return p.Clients.Wait(ctx, fmt.Sprintf("the creator's rights on project %q", id), func(ctx context.Context) (bool, string, error) {
+		_, err := p.Read(ctx, id, rest.Rules{})
+		if p.Clients.LateCreatorRights(AsError(err)) {
 			return false, "Rancher has not yet given this user the role " + strings.Join(roles.Strings("required"), ", "), nil
 		}
 		return true, "", err
@@ -84,8 +84,8 @@ func (p Projects) awaitCreatorRights(ctx context.Context, project Object) error 
 }
 
 // Update implements Store.
-func (p Projects) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	defer p.clients.noteQuota(id, true)
+func (p ProjectStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+	defer p.Clients.noteQuota(id, true)
 	edit := func(project Object) error {
 		before := project.Clone()
 		if err := change(project); err != nil || SameJSON(before, project) {
@@ -107,7 +107,7 @@ func (p Projects) Update(ctx context.Context, id string, change func(Object) err
 		if !errors.Is(err, errBelowUse) && !strings.Contains(AsError(err).Message, errBelowUse.Error()) {
 			return project, err
 		}
-		if time.Since(started) > min(rest.CacheLag, p.clients.patience(ctx)) || rest.Sleep(ctx, pauses.NextBackOff()) != nil {
+		if time.Since(started) > min(rest.CacheLag, p.Clients.WaitTimeout(ctx)) || rest.Sleep(ctx, pauses.NextBackOff()) != nil {
 			return nil, p.explainBelowUse(ctx, id, err)
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// ProvisioningClusters is the RKE2 and K3s clusters that Rancher builds. Each
+// ProvisioningClusterStore is the RKE2 and K3s clusters that Rancher builds. Each
 // has a v3 cluster, which Rancher makes and deletes with it.
-type ProvisioningClusters struct {
+type ProvisioningClusterStore struct {
 	Collection
 	// V3ID is the v3 cluster's id, once it is known.
 	V3ID string
@@ -22,44 +22,44 @@ type ProvisioningClusters struct {
 }
 
 // ProvisioningClusters returns the store of provisioning clusters.
-func (c *Clients) ProvisioningClusters() ProvisioningClusters {
-	return ProvisioningClusters{Collection: c.Kubernetes("local", "provisioning.cattle.io.clusters")}
+func (c *Clients) ProvisioningClusters() ProvisioningClusterStore {
+	return ProvisioningClusterStore{Collection: c.Kubernetes("local", "provisioning.cattle.io.clusters")}
 }
 
 // Get implements Store.
-func (s ProvisioningClusters) Get(ctx context.Context, id string) (Object, error) {
+func (s ProvisioningClusterStore) Get(ctx context.Context, id string) (Object, error) {
 	s.ClusterOf = AlwaysCluster(s.V3ID)
 	return s.Collection.Get(ctx, id)
 }
 
 // Create implements Store. It waits until the v3 cluster can be used and, if there are machine pools, for the machines.
-func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, error) {
+func (s ProvisioningClusterStore) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = "provisioning.cattle.io/v1", "Cluster"
 	if err := s.checkSpec(ctx, nil, body); err != nil {
 		return nil, err
 	}
-	cluster, err := s.post(ctx, body)
+	cluster, err := s.Post(ctx, body)
 	if err != nil {
 		return nil, err
 	}
 	id := s.ID(cluster)
-	cluster, err = s.watch(ctx, id, cluster, func(cluster Object) verdict {
-		v := conditionVerdict(cluster, "Created")
-		v.done = v.done && cluster.String("status.clusterName") != ""
+	cluster, err = s.AwaitVerdict(ctx, id, cluster, func(cluster Object) Verdict {
+		v := ConditionVerdict(cluster, "Created")
+		v.Done = v.Done && cluster.String("status.clusterName") != ""
 		return v
 	})
 	if err != nil {
 		return cluster, err
 	}
-	_, err = s.clients.Clusters().watch(ctx, cluster.String("status.clusterName"), nil, func(v3 Object) verdict { return verdict{done: hasProjects(v3)} })
+	_, err = s.Clients.Clusters().AwaitVerdict(ctx, cluster.String("status.clusterName"), nil, func(v3 Object) Verdict { return Verdict{Done: HasProjects(v3)} })
 	if err != nil {
 		return cluster, err
 	}
 	nodes := &nodeWatch{clusters: s}
-	cluster, err = s.watch(ctx, id, cluster, func(cluster Object) verdict {
+	cluster, err = s.AwaitVerdict(ctx, id, cluster, func(cluster Object) Verdict {
 		v := machinesBuilt(cluster)
-		if !v.done && v.trouble == nil {
+		if !v.Done && v.Trouble == nil {
 			return nodes.judge(ctx, cluster, nodeCure)
 		}
 		return v
@@ -76,20 +76,20 @@ func (s ProvisioningClusters) Create(ctx context.Context, body Object) (Object, 
 
 // machinesBuilt believes the condition only once Rancher has seen the present spec.
 // A cluster with no pools gets its nodes from outside, later.
-func machinesBuilt(cluster Object) verdict {
+func machinesBuilt(cluster Object) Verdict {
 	switch {
 	case len(cluster.Objects(poolsPath)) == 0:
-		return verdict{done: true}
+		return Verdict{Done: true}
 	case cluster.Int("status.observedGeneration") < cluster.Int("metadata.generation"):
-		return verdict{}
-	case !cluster.Holds("Updated") && conditionVerdict(cluster, generated).trouble != nil:
-		return conditionVerdict(cluster, generated)
+		return Verdict{}
+	case !cluster.Holds("Updated") && ConditionVerdict(cluster, generated).Trouble != nil:
+		return ConditionVerdict(cluster, generated)
 	}
-	return conditionVerdict(cluster, "Updated")
+	return ConditionVerdict(cluster, "Updated")
 }
 
 // Update implements Store. After a change to the spec of a cluster that has nodes, it waits for the rollout.
-func (s ProvisioningClusters) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+func (s ProvisioningClusterStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	change = keepingRequests(change)
 	return s.rollOut(ctx, id, untilApplied, func(cluster Object) error {
 		if err := change(cluster); err != nil || !s.UseInternalCA {
@@ -101,9 +101,9 @@ func (s ProvisioningClusters) Update(ctx context.Context, id string, change func
 
 // rollOut checks a change, writes it, and follows it through Rancher's planner.
 // It returns the cluster whenever the change was written, also beside an error.
-func (s ProvisioningClusters) rollOut(ctx context.Context, id string, until rolloutEnd, change func(Object) error) (Object, error) {
+func (s ProvisioningClusterStore) rollOut(ctx context.Context, id string, until rolloutEnd, change func(Object) error) (Object, error) {
 	var r *rollout
-	cluster, err := s.put(ctx, id, func(current Object) error {
+	cluster, err := s.Put(ctx, id, func(current Object) error {
 		before := current.Clone()
 		if err := change(current); err != nil || SameJSON(before["spec"], current["spec"]) {
 			return err
@@ -121,13 +121,13 @@ func (s ProvisioningClusters) rollOut(ctx context.Context, id string, until roll
 		return settleUnfinished(before, current, r.plane)
 	})
 	if err != nil || r == nil || cluster.Int("metadata.generation") == r.before.Int("metadata.generation") {
-		return s.withoutMarker(cluster), err
+		return s.WithoutMarker(cluster), err
 	}
 	return r.await(ctx, cluster)
 }
 
 // checkSpec refuses what Rancher would store and then fail at. In a create, before is nil.
-func (s ProvisioningClusters) checkSpec(ctx context.Context, before, wanted Object) error {
+func (s ProvisioningClusterStore) checkSpec(ctx context.Context, before, wanted Object) error {
 	if err := checkRotations(before, wanted); err != nil {
 		return err
 	}
@@ -137,8 +137,8 @@ func (s ProvisioningClusters) checkSpec(ctx context.Context, before, wanted Obje
 	return s.checkReferences(ctx, before, wanted)
 }
 
-func (s ProvisioningClusters) setInternalCA(ctx context.Context, cluster Object) error {
-	v3, err := s.clients.Clusters().get(ctx, cluster.String("status.clusterName"), rest.Rules{})
+func (s ProvisioningClusterStore) setInternalCA(ctx context.Context, cluster Object) error {
+	v3, err := s.Clients.Clusters().Read(ctx, cluster.String("status.clusterName"), rest.Rules{})
 	if err != nil {
 		return fmt.Errorf("reading the cluster's certificate authority: %w", err)
 	}
@@ -161,7 +161,7 @@ func ClusterCA(cluster Object) string {
 }
 
 // ManagementID takes the id of a provisioning cluster or of a v3 cluster, and returns the id of the v3 cluster.
-func (s ProvisioningClusters) ManagementID(ctx context.Context, id string) (string, error) {
+func (s ProvisioningClusterStore) ManagementID(ctx context.Context, id string) (string, error) {
 	if !strings.Contains(id, "/") {
 		return id, nil
 	}

@@ -14,12 +14,12 @@ import (
 const stuckAfter = 10 * time.Minute
 
 // TakeSnapshot saves etcd on each of its nodes, and waits until Rancher lists the snapshots.
-func (s ProvisioningClusters) TakeSnapshot(ctx context.Context, id string) error {
+func (s ProvisioningClusterStore) TakeSnapshot(ctx context.Context, id string) error {
 	return s.operate(ctx, id, snapshotOperation(), untilOperationsFinish, Object{})
 }
 
 // RotateCertificates renews those of some services, or of all, and waits until every node has its new ones.
-func (s ProvisioningClusters) RotateCertificates(ctx context.Context, id string, services []string) error {
+func (s ProvisioningClusterStore) RotateCertificates(ctx context.Context, id string, services []string) error {
 	request := Object{}
 	if len(services) > 0 {
 		request.Set("services", services)
@@ -28,24 +28,24 @@ func (s ProvisioningClusters) RotateCertificates(ctx context.Context, id string,
 }
 
 // RotateEncryptionKeys gives the cluster a new key for its secrets, and waits until all are encrypted with it.
-func (s ProvisioningClusters) RotateEncryptionKeys(ctx context.Context, id string) error {
+func (s ProvisioningClusterStore) RotateEncryptionKeys(ctx context.Context, id string) error {
 	return s.operate(ctx, id, keyOperation(), untilApplied, Object{})
 }
 
 // WithdrawKeyRotation takes an unfinished rotation of the encryption keys out of the spec, and waits until the cluster is ready.
-func (s ProvisioningClusters) WithdrawKeyRotation(ctx context.Context, id string) error {
+func (s ProvisioningClusterStore) WithdrawKeyRotation(ctx context.Context, id string) error {
 	cluster, err := s.provisioned(ctx, id)
 	if err != nil {
 		return err
 	}
 	id = s.ID(cluster)
-	plane, err := s.controlPlanes().get(ctx, id, rest.Rules{})
+	plane, err := s.controlPlanes().Read(ctx, id, rest.Rules{})
 	if err != nil {
 		return fmt.Errorf("reading the cluster's control plane: %w", err)
 	}
 	op := keyOperation()
 	if !op.unfinished(cluster.Object(rkePath), plane) {
-		progress(ctx, "Cluster %q has no unfinished %s to withdraw", id, op.name)
+		ReportProgress(ctx, "Cluster %q has no unfinished %s to withdraw", id, op.name)
 		return nil
 	}
 	_, err = s.rollOut(ctx, id, untilApplied, func(current Object) error {
@@ -53,13 +53,13 @@ func (s ProvisioningClusters) WithdrawKeyRotation(ctx context.Context, id string
 		return nil
 	})
 	if err == nil {
-		progress(ctx, "The %s is withdrawn, and the cluster is ready", op.name)
+		ReportProgress(ctx, "The %s is withdrawn, and the cluster is ready", op.name)
 	}
 	return err
 }
 
 // operate asks the planner for an operation, and follows it.
-func (s ProvisioningClusters) operate(ctx context.Context, id string, op operation, until rolloutEnd, request Object) error {
+func (s ProvisioningClusterStore) operate(ctx context.Context, id string, op operation, until rolloutEnd, request Object) error {
 	cluster, err := s.provisioned(ctx, id)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func (s ProvisioningClusters) operate(ctx context.Context, id string, op operati
 	if err := checkRotations(cluster, trial); err != nil {
 		return err
 	}
-	unlock, err := s.clients.lock(ctx, "operation "+id)
+	unlock, err := s.Clients.Lock(ctx, "operation "+id)
 	if err != nil {
 		return err
 	}
@@ -92,23 +92,23 @@ func (s ProvisioningClusters) operate(ctx context.Context, id string, op operati
 
 // awaitTurn waits until the planner can start an operation at once. Asked of a cluster with no nodes, the
 // operation would happen at some later time, unannounced. And one that is under way must not be cut short.
-func (s ProvisioningClusters) awaitTurn(ctx context.Context, id string, next operation) error {
+func (s ProvisioningClusterStore) awaitTurn(ctx context.Context, id string, next operation) error {
 	var lastMessage string
 	lastChange := time.Now()
-	_, err := s.watch(ctx, id, nil, func(cluster Object) verdict {
-		plane, err := s.controlPlanes().get(ctx, id, rest.Rules{Lagging: func(e *Error) bool { return e.NotFound() || e.LateRights() }})
+	_, err := s.AwaitVerdict(ctx, id, nil, func(cluster Object) Verdict {
+		plane, err := s.controlPlanes().Read(ctx, id, rest.Rules{Lagging: func(e *Error) bool { return e.NotFound() || e.LateRights() }})
 		switch {
 		case rest.Transient(err):
-			return verdict{status: err.Error()}
+			return Verdict{Status: err.Error()}
 		case err != nil:
-			return verdict{failure: fmt.Errorf("reading the cluster's control plane: %w", err)}
+			return Verdict{Failure: fmt.Errorf("reading the cluster's control plane: %w", err)}
 		case planeMessage(plane) != lastMessage:
 			lastMessage, lastChange = planeMessage(plane), time.Now()
 		}
 		earlier, busy := unfinishedOperation(cluster.Object(rkePath), plane)
 		// The planner starts a key rotation only in a cluster that is ready.
 		if !busy && isInitialized(plane) && (next != keyOperation() || plane.Holds("Ready")) {
-			return verdict{done: true}
+			return Verdict{Done: true}
 		}
 		// If the machines cannot be listed, the next look tries again.
 		failures, _ := s.failedNodes(ctx, cluster)
@@ -116,29 +116,29 @@ func (s ProvisioningClusters) awaitTurn(ctx context.Context, id string, next ope
 		replaces := busy && earlier == next && next == certificateOperation()
 		switch {
 		case replaces && (stopped != nil || time.Since(lastChange) > stuckAfter):
-			progress(ctx, "An earlier %s is stuck, and this one replaces it", earlier.name)
-			return verdict{done: true}
+			ReportProgress(ctx, "An earlier %s is stuck, and this one replaces it", earlier.name)
+			return Verdict{Done: true}
 		case busy && stopped != nil && earlier != snapshotOperation():
-			return verdict{failure: fmt.Errorf("the %s cannot start, because %w", next.name, earlier.failure(id, stopped))}
+			return Verdict{Failure: fmt.Errorf("the %s cannot start, because %w", next.name, earlier.failure(id, stopped))}
 		case busy:
-			return verdict{status: fmt.Sprintf("an earlier %s has not finished, %s", earlier.name, lastMessage)}
+			return Verdict{Status: fmt.Sprintf("an earlier %s has not finished, %s", earlier.name, lastMessage)}
 		case stopped != nil:
-			return verdict{failure: fmt.Errorf("the %s cannot start, because %w. %s", next.name, stopped, nodeCure)}
+			return Verdict{Failure: fmt.Errorf("the %s cannot start, because %w. %s", next.name, stopped, nodeCure)}
 		case isInitialized(plane):
-			return verdict{status: "the cluster is not ready, " + lastMessage}
+			return Verdict{Status: "the cluster is not ready, " + lastMessage}
 		}
-		return verdict{status: "its control plane has not come up, " + lastMessage}
+		return Verdict{Status: "its control plane has not come up, " + lastMessage}
 	})
 	return err
 }
 
 // provisioned returns a cluster that Rancher builds, by its own id or by that of its v3 cluster.
-func (s ProvisioningClusters) provisioned(ctx context.Context, id string) (cluster Object, err error) {
+func (s ProvisioningClusterStore) provisioned(ctx context.Context, id string) (cluster Object, err error) {
 	if strings.Contains(id, "/") {
-		cluster, err = s.get(ctx, id, rest.Rules{})
+		cluster, err = s.Read(ctx, id, rest.Rules{})
 	} else {
 		var found []Object
-		found, err = s.list(ctx, url.Values{"status.clusterName": {id}})
+		found, err = s.ReadList(ctx, url.Values{"status.clusterName": {id}})
 		cluster = append(found, nil)[0]
 	}
 	switch {
@@ -147,7 +147,7 @@ func (s ProvisioningClusters) provisioned(ctx context.Context, id string) (clust
 	case cluster.Get("spec.rkeConfig") != nil:
 		return cluster, nil
 	case cluster == nil:
-		if _, err := s.clients.visibleCluster(ctx, id); err != nil {
+		if _, err := s.Clients.VisibleCluster(ctx, id); err != nil {
 			return nil, err
 		}
 	}

@@ -12,10 +12,10 @@ import (
 )
 
 // Delete implements Store. The cluster's machine configs outlive it. Its name is free again only once the v3 cluster has gone too.
-func (s ProvisioningClusters) Delete(ctx context.Context, id string) error {
+func (s ProvisioningClusterStore) Delete(ctx context.Context, id string) error {
 	s.ClusterOf = AlwaysCluster(s.V3ID)
-	cluster, err := s.get(ctx, id, rest.Rules{})
-	if err != nil && !outOfSight(err) {
+	cluster, err := s.Read(ctx, id, rest.Rules{})
+	if err != nil && !IsMissingOrHidden(err) {
 		return err
 	}
 	configs, err := s.machineConfigsOf(ctx, cluster)
@@ -23,7 +23,7 @@ func (s ProvisioningClusters) Delete(ctx context.Context, id string) error {
 		return err
 	}
 	for _, config := range configs {
-		if err := s.clients.MachineConfigs(config.kind).pin(ctx, config.id, true); err != nil {
+		if err := s.Clients.MachineConfigs(config.kind).pin(ctx, config.id, true); err != nil {
 			return fmt.Errorf("keeping machine config %q from being deleted with the cluster: %w", config.id, err)
 		}
 	}
@@ -35,13 +35,13 @@ func (s ProvisioningClusters) Delete(ctx context.Context, id string) error {
 		return err
 	}
 	if s.V3ID != "" {
-		if err := s.clients.Clusters().awaitGone(ctx, s.V3ID, nil); err != nil {
+		if err := s.Clients.Clusters().AwaitGone(ctx, s.V3ID, nil); err != nil {
 			return err
 		}
 	}
 	for _, config := range configs {
 		// A pin that stays does no harm, and must not keep a deleted cluster in the state.
-		_ = s.clients.MachineConfigs(config.kind).pin(ctx, config.id, false)
+		_ = s.Clients.MachineConfigs(config.kind).pin(ctx, config.id, false)
 	}
 	return nil
 }
@@ -50,7 +50,7 @@ func (s ProvisioningClusters) Delete(ctx context.Context, id string) error {
 type machineConfigRef struct{ kind, id string }
 
 // machineConfigsOf returns the machine configs of a cluster's pools, and others of their kinds that the cluster still owns from earlier pools.
-func (s ProvisioningClusters) machineConfigsOf(ctx context.Context, cluster Object) ([]machineConfigRef, error) {
+func (s ProvisioningClusterStore) machineConfigsOf(ctx context.Context, cluster Object) ([]machineConfigRef, error) {
 	namespace := cluster.String("metadata.namespace")
 	configs, kinds := map[machineConfigRef]bool{}, map[string]bool{}
 	for _, ref := range referencesOf(cluster) {
@@ -59,14 +59,14 @@ func (s ProvisioningClusters) machineConfigsOf(ctx context.Context, cluster Obje
 		}
 	}
 	for kind := range kinds {
-		col := s.clients.MachineConfigs(kind).Collection
-		col.path += rest.Path(namespace)
-		all, err := col.list(ctx, nil)
-		if err != nil && !outOfSight(err) {
+		col := s.Clients.MachineConfigs(kind).Collection
+		col.Path += rest.Path(namespace)
+		all, err := col.ReadList(ctx, nil)
+		if err != nil && !IsMissingOrHidden(err) {
 			return nil, fmt.Errorf("listing the cluster's machine configs: %w", err)
 		}
 		for _, config := range all {
-			if named(config.Objects("metadata.ownerReferences"), "uid", cluster.String("metadata.uid")) != nil {
+			if FindBy(config.Objects("metadata.ownerReferences"), "uid", cluster.String("metadata.uid")) != nil {
 				configs[machineConfigRef{kind, config.String("id")}] = true
 			}
 		}
@@ -76,16 +76,16 @@ func (s ProvisioningClusters) machineConfigsOf(ctx context.Context, cluster Obje
 
 // deleteSnapshotRecords deletes the records that would hold the cluster's deletion for ever: Rancher 2.15 waits for a
 // record of a snapshot in S3 to go, and the record goes only after the cluster. Deleting a record does not touch its file.
-func (s ProvisioningClusters) deleteSnapshotRecords(ctx context.Context, cluster Object) error {
+func (s ProvisioningClusterStore) deleteSnapshotRecords(ctx context.Context, cluster Object) error {
 	if cluster == nil {
 		return nil
 	}
 	snapshots, err := s.snapshotsOf(ctx, s.ID(cluster))
-	if err != nil && !outOfSight(err) {
+	if err != nil && !IsMissingOrHidden(err) {
 		return err
 	}
 	goesWithMachine := func(snapshot Object) bool {
-		return named(snapshot.Objects("metadata.ownerReferences"), "kind", "Machine") != nil
+		return FindBy(snapshot.Objects("metadata.ownerReferences"), "kind", "Machine") != nil
 	}
 	for _, snapshot := range slices.DeleteFunc(snapshots, goesWithMachine) {
 		if err := s.snapshotRecords().Delete(ctx, snapshot.String("id")); err != nil && !errors.Is(err, ErrGone) {

@@ -39,7 +39,7 @@ type nodeFailure struct {
 type nodeFailures []nodeFailure
 
 // machinesOf returns a cluster's Cluster API machines, or none if this user can learn nothing of them.
-func (s ProvisioningClusters) machinesOf(ctx context.Context, cluster Object) ([]Object, error) {
+func (s ProvisioningClusterStore) machinesOf(ctx context.Context, cluster Object) ([]Object, error) {
 	machines, err := s.listInCluster(ctx, cluster, "cluster.x-k8s.io.machines")
 	if err != nil || len(machines) > 0 {
 		return machines, err
@@ -51,14 +51,14 @@ func (s ProvisioningClusters) machinesOf(ctx context.Context, cluster Object) ([
 	return machines, err
 }
 
-func (s ProvisioningClusters) listInCluster(ctx context.Context, cluster Object, plural string) ([]Object, error) {
+func (s ProvisioningClusterStore) listInCluster(ctx context.Context, cluster Object, plural string) ([]Object, error) {
 	name := cluster.String("metadata.name")
 	r := rest.Request{
-		Path:  s.clients.Kubernetes("local", plural).path + rest.Path(cluster.String("metadata.namespace")),
+		Path:  s.Clients.Kubernetes("local", plural).Path + rest.Path(cluster.String("metadata.namespace")),
 		Query: url.Values{"filter": {"metadata.labels[cluster.x-k8s.io/cluster-name]=" + name}},
 	}
-	objects, err := s.clients.list(ctx, r, rest.ByNumber, rest.Rules{})
-	if err != nil && !outOfSight(err) {
+	objects, err := s.Clients.List(ctx, r, rest.ByNumber, rest.Rules{})
+	if err != nil && !IsMissingOrHidden(err) {
 		return nil, fmt.Errorf("listing the cluster's machines: %w", err)
 	}
 	// Rancher ignores a filter that it does not know.
@@ -68,8 +68,8 @@ func (s ProvisioningClusters) listInCluster(ctx context.Context, cluster Object,
 // machineBehind rebuilds a hidden Machine from its RKEBootstrap, which a cluster's owner may always read.
 // The bootstrap has the machine's labels, and v1 shows with every object the state of that object's owner.
 func machineBehind(bootstrap Object) Object {
-	owner := named(bootstrap.Objects("metadata.relationships"), "fromType", "cluster.x-k8s.io.machine")
-	_, name := splitID(owner.String("fromId"))
+	owner := FindBy(bootstrap.Objects("metadata.relationships"), "fromType", "cluster.x-k8s.io.machine")
+	_, name := SplitID(owner.String("fromId"))
 	machine := Object{"metadata": bootstrap.Object("metadata").Clone()}
 	machine.Set("metadata.name", cmp.Or(name, bootstrap.String("metadata.name")))
 	machine.Set("status.nodeRef.name", bootstrap.StringMap("metadata.labels")["rke.cattle.io/node-name"])
@@ -84,13 +84,13 @@ func runsEtcd(machine Object) bool {
 }
 
 // failedNodes returns the nodes of a cluster that have failed their present plan.
-func (s ProvisioningClusters) failedNodes(ctx context.Context, cluster Object) (failures nodeFailures, err error) {
+func (s ProvisioningClusterStore) failedNodes(ctx context.Context, cluster Object) (failures nodeFailures, err error) {
 	if cluster.Holds("Updated") || lacksNodes(cluster) {
 		return nil, nil
 	}
 	machines, err := s.machinesOf(ctx, cluster)
 	for _, machine := range machines {
-		if applied := machine.Condition("PlanApplied"); applied.String("status") == "False" && !beingDeleted(machine) {
+		if applied := machine.Condition("PlanApplied"); applied.String("status") == "False" && !BeingDeleted(machine) {
 			failures = append(failures, nodeFailure{
 				machine: machine.String("metadata.name"), node: machine.String("status.nodeRef.name"),
 				message: applied.String("message"), since: applied.String("lastTransitionTime"), etcd: runsEtcd(machine),
@@ -134,7 +134,7 @@ func (failures nodeFailures) asError() error {
 
 // nodeWatch tells the failures that a change causes from those that it may yet cure.
 type nodeWatch struct {
-	clusters ProvisioningClusters
+	clusters ProvisioningClusterStore
 	// earlier are the failures from before the change that still stand, and recovering says that there were any.
 	earlier    nodeFailures
 	recovering bool
@@ -151,11 +151,11 @@ func (w *nodeWatch) noteEarlierFailures(ctx context.Context, cluster Object) (er
 }
 
 // judge is never done. It ends a wait that a node's failure has made hopeless, and adds the cure if one is given.
-func (w *nodeWatch) judge(ctx context.Context, cluster Object, cure string) verdict {
+func (w *nodeWatch) judge(ctx context.Context, cluster Object, cure string) Verdict {
 	failures, err := w.clusters.failedNodes(ctx, cluster)
 	if err != nil {
 		// The rollout may succeed without this look.
-		return verdict{}
+		return Verdict{}
 	}
 	w.earlier = slices.DeleteFunc(w.earlier, func(f nodeFailure) bool { return !slices.Contains(failures, f) })
 	fresh := slices.DeleteFunc(slices.Clone(failures), func(f nodeFailure) bool { return slices.Contains(w.earlier, f) })
@@ -170,18 +170,18 @@ func (w *nodeWatch) judge(ctx context.Context, cluster Object, cure string) verd
 		fresh = old
 	}
 	if err = fresh.asError(); err == nil {
-		return verdict{}
+		return Verdict{}
 	}
 	if cure != "" {
 		err = fmt.Errorf("%w. %s", err, cure)
 	}
 	if w.retried == nil {
-		w.retried = new(w.clusters.clients.RequireVersion(ctx, "", definiteFailures) != nil)
+		w.retried = new(w.clusters.Clients.RequireVersion(ctx, "", definiteFailures) != nil)
 	}
 	if *w.retried {
-		return verdict{trouble: err}
+		return Verdict{Trouble: err}
 	}
-	return verdict{failure: err}
+	return Verdict{Failure: err}
 }
 
 // Health is what a refresh learns about a provisioning cluster besides its spec.
@@ -193,13 +193,13 @@ type Health struct {
 }
 
 // Health makes no request for a cluster that is up to date, or that has no nodes.
-func (s ProvisioningClusters) Health(ctx context.Context, cluster Object) (Health, error) {
+func (s ProvisioningClusterStore) Health(ctx context.Context, cluster Object) (Health, error) {
 	if cluster.Holds("Updated") || lacksNodes(cluster) {
 		return Health{}, nil
 	}
 	id := s.ID(cluster)
-	plane, err := s.controlPlanes().get(ctx, id, rest.Rules{})
-	if err != nil && !outOfSight(err) {
+	plane, err := s.controlPlanes().Read(ctx, id, rest.Rules{})
+	if err != nil && !IsMissingOrHidden(err) {
 		return Health{}, fmt.Errorf("reading the cluster's control plane: %w", err)
 	}
 	failures, err := s.failedNodes(ctx, cluster)
@@ -208,7 +208,7 @@ func (s ProvisioningClusters) Health(ctx context.Context, cluster Object) (Healt
 	}
 	health := Health{KeyRotationUnfinished: keyOperation().unfinished(plane.Object("spec"), plane)}
 	cause := failures.asError()
-	if cause == nil && (isPaused(cluster) || conditionVerdict(cluster, "Updated").trouble != nil) {
+	if cause == nil && (isPaused(cluster) || ConditionVerdict(cluster, "Updated").Trouble != nil) {
 		cause = fmt.Errorf("its planner says %q", plannerMessage(cluster))
 	}
 	switch op, busy := unfinishedOperation(plane.Object("spec"), plane); {

@@ -10,7 +10,7 @@ import (
 const poolsPath = "spec.rkeConfig.machinePools"
 
 func poolNamed(cluster Object, name string) Object {
-	return named(cluster.Objects(poolsPath), "name", name)
+	return FindBy(cluster.Objects(poolsPath), "name", name)
 }
 
 // changedPools names the pools that were added, changed or removed.
@@ -27,7 +27,7 @@ func (r *rollout) changedPools(cluster Object) []string {
 // poolSettled looks at a pool's machine deployment. The control plane learns of a machine only once that exists.
 func (r *rollout) poolSettled(ctx context.Context, cluster Object, poolName string, overdue bool) (bool, error) {
 	id := cluster.String("metadata.namespace") + "/" + name.SafeConcatName(cluster.String("metadata.name"), poolName)
-	deployment, err := r.clusters.clients.Kubernetes("local", "cluster.x-k8s.io.machinedeployments").peek(ctx, id)
+	deployment, err := r.clusters.Clients.Kubernetes("local", "cluster.x-k8s.io.machinedeployments").Peek(ctx, id)
 	pool, wanted, status := poolNamed(cluster, poolName), deployment.Int("spec.replicas"), deployment.Object("status")
 	switch {
 	case err != nil:

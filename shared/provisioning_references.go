@@ -73,7 +73,7 @@ func IsPodSecurityFile(secretName string) bool {
 
 // checkReferences refuses a cluster that newly names something which Rancher says does not exist.
 // What is hidden from this user passes, since Rancher reads it with its own rights.
-func (s ProvisioningClusters) checkReferences(ctx context.Context, before, wanted Object) error {
+func (s ProvisioningClusterStore) checkReferences(ctx context.Context, before, wanted Object) error {
 	namespace, checked := wanted.String("metadata.namespace"), map[reference]bool{}
 	had := referencesOf(before)
 	for _, ref := range referencesOf(wanted) {
@@ -96,17 +96,17 @@ func (s ProvisioningClusters) checkReferences(ctx context.Context, before, wante
 }
 
 // findReference says what is wrong with a reference. If patient, it gives the same apply a moment to make the object.
-func (s ProvisioningClusters) findReference(ctx context.Context, namespace string, ref reference, patient bool) (missing, err error) {
+func (s ProvisioningClusterStore) findReference(ctx context.Context, namespace string, ref reference, patient bool) (missing, err error) {
 	plural, plain := map[string]string{secretKind: "secrets", configMapKind: "configmaps"}[ref.kind]
-	col, id, where := s.clients.MachineConfigs(ref.kind).Collection, namespace+"/"+ref.name, fmt.Sprintf(" in the Fleet workspace %q", namespace)
+	col, id, where := s.Clients.MachineConfigs(ref.kind).Collection, namespace+"/"+ref.name, fmt.Sprintf(" in the Fleet workspace %q", namespace)
 	isCredential := strings.HasPrefix(ref.argument, "cloud_credential")
 	switch {
 	case isCredential && strings.HasPrefix(ref.name, credentialNamespace):
-		col, id, where, ref.kind = s.clients.Management("cloudCredentials"), ref.name, "", "cloud credential"
+		col, id, where, ref.kind = s.Clients.Management("cloudCredentials"), ref.name, "", "cloud credential"
 	case plain:
-		col = s.clients.Kubernetes("local", plural)
+		col = s.Clients.Kubernetes("local", plural)
 	}
-	object, err := col.get(ctx, id, rest.Rules{Lagging: func(e *Error) bool { return patient && e.NotFound() }})
+	object, err := col.Read(ctx, id, rest.Rules{Lagging: func(e *Error) bool { return patient && e.NotFound() }})
 	switch e := AsError(err); {
 	case err == nil && !plain && object.String("kind") != ref.kind:
 		return fmt.Errorf("the kind %q, which Rancher spells %q", ref.kind, object.String("kind")), nil
@@ -115,19 +115,19 @@ func (s ProvisioningClusters) findReference(ctx context.Context, namespace strin
 	case e.NotFound():
 		return fmt.Errorf("the %s %q, which does not exist%s", ref.kind, ref.name, where), nil
 	case e.UnknownType() && !plain:
-		if driver, err := s.clients.NodeDrivers().named(ctx, MachineDriver(ref.kind)); AsError(err).NotFound() || err == nil && !driver.Bool("active") {
+		if driver, err := s.Clients.NodeDrivers().named(ctx, MachineDriver(ref.kind)); AsError(err).NotFound() || err == nil && !driver.Bool("active") {
 			return fmt.Errorf("the kind %q, which is that of no active node driver: use the kind of a rancher2_machine_config_v2", ref.kind), nil
 		}
 		return nil, nil
-	case outOfSight(err):
+	case IsMissingOrHidden(err):
 		return nil, nil
 	}
 	return nil, err
 }
 
 // credentialHint is for a credential's name in place of its id.
-func (s ProvisioningClusters) credentialHint(ctx context.Context, name string) string {
-	credential, err := s.clients.Management("cloudCredentials").Find(ctx, url.Values{"name": {name}})
+func (s ProvisioningClusterStore) credentialHint(ctx context.Context, name string) string {
+	credential, err := s.Clients.Management("cloudCredentials").Find(ctx, url.Values{"name": {name}})
 	if err != nil {
 		return ""
 	}
@@ -135,7 +135,7 @@ func (s ProvisioningClusters) credentialHint(ctx context.Context, name string) s
 }
 
 // PoolsUsing names the pools whose machines are made from a machine config, as "<cluster>/<pool>".
-func (s ProvisioningClusters) PoolsUsing(ctx context.Context, kind, id string) ([]string, error) {
+func (s ProvisioningClusterStore) PoolsUsing(ctx context.Context, kind, id string) ([]string, error) {
 	namespace, name, _ := strings.Cut(id, "/")
 	clusters, err := s.List(ctx, url.Values{"metadata.namespace": {namespace}})
 	var pools []string

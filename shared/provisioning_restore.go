@@ -25,7 +25,7 @@ type Restore struct {
 func RestoresSpec(scope string) bool { return scope != "" && scope != "none" }
 
 // CheckRestore refuses a restore unless it names a good snapshot of its own cluster, or says that it names a file.
-func (s ProvisioningClusters) CheckRestore(ctx context.Context, restore Restore) error {
+func (s ProvisioningClusterStore) CheckRestore(ctx context.Context, restore Restore) error {
 	snapshots, err := s.snapshotsOf(ctx, restore.ClusterID)
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func (s ProvisioningClusters) CheckRestore(ctx context.Context, restore Restore)
 		snapshots = slices.DeleteFunc(snapshots, func(snapshot Object) bool { return len(snapshot.Objects("metadata.ownerReferences")) > 0 })
 	}
 	subject := fmt.Sprintf("etcd_snapshot_restore names the etcd snapshot %q", restore.Name)
-	switch record := named(snapshots, "metadata.name", restore.Name); {
+	switch record := FindBy(snapshots, "metadata.name", restore.Name); {
 	case record != nil && snapshotDefect(record) != "":
 		return fmt.Errorf("%s, which %s. Choose another from the data source rancher2_etcd_snapshots", subject, snapshotDefect(record))
 	case record != nil:
@@ -47,7 +47,7 @@ func (s ProvisioningClusters) CheckRestore(ctx context.Context, restore Restore)
 			"To start the cluster from a file on its etcd node, set local_file = true", subject, restore.ClusterID)
 	}
 	usable := slices.DeleteFunc(snapshots, func(snapshot Object) bool { return snapshotDefect(snapshot) != "" })
-	if record := named(usable, "snapshotFile.name", restore.Name); record != nil {
+	if record := FindBy(usable, "snapshotFile.name", restore.Name); record != nil {
 		return fmt.Errorf("%s, which is the name of a snapshot's file. Give the name of Rancher's record of it, %q", subject, record.String("metadata.name"))
 	}
 	return fmt.Errorf("%s, which is not one of the snapshots of cluster %q that this user can see. Nothing was changed: Rancher would delete the node's etcd data, and then fail. "+
@@ -56,12 +56,12 @@ func (s ProvisioningClusters) CheckRestore(ctx context.Context, restore Restore)
 }
 
 // checkFileRestore checks what can be known of a file that Rancher has no record of.
-func (s ProvisioningClusters) checkFileRestore(ctx context.Context, restore Restore) error {
+func (s ProvisioningClusterStore) checkFileRestore(ctx context.Context, restore Restore) error {
 	if RestoresSpec(restore.Scope) {
 		return fmt.Errorf(`with local_file, restore_rke_config cannot be %q: Rancher reads the cluster's earlier settings from its record of a snapshot. Set it to "none"`, restore.Scope)
 	}
-	namespace, _ := splitID(restore.ClusterID)
-	record, err := s.snapshotRecords().peek(ctx, namespace+"/"+restore.Name)
+	namespace, _ := SplitID(restore.ClusterID)
+	record, err := s.snapshotRecords().Peek(ctx, namespace+"/"+restore.Name)
 	if record != nil {
 		return fmt.Errorf("etcd_snapshot_restore names %q, which Rancher would take for a snapshot of cluster %q, and not for a file", restore.Name, record.String("spec.clusterName"))
 	}
@@ -69,7 +69,7 @@ func (s ProvisioningClusters) checkFileRestore(ctx context.Context, restore Rest
 }
 
 // checkRestoreRequest checks the restore that a change would start. Rancher starts one for any change to the request.
-func (s ProvisioningClusters) checkRestoreRequest(ctx context.Context, before, wanted Object) error {
+func (s ProvisioningClusterStore) checkRestoreRequest(ctx context.Context, before, wanted Object) error {
 	op := restoreOperation()
 	old, request := before.Object(op.path()), wanted.Object(op.path())
 	if !op.requestedIn(wanted.Object(rkePath)) || SameJSON(pruned(old), pruned(request)) {

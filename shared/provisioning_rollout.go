@@ -36,7 +36,7 @@ const (
 // rollout follows a change to a provisioning cluster's spec. The cluster's own condition Updated cannot:
 // Rancher copies it from the control plane before handing that the change, so it starts as the old True.
 type rollout struct {
-	clusters ProvisioningClusters
+	clusters ProvisioningClusterStore
 	id       string
 	until    rolloutEnd
 	// before and plane are the cluster and its control plane from before the change.
@@ -56,11 +56,11 @@ type rollout struct {
 }
 
 // beginRollout is called before the change is written.
-func (s ProvisioningClusters) beginRollout(ctx context.Context, before, wanted Object, until rolloutEnd) (*rollout, error) {
+func (s ProvisioningClusterStore) beginRollout(ctx context.Context, before, wanted Object, until rolloutEnd) (*rollout, error) {
 	r := &rollout{clusters: s, id: s.ID(before), until: until, before: before, nodes: &nodeWatch{clusters: s}}
 	r.requested = slices.DeleteFunc(operations(), func(op operation) bool { return !op.startedBy(before, wanted) })
-	plane, err := s.controlPlanes().get(ctx, r.id, rest.Rules{})
-	if err != nil && !outOfSight(err) {
+	plane, err := s.controlPlanes().Read(ctx, r.id, rest.Rules{})
+	if err != nil && !IsMissingOrHidden(err) {
 		return nil, fmt.Errorf("reading the cluster's control plane: %w", err)
 	}
 	if plane.Object("status.appliedSpec") != nil || isInitialized(plane) && len(r.requested) > 0 {
@@ -76,8 +76,8 @@ func (s ProvisioningClusters) beginRollout(ctx context.Context, before, wanted O
 	return r, nil
 }
 
-func (s ProvisioningClusters) controlPlanes() Collection {
-	return s.clients.Kubernetes("local", "rke.cattle.io.rkecontrolplanes")
+func (s ProvisioningClusterStore) controlPlanes() Collection {
+	return s.Clients.Kubernetes("local", "rke.cattle.io.rkecontrolplanes")
 }
 
 func hasPools(cluster Object) bool { return len(cluster.Objects(poolsPath)) > 0 }
@@ -106,12 +106,12 @@ func (r *rollout) hadRun() bool { return r.plane != nil || r.before.Holds("Updat
 func (r *rollout) await(ctx context.Context, cluster Object) (Object, error) {
 	// Nodes join a new cluster without pools later, perhaps in this very apply.
 	if !r.hadRun() && !hasPools(r.before) && !hasPools(cluster) {
-		return r.clusters.withoutMarker(cluster), nil
+		return r.clusters.WithoutMarker(cluster), nil
 	}
 	for _, op := range r.requested {
-		progress(ctx, "Asked for the %s of cluster %q", op.name, r.id)
+		ReportProgress(ctx, "Asked for the %s of cluster %q", op.name, r.id)
 	}
-	cluster, err := r.clusters.watch(ctx, r.id, cluster, func(cluster Object) verdict { return r.judge(ctx, cluster) })
+	cluster, err := r.clusters.AwaitVerdict(ctx, r.id, cluster, func(cluster Object) Verdict { return r.judge(ctx, cluster) })
 	switch {
 	case errors.Is(err, ErrTimeout), err != nil && ctx.Err() != nil:
 		return cluster, fmt.Errorf("%w. Rancher carries on with the change", err)
@@ -127,109 +127,109 @@ func (r *rollout) await(ctx context.Context, cluster Object) (Object, error) {
 		}
 	}
 	for _, op := range r.requested {
-		progress(ctx, "The %s has finished", op.name)
+		ReportProgress(ctx, "The %s has finished", op.name)
 	}
 	return cluster, nil
 }
 
-func (r *rollout) judge(ctx context.Context, cluster Object) verdict {
+func (r *rollout) judge(ctx context.Context, cluster Object) Verdict {
 	v := r.progress(ctx, cluster)
-	if rest.Transient(v.trouble) {
-		v = verdict{status: v.trouble.Error()}
+	if rest.Transient(v.Trouble) {
+		v = Verdict{Status: v.Trouble.Error()}
 	}
 	switch {
-	case !v.done:
+	case !v.Done:
 		r.readySince = time.Time{}
 	case r.readySince.IsZero():
 		// The control plane gets a change a moment before the machine deployments do, so one look is not enough.
-		r.readySince, v.done = time.Now(), false
+		r.readySince, v.Done = time.Now(), false
 	case r.nodes.recovering:
-		v.done = time.Since(r.readySince) >= recoveryHold
+		v.Done = time.Since(r.readySince) >= recoveryHold
 	}
 	return v
 }
 
-func (r *rollout) progress(ctx context.Context, cluster Object) verdict {
+func (r *rollout) progress(ctx context.Context, cluster Object) Verdict {
 	if cluster.Int("status.observedGeneration") < cluster.Int("metadata.generation") {
-		return verdict{}
+		return Verdict{}
 	}
 	if r.seen.IsZero() {
 		r.seen = time.Now()
 	}
-	overdue := time.Since(r.seen) > min(rolloutStart, r.clusters.clients.config().Timeout)
+	overdue := time.Since(r.seen) > min(rolloutStart, r.clusters.Clients.Config().Timeout)
 	// With no control plane in sight, only a new failure is taken for this change's.
-	if failed := conditionVerdict(cluster, generated); failed.trouble != nil &&
+	if failed := ConditionVerdict(cluster, generated); failed.Trouble != nil &&
 		(r.plane != nil || cluster.Condition(generated).String("message") != r.before.Condition(generated).String("message")) {
 		return failed
 	}
 	r.dipped = r.dipped || !cluster.Holds("Updated")
 	// A cluster that has lost its last pool never is Updated again.
 	if hasPools(cluster) || !hasPools(r.before) {
-		if v := r.planeProgress(ctx, cluster, overdue); !v.done {
+		if v := r.planeProgress(ctx, cluster, overdue); !v.Done {
 			return v
 		}
 	}
 	for _, pool := range r.changedPools(cluster) {
 		if done, err := r.poolSettled(ctx, cluster, pool, overdue); !done || err != nil {
-			return verdict{trouble: err}
+			return Verdict{Trouble: err}
 		}
 	}
-	return verdict{done: true}
+	return Verdict{Done: true}
 }
 
 // planeProgress judges the planner's part of the change.
-func (r *rollout) planeProgress(ctx context.Context, cluster Object, overdue bool) verdict {
+func (r *rollout) planeProgress(ctx context.Context, cluster Object, overdue bool) Verdict {
 	var plane Object
 	if r.plane != nil && (len(r.requested) > 0 || cluster.Holds("Updated")) {
 		var err error
-		if plane, err = r.clusters.controlPlanes().peek(ctx, r.id); err != nil {
-			return verdict{trouble: err}
+		if plane, err = r.clusters.controlPlanes().Peek(ctx, r.id); err != nil {
+			return Verdict{Trouble: err}
 		}
 	}
 	if !hasPools(cluster) && lacksNodes(cluster) {
 		r.postponed = true
-		return verdict{done: true}
+		return Verdict{Done: true}
 	}
 	r.postponed = false
 	if r.plane != nil {
-		if v := r.operationsProgress(ctx, cluster, plane); !v.done || r.until == untilOperationsFinish {
+		if v := r.operationsProgress(ctx, cluster, plane); !v.Done || r.until == untilOperationsFinish {
 			return v
 		}
 	}
-	switch updated := conditionVerdict(cluster, "Updated"); {
-	case updated.trouble != nil:
+	switch updated := ConditionVerdict(cluster, "Updated"); {
+	case updated.Trouble != nil:
 		return updated
-	case !updated.done:
+	case !updated.Done:
 		return r.nodes.judge(ctx, cluster, nodeCure)
 	case plane == nil:
-		return verdict{done: r.dipped || overdue}
+		return Verdict{Done: r.dipped || overdue}
 	}
-	return verdict{done: r.planeApplied(plane, overdue)}
+	return Verdict{Done: r.planeApplied(plane, overdue)}
 }
 
 // operationsProgress is done once the planner has finished each requested operation.
-func (r *rollout) operationsProgress(ctx context.Context, cluster, plane Object) verdict {
+func (r *rollout) operationsProgress(ctx context.Context, cluster, plane Object) Verdict {
 	for _, op := range r.requested {
 		phase := op.phase(plane, cluster.Int(op.path()+".generation"))
 		switch phase {
 		case op.lastPhase:
 			continue
 		case failedPhase:
-			return verdict{failure: op.failure(r.id, fmt.Errorf("its phase is Failed, and the planner says %q", planeMessage(plane)))}
+			return Verdict{Failure: op.failure(r.id, fmt.Errorf("its phase is Failed, and the planner says %q", planeMessage(plane)))}
 		case "":
 			phase = "Requested"
 		}
 		v := r.nodes.judge(ctx, cluster, "")
-		if v.failure != nil {
-			v.failure = op.failure(r.id, v.failure)
+		if v.Failure != nil {
+			v.Failure = op.failure(r.id, v.Failure)
 		}
-		if updated := conditionVerdict(cluster, "Updated"); updated.trouble != nil {
-			v.trouble = updated.trouble
+		if updated := ConditionVerdict(cluster, "Updated"); updated.Trouble != nil {
+			v.Trouble = updated.Trouble
 		}
-		v.status = strings.TrimSuffix(fmt.Sprintf("the %s is in phase %s: %s", op.name, phase, planeMessage(plane)), ": ")
+		v.Status = strings.TrimSuffix(fmt.Sprintf("the %s is in phase %s: %s", op.name, phase, planeMessage(plane)), ": ")
 		return v
 	}
-	return verdict{done: true}
+	return Verdict{Done: true}
 }
 
 // planeApplied does not go by observedGeneration, which a controller sets before the planner has run.

@@ -21,12 +21,12 @@ const (
 	nodeClockSlack = time.Minute
 )
 
-func (s ProvisioningClusters) snapshotRecords() Collection {
-	return s.clients.Kubernetes("local", "rke.cattle.io.etcdsnapshots")
+func (s ProvisioningClusterStore) snapshotRecords() Collection {
+	return s.Clients.Kubernetes("local", "rke.cattle.io.etcdsnapshots")
 }
 
 // Snapshots returns those of a cluster that can be restored, the newest first.
-func (s ProvisioningClusters) Snapshots(ctx context.Context, id string) ([]Object, error) {
+func (s ProvisioningClusterStore) Snapshots(ctx context.Context, id string) ([]Object, error) {
 	cluster, err := s.provisioned(ctx, id)
 	if err != nil {
 		return nil, err
@@ -37,11 +37,11 @@ func (s ProvisioningClusters) Snapshots(ctx context.Context, id string) ([]Objec
 
 // snapshotsOf returns all of Rancher's records of a cluster's snapshots, the newest first.
 // It goes through v1, since a cluster's owner may read the records by name alone.
-func (s ProvisioningClusters) snapshotsOf(ctx context.Context, clusterID string) ([]Object, error) {
-	namespace, name := splitID(clusterID)
+func (s ProvisioningClusterStore) snapshotsOf(ctx context.Context, clusterID string) ([]Object, error) {
+	namespace, name := SplitID(clusterID)
 	col := s.snapshotRecords()
-	col.path += rest.Path(namespace)
-	all, err := col.list(ctx, url.Values{"spec.clusterName": {name}})
+	col.Path += rest.Path(namespace)
+	all, err := col.ReadList(ctx, url.Values{"spec.clusterName": {name}})
 	switch {
 	case AsError(err).UnknownType():
 		// That is v1's answer to an owner whose cluster has none.
@@ -60,7 +60,7 @@ func snapshotDefect(snapshot Object) string {
 		return "has failed: " + cmp.Or(strings.TrimSuffix(snapshot.String("snapshotFile.message"), "."), "Rancher gives no reason")
 	case snapshot.Bool("status.missing"):
 		return "has lost its file"
-	case beingDeleted(snapshot):
+	case BeingDeleted(snapshot):
 		return "is being deleted"
 	}
 	return ""
@@ -77,14 +77,14 @@ func SnapshotTime(snapshot Object) time.Time {
 // snapshotWatch finds the records of a snapshot that is about to be taken. The planner's phase Finished
 // says only that the nodes ran the command, which succeeds even if the upload to S3 fails.
 type snapshotWatch struct {
-	clusters  ProvisioningClusters
+	clusters  ProvisioningClusterStore
 	earlier   []Object
 	requested time.Time
 }
 
-func (s ProvisioningClusters) watchSnapshots(ctx context.Context, cluster Object) (*snapshotWatch, error) {
+func (s ProvisioningClusterStore) watchSnapshots(ctx context.Context, cluster Object) (*snapshotWatch, error) {
 	earlier, err := s.snapshotsOf(ctx, s.ID(cluster))
-	return &snapshotWatch{s, earlier, s.clients.Now()}, err
+	return &snapshotWatch{s, earlier, s.Clients.Now()}, err
 }
 
 // await ends when Rancher lists a good snapshot of each etcd node, and its copy in S3 if the cluster has a store.
@@ -94,14 +94,14 @@ func (w *snapshotWatch) await(ctx context.Context, cluster Object) error {
 	if err != nil {
 		return err
 	}
-	wantLocal := max(1, len(slices.DeleteFunc(machines, func(m Object) bool { return !runsEtcd(m) || beingDeleted(m) })))
+	wantLocal := max(1, len(slices.DeleteFunc(machines, func(m Object) bool { return !runsEtcd(m) || BeingDeleted(m) })))
 	wantS3 := 0
 	if !IsZero(cluster.Get(rkePath+".etcd.s3")) || turnsOn(cluster, "etcd-s3") {
 		wantS3 = wantLocal
 	}
 	var taken []Object
-	listing := WithPatience(ctx, min(snapshotListing, s.clients.patience(ctx)))
-	err = s.clients.Wait(listing, "Rancher to list the snapshot", func(ctx context.Context) (bool, string, error) {
+	listing := WithWaitTimeout(ctx, min(snapshotListing, s.Clients.WaitTimeout(ctx)))
+	err = s.Clients.Wait(listing, "Rancher to list the snapshot", func(ctx context.Context) (bool, string, error) {
 		all, err := s.snapshotsOf(ctx, id)
 		if rest.Transient(err) {
 			return false, err.Error(), nil
@@ -128,7 +128,7 @@ func (w *snapshotWatch) await(ctx context.Context, cluster Object) error {
 	}
 	for _, snapshot := range taken {
 		if err == nil {
-			progress(ctx, "The snapshot is %q", snapshot.String("metadata.name"))
+			ReportProgress(ctx, "The snapshot is %q", snapshot.String("metadata.name"))
 		}
 	}
 	return err
@@ -136,11 +136,11 @@ func (w *snapshotWatch) await(ctx context.Context, cluster Object) error {
 
 // isEarlier also recognises an older snapshot that Rancher has come to list only now.
 func (w *snapshotWatch) isEarlier(snapshot Object) bool {
-	return named(w.earlier, "id", snapshot.String("id")) != nil || SnapshotTime(snapshot).Before(w.requested.Add(-nodeClockSlack))
+	return FindBy(w.earlier, "id", snapshot.String("id")) != nil || SnapshotTime(snapshot).Before(w.requested.Add(-nodeClockSlack))
 }
 
 func (w *snapshotWatch) whyUnlisted(ctx context.Context, id string) string {
-	if cluster, _ := w.clusters.peek(ctx, id); plannerMessage(cluster) != "" {
+	if cluster, _ := w.clusters.Peek(ctx, id); plannerMessage(cluster) != "" {
 		return "Rancher lists no snapshot while its planner is waiting, as for a node that has yet to join. The planner says: " + plannerMessage(cluster)
 	}
 	return "Check that the cluster's agent is connected, and look at the cluster's etcdsnapshotfiles.k3s.cattle.io"

@@ -16,22 +16,22 @@ const commandsLag = 30 * time.Second
 // RegistrationToken returns the token with which nodes and agents join a
 // cluster, and makes it if there is none. It is nil for a user who may not read
 // it. For a new cluster or a new token it waits a while for the commands.
-func (s Clusters) RegistrationToken(ctx context.Context, cluster Object, isNew bool) (Object, error) {
-	id, tokens := s.ID(cluster), s.clients.Management("clusterRegistrationTokens")
-	tokens.unique = []string{"clusterId", "name"}
+func (s ClusterStore) RegistrationToken(ctx context.Context, cluster Object, isNew bool) (Object, error) {
+	id, tokens := s.ID(cluster), s.Clients.Management("clusterRegistrationTokens")
+	tokens.UniqueFields = []string{"clusterId", "name"}
 	var rules rest.Rules
 	if isNew {
 		rules.Lagging = (*Error).LateRights
 	}
-	token, err := tokens.get(ctx, id+":default-token", rules)
+	token, err := tokens.Read(ctx, id+":default-token", rules)
 	if AsError(err).NotFound() {
-		token, err = tokens.get(ctx, id+":system", rules)
+		token, err = tokens.Read(ctx, id+":system", rules)
 	}
 	if AsError(err).NotFound() && cluster.State() != "removing" {
 		isNew = true
-		token, err = tokens.post(ctx, Object{"clusterId": id, "name": "default-token"})
+		token, err = tokens.Post(ctx, Object{"clusterId": id, "name": "default-token"})
 		if AsError(err).Refused(http.StatusConflict) {
-			token, err = tokens.get(ctx, id+":default-token", rules)
+			token, err = tokens.Read(ctx, id+":default-token", rules)
 		}
 	}
 	switch e := AsError(err); {
@@ -40,9 +40,9 @@ func (s Clusters) RegistrationToken(ctx context.Context, cluster Object, isNew b
 	case err != nil:
 		return nil, fmt.Errorf("reading the registration token of cluster %q: %w", id, err)
 	case !isNew:
-		return tokens.withoutMarker(token), nil
+		return tokens.WithoutMarker(token), nil
 	}
-	token, err = tokens.await(WithPatience(ctx, min(commandsLag, s.clients.config().Timeout)), token, func(token Object) (bool, error) {
+	token, err = tokens.AwaitReady(WithWaitTimeout(ctx, min(commandsLag, s.Clients.Config().Timeout)), token, func(token Object) (bool, error) {
 		return token.String("command") != "" && token.String("nodeCommand") != "", nil
 	})
 	if errors.Is(err, ErrTimeout) {

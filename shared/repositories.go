@@ -15,7 +15,7 @@ import (
 // Repositories returns the store of a cluster's Helm repositories.
 func (c *Clients) Repositories(clusterID string) Collection {
 	col := c.workloads(clusterID, "catalog.cattle.io.clusterrepos")
-	col.ready = RepositoryDownloaded
+	col.Ready = RepositoryDownloaded
 	return col
 }
 
@@ -46,14 +46,14 @@ func (c *Clients) awaitRepository(ctx context.Context, clusterID, name string) e
 	// A new cluster gets the type, and Rancher's own repositories, some time after it connects.
 	builtIn := slices.Contains([]string{"rancher-charts", "rancher-partner-charts", "rancher-rke2-charts"}, name)
 	repos := c.Repositories(clusterID)
-	repo, err := repos.get(ctx, name, rest.Rules{
+	repo, err := repos.Read(ctx, name, rest.Rules{
 		Lagging: (*Error).LateRights,
 		Pending: func(e *Error) bool { return clusterID != "local" && e.UnknownType() || builtIn && e.NotFound() },
 	})
 	if err != nil {
 		return fmt.Errorf("reading repository %q: %w", name, err)
 	}
-	_, err = repos.await(ctx, repo, repos.ready)
+	_, err = repos.AwaitReady(ctx, repo, repos.Ready)
 	return err
 }
 
@@ -64,8 +64,8 @@ func (c *Clients) chartInfo(ctx context.Context, clusterID, repo, chart, version
 		query.Set("version", version)
 	}
 	repos := c.Repositories(clusterID)
-	r := rest.Request{Method: http.MethodGet, Path: repos.objectPath(repo), Query: query, Expect: func(o Object) bool { return o.String("chart.name") != "" }}
-	got, err := c.call(ctx, r, rest.Rules{
+	r := rest.Request{Method: http.MethodGet, Path: repos.ObjectPath(repo), Query: query, Expect: func(o Object) bool { return o.String("chart.name") != "" }}
+	got, err := c.Call(ctx, r, rest.Rules{
 		// The index is stored a moment after the repository says that it is downloaded.
 		Lagging: func(e *Error) bool { return e.NotFound() || e.Status == http.StatusInternalServerError },
 		Review:  unlessChartUnknown(repo),
@@ -103,7 +103,7 @@ func (c *Clients) RefreshRepository(ctx context.Context, clusterID, name string)
 		return nil
 	})
 	if err == nil {
-		progress(ctx, "Rancher has downloaded the index of %q", repo.String("id"))
+		ReportProgress(ctx, "Rancher has downloaded the index of %q", repo.String("id"))
 	}
 	return err
 }

@@ -14,7 +14,7 @@ func FuzzObjectPath(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, id string) {
-		escaped := New().Management("users").objectPath(id)
+		escaped := New().Management("users").ObjectPath(id)
 		if rest.CheckPath(escaped) != nil {
 			return
 		}

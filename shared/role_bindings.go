@@ -41,7 +41,7 @@ var backingNamespace = regexp.MustCompile(`^(.+)-p-[a-z0-9]{5}$`)
 
 // clusterOfProjectBinding returns "" for a binding in an older project, whose id does not name the cluster.
 func clusterOfProjectBinding(id string) string {
-	namespace, _ := splitID(id)
+	namespace, _ := SplitID(id)
 	if match := backingNamespace.FindStringSubmatch(namespace); match != nil {
 		return match[1]
 	}
@@ -60,28 +60,28 @@ func (c *Clients) roleBindings(target string, targets Collection) RoleBindingSto
 	col := c.Management(plural)
 	col.ListedAs = ManagementResource(plural)
 	col.Patchable, col.Namespaced = true, true
-	col.unique = []string{target + "Id", "name"}
+	col.UniqueFields = []string{target + "Id", "name"}
 	// The namespace that holds the bindings comes a moment after its cluster or project.
-	col.busy = lacksNamespace
+	col.Busy = LacksNamespace
 	return RoleBindingStore{col, target, targets}
 }
 
 // Create waits a little for Rancher to fill in the user from its principal, or the reverse.
 func (s RoleBindingStore) Create(ctx context.Context, body Object) (Object, error) {
-	if _, err := s.clients.checkUser(ctx, body.String("userId"), body.String("userPrincipalId")); err != nil {
+	if _, err := s.Clients.checkUser(ctx, body.String("userId"), body.String("userPrincipalId")); err != nil {
 		return nil, err
 	}
-	lagging, missing := s.busy, error(nil)
-	s.busy = func(e *Error) bool {
+	lagging, missing := s.Busy, error(nil)
+	s.Busy = func(e *Error) bool {
 		if !lagging(e) {
 			return false
 		}
 		missing = missingReference(ctx, s.targets, s.target, body.String(s.target+"Id"))
 		return missing == nil
 	}
-	binding, err := s.post(ctx, body)
+	binding, err := s.Post(ctx, body)
 	if AsError(err).Status == http.StatusInternalServerError {
-		missing = missingReference(ctx, s.clients.RoleTemplates().Collection, "role template", body.String("roleTemplateId"))
+		missing = missingReference(ctx, s.Clients.RoleTemplates().Collection, "role template", body.String("roleTemplateId"))
 	}
 	switch e := AsError(err); {
 	case err != nil && missing != nil:
@@ -91,7 +91,7 @@ func (s RoleBindingStore) Create(ctx context.Context, body Object) (Object, erro
 	case err != nil:
 		return nil, err
 	}
-	binding, err = s.await(WithPatience(ctx, subjectLag), binding, func(o Object) (bool, error) {
+	binding, err = s.AwaitReady(WithWaitTimeout(ctx, subjectLag), binding, func(o Object) (bool, error) {
 		return (o.String("userId") == "") == (o.String("userPrincipalId") == ""), nil
 	})
 	if errors.Is(err, ErrTimeout) {

@@ -25,7 +25,7 @@ func (c *Clients) RoleTemplates() RoleStore {
 	col.ListedAs = ManagementResource("roletemplates")
 	col.Patchable = true
 	// A role that inherits from the template counts for a moment after its own deletion.
-	col.busy = func(e *Error) bool {
+	col.Busy = func(e *Error) bool {
 		return strings.Contains(e.Message, "cannot be deleted") && (e.Refused(http.StatusConflict) || e.FromWebhook())
 	}
 	return RoleStore{col}
@@ -58,16 +58,16 @@ func (s RoleStore) Delete(ctx context.Context, id string) error {
 	}
 	err = s.Collection.Delete(ctx, id)
 	if errors.Is(err, ErrTimeout) {
-		return fmt.Errorf("%w%s", err, s.clients.disconnectedClusters(ctx))
+		return fmt.Errorf("%w%s", err, s.Clients.disconnectedClusters(ctx))
 	}
 	return err
 }
 
 // disconnectedClusters is a sentence on the clusters that may hold up a role's deletion, or is "".
 func (c *Clients) disconnectedClusters(ctx context.Context) string {
-	ctx, cancel := context.WithTimeout(ctx, adviceTimeout)
+	ctx, cancel := context.WithTimeout(ctx, AdviceTimeout)
 	defer cancel()
-	clusters, _ := c.ClusterRecords().list(ctx, nil) // Without the list there is only less advice.
+	clusters, _ := c.ClusterRecords().ReadList(ctx, nil) // Without the list there is only less advice.
 	var names []string
 	for _, cluster := range clusters {
 		if cluster.Condition("Connected").String("status") == "False" {

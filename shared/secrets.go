@@ -8,20 +8,20 @@ import (
 	"unicode/utf8"
 )
 
-// Secrets is the store of a cluster's secrets. Its objects hold `data` as plain
+// SecretStore is the store of a cluster's secrets. Its objects hold `data` as plain
 // text. Values that are not text, which Terraform cannot hold, are only named
 // in `binaryKeys`, and survive an update.
-type Secrets struct{ Collection }
+type SecretStore struct{ Collection }
 
 // Secrets returns the store of a cluster's secrets.
-func (c *Clients) Secrets(clusterID string) Secrets {
+func (c *Clients) Secrets(clusterID string) SecretStore {
 	col := c.workloads(clusterID, "secrets")
 	col.ListedAs = Resource{Cluster: clusterID, Version: "v1", Kind: "Secret", Plural: "secrets"}
-	return Secrets{col}
+	return SecretStore{col}
 }
 
 // Create implements Store.
-func (s Secrets) Create(ctx context.Context, body Object) (Object, error) {
+func (s SecretStore) Create(ctx context.Context, body Object) (Object, error) {
 	body = body.Clone()
 	// A create reads the secret's type from `type`, and everything else from `_type`.
 	body["type"] = body.String("_type")
@@ -30,12 +30,12 @@ func (s Secrets) Create(ctx context.Context, body Object) (Object, error) {
 }
 
 // Get implements Store.
-func (s Secrets) Get(ctx context.Context, id string) (Object, error) {
+func (s SecretStore) Get(ctx context.Context, id string) (Object, error) {
 	return decoded(s.Collection.Get(ctx, id))
 }
 
 // Update implements Store.
-func (s Secrets) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+func (s SecretStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	return decoded(s.Collection.Update(ctx, id, func(secret Object) error {
 		binary := decodeData(secret)
 		before := secret.StringMap("data")

@@ -14,7 +14,7 @@ func (c *Clients) transport() (rest.Client, error) {
 	if err != nil {
 		return rest.Client{}, err
 	}
-	cred := c.token()
+	cred := c.Credential()
 	return rest.Client{Server: s.Server, Token: cred.Token, Source: cred.Source}, nil
 }
 
@@ -25,8 +25,8 @@ func (c *Clients) noteWrite(r rest.Request) {
 	}
 }
 
-// send makes one attempt at a request.
-func (c *Clients) send(ctx context.Context, r rest.Request) (*rest.Reply, error) {
+// Send makes one attempt at a request.
+func (c *Clients) Send(ctx context.Context, r rest.Request) (*rest.Reply, error) {
 	client, err := c.transport()
 	if err != nil {
 		return nil, err
@@ -35,8 +35,8 @@ func (c *Clients) send(ctx context.Context, r rest.Request) (*rest.Reply, error)
 	return client.Send(ctx, c.guarded(r))
 }
 
-// call sends a request that is safe to repeat, with retries.
-func (c *Clients) call(ctx context.Context, r rest.Request, rules rest.Rules) (*rest.Reply, error) {
+// Call sends a request that is safe to repeat, with retries.
+func (c *Clients) Call(ctx context.Context, r rest.Request, rules rest.Rules) (*rest.Reply, error) {
 	client, err := c.transport()
 	if err != nil {
 		return nil, err
@@ -45,17 +45,17 @@ func (c *Clients) call(ctx context.Context, r rest.Request, rules rest.Rules) (*
 	return client.Call(ctx, c.guarded(r), rules)
 }
 
-// fetch is call for a caller that wants only the object.
-func (c *Clients) fetch(ctx context.Context, r rest.Request) (Object, error) {
-	got, err := c.call(ctx, r, rest.Rules{})
+// Fetch is call for a caller that wants only the object.
+func (c *Clients) Fetch(ctx context.Context, r rest.Request) (Object, error) {
+	got, err := c.Call(ctx, r, rest.Rules{})
 	if err != nil {
 		return nil, err
 	}
 	return got.Object, nil
 }
 
-// callOnce sends a request that is not safe to repeat: see rest.Client.CallOnce.
-func (c *Clients) callOnce(ctx context.Context, r rest.Request, rules rest.Rules, find func(context.Context) (Object, error)) (Object, error) {
+// CallOnce sends a request that is not safe to repeat: see rest.Client.CallOnce.
+func (c *Clients) CallOnce(ctx context.Context, r rest.Request, rules rest.Rules, find func(context.Context) (Object, error)) (Object, error) {
 	client, err := c.transport()
 	if err != nil {
 		return nil, err
@@ -64,8 +64,8 @@ func (c *Clients) callOnce(ctx context.Context, r rest.Request, rules rest.Rules
 	return client.CallOnce(ctx, c.guarded(r), rules, find)
 }
 
-// list returns the objects of all pages.
-func (c *Clients) list(ctx context.Context, r rest.Request, paging rest.Paging, rules rest.Rules) ([]Object, error) {
+// List returns the objects of all pages.
+func (c *Clients) List(ctx context.Context, r rest.Request, paging rest.Paging, rules rest.Rules) ([]Object, error) {
 	client, err := c.transport()
 	if err != nil {
 		return nil, err
@@ -73,11 +73,11 @@ func (c *Clients) list(ctx context.Context, r rest.Request, paging rest.Paging, 
 	return client.List(ctx, c.guarded(r), paging, rules)
 }
 
-// retry repeats work of several requests as a whole.
-func (c *Clients) retry(ctx context.Context, rules rest.Rules, attempt func() error) error {
-	return rest.Retry(ctx, c.config().Timeout, rules, attempt)
+// Retry repeats work of several requests as a whole.
+func (c *Clients) Retry(ctx context.Context, rules rest.Rules, attempt func() error) error {
+	return rest.Retry(ctx, c.Config().Timeout, rules, attempt)
 }
 
-func (c *Clients) patience(ctx context.Context) time.Duration {
-	return rest.Patience(ctx, c.config().Timeout)
+func (c *Clients) WaitTimeout(ctx context.Context) time.Duration {
+	return rest.WaitTimeout(ctx, c.Config().Timeout)
 }

@@ -22,7 +22,7 @@ func (c *Clients) Settings() SettingStore {
 // Create adopts a setting that exists, and keeps the labels and annotations that it has.
 func (s SettingStore) Create(ctx context.Context, body Object) (Object, error) {
 	name := body.String("name")
-	current, err := s.get(ctx, name, rest.Rules{})
+	current, err := s.Read(ctx, name, rest.Rules{})
 	if AsError(err).NotFound() {
 		body["value"] = body.String("value")
 		return s.Collection.Create(ctx, body)
@@ -42,7 +42,7 @@ func (s SettingStore) Create(ctx context.Context, body Object) (Object, error) {
 
 // Update always sends `value`, without which Rancher answers 500. A default that is in force stays one.
 func (s SettingStore) Update(ctx context.Context, name string, change func(Object) error) (Object, error) {
-	s.resend = []string{"value"}
+	s.AlwaysSent = []string{"value"}
 	return s.Collection.Update(ctx, name, func(setting Object) error {
 		before := setting.Clone()
 		err := change(setting)
@@ -54,8 +54,8 @@ func (s SettingStore) Update(ctx context.Context, name string, change func(Objec
 }
 
 func (s SettingStore) write(ctx context.Context, name string, change Object) (Object, error) {
-	setting, err := s.clients.fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.objectPath(name), Body: change, Expect: s.is(name)})
-	return s.withoutMarker(setting), err
+	setting, err := s.Clients.Fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.ObjectPath(name), Body: change, Expect: s.HasID(name)})
+	return s.WithoutMarker(setting), err
 }
 
 // Delete deletes a setting that somebody made, and puts a built-in one back to its default.

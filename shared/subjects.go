@@ -36,7 +36,7 @@ func (c *Clients) checkUser(ctx context.Context, userID, principal string) (sure
 		}
 		userID, principal = owner, ""
 	}
-	if userID == "" || c.Users().known(userID, principal) {
+	if userID == "" || c.Users().Known(userID, principal) {
 		return true, nil
 	}
 	user, err := c.Users().Get(ctx, userID)
@@ -44,7 +44,7 @@ func (c *Clients) checkUser(ctx context.Context, userID, principal string) (sure
 	case err == nil && principal != "" && !slices.Contains(user.Strings("principalIds"), principal):
 		return true, disagree
 	case err == nil:
-		c.Users().remember(user)
+		c.Users().Remember(user)
 		return true, nil
 	case !errors.Is(err, ErrGone) && !errors.Is(err, ErrHidden):
 		return false, err
@@ -65,20 +65,20 @@ func (c *Clients) checkUser(ctx context.Context, userID, principal string) (sure
 
 // lookUpLocalPrincipal reports neither when Rancher will not say, as it does not of a missing one to a user of an external provider.
 func (c *Clients) lookUpLocalPrincipal(ctx context.Context, userID string) (exists, missing bool) {
-	r := rest.Request{Method: http.MethodGet, Path: rest.Path("v3", "principals", localPrincipal+userID), Principal: true, Expect: hasID, Within: adviceTimeout}
-	_, err := c.send(ctx, r)
+	r := rest.Request{Method: http.MethodGet, Path: rest.Path("v3", "principals", localPrincipal+userID), Principal: true, Expect: HasAnyID, Within: AdviceTimeout}
+	_, err := c.Send(ctx, r)
 	// This answer comes from a cache, which a new user reaches a moment late.
-	if err != nil && rest.Sleep(ctx, secondOpinion) == nil {
-		_, err = c.send(ctx, r)
+	if err != nil && rest.Sleep(ctx, RecheckPause) == nil {
+		_, err = c.Send(ctx, r)
 	}
 	return err == nil, AsError(err).NotFound() && strings.Contains(AsError(err).Message, userID)
 }
 
 // adviseOnUser says how to name the one whose login or display name was given in place of an id, or is empty.
 func (c *Clients) adviseOnUser(ctx context.Context, name string) string {
-	got, err := c.send(ctx, rest.Request{
+	got, err := c.Send(ctx, rest.Request{
 		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}}, Inquiry: true,
-		Body: Object{"name": name, "principalType": "user"}, Expect: rest.IsCollection, Within: adviceTimeout,
+		Body: Object{"name": name, "principalType": "user"}, Expect: rest.IsCollection, Within: AdviceTimeout,
 	})
 	if err != nil {
 		return ""
@@ -104,7 +104,7 @@ func (c *Clients) adviseOnUser(ctx context.Context, name string) string {
 // CheckNewUser is for the plan that replaces a binding's user, since the old binding is gone by the time that
 // the new one is checked. OnlyOne says that of the user and the principal, one is as it was.
 func (c *Clients) CheckNewUser(ctx context.Context, userID, principal string, onlyOne bool) error {
-	ctx, cancel := context.WithTimeout(ctx, adviceTimeout)
+	ctx, cancel := context.WithTimeout(ctx, AdviceTimeout)
 	defer cancel()
 	switch sure, err := c.checkUser(ctx, userID, principal); {
 	case errors.As(err, &wrongSubjectError{}):

@@ -53,8 +53,8 @@ type batch struct {
 // askTogether joins the batch that is gathering, which goes no later than the time that due gives. It returns the objects
 // that match the filter, unless the caller is alone or the list failed, and must ask by itself.
 func (col Collection) askTogether(ctx context.Context, filter url.Values, due func(*meeting) time.Time) (objects []Object, answered bool) {
-	server, err := col.clients.authorized()
-	if k := col.ListedAs; err != nil || k == (Resource{}) || col.steve || k.holdsSecrets() || len(filter) == 0 {
+	server, err := col.Clients.authorized()
+	if k := col.ListedAs; err != nil || k == (Resource{}) || col.IsV1 || k.holdsSecrets() || len(filter) == 0 {
 		return nil, false
 	}
 	all := &server.meetings
@@ -71,7 +71,7 @@ func (col Collection) askTogether(ctx context.Context, filter url.Values, due fu
 		return nil, false
 	}
 	for _, object := range b.objects {
-		if matches(object, filter) {
+		if MatchesFilter(object, filter) {
 			objects = append(objects, object.Clone())
 		}
 	}
@@ -84,7 +84,7 @@ func (all *meetings) join(ctx context.Context, col Collection, filter url.Values
 	if all.byKey == nil {
 		all.byKey = map[string]*meeting{}
 	}
-	m := entry(all.byKey, strings.Join(append(slices.Sorted(maps.Keys(filter)), col.path, col.clients.token().Token), " "), zero)
+	m := entry(all.byKey, strings.Join(append(slices.Sorted(maps.Keys(filter)), col.Path, col.Clients.Credential().Token), " "), zero)
 	at := due(m)
 	if m.joined = time.Now(); m.failed || m.open == nil && !at.After(m.joined) {
 		return nil
@@ -123,7 +123,7 @@ func (all *meetings) send(ctx context.Context, col Collection, m *meeting, b *ba
 		return
 	}
 	at := rest.Cursor{Paging: rest.ByMarker, Size: rest.PageSize}
-	got, err := col.clients.send(ctx, at.Request(rest.Request{Path: col.path, Query: b.query, Within: listPatience}))
+	got, err := col.Clients.Send(ctx, at.Request(rest.Request{Path: col.Path, Query: b.query, Within: listPatience}))
 	if err == nil {
 		if objects := at.Advance(got.Object); at.Done {
 			b.objects, b.answered = objects, true
@@ -143,18 +143,18 @@ func soon(m *meeting) time.Time {
 	return time.Now().Add(gatherPause)
 }
 
-// listTogether is list, in a request that parallel calls share.
-func (col Collection) listTogether(ctx context.Context, filter url.Values) ([]Object, error) {
+// ListBatched is list, in a request that parallel calls share.
+func (col Collection) ListBatched(ctx context.Context, filter url.Values) ([]Object, error) {
 	if objects, answered := col.askTogether(ctx, filter, soon); answered {
 		return inOrder(objects), nil
 	}
-	return col.list(ctx, filter)
+	return col.ReadList(ctx, filter)
 }
 
-// getTogether is Get, in a request that parallel calls share.
-func (col Collection) getTogether(ctx context.Context, id string) (Object, error) {
+// GetBatched is Get, in a request that parallel calls share.
+func (col Collection) GetBatched(ctx context.Context, id string) (Object, error) {
 	if objects, _ := col.askTogether(ctx, url.Values{"id": {id}}, soon); len(objects) == 1 {
-		return col.withoutMarker(objects[0]), nil
+		return col.WithoutMarker(objects[0]), nil
 	}
 	return col.Get(ctx, id)
 }
@@ -169,7 +169,7 @@ type sighting struct {
 // poll is Wait for an object, of which last gives the copy in hand. Waits on one collection share their looks.
 func (col Collection) poll(ctx context.Context, what string, last func() Object, look func(context.Context, sighting) (bool, string, error)) error {
 	var seen sighting
-	started, polled := time.Now(), cmp.Or(col.polledAs, &col)
+	started, polled := time.Now(), cmp.Or(col.PolledAs, &col)
 	pause := func(ctx context.Context, _ time.Duration) error {
 		// It goes by age, since the others' polls make a wait look more often than it would.
 		own := time.Now().Add(min(rest.FirstPause+time.Since(started)/2, rest.LongestPause))
@@ -188,5 +188,5 @@ func (col Collection) poll(ctx context.Context, what string, last func() Object,
 		}
 		return cmp.Or(context.Cause(ctx), rest.Sleep(ctx, time.Until(own)))
 	}
-	return col.clients.wait(ctx, what, pause, func(ctx context.Context) (bool, string, error) { return look(ctx, seen) })
+	return col.Clients.wait(ctx, what, pause, func(ctx context.Context) (bool, string, error) { return look(ctx, seen) })
 }

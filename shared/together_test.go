@@ -36,7 +36,7 @@ func TestParallelWaitsShareTheirPollsAndEndOnlyWithTheirOwnObjects(t *testing.T)
 			r.Edit(key(9), func(namespace map[string]any) { namespace["finalizers"] = []any{"example.com/held"} })
 			deleting := r.During(func() {
 				acctest.TenAtATime(10, func(i int) {
-					err := namespaces.Delete(shared.WithPatience(t.Context(), 10*time.Second), name(i))
+					err := namespaces.Delete(shared.WithWaitTimeout(t.Context(), 10*time.Second), name(i))
 					stands := len(r.Select(func(k string) bool { return k == key(i) })) > 0
 					if stands != (i == 9) || errors.Is(err, shared.ErrTimeout) != stands || !stands && err != nil {
 						t.Errorf("the deletion of %s gave %v, and it stands: %t", name(i), err, stands)

@@ -65,7 +65,7 @@ func (s TokenStore) checkScope(ctx context.Context, cluster string) error {
 	if cluster == "" || cluster == "local" {
 		return nil
 	}
-	switch _, err := s.clients.ClusterRecords().get(ctx, cluster, rest.Rules{}); {
+	switch _, err := s.Clients.ClusterRecords().Read(ctx, cluster, rest.Rules{}); {
 	case AsError(err).NotFound():
 		return fmt.Errorf(`cluster_id is %q, and no cluster has that id, so the token would be good for nothing. Give an id such as "c-abcde"`, cluster)
 	// A user may get the right to a cluster after the token.
@@ -82,17 +82,17 @@ func (s TokenStore) v3Closed(ctx context.Context, err error) bool {
 	if !s.looksClosed(err) {
 		return false
 	}
-	_, err = s.clients.fetch(ctx, rest.Request{Method: http.MethodGet, Path: s.path, Expect: rest.IsCollection})
+	_, err = s.Clients.Fetch(ctx, rest.Request{Method: http.MethodGet, Path: s.Path, Expect: rest.IsCollection})
 	return s.looksClosed(err)
 }
 
 func (s TokenStore) looksClosed(err error) bool {
 	e := AsError(err)
-	return noSuchEndpoint(err) ||
-		isExtToken(s.clients.token().Token) && e.Structured && strings.Contains(e.Message, "failed to retrieve auth token")
+	return NoSuchEndpoint(err) ||
+		IsExtToken(s.Clients.Credential().Token) && e.Structured && strings.Contains(e.Message, "failed to retrieve auth token")
 }
 
-func noSuchEndpoint(err error) bool {
+func NoSuchEndpoint(err error) bool {
 	e := AsError(err)
 	// Rancher's 404 for one token names it, and says "not found".
 	missingToken := e.NotFound() && strings.HasSuffix(e.Message, " not found")
@@ -101,8 +101,8 @@ func noSuchEndpoint(err error) bool {
 
 // Get implements Store.
 func (s TokenStore) Get(ctx context.Context, id string) (Object, error) {
-	if isExtToken(id) {
-		return s.clients.nativeToken(ctx, http.MethodGet, id, nil)
+	if IsExtToken(id) {
+		return s.Clients.NativeToken(ctx, http.MethodGet, id, nil)
 	}
 	token, err := s.Collection.Get(ctx, id)
 	switch {
@@ -111,7 +111,7 @@ func (s TokenStore) Get(ctx context.Context, id string) (Object, error) {
 	case s.v3Closed(ctx, err):
 		token, err = s.pastV3(ctx, http.MethodGet, id)
 	}
-	if readingOf(ctx) == importing && (errors.Is(err, ErrGone) || errors.Is(err, ErrHidden)) {
+	if PurposeOf(ctx) == Importing && (errors.Is(err, ErrGone) || errors.Is(err, ErrHidden)) {
 		if _, extErr := s.Get(ctx, extPrefix+id); extErr == nil {
 			return nil, fmt.Errorf("%q is an ext.cattle.io token, whose id is %q: import that", id, extPrefix+id)
 		}
@@ -121,7 +121,7 @@ func (s TokenStore) Get(ctx context.Context, id string) (Object, error) {
 
 // pastV3 reaches a v3 token while that API is closed.
 func (s TokenStore) pastV3(ctx context.Context, method, id string) (Object, error) {
-	token, err := s.clients.nativeToken(ctx, method, id, nil)
+	token, err := s.Clients.NativeToken(ctx, method, id, nil)
 	if errors.Is(err, ErrHidden) {
 		return nil, fmt.Errorf("/v3/tokens does not serve this credential (before Rancher 2.15 it takes no ext/ token), and only an admin has another way to token %q: %w", id, err)
 	}
@@ -135,9 +135,9 @@ func (s TokenStore) Update(ctx context.Context, id string, _ func(Object) error)
 
 // Delete implements Store.
 func (s TokenStore) Delete(ctx context.Context, id string) (err error) {
-	if isExtToken(id) {
-		_, err = s.clients.nativeToken(ctx, http.MethodDelete, id, nil)
-	} else if _, err = s.call(ctx, rest.Request{Method: http.MethodDelete, Path: s.objectPath(id)}, rest.Rules{}); s.v3Closed(ctx, err) {
+	if IsExtToken(id) {
+		_, err = s.Clients.NativeToken(ctx, http.MethodDelete, id, nil)
+	} else if _, err = s.Call(ctx, rest.Request{Method: http.MethodDelete, Path: s.ObjectPath(id)}, rest.Rules{}); s.v3Closed(ctx, err) {
 		_, err = s.pastV3(ctx, http.MethodDelete, id)
 	} else if AsError(err).NotFound() {
 		return nil
@@ -157,11 +157,11 @@ func (s TokenStore) List(ctx context.Context, filter url.Values) ([]Object, erro
 	if s.v3Closed(ctx, err) {
 		tokens, err = s.listOwnExt(ctx)
 	}
-	return slices.DeleteFunc(tokens, func(token Object) bool { return !matches(token, filter) }), err
+	return slices.DeleteFunc(tokens, func(token Object) bool { return !MatchesFilter(token, filter) }), err
 }
 
-// deleteAll deletes those of the tokens that choose picks.
-func (s TokenStore) deleteAll(ctx context.Context, tokens []Object, choose func(Object) bool) (err error) {
+// DeleteAll deletes those of the tokens that choose picks.
+func (s TokenStore) DeleteAll(ctx context.Context, tokens []Object, choose func(Object) bool) (err error) {
 	for _, token := range tokens {
 		if choose(token) {
 			err = errors.Join(err, s.Delete(ctx, s.ID(token)))
@@ -170,15 +170,15 @@ func (s TokenStore) deleteAll(ctx context.Context, tokens []Object, choose func(
 	return err
 }
 
-// nativeToken sends a request about a token to Kubernetes, which is the only home of an ext token,
+// NativeToken sends a request about a token to Kubernetes, which is the only home of an ext token,
 // and shows an admin anyone's v3 token.
-func (c *Clients) nativeToken(ctx context.Context, method, id string, body Object) (Object, error) {
+func (c *Clients) NativeToken(ctx context.Context, method, id string, body Object) (Object, error) {
 	name, ext := strings.CutPrefix(id, extPrefix)
-	tokens, present := c.v3Tokens(), c.presentNativeToken
+	tokens, present := c.V3Tokens(), c.PresentNativeToken
 	if ext {
-		tokens, present = c.extTokens(), presentExtToken
+		tokens, present = c.ExtTokens(), PresentExtToken
 	}
-	raw, err := tokens.do(ctx, method, name, body)
+	raw, err := tokens.Do(ctx, method, name, body)
 	switch e := AsError(err); {
 	case err == nil:
 		return present(raw), nil
@@ -191,14 +191,14 @@ func (c *Clients) nativeToken(ctx context.Context, method, id string, body Objec
 	return nil, err
 }
 
-// v3Tokens is under the path that a token scoped to the cluster `local` may use too. Its objects hold their secrets.
-func (c *Clients) v3Tokens() nativeCollection {
-	tokens := c.native("management.cattle.io", "v3", "tokens")
-	tokens.path = rest.Path("k8s", "clusters", "local") + tokens.path
+// V3Tokens is under the path that a token scoped to the cluster `local` may use too. Its objects hold their secrets.
+func (c *Clients) V3Tokens() NativeCollection {
+	tokens := c.Native("management.cattle.io", "v3", "tokens")
+	tokens.Path = rest.Path("k8s", "clusters", "local") + tokens.Path
 	return tokens
 }
 
-func (c *Clients) presentNativeToken(raw Object) Object {
+func (c *Clients) PresentNativeToken(raw Object) Object {
 	token := presentToken(Object{
 		"id": raw.Get("metadata.name"), "name": raw.Get("metadata.name"), "userId": raw["userId"], "username": raw.Get("userPrincipal.loginName"),
 		"description": raw["description"], "authProvider": raw["authProvider"], "clusterId": raw["clusterName"], "isDerived": raw["isDerived"],

@@ -15,9 +15,9 @@ import (
 // extPrefix starts the credential, and so the id, of a token of the ext.cattle.io API.
 const extPrefix = "ext/"
 
-func isExtToken(tokenOrID string) bool { return strings.HasPrefix(tokenOrID, extPrefix) }
+func IsExtToken(tokenOrID string) bool { return strings.HasPrefix(tokenOrID, extPrefix) }
 
-func (c *Clients) extTokens() nativeCollection { return c.native("ext.cattle.io", "v1", "tokens") }
+func (c *Clients) ExtTokens() NativeCollection { return c.Native("ext.cattle.io", "v1", "tokens") }
 
 // credentialIn returns the whole token in the answer to a login or a mint, in either API's shape.
 func credentialIn(answer Object) string {
@@ -31,11 +31,11 @@ func credentialIn(answer Object) string {
 
 func hasToken(answer Object) bool { return strings.Contains(credentialIn(answer), ":") }
 
-// presentExtToken gives an ext token the fields of a v3 one.
-func presentExtToken(raw Object) Object {
+// PresentExtToken gives an ext token the fields of a v3 one.
+func PresentExtToken(raw Object) Object {
 	id := extPrefix + raw.String("metadata.name")
 	labels := raw.Object("metadata.labels").Clone()
-	delete(labels, createMarker)
+	delete(labels, CreateMarker)
 	token := Object{
 		"id": id, "name": id, "created": raw.Get("metadata.creationTimestamp"), "labels": labels,
 		"userId": raw.Get("spec.userID"), "username": raw.Get("spec.userPrincipal.loginName"), "authProvider": raw.Get("spec.userPrincipal.provider"),
@@ -51,17 +51,17 @@ func presentExtToken(raw Object) Object {
 
 // listExt returns the ext tokens with a label. An admin gets everyone's.
 func (s TokenStore) listExt(ctx context.Context, label, value string) (tokens []Object, err error) {
-	all, err := s.clients.extTokens().list(ctx, url.Values{"labelSelector": {label + "=" + value}})
+	all, err := s.Clients.ExtTokens().List(ctx, url.Values{"labelSelector": {label + "=" + value}})
 	for _, raw := range all {
 		if raw.StringMap("metadata.labels")[label] == value {
-			tokens = append(tokens, presentExtToken(raw))
+			tokens = append(tokens, PresentExtToken(raw))
 		}
 	}
 	return tokens, err
 }
 
 func (s TokenStore) listOwnExt(ctx context.Context) ([]Object, error) {
-	me, err := s.clients.CurrentUser(ctx)
+	me, err := s.Clients.CurrentUser(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -70,27 +70,27 @@ func (s TokenStore) listOwnExt(ctx context.Context) ([]Object, error) {
 
 // mintExt makes a token exactly once. This API keeps labels, so one whose answer was lost is known by its marker.
 func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (Object, error) {
-	marker := randomMarker()
+	marker := RandomMarker()
 	spec := Object{"description": order.description, "ttl": order.ttl.Milliseconds()}
 	if order.cluster != "" {
 		spec["clusterName"] = order.cluster
 	}
-	body := Object{"apiVersion": "ext.cattle.io/v1", "kind": "Token", "metadata": Object{"labels": Object{createMarker: marker}}, "spec": spec}
+	body := Object{"apiVersion": "ext.cattle.io/v1", "kind": "Token", "metadata": Object{"labels": Object{CreateMarker: marker}}, "spec": spec}
 	// The right to mint comes with a global role, which the same apply may only just have given.
 	rules := rest.Rules{Lagging: (*Error).LateRights}
-	raw, err := s.clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.clients.extTokens().path, Body: body}, rules, func(ctx context.Context, kept string) error {
-		tokens, err := s.listExt(ctx, createMarker, marker)
-		return errors.Join(err, s.deleteAll(ctx, tokens, func(token Object) bool { return s.ID(token) != kept }))
+	raw, err := s.Clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.Clients.ExtTokens().Path, Body: body}, rules, func(ctx context.Context, kept string) error {
+		tokens, err := s.listExt(ctx, CreateMarker, marker)
+		return errors.Join(err, s.DeleteAll(ctx, tokens, func(token Object) bool { return s.ID(token) != kept }))
 	})
 	switch {
 	case AsError(err).Refused(http.StatusForbidden):
 		return nil, fmt.Errorf("an ext.cattle.io token needs a user with a global role, such as user-base, and access to its cluster if it has one: %w", err)
-	case noSuchEndpoint(err):
+	case NoSuchEndpoint(err):
 		return nil, fmt.Errorf("neither /v3/tokens nor the ext.cattle.io API mints a token for this credential: %w", err)
 	case err != nil:
 		return nil, err
 	}
-	token := presentExtToken(raw)
+	token := PresentExtToken(raw)
 	if token.String("clusterId") != order.cluster {
 		return nil, errors.Join(
 			errors.New("this Rancher cannot limit an ext.cattle.io token to a cluster: give the provider a token that does not start with ext/"),
@@ -100,7 +100,7 @@ func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (Object, erro
 		return token, nil
 	}
 	// Rancher 2.15 records the cluster and enforces nothing: see ObjClusterName in pkg/apis/ext.cattle.io/v1/types.go.
-	switch _, err = s.clients.As(token.String("token"), "the new token").CurrentUser(ctx); {
+	switch _, err = s.Clients.As(token.String("token"), "the new token").CurrentUser(ctx); {
 	case AsError(err).Refused(http.StatusUnauthorized):
 		return token, nil
 	case err != nil:

@@ -32,10 +32,10 @@ var errBornExpired = errors.New("the token has a negative lifetime")
 // mintV3 makes a token exactly once. A marker proves a token whose answer was lost to be ours. In a user's
 // description it must not stay, so it is used there only by those who can take it out again, which are admins.
 func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error) {
-	if err := s.clients.RequireCredential(); err != nil {
+	if err := s.Clients.RequireCredential(); err != nil {
 		return nil, err
 	}
-	ledger := RunState[tokenLedger](s.clients)
+	ledger := RunState[tokenLedger](s.Clients)
 	body := Object{"type": "token", "description": order.description, "ttl": order.ttl.Milliseconds()}
 	if order.cluster != "" {
 		body["clusterId"] = order.cluster
@@ -43,18 +43,18 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error
 	tidied := !order.ownDescription && s.editor.mayEditTokens(ctx)
 	afterLoss := s.nameSuspects(order, ledger)
 	if order.ownDescription || tidied {
-		marker := "[terraform " + randomMarker() + "]"
+		marker := "[terraform " + RandomMarker() + "]"
 		if body["description"] = marker; order.description != "" {
 			body["description"] = order.description + " " + marker
 		}
 		afterLoss = func(ctx context.Context, kept string) error {
 			tokens, err := s.searchV3(ctx)
-			return errors.Join(err, s.deleteAll(ctx, tokens, func(token Object) bool {
+			return errors.Join(err, s.DeleteAll(ctx, tokens, func(token Object) bool {
 				return strings.HasSuffix(token.String("description"), marker) && s.ID(token) != kept
 			}))
 		}
 	}
-	token, err := s.clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.path, Body: body}, rest.Rules{}, afterLoss)
+	token, err := s.Clients.mint(ctx, rest.Request{Method: http.MethodPost, Path: s.Path, Body: body}, rest.Rules{}, afterLoss)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error
 	}
 	if tidied {
 		// No read shows the marker, so one that stays does no harm.
-		if _, err := s.editor.nativeToken(ctx, http.MethodPatch, s.ID(token), Object{"description": order.description}); err != nil {
+		if _, err := s.editor.NativeToken(ctx, http.MethodPatch, s.ID(token), Object{"description": order.description}); err != nil {
 			tflog.Info(ctx, "A token's description keeps its marker", map[string]any{"token": s.ID(token), "error": err.Error()})
 		}
 	}
@@ -73,9 +73,9 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (Object, error
 
 // discard deletes a new token that no state will hold, so it goes on after Ctrl-C.
 func (s TokenStore) discard(ctx context.Context, token Object) error {
-	ctx, cancel := rest.Outliving(ctx, cleanUpGrace)
+	ctx, cancel := rest.Outliving(ctx, CleanUpGrace)
 	defer cancel()
-	return stillLive(s.ID(token), s.Delete(ctx, s.ID(token)))
+	return StillLive(s.ID(token), s.Delete(ctx, s.ID(token)))
 }
 
 // searchV3 lists the caller's v3 tokens as they are stored. An API that is closed has minted none.
@@ -92,7 +92,7 @@ func (s TokenStore) searchV3(ctx context.Context) ([]Object, error) {
 func (c *Clients) mint(ctx context.Context, r rest.Request, rules rest.Rules, afterLoss func(ctx context.Context, kept string) error) (Object, error) {
 	lost := false
 	r.Expect = hasToken
-	token, err := c.callOnce(ctx, r, rules, func(ctx context.Context) (Object, error) {
+	token, err := c.CallOnce(ctx, r, rules, func(ctx context.Context) (Object, error) {
 		lost = true
 		return nil, afterLoss(ctx, "")
 	})
@@ -113,8 +113,8 @@ func (c *Clients) mayEditTokens(ctx context.Context) bool {
 		return false
 	}
 	ledger := RunState[tokenLedger](c)
-	caller := TokenID(c.token().Token)
-	unlock, err := c.lock(ctx, "may edit tokens "+caller)
+	caller := TokenID(c.Credential().Token)
+	unlock, err := c.Lock(ctx, "may edit tokens "+caller)
 	if err != nil {
 		return false
 	}
@@ -122,7 +122,7 @@ func (c *Clients) mayEditTokens(ctx context.Context) bool {
 	if known, asked := ledger.editors.Load(caller); asked {
 		return known == true
 	}
-	allowed, err := c.may(ctx, "patch", "management.cattle.io", "tokens")
+	allowed, err := c.May(ctx, "patch", "management.cattle.io", "tokens")
 	if err == nil {
 		ledger.editors.Store(caller, allowed)
 	}
@@ -140,7 +140,7 @@ func (s TokenStore) nameSuspects(order tokenOrder, ledger *tokenLedger) func(con
 		for _, token := range tokens {
 			_, ours := ledger.minted.Load(s.ID(token))
 			alike := token.String("description") == order.description && token.String("clusterId") == order.cluster
-			if alike && !ours && s.ID(token) != kept && !slices.Contains(named, s.ID(token)) && token.Bool("isDerived") && s.clients.unusedSince(token, began) {
+			if alike && !ours && s.ID(token) != kept && !slices.Contains(named, s.ID(token)) && token.Bool("isDerived") && s.Clients.UnusedSince(token, began) {
 				suspects = append(suspects, s.ID(token))
 			}
 		}
@@ -158,11 +158,11 @@ func (s TokenStore) nameSuspects(order tokenOrder, ledger *tokenLedger) func(con
 	}
 }
 
-// clockSlack covers timestamps in whole seconds, and what Clients.Now leaves of a skew.
-const clockSlack = 4 * time.Second
+// ClockSlack covers timestamps in whole seconds, and what Clients.Now leaves of a skew.
+const ClockSlack = 4 * time.Second
 
-// unusedSince reports whether a token was made after a moment on our clock, and has never been used.
-func (c *Clients) unusedSince(token Object, moment time.Time) bool {
+// UnusedSince reports whether a token was made after a moment on our clock, and has never been used.
+func (c *Clients) UnusedSince(token Object, moment time.Time) bool {
 	created, err := time.Parse(time.RFC3339, token.String("created"))
-	return err == nil && c.Now().Sub(created) <= time.Since(moment)+clockSlack && token.String("lastUsedAt") == ""
+	return err == nil && c.Now().Sub(created) <= time.Since(moment)+ClockSlack && token.String("lastUsedAt") == ""
 }

@@ -68,7 +68,7 @@ func (c *Clients) ttlSetting(ctx context.Context, name, token string) (time.Dura
 			continue
 		}
 		var limit time.Duration
-		setting, err := reader.Settings().get(ctx, name, rest.Rules{})
+		setting, err := reader.Settings().Read(ctx, name, rest.Rules{})
 		switch e := AsError(err); {
 		case e.Refused(http.StatusForbidden), e.Refused(http.StatusUnauthorized):
 			continue

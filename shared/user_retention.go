@@ -9,13 +9,13 @@ import (
 )
 
 // A user's own retention periods are in its UserAttribute, which only Kubernetes' API can write.
-func (s UserStore) attributes() nativeCollection {
-	return s.clients.native("management.cattle.io", "v3", "userattributes")
+func (s UserStore) Attributes() NativeCollection {
+	return s.Clients.Native("management.cattle.io", "v3", "userattributes")
 }
 
 // Retention returns an object with a user's `disableAfter` and `deleteAfter`, if it has any.
 func (s UserStore) Retention(ctx context.Context, id string) (Object, error) {
-	attribute, err := s.attributes().do(ctx, http.MethodGet, id, nil)
+	attribute, err := s.Attributes().Do(ctx, http.MethodGet, id, nil)
 	if AsError(err).NotFound() {
 		return Object{}, nil
 	}
@@ -32,10 +32,10 @@ func (s UserStore) SetRetention(ctx context.Context, id string, periods map[stri
 		}
 		return nil
 	}
-	_, err := s.attributes().edit(ctx, id, change)
+	_, err := s.Attributes().Edit(ctx, id, change)
 	if AsError(err).NotFound() {
 		if err = s.createAttribute(ctx, id); err == nil {
-			_, err = s.attributes().edit(ctx, id, change)
+			_, err = s.Attributes().Edit(ctx, id, change)
 		}
 	}
 	if err != nil {
@@ -46,19 +46,19 @@ func (s UserStore) SetRetention(ctx context.Context, id string, periods map[stri
 
 // createAttribute makes what Rancher would at the user's first login. It goes with its owner.
 func (s UserStore) createAttribute(ctx context.Context, id string) error {
-	user, err := s.get(ctx, id, rest.Rules{})
+	user, err := s.Read(ctx, id, rest.Rules{})
 	if err != nil {
 		return err
 	}
 	const version = "management.cattle.io/v3"
-	r := s.attributes().request(http.MethodPost, id, Object{
+	r := s.Attributes().Request(http.MethodPost, id, Object{
 		"apiVersion": version, "kind": "UserAttribute", "GroupPrincipals": Object{}, "ExtraByProvider": Object{},
 		"metadata": Object{"name": id, "ownerReferences": []Object{{"apiVersion": version, "kind": "User", "name": id, "uid": user["uuid"]}}},
 	})
-	r.Path = s.attributes().path
+	r.Path = s.Attributes().Path
 	// Its name is fixed, so a second try makes no second one.
-	return s.clients.retry(ctx, rest.Rules{}, func() error {
-		if _, err := s.clients.send(ctx, r); !AsError(err).Refused(http.StatusConflict) || AsError(err).StaleVersion() {
+	return s.Clients.Retry(ctx, rest.Rules{}, func() error {
+		if _, err := s.Clients.Send(ctx, r); !AsError(err).Refused(http.StatusConflict) || AsError(err).StaleVersion() {
 			return err
 		}
 		return nil

@@ -124,7 +124,7 @@ func (t *UserToken) probe(ctx context.Context) (Object, error) {
 		}
 	}
 	// Any answer of Rancher's about its cluster but 401 shows that a scoped token works.
-	_, err := t.itself().ClusterRecords().get(ctx, t.ClusterID, rest.Rules{})
+	_, err := t.itself().ClusterRecords().Read(ctx, t.ClusterID, rest.Rules{})
 	if e := AsError(err); err != nil && !e.Refused(http.StatusForbidden) && !e.NotFound() {
 		return nil, err
 	}
@@ -132,23 +132,23 @@ func (t *UserToken) probe(ctx context.Context) (Object, error) {
 }
 
 // mayReachItself is false for a v3 token that is scoped to a cluster, which can neither read nor delete itself.
-func (t *UserToken) mayReachItself() bool { return t.ClusterID == "" || isExtToken(t.Token) }
+func (t *UserToken) mayReachItself() bool { return t.ClusterID == "" || IsExtToken(t.Token) }
 
-// adminRequest reaches anyone's token through Kubernetes, since v3 shows even an admin only their own.
-func (t *UserToken) adminRequest(ctx context.Context, method string) (Object, error) {
+// AdminRequest reaches anyone's token through Kubernetes, since v3 shows even an admin only their own.
+func (t *UserToken) AdminRequest(ctx context.Context, method string) (Object, error) {
 	if t.Clients.RequireCredential() != nil {
 		return nil, ErrHidden
 	}
-	token, err := t.Clients.nativeToken(ctx, method, t.id(), nil)
-	if errors.Is(err, ErrGone) && isExtToken(t.Token) {
+	token, err := t.Clients.NativeToken(ctx, method, t.id(), nil)
+	if errors.Is(err, ErrGone) && IsExtToken(t.Token) {
 		// To anybody but an admin, the ext API says that of every other user's token.
-		if admin, err := t.Clients.may(ctx, strings.ToLower(method), "", "*"); err != nil {
+		if admin, err := t.Clients.May(ctx, strings.ToLower(method), "", "*"); err != nil {
 			return nil, err
 		} else if !admin {
 			return nil, t.unlessUserGone(ctx)
 		}
 	}
-	if !errors.Is(err, ErrGone) && outOfReach(err) {
+	if !errors.Is(err, ErrGone) && IsRefusedOrMissing(err) {
 		return nil, t.unlessUserGone(ctx)
 	}
 	return token, err
@@ -166,7 +166,7 @@ func (t *UserToken) unlessUserGone(ctx context.Context) error {
 
 // seenByProvider returns nil when the provider's own credential cannot tell.
 func (t *UserToken) seenByProvider(ctx context.Context) (Object, error) {
-	token, err := t.adminRequest(ctx, http.MethodGet)
+	token, err := t.AdminRequest(ctx, http.MethodGet)
 	if errors.Is(err, ErrHidden) {
 		return nil, nil
 	}
@@ -183,11 +183,11 @@ func (t *UserToken) Username(ctx context.Context) string {
 func (t *UserToken) Discard(ctx context.Context) error {
 	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace/3)
 	defer cancel()
-	return stillLive(t.id(), t.Revoke(ctx))
+	return StillLive(t.id(), t.Revoke(ctx))
 }
 
-// stillLive says what a failure to revoke a token means.
-func stillLive(id string, err error) error {
+// StillLive says what a failure to revoke a token means.
+func StillLive(id string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -203,7 +203,7 @@ func (t *UserToken) Revoke(ctx context.Context) error {
 			return err
 		}
 	}
-	switch _, err := t.adminRequest(ctx, http.MethodDelete); {
+	switch _, err := t.AdminRequest(ctx, http.MethodDelete); {
 	case errors.Is(err, ErrGone):
 		return nil
 	case !errors.Is(err, ErrHidden):

@@ -23,9 +23,9 @@ func (c *Clients) Users() UserStore {
 	col := c.Management("users")
 	col.ListedAs = ManagementResource("users")
 	col.Patchable = true
-	col.unique = []string{"username"}
+	col.UniqueFields = []string{"username"}
 	// A new user's password secret reaches Rancher's cache a moment after the user.
-	col.busy = func(e *Error) bool { return strings.Contains(e.Message, "failed to get password secret") }
+	col.Busy = func(e *Error) bool { return strings.Contains(e.Message, "failed to get password secret") }
 	return UserStore{col}
 }
 
@@ -33,25 +33,25 @@ func (c *Clients) Users() UserStore {
 func (s UserStore) Create(ctx context.Context, body Object) (Object, error) {
 	user, err := s.Collection.Create(ctx, body)
 	if err == nil {
-		s.remember(user)
+		s.Remember(user)
 	}
 	return user, err
 }
 
 // Delete implements Store.
 func (s UserStore) Delete(ctx context.Context, id string) error {
-	defer RunState[knownUsers](s.clients).principals.Delete(id)
+	defer RunState[knownUsers](s.Clients).principals.Delete(id)
 	return s.Collection.Delete(ctx, id)
 }
 
-// remember saves the bindings that follow in this run from looking the user up.
-func (s UserStore) remember(user Object) {
-	RunState[knownUsers](s.clients).principals.Store(s.ID(user), user.Strings("principalIds"))
+// Remember saves the bindings that follow in this run from looking the user up.
+func (s UserStore) Remember(user Object) {
+	RunState[knownUsers](s.Clients).principals.Store(s.ID(user), user.Strings("principalIds"))
 }
 
-// known reports whether this run has seen the user, with the principal unless that is empty.
-func (s UserStore) known(id, principal string) bool {
-	seen, exists := RunState[knownUsers](s.clients).principals.Load(id)
+// Known reports whether this run has seen the user, with the principal unless that is empty.
+func (s UserStore) Known(id, principal string) bool {
+	seen, exists := RunState[knownUsers](s.Clients).principals.Load(id)
 	principals, _ := seen.([]string)
 	return exists && (principal == "" || slices.Contains(principals, principal))
 }
@@ -59,20 +59,20 @@ func (s UserStore) known(id, principal string) bool {
 // Update also sets the password, if change puts a `password` in the object.
 func (s UserStore) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
 	var password string
-	user, err := s.put(ctx, id, func(user Object) error {
+	user, err := s.Put(ctx, id, func(user Object) error {
 		err := change(user)
 		password = user.String("password")
 		delete(user, "password")
 		return err
 	})
 	if err != nil || password == "" {
-		return s.withoutMarker(user), err
+		return s.WithoutMarker(user), err
 	}
 	if _, err := s.setPassword(ctx, id, password); err != nil {
 		return nil, err
 	}
 	if !user.Bool("mustChangePassword") {
-		return s.withoutMarker(user), nil
+		return s.WithoutMarker(user), nil
 	}
 	// Setting a password clears that flag.
 	return s.Collection.Update(ctx, id, func(user Object) error {
@@ -84,9 +84,9 @@ func (s UserStore) Update(ctx context.Context, id string, change func(Object) er
 // setPassword reports whether the password may have been set, even with an error: any one try may have got through.
 func (s UserStore) setPassword(ctx context.Context, id, password string) (maybe bool, err error) {
 	ctx = WithSecrets(ctx, password)
-	r := s.actionRequest(id, "setpassword", Object{"newPassword": password})
-	r.Expect = s.is(id)
-	_, err = s.clients.call(ctx, r, rest.Rules{Lagging: s.busy, Review: func(_ context.Context, err error) error {
+	r := s.ActionRequest(id, "setpassword", Object{"newPassword": password})
+	r.Expect = s.HasID(id)
+	_, err = s.Clients.Call(ctx, r, rest.Rules{Lagging: s.Busy, Review: func(_ context.Context, err error) error {
 		maybe = maybe || rest.InDoubt(err)
 		return err
 	}})

@@ -11,7 +11,7 @@ import (
 
 // RequireVersion is nil unless Rancher says that it is older than since, such as "2.14". A development build says nothing.
 func (c *Clients) RequireVersion(ctx context.Context, feature, since string) error {
-	setting, _ := c.Settings().get(ctx, "server-version", rest.Rules{}) // The caller's own request will say what is wrong.
+	setting, _ := c.Settings().Read(ctx, "server-version", rest.Rules{}) // The caller's own request will say what is wrong.
 	have := setting.String("value")
 	if version, _ := semver.NewVersion(have); version != nil && version.LessThan(semver.MustParse(since+".0-0")) {
 		return fmt.Errorf("%s needs Rancher %s or later, and this is %s: upgrade Rancher, or do without it", feature, since, have)

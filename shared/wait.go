@@ -22,7 +22,7 @@ func (c *Clients) Wait(ctx context.Context, what string, look func(context.Conte
 }
 
 func (c *Clients) wait(ctx context.Context, what string, pause func(context.Context, time.Duration) error, look func(context.Context) (bool, string, error)) error {
-	patience := c.patience(ctx)
+	patience := c.WaitTimeout(ctx)
 	waiting, cancel := context.WithTimeout(context.WithValue(ctx, waitingKey{}, true), patience)
 	defer cancel()
 	started, pauses := time.Now(), rest.NewBackOff()
@@ -39,7 +39,7 @@ func (c *Clients) wait(ctx context.Context, what string, pause func(context.Cont
 			last = err.Error()
 		case err == nil && (status != last || time.Since(logged) > progressInterval):
 			last, logged = status, time.Now()
-			progress(ctx, "Waiting for %s: %s", what, status)
+			ReportProgress(ctx, "Waiting for %s: %s", what, status)
 			tflog.Info(ctx, "Waiting for "+what, map[string]any{
 				"status": Redact(ctx, status), "elapsed": time.Since(started).Round(time.Second).String(),
 			})
@@ -57,8 +57,8 @@ func (c *Clients) wait(ctx context.Context, what string, pause func(context.Cont
 // ErrTimeout marks a wait that used all its time.
 var ErrTimeout = errors.New("timed out")
 
-// waitBriefly waits for something that may never happen. Reaching the limit is no error, and does not cut off a request that is being retried.
-func (c *Clients) waitBriefly(ctx context.Context, what string, limit time.Duration, look func(context.Context) (done bool, err error)) error {
+// WaitBriefly waits for something that may never happen. Reaching the limit is no error, and does not cut off a request that is being retried.
+func (c *Clients) WaitBriefly(ctx context.Context, what string, limit time.Duration, look func(context.Context) (done bool, err error)) error {
 	started := time.Now()
 	return c.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
 		done, err := look(ctx)

@@ -7,8 +7,8 @@ import (
 // workloads is a v1 collection whose ids in the state start with their cluster's.
 func (c *Clients) workloads(clusterID, plural string) Collection {
 	col := c.Kubernetes(clusterID, plural)
-	col.idPrefix = clusterID + "."
-	col.witness = c.GoneWithNamespace(clusterID, col.idPrefix)
+	col.IDPrefix = clusterID + "."
+	col.CheckGone = c.GoneWithNamespace(clusterID, col.IDPrefix)
 	return col
 }
 

@@ -36,7 +36,7 @@ func (m membership) behaviour() lifecycle.Behaviour {
 		Create: m.create,
 		Read:   m.read,
 		Update: func(ctx context.Context, call *lifecycle.Call) error {
-			roster, err := m.bindings(call.Clients).Roster(ctx, call.ID())
+			roster, err := m.bindings(call.Clients).Members(ctx, call.ID())
 			if err != nil {
 				return err
 			}
@@ -44,7 +44,7 @@ func (m membership) behaviour() lifecycle.Behaviour {
 			return roster.Change(ctx, membersIn(call.Fields, call.Prior), membersIn(call.Fields, call.Planned))
 		},
 		Delete: func(ctx context.Context, call *lifecycle.Call) error {
-			roster, err := m.bindings(call.Clients).Roster(ctx, call.ID())
+			roster, err := m.bindings(call.Clients).Members(ctx, call.ID())
 			if err != nil {
 				return err
 			}
@@ -87,7 +87,7 @@ func (m membership) plan(ctx context.Context, plan *lifecycle.Plan) error {
 	defer cancel()
 	prior, wanted := membersIn(plan.Fields, plan.Prior), membersIn(plan.Fields, plan.Config)
 	// Whatever cannot be told now is left to the apply.
-	if roster, err := m.bindings(plan.Clients).Roster(ctx, id); err == nil && isNew {
+	if roster, err := m.bindings(plan.Clients).Members(ctx, id); err == nil && isNew {
 		m.warnOfOthers(ctx, roster, id, wanted)
 	} else if err == nil {
 		if err := roster.CheckChange(ctx, prior, wanted); errors.Is(err, shared.ErrOwnAccess) {
@@ -97,7 +97,7 @@ func (m membership) plan(ctx context.Context, plan *lifecycle.Plan) error {
 	return nil
 }
 
-func (m membership) warnOfOthers(ctx context.Context, roster *shared.Roster, id string, wanted []shared.Member) {
+func (m membership) warnOfOthers(ctx context.Context, roster *shared.MemberList, id string, wanted []shared.Member) {
 	if _, others, _ := roster.Members(wanted); len(others) > 0 {
 		shared.Warn(ctx, fmt.Sprintf("The %s has other members", m.target),
 			"In %q these stay for now, and the next plan removes them unless they are listed by then: %s.", id, strings.Join(texted(others), ", "))
@@ -106,7 +106,7 @@ func (m membership) warnOfOthers(ctx context.Context, roster *shared.Roster, id 
 
 func (m membership) create(ctx context.Context, call *lifecycle.Call) error {
 	id, wanted := call.Planned.String(m.target+"_id"), membersIn(call.Fields, call.Planned)
-	roster, err := m.bindings(call.Clients).Roster(ctx, id)
+	roster, err := m.bindings(call.Clients).Members(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func triedMembers(notes mapping.Values) (tried []shared.Member) {
 }
 
 func (m membership) read(ctx context.Context, call *lifecycle.Call) error {
-	roster, err := m.bindings(call.Clients).Roster(ctx, call.ID())
+	roster, err := m.bindings(call.Clients).Members(ctx, call.ID())
 	if err != nil || call.Notes[triedNote] != nil {
 		return err
 	}

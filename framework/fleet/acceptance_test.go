@@ -38,7 +38,7 @@ func (s site) deleteNamespaceAfterTest(cluster string) {
 	if acctest.Real() {
 		s.t.Cleanup(func() {
 			// The deletion need not be waited for.
-			ctx := shared.WithPatience(context.WithoutCancel(s.t.Context()), time.Second)
+			ctx := shared.WithWaitTimeout(context.WithoutCancel(s.t.Context()), time.Second)
 			if err := s.rancher.Admin().Kubernetes(cluster, "namespaces").Delete(ctx, s.namespace); !errors.Is(err, shared.ErrTimeout) {
 				acctest.Must(s.t, err)
 			}

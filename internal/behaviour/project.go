@@ -24,7 +24,7 @@ func Project() lifecycle.Behaviour {
 	}
 }
 
-func projectStore(call *lifecycle.Call) shared.Projects {
+func projectStore(call *lifecycle.Call) shared.ProjectStore {
 	store := call.Clients.Projects()
 	store.ForceDestroy = call.Values.Bool("force_destroy")
 	return store

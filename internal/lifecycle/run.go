@@ -46,7 +46,7 @@ func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Res
 		t.Fields.MarkRemovals(call.Prior, t.Fields.Values(req.Plan), call.Planned, record)
 		fallthrough
 	default:
-		ctx = shared.WithPatience(ctx, t.patience(req))
+		ctx = shared.WithWaitTimeout(ctx, t.patience(req))
 	}
 	subject := Subject(t.Name, call.id)
 	problems := Report(ctx, fmt.Sprintf("Cannot %s %s", req.Op, subject), func(ctx context.Context) error {

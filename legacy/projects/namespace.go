@@ -50,7 +50,7 @@ func namespace() resource.Definition {
 }
 
 // namespaceStore reads an extended quota only for a configuration that has one, an import and a data source.
-func namespaceStore(call *lifecycle.Call) shared.Namespaces {
+func namespaceStore(call *lifecycle.Call) shared.NamespaceStore {
 	const path = "resource_quota.0.limit.0.extended"
 	inUse := !shared.IsZero(call.Prior.Get(path)) || !shared.IsZero(call.Planned.Get(path))
 	return call.Clients.Namespaces(call.Values.String("project_id")).WithExtended(inUse || call.Op == lifecycle.OpLookup || call.Op == lifecycle.OpRead && call.Values.String("name") == "")

@@ -27,7 +27,7 @@ func withCharts(t *testing.T, test func(*testing.T, chartSite)) {
 		if acctest.Real() {
 			t.Cleanup(func() {
 				// The deletion need not be waited for.
-				ctx := shared.WithPatience(context.WithoutCancel(t.Context()), time.Second)
+				ctx := shared.WithWaitTimeout(context.WithoutCancel(t.Context()), time.Second)
 				if err := r.Admin().Kubernetes(s.cluster, "namespaces").Delete(ctx, s.name); !errors.Is(err, shared.ErrTimeout) {
 					acctest.Must(t, err)
 				}

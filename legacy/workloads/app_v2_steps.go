@@ -17,7 +17,7 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-func apps(call *lifecycle.Call) shared.Apps {
+func apps(call *lifecycle.Call) shared.AppStore {
 	return call.Clients.Apps(call.Values.String("cluster_id"))
 }
 

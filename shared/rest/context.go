@@ -5,18 +5,18 @@ import (
 	"time"
 )
 
-type patienceKey struct{}
+type waitTimeoutKey struct{}
 
-// WithPatience sets how long each wait under ctx may take, which is a
+// WithWaitTimeout sets how long each wait under ctx may take, which is a
 // resource's own timeout. It also covers a downstream cluster that is not yet
 // connected. Without it the provider's timeout holds.
-func WithPatience(ctx context.Context, d time.Duration) context.Context {
-	return context.WithValue(ctx, patienceKey{}, d)
+func WithWaitTimeout(ctx context.Context, d time.Duration) context.Context {
+	return context.WithValue(ctx, waitTimeoutKey{}, d)
 }
 
-// Patience is what WithPatience has set, or else the timeout.
-func Patience(ctx context.Context, timeout time.Duration) time.Duration {
-	if d, ok := ctx.Value(patienceKey{}).(time.Duration); ok && d > 0 {
+// WaitTimeout is what WithPatience has set, or else the timeout.
+func WaitTimeout(ctx context.Context, timeout time.Duration) time.Duration {
+	if d, ok := ctx.Value(waitTimeoutKey{}).(time.Duration); ok && d > 0 {
 		return d
 	}
 	return timeout

@@ -12,8 +12,8 @@ import (
 // deleted for 14 to 40 seconds, so once a caller's patience is used up, it goes by Rancher's record of the cluster instead.
 type Downstream struct {
 	ID string
-	// Patience is how long the cluster may have been away, over all calls, before this one gives up.
-	Patience time.Duration
+	// Timeout is how long the cluster may have been away, over all calls, before this one gives up.
+	Timeout time.Duration
 	// Connected reads that record. An error ends the call. It is nil for a request that Rancher never holds.
 	Connected func(context.Context) (bool, error)
 	// CutShort has the record read while the request is being held too, and not only before it starts.
@@ -36,7 +36,7 @@ type route struct {
 // enter fails if other calls have used up the patience, and the cluster is still away. Otherwise it gives the call's context.
 func (r route) enter(ctx context.Context) (held context.Context, leave func(), err error) {
 	started := time.Now()
-	if r.Connected != nil && r.outages.length(r.ID) >= r.Patience {
+	if r.Connected != nil && r.outages.length(r.ID) >= r.Timeout {
 		if err := r.unreachable(ctx, started); err != nil {
 			return nil, nil, err
 		}
@@ -45,7 +45,7 @@ func (r route) enter(ctx context.Context) (held context.Context, leave func(), e
 		return ctx, func() {}, nil
 	}
 	held, release := context.WithCancelCause(ctx)
-	timer := time.AfterFunc(r.Patience, func() {
+	timer := time.AfterFunc(r.Timeout, func() {
 		if err := r.unreachable(held, started); err != nil {
 			release(err)
 		}
@@ -81,7 +81,7 @@ func (r route) timing(review func(context.Context, error) error) func(context.Co
 		switch away := r.outages.note(r.ID, e.sent); {
 		case errors.As(err, &Final{}):
 			return err
-		case away >= r.Patience:
+		case away >= r.Timeout:
 			return Final{AwayError{fmt.Errorf("%w (cluster %q has been away for %s)", err, r.ID, away.Round(FirstPause))}}
 		}
 		return AwayError{err}

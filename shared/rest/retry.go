@@ -75,7 +75,7 @@ func Retry(ctx context.Context, timeout time.Duration, rules Rules, attempt func
 		case e.tooLarge, e.malformedApply():
 			return err
 		case e.ClusterAway(), e.WebhookDown(), rules.Pending != nil && rules.Pending(e):
-			budget = Patience(ctx, timeout)
+			budget = WaitTimeout(ctx, timeout)
 		case Transient(err), e.StaleVersion():
 			budget = timeout
 		case rules.Lagging != nil && rules.Lagging(e):

@@ -64,7 +64,7 @@ func (a *Action) Invoke(ctx context.Context, req action.InvokeRequest, resp *act
 		}
 	}
 	configured, _ := time.ParseDuration(config.String("timeouts.invoke")) // Most often there is none.
-	ctx = shared.WithPatience(ctx, cmp.Or(configured, a.Timeout))
+	ctx = shared.WithWaitTimeout(ctx, cmp.Or(configured, a.Timeout))
 	ctx = shared.WithProgress(ctx, func(message string) { resp.SendProgress(action.InvokeProgressEvent{Message: message}) })
 	problems := lifecycle.Report(ctx, "Cannot "+a.Verb, func(ctx context.Context) error { return a.Run(ctx, a.clients, config) })
 	resp.Diagnostics.Append(diagnostics(problems)...)
