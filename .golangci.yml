@@ -25,7 +25,7 @@ linters:
         shared:
           files: ["${base-path}/shared/**", "!$test"]
           list-mode: lax
-          allow: [terraform-provider-rancher2/shared/]
+          allow: [terraform-provider-rancher2/shared]
           deny:
             - { pkg: terraform-provider-rancher2/, desc: shared/ imports nothing else of the project }
             - { pkg: github.com/hashicorp/terraform-plugin-sdk, desc: shared/ knows nothing of Terraform }
@@ -41,10 +41,100 @@ linters:
           files: ["$all", "!${base-path}/shared/rest/**", "!$test"]
           deny:
             - { pkg: github.com/rancher/norman, desc: only the transport speaks to norman }
-        above-shared:
-          files: ["$all", "!${base-path}/shared/**"]
+        core:
+          files: ["${base-path}/shared/*.go", "!$test"]
+          list-mode: lax
+          allow: [terraform-provider-rancher2/shared/rest, terraform-provider-rancher2/shared/wire]
           deny:
-            - { pkg: terraform-provider-rancher2/shared/, desc: Rancher is reached through the typed operations of shared }
+            - { pkg: terraform-provider-rancher2/, desc: the core knows none of the areas }
+        shared-identity:
+          files: ["${base-path}/shared/identity/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform-provider-rancher2/shared/rest
+            - terraform-provider-rancher2/shared/wire
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: "the arrows between areas are in docs/maintainers/architecture.md" }
+        shared-projects:
+          files: ["${base-path}/shared/projects/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform-provider-rancher2/shared/rest
+            - terraform-provider-rancher2/shared/wire
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: "the arrows between areas are in docs/maintainers/architecture.md" }
+        shared-manifests:
+          files: ["${base-path}/shared/manifests/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform-provider-rancher2/shared/rest
+            - terraform-provider-rancher2/shared/wire
+            - terraform-provider-rancher2/shared/manifests
+            - terraform-provider-rancher2/shared/projects
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: "the arrows between areas are in docs/maintainers/architecture.md" }
+        shared-access:
+          files: ["${base-path}/shared/access/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform-provider-rancher2/shared/rest
+            - terraform-provider-rancher2/shared/wire
+            - terraform-provider-rancher2/shared/identity
+            - terraform-provider-rancher2/shared/projects
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: "the arrows between areas are in docs/maintainers/architecture.md" }
+        shared-clusters:
+          files: ["${base-path}/shared/clusters/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform-provider-rancher2/shared/rest
+            - terraform-provider-rancher2/shared/wire
+            - terraform-provider-rancher2/shared/identity
+            - terraform-provider-rancher2/shared/projects
+            - terraform-provider-rancher2/shared/manifests
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: "the arrows between areas are in docs/maintainers/architecture.md" }
+        shared-auth:
+          files: ["${base-path}/shared/auth/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform-provider-rancher2/shared/rest
+            - terraform-provider-rancher2/shared/wire
+            - terraform-provider-rancher2/shared/identity
+            - terraform-provider-rancher2/shared/access
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: "the arrows between areas are in docs/maintainers/architecture.md" }
+        shared-provisioning:
+          files: ["${base-path}/shared/provisioning/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform-provider-rancher2/shared/rest
+            - terraform-provider-rancher2/shared/wire
+            - terraform-provider-rancher2/shared/identity
+            - terraform-provider-rancher2/shared/clusters
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: "the arrows between areas are in docs/maintainers/architecture.md" }
+        shared-workloads:
+          files: ["${base-path}/shared/workloads/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform-provider-rancher2/shared/rest
+            - terraform-provider-rancher2/shared/wire
+            - terraform-provider-rancher2/shared/projects
+            - terraform-provider-rancher2/shared/clusters
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: "the arrows between areas are in docs/maintainers/architecture.md" }
+        shared-fleet:
+          files: ["${base-path}/shared/fleet/**", "!$test"]
+          list-mode: lax
+          allow:
+            - terraform-provider-rancher2/shared/rest
+            - terraform-provider-rancher2/shared/wire
+            - terraform-provider-rancher2/shared/identity
+            - terraform-provider-rancher2/shared/projects
+            - terraform-provider-rancher2/shared/clusters
+          deny:
+            - { pkg: terraform-provider-rancher2/shared/, desc: "the arrows between areas are in docs/maintainers/architecture.md" }
         legacy:
           files: ["${base-path}/legacy/**", "!$test"]
           deny:
@@ -87,7 +177,9 @@ linters:
             - { pkg: terraform-provider-rancher2/test/, desc: no test code is linked into the provider }
             - { pkg: terraform-provider-rancher2/tools/, desc: no tool is linked into the provider }
             - { pkg: github.com/hashicorp/terraform-plugin-testing, desc: no test code is linked into the provider }
-            - { pkg: k8s.io/, desc: Kubernetes' libraries are for the stand-in alone }
+            - { pkg: k8s.io/client-go, desc: it would add tens of megabytes to the binary }
+            - { pkg: k8s.io/api/, desc: it would add tens of megabytes to the binary }
+            - { pkg: k8s.io/apimachinery/pkg/util/managedfields, desc: only the stand-in merges fields as Kubernetes does }
         standin:
           files: ["${base-path}/test/kit/standin/**", "!$test"]
           list-mode: lax

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -109,7 +109,7 @@ func TestCurrentUserNeedsNoRole(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t)
 	id, account := r.NewUser()
-	as := func(account shared.Account, scope string) *acctest.Provider {
+	as := func(account identity.Account, scope string) *acctest.Provider {
 		return r.WithEnv("RANCHER_TOKEN_KEY", r.NewToken(account, scope)).Provider()
 	}
 	acctest.Equal(t, "the user", as(account, "").Data("rancher2_current_user", nil),

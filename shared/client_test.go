@@ -15,6 +15,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -22,7 +25,7 @@ import (
 const webhookRefusal = `{"type":"error","status":%d,"code":"Conflict","message":"admission webhook \"rancher.cattle.io.users\" denied the request: no"}`
 
 func getSetting(ctx context.Context, c *shared.Clients) error {
-	_, err := c.Settings().Get(ctx, "server-url")
+	_, err := identity.Settings(c).Get(ctx, "server-url")
 	return err
 }
 
@@ -86,11 +89,11 @@ func TestACreateIsCarriedOutOnce(t *testing.T) {
 			t.Parallel()
 			r := acctest.StandIn(t)
 			roles := r.Admin().Management("globalRoles")
-			stranger, err := roles.Create(t.Context(), shared.Object{"name": "same"})
+			stranger, err := roles.Create(t.Context(), wire.Object{"name": "same"})
 			acctest.Must(t, err)
 			fault.Match, fault.Times = acctest.On("POST", "/globalroles"), 1
 			r.Inject(fault)
-			made, err := roles.Create(t.Context(), shared.Object{"name": "same"})
+			made, err := roles.Create(t.Context(), wire.Object{"name": "same"})
 			acctest.Must(t, err)
 			all, err := roles.List(t.Context(), url.Values{"name": {"same"}})
 			acctest.Must(t, err)
@@ -107,7 +110,7 @@ func TestAlreadyExistsGivesTheImportID(t *testing.T) {
 	id, account := r.NewUser()
 	// Even when the refusal itself is lost, what exists is not adopted.
 	r.Inject(standin.Fault{Match: acctest.On("POST", "/users"), Times: 1, Reset: true, After: true})
-	made, err := r.Admin().Users().Create(t.Context(), shared.Object{"username": account.Username, "password": account.Password})
+	made, err := identity.Users(r.Admin()).Create(t.Context(), wire.Object{"username": account.Username, "password": account.Password})
 	if made != nil || err == nil {
 		t.Fatalf("got %v, %v", made, err)
 	}
@@ -117,14 +120,14 @@ func TestAlreadyExistsGivesTheImportID(t *testing.T) {
 func TestLateRightsAreWaitedForAndLastingRefusalsAreNot(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t)
-	body := shared.Object{"name": "late"}
+	body := wire.Object{"name": "late"}
 	r.Inject(standin.Fault{Match: acctest.On("POST", "/globalroles"), Times: 2, Status: 403})
 	_, err := r.Admin().Management("globalRoles").Create(t.Context(), body)
 	acctest.Must(t, err)
 
 	r.Inject(standin.Fault{Match: acctest.On("POST", "/globalroles"), Status: 403})
 	_, err = r.Impatient(2*time.Second).Management("globalRoles").Create(t.Context(), body)
-	acctest.Equal(t, "the status", shared.AsError(err).Status, 403)
+	acctest.Equal(t, "the status", rest.AsError(err).Status, 403)
 }
 
 func TestAWaitReportsWhatItLastSaw(t *testing.T) {
@@ -134,7 +137,7 @@ func TestAWaitReportsWhatItLastSaw(t *testing.T) {
 		looks++
 		return false, "state provisioning: waiting for etcd", nil
 	}
-	err := shared.New().Wait(shared.WithWaitTimeout(t.Context(), 10*time.Millisecond), "the cluster", look)
+	err := shared.New().Wait(rest.WithWaitTimeout(t.Context(), 10*time.Millisecond), "the cluster", look)
 	if !errors.Is(err, shared.ErrTimeout) || looks != 1 {
 		t.Fatalf("got %v after %d looks", err, looks)
 	}
@@ -151,7 +154,7 @@ func TestAnInterruptStopsCallsAndWaits(t *testing.T) {
 			return true
 		}
 		r.Inject(fault)
-		if err := getSetting(ctx, r.Admin()); !errors.Is(err, context.Canceled) && shared.AsError(err).Status != 503 || len(r.Requests()) != 1 {
+		if err := getSetting(ctx, r.Admin()); !errors.Is(err, context.Canceled) && rest.AsError(err).Status != 503 || len(r.Requests()) != 1 {
 			t.Errorf("%s: got %v after %d requests", name, err, len(r.Requests()))
 		}
 		err := r.Admin().Wait(ctx, "anything", func(context.Context) (bool, string, error) { return false, "pending", nil })
@@ -188,12 +191,12 @@ func TestRequestsAreLoggedWithoutSecrets(t *testing.T) {
 	r := acctest.StandIn(t)
 	_, account := r.NewUser()
 	var log bytes.Buffer
-	token := shared.UserToken{Clients: r.Admin(), Account: account}
+	token := identity.UserToken{Clients: r.Admin(), Account: account}
 	r.Inject(standin.Fault{Match: acctest.On("POST", "login"), Times: 1, Status: 502, Body: "could not forward " + account.Password})
-	_, err := token.Mint(tflogtest.RootLogger(t.Context(), &log), shared.Object{})
+	_, err := token.Mint(tflogtest.RootLogger(t.Context(), &log), wire.Object{})
 	acctest.Must(t, err)
 	acctest.Contains(t, log.String(), `"path":"/v3/tokens"`, `"status":201`, "could not forward (hidden)")
-	if _, secret := shared.SplitToken(token.Token); strings.Contains(log.String(), secret) || strings.Contains(log.String(), account.Password) {
+	if _, secret := identity.SplitToken(token.Token); strings.Contains(log.String(), secret) || strings.Contains(log.String(), account.Password) {
 		t.Errorf("a secret is in the log:\n%s", &log)
 	}
 }

@@ -9,13 +9,14 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // lookAtCluster makes one attempt to read a cluster. It returns ErrGone for one that has been deleted, whoever asks.
-func (c *Clients) lookAtCluster(ctx context.Context, id string) (Object, error) {
+func (c *Clients) lookAtCluster(ctx context.Context, id string) (wire.Object, error) {
 	clusters := c.ClusterRecords()
 	got, err := c.Send(ctx, rest.Request{Method: http.MethodGet, Path: clusters.ObjectPath(id), Expect: clusters.HasID(id)})
-	switch e := AsError(err); {
+	switch e := rest.AsError(err); {
 	case err == nil:
 		return got.Object, nil
 	case e.NotFound(), e.Refused(http.StatusForbidden) && c.deniesCluster(ctx, id):
@@ -33,13 +34,13 @@ func (c *Clients) deniesCluster(ctx context.Context, id string) bool {
 	}
 	// The guard would ask this very question.
 	_, err = client.Send(ctx, rest.Request{Method: http.MethodGet, Path: c.InCluster(id, "namespaces").ObjectPath("default"), Within: rest.CacheLag})
-	e := AsError(err)
+	e := rest.AsError(err)
 	return e.Code == "ClusterUnavailable" && strings.HasSuffix(e.Message, fmt.Sprintf("management.cattle.io %q not found", id))
 }
 
 // UnlessClusterGone ends the retries of a request into a cluster that has been deleted, or that shuts this user out.
 func (col Collection) UnlessClusterGone(ctx context.Context, err error) error {
-	e := AsError(err)
+	e := rest.AsError(err)
 	// The proxy answers a user who may not see the cluster with an empty 401.
 	shutOut := e.Status == http.StatusUnauthorized && !e.Structured
 	if col.ClusterID == "" || !e.ClusterAway() && !shutOut {
@@ -53,10 +54,10 @@ func (col Collection) UnlessClusterGone(ctx context.Context, err error) error {
 	switch {
 	case errors.Is(clusterErr, ErrGone):
 		return clusterErr
-	case shutOut && AsError(clusterErr).Refused(http.StatusUnauthorized):
+	case shutOut && rest.AsError(clusterErr).Refused(http.StatusUnauthorized):
 		// The token itself is refused, which only this answer explains.
 		return rest.Final{Err: clusterErr}
-	case shutOut && AsError(clusterErr).Refused(http.StatusForbidden):
+	case shutOut && rest.AsError(clusterErr).Refused(http.StatusForbidden):
 		return rest.Final{Err: fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.ClusterID)}
 	}
 	return err
@@ -97,7 +98,7 @@ func (c *Clients) apiServerAnswers(ctx context.Context, id string) bool {
 		}
 	}
 	_, err := c.Send(ctx, rest.Request{Method: http.MethodGet, Path: rest.Path("k8s", "clusters", id, "version"), Within: apiServerPatience})
-	if ctx.Err() == nil && (AsError(err).ClusterAway() || rest.Unanswered(err)) {
+	if ctx.Err() == nil && (rest.AsError(err).ClusterAway() || rest.Unanswered(err)) {
 		silent.Store(id, time.Now())
 		return false
 	}

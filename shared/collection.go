@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // RecheckPause is the pause before a 403 is asked again, where believing it would lose something.
@@ -21,16 +22,16 @@ const RecheckPause = 250 * time.Millisecond
 type Store interface {
 	// Create returns an object together with an error when it was made but
 	// did not become ready, so that the caller can keep it in the state.
-	Create(ctx context.Context, body Object) (Object, error)
+	Create(ctx context.Context, body wire.Object) (wire.Object, error)
 	// Get returns ErrGone or ErrHidden for an object that it cannot find.
-	Get(ctx context.Context, id string) (Object, error)
+	Get(ctx context.Context, id string) (wire.Object, error)
 	// Update hands change the object as it is now and writes the result back.
 	// It starts over on a conflict, so change may run more than once.
-	Update(ctx context.Context, id string, change func(Object) error) (Object, error)
+	Update(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error)
 	// Delete returns once the object is gone, and succeeds if it already was.
 	Delete(ctx context.Context, id string) error
 	// ID is the id under which the other methods, and the state, know an object.
-	ID(object Object) string
+	ID(object wire.Object) string
 	// Merges is true for v3, where a cleared value must be sent as a zero. On
 	// v1 a write replaces the object, and a cleared value is left out.
 	Merges() bool
@@ -61,9 +62,9 @@ type Collection struct {
 	// before that in an import id.
 	IDPrefix, ImportPrefix string
 	// ImportID replaces both prefixes where the import id depends on the object.
-	ImportID func(Object) string
+	ImportID func(wire.Object) string
 	// Ready reports whether a create or an update has taken effect.
-	Ready func(Object) (bool, error)
+	Ready func(wire.Object) (bool, error)
 	// CheckGone settles a 403 by other means. It returns ErrGone if it can prove that the object is: see forbidden.
 	CheckGone func(ctx context.Context, id string) error
 	// UniqueFields names the v3 fields that find the object that a create made or collided with.
@@ -76,9 +77,9 @@ type Collection struct {
 	// PolledAs is the v3 collection in which the deletions of a v1 one can be watched together.
 	PolledAs *Collection
 	// Busy recognises a refused write that passes within seconds.
-	Busy func(*Error) bool
+	Busy func(*rest.Error) bool
 	// FinalRefusal recognises a refused create that is not worth repeating, although it looks like rights that are late.
-	FinalRefusal func(*Error) bool
+	FinalRefusal func(*rest.Error) bool
 }
 
 // Management is a collection of the v3 API, such as "globalRoles".
@@ -122,7 +123,7 @@ func (c *Clients) Kubernetes(clusterID, plural string) Collection {
 }
 
 // ID implements Store.
-func (col Collection) ID(object Object) string { return col.IDPrefix + object.String("id") }
+func (col Collection) ID(object wire.Object) string { return col.IDPrefix + object.String("id") }
 
 // Merges implements Store.
 func (col Collection) Merges() bool { return !col.IsV1 }
@@ -136,19 +137,19 @@ func (col Collection) ObjectPath(id string) string {
 }
 
 // HasID recognises the object with this id, which a proxy's page or a list is not.
-func (col Collection) HasID(id string) func(Object) bool {
-	return func(o Object) bool { return o.String("id") == strings.TrimPrefix(id, col.IDPrefix) }
+func (col Collection) HasID(id string) func(wire.Object) bool {
+	return func(o wire.Object) bool { return o.String("id") == strings.TrimPrefix(id, col.IDPrefix) }
 }
 
-func HasAnyID(o Object) bool { return o.String("id") != "" }
+func HasAnyID(o wire.Object) bool { return o.String("id") != "" }
 
 // Get implements Store, with one request at most.
-func (col Collection) Get(ctx context.Context, id string) (Object, error) {
+func (col Collection) Get(ctx context.Context, id string) (wire.Object, error) {
 	if object := col.listed(ctx, id); object != nil {
 		return col.WithoutMarker(object), nil
 	}
 	object, err := col.Read(ctx, id, rest.Rules{})
-	if AsError(err).Refused(http.StatusForbidden) && col.CheckGone != nil {
+	if rest.AsError(err).Refused(http.StatusForbidden) && col.CheckGone != nil {
 		// The rights on a new or a moved object come a moment late.
 		if err = rest.Sleep(ctx, RecheckPause); err == nil {
 			object, err = col.Read(ctx, id, rest.Rules{})
@@ -158,7 +159,7 @@ func (col Collection) Get(ctx context.Context, id string) (Object, error) {
 }
 
 // Read reads an object as it is stored, and gives up at once on a cluster that is gone.
-func (col Collection) Read(ctx context.Context, id string, rules rest.Rules) (Object, error) {
+func (col Collection) Read(ctx context.Context, id string, rules rest.Rules) (wire.Object, error) {
 	got, err := col.Call(ctx, rest.Request{Method: http.MethodGet, Path: col.ObjectPath(id), Expect: col.HasID(id)}, rules)
 	if err != nil {
 		return nil, err
@@ -178,7 +179,7 @@ func (col Collection) Rules(ctx context.Context, rules rest.Rules) rest.Rules {
 
 // ClassifyFailure is the one place that decides whether a failure means "gone".
 func (col Collection) ClassifyFailure(ctx context.Context, id string, err error) error {
-	switch e := AsError(err); {
+	switch e := rest.AsError(err); {
 	case e.NotFound():
 		return fmt.Errorf("%w: %w", ErrGone, err)
 	case (e.Refused(http.StatusForbidden) || e.UnknownType() && col.IsV1) && col.wentWithCluster(ctx, id):
@@ -201,7 +202,7 @@ func (col Collection) forbidden(ctx context.Context, id string, err error) error
 	switch witnessErr := col.CheckGone(ctx, id); {
 	case errors.Is(witnessErr, ErrGone):
 		return fmt.Errorf("%w: %w", ErrGone, err)
-	case witnessErr == nil, errors.Is(witnessErr, ErrHidden), AsError(witnessErr).Refused(http.StatusUnauthorized):
+	case witnessErr == nil, errors.Is(witnessErr, ErrHidden), rest.AsError(witnessErr).Refused(http.StatusUnauthorized):
 		return fmt.Errorf("%w: %w", ErrHidden, err)
 	default:
 		return witnessErr
@@ -209,23 +210,23 @@ func (col Collection) forbidden(ctx context.Context, id string, err error) error
 }
 
 // Action runs an action of an object that is safe to repeat.
-func (col Collection) Action(ctx context.Context, id, name string, input Object) error {
+func (col Collection) Action(ctx context.Context, id, name string, input wire.Object) error {
 	_, err := col.Call(ctx, col.ActionRequest(id, name, input), rest.Rules{Lagging: col.Busy})
 	return err
 }
 
-func (col Collection) ActionRequest(id, name string, input Object) rest.Request {
+func (col Collection) ActionRequest(id, name string, input wire.Object) rest.Request {
 	return rest.Request{Method: http.MethodPost, Path: col.ObjectPath(id), Query: url.Values{"action": {name}}, Body: input}
 }
 
 // AwaitReady polls an object, starting from the copy in hand, until ready accepts
 // it. It returns the last copy that it saw, with the error if there is one.
-func (col Collection) AwaitReady(ctx context.Context, object Object, ready func(Object) (bool, error)) (Object, error) {
+func (col Collection) AwaitReady(ctx context.Context, object wire.Object, ready func(wire.Object) (bool, error)) (wire.Object, error) {
 	if ready == nil {
 		return col.WithoutMarker(object), nil
 	}
 	id, first := col.ID(object), true
-	what, last := fmt.Sprintf("%s %q", object.String("type"), id), func() Object { return object }
+	what, last := fmt.Sprintf("%s %q", object.String("type"), id), func() wire.Object { return object }
 	err := col.poll(ctx, what, last, func(ctx context.Context, seen sighting) (bool, string, error) {
 		if seen.object != nil {
 			object = seen.object
@@ -246,7 +247,7 @@ func (col Collection) AwaitReady(ctx context.Context, object Object, ready func(
 
 // LateCreatorRights recognises a refusal to show an object to the user who has just written it.
 // Rancher's controllers are then behind, so the rights that later requests need will be late too.
-func (c *Clients) LateCreatorRights(e *Error) bool {
+func (c *Clients) LateCreatorRights(e *rest.Error) bool {
 	if e.LateRights() {
 		c.server.Load().Server.ExpectLateRights()
 	}
@@ -254,7 +255,7 @@ func (c *Clients) LateCreatorRights(e *Error) bool {
 }
 
 // Peek reads an object with no retries, for a wait that will look again. It returns nil for one that is missing or hidden.
-func (col Collection) Peek(ctx context.Context, id string) (Object, error) {
+func (col Collection) Peek(ctx context.Context, id string) (wire.Object, error) {
 	got, err := col.Clients.Send(ctx, rest.Request{Method: http.MethodGet, Path: col.ObjectPath(id), Expect: col.HasID(id)})
 	switch {
 	case IsMissingOrHidden(err):
@@ -266,7 +267,7 @@ func (col Collection) Peek(ctx context.Context, id string) (Object, error) {
 }
 
 // GetIfPresent returns no object and no error for one that Rancher says is missing.
-func GetIfPresent(ctx context.Context, store Store, id string) (Object, error) {
+func GetIfPresent(ctx context.Context, store Store, id string) (wire.Object, error) {
 	object, err := store.Get(ctx, id)
 	switch {
 	case errors.Is(err, ErrHidden):

@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Update implements Store.
-func (col Collection) Update(ctx context.Context, id string, change func(Object) error) (Object, error) {
+func (col Collection) Update(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
 	object, err := col.Put(ctx, id, change)
 	if err != nil {
 		return nil, err
@@ -22,8 +23,8 @@ func (col Collection) Update(ctx context.Context, id string, change func(Object)
 }
 
 // Put is read, change, write back. It writes nothing when nothing changed, and does not wait.
-func (col Collection) Put(ctx context.Context, id string, change func(Object) error) (Object, error) {
-	var result Object
+func (col Collection) Put(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
+	var result wire.Object
 	err := col.Clients.Retry(ctx, rest.Rules{Lagging: col.laggingWrite}, func() error {
 		current, err := col.Read(ctx, id, rest.Rules{})
 		if err != nil {
@@ -33,7 +34,7 @@ func (col Collection) Put(ctx context.Context, id string, change func(Object) er
 		if err := change(wanted); err != nil {
 			return rest.Final{Err: err}
 		}
-		if SameJSON(current, wanted) {
+		if wire.SameJSON(current, wanted) {
 			result = current
 			return nil
 		}
@@ -42,7 +43,7 @@ func (col Collection) Put(ctx context.Context, id string, change func(Object) er
 			if current, err = col.patch(ctx, id, current, wanted); err != nil {
 				return err
 			}
-			if body = col.ChangedFields(current, wanted); SameJSON(current, wanted) {
+			if body = col.ChangedFields(current, wanted); wire.SameJSON(current, wanted) {
 				result, err = col.Read(ctx, id, rest.Rules{})
 				return err
 			}
@@ -60,21 +61,21 @@ func (col Collection) Put(ctx context.Context, id string, change func(Object) er
 	return result, err
 }
 
-func (col Collection) laggingWrite(e *Error) bool {
+func (col Collection) laggingWrite(e *rest.Error) bool {
 	return e.FromWebhook() && e.LateRights() || col.Busy != nil && col.Busy(e)
 }
 
 // ChangedFields is the body of a v3 update. That API merges and has no version
 // check, so a field sent back unchanged could undo somebody else's write.
-func (col Collection) ChangedFields(current, wanted Object) Object {
-	body := Object{}
+func (col Collection) ChangedFields(current, wanted wire.Object) wire.Object {
+	body := wire.Object{}
 	for key := range current {
 		if _, kept := wanted[key]; !kept {
 			body[key] = nil
 		}
 	}
 	for key, value := range wanted {
-		if old, had := current[key]; !had || !SameJSON(old, value) || slices.Contains(col.AlwaysSent, key) {
+		if old, had := current[key]; !had || !wire.SameJSON(old, value) || slices.Contains(col.AlwaysSent, key) {
 			body[key] = value
 		}
 	}
@@ -89,13 +90,13 @@ func (col Collection) ChangedFields(current, wanted Object) Object {
 }
 
 // warnOfProtectedKeys reports the changes to cattle.io/ keys that v3 drops without a word.
-func warnOfProtectedKeys(ctx context.Context, id string, before, wanted, after Object) {
+func warnOfProtectedKeys(ctx context.Context, id string, before, wanted, after wire.Object) {
 	for _, field := range []string{"labels", "annotations"} {
 		was, want, got := before.Object(field), wanted.Object(field), after.Object(field)
 		keys := slices.Concat(slices.Collect(maps.Keys(was)), slices.Collect(maps.Keys(want)))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			if strings.Contains(key, "cattle.io/") && !SameJSON(was[key], want[key]) && !SameJSON(want[key], got[key]) {
+			if strings.Contains(key, "cattle.io/") && !wire.SameJSON(was[key], want[key]) && !wire.SameJSON(want[key], got[key]) {
 				Warn(ctx, "Rancher ignored a change to a protected key",
 					"The key %q in the %s of %q can be set only when the object is created. Put the configuration back, or replace the object.", key, field, id)
 			}
@@ -107,7 +108,7 @@ func warnOfProtectedKeys(ctx context.Context, id string, before, wanted, after O
 func (col Collection) Delete(ctx context.Context, id string) error {
 	r := rest.Request{Method: http.MethodDelete, Path: col.ObjectPath(id)}
 	got, err := col.Call(ctx, r, rest.Rules{Lagging: col.laggingWrite})
-	switch e := AsError(err); {
+	switch e := rest.AsError(err); {
 	case errors.Is(err, ErrGone), e.NotFound():
 		return nil
 	case e.Refused(http.StatusForbidden), e.UnknownType():
@@ -128,8 +129,8 @@ func (col Collection) Delete(ctx context.Context, id string) error {
 
 // AwaitGone waits out the finalizers of an object whose deletion Rancher has accepted, starting from
 // the copy in hand unless that is nil. Its owner's rights go with it, so here a refusal means gone.
-func (col Collection) AwaitGone(ctx context.Context, id string, object Object) error {
-	inHand, last := object != nil, func() Object { return object }
+func (col Collection) AwaitGone(ctx context.Context, id string, object wire.Object) error {
+	inHand, last := object != nil, func() wire.Object { return object }
 	err := col.poll(ctx, fmt.Sprintf("the deletion of %q", id), last, func(ctx context.Context, seen sighting) (gone bool, status string, err error) {
 		switch {
 		case seen.missing:
@@ -140,7 +141,7 @@ func (col Collection) AwaitGone(ctx context.Context, id string, object Object) e
 			object, err = col.Read(ctx, id, rest.Rules{})
 		}
 		inHand = false
-		if e := AsError(err); errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) || e.NotFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
+		if e := rest.AsError(err); errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) || e.NotFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
 			return true, "", nil
 		}
 		return false, object.Progress(), err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // CreateMarker is an annotation with a random value that each create carries,
@@ -24,13 +25,13 @@ func (col Collection) annotationsPath() string {
 	return "annotations"
 }
 
-func (col Collection) WithoutMarker(object Object) Object {
+func (col Collection) WithoutMarker(object wire.Object) wire.Object {
 	delete(object.Object(col.annotationsPath()), CreateMarker)
 	return object
 }
 
 // Create implements Store.
-func (col Collection) Create(ctx context.Context, body Object) (Object, error) {
+func (col Collection) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
 	object, err := col.Post(ctx, body)
 	if err != nil {
 		return nil, err
@@ -39,14 +40,14 @@ func (col Collection) Create(ctx context.Context, body Object) (Object, error) {
 }
 
 // Post makes the object exactly once, and does not wait for it.
-func (col Collection) Post(ctx context.Context, body Object) (Object, error) {
+func (col Collection) Post(ctx context.Context, body wire.Object) (wire.Object, error) {
 	marker := RandomMarker()
 	body = body.Clone()
 	annotations := body.StringMap(col.annotationsPath())
 	annotations[CreateMarker] = marker
 	body.Set(col.annotationsPath(), annotations)
 
-	find := func(ctx context.Context) (Object, error) {
+	find := func(ctx context.Context) (wire.Object, error) {
 		candidates, err := col.namesakes(ctx, body)
 		for _, candidate := range candidates {
 			if candidate.StringMap(col.annotationsPath())[CreateMarker] == marker {
@@ -56,13 +57,13 @@ func (col Collection) Post(ctx context.Context, body Object) (Object, error) {
 		return nil, err
 	}
 	rules := rest.Rules{
-		Lagging: func(e *Error) bool {
+		Lagging: func(e *rest.Error) bool {
 			if col.FinalRefusal != nil && col.FinalRefusal(e) {
 				return false
 			}
 			return e.LateRights() || col.IsV1 && e.UnknownType() || col.Busy != nil && col.Busy(e)
 		},
-		Pending: func(e *Error) bool {
+		Pending: func(e *rest.Error) bool {
 			// A new downstream cluster gets its types some time after it connects.
 			return col.IsV1 && col.ClusterID != "local" && e.UnknownType() ||
 				e.Status == http.StatusConflict && strings.Contains(e.Message, "object is being deleted")
@@ -70,14 +71,14 @@ func (col Collection) Post(ctx context.Context, body Object) (Object, error) {
 	}
 	r := rest.Request{Method: http.MethodPost, Path: col.Path, Body: body, Expect: HasAnyID}
 	object, err := col.Clients.CallOnce(ctx, r, col.Rules(ctx, rules), find)
-	if e := AsError(err); e.Code == "AlreadyExists" || e.Code == "NotUnique" {
+	if e := rest.AsError(err); e.Code == "AlreadyExists" || e.Code == "NotUnique" {
 		return nil, col.ExplainExisting(ctx, body, err)
 	}
 	return object, err
 }
 
 // namesakes returns the objects that a create with this body made or collided with.
-func (col Collection) namesakes(ctx context.Context, body Object) ([]Object, error) {
+func (col Collection) namesakes(ctx context.Context, body wire.Object) ([]wire.Object, error) {
 	if !col.IsV1 {
 		filter := url.Values{}
 		for _, field := range col.UniqueFields {
@@ -91,18 +92,18 @@ func (col Collection) namesakes(ctx context.Context, body Object) ([]Object, err
 	if name == "" {
 		return col.ReadList(ctx, nil)
 	}
-	object, err := col.Read(ctx, strings.TrimPrefix(namespace+"/"+name, "/"), rest.Rules{Lagging: (*Error).LateRights})
+	object, err := col.Read(ctx, strings.TrimPrefix(namespace+"/"+name, "/"), rest.Rules{Lagging: (*rest.Error).LateRights})
 	switch {
-	case errors.Is(err, ErrGone), AsError(err).NotFound():
+	case errors.Is(err, ErrGone), rest.AsError(err).NotFound():
 		return nil, nil
 	case err != nil:
 		return nil, err
 	}
-	return []Object{object}, nil
+	return []wire.Object{object}, nil
 }
 
 // ExplainExisting adds the import id to a refused create, when Rancher will show the object.
-func (col Collection) ExplainExisting(ctx context.Context, body Object, err error) error {
+func (col Collection) ExplainExisting(ctx context.Context, body wire.Object, err error) error {
 	existing, findErr := col.namesakes(ctx, body)
 	if findErr != nil || len(existing) != 1 {
 		return fmt.Errorf("it already exists: import it, or choose another name: %w", err)

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // List returns the objects whose fields (dotted paths) have exactly these
 // values, over all pages, in the order of their ids.
-func (col Collection) List(ctx context.Context, filter url.Values) (objects []Object, err error) {
+func (col Collection) List(ctx context.Context, filter url.Values) (objects []wire.Object, err error) {
 	if objects = col.listedWith(ctx, filter); objects == nil {
 		objects, err = col.ListBatched(ctx, filter)
 	}
@@ -24,7 +25,7 @@ func (col Collection) List(ctx context.Context, filter url.Values) (objects []Ob
 }
 
 // Find returns the one object that matches the filter.
-func (col Collection) Find(ctx context.Context, filter url.Values) (Object, error) {
+func (col Collection) Find(ctx context.Context, filter url.Values) (wire.Object, error) {
 	objects, err := col.List(ctx, filter)
 	if err != nil {
 		return nil, err
@@ -45,7 +46,7 @@ func (col Collection) Find(ctx context.Context, filter url.Values) (Object, erro
 	return nil, fmt.Errorf("found %d objects with %s, where one was expected: %s", len(ids), strings.Join(terms, " and "), rest.Excerpt(strings.Join(ids, ", ")))
 }
 
-func (col Collection) ReadList(ctx context.Context, filter url.Values) ([]Object, error) {
+func (col Collection) ReadList(ctx context.Context, filter url.Values) ([]wire.Object, error) {
 	r, paging := rest.Request{Path: col.Path, Query: filter}, rest.ByMarker
 	if col.IsV1 {
 		r.Query, paging = nil, rest.ByNumber
@@ -55,19 +56,19 @@ func (col Collection) ReadList(ctx context.Context, filter url.Values) ([]Object
 		return nil, err
 	}
 	// Rancher ignores a filter that it does not know.
-	return inOrder(slices.DeleteFunc(objects, func(object Object) bool { return !MatchesFilter(object, filter) })), nil
+	return inOrder(slices.DeleteFunc(objects, func(object wire.Object) bool { return !MatchesFilter(object, filter) })), nil
 }
 
 // inOrder sorts by id, and keeps the last copy of an object that came twice.
-func inOrder(objects []Object) []Object {
-	found := map[string]Object{}
+func inOrder(objects []wire.Object) []wire.Object {
+	found := map[string]wire.Object{}
 	for _, object := range objects {
 		found[object.String("id")] = object
 	}
-	return slices.SortedFunc(maps.Values(found), func(a, b Object) int { return strings.Compare(a.String("id"), b.String("id")) })
+	return slices.SortedFunc(maps.Values(found), func(a, b wire.Object) int { return strings.Compare(a.String("id"), b.String("id")) })
 }
 
-func MatchesFilter(object Object, filter url.Values) bool {
+func MatchesFilter(object wire.Object, filter url.Values) bool {
 	for field := range filter {
 		if object.String(field) != filter.Get(field) {
 			return false

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // The v3 API has no version check and replaces a map whole, so of two updates at once, one can undo the other.
@@ -25,7 +26,7 @@ func (col Collection) InV1() (Collection, bool) {
 }
 
 // PatchRequest is a merge patch of the Kubernetes object behind a v3 one, if there is a way to that.
-func (col Collection) PatchRequest(id string, body Object) (_ rest.Request, possible bool) {
+func (col Collection) PatchRequest(id string, body wire.Object) (_ rest.Request, possible bool) {
 	if !col.Patchable {
 		return rest.Request{}, false
 	}
@@ -43,20 +44,20 @@ func (col Collection) PatchRequest(id string, body Object) (_ rest.Request, poss
 // Besides the right to patch, most types need access to the cluster "local" there, and without it Rancher answers an
 // empty 403. A token that is scoped to a downstream cluster gets a 401.
 func MayNotPatch(err error) bool {
-	e := AsError(err)
+	e := rest.AsError(err)
 	return NoAccessToLocal(err) || e.Refused(http.StatusForbidden) || e.Refused(http.StatusUnauthorized)
 }
 
 // NoAccessToLocal recognises that empty 403.
 func NoAccessToLocal(err error) bool {
-	e := AsError(err)
+	e := rest.AsError(err)
 	return e.Status == http.StatusForbidden && e.Stamped && e.Message == ""
 }
 
 // patchable gives the v3 fields of a change that are better patched, each with its path in the Kubernetes object.
-func (col Collection) patchable(current, wanted Object) map[string]string {
+func (col Collection) patchable(current, wanted wire.Object) map[string]string {
 	paths := map[string]string{}
-	changed := func(field string) bool { return !SameJSON(current[field], wanted[field]) }
+	changed := func(field string) bool { return !wire.SameJSON(current[field], wanted[field]) }
 	for _, field := range []string{"labels", "annotations"} {
 		if changed(field) {
 			paths[field] = "metadata." + field
@@ -72,8 +73,8 @@ func (col Collection) patchable(current, wanted Object) map[string]string {
 }
 
 // patch writes what it can of a change, and returns current with that in it. For a user who may not patch, it writes nothing.
-func (col Collection) patch(ctx context.Context, id string, current, wanted Object) (Object, error) {
-	body, patched := Object{}, current.Clone()
+func (col Collection) patch(ctx context.Context, id string, current, wanted wire.Object) (wire.Object, error) {
+	body, patched := wire.Object{}, current.Clone()
 	for field, path := range col.patchable(current, wanted) {
 		body.Set(path, mergePatch(current.Object(field), wanted.Object(field)))
 		patched[field] = wanted[field]
@@ -90,18 +91,18 @@ func (col Collection) patch(ctx context.Context, id string, current, wanted Obje
 }
 
 // mergePatch is the JSON merge patch (RFC 7386) from one v3 object to another, without the types that v3 shows in them.
-func mergePatch(from, to Object) Object {
-	patch := Object{}
+func mergePatch(from, to wire.Object) wire.Object {
+	patch := wire.Object{}
 	for key := range from {
-		if to[key] == nil && !strings.HasPrefix(AsString(from[key]), "/v3/schemas/") {
+		if to[key] == nil && !strings.HasPrefix(wire.AsString(from[key]), "/v3/schemas/") {
 			patch[key] = nil
 		}
 	}
 	for key, value := range to {
-		switch inner := AsObject(value); {
-		case value == nil, SameJSON(from[key], value):
+		switch inner := wire.AsObject(value); {
+		case value == nil, wire.SameJSON(from[key], value):
 		case inner != nil:
-			patch[key] = mergePatch(AsObject(from[key]), inner)
+			patch[key] = mergePatch(wire.AsObject(from[key]), inner)
 		default:
 			patch[key] = value
 		}

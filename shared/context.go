@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // CleanUpGrace is how long one step of a clean-up may go on after Ctrl-C, where giving up would leave
@@ -39,7 +41,7 @@ func Warn(ctx context.Context, summary, format string, args ...any) {
 	if !ok {
 		return
 	}
-	warning := Warning{summary, Redact(ctx, fmt.Sprintf(format, args...))}
+	warning := Warning{summary, rest.Redact(ctx, fmt.Sprintf(format, args...))}
 	w.Lock()
 	defer w.Unlock()
 	if !slices.Contains(w.list, warning) {
@@ -59,6 +61,6 @@ func WithProgress(ctx context.Context, tell func(message string)) context.Contex
 
 func ReportProgress(ctx context.Context, format string, args ...any) {
 	if tell, ok := ctx.Value(progressKey{}).(func(string)); ok {
-		tell(Redact(ctx, fmt.Sprintf(format, args...)))
+		tell(rest.Redact(ctx, fmt.Sprintf(format, args...)))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // KubernetesAPI is a cluster's own API, through Rancher's proxy. Unlike v1 it has every type, and no cache.
@@ -45,7 +46,7 @@ func kubernetesRoot(clusterID, apiVersion string) string {
 
 // Listed returns an object from the lists that the calls of a plan share, exactly as Kubernetes shows it. It returns
 // nil when no list has the object, and outside a plan. The caller then reads the object singly.
-func (api KubernetesAPI) Listed(ctx context.Context, t KubernetesType, namespace, name string) Object {
+func (api KubernetesAPI) Listed(ctx context.Context, t KubernetesType, namespace, name string) wire.Object {
 	col := api.Collection
 	col.ListedAs = Resource{Cluster: col.ClusterID, Version: t.APIVersion, Kind: t.Kind, Plural: t.Plural}
 	if group, version, grouped := strings.Cut(t.APIVersion, "/"); grouped {
@@ -62,8 +63,8 @@ func (api KubernetesAPI) Path(t KubernetesType, namespace string) string {
 	return kubernetesRoot(api.Collection.ClusterID, t.APIVersion) + rest.Path("namespaces", namespace, t.Plural)
 }
 
-func (api KubernetesAPI) discover(ctx context.Context, path, kind string) (Object, error) {
-	got, err := api.Collection.Call(ctx, rest.Request{Method: http.MethodGet, Path: path, Expect: func(o Object) bool { return o.String("kind") == kind }}, rest.Rules{})
+func (api KubernetesAPI) discover(ctx context.Context, path, kind string) (wire.Object, error) {
+	got, err := api.Collection.Call(ctx, rest.Request{Method: http.MethodGet, Path: path, Expect: func(o wire.Object) bool { return o.String("kind") == kind }}, rest.Rules{})
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +109,7 @@ func (api KubernetesAPI) Find(ctx context.Context, group, apiVersion, kind strin
 		return KubernetesType{}, err
 	}
 	if apiVersion != "" {
-		if t, err := in(apiVersion); t.Kind != "" || err != nil && AsError(err).Status != http.StatusNotFound {
+		if t, err := in(apiVersion); t.Kind != "" || err != nil && rest.AsError(err).Status != http.StatusNotFound {
 			return t, err
 		}
 	}
@@ -124,22 +125,22 @@ func (api KubernetesAPI) Find(ctx context.Context, group, apiVersion, kind strin
 	return KubernetesType{}, fmt.Errorf("cluster %q %w %s", api.Collection.ClusterID, ErrNoSuchKind, strings.TrimSuffix(kind+"."+group, "."))
 }
 
-func (api KubernetesAPI) List(ctx context.Context, t KubernetesType, namespace string, query url.Values) ([]Object, error) {
+func (api KubernetesAPI) List(ctx context.Context, t KubernetesType, namespace string, query url.Values) ([]wire.Object, error) {
 	return api.Collection.Clients.List(ctx, rest.Request{Path: api.Path(t, namespace), Query: query}, rest.ByContinuation, api.Collection.Rules(ctx, rest.Rules{}))
 }
 
 // MadeByController reports whether a Kubernetes object belongs to another, or is one that every namespace gets.
-func MadeByController(o Object) bool {
+func MadeByController(o wire.Object) bool {
 	labels := o.Object("metadata.labels")
 	return len(o.Objects("metadata.ownerReferences")) > 0 || labels["objectset.rio.cattle.io/hash"] != nil ||
 		o.String("metadata.name") == "kube-root-ca.crt" || labels[GitRepoLabel] != nil || labels[HelmOpLabel] != nil
 }
 
-func BeingDeleted(o Object) bool {
+func BeingDeleted(o wire.Object) bool {
 	return o.String("metadata.deletionTimestamp") != "" || o.String("removed") != ""
 }
 
-func DescribeFinalizers(live Object) string {
+func DescribeFinalizers(live wire.Object) string {
 	text := "held by the finalizers " + strings.Join(slices.Concat(live.Strings("metadata.finalizers"), live.Strings("spec.finalizers")), ", ")
 	// A namespace's own is always "kubernetes". This names those of what is in it.
 	if inside := live.Condition("NamespaceFinalizersRemaining"); inside.String("status") == "True" {
@@ -148,6 +149,6 @@ func DescribeFinalizers(live Object) string {
 	return text
 }
 
-func LacksNamespace(e *Error) bool {
+func LacksNamespace(e *rest.Error) bool {
 	return e.NotFound() && strings.HasPrefix(e.Message, "namespaces ")
 }

@@ -2,6 +2,8 @@ package shared
 
 import (
 	"strings"
+
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const (
@@ -45,7 +47,7 @@ func OnlyServerKeys(keys map[string]string) bool {
 	return true
 }
 
-func HasLabel(o Object, key string) bool {
+func HasLabel(o wire.Object, key string) bool {
 	_, present := o.StringMap("labels")[key]
 	return present
 }

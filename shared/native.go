@@ -6,12 +6,13 @@ import (
 	"net/url"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // NativeCollection is a cluster-wide type of the Kubernetes API under Rancher itself. That API has what
 // v3 lacks: a version check, changes to cattle.io/ keys, and other users' tokens.
 type NativeCollection struct {
-	clients *Clients
+	Clients *Clients
 	Path    string
 }
 
@@ -20,19 +21,19 @@ func (c *Clients) Native(group, version, plural string) NativeCollection {
 }
 
 // Do sends a request about one object, and may repeat it.
-func (col NativeCollection) Do(ctx context.Context, method, name string, body Object) (Object, error) {
-	return col.clients.Fetch(ctx, col.Request(method, name, body))
+func (col NativeCollection) Do(ctx context.Context, method, name string, body wire.Object) (wire.Object, error) {
+	return col.Clients.Fetch(ctx, col.Request(method, name, body))
 }
 
-func (col NativeCollection) Request(method, name string, body Object) rest.Request {
-	return rest.Request{Method: method, Path: col.Path + rest.Path(name), Body: body, Expect: func(o Object) bool {
+func (col NativeCollection) Request(method, name string, body wire.Object) rest.Request {
+	return rest.Request{Method: method, Path: col.Path + rest.Path(name), Body: body, Expect: func(o wire.Object) bool {
 		return o.String("metadata.name") == name || method == http.MethodDelete && o.String("status") == "Success"
 	}}
 }
 
 // Edit is read, change, write back, starting over when somebody else wrote in between. It reports whether it had to write.
-func (col NativeCollection) Edit(ctx context.Context, name string, change func(Object) error) (wrote bool, err error) {
-	err = col.clients.Retry(ctx, rest.Rules{}, func() error {
+func (col NativeCollection) Edit(ctx context.Context, name string, change func(wire.Object) error) (wrote bool, err error) {
+	err = col.Clients.Retry(ctx, rest.Rules{}, func() error {
 		current, err := col.Do(ctx, http.MethodGet, name, nil)
 		if err != nil {
 			return rest.Final{Err: err}
@@ -41,18 +42,18 @@ func (col NativeCollection) Edit(ctx context.Context, name string, change func(O
 		if err := change(wanted); err != nil {
 			return rest.Final{Err: err}
 		}
-		if SameJSON(current, wanted) {
+		if wire.SameJSON(current, wanted) {
 			return nil
 		}
 		wrote = true
-		_, err = col.clients.Send(ctx, col.Request(http.MethodPut, name, wanted))
+		_, err = col.Clients.Send(ctx, col.Request(http.MethodPut, name, wanted))
 		return err
 	})
 	return wrote, err
 }
 
-func (col NativeCollection) List(ctx context.Context, filter url.Values) ([]Object, error) {
-	return col.clients.List(ctx, rest.Request{Path: col.Path, Query: filter}, rest.ByContinuation, rest.Rules{})
+func (col NativeCollection) List(ctx context.Context, filter url.Values) ([]wire.Object, error) {
+	return col.Clients.List(ctx, rest.Request{Path: col.Path, Query: filter}, rest.ByContinuation, rest.Rules{})
 }
 
 // May asks whether the caller may use a verb on all of a Kubernetes resource. Being refused the question is a no.
@@ -60,8 +61,8 @@ func (c *Clients) May(ctx context.Context, verb, group, resource string) (bool, 
 	const kind = "SelfSubjectAccessReview"
 	answer, err := c.Fetch(ctx, rest.Request{
 		Method: http.MethodPost, Path: c.Native("authorization.k8s.io", "v1", "selfsubjectaccessreviews").Path, Inquiry: true,
-		Body:   Object{"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": Object{"resourceAttributes": Object{"verb": verb, "group": group, "resource": resource}}},
-		Expect: func(o Object) bool { return o.String("kind") == kind },
+		Body:   wire.Object{"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": wire.Object{"resourceAttributes": wire.Object{"verb": verb, "group": group, "resource": resource}}},
+		Expect: func(o wire.Object) bool { return o.String("kind") == kind },
 	})
 	if IsRefusedOrMissing(err) {
 		return false, nil
@@ -74,8 +75,8 @@ func (c *Clients) OwnGroups(ctx context.Context) ([]string, error) {
 	const kind = "SelfSubjectReview"
 	answer, err := c.Fetch(ctx, rest.Request{
 		Method: http.MethodPost, Path: c.Native("authentication.k8s.io", "v1", "selfsubjectreviews").Path, Inquiry: true,
-		Body:   Object{"apiVersion": "authentication.k8s.io/v1", "kind": kind},
-		Expect: func(o Object) bool { return o.String("kind") == kind },
+		Body:   wire.Object{"apiVersion": "authentication.k8s.io/v1", "kind": kind},
+		Expect: func(o wire.Object) bool { return o.String("kind") == kind },
 	})
 	return answer.Strings("status.userInfo.groups"), err
 }

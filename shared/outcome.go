@@ -72,7 +72,7 @@ func AfterRefresh(ctx context.Context, subject string, err error) (gone bool, fa
 
 // Explain is an error as the user sees it, without secrets.
 func Explain(ctx context.Context, err error) string {
-	text := strings.TrimSuffix(Redact(ctx, err.Error()), ".") + "."
+	text := strings.TrimSuffix(rest.Redact(ctx, err.Error()), ".") + "."
 	if errors.Is(err, ErrUnknown) {
 		text += " Nothing can be read from Rancher during this plan. Add depends_on with that resource to a data source, so that it is read at apply."
 	}
@@ -81,12 +81,12 @@ func Explain(ctx context.Context, err error) string {
 
 // IsMissingOrHidden reports whether an object is missing, or hidden from this user.
 func IsMissingOrHidden(err error) bool {
-	e := AsError(err)
+	e := rest.AsError(err)
 	return e.NotFound() || e.UnknownType() || e.Refused(http.StatusForbidden)
 }
 
 // IsRefusedOrMissing reports whether the caller's credential, rights or server have no way to what was asked for.
 func IsRefusedOrMissing(err error) bool {
-	status := AsError(err).Status
+	status := rest.AsError(err).Status
 	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // These are the bundle's doors to the transport. Each adds the credential, and the guard of own_cluster.go.
@@ -46,7 +47,7 @@ func (c *Clients) Call(ctx context.Context, r rest.Request, rules rest.Rules) (*
 }
 
 // Fetch is call for a caller that wants only the object.
-func (c *Clients) Fetch(ctx context.Context, r rest.Request) (Object, error) {
+func (c *Clients) Fetch(ctx context.Context, r rest.Request) (wire.Object, error) {
 	got, err := c.Call(ctx, r, rest.Rules{})
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func (c *Clients) Fetch(ctx context.Context, r rest.Request) (Object, error) {
 }
 
 // CallOnce sends a request that is not safe to repeat: see rest.Client.CallOnce.
-func (c *Clients) CallOnce(ctx context.Context, r rest.Request, rules rest.Rules, find func(context.Context) (Object, error)) (Object, error) {
+func (c *Clients) CallOnce(ctx context.Context, r rest.Request, rules rest.Rules, find func(context.Context) (wire.Object, error)) (wire.Object, error) {
 	client, err := c.transport()
 	if err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func (c *Clients) CallOnce(ctx context.Context, r rest.Request, rules rest.Rules
 }
 
 // List returns the objects of all pages.
-func (c *Clients) List(ctx context.Context, r rest.Request, paging rest.Paging, rules rest.Rules) ([]Object, error) {
+func (c *Clients) List(ctx context.Context, r rest.Request, paging rest.Paging, rules rest.Rules) ([]wire.Object, error) {
 	client, err := c.transport()
 	if err != nil {
 		return nil, err

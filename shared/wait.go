@@ -41,7 +41,7 @@ func (c *Clients) wait(ctx context.Context, what string, pause func(context.Cont
 			last, logged = status, time.Now()
 			ReportProgress(ctx, "Waiting for %s: %s", what, status)
 			tflog.Info(ctx, "Waiting for "+what, map[string]any{
-				"status": Redact(ctx, status), "elapsed": time.Since(started).Round(time.Second).String(),
+				"status": rest.Redact(ctx, status), "elapsed": time.Since(started).Round(time.Second).String(),
 			})
 		}
 		if pause(waiting, pauses.NextBackOff()) == nil {

@@ -19,6 +19,8 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 type auditPolicyResource struct{ fw.Stored[auditPolicyModel] }
@@ -105,10 +107,12 @@ type redactionModel struct {
 	Paths   types.List `tfsdk:"paths"`
 }
 
-func (auditPolicyModel) Store(clients *shared.Clients) shared.Store { return clients.AuditPolicies() }
+func (auditPolicyModel) Store(clients *shared.Clients) shared.Store {
+	return access.AuditPolicies(clients)
+}
 
 // Expand gives a policy that was made with no verbosity the level that Kubernetes requires of one.
-func (auditPolicyModel) Expand(_ context.Context, policy shared.Object) diag.Diagnostics {
+func (auditPolicyModel) Expand(_ context.Context, policy wire.Object) diag.Diagnostics {
 	if verbosity := policy.Object("spec.verbosity"); verbosity != nil && verbosity["level"] == nil {
 		verbosity["level"] = 0
 	}

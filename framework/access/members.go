@@ -11,7 +11,7 @@ import (
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
 )
 
 type membersResource[M any] struct {
@@ -21,12 +21,12 @@ type membersResource[M any] struct {
 
 // NewProjectMembers returns rancher2_project_members.
 func NewProjectMembers() resource.Resource {
-	return newMembers[projectMembersModel](membership{"project", check.ProjectID, (*shared.Clients).ProjectRoleBindings})
+	return newMembers[projectMembersModel](membership{"project", check.ProjectID, access.ProjectRoleBindings})
 }
 
 // NewClusterMembers returns rancher2_cluster_members.
 func NewClusterMembers() resource.Resource {
-	return newMembers[clusterMembersModel](membership{"cluster", check.ClusterID, (*shared.Clients).ClusterRoleBindings})
+	return newMembers[clusterMembersModel](membership{"cluster", check.ClusterID, access.ClusterRoleBindings})
 }
 
 func newMembers[M any](of membership) resource.Resource {

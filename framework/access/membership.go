@@ -11,13 +11,15 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // membership is the behaviour of the members of a "cluster" or of a "project".
 type membership struct {
 	target   string
 	isID     check.Rule
-	bindings func(*shared.Clients) shared.RoleBindingStore
+	bindings func(*shared.Clients) access.RoleBindingStore
 }
 
 const (
@@ -57,19 +59,19 @@ func (m membership) behaviour() lifecycle.Behaviour {
 }
 
 // membersIn reads the `role` blocks, in which each list's wire name is a binding's for such a subject.
-func membersIn(fields mapping.Object, values mapping.Values) (members []shared.Member) {
+func membersIn(fields mapping.Object, values mapping.Values) (members []access.Member) {
 	lists := fields["role"].Fields.Without("role_template_id")
 	for _, role := range values.Objects("role") {
 		for _, name := range lists.Names() {
 			for _, subject := range role.Strings(name) {
-				members = append(members, shared.Member{Role: role.String("role_template_id"), Field: lists[name].Wire, Subject: subject})
+				members = append(members, access.Member{Role: role.String("role_template_id"), Field: lists[name].Wire, Subject: subject})
 			}
 		}
 	}
 	return members
 }
 
-func texted(members []shared.Member) []string {
+func texted(members []access.Member) []string {
 	names := make([]string, len(members))
 	for i, member := range members {
 		names[i] = member.String()
@@ -90,14 +92,14 @@ func (m membership) plan(ctx context.Context, plan *lifecycle.Plan) error {
 	if roster, err := m.bindings(plan.Clients).Members(ctx, id); err == nil && isNew {
 		m.warnOfOthers(ctx, roster, id, wanted)
 	} else if err == nil {
-		if err := roster.CheckChange(ctx, prior, wanted); errors.Is(err, shared.ErrOwnAccess) {
+		if err := roster.CheckChange(ctx, prior, wanted); errors.Is(err, access.ErrOwnAccess) {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m membership) warnOfOthers(ctx context.Context, roster *shared.MemberList, id string, wanted []shared.Member) {
+func (m membership) warnOfOthers(ctx context.Context, roster *access.MemberList, id string, wanted []access.Member) {
 	if _, others, _ := roster.Members(wanted); len(others) > 0 {
 		shared.Warn(ctx, fmt.Sprintf("The %s has other members", m.target),
 			"In %q these stay for now, and the next plan removes them unless they are listed by then: %s.", id, strings.Join(texted(others), ", "))
@@ -125,17 +127,17 @@ func (m membership) create(ctx context.Context, call *lifecycle.Call) error {
 	return err
 }
 
-func noteTried(notes mapping.Values, tried []shared.Member) {
-	var entries []shared.Object
+func noteTried(notes mapping.Values, tried []access.Member) {
+	var entries []wire.Object
 	for _, member := range tried {
-		entries = append(entries, shared.Object{"role": member.Role, "field": member.Field, "subject": member.Subject})
+		entries = append(entries, wire.Object{"role": member.Role, "field": member.Field, "subject": member.Subject})
 	}
 	notes.Set(triedNote, entries)
 }
 
-func triedMembers(notes mapping.Values) (tried []shared.Member) {
+func triedMembers(notes mapping.Values) (tried []access.Member) {
 	for _, entry := range notes.Objects(triedNote) {
-		tried = append(tried, shared.Member{Role: entry.String("role"), Field: entry.String("field"), Subject: entry.String("subject")})
+		tried = append(tried, access.Member{Role: entry.String("role"), Field: entry.String("field"), Subject: entry.String("subject")})
 	}
 	return tried
 }
@@ -146,16 +148,16 @@ func (m membership) read(ctx context.Context, call *lifecycle.Call) error {
 		return err
 	}
 	present, others, kept := roster.Members(membersIn(call.Fields, call.Prior))
-	roles := shared.Object{}
+	roles := wire.Object{}
 	for _, role := range call.Prior.Objects("role") {
 		// A block that lists nobody is as Rancher has it.
 		if len(membersIn(call.Fields, mapping.Values{"role": []any{role}})) == 0 {
-			roles[role.String("role_template_id")] = shared.Object{}
+			roles[role.String("role_template_id")] = wire.Object{}
 		}
 	}
 	for _, member := range append(present, others...) {
-		role := shared.AsObject(roles[member.Role]).Clone()
-		role[member.Field], roles[member.Role] = append(shared.AsList(role[member.Field]), member.Subject), role
+		role := wire.AsObject(roles[member.Role]).Clone()
+		role[member.Field], roles[member.Role] = append(wire.AsList(role[member.Field]), member.Subject), role
 	}
-	return call.SaveObject(ctx, call.ID(), shared.Object{"id": call.ID(), "role": roles, "keptBindings": kept}.Clone())
+	return call.SaveObject(ctx, call.ID(), wire.Object{"id": call.ID(), "role": roles, "keptBindings": kept}.Clone())
 }

@@ -15,7 +15,9 @@ import (
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
 )
 
 const (
@@ -73,10 +75,10 @@ func (k *kubeconfig) Open(ctx context.Context, req ephemeral.OpenRequest, resp *
 	}
 	id := fw.Text(m.ClusterID)
 	fw.Open(ctx, resp, lifecycle.Subject(kubeconfigType, id), func(ctx context.Context) error {
-		config, err := k.Clients.Clusters().NewKubeconfig(ctx, id, shared.KubeconfigTerms{TTL: int(m.TTL.ValueInt64()), Unattended: true})
+		config, err := clusters.Clusters(k.Clients).NewKubeconfig(ctx, id, clusters.KubeconfigTerms{TTL: int(m.TTL.ValueInt64()), Unattended: true})
 		if err != nil && config.Token != "" {
 			// Terraform closes only what opened.
-			return errors.Join(err, k.Clients.Clusters().RevokeKubeconfigToken(ctx, id, config.Token))
+			return errors.Join(err, clusters.Clusters(k.Clients).RevokeKubeconfigToken(ctx, id, config.Token))
 		} else if err != nil {
 			return err
 		}
@@ -95,8 +97,8 @@ func (k *kubeconfig) Close(ctx context.Context, req ephemeral.CloseRequest, resp
 		return
 	}
 	id := fw.Recall[string](ctx, req.Private, clusterKey, &resp.Diagnostics)
-	_, secret := shared.SplitToken(token)
-	fw.Call(shared.WithSecrets(ctx, secret), &resp.Diagnostics, "revoke the token of", kubeconfigType, func(ctx context.Context) error {
-		return k.Clients.Clusters().RevokeKubeconfigToken(ctx, id, token)
+	_, secret := identity.SplitToken(token)
+	fw.Call(rest.WithSecrets(ctx, secret), &resp.Diagnostics, "revoke the token of", kubeconfigType, func(ctx context.Context) error {
+		return clusters.Clusters(k.Clients).RevokeKubeconfigToken(ctx, id, token)
 	})
 }

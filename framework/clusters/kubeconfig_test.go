@@ -6,7 +6,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/workloads"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -34,9 +35,9 @@ func TestKubeconfigWorksUntilItIsClosed(t *testing.T) {
 			acctest.Equal(t, "the host", got["host"], r.URL+"/k8s/clusters/local")
 			acctest.Equal(t, "the authority", got["cluster_ca_certificate"], strings.TrimSpace(r.CACerts))
 			acctest.Contains(t, got.String("kube_config"), "current-context", got.String("token"))
-			_, err := r.Admin().As(got.String("token"), "the test").ConfigMaps("local").List(t.Context(), nil)
+			_, err := workloads.ConfigMaps(r.Admin().As(got.String("token"), "the test"), "local").List(t.Context(), nil)
 			acctest.Must(t, err)
-			token := acctest.Values(r.Objects()["token/"+shared.TokenID(got.String("token"))])
+			token := acctest.Values(r.Objects()["token/"+identity.TokenID(got.String("token"))])
 			acctest.Equal(t, "the scope", token["clusterId"], "local")
 			acctest.Equal(t, "the lifetime", token.Int("ttl"), (72 * time.Hour).Milliseconds())
 			acctest.Equal(t, "the number of tokens", len(r.Tokens(id)), len(before)+1)
@@ -61,9 +62,9 @@ func kubeconfigFailuresNameTheCause(t *testing.T) {
 	acctest.Contains(t, diags.Errors(), `no cluster "c-nope1"`)
 
 	opened := p.Open(kubeconfigType, acctest.With(local, "kube_config_ttl", 600))
-	acctest.Equal(t, "the lifetime", r.Objects()["token/"+shared.TokenID(opened.Result.String("token"))]["ttl"], 600000)
+	acctest.Equal(t, "the lifetime", r.Objects()["token/"+identity.TokenID(opened.Result.String("token"))]["ttl"], 600000)
 	r.Inject(standin.Fault{Match: acctest.On("DELETE", "/tokens"), Status: 503})
-	acctest.Contains(t, opened.TryClose().Errors(), shared.TokenID(opened.Result.String("token")), "lasts until it expires")
+	acctest.Contains(t, opened.TryClose().Errors(), identity.TokenID(opened.Result.String("token")), "lasts until it expires")
 
 	r.Edit("setting/kubeconfig-generate-token", func(setting map[string]any) { setting["value"] = "false" })
 	_, diags = p.TryOpen(kubeconfigType, local)

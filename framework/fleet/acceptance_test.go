@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/projects"
+	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -38,7 +40,7 @@ func (s site) deleteNamespaceAfterTest(cluster string) {
 	if acctest.Real() {
 		s.t.Cleanup(func() {
 			// The deletion need not be waited for.
-			ctx := shared.WithWaitTimeout(context.WithoutCancel(s.t.Context()), time.Second)
+			ctx := rest.WithWaitTimeout(context.WithoutCancel(s.t.Context()), time.Second)
 			if err := s.rancher.Admin().Kubernetes(cluster, "namespaces").Delete(ctx, s.namespace); !errors.Is(err, shared.ErrTimeout) {
 				acctest.Must(s.t, err)
 			}
@@ -192,7 +194,7 @@ func TestAccAStandardUsersWorkspace(t *testing.T) {
 func TestAccDeleteNamespaceSparesOtherClusters(t *testing.T) {
 	bothKinds(t, func(t *testing.T, s site, source *acctest.Resource, config values, _ string) {
 		s.deleteNamespaceAfterTest("local")
-		_, err := s.rancher.Admin().Namespaces("local:").Create(t.Context(), values{"name": s.namespace})
+		_, err := projects.Namespaces(s.rancher.Admin(), "local:").Create(t.Context(), values{"name": s.namespace})
 		acctest.Must(t, err)
 		source.Apply(with(config, "delete_namespace", true))
 

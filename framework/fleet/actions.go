@@ -13,6 +13,7 @@ import (
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/fleet"
 )
 
 // Actions returns the area's actions.
@@ -36,9 +37,9 @@ func Actions() []fw.Action {
 			},
 		},
 		Run: func(ctx context.Context, c *shared.Clients, config mapping.Values) error {
-			store, id := c.GitRepos(), config.String("git_repo_id")
+			store, id := fleet.GitRepos(c), config.String("git_repo_id")
 			if id == "" {
-				store, id = c.HelmOps(), config.String("helm_op_id")
+				store, id = fleet.HelmOps(c), config.String("helm_op_id")
 			}
 			store.WaitForReady = config.Bool("wait_for_ready")
 			return store.ForceSync(ctx, id)

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/fleet"
 )
 
 type clusterGroupResource struct{ fw.Stored[clusterGroupModel] }
@@ -22,11 +23,11 @@ func NewClusterGroup() resource.Resource {
 			Import:   importByPlace(),
 			Validate: func(config mapping.Values) mapping.Problems { return validateSelector(config, "selector") },
 			Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
-				warnOfRemovals(ctx, plan, plan.Clients.ClusterGroups(), "selector", "labels")
+				warnOfRemovals(ctx, plan, fleet.ClusterGroups(plan.Clients), "selector", "labels")
 				return nil
 			},
 			PlanDestroy: func(ctx context.Context, call *lifecycle.Call) error {
-				call.Clients.ClusterGroups().WarnOfRemovals(ctx, call.ID(), nil)
+				fleet.ClusterGroups(call.Clients).WarnOfRemovals(ctx, call.ID(), nil)
 				return nil
 			},
 		},
@@ -49,4 +50,6 @@ type clusterGroupModel struct {
 	Selector []selectorModel `tfsdk:"selector" wire:"spec.selector,one,counts"`
 }
 
-func (clusterGroupModel) Store(clients *shared.Clients) shared.Store { return clients.ClusterGroups() }
+func (clusterGroupModel) Store(clients *shared.Clients) shared.Store {
+	return fleet.ClusterGroups(clients)
+}

@@ -17,6 +17,8 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/fleet"
+	"terraform-provider-rancher2/shared/inventory"
 )
 
 // placed is embedded in the model of what stands in a workspace.
@@ -54,23 +56,23 @@ func invalid(path, detail string) mapping.Problems {
 
 // Lists returns the area's list resources.
 func Lists() []fw.Lister {
-	inWorkspace := func(typeName, plural string, store func(*shared.Clients) shared.FleetObjects) fw.Lister {
+	inWorkspace := func(typeName, plural string, store func(*shared.Clients) fleet.Store) fw.Lister {
 		return fw.Lister{
 			Type: typeName, Description: "Lists Fleet's " + plural + ", in one workspace or in all.",
 			Filters: fw.ByName("name").With("workspace", fw.Filter{Description: "Only those in this workspace.", Validators: []validator.String{fw.Check(check.DNSLabel)}}),
 			BuiltIn: "those that Rancher, or Fleet itself, has made",
-			Inventory: func(c *shared.Clients, ctx context.Context, query shared.Query) ([]shared.Entry, error) {
-				return store(c).Inventory(ctx, query)
+			Inventory: func(ctx context.Context, c *shared.Clients, query inventory.Query) ([]inventory.Entry, error) {
+				return inventory.ListFleet(ctx, store(c), query)
 			},
 		}
 	}
 	return []fw.Lister{
 		{
 			Type: "rancher2_fleet_workspace", Description: "Lists Fleet's workspaces.", Filters: fw.ByName("name"),
-			BuiltIn: "`fleet-default`, `fleet-local` and the others that Rancher has made", Inventory: (*shared.Clients).ListWorkspaces,
+			BuiltIn: "`fleet-default`, `fleet-local` and the others that Rancher has made", Inventory: inventory.ListWorkspaces,
 		},
-		inWorkspace("rancher2_fleet_git_repo", "Git repositories", (*shared.Clients).GitRepos),
-		inWorkspace("rancher2_fleet_helm_op", "HelmOps", (*shared.Clients).HelmOps),
-		inWorkspace("rancher2_fleet_cluster_group", "cluster groups", (*shared.Clients).ClusterGroups),
+		inWorkspace("rancher2_fleet_git_repo", "Git repositories", fleet.GitRepos),
+		inWorkspace("rancher2_fleet_helm_op", "HelmOps", fleet.HelmOps),
+		inWorkspace("rancher2_fleet_cluster_group", "cluster groups", fleet.ClusterGroups),
 	}
 }

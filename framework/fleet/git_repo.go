@@ -18,13 +18,14 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/fleet"
 )
 
 type gitRepoResource struct{ fw.Stored[gitRepoModel] }
 
 // NewGitRepo returns rancher2_fleet_git_repo.
 func NewGitRepo() resource.Resource {
-	behaviour := sourceBehaviour((*shared.Clients).GitRepos, validateGitRepo)
+	behaviour := sourceBehaviour(fleet.GitRepos, validateGitRepo)
 	planSource := behaviour.Plan
 	behaviour.Plan = func(ctx context.Context, plan *lifecycle.Plan) error {
 		return errors.Join(checkHelmCredentials(ctx, plan), planSource(ctx, plan))
@@ -110,7 +111,7 @@ func checkHelmCredentials(ctx context.Context, plan *lifecycle.Plan) error {
 	if !forPaths && !unrestricted {
 		return nil
 	}
-	version, err := plan.Clients.FleetLeaksHelmCredentials(ctx)
+	version, err := fleet.LeaksHelmCredentials(ctx, plan.Clients)
 	switch {
 	case errors.Is(err, shared.ErrUnknown):
 		// Terraform plans again at apply, when the provider is configured.

@@ -15,14 +15,14 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/fleet"
 )
 
 type helmOpResource struct{ fw.Stored[helmOpModel] }
 
 // NewHelmOp returns rancher2_fleet_helm_op.
 func NewHelmOp() resource.Resource {
-	return &helmOpResource{fw.Stored[helmOpModel]{Type: "rancher2_fleet_helm_op", Timeouts: lifecycle.Minutes(10), Behaviour: sourceBehaviour((*shared.Clients).HelmOps, validateHelmOp)}}
+	return &helmOpResource{fw.Stored[helmOpModel]{Type: "rancher2_fleet_helm_op", Timeouts: lifecycle.Minutes(10), Behaviour: sourceBehaviour(fleet.HelmOps, validateHelmOp)}}
 }
 
 func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {

@@ -13,7 +13,7 @@ import (
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func selector(description string) schema.Block {
@@ -56,7 +56,7 @@ func validateSelector(config mapping.Values, path string) (problems mapping.Prob
 	for i, expression := range config.Objects(path + ".match_expressions") {
 		at, operator := fmt.Sprint(path, ".match_expressions.", i, ".values"), expression.String("operator")
 		switch compares := strings.HasSuffix(strings.ToLower(operator), "in"); {
-		case compares && shared.IsZero(expression["values"]):
+		case compares && wire.IsZero(expression["values"]):
 			problems = append(problems, invalid(at, "The operator "+operator+" needs at least one value.")...)
 		case !compares && operator != "" && len(expression.Strings("values")) > 0:
 			problems = append(problems, invalid(at, "The operator "+operator+" takes no values: remove them, or use In or NotIn.")...)

@@ -13,7 +13,7 @@ import (
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // source is what a Git repository and a HelmOp have in common.
@@ -105,4 +105,4 @@ func validateDeleteNamespace(config mapping.Values) mapping.Problems {
 }
 
 // isSet is true for a value that is not known yet.
-func isSet(config mapping.Values, name string) bool { return !shared.IsZero(config[name]) }
+func isSet(config mapping.Values, name string) bool { return !wire.IsZero(config[name]) }

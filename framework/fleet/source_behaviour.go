@@ -9,13 +9,16 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/fleet"
+	"terraform-provider-rancher2/shared/wire"
+	"terraform-provider-rancher2/shared/workloads"
 )
 
 // alwaysKeptNote stands while a source has had keep_resources since its creation. Its destroy then need not wait for any cluster.
 const alwaysKeptNote = "always_kept"
 
 // sourceBehaviour is that of a Git repository or a HelmOp.
-func sourceBehaviour(objects func(*shared.Clients) shared.FleetObjects, validate func(mapping.Values) mapping.Problems) lifecycle.Behaviour {
+func sourceBehaviour(objects func(*shared.Clients) fleet.Store, validate func(mapping.Values) mapping.Problems) lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Import: importByPlace(),
 		Store: func(call *lifecycle.Call) shared.Store {
@@ -48,15 +51,15 @@ func sourceBehaviour(objects func(*shared.Clients) shared.FleetObjects, validate
 			}
 			return err
 		},
-		View: func(call *lifecycle.Call, source shared.Object) {
+		View: func(call *lifecycle.Call, source wire.Object) {
 			configured, _ := check.ParseYAML(call.Values.String("values")) // The plan has checked them.
-			shared.HideFleetAdditions(source, configured)
+			fleet.HideAdditions(source, configured)
 		},
 		Decode: decodeSource,
 	}
 }
 
-func decodeSource(ctx context.Context, call *lifecycle.Call, source shared.Object, values mapping.Values) error {
+func decodeSource(ctx context.Context, call *lifecycle.Call, source wire.Object, values mapping.Values) error {
 	if !source.Bool("spec.keepResources") {
 		delete(call.Notes, alwaysKeptNote)
 	} else if call.Op == lifecycle.OpCreate {
@@ -72,22 +75,22 @@ func decodeSource(ctx context.Context, call *lifecycle.Call, source shared.Objec
 	// An import, which has no name yet, takes the values as they are.
 	if live := source.Object("spec.helm.values"); live != nil && call.Prior.String("name") != "" {
 		held, _ := check.ParseYAML(call.Prior.String("values")) // They have been checked or written by the provider.
-		if !shared.SameValues(held, live) {
-			values["values"] = check.FormatYAML(shared.MaskChanges(live, held))
+		if !workloads.SameValues(held, live) {
+			values["values"] = check.FormatYAML(workloads.MaskChanges(live, held))
 		}
 	}
 	// Fleet may have left the version out of the status. The last apply took it from the bundle.
 	if values["resolved_version"] == "" && source.String("spec.helm.repo") != "" {
 		values["resolved_version"] = call.Prior.String("resolved_version")
 	}
-	if failure := shared.FleetFailure(source); failure != "" {
+	if failure := fleet.Failure(source); failure != "" {
 		shared.Warn(ctx, "Fleet reports a failure", "Of %q: %s.", call.ID(), failure)
 	}
 	return nil
 }
 
 // warnOfRemovals names the bundles that a change to these arguments takes out of clusters. Any other plan makes no request.
-func warnOfRemovals(ctx context.Context, plan *lifecycle.Plan, store shared.FleetObjects, names ...string) {
+func warnOfRemovals(ctx context.Context, plan *lifecycle.Plan, store fleet.Store, names ...string) {
 	fields := mapping.Object{}
 	for _, name := range names {
 		if field, declared := plan.Fields[name]; declared && plan.Changes(name) {
@@ -102,6 +105,6 @@ func warnOfRemovals(ctx context.Context, plan *lifecycle.Plan, store shared.Flee
 				"Where %q deploys is not known until the apply. Fleet uninstalls a bundle from each cluster that no longer gets it.", plan.ID)
 		}
 	default:
-		store.WarnOfRemovals(ctx, plan.ID, func(object shared.Object) error { return fields.Write(object, plan.Prior, plan.Config, false) })
+		store.WarnOfRemovals(ctx, plan.ID, func(object wire.Object) error { return fields.Write(object, plan.Prior, plan.Config, false) })
 	}
 }

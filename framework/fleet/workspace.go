@@ -13,6 +13,7 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/fleet"
 )
 
 type workspaceResource struct{ fw.Stored[workspaceModel] }
@@ -48,7 +49,7 @@ type workspaceModel struct {
 }
 
 func (m workspaceModel) Store(clients *shared.Clients) shared.Store {
-	store := clients.Workspaces()
+	store := fleet.Workspaces(clients)
 	store.Force = m.ForceDestroy.ValueBool()
 	return store
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-rancher2/framework/internal/fw"
+	"terraform-provider-rancher2/shared/identity"
 )
 
 const currentUserType = "rancher2_current_user"
@@ -42,7 +43,7 @@ func (*currentUser) Schema(_ context.Context, _ datasource.SchemaRequest, resp *
 
 func (d *currentUser) Read(ctx context.Context, _ datasource.ReadRequest, resp *datasource.ReadResponse) {
 	fw.Call(ctx, &resp.Diagnostics, "look up", currentUserType, func(ctx context.Context) error {
-		user, err := d.Clients.CurrentUser(ctx)
+		user, err := identity.CurrentUser(ctx, d.Clients)
 		if err == nil {
 			resp.Diagnostics.Append(resp.State.Set(ctx, currentUserModel{user.String("id"), user.String("username"), user.String("name"), user.Strings("principalIds")})...)
 		}

@@ -16,7 +16,9 @@ import (
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // ephemeralTTL outlasts most runs, and bounds the life of a token whose run was killed.
@@ -43,7 +45,7 @@ type ephemeralTokenModel struct {
 // openToken is what Close needs, the password too: a scoped token cannot delete itself.
 // Terraform holds an ephemeral resource's private data in memory alone.
 type openToken struct {
-	Account                           shared.Account
+	Account                           identity.Account
 	Token, ClusterID, UserID, Session string
 }
 
@@ -65,7 +67,7 @@ func (*ephemeralToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp
 			},
 			"ttl": schema.Int64Attribute{
 				Description: fmt.Sprintf("Lifetime in seconds. It must outlast the run, and is how long the token stays if the run is killed. Defaults to `%d`.", ephemeralTTL),
-				Optional:    true, Computed: true, Validators: []validator.Int64{int64validator.Between(1, shared.LongestTTL)},
+				Optional:    true, Computed: true, Validators: []validator.Int64{int64validator.Between(1, identity.LongestTTL)},
 			},
 			"user_id": schema.StringAttribute{
 				Description: "Id of that user. While it is unknown the login waits, so give the `id` of a `rancher2_user` that the same apply creates. When omitted, it is a result.",
@@ -84,23 +86,23 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		return
 	}
 	m.TTL = types.Int64Value(cmp.Or(m.TTL.ValueInt64(), ephemeralTTL))
-	t := &shared.UserToken{
+	t := &identity.UserToken{
 		Clients: e.Clients,
-		Account: shared.Account{Username: m.Username.ValueString(), Password: m.Password.ValueString(), Provider: m.AuthProvider.ValueString()},
+		Account: identity.Account{Username: m.Username.ValueString(), Password: m.Password.ValueString(), Provider: m.AuthProvider.ValueString()},
 	}
-	fw.Open(shared.WithSecrets(ctx, t.Account.Password), resp, serviceAccountTokenType, func(ctx context.Context) error {
-		token, err := t.Mint(ctx, shared.Object{
+	fw.Open(rest.WithSecrets(ctx, t.Account.Password), resp, serviceAccountTokenType, func(ctx context.Context) error {
+		token, err := t.Mint(ctx, wire.Object{
 			"description": "Terraform ephemeral token", "ownDescription": true, "clusterId": fw.Text(m.ClusterID), "ttl": m.TTL.ValueInt64(),
 		})
 		switch {
-		case errors.Is(err, shared.ErrLoginRefused):
+		case errors.Is(err, identity.ErrLoginRefused):
 			return fmt.Errorf("%w. If this run creates the user or sets the password, give user_id a value that is unknown until then", err)
 		case err != nil:
 			return err
 		case !m.UserID.IsNull() && m.UserID.ValueString() != t.UserID:
 			return errors.Join(fmt.Errorf("user_id is %s, and %s is the user %q: make them agree", m.UserID, m.Username, t.UserID), t.Discard(ctx))
 		}
-		m.ID, m.Token = types.StringValue(shared.TokenID(t.Token)), types.StringValue(t.Token)
+		m.ID, m.Token = types.StringValue(identity.TokenID(t.Token)), types.StringValue(t.Token)
 		m.UserID, m.ExpiresAt = types.StringValue(t.UserID), types.StringValue(token.String("expiresAt"))
 		fw.Remember(ctx, resp.Private, tokenNotesKey, openToken{t.Account, t.Token, t.ClusterID, t.UserID, t.Session}, &resp.Diagnostics)
 		resp.Diagnostics.Append(resp.Result.Set(ctx, &m)...)
@@ -113,7 +115,7 @@ func (e *ephemeralToken) Close(ctx context.Context, req ephemeral.CloseRequest, 
 	if open.Token == "" {
 		return
 	}
-	t := &shared.UserToken{Clients: e.Clients, Account: open.Account, Token: open.Token, ClusterID: open.ClusterID, UserID: open.UserID, Session: open.Session}
-	id, secret := shared.SplitToken(open.Token)
-	fw.Call(shared.WithSecrets(ctx, open.Account.Password, secret), &resp.Diagnostics, "revoke", lifecycle.Subject(serviceAccountTokenType, id), t.Discard)
+	t := &identity.UserToken{Clients: e.Clients, Account: open.Account, Token: open.Token, ClusterID: open.ClusterID, UserID: open.UserID, Session: open.Session}
+	id, secret := identity.SplitToken(open.Token)
+	fw.Call(rest.WithSecrets(ctx, open.Account.Password, secret), &resp.Diagnostics, "revoke", lifecycle.Subject(serviceAccountTokenType, id), t.Discard)
 }

@@ -6,7 +6,8 @@ import (
 	"sync"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -31,7 +32,7 @@ func (r robot) loseAMint(t *testing.T, version string, description any, carriedO
 		if !mint(request) || request.Query != "" || !first.TryLock() {
 			return false
 		}
-		token, err := pipeline.Tokens().Create(t.Context(), shared.Object{"description": description})
+		token, err := identity.Tokens(pipeline).Create(t.Context(), wire.Object{"description": description})
 		if err != nil {
 			t.Error(err)
 		}
@@ -56,7 +57,7 @@ func TestALostTokenIsRevokedOnlyWhenProvablyOurs(t *testing.T) {
 			config, token, before := r.config(acctest.Values{"description": tc.description}), r.provider.Resource(tokenType), r.Tokens(r.id)
 			warnings := token.Apply(config).Warnings()
 			token.Converged(config)
-			acctest.Equal(t, "the description in Rancher", r.Objects()["token/"+token.ID()]["description"], shared.AsString(tc.description))
+			acctest.Equal(t, "the description in Rancher", r.Objects()["token/"+token.ID()]["description"], wire.AsString(tc.description))
 
 			left := r.Tokens(r.id)
 			if !slices.Contains(left, *twin) {

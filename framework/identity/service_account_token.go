@@ -14,6 +14,8 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 type serviceAccountToken struct{ fw.Resource }
@@ -42,7 +44,7 @@ func (r *serviceAccountToken) Create(ctx context.Context, req resource.CreateReq
 	defer cancel()
 	ctx, t := m.userToken(ctx, r.Clients)
 	fw.Call(ctx, &resp.Diagnostics, "create", m.subject(), func(ctx context.Context) error {
-		token, err := t.Mint(ctx, shared.Object{"description": m.Description.ValueString(), "clusterId": fw.Text(m.ClusterID), "ttl": m.TTL.ValueInt64()})
+		token, err := t.Mint(ctx, wire.Object{"description": m.Description.ValueString(), "clusterId": fw.Text(m.ClusterID), "ttl": m.TTL.ValueInt64()})
 		if err != nil {
 			return err
 		}
@@ -86,7 +88,7 @@ func (r *serviceAccountToken) Read(ctx context.Context, req resource.ReadRequest
 			return nil
 		case gone:
 			// Out of the state it would be made again, which is what renew = false forbids.
-			token = shared.Object{"enabled": false}
+			token = wire.Object{"enabled": false}
 			shared.Warn(ctx, "A token has been revoked", "Token %q no longer exists, and is not replaced while renew is false.", m.ID.ValueString())
 		}
 		notes.SeenAt = r.Clients.Now()
@@ -135,7 +137,7 @@ func (r *serviceAccountToken) Delete(ctx context.Context, req resource.DeleteReq
 	defer cancel()
 	ctx, t := m.userToken(ctx, r.Clients)
 	if !fw.Call(ctx, &resp.Diagnostics, "delete", m.subject(), t.Revoke) {
-		m.TempToken, m.TempTokenID = types.StringValue(t.Session), types.StringValue(shared.TokenID(t.Session))
+		m.TempToken, m.TempTokenID = types.StringValue(t.Session), types.StringValue(identity.TokenID(t.Session))
 		resp.Diagnostics.Append(resp.State.Set(ctx, &m)...)
 	}
 }

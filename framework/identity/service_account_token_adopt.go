@@ -14,12 +14,14 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // ImportState takes the whole token, since Rancher never shows a secret twice.
 func (r *serviceAccountToken) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	token := strings.TrimSpace(req.ID)
-	id, secret := shared.SplitToken(token)
+	id, secret := identity.SplitToken(token)
 	if id == "" || secret == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		resp.Diagnostics.AddError("Invalid import id", "The import id of "+serviceAccountTokenType+" is the whole token: the form is <id>:<secret>.")
 		return
@@ -33,7 +35,7 @@ func (r *serviceAccountToken) ImportState(ctx context.Context, req resource.Impo
 // MoveState takes over the token of a rancher2_custom_user_token.
 func (r *serviceAccountToken) MoveState(context.Context) []resource.StateMover {
 	return []resource.StateMover{{StateMover: func(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
-		var source shared.Object
+		var source wire.Object
 		if req.SourceTypeName != "rancher2_custom_user_token" || req.SourceRawState == nil || json.Unmarshal(req.SourceRawState.JSON, &source) != nil {
 			return
 		}
@@ -59,7 +61,7 @@ func nullIfEmpty(text string) types.String {
 }
 
 // adopt fills in, during a refresh, what an import or a move did not bring.
-func (m *serviceAccountTokenModel) adopt(ctx context.Context, t *shared.UserToken, token shared.Object) (shared.Object, error) {
+func (m *serviceAccountTokenModel) adopt(ctx context.Context, t *identity.UserToken, token wire.Object) (wire.Object, error) {
 	if token["userId"] == nil {
 		// A scoped token tells nothing of itself, and rotate_before needs its expiry.
 		if m.ExpiresAt.IsNull() {
@@ -79,7 +81,7 @@ func (m *serviceAccountTokenModel) adopt(ctx context.Context, t *shared.UserToke
 		}
 	}
 	m.Description, m.ClusterID = nullIfEmpty(token.String("description")), nullIfEmpty(t.ClusterID)
-	if provider := shared.LoginProvider(token.String("authProvider")); provider != shared.LoginProvider("") {
+	if provider := identity.LoginProvider(token.String("authProvider")); provider != identity.LoginProvider("") {
 		m.AuthProvider = types.StringValue(provider)
 	}
 	m.Username = nullIfEmpty(cmp.Or(token.String("username"), t.Username(ctx)))
@@ -87,7 +89,7 @@ func (m *serviceAccountTokenModel) adopt(ctx context.Context, t *shared.UserToke
 }
 
 // verify checks an imported token against the configuration, with the password that the import lacked.
-func (m *serviceAccountTokenModel) verify(ctx context.Context, t *shared.UserToken, notes *tokenNotes) error {
+func (m *serviceAccountTokenModel) verify(ctx context.Context, t *identity.UserToken, notes *tokenNotes) error {
 	token, err := t.Inspect(ctx)
 	switch {
 	case errors.Is(err, shared.ErrGone):

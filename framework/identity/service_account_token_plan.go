@@ -17,6 +17,7 @@ import (
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
 )
 
 func (r *serviceAccountToken) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
@@ -84,13 +85,13 @@ func changedArguments(prior, plan *serviceAccountTokenModel, notes tokenNotes) p
 		return want.IsUnknown() || fw.Text(have) != fw.Text(want)
 	}
 	sameTriggers := !plan.RotationTriggers.IsUnknown() && maps.EqualFunc(prior.RotationTriggers.Elements(), plan.RotationTriggers.Elements(), attr.Value.Equal)
-	provider := shared.LoginProvider(prior.AuthProvider.ValueString())
+	provider := identity.LoginProvider(prior.AuthProvider.ValueString())
 	// A directory ignores letter case, and an import takes the directory's spelling.
-	respelt := provider != shared.LoginProvider("") && strings.EqualFold(prior.Username.ValueString(), plan.Username.ValueString())
+	respelt := provider != identity.LoginProvider("") && strings.EqualFold(prior.Username.ValueString(), plan.Username.ValueString())
 	var changed path.Paths
 	for name, replace := range map[string]bool{
 		"username":          !prior.Username.IsNull() && differs(prior.Username, plan.Username) && !respelt,
-		"auth_provider":     plan.AuthProvider.IsUnknown() || provider != shared.LoginProvider(plan.AuthProvider.ValueString()),
+		"auth_provider":     plan.AuthProvider.IsUnknown() || provider != identity.LoginProvider(plan.AuthProvider.ValueString()),
 		"description":       differs(prior.Description, plan.Description),
 		"cluster_id":        differs(prior.ClusterID, plan.ClusterID),
 		"ttl":               !plan.TTL.Equal(prior.TTL),
@@ -116,7 +117,7 @@ func planTTL(ctx context.Context, clients *shared.Clients, subject string, token
 		return want
 	}
 	fw.Call(ctx, diags, "plan", subject, func(ctx context.Context) error {
-		stands, err := clients.TTLStands(ctx, have.ValueInt64(), want.ValueInt64(), token.ValueString())
+		stands, err := identity.TTLStands(ctx, clients, have.ValueInt64(), want.ValueInt64(), token.ValueString())
 		if stands {
 			want = have
 		}

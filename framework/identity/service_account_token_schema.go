@@ -23,6 +23,9 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const (
@@ -33,7 +36,7 @@ const (
 )
 
 func authProviderValidators() []validator.String {
-	return []validator.String{fw.Check(check.OneOf(shared.LoginProviders()))}
+	return []validator.String{fw.Check(check.OneOf(identity.LoginProviders()))}
 }
 
 type serviceAccountTokenModel struct {
@@ -118,7 +121,7 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 			"ttl": schema.Int64Attribute{
 				Description: "Lifetime in seconds. When omitted or 0 the token gets the server's default, and above the server's maximum it gets that. Neither is a change. Changing it replaces the resource.",
 				Optional:    true, Computed: true,
-				Validators:    []validator.Int64{int64validator.Between(0, shared.LongestTTL)},
+				Validators:    []validator.Int64{int64validator.Between(0, identity.LongestTTL)},
 				PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
 			},
 			"renew": schema.BoolAttribute{
@@ -153,22 +156,22 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 }
 
 // userToken returns the token's operations, and a context that hides its secrets.
-func (m *serviceAccountTokenModel) userToken(ctx context.Context, clients *shared.Clients) (context.Context, *shared.UserToken) {
+func (m *serviceAccountTokenModel) userToken(ctx context.Context, clients *shared.Clients) (context.Context, *identity.UserToken) {
 	password := cmp.Or(m.Password.ValueString(), m.PasswordWO.ValueString())
-	return shared.WithSecrets(ctx, password, m.SecretKey.ValueString()), &shared.UserToken{
+	return rest.WithSecrets(ctx, password, m.SecretKey.ValueString()), &identity.UserToken{
 		Clients: clients,
-		Account: shared.Account{Username: m.Username.ValueString(), Password: password, Provider: m.AuthProvider.ValueString()},
+		Account: identity.Account{Username: m.Username.ValueString(), Password: password, Provider: m.AuthProvider.ValueString()},
 		Token:   m.Token.ValueString(), ClusterID: fw.Text(m.ClusterID), UserID: m.UserID.ValueString(), ExpiresAt: m.ExpiresAt.ValueString(),
 		Session: m.TempToken.ValueString(),
 	}
 }
 
 // learn stores the token's secrets and whatever Rancher said of it, which may be little.
-func (m *serviceAccountTokenModel) learn(t *shared.UserToken, token shared.Object, notes *tokenNotes) {
-	id, secret := shared.SplitToken(t.Token)
+func (m *serviceAccountTokenModel) learn(t *identity.UserToken, token wire.Object, notes *tokenNotes) {
+	id, secret := identity.SplitToken(t.Token)
 	m.ID, m.Name, m.AccessKey = types.StringValue(id), types.StringValue(id), types.StringValue(id)
 	m.Token, m.SecretKey = types.StringValue(t.Token), types.StringValue(secret)
-	m.TempToken, m.TempTokenID = types.StringValue(t.Session), types.StringValue(shared.TokenID(t.Session))
+	m.TempToken, m.TempTokenID = types.StringValue(t.Session), types.StringValue(identity.TokenID(t.Session))
 	if token["enabled"] != nil {
 		m.Enabled = types.BoolValue(token.Bool("enabled"))
 	}
@@ -187,7 +190,7 @@ func (m *serviceAccountTokenModel) learn(t *shared.UserToken, token shared.Objec
 
 // number gives a token that has none its token_version. Terraform tells a replacement nothing of the
 // token before it, so the number is a time, in milliseconds: that of the mint, or else the token's creation.
-func (m *serviceAccountTokenModel) number(token shared.Object, mintedAt time.Time) {
+func (m *serviceAccountTokenModel) number(token wire.Object, mintedAt time.Time) {
 	if m.TokenVersion.IsNull() || m.TokenVersion.IsUnknown() {
 		created, _ := time.Parse(time.RFC3339, token.String("created"))
 		m.TokenVersion = types.Int64Value(max(1, created.UnixMilli(), mintedAt.UnixMilli()))

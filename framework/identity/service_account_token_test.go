@@ -8,7 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -19,7 +20,7 @@ const tokenType = "rancher2_service_account_token"
 type robot struct {
 	*acctest.Rancher
 	id       string
-	account  shared.Account
+	account  identity.Account
 	provider *acctest.Provider
 }
 
@@ -43,7 +44,7 @@ func (r robot) config(more acctest.Values) acctest.Values {
 
 func (r robot) change(t *testing.T, field string, value any) {
 	t.Helper()
-	_, err := r.Admin().Users().Update(t.Context(), r.id, func(user shared.Object) error {
+	_, err := identity.Users(r.Admin()).Update(t.Context(), r.id, func(user wire.Object) error {
 		user[field] = value
 		return nil
 	})
@@ -145,7 +146,7 @@ func TestA401AloneProvesNothing(t *testing.T) {
 		r.change(t, "enabled", true)
 		acctest.Equal(t, "the warnings", token.Refresh().Warnings(), "")
 
-		acctest.Must(t, r.Admin().Users().Delete(t.Context(), r.id))
+		acctest.Must(t, identity.Users(r.Admin()).Delete(t.Context(), r.id))
 		r.Settle()
 		withAdmin := *token
 		if withAdmin.Refresh(); withAdmin.State != nil {
@@ -260,7 +261,7 @@ func TestAFailedLogoutIsFinishedByTheNextRun(t *testing.T) {
 	lift := r.Inject(standin.Fault{Match: acctest.On("POST", "logout"), Status: 403, Body: "<html>blocked</html>"})
 	token := r.provider.Resource(tokenType)
 	acctest.Contains(t, token.Apply(r.config(nil)).Warnings(), "still open")
-	acctest.Contains(t, strings.Join(r.Tokens(r.id), " "), shared.TokenID(token.State.String("temp_token")), token.State.String("temp_token_id"))
+	acctest.Contains(t, strings.Join(r.Tokens(r.id), " "), identity.TokenID(token.State.String("temp_token")), token.State.String("temp_token_id"))
 	acctest.Equal(t, "the number of tokens and sessions", len(r.Tokens(r.id)), 2)
 	lift()
 	token.Converged(r.config(nil))

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/inventory"
 )
 
 func userFilters() fw.Filters {
@@ -28,9 +29,9 @@ func NewUsers() datasource.DataSource {
 	columns["enabled"], columns["principal_ids"] = types.BoolType, types.ListType{ElemType: types.StringType}
 	return &fw.Plural[userRow]{
 		Noun: "users", Description: "Lists the users that the provider's user can see.",
-		Filters: userFilters(), Inventory: (*shared.Clients).ListUsers, Columns: columns,
+		Filters: userFilters(), Inventory: inventory.ListUsers, Columns: columns,
 		RowDescription: "A local user is sorted by `username`, which is empty for the others. `builtin` marks the first admin and Rancher's system accounts.",
-		Row: func(e shared.Entry) userRow {
+		Row: func(e inventory.Entry) userRow {
 			return userRow{fw.CommonOf(e), e.String("username"), e.String("enabled") != "false", append([]string{}, e.Strings("principalIds")...)}
 		},
 	}
@@ -41,12 +42,12 @@ func Lists() []fw.Lister {
 	return []fw.Lister{{
 		Type: "rancher2_user", Description: "Lists local users. Those of an external provider have no username, so the resource cannot manage them.",
 		Filters: userFilters(), BuiltIn: "the first admin",
-		Inventory: func(c *shared.Clients, ctx context.Context, query shared.Query) ([]shared.Entry, error) {
-			users, err := c.ListUsers(ctx, query)
-			return slices.DeleteFunc(users, func(user shared.Entry) bool { return user.String("username") == "" }), err
+		Inventory: func(ctx context.Context, c *shared.Clients, query inventory.Query) ([]inventory.Entry, error) {
+			users, err := inventory.ListUsers(ctx, c, query)
+			return slices.DeleteFunc(users, func(user inventory.Entry) bool { return user.String("username") == "" }), err
 		},
 	}, {
 		Type: "rancher2_global_role_binding", Description: "Lists the grants of global roles.",
-		Filters: fw.ByName("name"), BuiltIn: "the first admin's binding and those of Rancher's system accounts", Inventory: (*shared.Clients).ListGlobalRoleBindings,
+		Filters: fw.ByName("name"), BuiltIn: "the first admin's binding and those of Rancher's system accounts", Inventory: inventory.ListGlobalRoleBindings,
 	}}
 }

@@ -14,7 +14,8 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/inventory"
+	"terraform-provider-rancher2/shared/manifests"
 )
 
 const (
@@ -32,7 +33,7 @@ type manifestResource struct{ fw.Stored[manifestModel] }
 func NewManifest() resource.Resource {
 	return &manifestResource{fw.Stored[manifestModel]{Type: typeName, Timeouts: lifecycle.Minutes(10), Behaviour: lifecycle.Behaviour{
 		Import: &lifecycle.Import{Form: "<cluster_id>/<kind>[.<group>]/[<namespace>/]<name>", Parse: func(importID string) (string, mapping.Values, bool) {
-			id, ok := shared.ParseManifestID(importID)
+			id, ok := manifests.ParseID(importID)
 			return id.String(), mapping.Values{"cluster_id": id.Cluster}, ok
 		}},
 		Validate: validate, Plan: plan, Create: apply, Update: apply, Read: read, Delete: remove,
@@ -107,6 +108,6 @@ func Lists() []fw.Lister {
 			With("api_version", filter("API version of the kind, such as `apps/v1`.", true, check.APIVersion)).
 			With("kind", filter("The kind, such as `Deployment`.", true, check.Kind)).
 			With("namespace", filter("Only those in this namespace.", false, check.DNSLabel)),
-		BuiltIn: "those that Kubernetes, Rancher or a controller has made, which includes all in their own namespaces", Inventory: (*shared.Clients).ListManifests,
+		BuiltIn: "those that Kubernetes, Rancher or a controller has made, which includes all in their own namespaces", Inventory: inventory.ListManifests,
 	}}
 }

@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
+	"terraform-provider-rancher2/shared/workloads"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -68,7 +69,7 @@ func (s site) liveThrough(namespace string) {
 	acctest.Equal(t, "the listed identity", listed[0].Identity, instance.Identity())
 	instance.Provider.Import(manifest, instance.ID()).Converged(first)
 
-	_, err := s.Admin().ConfigMaps(s.cluster).Update(t.Context(), shared.WorkloadID(s.cluster, namespace, s.name), func(o shared.Object) error {
+	_, err := workloads.ConfigMaps(s.Admin(), s.cluster).Update(t.Context(), workloads.WorkloadID(s.cluster, namespace, s.name), func(o wire.Object) error {
 		o.Set("data.a", "changed")
 		o.Set("data.theirs", "x")
 		return nil

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -138,6 +138,6 @@ func TestAMapThatIsOwnedAndEmpty(t *testing.T) {
 	// Whoever applies stringData owns that, and nobody owns the data.
 	wanted := parse(secret + "data: {}")
 	live := parse(secret + `  managedFields: [{manager: other, fieldsV1: {"f:data": {}, "f:metadata": {"f:labels": {}}}}]` + "\ndata: {password: eA==}")
-	acctest.Equal(t, "what a plan shows", shared.Drift{Live: live}.Observed(wanted), wanted)
-	acctest.Equal(t, "the fields that stay", shared.StayingFields(parse(secret+"  labels: {a: b}"), wanted, live), nil)
+	acctest.Equal(t, "what a plan shows", manifests.Drift{Live: live}.Observed(wanted), wanted)
+	acctest.Equal(t, "the fields that stay", manifests.StayingFields(parse(secret+"  labels: {a: b}"), wanted, live), nil)
 }

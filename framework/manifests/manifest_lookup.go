@@ -12,7 +12,8 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 type manifestLookup struct{ fw.Lookup[manifestLookupModel] }
@@ -56,13 +57,13 @@ type manifestLookupModel struct {
 
 func lookUp(ctx context.Context, call *lifecycle.Call) error {
 	v := call.Values
-	wanted := shared.Object{"apiVersion": v["api_version"], "kind": v["kind"], "metadata": shared.Object{"name": v["name"], "namespace": v["namespace"]}}
-	m := call.Clients.Manifest(shared.ManifestIDOf(v.String("cluster_id"), wanted), v.String("api_version"))
+	wanted := wire.Object{"apiVersion": v["api_version"], "kind": v["kind"], "metadata": wire.Object{"name": v["name"], "namespace": v["namespace"]}}
+	m := manifests.New(call.Clients, manifests.IDOf(v.String("cluster_id"), wanted), v.String("api_version"))
 	live, err := m.Get(ctx)
 	if err != nil {
 		return err
 	}
-	shown, secret := shared.SplitSecret(live)
+	shown, secret := manifests.SplitSecret(live)
 	call.Save(m.ID.String(), mapping.Values{shownPart: check.FormatYAML(shown), hiddenPart: check.FormatYAML(secret)})
 	return nil
 }

@@ -10,6 +10,9 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // The notes in the private state. Without them a refresh takes a request more, and may plan one needless update.
@@ -23,17 +26,17 @@ const (
 )
 
 // stored returns the object of a state.
-func stored(call *lifecycle.Call) (*shared.Manifest, error) {
-	id, ok := shared.ParseManifestID(call.ID())
+func stored(call *lifecycle.Call) (*manifests.Manifest, error) {
+	id, ok := manifests.ParseID(call.ID())
 	if !ok {
 		return nil, fmt.Errorf("the id is not that of a %s: remove it from the state, and import it again", typeName)
 	}
-	m := call.Clients.Manifest(id, part(call.Values, shownPart).String("apiVersion"))
+	m := manifests.New(call.Clients, id, part(call.Values, shownPart).String("apiVersion"))
 	m.Plural = call.Notes.String(pluralNote)
 	return m, nil
 }
 
-func save(call *lifecycle.Call, m *shared.Manifest, values mapping.Values) {
+func save(call *lifecycle.Call, m *manifests.Manifest, values mapping.Values) {
 	call.Notes[pluralNote] = m.Plural
 	values["kind"], values["name"], values["namespace"] = m.ID.Kind, m.ID.Name, m.ID.Namespace
 	call.Save(m.ID.String(), values)
@@ -41,17 +44,17 @@ func save(call *lifecycle.Call, m *shared.Manifest, values mapping.Values) {
 
 func apply(ctx context.Context, call *lifecycle.Call) error {
 	manifest, hidden, writeOnly := part(call.Values, shownPart), part(call.Values, hiddenPart), part(call.Config, writeOnlyPart)
-	ctx = shared.WithSecrets(ctx, mapping.InnerSecrets(call.Values[hiddenPart])...)
-	whole, err := shared.Merged(manifest, hidden)
+	ctx = rest.WithSecrets(ctx, mapping.InnerSecrets(call.Values[hiddenPart])...)
+	whole, err := manifests.Merged(manifest, hidden)
 	if err == nil {
-		whole, err = shared.Merged(whole, writeOnly)
+		whole, err = manifests.Merged(whole, writeOnly)
 	}
 	if err != nil {
 		return fmt.Errorf("manifest and the sensitive fields give different values to %w", err)
 	}
-	m := call.Clients.Manifest(shared.ManifestIDOf(call.Values.String("cluster_id"), manifest), manifest.String("apiVersion"))
+	m := manifests.New(call.Clients, manifests.IDOf(call.Values.String("cluster_id"), manifest), manifest.String("apiVersion"))
 	write, imported := m.Apply, call.Notes.Bool(importedNote)
-	switch have, _ := shared.ParseManifestID(call.ID()); {
+	switch have, _ := manifests.ParseID(call.ID()); {
 	case call.Op == lifecycle.OpCreate:
 		write = m.Create
 	case !sameObject(m.ID, have):
@@ -66,21 +69,21 @@ func apply(ctx context.Context, call *lifecycle.Call) error {
 	if err != nil {
 		return err
 	}
-	if staying := shared.StayingFields(part(call.Prior, shownPart), whole, live); len(staying) > 0 && !imported {
+	if staying := manifests.StayingFields(part(call.Prior, shownPart), whole, live); len(staying) > 0 && !imported {
 		shared.Warn(ctx, "A field stays, since somebody else sets it too", "%q still has %s, which another manager has set as well.", m.ID, strings.Join(staying, ", "))
 	}
 	clear(call.Notes)
 	if len(writeOnly) > 0 {
-		call.Notes[ownedNote] = shared.Digest(shared.OwnFieldsBeyond(manifest, live))
+		call.Notes[ownedNote] = manifests.Digest(manifests.OwnFieldsBeyond(manifest, live))
 	}
 	drift := driftOf(call, live)
 	drift.Learn(manifest)
 	drift.Learn(hidden)
 	call.Notes.Set(respeltNote, drift.Respelt)
 
-	var conditions []shared.Condition
+	var conditions []manifests.Condition
 	for _, block := range call.Values.Objects("wait_for") {
-		conditions = append(conditions, shared.Condition{Type: block.String("condition"), Status: cmp.Or(block.String("status"), "True")})
+		conditions = append(conditions, manifests.Condition{Type: block.String("condition"), Status: cmp.Or(block.String("status"), "True")})
 	}
 	values := mapping.Values{}
 	if err = m.Await(ctx, live, conditions); err != nil {
@@ -91,8 +94,8 @@ func apply(ctx context.Context, call *lifecycle.Call) error {
 	return err
 }
 
-func driftOf(call *lifecycle.Call, live shared.Object) shared.Drift {
-	return shared.Drift{
+func driftOf(call *lifecycle.Call, live wire.Object) manifests.Drift {
+	return manifests.Drift{
 		Live: live, Respelt: call.Notes.Object(respeltNote).Clone(),
 		Discreet: call.Values.String(hiddenPart) != "" || call.Values.Int(writeOnlyVersion) != 0 || call.Notes[ownedNote] != nil,
 	}
@@ -103,13 +106,13 @@ func read(ctx context.Context, call *lifecycle.Call) error {
 	if err != nil {
 		return err
 	}
-	live, err := m.Get(shared.WithSecrets(ctx, mapping.InnerSecrets(call.Values[hiddenPart])...))
+	live, err := m.Get(rest.WithSecrets(ctx, mapping.InnerSecrets(call.Values[hiddenPart])...))
 	if err != nil {
 		return err
 	}
 	if call.Values.String(shownPart) == "" {
 		call.Notes[importedNote] = true
-		save(call, m, mapping.Values{shownPart: check.FormatYAML(shared.Authored(live)), hiddenPart: nil})
+		save(call, m, mapping.Values{shownPart: check.FormatYAML(manifests.Authored(live)), hiddenPart: nil})
 		return nil
 	}
 	values, drift, drifted := mapping.Values{}, driftOf(call, live), false
@@ -122,7 +125,7 @@ func read(ctx context.Context, call *lifecycle.Call) error {
 	// No write-only value can be compared, but whoever changes or removes one takes it from us.
 	if owned := call.Notes.String(ownedNote); owned != "" && !drifted {
 		// A state of format 2 may have the digest of all our fields.
-		if owned != shared.Digest(shared.OwnFieldsBeyond(part(call.Values, shownPart), live)) && owned != shared.Digest(shared.OwnFields(live)) {
+		if owned != manifests.Digest(manifests.OwnFieldsBeyond(part(call.Values, shownPart), live)) && owned != manifests.Digest(manifests.OwnFields(live)) {
 			values[writeOnlyVersion] = nil
 		}
 	}

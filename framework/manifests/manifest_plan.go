@@ -10,10 +10,12 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // part returns one of the documents. One that is unknown, or not valid, is nil.
-func part(values mapping.Values, name string) shared.Object {
+func part(values mapping.Values, name string) wire.Object {
 	object, _ := check.ParseYAML(values.String(name)) // validate has reported that.
 	return object
 }
@@ -29,13 +31,13 @@ func validate(config mapping.Values) mapping.Problems {
 			return invalid(shownPart, "manifest %v.", err)
 		}
 	}
-	if secret := shared.SecretPart(manifest); secret != "" {
+	if secret := manifests.SecretPart(manifest); secret != "" {
 		return invalid(shownPart, "Every plan would show this Secret's %s. Move that to sensitive_fields or, to keep it out of the state too, to sensitive_fields_wo.", secret)
 	}
 	switch writeOnly := config.String(writeOnlyPart) != ""; {
 	case writeOnly && config.String(hiddenPart) != "":
 		return invalid(writeOnlyPart, "Set %s or %s, and not both.", hiddenPart, writeOnlyPart)
-	case writeOnly && shared.IsZero(config[writeOnlyVersion]):
+	case writeOnly && wire.IsZero(config[writeOnlyVersion]):
 		return invalid(writeOnlyPart, "Terraform cannot see %s change. Set %s to 1, and raise it with each new value.", writeOnlyPart, writeOnlyVersion)
 	}
 	for _, name := range []string{hiddenPart, writeOnlyPart} {
@@ -43,17 +45,17 @@ func validate(config mapping.Values) mapping.Problems {
 		if err != nil {
 			return invalid(name, "%s %v.", name, err)
 		}
-		whole, err := shared.Merged(manifest, more)
+		whole, err := manifests.Merged(manifest, more)
 		switch {
 		case err != nil:
 			return invalid(name, "manifest and %s give different values to %v. Keep it in one of them.", name, err)
-		case len(manifest) > 0 && shared.ManifestIDOf("", whole) != shared.ManifestIDOf("", manifest):
+		case len(manifest) > 0 && manifests.IDOf("", whole) != manifests.IDOf("", manifest):
 			return invalid(name, "%s has a metadata.namespace, which belongs in manifest.", name)
 		case check.TextMaps(whole) != nil:
 			return invalid(name, "%s %v.", name, check.TextMaps(whole))
 		}
 	}
-	if len(manifest) == 0 || shared.IsCustomResource(manifest) {
+	if len(manifest) == 0 || manifests.IsCustomResource(manifest) {
 		return nil
 	}
 	for _, name := range []string{shownPart, hiddenPart, writeOnlyPart} {
@@ -67,8 +69,8 @@ func validate(config mapping.Values) mapping.Problems {
 // plan asks nothing of the cluster, which may not exist yet.
 func plan(ctx context.Context, p *lifecycle.Plan) error {
 	manifest := part(p.Config, shownPart)
-	want := shared.ManifestIDOf("", manifest)
-	have, _ := shared.ParseManifestID(p.ID)
+	want := manifests.IDOf("", manifest)
+	have, _ := manifests.ParseID(p.ID)
 	switch {
 	case len(manifest) == 0:
 	case p.ID == "":
@@ -83,7 +85,7 @@ func plan(ctx context.Context, p *lifecycle.Plan) error {
 }
 
 // sameObject compares what a manifest asks for with an id, which has no namespace if its kind has none.
-func sameObject(want, have shared.ManifestID) bool {
+func sameObject(want, have manifests.ID) bool {
 	return want.Group == have.Group && strings.EqualFold(want.Kind, have.Kind) && want.Name == have.Name &&
 		(have.Namespace == "" || cmp.Or(want.Namespace, "default") == have.Namespace)
 }

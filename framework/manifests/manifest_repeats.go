@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // itemKey returns what tells apart the items of one of the lists that Kubernetes merges by key, or "" for any other list.
-func itemKey(list string, item shared.Object) string {
+func itemKey(list string, item wire.Object) string {
 	field := map[string]string{
 		"env": "name", "containers": "name", "initContainers": "name", "volumes": "name", "volumeMounts": "mountPath", "hostAliases": "ip",
 	}[list]
@@ -30,19 +30,19 @@ type repeat struct {
 }
 
 // findRepeat returns the first repeat in a document of a built-in kind, or nil.
-func findRepeat(path string, object shared.Object) *repeat {
+func findRepeat(path string, object wire.Object) *repeat {
 	for _, name := range slices.Sorted(maps.Keys(object)) {
-		if found := findRepeat(path+name+".", shared.AsObject(object[name])); found != nil {
+		if found := findRepeat(path+name+".", wire.AsObject(object[name])); found != nil {
 			return found
 		}
 		positions := map[string]int{}
-		for i, item := range shared.AsList(object[name]) {
-			key := itemKey(name, shared.AsObject(item))
+		for i, item := range wire.AsList(object[name]) {
+			key := itemKey(name, wire.AsObject(item))
 			if first, seen := positions[key]; seen && key != "" {
 				return &repeat{path + name, key, first, i}
 			}
 			positions[key] = i
-			if found := findRepeat(fmt.Sprintf("%s%s[%d].", path, name, i), shared.AsObject(item)); found != nil {
+			if found := findRepeat(fmt.Sprintf("%s%s[%d].", path, name, i), wire.AsObject(item)); found != nil {
 				return found
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -73,7 +73,7 @@ func TestDriftShowsOnlyInTheLinesThatAreSet(t *testing.T) {
 		acctest.Equal(t, "the requests of a refresh", len(r.During(func() { instance.Converged(local(web)) })), 1)
 		edit(r, webKey, func(o values) {
 			o.Set("metadata.labels.added", "x")
-			o.Set("spec.template.spec.containers", append([]any{map[string]any{"name": "sidecar"}}, shared.AsList(o.Get("spec.template.spec.containers"))...))
+			o.Set("spec.template.spec.containers", append([]any{map[string]any{"name": "sidecar"}}, wire.AsList(o.Get("spec.template.spec.containers"))...))
 		})
 		instance.Converged(local(web))
 		acctest.Equal(t, "the state", instance.State["manifest"], web)

@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/inventory"
 )
 
 func projectFilters() fw.Filters { return fw.ByName("display name").InCluster() }
@@ -31,9 +31,9 @@ type projectRow struct {
 func NewProjects() datasource.DataSource {
 	return &fw.Plural[projectRow]{
 		Noun: "projects", Description: "Lists the projects that the provider's user can see, in one cluster or in all.",
-		Filters: projectFilters(), Inventory: (*shared.Clients).ListProjects, Columns: fw.Columns("cluster_id", "description"),
+		Filters: projectFilters(), Inventory: inventory.ListProjects, Columns: fw.Columns("cluster_id", "description"),
 		RowDescription: "`builtin` marks each cluster's `Default` and `System`.",
-		Row: func(e shared.Entry) projectRow {
+		Row: func(e inventory.Entry) projectRow {
 			return projectRow{fw.CommonOf(e), e.String("clusterId"), e.String("description")}
 		},
 	}
@@ -49,9 +49,9 @@ type namespaceRow struct {
 func NewNamespaces() datasource.DataSource {
 	return &fw.Plural[namespaceRow]{
 		Noun: "namespaces", Description: "Lists the namespaces of a cluster or of a project that the provider's user can see.",
-		Filters: namespaceFilters(), Inventory: (*shared.Clients).ListNamespaces, Columns: fw.Columns("project_id", "description"),
+		Filters: namespaceFilters(), Inventory: inventory.ListNamespaces, Columns: fw.Columns("project_id", "description"),
 		RowDescription: "`project_id` is empty for a namespace in no project. `builtin` marks those of Kubernetes, Rancher and Fleet.",
-		Row: func(e shared.Entry) namespaceRow {
+		Row: func(e inventory.Entry) namespaceRow {
 			return namespaceRow{fw.CommonOf(e), e.String("projectId"), e.String("description")}
 		},
 	}
@@ -64,7 +64,7 @@ func Lists() []fw.Lister {
 			Type: typeName, Description: "Lists a project's " + what + ": the project-wide ones, and those of single namespaces.",
 			Filters: fw.ByName("name").With("namespace", fw.Filter{Description: "Only those of this namespace alone."}).
 				With("project_id", fw.Filter{Description: "Project whose " + what + " to list.", Required: true, Validators: []validator.String{fw.Check(check.ProjectID)}}),
-			BuiltIn: "those in Rancher's own namespaces, and those that another object owns", Inventory: shared.ListProjectSecrets(wireType),
+			BuiltIn: "those in Rancher's own namespaces, and those that another object owns", Inventory: inventory.ListProjectSecrets(wireType),
 		}
 	}
 	return []fw.Lister{
@@ -73,11 +73,11 @@ func Lists() []fw.Lister {
 		secrets("rancher2_certificate", "certificates", "certificate"),
 		{
 			Type: "rancher2_project", Description: "Lists projects, in one cluster or in all.",
-			Filters: projectFilters(), BuiltIn: "each cluster's `Default` and `System`", Inventory: (*shared.Clients).ListProjects,
+			Filters: projectFilters(), BuiltIn: "each cluster's `Default` and `System`", Inventory: inventory.ListProjects,
 		},
 		{
 			Type: "rancher2_namespace", Description: "Lists the namespaces of a cluster or of a project.",
-			Filters: namespaceFilters(), BuiltIn: "the namespaces of Kubernetes, Rancher and Fleet", Inventory: (*shared.Clients).ListNamespaces,
+			Filters: namespaceFilters(), BuiltIn: "the namespaces of Kubernetes, Rancher and Fleet", Inventory: inventory.ListNamespaces,
 		},
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/provisioning"
 )
 
 const provisionedDescription = "The cluster: the `id` or the `cluster_v1_id` of a `rancher2_cluster_v2`."
@@ -33,7 +35,7 @@ func Actions() []fw.Action {
 	cluster := func(description string) map[string]schema.Attribute {
 		return map[string]schema.Attribute{"cluster_id": schema.StringAttribute{Description: description, Required: true, Validators: eitherID()}}
 	}
-	services := shared.CertificateServices()
+	services := provisioning.CertificateServices()
 	certificates := cluster(provisionedDescription)
 	certificates["services"] = schema.ListAttribute{
 		Description: "Services whose certificates are rotated, out of `" + strings.Join(services, "`, `") + "`. When omitted, all are. " +
@@ -51,13 +53,13 @@ func Actions() []fw.Action {
 		Type: "rancher2_take_etcd_snapshot", Verb: "take an etcd snapshot", Timeout: 30 * time.Minute, Attributes: cluster(provisionedDescription),
 		Description: "Takes a snapshot of etcd in an RKE2 or K3s cluster that Rancher builds, and waits until Rancher lists it, with its copy in S3 if the cluster has a store.",
 		Run: func(ctx context.Context, c *shared.Clients, config mapping.Values) error {
-			return c.ProvisioningClusters().TakeSnapshot(ctx, config.String("cluster_id"))
+			return provisioning.Clusters(c).TakeSnapshot(ctx, config.String("cluster_id"))
 		},
 	}, {
 		Type: "rancher2_rotate_certificates", Verb: "rotate the certificates", Timeout: time.Hour, Attributes: certificates,
 		Description: "Rotates the certificates of an RKE2 or K3s cluster that Rancher builds, and waits until every node has been restarted with its new ones.",
 		Run: func(ctx context.Context, c *shared.Clients, config mapping.Values) error {
-			return c.ProvisioningClusters().RotateCertificates(ctx, config.String("cluster_id"), strings.Fields(strings.ToLower(strings.Join(config.Strings("services"), " "))))
+			return provisioning.Clusters(c).RotateCertificates(ctx, config.String("cluster_id"), strings.Fields(strings.ToLower(strings.Join(config.Strings("services"), " "))))
 		},
 	}, {
 		Type: "rancher2_rotate_encryption_keys", Verb: "rotate the encryption keys", Timeout: time.Hour, Attributes: keys,
@@ -65,20 +67,20 @@ func Actions() []fw.Action {
 			"Take an etcd snapshot first: a rotation that fails can need a restore.",
 		Run: func(ctx context.Context, c *shared.Clients, config mapping.Values) error {
 			if config.Bool("withdraw") {
-				return c.ProvisioningClusters().WithdrawKeyRotation(ctx, config.String("cluster_id"))
+				return provisioning.Clusters(c).WithdrawKeyRotation(ctx, config.String("cluster_id"))
 			}
-			return c.ProvisioningClusters().RotateEncryptionKeys(ctx, config.String("cluster_id"))
+			return provisioning.Clusters(c).RotateEncryptionKeys(ctx, config.String("cluster_id"))
 		},
 	}, {
 		Type: "rancher2_redeploy_agent", Verb: "redeploy the agent", Timeout: 10 * time.Minute,
 		Attributes:  cluster("The cluster: the `id` of a `rancher2_cluster` or of a `rancher2_cluster_v2`."),
 		Description: "Has Rancher apply its agent's manifest to a connected cluster again, replaces the agent's pods, and waits until the new ones are connected.",
 		Run: func(ctx context.Context, c *shared.Clients, config mapping.Values) error {
-			id, err := c.ProvisioningClusters().ManagementID(ctx, config.String("cluster_id"))
+			id, err := provisioning.Clusters(c).ManagementID(ctx, config.String("cluster_id"))
 			if err != nil {
 				return err
 			}
-			return c.RedeployAgent(ctx, id)
+			return clusters.RedeployAgent(ctx, c, id)
 		},
 	}}
 }

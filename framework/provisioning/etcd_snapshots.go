@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-rancher2/framework/internal/fw"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
 )
 
 type etcdSnapshots struct{ fw.DataSource }
@@ -70,10 +70,10 @@ func (d *etcdSnapshots) Read(ctx context.Context, req datasource.ReadRequest, re
 	}
 	before, _ := time.Parse(time.RFC3339, fw.Text(m.CreatedBefore)) // It is valid, or unset.
 	fw.Call(ctx, &resp.Diagnostics, "look up", "rancher2_etcd_snapshots", func(ctx context.Context) error {
-		all, err := d.Clients.ProvisioningClusters().Snapshots(ctx, fw.Text(m.ClusterID))
+		all, err := provisioning.Clusters(d.Clients).Snapshots(ctx, fw.Text(m.ClusterID))
 		m.Snapshots = []snapshotRow{}
 		for _, snapshot := range all {
-			file, taken, storage := snapshot.Object("snapshotFile"), shared.SnapshotTime(snapshot), "local"
+			file, taken, storage := snapshot.Object("snapshotFile"), provisioning.SnapshotTime(snapshot), "local"
 			if file["s3"] != nil {
 				storage = "s3"
 			}

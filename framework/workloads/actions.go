@@ -11,6 +11,7 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/workloads"
 )
 
 // Actions returns the area's actions.
@@ -29,7 +30,7 @@ func Actions() []fw.Action {
 			},
 		},
 		Run: func(ctx context.Context, c *shared.Clients, config mapping.Values) error {
-			return c.RefreshRepository(ctx, config.String("cluster_id"), config.String("name"))
+			return workloads.RefreshRepository(ctx, c, config.String("cluster_id"), config.String("name"))
 		},
 	}}
 }

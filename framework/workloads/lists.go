@@ -6,7 +6,7 @@ import (
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/inventory"
 )
 
 // Lists returns the area's list resources.
@@ -17,12 +17,12 @@ func Lists() []fw.Lister {
 	}
 	return []fw.Lister{{
 		Type: "rancher2_app_v2", Description: "Lists a cluster's Helm releases.", Filters: namespaced(),
-		BuiltIn: "those that Rancher and the cluster's distribution install", Inventory: (*shared.Clients).ListApps,
+		BuiltIn: "those that Rancher and the cluster's distribution install", Inventory: inventory.ListApps,
 	}, {
 		Type: "rancher2_secret_v2", Description: "Lists a cluster's secrets, less Helm's records of its releases.", Filters: namespaced(),
-		BuiltIn: "those in Rancher's own namespaces, and those that a controller or a project keeps", Inventory: (*shared.Clients).ListSecrets,
+		BuiltIn: "those in Rancher's own namespaces, and those that a controller or a project keeps", Inventory: inventory.ListSecrets,
 	}, {
 		Type: "rancher2_catalog_v2", Description: "Lists a cluster's Helm repositories.", Filters: fw.ByName("name").With("cluster_id", cluster),
-		BuiltIn: "`rancher-charts`, `rancher-partner-charts` and `rancher-rke2-charts`", Inventory: (*shared.Clients).ListRepositories,
+		BuiltIn: "`rancher-charts`, `rancher-partner-charts` and `rancher-rke2-charts`", Inventory: inventory.ListRepositories,
 	}}
 }

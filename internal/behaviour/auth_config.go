@@ -12,6 +12,8 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/auth"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // authProvider is one kind of authentication provider. Its configuration always exists in Rancher, under a fixed id.
@@ -48,11 +50,11 @@ func (p authProvider) behaviour() lifecycle.Behaviour {
 	}
 }
 
-func (p authProvider) store(call *lifecycle.Call) shared.AuthConfigStore {
+func (p authProvider) store(call *lifecycle.Call) auth.ConfigStore {
 	values := call.Values
-	store := call.Clients.AuthConfig(p.id, p.wireType).DeletingUsers(values.Bool("delete_users_on_disable"))
+	store := auth.Config(call.Clients, p.id, p.wireType).DeletingUsers(values.Bool("delete_users_on_disable"))
 	for name, f := range call.Fields.Without("enabled", "delete_users_on_disable", "access_mode", "allowed_principal_ids", "name", "type", "labels", "annotations") {
-		if !shared.IsZero(values[name]) {
+		if !wire.IsZero(values[name]) {
 			store = store.Stating(f.WirePath(name))
 		}
 	}
@@ -64,7 +66,7 @@ func (p authProvider) store(call *lifecycle.Call) shared.AuthConfigStore {
 
 // create takes over whatever Rancher holds, so it also clears the settings that the configuration lacks.
 func (p authProvider) create(ctx context.Context, call *lifecycle.Call) error {
-	config, err := p.store(call).TakeOver(ctx, func(current shared.Object) error {
+	config, err := p.store(call).TakeOver(ctx, func(current wire.Object) error {
 		found := call.Fields.Read(current, nil)
 		// Those that the configuration lacks are somebody else's.
 		delete(found, "labels")
@@ -80,9 +82,9 @@ func (p authProvider) create(ctx context.Context, call *lifecycle.Call) error {
 // accessPendingNote carries shared.AccessPending from a refresh to the plan.
 const accessPendingNote = "access_pending"
 
-func notePendingAccess(_ context.Context, call *lifecycle.Call, config shared.Object, _ mapping.Values) error {
+func notePendingAccess(_ context.Context, call *lifecycle.Call, config wire.Object, _ mapping.Values) error {
 	delete(call.Notes, accessPendingNote)
-	if config.Bool(shared.AccessPending) {
+	if config.Bool(auth.AccessPending) {
 		call.Notes[accessPendingNote] = true
 	}
 	return nil
@@ -104,7 +106,7 @@ func (p authProvider) plan(ctx context.Context, plan *lifecycle.Plan) error {
 
 func (p authProvider) validate(config mapping.Values) (diags mapping.Problems) {
 	mode, principals := strings.ToLower(config.String("access_mode")), config["allowed_principal_ids"]
-	if (mode == "required" || mode == "restricted") && shared.IsZero(principals) {
+	if (mode == "required" || mode == "restricted") && wire.IsZero(principals) {
 		diags = append(diags, mapping.Problem{
 			Path: "allowed_principal_ids", Summary: "Nobody would be allowed to log in",
 			Detail: fmt.Sprintf(`With access_mode = %q, allowed_principal_ids must name at least one user or group. To let anybody in, use "unrestricted".`, mode),
@@ -135,7 +137,7 @@ func (p authProvider) planOff(ctx context.Context, clients *shared.Clients, isOn
 	if !isOn {
 		return nil
 	}
-	if err := clients.AuthConfig(p.id, p.wireType).RefuseLockOut(ctx); errors.Is(err, shared.ErrLockOut) {
+	if err := auth.Config(clients, p.id, p.wireType).RefuseLockOut(ctx); errors.Is(err, auth.ErrLockOut) {
 		return err
 	}
 	return nil
@@ -144,10 +146,10 @@ func (p authProvider) planOff(ctx context.Context, clients *shared.Clients, isOn
 // ownedAnnotation takes a configured clean-up annotation for no change, since delete_users_on_disable decides its value.
 func ownedAnnotation(prior, config mapping.Values) []string {
 	have, want := prior.StringMap("annotations"), config.StringMap("annotations")
-	if value, configured := want[shared.CleanupAnnotation]; !configured || value == have[shared.CleanupAnnotation] {
+	if value, configured := want[auth.CleanupAnnotation]; !configured || value == have[auth.CleanupAnnotation] {
 		return nil
 	}
-	delete(want, shared.CleanupAnnotation)
+	delete(want, auth.CleanupAnnotation)
 	maps.DeleteFunc(have, func(key, value string) bool { return want[key] == "" && shared.ServerOwnedKey(key, value) })
 	if !maps.Equal(have, want) {
 		return nil
@@ -157,7 +159,7 @@ func ownedAnnotation(prior, config mapping.Values) []string {
 
 // withoutUnchangedSecrets keeps an update from undoing somebody else's new secret. One that is off may
 // have been erased, and a directory is tested whole, so those get theirs every time.
-func (p authProvider) withoutUnchangedSecrets(_ context.Context, call *lifecycle.Call, config shared.Object) error {
+func (p authProvider) withoutUnchangedSecrets(_ context.Context, call *lifecycle.Call, config wire.Object) error {
 	// Only a provider that is on offers to be disabled.
 	if call.Op != lifecycle.OpUpdate || p.directory || !config.Bool("enabled") || config.Get("actions.disable") == nil {
 		return nil

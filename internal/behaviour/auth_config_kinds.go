@@ -3,7 +3,7 @@ package behaviour
 import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // AuthConfigActivedirectory is that of rancher2_auth_config_activedirectory.
@@ -57,7 +57,7 @@ const CognitoNameClaim = "cognito:username"
 func AuthConfigCognito() lifecycle.Behaviour {
 	b := oidc("cognito", "cognitoConfig")
 	// Rancher 2.12 drops the field, which must not trouble somebody who never set it. An erased provider has no issuer.
-	b.View = func(call *lifecycle.Call, config shared.Object) {
+	b.View = func(call *lifecycle.Call, config wire.Object) {
 		if config["nameClaim"] == nil && config["issuer"] != nil && call.Values.String("name_claim") == CognitoNameClaim {
 			config["nameClaim"] = CognitoNameClaim
 		}

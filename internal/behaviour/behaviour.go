@@ -12,7 +12,7 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // importOf is the import of a type whose import id is its id, which must pass a rule.
@@ -22,7 +22,7 @@ func importOf(form string, rule check.Rule) *lifecycle.Import {
 
 // byName is the data source of a type whose id is its `name`.
 func byName() lifecycle.Step {
-	return lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+	return lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 		return call.Store().Get(ctx, call.Values.String("name"))
 	})
 }

@@ -9,12 +9,14 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // GlobalRoleBinding is that of rancher2_global_role_binding.
 func GlobalRoleBinding() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.GlobalRoleBindings() },
+		Store:  func(call *lifecycle.Call) shared.Store { return access.GlobalRoleBindings(call.Clients) },
 		Import: &lifecycle.Import{Form: "<name>"},
 		Validate: func(config mapping.Values) mapping.Problems {
 			if config.String("group_principal_id") != "" && config.String("user_id")+config.String("user_principal_id") != "" {
@@ -28,13 +30,13 @@ func GlobalRoleBinding() lifecycle.Behaviour {
 
 // ClusterRoleTemplateBinding is that of rancher2_cluster_role_template_binding.
 func ClusterRoleTemplateBinding() lifecycle.Behaviour {
-	return roleBinding("<cluster_id>:<name>", func(call *lifecycle.Call) shared.Store { return call.Clients.ClusterRoleBindings() })
+	return roleBinding("<cluster_id>:<name>", func(call *lifecycle.Call) shared.Store { return access.ClusterRoleBindings(call.Clients) })
 }
 
 // ProjectRoleTemplateBinding is that of rancher2_project_role_template_binding.
 func ProjectRoleTemplateBinding() lifecycle.Behaviour {
 	return roleBinding("<project's namespace>:<name>", func(call *lifecycle.Call) shared.Store {
-		return call.Clients.ProjectRoleBindings().In(call.Values.String("project_id"))
+		return access.ProjectRoleBindings(call.Clients).In(call.Values.String("project_id"))
 	})
 }
 
@@ -48,7 +50,7 @@ func roleBinding(importForm string, store func(*lifecycle.Call) shared.Store) li
 		Validate: refuseTwoSubjects,
 		Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
 			// Only a new binding: an imported one has its subject in the state.
-			given := func(name string) bool { return !shared.IsZero(plan.Config[name]) }
+			given := func(name string) bool { return !wire.IsZero(plan.Config[name]) }
 			if plan.ID == "" && !slices.ContainsFunc([]string{"user_id", "user_principal_id", "group_id", "group_principal_id"}, given) {
 				return fmt.Errorf("a new binding needs a subject. %s", subjectAdvice)
 			}
@@ -80,5 +82,5 @@ func checkNewUser(ctx context.Context, plan *lifecycle.Plan) error {
 	if !newUser && !newPrincipal {
 		return nil
 	}
-	return plan.Clients.CheckNewUser(ctx, userID, principal, newUser != newPrincipal)
+	return access.CheckNewUser(ctx, plan.Clients, userID, principal, newUser != newPrincipal)
 }

@@ -7,13 +7,15 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
+	"terraform-provider-rancher2/shared/workloads"
 )
 
 // CatalogV2 is that of rancher2_catalog_v2.
 func CatalogV2() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store {
-			return call.Clients.Repositories(call.Values.String("cluster_id"))
+			return workloads.Repositories(call.Clients, call.Values.String("cluster_id"))
 		},
 		Import:   clusterWideImport(),
 		Validate: warnOfLoneSecretNamespace,
@@ -26,7 +28,7 @@ func CatalogV2() lifecycle.Behaviour {
 
 // planBranch lets an unset git_branch come and go with git_repo.
 func planBranch(_ context.Context, plan *lifecycle.Plan) error {
-	if plan.ID != "" && shared.IsZero(plan.Prior["git_repo"]) != shared.IsZero(plan.Config["git_repo"]) && plan.Config["git_branch"] == nil {
+	if plan.ID != "" && wire.IsZero(plan.Prior["git_repo"]) != wire.IsZero(plan.Config["git_repo"]) && plan.Config["git_branch"] == nil {
 		plan.Set("git_branch", mapping.Unknown{})
 	}
 	return nil
@@ -43,7 +45,7 @@ func warnOfLoneSecretNamespace(config mapping.Values) mapping.Problems {
 	}}
 }
 
-func encodeCatalog(_ context.Context, call *lifecycle.Call, repo shared.Object) error {
+func encodeCatalog(_ context.Context, call *lifecycle.Call, repo wire.Object) error {
 	switch git := repo.String("spec.gitRepo") != ""; {
 	case git && repo.String("spec.gitBranch") == "" && call.Changed("git_repo"):
 		repo.Set("spec.gitBranch", "master")
@@ -59,7 +61,7 @@ func encodeCatalog(_ context.Context, call *lifecycle.Call, repo shared.Object) 
 	return nil
 }
 
-func decodeCatalog(ctx context.Context, call *lifecycle.Call, repo shared.Object, values mapping.Values) error {
+func decodeCatalog(ctx context.Context, call *lifecycle.Call, repo wire.Object, values mapping.Values) error {
 	if values.String("secret_name") == "" && call.Values.String("secret_name") == "" {
 		values["secret_namespace"] = call.Values.String("secret_namespace")
 	}
@@ -67,7 +69,7 @@ func decodeCatalog(ctx context.Context, call *lifecycle.Call, repo shared.Object
 		// Rancher cannot use PEM, which the state would take for the same authority.
 		values["ca_bundle"] = ""
 	}
-	if _, err := shared.RepositoryDownloaded(repo); err != nil && call.Op == lifecycle.OpRead {
+	if _, err := workloads.RepositoryDownloaded(repo); err != nil && call.Op == lifecycle.OpRead {
 		shared.Warn(ctx, "Rancher cannot download a repository", "In %q, %v.", call.ID(), err)
 	}
 	return nil

@@ -10,15 +10,16 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
 )
 
 // ClusterProxyConfigV2 is that of rancher2_cluster_proxy_config_v2.
 func ClusterProxyConfigV2() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store: func(call *lifecycle.Call) shared.Store { return call.Clients.ProxyConfigs() },
-		Import: &lifecycle.Import{Form: "<cluster_id>/" + shared.ProxyConfigName, Parse: func(id string) (string, mapping.Values, bool) {
+		Store: func(call *lifecycle.Call) shared.Store { return clusters.ProxyConfigs(call.Clients) },
+		Import: &lifecycle.Import{Form: "<cluster_id>/" + clusters.ProxyConfigName, Parse: func(id string) (string, mapping.Values, bool) {
 			clusterID, name, _ := strings.Cut(id, "/")
-			return id, nil, check.ClusterID(clusterID) == nil && name == shared.ProxyConfigName
+			return id, nil, check.ClusterID(clusterID) == nil && name == clusters.ProxyConfigName
 		}},
 		Lookup: readProxyConfig,
 	}
@@ -30,7 +31,7 @@ func readProxyConfig(ctx context.Context, call *lifecycle.Call) error {
 		shared.Warn(ctx, "No cluster_id", "Without cluster_id, the data source rancher2_cluster_proxy_config_v2 reads nothing, and all its attributes are null.")
 		return nil
 	}
-	id := clusterID + "/" + shared.ProxyConfigName
+	id := clusterID + "/" + clusters.ProxyConfigName
 	object, err := call.Store().Get(ctx, id)
 	switch {
 	case errors.Is(err, shared.ErrGone):

@@ -7,12 +7,14 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // ClusterSync is that of rancher2_cluster_sync.
 func ClusterSync() lifecycle.Behaviour {
 	return Revoking(lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Clusters() },
+		Store:  func(call *lifecycle.Call) shared.Store { return clusters.Clusters(call.Clients) },
 		Import: ClusterImport(),
 		Plan:   PlanKubeconfig,
 		Decode: decodeSync,
@@ -31,7 +33,7 @@ func ClusterImport() *lifecycle.Import {
 func SyncNotAskedFor(_, planned mapping.Values) bool { return planned["synced"] == false }
 
 func awaitSync(ctx context.Context, call *lifecycle.Call) error {
-	id, clusters := call.Values.String("cluster_id"), call.Clients.Clusters()
+	id, clusters := call.Values.String("cluster_id"), clusters.Clusters(call.Clients)
 	cluster, err := clusters.AwaitSynced(ctx, id, call.Values.Int("state_confirm"))
 	if err == nil && call.Values.Bool("wait_catalogs") {
 		err = clusters.AwaitCatalogs(ctx, id)
@@ -43,8 +45,8 @@ func awaitSync(ctx context.Context, call *lifecycle.Call) error {
 }
 
 // decodeSync never waits, and keeps what it knew of a cluster that is not ready.
-func decodeSync(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
-	clusters := call.Clients.Clusters()
+func decodeSync(ctx context.Context, call *lifecycle.Call, cluster wire.Object, values mapping.Values) error {
+	clusters := clusters.Clusters(call.Clients)
 	if values["synced"] = clusters.Synced(cluster); !values.Bool("synced") {
 		return nil
 	}
@@ -65,7 +67,7 @@ func decodeSync(ctx context.Context, call *lifecycle.Call, cluster shared.Object
 	return nil
 }
 
-func readNode(node mapping.Object, wire shared.Object) mapping.Values {
+func readNode(node mapping.Object, wire wire.Object) mapping.Values {
 	values, roles := node.Read(wire, nil), []any{}
 	for _, role := range [][2]string{{"control_plane", "controlPlane"}, {"etcd", "etcd"}, {"worker", "worker"}} {
 		if wire.Bool(role[1]) {
@@ -85,7 +87,7 @@ func readNode(node mapping.Object, wire shared.Object) mapping.Values {
 
 // ReadProjects fills in the ids of a cluster's own projects. It only warns of a failure, which would taint a new cluster.
 func ReadProjects(ctx context.Context, call *lifecycle.Call, values mapping.Values) {
-	defaultID, systemID, err := call.Clients.Clusters().Projects(ctx, call.ID())
+	defaultID, systemID, err := clusters.Clusters(call.Clients).Projects(ctx, call.ID())
 	if err != nil {
 		shared.Warn(ctx, "The cluster's projects were not refreshed", "default_project_id and system_project_id stay as they were. Cause: %v.", err)
 		return

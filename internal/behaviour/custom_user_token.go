@@ -6,7 +6,8 @@ import (
 
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // CustomUserToken is that of rancher2_custom_user_token.
@@ -25,7 +26,7 @@ func CustomUserToken() lifecycle.Behaviour {
 			return planToken(ctx, plan)
 		},
 		Create: func(ctx context.Context, call *lifecycle.Call) error {
-			body, t := shared.Object{}, userToken(call)
+			body, t := wire.Object{}, userToken(call)
 			if err := call.Write(ctx, body); err != nil {
 				return err
 			}
@@ -63,23 +64,23 @@ func HasNoPassword(prior, _ mapping.Values) bool {
 	return prior.String("password") == "" && prior.Int("password_wo_version") == 0
 }
 
-func userToken(call *lifecycle.Call) *shared.UserToken {
+func userToken(call *lifecycle.Call) *identity.UserToken {
 	v := call.Values
-	return &shared.UserToken{
-		Clients: call.Clients, Account: shared.Account{Username: v.String("username"), Password: v.String("password")},
+	return &identity.UserToken{
+		Clients: call.Clients, Account: identity.Account{Username: v.String("username"), Password: v.String("password")},
 		Token: v.String("token"), ClusterID: v.String("cluster_id"), UserID: v.String("user_id"), ExpiresAt: v.String("expires_at"),
 		Session: v.String("temp_token"),
 	}
 }
 
 // saveUserToken stores what was learnt of the token, which may be only a part of it.
-func saveUserToken(ctx context.Context, call *lifecycle.Call, t *shared.UserToken, token shared.Object) error {
+func saveUserToken(ctx context.Context, call *lifecycle.Call, t *identity.UserToken, token wire.Object) error {
 	token = token.Clone()
 	for name, f := range call.Fields.Without("username", "password") {
 		if _, learnt := token[f.WirePath(name)]; !learnt {
 			token[f.WirePath(name)] = call.Values[name]
 		}
 	}
-	token["session"], token["sessionId"] = t.Session, shared.TokenID(t.Session)
-	return call.SaveObject(ctx, shared.TokenID(t.Token), token)
+	token["session"], token["sessionId"] = t.Session, identity.TokenID(t.Session)
+	return call.SaveObject(ctx, identity.TokenID(t.Token), token)
 }

@@ -7,12 +7,13 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
 )
 
 // ClusterDriver is that of rancher2_cluster_driver.
 func ClusterDriver() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.ClusterDrivers() },
+		Store:  func(call *lifecycle.Call) shared.Store { return provisioning.ClusterDrivers(call.Clients) },
 		Import: &lifecycle.Import{Form: "the driver's id, such as oraclecontainerengine or kd-abcde"},
 		Validate: func(config mapping.Values) mapping.Problems {
 			if config.String("actual_url") == "" {
@@ -26,7 +27,7 @@ func ClusterDriver() lifecycle.Behaviour {
 // NodeDriver is that of rancher2_node_driver.
 func NodeDriver() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.NodeDrivers() },
+		Store:  func(call *lifecycle.Call) shared.Store { return provisioning.NodeDrivers(call.Clients) },
 		Import: &lifecycle.Import{Form: "the driver's id, such as amazonec2 or nd-abcde"},
 	}
 }

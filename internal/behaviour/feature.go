@@ -3,12 +3,13 @@ package behaviour
 import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
 )
 
 // Feature is that of rancher2_feature.
 func Feature() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Features() },
+		Store:  func(call *lifecycle.Call) shared.Store { return access.Features(call.Clients) },
 		Import: &lifecycle.Import{Form: "<name>"},
 	}
 }

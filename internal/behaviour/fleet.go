@@ -8,6 +8,7 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
+	"terraform-provider-rancher2/shared/fleet"
 )
 
 // WarnOfWorkspaceMove names the bundles that a cluster loses when a plan changes its fleet_workspace_name.
@@ -23,7 +24,7 @@ func WarnOfWorkspaceMove(ctx context.Context, plan *lifecycle.Plan) {
 		to = cmp.Or(plan.Config.String(argument), "fleet-default")
 	}
 	if from != "" && from != to {
-		plan.Clients.WarnOfWorkspaceMove(ctx, plan.ID, from, to)
+		fleet.WarnOfWorkspaceMove(ctx, plan.Clients, plan.ID, from, to)
 	}
 }
 
@@ -36,6 +37,6 @@ func WarnOfRelabelling(ctx context.Context, plan *lifecycle.Plan, clusterID, wor
 	}
 	prior := plan.Prior.StringMap(argument)
 	if planned := record.PlanKeys(argument, prior, plan.Config.StringMap(argument)); !maps.Equal(prior, planned) {
-		plan.Clients.WarnOfRelabelling(ctx, clusterID, workspace, prior, planned)
+		fleet.WarnOfRelabelling(ctx, plan.Clients, clusterID, workspace, prior, planned)
 	}
 }

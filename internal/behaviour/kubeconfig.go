@@ -8,6 +8,8 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const (
@@ -33,7 +35,7 @@ func KeepsKubeconfig(call *lifecycle.Call) bool {
 
 // ReadKubeconfig fills `kube_config` for a v3 cluster, which is nil if it cannot be read. Only an update fails:
 // an error in a create would taint the cluster, and one in a refresh would block its destruction.
-func ReadKubeconfig(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
+func ReadKubeconfig(ctx context.Context, call *lifecycle.Call, cluster wire.Object, values mapping.Values) error {
 	if KeepsKubeconfig(call) {
 		return nil
 	}
@@ -51,26 +53,26 @@ func ReadKubeconfig(ctx context.Context, call *lifecycle.Call, cluster shared.Ob
 	return nil
 }
 
-func settleKubeconfig(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
-	clusters, stored := call.Clients.Clusters(), values.String(kubeconfig)
-	id, updating := clusters.ID(cluster), call.Op == lifecycle.OpUpdate
+func settleKubeconfig(ctx context.Context, call *lifecycle.Call, cluster wire.Object, values mapping.Values) error {
+	store, stored := clusters.Clusters(call.Clients), values.String(kubeconfig)
+	id, updating := store.ID(cluster), call.Op == lifecycle.OpUpdate
 	if updating || !values.Bool(generate) {
 		if err := revokeKubeconfig(ctx, call, stored); err != nil {
 			return err
 		}
 		stored, values[kubeconfig] = "", ""
 	}
-	if !values.Bool(generate) || cluster == nil || !clusters.GivesKubeconfig(cluster) {
+	if !values.Bool(generate) || cluster == nil || !store.GivesKubeconfig(cluster) {
 		return nil
 	}
-	if stored != "" && clusters.KubeconfigWorks(ctx, id, stored) {
-		if call.Notes.Bool(noteRenewed) && warnOfLeftover(ctx, clusters.RevokeRivals(ctx, stored)) {
+	if stored != "" && store.KubeconfigWorks(ctx, id, stored) {
+		if call.Notes.Bool(noteRenewed) && warnOfLeftover(ctx, store.RevokeRivals(ctx, stored)) {
 			delete(call.Notes, noteRenewed)
 		}
 		return nil
 	}
-	warnOfLeftover(ctx, clusters.TidySuccessors(ctx, stored))
-	file, err := clusters.MintKubeconfig(ctx, id, shared.KubeconfigTerms{
+	warnOfLeftover(ctx, store.TidySuccessors(ctx, stored))
+	file, err := store.MintKubeconfig(ctx, id, clusters.KubeconfigTerms{
 		TTL: values.Int(kubeconfigTTL), Succeeds: stored,
 		// A plan may never be applied, and a token that succeeds none cannot be found again.
 		Unattended: stored == "" && (call.Op == lifecycle.OpLookup || call.Op == lifecycle.OpRead),
@@ -80,17 +82,17 @@ func settleKubeconfig(ctx context.Context, call *lifecycle.Call, cluster shared.
 	}
 	if values[kubeconfig] = file; stored != "" {
 		call.Notes[noteRenewed] = true
-		warnOfLeftover(ctx, clusters.RevokeKubeconfig(ctx, stored))
+		warnOfLeftover(ctx, store.RevokeKubeconfig(ctx, stored))
 	}
 	return nil
 }
 
 func revokeKubeconfig(ctx context.Context, call *lifecycle.Call, stored string) error {
-	clusters := call.Clients.Clusters()
-	if err := clusters.RevokeRivals(ctx, stored); err != nil {
+	store := clusters.Clusters(call.Clients)
+	if err := store.RevokeRivals(ctx, stored); err != nil {
 		return err
 	}
-	return clusters.RevokeKubeconfig(ctx, stored)
+	return store.RevokeKubeconfig(ctx, stored)
 }
 
 func warnOfLeftover(ctx context.Context, err error) (none bool) {

@@ -9,6 +9,8 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // ErrRKE1 is why nothing of RKE1 can be made.
@@ -25,7 +27,7 @@ func NodePool() lifecycle.Behaviour {
 		Update: refuse,
 		Read:   func(ctx context.Context, call *lifecycle.Call) error { return typeGone(call.ReadObject(ctx)) },
 		Delete: func(ctx context.Context, call *lifecycle.Call) error { return typeGone(call.DeleteObject(ctx)) },
-		Lookup: lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+		Lookup: lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 			filter := url.Values{"clusterId": {call.Values.String("cluster_id")}, "name": {call.Values.String("name")}}
 			if template := call.Values.String("node_template_id"); template != "" {
 				filter.Set("nodeTemplateId", template)
@@ -38,7 +40,7 @@ func NodePool() lifecycle.Behaviour {
 
 // typeGone takes Rancher's word that it has no node pools at all, from 2.15, for each of them.
 func typeGone(err error) error {
-	if e := shared.AsError(err); e.UnknownType() && e.Message != "" {
+	if e := rest.AsError(err); e.UnknownType() && e.Message != "" {
 		return fmt.Errorf("%w: %w", shared.ErrGone, ErrRKE1)
 	}
 	return err

@@ -6,12 +6,14 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/auth"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // OIDCClient is that of rancher2_oidc_client.
 func OIDCClient() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.OIDCClients() },
+		Store:  func(call *lifecycle.Call) shared.Store { return auth.OIDCClients(call.Clients) },
 		Import: &lifecycle.Import{Form: "<id>"},
 		Validate: func(config mapping.Values) mapping.Problems {
 			if uris, known := config["redirect_uris"].([]any); known && len(uris) == 0 {
@@ -28,15 +30,15 @@ func OIDCClient() lifecycle.Behaviour {
 		Update: func(ctx context.Context, call *lifecycle.Call) error {
 			// First, so that the state never has a generation that was not carried out.
 			if rotatesSecret(call.Prior, call.Planned) {
-				if err := call.Clients.OIDCClients().RegenerateSecret(ctx, call.ID()); err != nil {
+				if err := auth.OIDCClients(call.Clients).RegenerateSecret(ctx, call.ID()); err != nil {
 					return err
 				}
 				call.Values["client_secret"] = ""
 			}
 			return call.UpdateObject(ctx)
 		},
-		Decode: func(ctx context.Context, call *lifecycle.Call, client shared.Object, values mapping.Values) error {
-			secret, err := call.Clients.OIDCClients().Secret(ctx, client)
+		Decode: func(ctx context.Context, call *lifecycle.Call, client wire.Object, values mapping.Values) error {
+			secret, err := auth.OIDCClients(call.Clients).Secret(ctx, client)
 			if secret != "" {
 				values["client_secret"] = secret
 			}

@@ -6,6 +6,9 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/projects"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Project is that of rancher2_project.
@@ -24,20 +27,20 @@ func Project() lifecycle.Behaviour {
 	}
 }
 
-func projectStore(call *lifecycle.Call) shared.ProjectStore {
-	store := call.Clients.Projects()
+func projectStore(call *lifecycle.Call) projects.ProjectStore {
+	store := projects.Projects(call.Clients)
 	store.ForceDestroy = call.Values.Bool("force_destroy")
 	return store
 }
 
 // hideForeignExtendedQuotas keeps out of the state the extended quotas that
 // Terraform never set. States from before the attribute would plan to wipe them.
-func hideForeignExtendedQuotas(call *lifecycle.Call, project shared.Object) {
+func hideForeignExtendedQuotas(call *lifecycle.Call, project wire.Object) {
 	if imported := call.Values.String("name") == ""; imported || call.Op == lifecycle.OpLookup {
 		return
 	}
 	for block, path := range map[string]string{"project_limit": "resourceQuota", "namespace_default_limit": "namespaceDefaultResourceQuota"} {
-		if shared.IsZero(call.Values.Get("resource_quota.0." + block + ".0.extended")) {
+		if wire.IsZero(call.Values.Get("resource_quota.0." + block + ".0.extended")) {
 			project.Delete(path + ".limit.extended")
 		}
 	}
@@ -46,7 +49,7 @@ func hideForeignExtendedQuotas(call *lifecycle.Call, project shared.Object) {
 // CreateOnCluster is the plain create, after the wait that wait_for_cluster asks for.
 func CreateOnCluster(ctx context.Context, call *lifecycle.Call, clusterID string) error {
 	if call.Values.Bool("wait_for_cluster") {
-		if _, err := call.Clients.AwaitActiveCluster(ctx, clusterID); err != nil {
+		if _, err := clusters.AwaitActiveCluster(ctx, call.Clients, clusterID); err != nil {
 			return err
 		}
 	}

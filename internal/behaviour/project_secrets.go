@@ -7,28 +7,30 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
+	"terraform-provider-rancher2/shared/workloads"
 )
 
 // Secret is that of rancher2_secret.
 func Secret() lifecycle.Behaviour {
 	return projectSecret(func(call *lifecycle.Call) shared.Store {
-		return call.Clients.OpaqueSecrets(call.Values.String("project_id"), call.Values.String("namespace_id"))
+		return workloads.OpaqueSecrets(call.Clients, call.Values.String("project_id"), call.Values.String("namespace_id"))
 	})
 }
 
 // Registry is that of rancher2_registry.
 func Registry() lifecycle.Behaviour {
 	return projectSecret(func(call *lifecycle.Call) shared.Store {
-		return call.Clients.Registries(call.Values.String("project_id"), call.Values.String("namespace_id"))
+		return workloads.Registries(call.Clients, call.Values.String("project_id"), call.Values.String("namespace_id"))
 	})
 }
 
 // Certificate is that of rancher2_certificate.
 func Certificate() lifecycle.Behaviour {
 	b := projectSecret(func(call *lifecycle.Call) shared.Store {
-		return call.Clients.Certificates(call.Values.String("project_id"), call.Values.String("namespace_id"))
+		return workloads.Certificates(call.Clients, call.Values.String("project_id"), call.Values.String("namespace_id"))
 	})
-	b.Encode = func(_ context.Context, call *lifecycle.Call, certificate shared.Object) error {
+	b.Encode = func(_ context.Context, call *lifecycle.Call, certificate wire.Object) error {
 		// With a new certificate the key goes too, so that Rancher checks the pair.
 		if call.Op == lifecycle.OpUpdate && !call.Changed("certs") {
 			call.Fields.OmitUnchangedSecrets(certificate, call.Prior, call.Planned)

@@ -4,12 +4,14 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Setting is that of rancher2_setting.
 func Setting() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Settings() },
+		Store:  func(call *lifecycle.Call) shared.Store { return identity.Settings(call.Clients) },
 		Import: &lifecycle.Import{Form: "<name>"},
 		Lookup: byName(),
 	}
@@ -17,5 +19,5 @@ func Setting() lifecycle.Behaviour {
 
 // DefaultIsInForce reports whether an empty `value` asks for the default that a setting already has.
 func DefaultIsInForce(prior, planned mapping.Values) bool {
-	return shared.IsZero(planned["value"]) && prior.String("source") == "default"
+	return wire.IsZero(planned["value"]) && prior.String("source") == "default"
 }

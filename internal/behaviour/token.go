@@ -6,12 +6,14 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Token is that of rancher2_token.
 func Token() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Tokens() },
+		Store:  func(call *lifecycle.Call) shared.Store { return identity.Tokens(call.Clients) },
 		Import: &lifecycle.Import{Form: "<token id>, or <token id>:<secret> to keep the secret in the state", Parse: parseTokenImport},
 		View:   keepConfiguredTTL,
 		Plan:   planToken,
@@ -19,7 +21,7 @@ func Token() lifecycle.Behaviour {
 }
 
 func parseTokenImport(importID string) (id string, values mapping.Values, ok bool) {
-	id, secret := shared.SplitToken(importID)
+	id, secret := identity.SplitToken(importID)
 	values = mapping.Values{"access_key": id}
 	if secret != "" {
 		values["token"], values["secret_key"] = importID, secret
@@ -38,7 +40,7 @@ func HasNoOwnAnnotations(prior, _ mapping.Values) bool {
 }
 
 // keepConfiguredTTL leaves in the state what was asked for, when Rancher granted less.
-func keepConfiguredTTL(call *lifecycle.Call, token shared.Object) {
+func keepConfiguredTTL(call *lifecycle.Call, token wire.Object) {
 	if asked := call.Values["ttl"]; asked != nil && (call.Op != lifecycle.OpRead || call.Values.String("name") != "") {
 		token["ttl"] = asked
 	}
@@ -47,7 +49,7 @@ func keepConfiguredTTL(call *lifecycle.Call, token shared.Object) {
 func planToken(ctx context.Context, plan *lifecycle.Plan) error {
 	// A state can hold the lifetime that was granted, and not the one that was asked for.
 	if want, known := plan.Config["ttl"].(int); known && plan.Changes("ttl") {
-		stands, err := plan.Clients.TTLStands(ctx, int64(plan.Prior.Int("ttl")), int64(want), plan.Prior.String("token"))
+		stands, err := identity.TTLStands(ctx, plan.Clients, int64(plan.Prior.Int("ttl")), int64(want), plan.Prior.String("token"))
 		if err != nil {
 			return err
 		}

@@ -9,12 +9,15 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // User is that of rancher2_user.
 func User() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.Users() },
+		Store:  func(call *lifecycle.Call) shared.Store { return identity.Users(call.Clients) },
 		Import: &lifecycle.Import{Form: "<user id>"},
 		Validate: func(config mapping.Values) mapping.Problems {
 			if config.String("password") != "" && config["password_wo"] != nil {
@@ -29,7 +32,7 @@ func User() lifecycle.Behaviour {
 			}
 			return nil
 		},
-		Encode: func(_ context.Context, call *lifecycle.Call, user shared.Object) error {
+		Encode: func(_ context.Context, call *lifecycle.Call, user wire.Object) error {
 			if user["password"] = passwordToSet(call.Prior, call.Planned); user["password"] == "" {
 				delete(user, "password")
 			} else if call.Planned.Bool("must_change_password") {
@@ -37,7 +40,7 @@ func User() lifecycle.Behaviour {
 			}
 			return nil
 		},
-		View: func(call *lifecycle.Call, user shared.Object) {
+		View: func(call *lifecycle.Call, user wire.Object) {
 			// Rancher clears the flag when the user has done as asked.
 			if call.Values.Bool("must_change_password") {
 				user["mustChangePassword"] = true
@@ -79,10 +82,10 @@ func passwordToSet(prior, planned mapping.Values) string {
 
 // NamedByRancher reports whether a user with no configured `name` has the one that Rancher fills in.
 func NamedByRancher(prior, planned mapping.Values) bool {
-	return shared.IsZero(planned["name"]) && prior.String("name") == prior.String("username")
+	return wire.IsZero(planned["name"]) && prior.String("name") == prior.String("username")
 }
 
-func findUser(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+func findUser(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 	filter := url.Values{}
 	for _, field := range []string{"username", "name"} {
 		if value := call.Values.String(field); value != "" {
@@ -112,16 +115,16 @@ func setRetention(ctx context.Context, call *lifecycle.Call) error {
 	if len(periods) == 0 {
 		return nil
 	}
-	return call.Clients.Users().SetRetention(ctx, call.ID(), periods)
+	return identity.Users(call.Clients).SetRetention(ctx, call.ID(), periods)
 }
 
 // readRetention costs a request, so it refreshes only the periods that the state has.
-func readRetention(ctx context.Context, call *lifecycle.Call, _ shared.Object, values mapping.Values) error {
+func readRetention(ctx context.Context, call *lifecycle.Call, _ wire.Object, values mapping.Values) error {
 	if call.Op != lifecycle.OpRead || values.String("disable_after")+values.String("delete_after") == "" {
 		return nil
 	}
-	held, err := call.Clients.Users().Retention(ctx, call.ID())
-	if shared.AsError(err).Refused(http.StatusForbidden) {
+	held, err := identity.Users(call.Clients).Retention(ctx, call.ID())
+	if rest.AsError(err).Refused(http.StatusForbidden) {
 		shared.Warn(ctx, "A user's retention was not refreshed", "disable_after and delete_after of %q stay as they were. Cause: %v.", call.ID(), err)
 		return nil
 	}

@@ -8,13 +8,14 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/workloads"
 )
 
 // ConfigMapV2 is that of rancher2_config_map_v2.
 func ConfigMapV2() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store {
-			return call.Clients.ConfigMaps(call.Values.String("cluster_id"))
+			return workloads.ConfigMaps(call.Clients, call.Values.String("cluster_id"))
 		},
 		Import: NamespacedImport(),
 		Plan:   replaceWhileImmutable("immutable", "data"),
@@ -26,7 +27,7 @@ func ConfigMapV2() lifecycle.Behaviour {
 func StorageClassV2() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store {
-			return call.Clients.StorageClasses(call.Values.String("cluster_id"))
+			return workloads.StorageClasses(call.Clients, call.Values.String("cluster_id"))
 		},
 		Import: clusterWideImport(),
 		Lookup: readIfPresent,
@@ -68,7 +69,7 @@ func clusterWideImport() *lifecycle.Import {
 
 // readIfPresent reads an object by name. Configurations test for existence with it, so a missing one is no error.
 func readIfPresent(ctx context.Context, call *lifecycle.Call) error {
-	id := shared.WorkloadID(call.Values.String("cluster_id"), call.Values.String("namespace"), call.Values.String("name"))
+	id := workloads.WorkloadID(call.Values.String("cluster_id"), call.Values.String("namespace"), call.Values.String("name"))
 	object, err := shared.GetIfPresent(ctx, call.Store(), id)
 	if object == nil && err == nil {
 		shared.Warn(ctx, "The object does not exist", "There is no %q, so the data source's attributes are empty. If it should exist, check cluster_id, namespace and name.", id)

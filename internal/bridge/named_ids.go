@@ -14,6 +14,7 @@ import (
 
 	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/projects"
 )
 
 // namedIDs refuses a name in the place of any type's cluster_id or project_id, and gives the id that goes with it.
@@ -39,13 +40,13 @@ func withNamedIDs(ctx context.Context, server applied.Server, clients *shared.Cl
 type reference struct {
 	argument, form string
 	mayBeName      func(string) bool
-	idsFor         func(*shared.Clients, context.Context, string) (ids []string, isID bool)
+	idsFor         func(context.Context, *shared.Clients, string) (ids []string, isID bool)
 }
 
 func references() []reference {
 	return []reference{
-		{"cluster_id", `a cluster's id, such as "local" or "c-abcde"`, shared.MayBeClusterName, (*shared.Clients).ClusterIDsFor},
-		{"project_id", `a project's id, "<cluster id>:<project>" as in "local:p-abcde"`, shared.MayBeProjectName, (*shared.Clients).ProjectIDsFor},
+		{"cluster_id", `a cluster's id, such as "local" or "c-abcde"`, shared.MayBeClusterName, projects.ClusterIDsFor},
+		{"project_id", `a project's id, "<cluster id>:<project>" as in "local:p-abcde"`, projects.MayBeProjectName, projects.ProjectIDsFor},
 	}
 }
 
@@ -139,7 +140,7 @@ func (s namedIDs) idsFor(ctx context.Context, ref reference, text string) string
 	if _, known := s.confirmed.Load(key); known {
 		return ""
 	}
-	ids, isID := ref.idsFor(s.clients, ctx, text)
+	ids, isID := ref.idsFor(ctx, s.clients, text)
 	if isID {
 		s.confirmed.Store(key, true)
 	}

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 var (
@@ -70,9 +71,9 @@ func KubernetesObject(value string) error {
 }
 
 // TextMaps refuses the commonest slip in a manifest: a number or a boolean where Kubernetes takes only text. Its error quotes no value.
-func TextMaps(object shared.Object) error {
+func TextMaps(object wire.Object) error {
 	paths := []string{"metadata.labels", "metadata.annotations"}
-	if shared.IsSecret(object) || object["apiVersion"] == "v1" && object["kind"] == "ConfigMap" {
+	if manifests.IsSecret(object) || object["apiVersion"] == "v1" && object["kind"] == "ConfigMap" {
 		paths = append(paths, "data", "stringData")
 	}
 	for _, path := range paths {

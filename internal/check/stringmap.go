@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // ParseStringMap reads a JSON object as Terraform reads a map of strings: a number or a boolean
 // becomes its text, and a null is left out. Its errors quote no value, since those may be secrets.
 func ParseStringMap(text string) (map[string]string, error) {
 	text = strings.TrimPrefix(text, "\ufeff")
-	var object shared.Object
+	var object wire.Object
 	if !json.Valid([]byte(text)) || object.UnmarshalJSON([]byte(text)) != nil || object == nil {
 		return nil, errors.New("must be a JSON object, such as jsonencode({ key = \"value\" })")
 	}
@@ -29,7 +29,7 @@ func ParseStringMap(text string) (map[string]string, error) {
 		case map[string]any, []any:
 			return nil, fmt.Errorf("has an object or a list at key %q, where a string is needed: wrap it in jsonencode()", key)
 		default:
-			entries[key] = shared.AsString(value)
+			entries[key] = wire.AsString(value)
 		}
 	}
 	return entries, nil

@@ -7,23 +7,23 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // ParseYAML reads a YAML 1.1 or JSON mapping as Rancher and Helm do. Empty documents do not
 // count, and a text with no other is an empty mapping. Nothing in the text goes unread.
-func ParseYAML(text string) (shared.Object, error) {
+func ParseYAML(text string) (wire.Object, error) {
 	documents, err := decodeStream(text)
 	documents = slices.DeleteFunc(documents, func(d document) bool { return string(d.json) == "{}" })
 	switch {
 	case err != nil:
 		return nil, err
 	case len(documents) == 0:
-		return shared.Object{}, nil
+		return wire.Object{}, nil
 	case len(documents) > 1:
 		return nil, secondDocumentError{documents[1].line}
 	}
-	var object shared.Object
+	var object wire.Object
 	if object.UnmarshalJSON(documents[0].json) != nil {
 		return nil, errors.New("must be a YAML mapping, with `key: value` lines, and not a list or a single value")
 	}
@@ -46,7 +46,7 @@ func YAML(value string) error {
 func SameYAML(a, b string) bool {
 	x, errX := ParseYAML(a)
 	y, errY := ParseYAML(b)
-	return errX == nil && errY == nil && shared.SameJSON(x, y)
+	return errX == nil && errY == nil && wire.SameJSON(x, y)
 }
 
 // Manifest holds a series of documents to the limits, and to nothing else: it is sent as
@@ -67,7 +67,7 @@ func SameManifest(a, b string) bool {
 }
 
 // FormatYAML writes a mapping with sorted keys, and an empty one as "".
-func FormatYAML(object shared.Object) string {
+func FormatYAML(object wire.Object) string {
 	text, err := yaml.Marshal(object)
 	if err != nil || len(object) == 0 {
 		return ""

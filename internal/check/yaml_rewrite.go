@@ -8,16 +8,16 @@ import (
 
 	yamlv3 "go.yaml.in/yaml/v3"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // RewriteYAML returns a text that holds the object, and keeps as much as it can of
 // another's order, comments and quotes. A plan between the two then shows only the lines that differ.
-func RewriteYAML(text string, object shared.Object) string {
+func RewriteYAML(text string, object wire.Object) string {
 	before, err := ParseYAML(text)
 	var document yamlv3.Node
 	switch {
-	case err == nil && shared.SameJSON(before, object):
+	case err == nil && wire.SameJSON(before, object):
 		return text
 	case json.Valid([]byte(text)), len(object) == 0:
 		encoded, _ := json.Marshal(object) //nolint:errchkjson // It came as JSON.
@@ -30,7 +30,7 @@ func RewriteYAML(text string, object shared.Object) string {
 	rewriteNode(document.Content[0], before, object)
 	// Aliases, and what YAML 1.1 reads in its own way, can defeat that.
 	rewritten := encodeNode(&document, useCompact)
-	if after, err := ParseYAML(rewritten); err != nil || !shared.SameJSON(after, object) {
+	if after, err := ParseYAML(rewritten); err != nil || !wire.SameJSON(after, object) {
 		return FormatYAML(object)
 	}
 	return rewritten
@@ -56,9 +56,9 @@ func encodeNode(node *yamlv3.Node, compact bool) string {
 }
 
 func rewriteNode(node *yamlv3.Node, before, after any) {
-	was, now := shared.AsObject(before), shared.AsObject(after)
-	switch items := shared.AsList(after); {
-	case shared.SameJSON(before, after):
+	was, now := wire.AsObject(before), wire.AsObject(after)
+	switch items := wire.AsList(after); {
+	case wire.SameJSON(before, after):
 	case node.Kind == yamlv3.MappingNode && len(now) > 0:
 		var content []*yamlv3.Node
 		for pair := range slices.Chunk(node.Content, 2) {
@@ -72,9 +72,9 @@ func rewriteNode(node *yamlv3.Node, before, after any) {
 			content = append(content, nodeOf(added).Content...)
 		}
 		node.Content = content
-	case node.Kind == yamlv3.SequenceNode && len(items) == len(node.Content) && len(items) == len(shared.AsList(before)) && len(items) > 0:
+	case node.Kind == yamlv3.SequenceNode && len(items) == len(node.Content) && len(items) == len(wire.AsList(before)) && len(items) > 0:
 		for i, item := range items {
-			rewriteNode(node.Content[i], shared.AsList(before)[i], item)
+			rewriteNode(node.Content[i], wire.AsList(before)[i], item)
 		}
 	default:
 		fresh := nodeOf(after)
@@ -87,7 +87,7 @@ func rewriteNode(node *yamlv3.Node, before, after any) {
 
 func nodeOf(value any) *yamlv3.Node {
 	var document yamlv3.Node
-	if yamlv3.Unmarshal([]byte(FormatYAML(shared.Object{"value": value})), &document) != nil || len(document.Content) == 0 {
+	if yamlv3.Unmarshal([]byte(FormatYAML(wire.Object{"value": value})), &document) != nil || len(document.Content) == 0 {
 		return &yamlv3.Node{Kind: yamlv3.ScalarNode}
 	}
 	return document.Content[0].Content[1]

@@ -8,6 +8,9 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Op is what Terraform asked for.
@@ -58,7 +61,7 @@ func (c *Call) Store() shared.Store { return c.of.Store(c) }
 
 // CreateObject is the plain create. An object that was made and did not become ready is stored, tainted.
 func (c *Call) CreateObject(ctx context.Context) error {
-	store, body := c.Store(), shared.Object{}
+	store, body := c.Store(), wire.Object{}
 	if err := c.Write(ctx, body); err != nil {
 		return err
 	}
@@ -80,7 +83,7 @@ func (c *Call) ReadObject(ctx context.Context) error {
 
 // UpdateObject is the plain update.
 func (c *Call) UpdateObject(ctx context.Context) error {
-	object, err := c.Store().Update(ctx, c.ID(), func(current shared.Object) error { return c.Write(ctx, current) })
+	object, err := c.Store().Update(ctx, c.ID(), func(current wire.Object) error { return c.Write(ctx, current) })
 	if object == nil {
 		return err
 	}
@@ -91,7 +94,7 @@ func (c *Call) UpdateObject(ctx context.Context) error {
 func (c *Call) DeleteObject(ctx context.Context) error { return c.Store().Delete(ctx, c.ID()) }
 
 // Write applies the planned changes to Rancher's object, through the mapper and Encode.
-func (c *Call) Write(ctx context.Context, object shared.Object) error {
+func (c *Call) Write(ctx context.Context, object wire.Object) error {
 	c.LearnSecrets(ctx, object)
 	merges := c.of.Store == nil || c.Store().Merges()
 	if err := c.Fields.Write(object, c.Prior, c.Planned, merges); err != nil || c.of.Encode == nil {
@@ -101,14 +104,14 @@ func (c *Call) Write(ctx context.Context, object shared.Object) error {
 }
 
 // LearnSecrets keeps out of all messages the secrets of an object that will be sent back. The state may lack them.
-func (c *Call) LearnSecrets(ctx context.Context, object shared.Object) {
+func (c *Call) LearnSecrets(ctx context.Context, object wire.Object) {
 	if c.Fields.HasSecrets() {
-		shared.LearnSecrets(ctx, c.Fields.Secrets(c.Fields.Read(object, nil))...)
+		rest.LearnSecrets(ctx, c.Fields.Secrets(c.Fields.Read(object, nil))...)
 	}
 }
 
 // SaveObject stores Rancher's object in the state, through View, the mapper and Decode.
-func (c *Call) SaveObject(ctx context.Context, id string, object shared.Object) error {
+func (c *Call) SaveObject(ctx context.Context, id string, object wire.Object) error {
 	c.id = id
 	if c.of.View != nil {
 		c.of.View(c, object)
@@ -137,7 +140,7 @@ func (c *Call) SaveObject(ctx context.Context, id string, object shared.Object) 
 
 // dropCopies takes out the annotations that repeat the whole object, and so would show its secrets, unless the user sets them.
 func (c *Call) dropCopies(ctx context.Context, annotations mapping.Values) {
-	for _, key := range shared.Copies() {
+	for _, key := range manifests.Copies() {
 		if c.Config.Object("annotations")[key] == nil && !slices.Contains(applied.From(ctx).Keys["annotations"], key) {
 			delete(annotations, key)
 		}
@@ -152,14 +155,14 @@ func (c *Call) Save(id string, values mapping.Values) {
 	if c.id = id; c.saved == nil {
 		c.saved = mapping.Values{}
 	}
-	values = shared.AsObject(mapping.FillUnknown(values.Clone(), nil))
+	values = wire.AsObject(mapping.FillUnknown(values.Clone(), nil))
 	c.Fields.Respell(values, c.written)
 	c.Fields.Conceal(values, c.Values)
 	for name, value := range values {
 		f, declared := c.Fields[name]
 		// Turning a null into a zero would be a change to whatever uses it, and one that no plan showed.
 		_, had := c.Values[name]
-		staysNull := had && c.Op != OpLookup && c.Values[name] == nil && shared.IsZero(value) && !f.Computed
+		staysNull := had && c.Op != OpLookup && c.Values[name] == nil && wire.IsZero(value) && !f.Computed
 		if declared && !staysNull {
 			c.saved[name] = value
 		}

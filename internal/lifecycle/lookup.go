@@ -5,11 +5,11 @@ import (
 	"net/url"
 
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Finding is the Lookup that stores the object that find returns.
-func Finding(find func(ctx context.Context, call *Call) (shared.Object, error)) Step {
+func Finding(find func(ctx context.Context, call *Call) (wire.Object, error)) Step {
 	return func(ctx context.Context, call *Call) error {
 		object, err := find(ctx, call)
 		if err != nil {
@@ -23,7 +23,7 @@ func Finding(find func(ctx context.Context, call *Call) (shared.Object, error)) 
 func (t Type) findByArguments(ctx context.Context, call *Call) error {
 	filter := url.Values{}
 	for _, name := range t.FindBy {
-		f, body := t.Fields[name], shared.Object{}
+		f, body := t.Fields[name], wire.Object{}
 		// Through the mapper, so that a filter is spelt as Rancher spells the value.
 		if err := (mapping.Object{name: f}).Write(body, nil, call.Values, true); err != nil {
 			return err
@@ -32,15 +32,15 @@ func (t Type) findByArguments(ctx context.Context, call *Call) error {
 			filter.Set(f.WirePath(name), value)
 		}
 	}
-	return Finding(func(ctx context.Context, call *Call) (shared.Object, error) { return call.Find(ctx, filter) })(ctx, call)
+	return Finding(func(ctx context.Context, call *Call) (wire.Object, error) { return call.Find(ctx, filter) })(ctx, call)
 }
 
 // finder is a store that can be searched, as any that embeds shared.Collection can.
 type finder interface {
-	Find(ctx context.Context, filter url.Values) (shared.Object, error)
+	Find(ctx context.Context, filter url.Values) (wire.Object, error)
 }
 
 // Find returns the one object of the store that matches the filter.
-func (c *Call) Find(ctx context.Context, filter url.Values) (shared.Object, error) {
+func (c *Call) Find(ctx context.Context, filter url.Values) (wire.Object, error) {
 	return c.Store().(finder).Find(ctx, filter) //nolint:forcetypeassert // A wrong declaration, which any test of it meets.
 }

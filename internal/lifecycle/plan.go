@@ -12,6 +12,9 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Plan is the plan of a create or an update, as Behaviour.Plan sees it. A path names an
@@ -94,7 +97,7 @@ type Planned struct {
 // PlanChange plans a create, an update or a destroy. The request's Plan is what Terraform proposes.
 func (t Type) PlanChange(ctx context.Context, clients *shared.Clients, req Request, differ Differ) (out Planned) {
 	id := req.Prior.String("id")
-	ctx = shared.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(req.Prior), t.Fields.Secrets(req.Config))...)
+	ctx = rest.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(req.Prior), t.Fields.Secrets(req.Config))...)
 	destroys := req.Plan == nil
 	if !destroys {
 		out.Problems = Report(ctx, "Cannot plan "+Subject(t.Name, id), func(ctx context.Context) error {
@@ -156,7 +159,7 @@ func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) 
 	plan, proposed, err := once(ctx, req.Config, req.Plan)
 	if err == nil && req.Prior != nil && !mapping.Known(req.Config) {
 		// Terraform plans again at apply, and holds that plan to this one. Often nothing turns out to have changed.
-		asBefore := func(raw mapping.Raw) mapping.Raw { return shared.AsObject(mapping.FillUnknown(raw, req.Prior)) }
+		asBefore := func(raw mapping.Raw) mapping.Raw { return wire.AsObject(mapping.FillUnknown(raw, req.Prior)) }
 		unheard, _ := shared.CollectWarnings(ctx)
 		_, likely, _ := once(unheard, asBefore(req.Config), asBefore(req.Plan))
 		proposed = t.Fields.InCommon(proposed, likely)
@@ -172,10 +175,10 @@ func (p *Plan) requireVersions(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, versionPatience)
 	defer cancel()
 	// What is unknown may turn out null, and Terraform plans again once it knows.
-	added := p.Fields.Dropped(shared.AsObject(mapping.FillUnknown(p.Config, nil)), p.Prior)
+	added := p.Fields.Dropped(wire.AsObject(mapping.FillUnknown(p.Config, nil)), p.Prior)
 	for _, path := range added.Names() {
 		if f := added[path]; f.Strict {
-			if err := p.Clients.RequireVersion(ctx, path, f.Since); err != nil {
+			if err := identity.RequireVersion(ctx, p.Clients, path, f.Since); err != nil {
 				return err
 			}
 		}

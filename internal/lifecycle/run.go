@@ -12,6 +12,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // Request is what Terraform sent for an operation.
@@ -34,7 +35,7 @@ func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Res
 	record, call := applied.From(ctx), t.newCall(clients, req)
 	call.Notes = record.Notes
 	t.Fields.Inherit(call.Prior, record)
-	ctx = shared.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(call.Prior), t.Fields.Secrets(call.Values), t.Fields.Secrets(call.Planned))...)
+	ctx = rest.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(call.Prior), t.Fields.Secrets(call.Values), t.Fields.Secrets(call.Planned))...)
 	imported := call.Notes.Bool(importedNote)
 	switch req.Op {
 	case OpLookup:
@@ -46,7 +47,7 @@ func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Res
 		t.Fields.MarkRemovals(call.Prior, t.Fields.Values(req.Plan), call.Planned, record)
 		fallthrough
 	default:
-		ctx = shared.WithWaitTimeout(ctx, t.patience(req))
+		ctx = rest.WithWaitTimeout(ctx, t.patience(req))
 	}
 	subject := Subject(t.Name, call.id)
 	problems := Report(ctx, fmt.Sprintf("Cannot %s %s", req.Op, subject), func(ctx context.Context) error {

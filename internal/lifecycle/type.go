@@ -12,6 +12,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Type is a resource or a data source, whichever half declares it.
@@ -53,12 +54,12 @@ type Behaviour struct {
 	PlanDestroy Step
 
 	// Encode adjusts the request after the mapper has written it.
-	Encode func(ctx context.Context, call *Call, object shared.Object) error
+	Encode func(ctx context.Context, call *Call, object wire.Object) error
 	// View adjusts Rancher's object before the mapper reads it.
-	View func(call *Call, object shared.Object)
+	View func(call *Call, object wire.Object)
 	// Decode adjusts the values after the mapper has read them, and may make
 	// more requests. The values are stored even if it fails.
-	Decode func(ctx context.Context, call *Call, object shared.Object, values mapping.Values) error
+	Decode func(ctx context.Context, call *Call, object wire.Object, values mapping.Values) error
 
 	// Create, Read, Update and Delete replace the plain operations, which they can
 	// call as Call.CreateObject and its siblings. Lookup is the data source's.

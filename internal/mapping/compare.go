@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Changed reports whether the field's planned value means something other than its prior one.
@@ -50,7 +50,7 @@ func (f Field) satisfied(name string, prior, planned Values) bool {
 		return false
 	case f.CreateOnly, f.KeepWhen != nil && f.KeepWhen(prior, planned):
 		return true
-	case f.Computed && (want == nil || f.Kind == KindBlock && shared.IsZero(want)):
+	case f.Computed && (want == nil || f.Kind == KindBlock && wire.IsZero(want)):
 		return true
 	case want == nil && f.ServerDefault != nil && f.equal(have, f.ServerDefault):
 		return true
@@ -72,13 +72,13 @@ func (f Field) equal(have, want any) bool {
 	case KindBlock:
 		return f.equalBlocks(f.effective(have), f.effective(want))
 	case KindList:
-		a, b := shared.AsList(have), shared.AsList(want)
+		a, b := wire.AsList(have), wire.AsList(want)
 		if f.Sorted {
 			a, b = sortedTexts(a), sortedTexts(b)
 		}
 		return slices.EqualFunc(a, b, f.equalScalars)
 	case KindMap:
-		return maps.EqualFunc(shared.AsObject(have), shared.AsObject(want), f.equalScalars)
+		return maps.EqualFunc(wire.AsObject(have), wire.AsObject(want), f.equalScalars)
 	default:
 		return f.equalScalars(have, want)
 	}
@@ -94,7 +94,7 @@ func (f Field) equalScalars(have, want any) bool {
 }
 
 func sortedTexts(list []any) []any {
-	return slices.SortedFunc(slices.Values(list), func(a, b any) int { return strings.Compare(shared.AsString(a), shared.AsString(b)) })
+	return slices.SortedFunc(slices.Values(list), func(a, b any) int { return strings.Compare(wire.AsString(a), wire.AsString(b)) })
 }
 
 func (f Field) equalBlocks(have, want []Values) bool {
@@ -157,7 +157,7 @@ func (o Object) empty(block Values) bool {
 			if len(f.effective(value)) > 0 {
 				return false
 			}
-		} else if !shared.IsZero(value) {
+		} else if !wire.IsZero(value) {
 			return false
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func show(value any) {
@@ -26,7 +26,7 @@ func ExampleObject_Write() {
 		"branch":       text(mapping.Field{Wire: "spec.gitBranch"}),
 		"token":        text(mapping.Field{Hidden: true}),
 	}
-	rancher := shared.Object{"displayName": "changed by somebody", "spec": shared.Object{"gitBranch": "main", "unknown": 1}}
+	rancher := wire.Object{"displayName": "changed by somebody", "spec": wire.Object{"gitBranch": "main", "unknown": 1}}
 	prior := mapping.Values{"display_name": "shop", "branch": "main", "token": "t"}
 	planned := mapping.Values{"display_name": "shop", "branch": "next", "token": "t"}
 	if err := fields.Write(rancher, prior, planned, true); err == nil {
@@ -39,7 +39,7 @@ func ExampleObject_Write() {
 func ExampleObject_Write_clearing() {
 	fields := mapping.Object{"a": text(mapping.Field{}), "b": text(mapping.Field{ClearsToNull: true}), "c": text(mapping.Field{ServerDefault: "usual"})}
 	for _, v3 := range []bool{false, true} {
-		rancher := shared.Object{"a": "x", "b": "x", "c": "x"}
+		rancher := wire.Object{"a": "x", "b": "x", "c": "x"}
 		if err := fields.Write(rancher, rancher.Clone(), mapping.Values{}, v3); err == nil {
 			show(rancher)
 		}
@@ -58,7 +58,7 @@ func ExampleObject_Read() {
 		"enabled": {Kind: mapping.KindBool, Optional: true, Absent: true},
 	}
 	prior := mapping.Values{"values": "a: 1 # mine", "token": "t", "branch": "main"}
-	show(fields.Read(shared.Object{"values": shared.Object{"a": 1}}, prior))
+	show(fields.Read(wire.Object{"values": wire.Object{"a": 1}}, prior))
 	// Output: {"branch":"","enabled":true,"token":"t","values":"a: 1 # mine"}
 }
 
@@ -85,9 +85,9 @@ func ExampleObject_Changed() {
 // Of an object's labels, only those that the last apply set are planned away.
 func ExampleObject_Settle() {
 	fields, record := mapping.Object{"labels": mapping.Keys("Labels")}, &applied.Record{}
-	record.Note(fields.Configured(mapping.Values{"labels": shared.Object{"team": "a", "old": "x"}}), false)
-	prior := mapping.Raw{"labels": shared.Object{"team": "a", "old": "x", "somebodys": "y"}}
-	config := mapping.Raw{"labels": shared.Object{"team": "b"}}
+	record.Note(fields.Configured(mapping.Values{"labels": wire.Object{"team": "a", "old": "x"}}), false)
+	prior := mapping.Raw{"labels": wire.Object{"team": "a", "old": "x", "somebodys": "y"}}
+	config := mapping.Raw{"labels": wire.Object{"team": "b"}}
 	show(fields.Settle(prior, config, config, record))
 	// Output: {"labels":{"somebodys":"y","team":"b"}}
 }
@@ -99,7 +99,7 @@ func ExampleObject_Trimmed() {
 		"script": text(mapping.Field{Form: mapping.Document()}),
 		"data":   {Kind: mapping.KindMap, Optional: true},
 	}.Trimmed(false)
-	show(fields.Values(mapping.Raw{"image": "ami-1\r\n", "script": "true\n", "data": shared.Object{"file": "line\n"}}))
+	show(fields.Values(mapping.Raw{"image": "ami-1\r\n", "script": "true\n", "data": wire.Object{"file": "line\n"}}))
 	// Output: {"data":{"file":"line\n"},"image":"ami-1","script":"true\n"}
 }
 
@@ -109,8 +109,8 @@ func ExampleShape() {
 		Kind: mapping.KindBlock, Optional: true, Shape: mapping.ShapeKeyed, Key: "host",
 		Fields: mapping.Object{"host": text(mapping.Field{}), "url": text(mapping.Field{})},
 	}}
-	planned := mapping.Values{"mirrors": []any{shared.Object{"host": "z.test", "url": "one"}, shared.Object{"host": "a.test", "url": "two"}}}
-	rancher := shared.Object{}
+	planned := mapping.Values{"mirrors": []any{wire.Object{"host": "z.test", "url": "one"}, wire.Object{"host": "a.test", "url": "two"}}}
+	rancher := wire.Object{}
 	if err := fields.Write(rancher, nil, planned, false); err == nil {
 		show(rancher)
 		show(fields.Read(rancher, planned))

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Object is the attributes of a resource or of a block, by name.
@@ -205,4 +205,4 @@ func (f Field) zero() any {
 
 // Values are attribute values by name: string, int, float64, bool, []any and
 // map[string]any. A block is a list of maps. Nil is "the user said nothing".
-type Values = shared.Object
+type Values = wire.Object

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Form says which spellings of a value mean the same, and how it is sent. Another spelling is no change,
@@ -21,7 +21,7 @@ type Form struct {
 	Stored func(string) string
 	// ToWire is not called for a cleared value, nor FromWire for an absent one.
 	ToWire   func(value any) (any, error)
-	FromWire func(wire any) any
+	FromWire func(stored any) any
 }
 
 // Holds reports whether two texts mean the same.
@@ -71,8 +71,8 @@ func Base64() Form { return Form{Name: "Base64", Tidy: check.CleanBase64} }
 func Base64PEM() Form {
 	return Form{
 		Name: "Base64PEM", Same: check.SameBase64PEM,
-		ToWire:   func(value any) (any, error) { return check.PEMFromBase64(shared.AsString(value)) },
-		FromWire: func(wire any) any { return base64.StdEncoding.EncodeToString([]byte(shared.AsString(wire))) },
+		ToWire:   func(value any) (any, error) { return check.PEMFromBase64(wire.AsString(value)) },
+		FromWire: func(stored any) any { return base64.StdEncoding.EncodeToString([]byte(wire.AsString(stored))) },
 	}
 }
 
@@ -81,10 +81,10 @@ func PEMBytes() Form {
 	form := PEM()
 	form.Name = "PEMBytes"
 	form.ToWire = func(value any) (any, error) {
-		return base64.StdEncoding.EncodeToString([]byte(shared.AsString(value))), nil
+		return base64.StdEncoding.EncodeToString([]byte(wire.AsString(value))), nil
 	}
-	form.FromWire = func(wire any) any {
-		decoded, _ := check.DecodeBase64(shared.AsString(wire)) // Kubernetes stores nothing else.
+	form.FromWire = func(stored any) any {
+		decoded, _ := check.DecodeBase64(wire.AsString(stored)) // Kubernetes stores nothing else.
 		return strings.ToValidUTF8(string(decoded), "?")
 	}
 	return form
@@ -106,7 +106,7 @@ func YAML() Form { return Form{Name: "YAML", Same: check.SameYAML} }
 func YAMLObject() Form {
 	return Form{
 		Name: "YAMLObject", Same: check.SameYAML,
-		ToWire:   func(value any) (any, error) { return check.ParseYAML(shared.AsString(value)) },
-		FromWire: func(wire any) any { return check.FormatYAML(shared.AsObject(wire)) },
+		ToWire:   func(value any) (any, error) { return check.ParseYAML(wire.AsString(value)) },
+		FromWire: func(stored any) any { return check.FormatYAML(wire.AsObject(stored)) },
 	}
 }

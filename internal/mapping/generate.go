@@ -3,7 +3,7 @@ package mapping
 import (
 	"maps"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Generated mends a configuration that is generated from a state, in which a zero
@@ -19,15 +19,15 @@ func (o Object) Generated(state, config Raw) Raw {
 			// The SDK would write out a computed block.
 			mended[name] = nil
 		case value == nil:
-		case f.Kind == KindBlock && len(shared.AsList(value)) > 0:
+		case f.Kind == KindBlock && len(wire.AsList(value)) > 0:
 			if priors, all := blocks(state[name]), blocks(config[name]); !f.Set && len(all) > 0 {
 				for i := range all {
 					all[i] = f.Fields.Generated(priors[i], all[i])
 				}
 				mended[name] = asList(all)
 			}
-		case !shared.IsZero(value), f.Required, f.Needed && !f.Sensitive:
-		case !shared.IsZero(f.Default):
+		case !wire.IsZero(value), f.Required, f.Needed && !f.Sensitive:
+		case !wire.IsZero(f.Default):
 			// Left out, it would be the default.
 			mended[name] = state[name]
 		case f.Kind == KindString, f.Kind >= KindList, f.validate(value) != nil:

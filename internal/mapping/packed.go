@@ -7,12 +7,12 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Raw is a state, a plan or a configuration as Terraform sent it, with its `id` and `timeouts`. It is nil for
 // a null. It has the containers of Values, and loses nothing: a null in a map stays, and no string is tidied.
-type Raw = shared.Object
+type Raw = wire.Object
 
 // Unknown stands for what is known only at apply. It equals nothing.
 type Unknown struct{}
@@ -29,7 +29,7 @@ func Unpack(packed []byte) (Raw, error) {
 	if err != nil {
 		return nil, fmt.Errorf("decoding a value from Terraform: %w", err)
 	}
-	return shared.AsObject(value), nil
+	return wire.AsObject(value), nil
 }
 
 func unpack(d *msgpack.Decoder) (any, error) {
@@ -60,7 +60,7 @@ func unpack(d *msgpack.Decoder) (any, error) {
 	value, err := d.DecodeInterfaceLoose()
 	switch value.(type) {
 	case int64, uint64:
-		return shared.AsInt(fmt.Sprint(value)), err
+		return wire.AsInt(fmt.Sprint(value)), err
 	}
 	return value, err
 }
@@ -70,12 +70,12 @@ func Pack(raw Raw) ([]byte, error) { return msgpack.Marshal(map[string]any(raw))
 
 // Known reports whether no part of a value is unknown.
 func Known(value any) bool {
-	for _, item := range shared.AsList(value) {
+	for _, item := range wire.AsList(value) {
 		if !Known(item) {
 			return false
 		}
 	}
-	for _, item := range shared.AsObject(value) {
+	for _, item := range wire.AsObject(value) {
 		if !Known(item) {
 			return false
 		}

@@ -4,28 +4,28 @@ import (
 	"maps"
 	"slices"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Read maps Rancher's object to attribute values. Rancher is believed, absence
 // included; prior supplies what it never returns, and the user's own spelling
 // of a value that means the same.
-func (o Object) Read(wire shared.Object, prior Values) Values {
+func (o Object) Read(stored wire.Object, prior Values) Values {
 	values := make(Values, len(o))
 	for name, f := range o {
-		values[name] = f.read(f.wireValue(wire, name), prior[name])
+		values[name] = f.read(f.wireValue(stored, name), prior[name])
 	}
 	return values
 }
 
-func (f Field) wireValue(wire shared.Object, name string) any {
+func (f Field) wireValue(stored wire.Object, name string) any {
 	if f.Wire == Inline {
-		return map[string]any(wire)
+		return map[string]any(stored)
 	}
-	return wire.Get(f.WirePath(name))
+	return stored.Get(f.WirePath(name))
 }
 
-func (f Field) read(wire, prior any) any {
+func (f Field) read(stored, prior any) any {
 	if !Known(prior) {
 		// A planned value may be stored as it is, as a block that does not count is.
 		prior = FillUnknown(prior, nil)
@@ -33,21 +33,21 @@ func (f Field) read(wire, prior any) any {
 	var value any
 	switch {
 	case f.Local && f.Metadata:
-		keys := shared.AsObject(prior).Clone()
-		maps.Copy(keys, shared.AsObject(wire))
+		keys := wire.AsObject(prior).Clone()
+		maps.Copy(keys, wire.AsObject(stored))
 		value = f.coerce(keys, nil)
 	case f.Metadata && !f.Computed:
-		own := shared.AsObject(wire).Clone()
-		maps.DeleteFunc(own, func(key string, _ any) bool { return shared.AsObject(prior)[key] == nil })
+		own := wire.AsObject(stored).Clone()
+		maps.DeleteFunc(own, func(key string, _ any) bool { return wire.AsObject(prior)[key] == nil })
 		value = f.coerce(own, nil)
-	case f.Local, f.Hidden && (f.Settable() || wire == nil):
+	case f.Local, f.Hidden && (f.Settable() || stored == nil):
 		value = prior
-	case wire == nil && f.Kind != KindBlock:
+	case stored == nil && f.Kind != KindBlock:
 		value = f.Absent
-	case wire != nil && f.Form.FromWire != nil:
-		value = f.coerce(f.Form.FromWire(wire), prior)
+	case stored != nil && f.Form.FromWire != nil:
+		value = f.coerce(f.Form.FromWire(stored), prior)
 	default:
-		value = f.coerce(wire, prior)
+		value = f.coerce(stored, prior)
 	}
 	if value == nil && (f.Local || f.Hidden) {
 		value = f.Default
@@ -59,65 +59,65 @@ func (f Field) read(wire, prior any) any {
 		value = prior
 	}
 	if f.Form.Stored != nil {
-		return f.Form.Stored(shared.AsString(value))
+		return f.Form.Stored(wire.AsString(value))
 	}
 	return value
 }
 
 // coerce gives a wire value the field's type, whatever the server sent.
-func (f Field) coerce(wire, prior any) any {
+func (f Field) coerce(stored, prior any) any {
 	switch f.Kind {
 	case KindInt:
-		return shared.AsInt(wire)
+		return wire.AsInt(stored)
 	case KindFloat:
-		return asFloat(wire)
+		return asFloat(stored)
 	case KindBool:
-		return shared.AsString(wire) == "true"
+		return wire.AsString(stored) == "true"
 	case KindList:
 		list := []any{}
-		for _, item := range shared.AsList(wire) {
-			list = append(list, shared.AsString(item))
+		for _, item := range wire.AsList(stored) {
+			list = append(list, wire.AsString(item))
 		}
 		return list
 	case KindMap:
 		entries := map[string]any{}
-		for key, item := range shared.AsObject(wire) {
-			entries[key] = shared.AsString(item)
+		for key, item := range wire.AsObject(stored) {
+			entries[key] = wire.AsString(item)
 		}
 		return entries
 	case KindBlock:
-		return f.readBlocks(wire, prior)
+		return f.readBlocks(stored, prior)
 	default:
-		return shared.AsString(wire)
+		return wire.AsString(stored)
 	}
 }
 
-func (f Field) readBlocks(wire, prior any) []any {
+func (f Field) readBlocks(stored, prior any) []any {
 	priors := blocks(prior)
 	var read []Values
 	switch f.Shape {
 	case ShapeOne:
-		read = f.readOne(shared.AsObject(wire), priors)
+		read = f.readOne(wire.AsObject(stored), priors)
 	case ShapeKeyed:
-		read = f.readKeyed(shared.AsObject(wire), priors)
+		read = f.readKeyed(wire.AsObject(stored), priors)
 	default:
-		read = f.readList(shared.AsList(wire), priors)
+		read = f.readList(wire.AsList(stored), priors)
 	}
 	return asList(read)
 }
 
 // readOne keeps the user's blocks that do not count, and an empty one that means no block.
-func (f Field) readOne(wire shared.Object, priors []Values) []Values {
+func (f Field) readOne(stored wire.Object, priors []Values) []Values {
 	inner := f.Fields
 	if len(priors) == 0 {
-		if block := inner.Read(wire, nil); wire != nil && (f.Always || f.EmptyCounts || !f.emptyOnWire(block)) {
+		if block := inner.Read(stored, nil); stored != nil && (f.Always || f.EmptyCounts || !f.emptyOnWire(block)) {
 			return []Values{block}
 		}
 		return nil
 	}
 	counts := f.counts(len(priors))
-	block := inner.Read(wire, priors[counts])
-	vanished := wire == nil || !f.Always && !f.EmptyCounts && inner.empty(block)
+	block := inner.Read(stored, priors[counts])
+	vanished := stored == nil || !f.Always && !f.EmptyCounts && inner.empty(block)
 	if vanished && (f.EmptyCounts || !inner.empty(priors[counts])) {
 		return nil
 	}
@@ -140,12 +140,12 @@ func (f Field) emptyOnWire(block Values) bool {
 }
 
 // readKeyed keeps the known keys in the user's order, and sorts the rest.
-func (f Field) readKeyed(wire shared.Object, priors []Values) []Values {
+func (f Field) readKeyed(stored wire.Object, priors []Values) []Values {
 	var read []Values
-	rest := maps.Clone(wire)
+	rest := maps.Clone(stored)
 	add := func(key string, prior Values) {
 		if entry, present := rest[key]; present {
-			block := f.Fields.Read(shared.AsObject(entry), prior)
+			block := f.Fields.Read(wire.AsObject(entry), prior)
 			block[f.Key] = key
 			read = append(read, block)
 			delete(rest, key)
@@ -161,23 +161,23 @@ func (f Field) readKeyed(wire shared.Object, priors []Values) []Values {
 	return read
 }
 
-func (f Field) readList(wire []any, priors []Values) []Values {
+func (f Field) readList(stored []any, priors []Values) []Values {
 	priors = f.effective(asList(priors))
-	read := make([]Values, len(wire))
-	for i, item := range wire {
-		object := shared.AsObject(item)
+	read := make([]Values, len(stored))
+	for i, item := range stored {
+		object := wire.AsObject(item)
 		read[i] = f.Fields.Read(object, f.Counterpart(priors, f.keyOf(object), i))
 	}
 	return read
 }
 
 // keyOf returns a block that holds just the key of an element on the wire.
-func (f Field) keyOf(wire shared.Object) Values {
+func (f Field) keyOf(stored wire.Object) Values {
 	key := f.Key
 	if key == "" {
 		return nil
 	}
-	return Values{key: wire.String(f.Fields[key].WirePath(key))}
+	return Values{key: stored.String(f.Fields[key].WirePath(key))}
 }
 
 func asList(all []Values) []any {
@@ -192,8 +192,8 @@ func asList(all []Values) []any {
 func (o Object) Dropped(planned, read Values) Object {
 	dropped := Object{}
 	for name, f := range o {
-		absent := shared.IsZero(read[name]) || f.Absent != nil && f.equal(read[name], f.Absent) && !f.equal(read[name], planned[name])
-		if f.Since != "" && !f.Hidden && !shared.IsZero(planned[name]) && planned[name] != (removed{}) && absent {
+		absent := wire.IsZero(read[name]) || f.Absent != nil && f.equal(read[name], f.Absent) && !f.equal(read[name], planned[name])
+		if f.Since != "" && !f.Hidden && !wire.IsZero(planned[name]) && planned[name] != (removed{}) && absent {
 			dropped[name] = f
 			continue
 		}

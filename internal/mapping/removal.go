@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/mapping/applied"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // removed stands in planned values for blocks that are all to go, since no block there leaves them to Rancher.
@@ -33,7 +33,7 @@ func (o Object) Configured(config Values) applied.Config {
 func (o Object) clearables(prefix string, config Values) []string {
 	var paths []string
 	for name, f := range o {
-		if f.Clearable && !shared.IsZero(config[name]) {
+		if f.Clearable && !wire.IsZero(config[name]) {
 			paths = append(paths, prefix+name)
 		}
 		if f.Kind == KindBlock {
@@ -68,7 +68,7 @@ func (o Object) removals(holder, prefix string, prior, now Values, record *appli
 	for name, f := range o {
 		// Modules pass "" for "no opinion", which the incumbent ignores wherever it has the argument.
 		ours := record.Has(prefix+name) || f.Since != "" && now[name] == ""
-		if f.Clearable && ours && (shared.IsZero(now[name]) || now[name] == f.ServerDefault) && !f.equal(prior[name], f.ServerDefault) {
+		if f.Clearable && ours && (wire.IsZero(now[name]) || now[name] == f.ServerDefault) && !f.equal(prior[name], f.ServerDefault) {
 			found = append(found, removal{holder, name, f.Kind, f.mark(prefix+name, prior[name], record)})
 		}
 		if f.Kind != KindBlock {

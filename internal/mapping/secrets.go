@@ -5,7 +5,7 @@ import (
 	"regexp"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // HasSecrets reports whether any field is sensitive.
@@ -35,7 +35,7 @@ func (o Object) Secrets(values Values) []string {
 		case f.Sensitive:
 			secrets = append(secrets, texts(values[name])...)
 		case f.Kind == KindString:
-			if match := credentialInURL.FindStringSubmatch(shared.AsString(values[name])); match != nil {
+			if match := credentialInURL.FindStringSubmatch(wire.AsString(values[name])); match != nil {
 				secrets = append(secrets, match[1])
 			}
 		}
@@ -47,7 +47,7 @@ func (o Object) Secrets(values Values) []string {
 func (o Object) OptionalSecrets(values Values) (paths []string) {
 	for _, name := range o.Names() {
 		switch f := o[name]; {
-		case shared.IsZero(values[name]):
+		case wire.IsZero(values[name]):
 		case f.Single:
 			for _, path := range f.Fields.OptionalSecrets(values.Object(name + ".0")) {
 				paths = append(paths, name+".0."+path)
@@ -68,10 +68,10 @@ func texts(value any) []string {
 		}
 	}
 	add(value)
-	for _, item := range shared.AsList(value) {
+	for _, item := range wire.AsList(value) {
 		add(item)
 	}
-	for _, item := range shared.AsObject(value) {
+	for _, item := range wire.AsObject(value) {
 		add(item)
 	}
 	return out
@@ -84,16 +84,16 @@ func InnerSecrets(value any) []string {
 	walk = func(value any) {
 		switch value.(type) {
 		case string, json.Number:
-			found = append(found, shared.AsString(value))
+			found = append(found, wire.AsString(value))
 		}
-		for _, item := range shared.AsList(value) {
+		for _, item := range wire.AsList(value) {
 			walk(item)
 		}
-		for _, item := range shared.AsObject(value) {
+		for _, item := range wire.AsObject(value) {
 			walk(item)
 		}
 	}
-	document, _ := check.ParseYAML(shared.AsString(value)) // A password is no document.
+	document, _ := check.ParseYAML(wire.AsString(value)) // A password is no document.
 	walk(document)
 	return found
 }

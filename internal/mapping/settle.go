@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"terraform-provider-rancher2/internal/mapping/applied"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Settle returns Terraform's proposed state with the prior value put back wherever the
@@ -44,10 +44,10 @@ func (o Object) Propose(prior, config Raw, complete bool) Raw {
 			proposed[name] = prior[name]
 		case said == nil && complete:
 			proposed[name] = f.Default
-		case f.Kind == KindBlock && !f.Set && len(shared.AsList(said)) > 0:
-			items, priors := slices.Clone(shared.AsList(said)), blocks(prior[name])
+		case f.Kind == KindBlock && !f.Set && len(wire.AsList(said)) > 0:
+			items, priors := slices.Clone(wire.AsList(said)), blocks(prior[name])
 			for i, item := range items {
-				if block := shared.AsObject(item); block != nil {
+				if block := wire.AsObject(item); block != nil {
 					items[i] = map[string]any(f.Fields.Propose(f.Counterpart(priors, block, i), block, complete))
 				}
 			}
@@ -70,7 +70,7 @@ func (f Field) settleKeys(name string, prior, config Raw, record *applied.Record
 
 func (f Field) settleBlocks(prior, config, proposed any) any {
 	have, want := blocks(f.value(prior)), blocks(f.value(config))
-	if len(have) == 0 || len(want) == 0 || len(shared.AsList(proposed)) != len(want) {
+	if len(have) == 0 || len(want) == 0 || len(wire.AsList(proposed)) != len(want) {
 		return proposed
 	}
 	if !f.Computed && len(want) == 1 && f.Fields.emptiesComputed(want[0]) {

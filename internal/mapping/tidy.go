@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Trimmed makes the space around a value, such as a file's last newline, count for nothing, except in a
@@ -43,7 +43,7 @@ func (o Object) Respell(values, written Values) {
 }
 
 func (f Field) respell(value, written any) any {
-	list, writtenList := shared.AsList(value), shared.AsList(written)
+	list, writtenList := wire.AsList(value), wire.AsList(written)
 	if f.Kind == KindBlock {
 		for i, block := range blocks(value) {
 			f.Fields.Respell(block, f.Counterpart(blocks(written), block, i))
@@ -53,8 +53,8 @@ func (f Field) respell(value, written any) any {
 	for i := range min(len(list), len(writtenList)) {
 		list[i] = f.respell(list[i], writtenList[i])
 	}
-	for key, item := range shared.AsObject(value) {
-		shared.AsObject(value)[key] = f.respell(item, shared.AsObject(written)[key])
+	for key, item := range wire.AsObject(value) {
+		wire.AsObject(value)[key] = f.respell(item, wire.AsObject(written)[key])
 	}
 	if text, isText := written.(string); isText && value == f.Form.Tidied(text) {
 		return text

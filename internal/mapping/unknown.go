@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Terraform plans again at apply, when more is known, and holds that plan to the first.
@@ -16,7 +16,7 @@ func FillUnknown(value, from any) any {
 	case Unknown:
 		return from
 	case []any:
-		list, others := slices.Clone(v), shared.AsList(from)
+		list, others := slices.Clone(v), wire.AsList(from)
 		for i, item := range list {
 			var other any
 			if i < len(others) {
@@ -26,9 +26,9 @@ func FillUnknown(value, from any) any {
 		}
 		return list
 	case Raw, map[string]any:
-		object := maps.Clone(shared.AsObject(v))
+		object := maps.Clone(wire.AsObject(v))
 		for key, item := range object {
-			object[key] = FillUnknown(item, shared.AsObject(from)[key])
+			object[key] = FillUnknown(item, wire.AsObject(from)[key])
 		}
 		return map[string]any(object)
 	}
@@ -45,7 +45,7 @@ func (o Object) InCommon(plan, other Raw) Raw {
 }
 
 func (f Field) inCommon(plan, other any) any {
-	items, others := slices.Clone(shared.AsList(plan)), shared.AsList(other)
+	items, others := slices.Clone(wire.AsList(plan)), wire.AsList(other)
 	switch {
 	case reflect.DeepEqual(plan, other):
 		return plan
@@ -53,7 +53,7 @@ func (f Field) inCommon(plan, other any) any {
 		return Unknown{}
 	}
 	for i, item := range items {
-		if block, twin := shared.AsObject(item), shared.AsObject(others[i]); block != nil && twin != nil {
+		if block, twin := wire.AsObject(item), wire.AsObject(others[i]); block != nil && twin != nil {
 			items[i] = map[string]any(f.Fields.InCommon(block, twin))
 		} else if !reflect.DeepEqual(item, others[i]) {
 			items[i] = Unknown{}
@@ -66,7 +66,7 @@ func (f Field) inCommon(plan, other any) any {
 // boolean or number as zero, and plans no change if the state has that. An unknown set it takes for an omitted one.
 func (o Object) KeepUnknown(planned, proposed Raw) {
 	for name, f := range o {
-		items, asked := shared.AsList(planned[name]), shared.AsList(proposed[name])
+		items, asked := wire.AsList(planned[name]), wire.AsList(proposed[name])
 		if proposed[name] == (Unknown{}) && !f.WriteOnly {
 			planned[name] = Unknown{}
 		}
@@ -74,16 +74,16 @@ func (o Object) KeepUnknown(planned, proposed Raw) {
 			// In a block it also plans a zero for a number that stays null.
 			planned[name] = nil
 		}
-		for key := range shared.AsObject(planned[name]) {
-			if shared.AsObject(proposed[name])[key] == (Unknown{}) {
-				shared.AsObject(planned[name])[key] = Unknown{}
+		for key := range wire.AsObject(planned[name]) {
+			if wire.AsObject(proposed[name])[key] == (Unknown{}) {
+				wire.AsObject(planned[name])[key] = Unknown{}
 			}
 		}
 		for i := 0; i < min(len(items), len(asked)) && !f.Set; i++ {
 			if asked[i] == (Unknown{}) {
 				items[i] = Unknown{}
-			} else if block := shared.AsObject(items[i]); block != nil {
-				f.Fields.KeepUnknown(block, shared.AsObject(asked[i]))
+			} else if block := wire.AsObject(items[i]); block != nil {
+				f.Fields.KeepUnknown(block, wire.AsObject(asked[i]))
 			}
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Problem is a diagnostic of either half: an error, unless it is a warning.
@@ -44,8 +45,8 @@ func (o Object) CheckValues(config Values) Problems {
 
 func (o Object) invalid(name string, config Values, err error) Problem {
 	// A rule may quote the value.
-	hiding := shared.WithSecrets(context.Background(), Object{name: o[name]}.Secrets(config)...)
-	return Problem{Path: name, Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %s.", name, shared.Redact(hiding, err.Error()))}
+	hiding := rest.WithSecrets(context.Background(), Object{name: o[name]}.Secrets(config)...)
+	return Problem{Path: name, Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %s.", name, rest.Redact(hiding, err.Error()))}
 }
 
 // CheckShape finds the blocks of a configuration that Rancher has no room for, and the write-only arguments that do not fit their neighbours.
@@ -68,8 +69,8 @@ func (o Object) check(config Values, prefix string, test func(o Object, name str
 			continue
 		}
 		found := test(o, name, config)
-		for i := 0; o[name].Kind == KindBlock && i < len(shared.AsList(config[name])); i++ {
-			found = append(found, o[name].Fields.check(shared.AsObject(shared.AsList(config[name])[i]), fmt.Sprint(name, ".", i, "."), test)...)
+		for i := 0; o[name].Kind == KindBlock && i < len(wire.AsList(config[name])); i++ {
+			found = append(found, o[name].Fields.check(wire.AsObject(wire.AsList(config[name])[i]), fmt.Sprint(name, ".", i, "."), test)...)
 		}
 		for _, problem := range found {
 			if o[name].Set {
@@ -98,13 +99,13 @@ func (f Field) validate(value any) error {
 	if n, isInt := value.(int); isInt && f.Range != nil {
 		return check.Between(n, f.Range[0], f.Range[1])
 	}
-	entries := shared.AsObject(value)
+	entries := wire.AsObject(value)
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		if err := f.validate(entries[key]); err != nil {
 			return fmt.Errorf("at key %q %w", key, err)
 		}
 	}
-	for i, item := range shared.AsList(value) {
+	for i, item := range wire.AsList(value) {
 		if err := f.validate(item); err != nil {
 			return fmt.Errorf("at index %d %w", i, err)
 		}

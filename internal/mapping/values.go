@@ -3,7 +3,7 @@ package mapping
 import (
 	"strconv"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Values gives each value of a state, a plan or a configuration its field's type, and tidies its strings.
@@ -35,20 +35,20 @@ func (f Field) convert(raw any, spell func(Form, string) string) any {
 		if raw == (Unknown{}) {
 			return raw
 		}
-		return spell(f.Form, shared.AsString(raw))
+		return spell(f.Form, wire.AsString(raw))
 	}
 	switch f.Kind {
 	case KindString:
 		return text(raw)
 	case KindList:
 		list := []any{}
-		for _, item := range shared.AsList(raw) {
+		for _, item := range wire.AsList(raw) {
 			list = append(list, text(item))
 		}
 		return list
 	case KindMap:
 		entries := map[string]any{}
-		for key, item := range shared.AsObject(raw) {
+		for key, item := range wire.AsObject(raw) {
 			if item != nil {
 				entries[key] = text(item)
 			}
@@ -56,11 +56,11 @@ func (f Field) convert(raw any, spell func(Form, string) string) any {
 		return entries
 	case KindBlock:
 		list := []any{}
-		for _, item := range shared.AsList(raw) {
+		for _, item := range wire.AsList(raw) {
 			if item == (Unknown{}) {
 				return item
 			}
-			list = append(list, map[string]any(f.Fields.values(shared.AsObject(item), spell)))
+			list = append(list, map[string]any(f.Fields.values(wire.AsObject(item), spell)))
 		}
 		return list
 	case KindInt:
@@ -74,7 +74,7 @@ func (f Field) convert(raw any, spell func(Form, string) string) any {
 }
 
 func asFloat(value any) float64 {
-	n, _ := strconv.ParseFloat(shared.AsString(value), 64)
+	n, _ := strconv.ParseFloat(wire.AsString(value), 64)
 	return n
 }
 
@@ -90,7 +90,7 @@ func (o Object) Planned(plan, config Raw) Values {
 func (o Object) dropUnsaid(plan, config Values) {
 	for name, f := range o {
 		value, said := plan[name], config[name]
-		unsaid := said == nil || f.Kind == KindBlock && shared.IsZero(said)
+		unsaid := said == nil || f.Kind == KindBlock && wire.IsZero(said)
 		switch {
 		case f.WriteOnly:
 			plan[name] = said
@@ -100,10 +100,10 @@ func (o Object) dropUnsaid(plan, config Values) {
 			// Omitting them may have planned some away.
 		case unsaid && f.Computed:
 			plan[name] = nil
-		case unsaid && shared.IsZero(value) && shared.IsZero(f.Default) && f.Default != false:
+		case unsaid && wire.IsZero(value) && wire.IsZero(f.Default) && f.Default != false:
 			// Against a default that is not zero, a zero is one that ignore_changes kept.
 			plan[name] = nil
-		case value == nil && f.Kind != KindBlock && shared.IsZero(said):
+		case value == nil && f.Kind != KindBlock && wire.IsZero(said):
 			plan[name] = said
 		case f.Kind == KindBlock:
 			configured := blocks(said)
@@ -118,10 +118,10 @@ func (o Object) dropUnsaid(plan, config Values) {
 
 // blocks returns the elements of a block's value.
 func blocks(value any) []Values {
-	list := shared.AsList(value)
+	list := wire.AsList(value)
 	out := make([]Values, len(list))
 	for i, item := range list {
-		out[i] = shared.AsObject(item)
+		out[i] = wire.AsObject(item)
 	}
 	return out
 }

@@ -6,30 +6,31 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Write applies to Rancher's object what differs between the prior and the
 // planned values, and nothing else: all that the schema does not own, or that
 // the user did not change, stays as it is. For a create, prior is nil and the
 // object is empty. Merges is that of the object's shared.Store.
-func (o Object) Write(wire shared.Object, prior, planned Values, merges bool) error {
-	return writer{merges}.object(o, wire, prior, planned)
+func (o Object) Write(stored wire.Object, prior, planned Values, merges bool) error {
+	return writer{merges}.object(o, stored, prior, planned)
 }
 
 type writer struct{ merges bool }
 
-func (w writer) object(o Object, wire shared.Object, prior, planned Values) error {
+func (w writer) object(o Object, stored wire.Object, prior, planned Values) error {
 	for _, name := range o.Names() {
 		f := o[name]
 		if f.Local || !f.Settable() || f.Computed && planned[name] == nil {
 			continue
 		}
 		// No refresh shows that Rancher has lost a write-only value, as an authentication provider that is off does.
-		lost := planned[name+writeOnlySuffix] != nil && !f.Hidden && shared.IsZero(wire.Get(f.WirePath(name))) && f.Kind == KindString
-		if prior != nil && !lost && !o.Changed(name, prior, planned) && (!f.holdsHidden(planned[name]) || wire.IsRecovered(f.WirePath(name))) {
+		lost := planned[name+writeOnlySuffix] != nil && !f.Hidden && wire.IsZero(stored.Get(f.WirePath(name))) && f.Kind == KindString
+		if prior != nil && !lost && !o.Changed(name, prior, planned) && (!f.holdsHidden(planned[name]) || stored.IsRecovered(f.WirePath(name))) {
 			continue
 		}
-		if err := w.field(f, name, wire, prior, planned[name]); err != nil {
+		if err := w.field(f, name, stored, prior, planned[name]); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -45,47 +46,47 @@ func (f Field) holdsHidden(value any) bool {
 			}
 		}
 	}
-	return f.Hidden && !shared.IsZero(value)
+	return f.Hidden && !wire.IsZero(value)
 }
 
-func (w writer) field(f Field, name string, wire shared.Object, priors Values, value any) error {
+func (w writer) field(f Field, name string, stored wire.Object, priors Values, value any) error {
 	path, prior := f.WirePath(name), priors[name]
 	if f.Kind == KindMap && priors != nil && !f.Metadata && !f.Hidden && f.Form.ToWire == nil {
-		held := wire.Object(path)
+		held := stored.Object(path)
 		// What a write-only map held is not known, so it is replaced whole.
 		if prior != (Unknown{}) {
-			value = map[string]any(shared.ChangedEntries(held, shared.AsObject(prior), shared.AsObject(value)))
+			value = map[string]any(shared.ChangedEntries(held, wire.AsObject(prior), wire.AsObject(value)))
 		}
 		prior = held
 	}
 	switch {
 	case f.Metadata:
-		wire.ChangeKeys(path, priors.StringMap(name), Values{name: value}.StringMap(name))
+		stored.ChangeKeys(path, priors.StringMap(name), Values{name: value}.StringMap(name))
 		return nil
 	case f.Kind == KindBlock:
-		return w.blocks(f, path, wire, prior, value)
+		return w.blocks(f, path, stored, prior, value)
 	case f.clears(value):
-		if !shared.IsZero(prior) {
-			w.clear(f, path, wire)
+		if !wire.IsZero(prior) {
+			w.clear(f, path, stored)
 		}
 		return nil
 	}
-	if value = f.spelt(value); f.Sorted && !shared.IsZero(value) {
-		value = sortedTexts(shared.AsList(value))
+	if value = f.spelt(value); f.Sorted && !wire.IsZero(value) {
+		value = sortedTexts(wire.AsList(value))
 	}
 	if f.Form.ToWire != nil {
 		var err error
 		if value, err = f.Form.ToWire(value); err != nil {
 			return err
 		}
-		value = w.changedKeys(f, wire.Object(path), prior, value)
+		value = w.changedKeys(f, stored.Object(path), prior, value)
 	}
-	wire.Set(path, value)
+	stored.Set(path, value)
 	return nil
 }
 
 // changedKeys has a document that is an object on the wire written key by key, as a map is.
-func (w writer) changedKeys(f Field, held shared.Object, prior, value any) any {
+func (w writer) changedKeys(f Field, held wire.Object, prior, value any) any {
 	text, known := prior.(string)
 	if w.merges || !known || len(held) == 0 {
 		return value
@@ -94,7 +95,7 @@ func (w writer) changedKeys(f Field, held shared.Object, prior, value any) any {
 	if err != nil {
 		return value
 	}
-	return shared.ChangedEntries(held, shared.AsObject(was), shared.AsObject(value))
+	return shared.ChangedEntries(held, wire.AsObject(was), wire.AsObject(value))
 }
 
 // clears tells "nothing" from a zero that the user means: false and 0 are
@@ -103,30 +104,30 @@ func (f Field) clears(value any) bool {
 	switch {
 	case value == nil:
 		return true
-	case !shared.IsZero(value):
+	case !wire.IsZero(value):
 		return false
 	case f.OmitEmpty, f.ClearsToNull:
 		return true
 	}
 	scalar := f.Kind == KindBool || f.Kind == KindInt || f.Kind == KindFloat
-	return !scalar && shared.IsZero(f.Default) && shared.IsZero(f.ServerDefault)
+	return !scalar && wire.IsZero(f.Default) && wire.IsZero(f.ServerDefault)
 }
 
-func (w writer) clear(f Field, path string, wire shared.Object) {
+func (w writer) clear(f Field, path string, stored wire.Object) {
 	switch {
 	case !w.merges:
-		wire.Delete(path)
+		stored.Delete(path)
 	case f.OmitEmpty:
 	case f.ServerDefault != nil && f.Form.ToWire == nil:
-		wire.Set(path, f.ServerDefault)
+		stored.Set(path, f.ServerDefault)
 	case f.ClearsToNull, f.Form.ToWire != nil && f.Kind != KindString:
-		wire.Set(path, nil)
+		stored.Set(path, nil)
 	case f.Kind == KindBlock && f.Shape == ShapeKeyed:
-		wire.Set(path, map[string]any{})
+		stored.Set(path, map[string]any{})
 	case f.Kind == KindBlock && f.Shape != ShapeList:
-		wire.Set(path, nil)
+		stored.Set(path, nil)
 	default:
-		wire.Set(path, f.zero())
+		stored.Set(path, f.zero())
 	}
 }
 
@@ -140,21 +141,21 @@ func (f Field) spelt(value any) any {
 		return spelt
 	}
 	for _, allowed := range f.OneOf {
-		if strings.EqualFold(allowed, shared.AsString(value)) {
+		if strings.EqualFold(allowed, wire.AsString(value)) {
 			return allowed
 		}
 	}
 	return value
 }
 
-func (w writer) blocks(f Field, path string, wire shared.Object, prior, value any) error {
+func (w writer) blocks(f Field, path string, stored wire.Object, prior, value any) error {
 	had, want := f.effective(prior), f.effective(value)
 	if len(want) == 0 {
 		switch {
 		case len(had) == 0:
 			return nil
 		case !f.Shared:
-			w.clear(f, path, wire)
+			w.clear(f, path, stored)
 			return nil
 		}
 		// A block of zeros is the user's own word on its computed fields; no block is none.
@@ -162,25 +163,25 @@ func (w writer) blocks(f Field, path string, wire shared.Object, prior, value an
 	}
 	switch f.Shape {
 	case ShapeList:
-		list, err := w.list(f, wire.Objects(path), had, want)
-		wire.Set(path, list)
+		list, err := w.list(f, stored.Objects(path), had, want)
+		stored.Set(path, list)
 		return err
 	case ShapeKeyed:
-		entries, err := w.keyed(f, wire.Object(path), had, want)
-		wire.Set(path, entries)
+		entries, err := w.keyed(f, stored.Object(path), had, want)
+		stored.Set(path, entries)
 		return err
 	default:
 		if f.Wire == Inline {
-			return w.object(f.Fields, wire, f.Counterpart(had, nil, 0), want[0])
+			return w.object(f.Fields, stored, f.Counterpart(had, nil, 0), want[0])
 		}
-		object, err := w.element(f, wire.Object(path), f.Counterpart(had, nil, 0), want[0])
-		wire.Set(path, object)
+		object, err := w.element(f, stored.Object(path), f.Counterpart(had, nil, 0), want[0])
+		stored.Set(path, object)
 		return err
 	}
 }
 
 // element writes one block over Rancher's object for it, which may be nil.
-func (w writer) element(f Field, current shared.Object, prior, block Values) (shared.Object, error) {
+func (w writer) element(f Field, current wire.Object, prior, block Values) (wire.Object, error) {
 	if current == nil {
 		prior = nil
 	}
@@ -188,7 +189,7 @@ func (w writer) element(f Field, current shared.Object, prior, block Values) (sh
 	return object, w.object(f.Fields, object, prior, block)
 }
 
-func (w writer) keyed(f Field, current shared.Object, had, want []Values) (shared.Object, error) {
+func (w writer) keyed(f Field, current wire.Object, had, want []Values) (wire.Object, error) {
 	key, entries := f.Key, current.Clone()
 	for _, block := range had {
 		delete(entries, block.String(key))
@@ -201,7 +202,7 @@ func (w writer) keyed(f Field, current shared.Object, had, want []Values) (share
 			// Somebody has removed it since the plan, which does not show it coming back.
 			continue
 		}
-		object, err := w.element(values, shared.AsObject(current[name]), f.Counterpart(had, block, i), block)
+		object, err := w.element(values, wire.AsObject(current[name]), f.Counterpart(had, block, i), block)
 		if err != nil {
 			return nil, err
 		}
@@ -212,15 +213,15 @@ func (w writer) keyed(f Field, current shared.Object, had, want []Values) (share
 
 // list writes each block over the element that stands for it, so that what the
 // schema does not know stays with its owner when blocks are inserted or moved.
-func (w writer) list(f Field, current []shared.Object, had, want []Values) ([]shared.Object, error) {
+func (w writer) list(f Field, current []wire.Object, had, want []Values) ([]wire.Object, error) {
 	theirs := make([]Values, len(current))
 	for j, object := range current {
 		theirs[j] = f.Fields.Read(object, nil)
 	}
 	sources := f.pair(theirs, want)
-	var list []shared.Object
+	var list []wire.Object
 	for i, block := range want {
-		var source shared.Object
+		var source wire.Object
 		var prior Values
 		if j := sources[i]; j >= 0 {
 			source, prior = current[j], theirs[j]

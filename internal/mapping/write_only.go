@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // The names of a field's write-only form, and of the number that goes with that, end in these.
@@ -184,7 +184,7 @@ func (o Object) Conceal(values, state Values) {
 			s.values[s.name] = nil
 		}
 		switch {
-		case shared.IsZero(version):
+		case wire.IsZero(version):
 		case s.original.Default != nil:
 			s.put(s.original.Default)
 		default:
@@ -194,7 +194,7 @@ func (o Object) Conceal(values, state Values) {
 }
 
 // OmitUnchangedSecrets takes out of an update the hidden values that it does not change, for an object whose merge keeps them.
-func (o Object) OmitUnchangedSecrets(wire shared.Object, prior, planned Values) {
+func (o Object) OmitUnchangedSecrets(wire wire.Object, prior, planned Values) {
 	for name, f := range o {
 		switch {
 		case f.Hidden && !o.Changed(name, prior, planned):
@@ -218,9 +218,9 @@ func (o Object) checkWriteOnly(name string, config Values) string {
 	switch block, _, _ := strings.Cut(path, "."); {
 	case in == nil && config[block] != Unknown{}:
 		return fmt.Sprintf("%s stands for a part of %s, so that block is needed too. It may be empty.", name, block)
-	case !shared.IsZero(in[last]) && in[last] != Unknown{}:
+	case !wire.IsZero(in[last]) && in[last] != Unknown{}:
 		return fmt.Sprintf("Set %s or %s, and not both.", readable(path), name)
-	case shared.IsZero(config[name+versionSuffix]):
+	case wire.IsZero(config[name+versionSuffix]):
 		return fmt.Sprintf("Terraform cannot see %s change. Set %s to 1, and raise it with each new value.", name, name+versionSuffix)
 	}
 	value, err := o.at(path).asOriginal(config[name])
@@ -243,8 +243,8 @@ func (o Object) checkNeeded(config Values, prefix string) (all Problems) {
 				Detail: fmt.Sprintf("One of %s and %s must be specified.", name, name+writeOnlySuffix),
 			})
 		}
-		for i := 0; f.Kind == KindBlock && i < len(shared.AsList(config[name])); i++ {
-			all = append(all, f.Fields.checkNeeded(shared.AsObject(shared.AsList(config[name])[i]), fmt.Sprint(prefix, name, ".", i, "."))...)
+		for i := 0; f.Kind == KindBlock && i < len(wire.AsList(config[name])); i++ {
+			all = append(all, f.Fields.checkNeeded(wire.AsObject(wire.AsList(config[name])[i]), fmt.Sprint(prefix, name, ".", i, "."))...)
 		}
 	}
 	return all

@@ -11,6 +11,8 @@ import (
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func globalRole() resource.Definition {
@@ -32,7 +34,7 @@ func globalRole() resource.Definition {
 			"uuid":                    fields.String("Unique id that Kubernetes gave the role.").ReadOnly(),
 		}),
 		Behaviour: lifecycle.Behaviour{
-			Store:  func(call *lifecycle.Call) shared.Store { return call.Clients.GlobalRoles() },
+			Store:  func(call *lifecycle.Call) shared.Store { return access.GlobalRoles(call.Clients) },
 			Import: &lifecycle.Import{Form: "<id>"},
 			Validate: func(config mapping.Values) mapping.Problems {
 				return slices.Concat(warnOfUnknownVerbs("rules", config.Objects("rules")), inherited.validate(config), local.validate(config),
@@ -40,11 +42,11 @@ func globalRole() resource.Definition {
 					warnOfUnknownVerbs(fleetPermissions, []mapping.Values{{"verbs": config.Get(fleetPermissions + ".0.workspace_verbs")}}))
 			},
 			Plan: warnOfKeptRules("rules"),
-			Encode: func(_ context.Context, call *lifecycle.Call, role shared.Object) error {
+			Encode: func(_ context.Context, call *lifecycle.Call, role wire.Object) error {
 				omitEmptyLists(append(role.Objects("rules"), role.Objects("inheritedFleetWorkspacePermissions.resourceRules")...))
 				return errors.Join(inherited.encode(call, role), local.encode(call, role))
 			},
-			View: func(_ *lifecycle.Call, role shared.Object) {
+			View: func(_ *lifecycle.Call, role wire.Object) {
 				inherited.view(role)
 				local.view(role)
 			},

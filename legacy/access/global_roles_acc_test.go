@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"terraform-provider-rancher2/shared/access"
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -19,13 +21,13 @@ func TestAccAGlobalRoleForSomebodyWhoHasNeverLoggedIn(t *testing.T) {
 		acctest.Contains(t, binding.TryApply(acctest.With(config, "global_role_id", "user-bse")).Errors(), `there is no global role "user-bse"`)
 		binding.Apply(config)
 		id := binding.State.String("user_id")
-		t.Cleanup(func() { acctest.Must(t, r.Admin().Users().Delete(context.WithoutCancel(t.Context()), id)) })
+		t.Cleanup(func() { acctest.Must(t, identity.Users(r.Admin()).Delete(context.WithoutCancel(t.Context()), id)) })
 		binding.Converged(config)
-		user, err := r.Admin().Users().Get(t.Context(), id)
+		user, err := identity.Users(r.Admin()).Get(t.Context(), id)
 		acctest.Must(t, err)
 		acctest.Equal(t, "the first principal of the user that Rancher made", user.Get("principalIds.0"), principal)
 		binding.Destroy()
-		left, err := r.Admin().GlobalRoleBindings().List(t.Context(), url.Values{"globalRoleId": {"user-base"}, "userPrincipalId": {principal}})
+		left, err := access.GlobalRoleBindings(r.Admin()).List(t.Context(), url.Values{"globalRoleId": {"user-base"}, "userPrincipalId": {principal}})
 		acctest.Must(t, err)
 		acctest.Equal(t, "the bindings that are left", left, nil)
 	}

@@ -4,7 +4,7 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // namespacedRules is a global role's rules by namespace.
@@ -49,15 +49,15 @@ func (n namespacedRules) validate(config mapping.Values) (diags mapping.Problems
 	return diags
 }
 
-func (n namespacedRules) view(role shared.Object) {
-	blocks := shared.Object{}
+func (n namespacedRules) view(role wire.Object) {
+	blocks := wire.Object{}
 	for namespace, rules := range role.Object(n.wire) {
-		blocks[namespace] = shared.Object{"rules": rules}
+		blocks[namespace] = wire.Object{"rules": rules}
 	}
 	role.Set(n.blocksKey(), blocks)
 }
 
-func (n namespacedRules) encode(call *lifecycle.Call, role shared.Object) error {
+func (n namespacedRules) encode(call *lifecycle.Call, role wire.Object) error {
 	if _, changed := role[n.blocksKey()]; !changed {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (n namespacedRules) encode(call *lifecycle.Call, role shared.Object) error 
 			}
 			continue
 		}
-		entry := shared.Object{"rules": append([]any{}, shared.AsList(role.Object(n.wire)[namespace])...)}.Clone()
+		entry := wire.Object{"rules": append([]any{}, wire.AsList(role.Object(n.wire)[namespace])...)}.Clone()
 		if err := rules.Write(entry, rules.Read(entry, nil), block, true); err != nil {
 			return err
 		}

@@ -10,6 +10,8 @@ import (
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func externalRules() fields.Object {
@@ -35,7 +37,7 @@ func roleTemplate() resource.Definition {
 			"builtin":           fields.Bool("Whether the role comes with Rancher.").ReadOnly(),
 		})),
 		Behaviour: lifecycle.Behaviour{
-			Store:    func(call *lifecycle.Call) shared.Store { return call.Clients.RoleTemplates() },
+			Store:    func(call *lifecycle.Call) shared.Store { return access.RoleTemplates(call.Clients) },
 			Import:   &lifecycle.Import{Form: "<id>"},
 			Validate: validateRoleTemplate,
 			Plan:     warnOfKeptRules("rules", "external_rules"),
@@ -64,7 +66,7 @@ func validateRoleTemplate(config mapping.Values) (diags mapping.Problems) {
 	return diags
 }
 
-func encodeRoleTemplate(_ context.Context, call *lifecycle.Call, role shared.Object) error {
+func encodeRoleTemplate(_ context.Context, call *lifecycle.Call, role wire.Object) error {
 	if call.Op == lifecycle.OpCreate || call.Changed("default_role") || call.Changed("context") {
 		for _, where := range []string{"cluster", "project"} {
 			role[where+"CreatorDefault"] = call.Values.Bool("default_role") && role.String("context") == where
@@ -84,7 +86,7 @@ func encodeRoleTemplate(_ context.Context, call *lifecycle.Call, role shared.Obj
 	return nil
 }
 
-func decodeRoleTemplate(_ context.Context, call *lifecycle.Call, role shared.Object, values mapping.Values) error {
+func decodeRoleTemplate(_ context.Context, call *lifecycle.Call, role wire.Object, values mapping.Values) error {
 	values["default_role"] = role.Bool(role.String("context") + "CreatorDefault")
 	unsent := call.Prior
 	if call.Planned != nil {

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // ruleBlocks declares Kubernetes policy rules.
@@ -24,9 +25,9 @@ func ruleBlocks(description string) fields.Field {
 
 // omitEmptyLists tidies rules that have been written over Rancher's. A list of rules is replaced whole, so what is
 // left out is cleared.
-func omitEmptyLists(rules []shared.Object) {
+func omitEmptyLists(rules []wire.Object) {
 	for _, rule := range rules {
-		maps.DeleteFunc(rule, func(_ string, value any) bool { return shared.IsZero(value) })
+		maps.DeleteFunc(rule, func(_ string, value any) bool { return wire.IsZero(value) })
 	}
 }
 
@@ -36,7 +37,7 @@ func warnOfKeptRules(names ...string) func(context.Context, *lifecycle.Plan) err
 		for _, name := range names {
 			held := len(plan.Prior.Objects(name))
 			inUse := name != "external_rules" || plan.Config.Bool("external")
-			if shared.IsZero(plan.Config[name]) && inUse && !applied.From(ctx).Has(name) && held > 0 && !plan.Prior.Bool("builtin") {
+			if wire.IsZero(plan.Config[name]) && inUse && !applied.From(ctx).Has(name) && held > 0 && !plan.Prior.Bool("builtin") {
 				shared.Warn(ctx, "The role keeps rules that are not in the configuration",
 					"The role %q has no %s block, which leaves in force the %d that were made some other way. Write them down, or remove them with one empty block: %s {}",
 					plan.ID, name, held, name)

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -73,7 +74,7 @@ func TestTestingADirectoryLeavesNoSession(t *testing.T) {
 	forEachDirectory(t, func(t *testing.T, id string) {
 		for _, version := range []string{"2.12", "2.15", standin.ExtOnly} {
 			onAVirtualClock(t, standin.Options{Version: version}, func(t *testing.T, r *acctest.Rancher) {
-				me, err := r.Admin().CurrentUser(t.Context())
+				me, err := identity.CurrentUser(t.Context(), r.Admin())
 				acctest.Must(t, err)
 				// The admin once set the directory up in a browser.
 				for name, description := range map[string]string{"token-ldap": "Token via LDAP Configuration", "token-ad": "Token via AD Configuration"} {

@@ -7,7 +7,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -63,7 +65,7 @@ func (m member) workingTokens(t *testing.T) []string {
 	t.Helper()
 	m.Settle()
 	return slices.DeleteFunc([]string{"token-alice", "ext/token-alice", "token-leaked"}, func(id string) bool {
-		_, err := m.Admin().As(id+":secret", "the test").CurrentUser(t.Context())
+		_, err := identity.CurrentUser(t.Context(), m.Admin().As(id+":secret", "the test"))
 		return err != nil
 	})
 }
@@ -91,7 +93,7 @@ func TestUsersOutliveAProviderThatIsOffAndGetTheirAccessBack(t *testing.T) {
 			alice := newMember(r, k.id)
 			for way, turnOff := range waysOff() {
 				// As the incumbent and the dashboard leave it.
-				r.Edit("authConfig/"+k.id, func(o map[string]any) { shared.Object(o).Object("annotations")[cleanup] = "unlocked" })
+				r.Edit("authConfig/"+k.id, func(o map[string]any) { wire.Object(o).Object("annotations")[cleanup] = "unlocked" })
 				turnOff(provider, k.config)
 				acctest.Equal(t, way+": what is kept", alice.kept(), alice.keys)
 				acctest.Equal(t, way+": the tokens that work", alice.workingTokens(t), []string{})
@@ -140,7 +142,7 @@ func TestASlowControllerCannotUndoTheLock(t *testing.T) {
 					if elsewhere {
 						// Just turned on in the dashboard: the controller is about to unlock it.
 						r.Settle()
-						r.Edit("authConfig/github", func(o map[string]any) { shared.Object(o).Object("annotations")[cleanup] = "rancher-locked" })
+						r.Edit("authConfig/github", func(o map[string]any) { wire.Object(o).Object("annotations")[cleanup] = "rancher-locked" })
 					}
 					alice := newMember(r, "github")
 					turnOff(provider, configOf("github"))
@@ -156,7 +158,7 @@ func TestAProviderStaysOnWhenTheLockIsRefused(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)
 	provider := p.Create(prefix+"github", configOf("github"))
-	r.Edit("authConfig/github", func(o map[string]any) { shared.Object(o).Object("annotations")[cleanup] = "unlocked" })
+	r.Edit("authConfig/github", func(o map[string]any) { wire.Object(o).Object("annotations")[cleanup] = "unlocked" })
 	r.Inject(standin.Fault{Match: acctest.On("PUT", "/apis/"), Status: 403})
 	acctest.Contains(t, provider.TryDestroy().Errors(), "403")
 	acctest.Equal(t, "the switch", stored(r, "github")["enabled"], true)
@@ -166,7 +168,7 @@ func TestAManagerOfAuthenticationKeepsTheUsersToo(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t)
 	id, account := r.NewUser("authn-manage")
-	_, err := r.Admin().ClusterRoleBindings().Create(t.Context(), values{"clusterId": "local", "userId": id, "roleTemplateId": "cluster-member"})
+	_, err := access.ClusterRoleBindings(r.Admin()).Create(t.Context(), values{"clusterId": "local", "userId": id, "roleTemplateId": "cluster-member"})
 	acctest.Must(t, err)
 	r.Settle()
 	provider := r.WithEnv("RANCHER_TOKEN_KEY", r.NewToken(account, "")).Provider().Create(prefix+"openldap", configOf("openldap"))

@@ -13,6 +13,8 @@ import (
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func cluster() resource.Definition {
@@ -44,11 +46,11 @@ func cluster() resource.Definition {
 			"cluster_registration_token": clusterparts.RegistrationToken(),
 		})),
 		Behaviour: behaviour.Revoking(lifecycle.Behaviour{
-			Store:    func(call *lifecycle.Call) shared.Store { return call.Clients.Clusters() },
+			Store:    func(call *lifecycle.Call) shared.Store { return clusters.Clusters(call.Clients) },
 			Import:   behaviour.ClusterImport(),
 			Validate: validateImport,
 			Plan:     planCluster,
-			Lookup: lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+			Lookup: lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 				return call.Find(ctx, url.Values{"name": {call.Values.String("name")}})
 			}),
 			Create: createCluster,
@@ -118,23 +120,23 @@ func distribution(name string) fields.Object {
 	}
 }
 
-func encodeCluster(_ context.Context, call *lifecycle.Call, cluster shared.Object) error {
+func encodeCluster(_ context.Context, call *lifecycle.Call, cluster wire.Object) error {
 	if err := refuseRKE1(call); err != nil {
 		return err
 	}
 	if call.Op == lifecycle.OpCreate {
-		clusterparts.Fill(cluster, shared.Object{"enableNetworkPolicy": false})
+		clusterparts.Fill(cluster, wire.Object{"enableNetworkPolicy": false})
 	}
-	if call.Changed("imported_config") && shared.IsZero(call.Planned["imported_config"]) {
+	if call.Changed("imported_config") && wire.IsZero(call.Planned["imported_config"]) {
 		clearRegistry(cluster)
 	}
 	return encodeHosted(call, cluster)
 }
 
 // clearRegistry removes importedConfig, unless it also holds what the schema does not know.
-func clearRegistry(cluster shared.Object) {
+func clearRegistry(cluster wire.Object) {
 	for key, value := range cluster.Object("importedConfig") {
-		if key != "type" && key != "privateRegistryURL" && !shared.IsZero(value) {
+		if key != "type" && key != "privateRegistryURL" && !wire.IsZero(value) {
 			cluster.Set("importedConfig.privateRegistryURL", "")
 			return
 		}
@@ -147,17 +149,17 @@ const noteFoundRegistry = "found_registry"
 
 // leaveRegistry keeps a registry that no configuration has applied: without it, an air-gapped cluster can pull no agent.
 func leaveRegistry(config, notes mapping.Values) []string {
-	if notes.Bool(noteFoundRegistry) && shared.IsZero(config["imported_config"]) {
+	if notes.Bool(noteFoundRegistry) && wire.IsZero(config["imported_config"]) {
 		return []string{"imported_config"}
 	}
 	return nil
 }
 
-func decodeCluster(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
+func decodeCluster(ctx context.Context, call *lifecycle.Call, cluster wire.Object, values mapping.Values) error {
 	switch {
 	case call.Op == lifecycle.OpUpdate && call.Changed("imported_config"):
 		delete(call.Notes, noteFoundRegistry)
-	case shared.IsZero(call.Values["imported_config"]) && !shared.IsZero(values["imported_config"]):
+	case wire.IsZero(call.Values["imported_config"]) && !wire.IsZero(values["imported_config"]):
 		call.Notes[noteFoundRegistry] = true
 	}
 	notePoolsOf(call, cluster, values)
@@ -171,7 +173,7 @@ func decodeCluster(ctx context.Context, call *lifecycle.Call, cluster shared.Obj
 func clusterLookup() resource.Lookup {
 	const template = "default_pod_security_admission_configuration_template_name"
 	def := cluster()
-	def.Decode = func(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
+	def.Decode = func(ctx context.Context, call *lifecycle.Call, cluster wire.Object, values mapping.Values) error {
 		variables := []any{}
 		for _, variable := range cluster.Objects("agentEnvVars") {
 			variables = append(variables, variable.String("name")+"="+variable.String("value"))

@@ -5,7 +5,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func aks() fields.Object { return aksIdentity().With(unlessImported(aksSettings())) }
@@ -52,7 +52,7 @@ func aksSettings() fields.Object {
 }
 
 func aksNodePool() fields.Object {
-	fixedSize := func(_, planned mapping.Values) bool { return shared.IsZero(planned["enable_auto_scaling"]) }
+	fixedSize := func(_, planned mapping.Values) bool { return wire.IsZero(planned["enable_auto_scaling"]) }
 	return fields.Object{
 		"name":                 fields.String("Name of the pool.").Required(),
 		"mode":                 fields.String("`System` or `User`.").Default("System"),
@@ -75,24 +75,24 @@ func aksNodePool() fields.Object {
 
 func encodeAKS(h hosted) error {
 	if h.isNew() {
-		clusterparts.Fill(h.config, shared.Object{"clusterName": h.clusterName})
+		clusterparts.Fill(h.config, wire.Object{"clusterName": h.clusterName})
 	}
 	if h.imported() {
 		h.sendOnly(aksIdentity())
 	} else if h.isNew() {
-		clusterparts.Fill(h.config, shared.Object{"dnsPrefix": "", "networkPlugin": "", "httpApplicationRouting": false, "monitoring": false, "privateCluster": false})
+		clusterparts.Fill(h.config, wire.Object{"dnsPrefix": "", "networkPlugin": "", "httpApplicationRouting": false, "monitoring": false, "privateCluster": false})
 	}
 	for _, pool := range h.newPools("node_pools", "nodePools", "name") {
 		// The operator would take these as orders for a pool that exists.
 		if !h.imported() {
-			clusterparts.Fill(pool, shared.Object{"availabilityZones": []any{}, "orchestratorVersion": ""})
+			clusterparts.Fill(pool, wire.Object{"availabilityZones": []any{}, "orchestratorVersion": ""})
 		}
 	}
 	// Azure wants both bounds with auto scaling, and refuses them without.
 	for _, pool := range h.ownPools("node_pools", "nodePools", "name") {
 		if pool.Bool("enableAutoScaling") {
 			planned := clusterparts.Named(h.planned.Objects("node_pools"), "name", pool.String("name"))
-			clusterparts.Fill(pool, shared.Object{"minCount": planned.Int("min_count"), "maxCount": planned.Int("max_count")})
+			clusterparts.Fill(pool, wire.Object{"minCount": planned.Int("min_count"), "maxCount": planned.Int("max_count")})
 		} else {
 			delete(pool, "minCount")
 			delete(pool, "maxCount")

@@ -8,7 +8,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func eks() fields.Object {
@@ -68,23 +68,23 @@ func eksNodeGroup() fields.Object {
 
 func encodeEKS(h hosted) error {
 	if h.isNew() {
-		clusterparts.Fill(h.config, shared.Object{"displayName": h.clusterName})
+		clusterparts.Fill(h.config, wire.Object{"displayName": h.clusterName})
 		if h.imported() {
 			return nil
 		}
 		if err := checkFirstNodeGroups(h.config.Objects("nodeGroups")); err != nil {
 			return err
 		}
-		clusterparts.Fill(h.config, shared.Object{
-			"privateAccess": false, "publicAccess": false, "secretsEncryption": false, "serviceRole": "", "tags": shared.Object{},
+		clusterparts.Fill(h.config, wire.Object{
+			"privateAccess": false, "publicAccess": false, "secretsEncryption": false, "serviceRole": "", "tags": wire.Object{},
 			"loggingTypes": []any{}, "publicAccessSources": []any{}, "securityGroups": []any{}, "subnets": []any{},
 		})
 	}
 	following := h.newPools("node_groups", "nodeGroups", "nodegroupName")
 	for _, group := range following {
-		clusterparts.Fill(group, shared.Object{
+		clusterparts.Fill(group, wire.Object{
 			"ec2SshKey": "", "imageId": "", "nodeRole": "", "userData": "", "spotInstanceTypes": []any{}, "subnets": []any{},
-			"labels": shared.Object{}, "resourceTags": shared.Object{}, "tags": shared.Object{},
+			"labels": wire.Object{}, "resourceTags": wire.Object{}, "tags": wire.Object{},
 		})
 	}
 	// Another change must not upgrade a group that somebody has held back.
@@ -100,7 +100,7 @@ func encodeEKS(h hosted) error {
 	return nil
 }
 
-func checkFirstNodeGroups(groups []shared.Object) error {
+func checkFirstNodeGroups(groups []wire.Object) error {
 	if len(groups) == 0 {
 		return errors.New("a new EKS cluster needs a node_groups block: Rancher's agent must have a node to run on")
 	}

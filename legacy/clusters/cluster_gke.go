@@ -4,7 +4,7 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func gke() fields.Object { return gkeIdentity().With(unlessImported(gkeSettings())) }
@@ -113,21 +113,21 @@ func encodeGKE(h hosted) error {
 	if h.imported() {
 		h.sendOnly(gkeIdentity())
 	} else if h.isNew() {
-		clusterparts.Fill(h.config, shared.Object{
+		clusterparts.Fill(h.config, wire.Object{
 			"clusterIpv4Cidr": "", "loggingService": "", "monitoringService": "", "maintenanceWindow": "", "network": "", "subnetwork": "",
-			"enableKubernetesAlpha": false, "networkPolicyEnabled": false, "labels": shared.Object{}, "locations": []any{},
-			"clusterAddons":            shared.Object{"horizontalPodAutoscaling": false, "httpLoadBalancing": false, "networkPolicyConfig": false},
-			"ipAllocationPolicy":       shared.Object{"useIpAliases": shared.IsZero(h.planned["ip_allocation_policy"]), "createSubnetwork": false},
-			"masterAuthorizedNetworks": shared.Object{"enabled": false, "cidrBlocks": []any{}},
-			"privateClusterConfig":     shared.Object{"enablePrivateEndpoint": false, "enablePrivateNodes": false},
+			"enableKubernetesAlpha": false, "networkPolicyEnabled": false, "labels": wire.Object{}, "locations": []any{},
+			"clusterAddons":            wire.Object{"horizontalPodAutoscaling": false, "httpLoadBalancing": false, "networkPolicyConfig": false},
+			"ipAllocationPolicy":       wire.Object{"useIpAliases": wire.IsZero(h.planned["ip_allocation_policy"]), "createSubnetwork": false},
+			"masterAuthorizedNetworks": wire.Object{"enabled": false, "cidrBlocks": []any{}},
+			"privateClusterConfig":     wire.Object{"enablePrivateEndpoint": false, "enablePrivateNodes": false},
 		})
 	}
 	for _, pool := range h.newPools("node_pools", "nodePools", "name") {
-		clusterparts.Fill(pool, shared.Object{
+		clusterparts.Fill(pool, wire.Object{
 			"maxPodsConstraint": 0,
-			"autoscaling":       shared.Object{"enabled": false},
-			"management":        shared.Object{"autoRepair": false, "autoUpgrade": false},
-			"config":            shared.Object{"preemptible": false, "taints": []any{}},
+			"autoscaling":       wire.Object{"enabled": false},
+			"management":        wire.Object{"autoRepair": false, "autoUpgrade": false},
+			"config":            wire.Object{"preemptible": false, "taints": []any{}},
 		})
 	}
 	return nil

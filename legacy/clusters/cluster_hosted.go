@@ -11,7 +11,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // hosted is one cloud's configuration in a request that makes or changes it.
@@ -19,12 +19,12 @@ import (
 // keys, and take a key of an imported cluster as an order, even an empty one.
 type hosted struct {
 	// config is the object on the wire; prior and planned are the block.
-	config         shared.Object
+	config         wire.Object
 	prior, planned mapping.Values
 	clusterName    string
 }
 
-func encodeHosted(call *lifecycle.Call, cluster shared.Object) error {
+func encodeHosted(call *lifecycle.Call, cluster wire.Object) error {
 	for _, cloud := range []struct {
 		block, wire string
 		encode      func(hosted) error
@@ -44,16 +44,16 @@ func (h hosted) isNew() bool { return h.prior == nil }
 func (h hosted) imported() bool { return h.config.Bool("imported") }
 
 // ownPools returns the pools on the wire, less those of an imported cluster that are not configured.
-func (h hosted) ownPools(block, wireList, wireName string) []shared.Object {
+func (h hosted) ownPools(block, wireList, wireName string) []wire.Object {
 	configured := slices.Concat(h.prior.Objects(block), h.planned.Objects(block))
-	return slices.DeleteFunc(h.config.Objects(wireList), func(pool shared.Object) bool {
+	return slices.DeleteFunc(h.config.Objects(wireList), func(pool wire.Object) bool {
 		return h.imported() && clusterparts.Named(configured, "name", pool.String(wireName)) == nil
 	})
 }
 
 // newPools returns those of them that the state does not have yet.
-func (h hosted) newPools(block, wireList, wireName string) []shared.Object {
-	return slices.DeleteFunc(h.ownPools(block, wireList, wireName), func(pool shared.Object) bool {
+func (h hosted) newPools(block, wireList, wireName string) []wire.Object {
+	return slices.DeleteFunc(h.ownPools(block, wireList, wireName), func(pool wire.Object) bool {
 		return clusterparts.Named(h.prior.Objects(block), "name", pool.String(wireName)) != nil
 	})
 }
@@ -93,8 +93,8 @@ func refuseIgnored(plan *lifecycle.Plan) error {
 		block, name, _ := strings.Cut(path, ".")
 		have, want := plan.Prior.Object(block+".0"), plan.Config.Object(block+".0")
 		// Rancher holds few of an imported cluster's values, and an older one not every field.
-		unseen := shared.IsZero(have[name]) && (have.Bool("imported") || plan.Fields[block].Fields[name].Since != "")
-		if !shared.IsZero(want[name]) && !unseen {
+		unseen := wire.IsZero(have[name]) && (have.Bool("imported") || plan.Fields[block].Fields[name].Since != "")
+		if !wire.IsZero(want[name]) && !unseen {
 			return fmt.Errorf("%s of %q can be set only at creation, and Rancher would ignore the change. Put it back to %s. "+
 				"To replace the cluster instead, run `terraform taint` on it", path, plan.ID, asHCL(have[name]))
 		}
@@ -119,7 +119,7 @@ func validateImport(config mapping.Values) mapping.Problems {
 		if block == nil || block["imported"] == (mapping.Unknown{}) {
 			continue
 		}
-		set := slices.DeleteFunc(ignored.Without("node_pools").Names(), func(setting string) bool { return shared.IsZero(block[setting]) })
+		set := slices.DeleteFunc(ignored.Without("node_pools").Names(), func(setting string) bool { return wire.IsZero(block[setting]) })
 		switch {
 		case !block.Bool("imported") && len(config.Objects("imported_config")) > 0:
 			diags = append(diags, mapping.Problem{

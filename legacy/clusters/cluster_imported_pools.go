@@ -8,6 +8,8 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // The state of an imported EKS, AKS or GKE cluster holds the pools that its configuration names. All others are left alone.
@@ -42,16 +44,16 @@ func poolNames(values mapping.Values, path string) []string {
 	return names
 }
 
-func viewCluster(call *lifecycle.Call, cluster shared.Object) {
+func viewCluster(call *lifecycle.Call, cluster wire.Object) {
 	if _, path := importedPools(call.Values); path != "" {
-		shared.HideOtherPools(cluster, poolNames(call.Values, path))
+		clusters.HideOtherPools(cluster, poolNames(call.Values, path))
 	}
 }
 
 // createCluster imports a cluster first and sends its pools then, once Rancher knows those that it has already.
 func createCluster(ctx context.Context, call *lifecycle.Call) error {
 	block, path := importedPools(call.Planned)
-	if path == "" || shared.IsZero(call.Planned.Get(path)) {
+	if path == "" || wire.IsZero(call.Planned.Get(path)) {
 		return call.CreateObject(ctx)
 	}
 	first, second := *call, *call
@@ -59,7 +61,7 @@ func createCluster(ctx context.Context, call *lifecycle.Call) error {
 	first.Planned.Object(block + ".0").Delete(path[len(block+".0."):])
 	second.Op, second.Prior = lifecycle.OpUpdate, first.Planned
 
-	clusters, body := call.Clients.Clusters(), shared.Object{}
+	clusters, body := clusters.Clusters(call.Clients), wire.Object{}
 	if err := first.Write(ctx, body); err != nil {
 		return err
 	}
@@ -68,7 +70,7 @@ func createCluster(ctx context.Context, call *lifecycle.Call) error {
 		return err
 	}
 	if err == nil {
-		var withPools shared.Object
+		var withPools wire.Object
 		if withPools, err = writeCluster(ctx, &second, clusters.ID(cluster)); withPools != nil {
 			cluster = withPools
 		}
@@ -85,18 +87,18 @@ func updateCluster(ctx context.Context, call *lifecycle.Call) error {
 }
 
 // writeCluster sends the change from a call's prior values to its planned ones.
-func writeCluster(ctx context.Context, call *lifecycle.Call, id string) (shared.Object, error) {
-	clusters := call.Clients.Clusters()
+func writeCluster(ctx context.Context, call *lifecycle.Call, id string) (wire.Object, error) {
+	clusters := clusters.Clusters(call.Clients)
 	_, path := importedPools(call.Prior)
 	if path == "" {
-		return clusters.Update(ctx, id, func(current shared.Object) error { return call.Write(ctx, current) })
+		return clusters.Update(ctx, id, func(current wire.Object) error { return call.Write(ctx, current) })
 	}
 	held := poolNames(call.Prior, path)
 	clusters.HeldPools = slices.Concat(held, call.Notes.Strings(noteRemovedPools))
 	clusters.WantedPools = slices.DeleteFunc(poolNames(call.Planned, path), func(name string) bool { return slices.Contains(held, name) })
 
 	var unwritten []string
-	cluster, err := clusters.Update(ctx, id, func(current shared.Object) error {
+	cluster, err := clusters.Update(ctx, id, func(current wire.Object) error {
 		var adjusted *lifecycle.Call
 		adjusted, unwritten = takeOverPools(call, current)
 		return adjusted.Write(ctx, current)
@@ -107,7 +109,7 @@ func writeCluster(ctx context.Context, call *lifecycle.Call, id string) (shared.
 	return cluster, err
 }
 
-func notePoolsOf(call *lifecycle.Call, cluster shared.Object, values mapping.Values) {
+func notePoolsOf(call *lifecycle.Call, cluster wire.Object, values mapping.Values) {
 	_, path := importedPools(values)
 	if path == "" {
 		return
@@ -119,7 +121,7 @@ func notePoolsOf(call *lifecycle.Call, cluster shared.Object, values mapping.Val
 	case call.Op == lifecycle.OpRead && call.Prior.String("name") == "":
 		call.Notes[notePools] = poolsFound
 	}
-	inCloud := shared.PoolsInCloud(cluster)
+	inCloud := clusters.PoolsInCloud(cluster)
 	removed := slices.DeleteFunc(slices.Concat(had, call.Notes.Strings(noteRemovedPools)), func(name string) bool {
 		return slices.Contains(has, name) || !slices.Contains(inCloud, name)
 	})
@@ -133,7 +135,7 @@ func leavePools(prior, config, notes mapping.Values) []string {
 	block, path := importedPools(prior)
 	switch how := notes.String(notePools); {
 	case path == "", path == eksGroups, config.Object(block+".0") == nil:
-	case how == "", how == poolsFound && shared.IsZero(config.Get(path)):
+	case how == "", how == poolsFound && wire.IsZero(config.Get(path)):
 		return []string{path}
 	}
 	return nil

@@ -8,7 +8,8 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // A new block with the name of a pool that an imported cluster has already takes that pool over. The defaults of a
@@ -30,7 +31,7 @@ func unwrittenPaths(fields mapping.Object, config mapping.Values) (paths []strin
 		f, inner := fields[name], config.Objects(name)
 		switch {
 		case !f.Settable(), config[name] == (mapping.Unknown{}):
-		case config[name] == nil, f.Kind == mapping.KindBlock && len(shared.AsList(config[name])) == 0:
+		case config[name] == nil, f.Kind == mapping.KindBlock && len(wire.AsList(config[name])) == 0:
 			paths = append(paths, name)
 		case f.Kind == mapping.KindBlock && f.Shape == mapping.ShapeOne && len(inner) == 1:
 			for _, path := range unwrittenPaths(f.Fields, inner[0]) {
@@ -43,7 +44,7 @@ func unwrittenPaths(fields mapping.Object, config mapping.Values) (paths []strin
 
 // takeOverPools returns the call as it would be if the state had always held the pools that new blocks take over.
 // It also returns the entries for noteUnwrittenArguments.
-func takeOverPools(call *lifecycle.Call, cluster shared.Object) (_ *lifecycle.Call, unwritten []string) {
+func takeOverPools(call *lifecycle.Call, cluster wire.Object) (_ *lifecycle.Call, unwritten []string) {
 	block, path := importedPools(call.Prior)
 	fields := poolFields(call.Fields, path)
 	adjusted := *call
@@ -51,7 +52,7 @@ func takeOverPools(call *lifecycle.Call, cluster shared.Object) (_ *lifecycle.Ca
 	priorPools := adjusted.Prior.Objects(path)
 	for _, planned := range adjusted.Planned.Objects(path) {
 		name := planned.String("name")
-		live, config := shared.ImportedPool(cluster, name), clusterparts.Named(call.Config.Objects(path), "name", name)
+		live, config := clusters.ImportedPool(cluster, name), clusterparts.Named(call.Config.Objects(path), "name", name)
 		if live == nil || config == nil || clusterparts.Named(priorPools, "name", name) != nil {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-rancher2/shared/clusters"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -22,7 +23,7 @@ func TestEveryImportEndsPendingWithItsCommands(t *testing.T) {
 			r, p := start(t, standin.Options{Lag: 60 * time.Millisecond})
 			r.HoldClusters()
 			cluster := p.Create(clusterType, config)
-			now, err := r.Admin().Clusters().Get(t.Context(), cluster.ID())
+			now, err := clusters.Clusters(r.Admin()).Get(t.Context(), cluster.ID())
 			acctest.Must(t, err)
 			acctest.Equal(t, "the state", now.State(), "pending")
 			acctest.Contains(t, cluster.State.String("cluster_registration_token.0.command"), "kubectl apply")

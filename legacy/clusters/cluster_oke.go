@@ -4,7 +4,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func oke() fields.Object {
@@ -54,6 +54,6 @@ func oke() fields.Object {
 }
 
 func encodeOKE(h hosted) error {
-	clusterparts.Fill(h.config, shared.Object{"name": h.clusterName, "displayName": h.clusterName, "driverName": "oraclecontainerengine", "kmsKeyId": ""})
+	clusterparts.Fill(h.config, wire.Object{"name": h.clusterName, "displayName": h.clusterName, "driverName": "oraclecontainerengine", "kmsKeyId": ""})
 	return nil
 }

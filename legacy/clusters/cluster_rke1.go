@@ -14,6 +14,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // What is left of RKE1 validates, loads from a state and can be destroyed. Making it fails
@@ -35,7 +36,7 @@ func templateFields() fields.Object {
 
 func refuseRKE1(call *lifecycle.Call) error {
 	for _, name := range append(templateFields().Names(), "rke_config") {
-		set := !shared.IsZero(call.Planned[name])
+		set := !wire.IsZero(call.Planned[name])
 		if set && (call.Op == lifecycle.OpCreate || call.Changed(name)) {
 			return fmt.Errorf("%s cannot be used: %w", name, behaviour.ErrRKE1)
 		}
@@ -46,7 +47,7 @@ func refuseRKE1(call *lifecycle.Call) error {
 // planRKE1 stops a replacement, which would destroy a cluster that cannot be made again.
 func planRKE1(ctx context.Context, plan *lifecycle.Plan) error {
 	switch {
-	case shared.IsZero(plan.Config["rke_config"]) && shared.IsZero(plan.Prior["rke_config"]) && plan.Config.String("cluster_template_id") == "":
+	case wire.IsZero(plan.Config["rke_config"]) && wire.IsZero(plan.Prior["rke_config"]) && plan.Config.String("cluster_template_id") == "":
 	case plan.ID == "":
 		shared.Warn(ctx, "An RKE1 cluster cannot be created", "The apply will fail: %v.", behaviour.ErrRKE1)
 	case plan.Changes(replacing()...):
@@ -77,14 +78,14 @@ func upgradeKubeAPI(state mapping.Values) error {
 	// A map held only strings, so its plugins are YAML.
 	if plugins, isText := admission["plugins"].(string); isText {
 		// As the incumbent read them, a key that stands twice included.
-		var parsed shared.Object
+		var parsed wire.Object
 		if yaml.Unmarshal([]byte("plugins:\n  "+strings.ReplaceAll(plugins, "\n", "\n  ")), &parsed) != nil {
 			return errors.New("admission_configuration.plugins is not valid YAML")
 		}
 		for _, plugin := range parsed.Objects("plugins") {
 			plugin["configuration"] = check.FormatYAML(plugin.Object("configuration"))
 		}
-		admission["plugins"] = shared.AsList(parsed["plugins"])
+		admission["plugins"] = wire.AsList(parsed["plugins"])
 	}
 	api["admission_configuration"] = []any{map[string]any(admission)}
 	return nil

@@ -10,7 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -24,7 +26,7 @@ func tokenOf(state values) string {
 }
 
 func tokenKey(cluster *acctest.Resource) string {
-	return "token/" + shared.TokenID(tokenOf(cluster.State))
+	return "token/" + identity.TokenID(tokenOf(cluster.State))
 }
 
 // kubeconfigTokens returns every kubeconfig's token that Rancher holds, by key.
@@ -39,7 +41,7 @@ func kubeconfigTokens(r *acctest.Rancher) map[string]map[string]any {
 // holdsOnly checks that Rancher has no kubeconfig token but that of the state, with this scope and lifetime.
 func holdsOnly(t *testing.T, r *acctest.Rancher, state values, cluster string, ttl time.Duration) {
 	t.Helper()
-	all, key := kubeconfigTokens(r), "token/"+shared.TokenID(tokenOf(state))
+	all, key := kubeconfigTokens(r), "token/"+identity.TokenID(tokenOf(state))
 	acctest.Equal(t, "the tokens", slices.Collect(maps.Keys(all)), []string{key})
 	acctest.Equal(t, "the scope", all[key]["clusterId"], cluster)
 	acctest.Equal(t, "the lifetime", values(all[key]).Int("ttl"), ttl.Milliseconds())
@@ -53,7 +55,7 @@ func withRanchersKubeconfig(t *testing.T, r *acctest.Rancher, p *acctest.Provide
 	token["description"], token["id"], token["name"] = "Kubeconfig token", "kubeconfig-u-abcde", "kubeconfig-u-abcde"
 	r.Put("token", "kubeconfig-u-abcde", token)
 	r.Delete(tokenKey(cluster))
-	state := with(cluster.State, "kube_config", strings.ReplaceAll(cluster.State.String("kube_config"), shared.TokenID(tokenOf(cluster.State)), "kubeconfig-u-abcde"))
+	state := with(cluster.State, "kube_config", strings.ReplaceAll(cluster.State.String("kube_config"), identity.TokenID(tokenOf(cluster.State)), "kubeconfig-u-abcde"))
 	delete(state, "generate_kube_config")
 	delete(state, "kube_config_ttl")
 	return p.Load(cluster.Type, int(p.Schema.ResourceSchemas[cluster.Type].Version), state)
@@ -68,10 +70,10 @@ func TestAKubeconfigIsGoodForItsClusterOnlyAndEndsWithIt(t *testing.T) {
 			cluster := p.Create(typeName, config)
 			holdsOnly(t, r, cluster.State, cluster.ID(), 30*day)
 			holder := r.Admin().As(tokenOf(cluster.State), "the test")
-			_, err := holder.Clusters().Get(t.Context(), cluster.ID())
+			_, err := clusters.Clusters(holder).Get(t.Context(), cluster.ID())
 			acctest.Must(t, err)
-			_, err = holder.Users().List(t.Context(), nil)
-			acctest.Equal(t, "the answer about users", shared.AsError(err).Status, http.StatusUnauthorized)
+			_, err = identity.Users(holder).List(t.Context(), nil)
+			acctest.Equal(t, "the answer about users", rest.AsError(err).Status, http.StatusUnauthorized)
 
 			converge(cluster, with(config, "kube_config_ttl", 3600))
 			holdsOnly(t, r, cluster.State, cluster.ID(), time.Hour)
@@ -187,7 +189,7 @@ func TestPlansThatAreNeverAppliedPileUpNoTokens(t *testing.T) {
 	}
 	held := func(planned *acctest.Resource) bool { return kubeconfigTokens(r)[tokenKey(planned)] != nil }
 	use := func(planned *acctest.Resource) {
-		_, err := r.Admin().As(tokenOf(planned.State), "the test").Clusters().Get(t.Context(), cluster.ID())
+		_, err := clusters.Clusters(r.Admin().As(tokenOf(planned.State), "the test")).Get(t.Context(), cluster.ID())
 		acctest.Must(t, err)
 	}
 	forgotten := plan()

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"terraform-provider-rancher2/shared/clusters"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -49,7 +50,7 @@ func TestSyncReadsEveryNode(t *testing.T) {
 	for i := range nodes {
 		r.Put("node", fmt.Sprintf("local:m-%04d", i), values{"clusterId": "local"})
 	}
-	all, err := r.Admin().Clusters().Nodes(t.Context(), "local")
+	all, err := clusters.Clusters(r.Admin()).Nodes(t.Context(), "local")
 	acctest.Must(t, err)
 	acctest.Equal(t, "the nodes", len(all), nodes)
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -29,7 +29,7 @@ data "rancher2_cluster_v2" "b" { name = rancher2_cluster_v2.b.id == "" ? "" : "b
 		if address == "output" {
 			continue
 		}
-		_, secret := shared.SplitToken(tokenOf(attributes))
+		_, secret := identity.SplitToken(tokenOf(attributes))
 		for _, secret := range []string{secret, attributes.String("cluster_registration_token.0.token")} {
 			if secret == "" {
 				continue

@@ -13,6 +13,8 @@ import (
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // An admin provider takes its credential from `token`, so that value must be
@@ -48,12 +50,12 @@ func bootstrap() resource.Definition {
 }
 
 func createBootstrap(ctx context.Context, call *lifecycle.Call) error {
-	v, former := call.Values, call.Clients.FormerAdmin()
+	v, former := call.Values, identity.FormerAdmin(call.Clients)
 	password := cmp.Or(v.String("password"), former.String("password"), rand.Text())
 	// The new password too, for a Rancher that was bootstrapped before the state was lost.
 	passwords := []string{v.String("initial_password"), v.String("password"), former.String("password"), former.String("current_password")}
-	_, secret := shared.SplitToken(former.String("token"))
-	ctx = shared.WithSecrets(ctx, append([]string{password, secret}, passwords...)...)
+	_, secret := identity.SplitToken(former.String("token"))
+	ctx = rest.WithSecrets(ctx, append([]string{password, secret}, passwords...)...)
 	// A replacement that fails puts back what its destroy took out of the state.
 	keepFormer := func(err error) error {
 		if former == nil {
@@ -64,13 +66,13 @@ func createBootstrap(ctx context.Context, call *lifecycle.Call) error {
 		call.Save(id, former)
 		return err
 	}
-	admin, err := call.Clients.SignIn(ctx, former.String("token"), passwords, true)
-	if errors.Is(err, shared.ErrLoginRefused) && former == nil {
+	admin, err := identity.SignIn(ctx, call.Clients, former.String("token"), passwords, true)
+	if errors.Is(err, identity.ErrLoginRefused) && former == nil {
 		return fmt.Errorf("%w. If the state has a tainted rancher2_bootstrap under create_before_destroy, run `terraform untaint` on it", err)
 	} else if err != nil {
 		return keepFormer(err)
 	}
-	call.Clients.EndSession(ctx, former.String("temp_token"))
+	identity.EndSession(ctx, call.Clients, former.String("temp_token"))
 	id, err := admin.UserID(ctx)
 	if err == nil {
 		err = admin.Configure(ctx, strings.ToLower(v.String("ui_default_landing")))
@@ -82,7 +84,7 @@ func createBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	if err == nil {
 		applied, err = admin.SetPassword(ctx, id, password)
 	}
-	values := mapping.Values{"password": password, "current_password": password, "user": shared.AdminUsername, "url": call.Clients.URL()}
+	values := mapping.Values{"password": password, "current_password": password, "user": identity.AdminUsername, "url": call.Clients.URL()}
 	switch {
 	case err == nil:
 		admin.AwaitLocalCluster(ctx)
@@ -93,7 +95,7 @@ func createBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	case former != nil:
 		admin.Close(ctx)
 		former["token"] = cmp.Or(admin.Token, former.String("token"))
-		former["token_id"] = shared.TokenID(former.String("token"))
+		former["token_id"] = identity.TokenID(former.String("token"))
 		return keepFormer(err)
 	default:
 		admin.Discard(ctx)
@@ -109,7 +111,7 @@ const renewedNote = "renewed"
 
 func readBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	admin, err := signIn(ctx, call)
-	if errors.Is(err, shared.ErrLoginRefused) {
+	if errors.Is(err, identity.ErrLoginRefused) {
 		// Only an update sees the configured password, and this makes the plan one.
 		shared.Warn(ctx, "The admin's token and stored password no longer work",
 			"The state of rancher2_bootstrap is kept. Apply with the admin's current password as `password` or `password_wo`. Cause: %v.", err)
@@ -133,8 +135,8 @@ func readBootstrap(ctx context.Context, call *lifecycle.Call) error {
 		return nil
 	}
 	// A later plan revokes this token, and this one may be saved and applied after it. So it gets an update, which checks.
-	call.Notes[renewedNote] = shared.TokenID(call.Prior.String("token"))
-	call.Save(call.ID(), mapping.Values{"temp_token_id": shared.TokenID(admin.Token)})
+	call.Notes[renewedNote] = identity.TokenID(call.Prior.String("token"))
+	call.Save(call.ID(), mapping.Values{"temp_token_id": identity.TokenID(admin.Token)})
 	return nil
 }
 
@@ -171,7 +173,7 @@ func updateBootstrap(ctx context.Context, call *lifecycle.Call) error {
 }
 
 // changePassword puts in done what the state is to say of it.
-func changePassword(ctx context.Context, call *lifecycle.Call, admin *shared.Admin, done mapping.Values) error {
+func changePassword(ctx context.Context, call *lifecycle.Call, admin *identity.Admin, done mapping.Values) error {
 	password, current, writeOnly := call.Values.String("password"), call.Prior.String("current_password"), call.Config["password_wo"] != nil
 	differs := password != current
 	if writeOnly {
@@ -194,9 +196,9 @@ func changePassword(ctx context.Context, call *lifecycle.Call, admin *shared.Adm
 
 func deleteBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	former := call.Prior.Clone()
-	session := call.Clients.EndSession(ctx, former.String("temp_token"))
-	former["id"], former["temp_token"], former["temp_token_id"] = call.ID(), session, shared.TokenID(session)
-	call.Clients.RememberAdmin(former)
+	session := identity.EndSession(ctx, call.Clients, former.String("temp_token"))
+	former["id"], former["temp_token"], former["temp_token_id"] = call.ID(), session, identity.TokenID(session)
+	identity.RememberAdmin(call.Clients, former)
 	return nil
 }
 
@@ -205,17 +207,17 @@ func unconfirmed(password, current string) bool {
 	return password != "" && current != "" && password != current
 }
 
-func signIn(ctx context.Context, call *lifecycle.Call) (*shared.Admin, error) {
+func signIn(ctx context.Context, call *lifecycle.Call) (*identity.Admin, error) {
 	passwords := []string{call.Values.String("password"), call.Prior.String("current_password"), call.Prior.String("password"), call.Values.String("initial_password")}
-	return call.Clients.SignIn(ctx, call.Prior.String("token"), passwords, false)
+	return identity.SignIn(ctx, call.Clients, call.Prior.String("token"), passwords, false)
 }
 
-func saveBootstrap(ctx context.Context, call *lifecycle.Call, id string, admin *shared.Admin, values mapping.Values) {
+func saveBootstrap(ctx context.Context, call *lifecycle.Call, id string, admin *identity.Admin, values mapping.Values) {
 	admin.Close(ctx)
-	session := cmp.Or(admin.Session, call.Clients.EndSession(ctx, call.Prior.String("temp_token")))
+	session := cmp.Or(admin.Session, identity.EndSession(ctx, call.Clients, call.Prior.String("temp_token")))
 	token := cmp.Or(admin.Token, call.Prior.String("token"))
-	values["token"], values["token_id"] = token, shared.TokenID(token)
-	values["temp_token"], values["temp_token_id"] = session, shared.TokenID(session)
+	values["token"], values["token_id"] = token, identity.TokenID(token)
+	values["temp_token"], values["temp_token_id"] = session, identity.TokenID(session)
 	for _, name := range []string{"initial_password", "password"} {
 		if given := call.Config[name+"_wo"]; given != nil && values["current_password"] == call.Config[name] {
 			values["current_password"] = ""

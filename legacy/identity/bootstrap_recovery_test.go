@@ -6,7 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -25,7 +26,7 @@ func assertGetsIn(t *testing.T, r *acctest.Rancher, state acctest.Values) {
 	t.Helper()
 	acctest.Equal(t, "the passwords", []any{state["password"], state["current_password"]}, []any{r.Objects()["user/"+adminID(r)]["password"], state["password"]})
 	acctest.Equal(t, "the tokens: the stand-in's and bootstrap's", len(r.Tokens(adminID(r))), 2)
-	_, err := r.Admin().As(state.String("token"), "the test").CurrentUser(t.Context())
+	_, err := identity.CurrentUser(t.Context(), r.Admin().As(state.String("token"), "the test"))
 	acctest.Must(t, err)
 }
 
@@ -96,7 +97,7 @@ func TestPlansThatAreNeverAppliedPileUpNoTokens(t *testing.T) {
 		admin := bootstrapProvider(r, "10s").Create("rancher2_bootstrap", config)
 		r.Advance(2 * time.Hour)
 		// Another state's, with the same description.
-		other, err := r.Admin().Tokens().Create(t.Context(), shared.Object{"description": "Terraform bootstrap admin token"})
+		other, err := identity.Tokens(r.Admin()).Create(t.Context(), wire.Object{"description": "Terraform bootstrap admin token"})
 		acctest.Must(t, err)
 		saved := *admin
 		saved.Refresh()
@@ -105,7 +106,7 @@ func TestPlansThatAreNeverAppliedPileUpNoTokens(t *testing.T) {
 			unapplied.Refresh()
 			acctest.Equal(t, "the tokens: the stand-in's, the other state's and the last plan's", len(r.Tokens(admin.ID())), 3)
 		}
-		acctest.Must(t, r.Admin().As(other.String("token"), "the other state").Tokens().Delete(t.Context(), other.String("id")))
+		acctest.Must(t, identity.Tokens(r.Admin().As(other.String("token"), "the other state")).Delete(t.Context(), other.String("id")))
 
 		// The first plan is applied last.
 		saved.Apply(config)

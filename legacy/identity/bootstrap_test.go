@@ -6,7 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -17,7 +18,7 @@ func bootstrapProvider(r *acctest.Rancher, timeout string) *acctest.Provider {
 
 func setPassword(t *testing.T, r *acctest.Rancher, id, password string) {
 	t.Helper()
-	_, err := r.Admin().Users().Update(t.Context(), id, func(user shared.Object) error {
+	_, err := identity.Users(r.Admin()).Update(t.Context(), id, func(user wire.Object) error {
 		user["password"] = password
 		return nil
 	})
@@ -41,7 +42,7 @@ func TestBootstrapWaitsForRancherToStart(t *testing.T) {
 	if len(s.String("password")) < 20 || s["password"] != s["current_password"] {
 		t.Errorf("the password is %q, and the current one %q", s["password"], s["current_password"])
 	}
-	r.NewToken(shared.Account{Username: "admin", Password: s.String("password")}, "")
+	r.NewToken(identity.Account{Username: "admin", Password: s.String("password")}, "")
 	acctest.Equal(t, "the attributes", []any{s["url"], s["user"], s["temp_token"]}, []string{r.URL, "admin", ""})
 	acctest.Equal(t, "the tokens: the stand-in's, bootstrap's and the test's", len(r.Tokens(admin.ID())), 3)
 }
@@ -58,7 +59,7 @@ func TestBootstrapSaysWhyItCannotStart(t *testing.T) {
 	acctest.Contains(t, try(r.Provider(), acctest.Values{}), "bootstrap = true")
 	acctest.Contains(t, try(bootstrapProvider(r, "4s"), acctest.Values{}), "initial_password", "password is wrong")
 	acctest.Contains(t, try(bootstrapProvider(r, "4s"), acctest.Values{"initial_password": r.BootstrapPassword, "password": "short"}), "setting the password", "422")
-	acctest.Equal(t, "the admin's tokens", r.Tokens(r.Requests()[len(r.Requests())-1].UserID), []string{shared.TokenID(r.Token)})
+	acctest.Equal(t, "the admin's tokens", r.Tokens(r.Requests()[len(r.Requests())-1].UserID), []string{identity.TokenID(r.Token)})
 
 	r.Inject(standin.Fault{Match: acctest.On("POST", "/"), Status: 404, Body: "default backend - 404"})
 	acctest.Contains(t, try(bootstrapProvider(r, "2s"), acctest.Values{}), r.URL, "404", "default backend")
@@ -141,7 +142,7 @@ resource "rancher2_setting" "motd" {
 	w.Converged()
 	admin := w.State()["rancher2_bootstrap.admin"]
 	for _, request := range r.Requests() {
-		if request.TokenID == shared.TokenID(r.Token) || acctest.On("PUT", "/motd")(request) && request.TokenID != admin["token_id"] {
+		if request.TokenID == identity.TokenID(r.Token) || acctest.On("PUT", "/motd")(request) && request.TokenID != admin["token_id"] {
 			t.Errorf("%s %s was made with %s", request.Method, request.Path, request.TokenID)
 		}
 	}

@@ -6,7 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -19,7 +20,7 @@ func TestUserPasswordIsSetOnlyWhenItChanges(t *testing.T) {
 	flag := func() any { return r.Objects()["user/"+user.ID()]["mustChangePassword"] }
 
 	// The person logs in and chooses a password.
-	chosen := shared.Account{Username: "newcomer", Password: `a "chosen" \ password`}
+	chosen := identity.Account{Username: "newcomer", Password: `a "chosen" \ password`}
 	setPassword(t, r, user.ID(), chosen.Password)
 	r.Edit("user/"+user.ID(), func(stored map[string]any) { stored["mustChangePassword"] = false })
 	r.NewToken(chosen, "")
@@ -32,7 +33,7 @@ func TestUserPasswordIsSetOnlyWhenItChanges(t *testing.T) {
 
 	config["password"] = "the-second-password"
 	user.Apply(config)
-	r.NewToken(shared.Account{Username: "newcomer", Password: "the-second-password"}, "")
+	r.NewToken(identity.Account{Username: "newcomer", Password: "the-second-password"}, "")
 	acctest.Equal(t, "the flag after a new password", flag(), true)
 
 	config["password"] = "short"
@@ -68,14 +69,14 @@ func TestAKeyThatLooksLikeRanchersIsRemovedOnlyIfTheUserSetIt(t *testing.T) {
 	config := acctest.Values{"username": "keys", "password": "a-long-password", "annotations": map[string]string{"team.rancher.io/mine": "1", "plain": "1"}}
 	user := r.Provider().Create("rancher2_user", config)
 	r.Edit("user/"+user.ID(), func(stored map[string]any) {
-		shared.Object(stored).ChangeKeys("annotations", nil, map[string]string{"team.rancher.io/theirs": "1"})
+		wire.Object(stored).ChangeKeys("annotations", nil, map[string]string{"team.rancher.io/theirs": "1"})
 	})
 	user.Converged(config)
 
 	config["annotations"] = map[string]string{}
 	user.Apply(config)
 	user.Converged(config)
-	left := shared.Object(r.Objects()["user/"+user.ID()]).StringMap("annotations")
+	left := wire.Object(r.Objects()["user/"+user.ID()]).StringMap("annotations")
 	acctest.Equal(t, "the annotations", []string{left["team.rancher.io/mine"], left["plain"], left["team.rancher.io/theirs"]}, []string{"", "", "1"})
 
 	config["annotations"] = map[string]string{"team.cattle.io/late": "1"}
@@ -171,7 +172,7 @@ func TestCustomUserTokenSurvivesAChangedPasswordAndADeletedUser(t *testing.T) {
 	kept.Destroy()
 	acctest.Equal(t, "the tokens and sessions", r.Tokens(id), []string{lost.ID()})
 
-	acctest.Must(t, r.Admin().Users().Delete(t.Context(), id))
+	acctest.Must(t, identity.Users(r.Admin()).Delete(t.Context(), id))
 	r.Settle()
 	lost.Refresh()
 	acctest.Equal(t, "the state", lost.State, nil)

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -34,7 +35,7 @@ func extToken(r *acctest.Rancher, userID string) string {
 }
 
 func adminID(r *acctest.Rancher) string {
-	return shared.AsString(r.Objects()["token/"+shared.TokenID(r.Token)]["userId"])
+	return wire.AsString(r.Objects()["token/"+identity.TokenID(r.Token)]["userId"])
 }
 
 // live takes a token through its creation, refresh, import, renewal and destruction.
@@ -45,7 +46,7 @@ func live(t *testing.T, r *acctest.Rancher, p *acctest.Provider, typeName, userI
 	holdsOnlyIt := func() {
 		t.Helper()
 		acctest.Equal(t, "the tokens and sessions", r.Tokens(userID), slices.Sorted(slices.Values(slices.Concat(before, []string{token.ID()}))))
-		me, err := r.Admin().As(token.State.String("access_key")+":"+token.State.String("secret_key"), "the test").CurrentUser(t.Context())
+		me, err := identity.CurrentUser(t.Context(), r.Admin().As(token.State.String("access_key")+":"+token.State.String("secret_key"), "the test"))
 		acctest.Must(t, err)
 		acctest.Equal(t, "whose it is", []any{me["id"], token.State["user_id"]}, []string{userID, userID})
 	}
@@ -77,7 +78,7 @@ func TestTokensLiveOnEveryRancherWithEitherCredential(t *testing.T) {
 	eachVersion(t, func(t *testing.T, r *acctest.Rancher) {
 		config := acctest.Values{"description": "ci", "ttl": 3600}
 		userID, account := r.NewUser("user-base")
-		access, secret := shared.SplitToken(extToken(r, adminID(r)))
+		access, secret := identity.SplitToken(extToken(r, adminID(r)))
 		pair := r.WithEnv("RANCHER_TOKEN_KEY", "", "RANCHER_ACCESS_KEY", access, "RANCHER_SECRET_KEY", secret)
 		for _, admin := range []*acctest.Rancher{r, pair, pair.WithEnv(catalog.Switch, "all")} {
 			live(t, r, admin.Provider(), "rancher2_token", adminID(r), config)
@@ -107,12 +108,12 @@ func TestAV3TokenOutlivesTheProvidersMoveToAnExtCredential(t *testing.T) {
 func TestImportingAnExtToken(t *testing.T) {
 	t.Parallel()
 	eachVersion(t, func(t *testing.T, r *acctest.Rancher) {
-		id := shared.TokenID(extToken(r, adminID(r)))
+		id := identity.TokenID(extToken(r, adminID(r)))
 		acctest.Contains(t, r.Provider().Resource("rancher2_token").TryImport(strings.TrimPrefix(id, "ext/")).Errors(), id)
 		token := r.Provider().Import("rancher2_token", id)
 		token.Converged(acctest.Values{"description": "By hand", "ttl": 0})
 		token.Destroy()
-		acctest.Equal(t, "the admin's tokens", r.Tokens(adminID(r)), []string{shared.TokenID(r.Token)})
+		acctest.Equal(t, "the admin's tokens", r.Tokens(adminID(r)), []string{identity.TokenID(r.Token)})
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -37,6 +38,6 @@ func TestAccCtrlCInTheCheckOfAScopedExtTokenRevokesIt(t *testing.T) {
 	failure := p.Resource("rancher2_token").TryApply(acctest.Values{"cluster_id": "local", "ttl": 600}).Errors()
 	acctest.Contains(t, failure, "checking whether the new token is held", "canceled")
 	id, _ := minted.Load().(string)
-	_, err := r.Admin().Tokens().Get(t.Context(), id)
+	_, err := identity.Tokens(r.Admin()).Get(t.Context(), id)
 	acctest.Equal(t, "whether "+id+" is gone, after: "+failure, errors.Is(err, shared.ErrGone), true)
 }

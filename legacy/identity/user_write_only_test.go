@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -36,7 +36,7 @@ func TestWriteOnlyPasswordIsSetOnlyWhenAsked(t *testing.T) {
 			acctest.Equal(t, "the action", user.Plan(c.after).Action, c.action)
 			calls := acctest.Count(r.During(func() { user.Apply(c.after) }), acctest.On("POST", "setpassword"))
 			acctest.Equal(t, "whether the password was set", calls > 0, c.sets)
-			r.NewToken(shared.Account{Username: "robot", Password: map[bool]string{false: first, true: second}[c.sets]}, "")
+			r.NewToken(identity.Account{Username: "robot", Password: map[bool]string{false: first, true: second}[c.sets]}, "")
 			user.Converged(c.after)
 			if state := fmt.Sprint(user.State); c.after["password"] == nil && strings.Contains(state, "-password") {
 				t.Errorf("the state holds a password: %s", state)

@@ -3,7 +3,7 @@ package projects_test
 import (
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -45,7 +45,7 @@ func stored(r *acctest.Rancher, key string) values {
 }
 
 // member makes a user with a role in a project, and returns its account and the key of its binding.
-func member(t *testing.T, r *acctest.Rancher, projectID, role string) (shared.Account, string) {
+func member(t *testing.T, r *acctest.Rancher, projectID, role string) (identity.Account, string) {
 	t.Helper()
 	user, account := r.NewUser("user")
 	binding, err := r.Admin().Management("projectRoleTemplateBindings").Create(t.Context(), values{"projectId": projectID, "userId": user, "roleTemplateId": role})
@@ -54,7 +54,7 @@ func member(t *testing.T, r *acctest.Rancher, projectID, role string) (shared.Ac
 	return account, "projectRoleTemplateBinding/" + binding.String("id")
 }
 
-func as(r *acctest.Rancher, account shared.Account, scope string) *acctest.Provider {
+func as(r *acctest.Rancher, account identity.Account, scope string) *acctest.Provider {
 	return r.WithEnv("RANCHER_TOKEN_KEY", r.NewToken(account, scope)).Provider()
 }
 

@@ -12,6 +12,8 @@ import (
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/projects"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func namespace() resource.Definition {
@@ -50,10 +52,10 @@ func namespace() resource.Definition {
 }
 
 // namespaceStore reads an extended quota only for a configuration that has one, an import and a data source.
-func namespaceStore(call *lifecycle.Call) shared.NamespaceStore {
+func namespaceStore(call *lifecycle.Call) projects.NamespaceStore {
 	const path = "resource_quota.0.limit.0.extended"
-	inUse := !shared.IsZero(call.Prior.Get(path)) || !shared.IsZero(call.Planned.Get(path))
-	return call.Clients.Namespaces(call.Values.String("project_id")).WithExtended(inUse || call.Op == lifecycle.OpLookup || call.Op == lifecycle.OpRead && call.Values.String("name") == "")
+	inUse := !wire.IsZero(call.Prior.Get(path)) || !wire.IsZero(call.Planned.Get(path))
+	return projects.Namespaces(call.Clients, call.Values.String("project_id")).WithExtended(inUse || call.Op == lifecycle.OpLookup || call.Op == lifecycle.OpRead && call.Values.String("name") == "")
 }
 
 func namespaceQuota() fields.Field {
@@ -79,18 +81,18 @@ func sameProject(a, b string) bool { return strings.TrimSuffix(a, ":") == string
 
 // blank reports whether a value holds nothing but empty strings.
 func blank(value any) bool {
-	for _, item := range shared.AsList(value) {
+	for _, item := range wire.AsList(value) {
 		if !blank(item) {
 			return false
 		}
 	}
-	for _, item := range shared.AsObject(value) {
+	for _, item := range wire.AsObject(value) {
 		if !blank(item) {
 			return false
 		}
 	}
 	_, unknown := value.(mapping.Unknown)
-	return !unknown && shared.AsString(value) == ""
+	return !unknown && wire.AsString(value) == ""
 }
 
 func namespaceLookup() resource.Lookup {
@@ -116,7 +118,7 @@ func parseNamespaceID(importID string) (id string, values mapping.Values, ok boo
 	return name, mapping.Values{"project_id": cluster + ":" + project}, cluster != "" && name != "" && !strings.ContainsAny(name, ".:/")
 }
 
-func findNamespace(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+func findNamespace(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 	name, project := call.Values.String("name"), call.Values.String("project_id")
 	found, err := call.Store().Get(ctx, name)
 	if err == nil && !sameProject(found.String("projectId"), project) {

@@ -5,7 +5,8 @@ import (
 
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/projects"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const (
@@ -16,7 +17,7 @@ const (
 
 // noteInheritedLimit works out which container limits are the project's. It
 // asks for the project only when the limit is not the one that it saw before.
-func noteInheritedLimit(ctx context.Context, call *lifecycle.Call, object shared.Object, values mapping.Values) error {
+func noteInheritedLimit(ctx context.Context, call *lifecycle.Call, object wire.Object, values mapping.Values) error {
 	limit, before := values.Object(limitBlock+".0"), call.Values.Object(limitBlock+".0")
 	gained := limit.Clone()
 	for name := range limit {
@@ -31,7 +32,7 @@ func noteInheritedLimit(ctx context.Context, call *lifecycle.Call, object shared
 	case call.Op == lifecycle.OpCreate, call.Op == lifecycle.OpUpdate && call.Changed(limitBlock):
 		call.Notes.Set(inheritedNote, gained)
 	case call.Notes[inheritedNote] == nil || !sameLimit(limit, before):
-		inherited, err := call.Clients.Namespaces(values.String("project_id")).InheritedLimit(ctx, object)
+		inherited, err := projects.Namespaces(call.Clients, values.String("project_id")).InheritedLimit(ctx, object)
 		if err != nil {
 			// As for a cluster-scoped token, which may not read projects.
 			call.Notes.Set(inheritedNote, gained)

@@ -9,6 +9,8 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/projects"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const anotherClusterAdvice = "Put project_id back, or apply with -replace to delete the namespace, with all that it holds, and create it in the other cluster"
@@ -18,12 +20,12 @@ func updateNamespace(ctx context.Context, call *lifecycle.Call) error {
 		return followCluster(ctx, call)
 	}
 	// The whole quota, and not what changed in it: Rancher drops that of a namespace that leaves its project.
-	configured := shared.Object{}
+	configured := wire.Object{}
 	if err := (mapping.Object{"resource_quota": call.Fields["resource_quota"]}).Write(configured, nil, call.Planned, true); err != nil {
 		return err
 	}
 	store := namespaceStore(call).WithQuota(configured.Object("resourceQuota.limit"))
-	namespace, err := store.Update(ctx, call.ID(), func(current shared.Object) error { return call.Write(ctx, current) })
+	namespace, err := store.Update(ctx, call.ID(), func(current wire.Object) error { return call.Write(ctx, current) })
 	if namespace == nil {
 		return err
 	}
@@ -33,7 +35,7 @@ func updateNamespace(ctx context.Context, call *lifecycle.Call) error {
 // followCluster creates anew a namespace that went with its cluster, as when the same apply replaced that.
 func followCluster(ctx context.Context, call *lifecycle.Call) error {
 	was, will := call.Prior.String("project_id"), call.Values.String("project_id")
-	switch _, err := call.Clients.Namespaces(was).Get(ctx, call.ID()); {
+	switch _, err := projects.Namespaces(call.Clients, was).Get(ctx, call.ID()); {
 	case err == nil:
 		return fmt.Errorf("it is in %q, and cannot move to project_id %q in another cluster. %s", was, will, anotherClusterAdvice)
 	case !errors.Is(err, shared.ErrGone) && !errors.Is(err, shared.ErrClusterRemoving):
@@ -61,8 +63,8 @@ func warnOfAnotherCluster(ctx context.Context, plan *lifecycle.Plan) {
 }
 
 // hideFailedQuota keeps out of the state a quota that Rancher shows and does not grant, so that plans ask for it again.
-func hideFailedQuota(_ *lifecycle.Call, namespace shared.Object) {
-	if shared.QuotaFailure(namespace) != nil {
+func hideFailedQuota(_ *lifecycle.Call, namespace wire.Object) {
+	if projects.QuotaFailure(namespace) != nil {
 		delete(namespace, "resourceQuota")
 	}
 }

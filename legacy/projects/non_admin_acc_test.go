@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-rancher2/shared/projects"
+	"terraform-provider-rancher2/shared/workloads"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -75,9 +77,9 @@ func TestAccAProjectOwnerKeepsProjectWideSecrets(t *testing.T) {
 		}
 		acctest.Equal(t, "what the data source finds", p.Data(typeName, values{"project_id": project, "name": name})["id"], instance.ID())
 		// The stand-in makes no copies, so there the original has to do.
-		holder, id := r.Admin().Secrets("local"), strings.Replace(instance.ID(), ":", "/", 1)
+		holder, id := workloads.Secrets(r.Admin(), "local"), strings.Replace(instance.ID(), ":", "/", 1)
 		if acctest.Real() {
-			holder, id = r.Admin().Secrets(cluster), namespace+"/"+name
+			holder, id = workloads.Secrets(r.Admin(), cluster), namespace+"/"+name
 		}
 		r.Eventually("the new value of the "+name, func() bool {
 			secret, _ := holder.Get(t.Context(), id)
@@ -142,7 +144,7 @@ func TestAccCtrlCPutsAProjectsNamespacesBack(t *testing.T) {
 	acctest.Contains(t, said.Errors(), "the project is kept, because its deletion was interrupted")
 	acctest.Equal(t, "whether it advises force_destroy", strings.Contains(said.Errors(), "force_destroy"), false)
 	for _, name := range names {
-		namespace, err := r.Admin().Namespaces(project.ID()).Get(t.Context(), name)
+		namespace, err := projects.Namespaces(r.Admin(), project.ID()).Get(t.Context(), name)
 		acctest.Must(t, err)
 		acctest.Equal(t, "the project of "+name, namespace.String("projectId"), project.ID())
 	}

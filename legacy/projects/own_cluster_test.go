@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -41,7 +41,7 @@ func newNamesakes(t *testing.T, r *acctest.Rancher, p *acctest.Provider) namesak
 func (n namesakes) beginRemoval(t *testing.T) {
 	t.Helper()
 	// The wait for the end of the removal is cut short.
-	_ = n.r.Admin().Management("clusters").Delete(shared.WithWaitTimeout(t.Context(), 1), n.cluster)
+	_ = n.r.Admin().Management("clusters").Delete(rest.WithWaitTimeout(t.Context(), 1), n.cluster)
 }
 
 func (n namesakes) local() map[string]map[string]any {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-rancher2/shared/projects"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -130,7 +131,7 @@ resource "rancher2_namespace" "forgotten" {
   project_id = rancher2_project.old.id
 }`)).Apply()
 	first := stored(r, "local/namespace/app")
-	_, err := r.Admin().Namespaces(first.String("projectId")).Create(t.Context(), values{"name": "by-hand", "projectId": first["projectId"]})
+	_, err := projects.Namespaces(r.Admin(), first.String("projectId")).Create(t.Context(), values{"name": "by-hand", "projectId": first["projectId"]})
 	acctest.Must(t, err)
 
 	w.Config(config("new", `

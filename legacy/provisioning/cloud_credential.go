@@ -11,6 +11,8 @@ import (
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const (
@@ -36,7 +38,7 @@ func cloudCredential() resource.Definition {
 		})),
 		Behaviour: lifecycle.Behaviour{
 			Store: func(call *lifecycle.Call) shared.Store {
-				store := call.Clients.CloudCredentials(driverOf(call.Values))
+				store := provisioning.CloudCredentials(call.Clients, driverOf(call.Values))
 				store.Notes = call.Notes
 				return store
 			},
@@ -45,9 +47,9 @@ func cloudCredential() resource.Definition {
 			Encode:   encodeCredential,
 			Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
 				clusterparts.ReplaceOnSwap(kinds, plan)
-				return refuseShownSecrets(ctx, plan, customCredential, shared.CredentialSchema)
+				return refuseShownSecrets(ctx, plan, customCredential, provisioning.CredentialSchema)
 			},
-			Decode: func(ctx context.Context, call *lifecycle.Call, credential shared.Object, values mapping.Values) error {
+			Decode: func(ctx context.Context, call *lifecycle.Call, credential wire.Object, values mapping.Values) error {
 				if err := decodeCustomCredential(ctx, call, credential, values, kinds); err != nil {
 					return err
 				}
@@ -61,18 +63,18 @@ func cloudCredential() resource.Definition {
 }
 
 // encodeCredential sends no secret twice. Rancher keeps what it is not sent, and refuses a Harvester token that it has already.
-func encodeCredential(ctx context.Context, call *lifecycle.Call, credential shared.Object) error {
+func encodeCredential(ctx context.Context, call *lifecycle.Call, credential wire.Object) error {
 	call.Fields.OmitUnchangedSecrets(credential, call.Prior, call.Planned)
 	driver := customDriver(call.Planned, customCredential)
 	if driver == "" {
 		return nil
 	}
 	if call.Op == lifecycle.OpCreate {
-		if err := call.Clients.ActivateNodeDriver(ctx, driver); err != nil {
+		if err := provisioning.ActivateNodeDriver(ctx, call.Clients, driver); err != nil {
 			return err
 		}
 	}
-	known, err := call.Clients.CredentialFields(ctx, driver)
+	known, err := provisioning.CredentialFields(ctx, call.Clients, driver)
 	if err != nil {
 		return err
 	}
@@ -81,7 +83,7 @@ func encodeCredential(ctx context.Context, call *lifecycle.Call, credential shar
 	return writeCustom(known, config, call.Prior.Object(customCredential+".0"), call.Planned.Object(customCredential+".0"))
 }
 
-func decodeCustomCredential(ctx context.Context, call *lifecycle.Call, credential shared.Object, values mapping.Values, kinds fields.Object) error {
+func decodeCustomCredential(ctx context.Context, call *lifecycle.Call, credential wire.Object, values mapping.Values, kinds fields.Object) error {
 	if driver := customDriver(values, customCredential); driver != "" {
 		block := values.Object(customCredential + ".0")
 		for name := range kinds {
@@ -96,7 +98,7 @@ func decodeCustomCredential(ctx context.Context, call *lifecycle.Call, credentia
 	// An import of another driver's credential.
 	for key := range credential {
 		if driver, isConfig := strings.CutSuffix(key, credentialSuffix); isConfig && credential.Object(key) != nil {
-			known, err := call.Clients.CredentialFields(ctx, driver)
+			known, err := provisioning.CredentialFields(ctx, call.Clients, driver)
 			values[customCredential] = importCustom(driver, known, credential.Object(key))
 			return err
 		}

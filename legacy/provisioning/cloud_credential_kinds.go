@@ -5,7 +5,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func credentialKinds() fields.Object {
@@ -13,7 +13,7 @@ func credentialKinds() fields.Object {
 		return fields.Block("Credential for "+cloud+".", settings).Wire(driver + credentialSuffix).Always()
 	}
 	asText := mapping.Form{
-		ToWire:   func(value any) (any, error) { return shared.AsString(value), nil },
+		ToWire:   func(value any) (any, error) { return wire.AsString(value), nil },
 		FromWire: func(wire any) any { return wire },
 	}
 	return clusterparts.Exclusive(fields.Object{

@@ -16,6 +16,9 @@ import (
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/provisioning"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const (
@@ -48,7 +51,7 @@ func clusterV2() resource.Definition {
 		})).WithWriteOnly("rke_config.0.additional_manifest", "rke_config.0.chart_values", "rke_config.0.machine_global_config"),
 		Behaviour: behaviour.Revoking(lifecycle.Behaviour{
 			Store: func(call *lifecycle.Call) shared.Store {
-				store := call.Clients.ProvisioningClusters()
+				store := provisioning.Clusters(call.Clients)
 				store.V3ID, store.UseInternalCA = call.Values.String("cluster_v1_id"), call.Values.Bool(useInternalCA)
 				store.RestoreLocalFile = call.Values.Bool(restoreBlock + ".0.local_file")
 				return store
@@ -75,7 +78,7 @@ func clusterV2Lookup() resource.Lookup {
 	}
 }
 
-func findCluster(ctx context.Context, call *lifecycle.Call) (shared.Object, error) {
+func findCluster(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 	id := call.Values.String("fleet_namespace") + "/" + call.Values.String("name")
 	cluster, err := call.Store().Get(ctx, id)
 	if errors.Is(err, shared.ErrGone) {
@@ -103,19 +106,19 @@ func authEndpoint() fields.Object {
 	}
 }
 
-func encodeCluster(_ context.Context, call *lifecycle.Call, cluster shared.Object) error {
+func encodeCluster(_ context.Context, call *lifecycle.Call, cluster wire.Object) error {
 	if call.Op == lifecycle.OpCreate {
 		// Without rkeConfig, Rancher would wait for a cluster to be imported.
-		clusterparts.Fill(cluster, shared.Object{"spec": shared.Object{"rkeConfig": shared.Object{}, "enableNetworkPolicy": false}})
+		clusterparts.Fill(cluster, wire.Object{"spec": wire.Object{"rkeConfig": wire.Object{}, "enableNetworkPolicy": false}})
 	}
 	for _, pool := range cluster.Objects(wirePools) {
 		if name := pool.String("name"); clusterparts.Named(call.Prior.Objects(statePools), "name", name) == nil {
-			clusterparts.Fill(pool, shared.Object{"displayName": name})
+			clusterparts.Fill(pool, wire.Object{"displayName": name})
 		}
 		// Kubernetes wants both bounds or neither, and to the state a bound of 0 is none.
 		switch before := clusterparts.Named(call.Prior.Objects(statePools), "name", pool.String("name")); {
 		case pool.Int("autoscalingMaxSize") > 0:
-			clusterparts.Fill(pool, shared.Object{"autoscalingMinSize": 0})
+			clusterparts.Fill(pool, wire.Object{"autoscalingMinSize": 0})
 		case before == nil, before.Int("autoscaling_max_size") > 0:
 			delete(pool, "autoscalingMinSize")
 			delete(pool, "autoscalingMaxSize")
@@ -128,11 +131,11 @@ func encodeCluster(_ context.Context, call *lifecycle.Call, cluster shared.Objec
 }
 
 // viewCluster hides from a resource what others manage inside its arguments.
-func viewCluster(call *lifecycle.Call, cluster shared.Object) {
+func viewCluster(call *lifecycle.Call, cluster wire.Object) {
 	if call.Op == lifecycle.OpLookup {
 		return
 	}
-	shared.HideRequests(cluster)
+	provisioning.HideRequests(cluster)
 	hideWebhookChanges(cluster.Object("spec.rkeConfig"), call.Values.String("rke_config.0.machine_global_config"))
 	for _, pool := range cluster.Objects(wirePools) {
 		known := clusterparts.Named(call.Values.Objects(statePools), "name", pool.String("name"))
@@ -142,7 +145,7 @@ func viewCluster(call *lifecycle.Call, cluster shared.Object) {
 	}
 }
 
-func decodeCluster(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) error {
+func decodeCluster(ctx context.Context, call *lifecycle.Call, cluster wire.Object, values mapping.Values) error {
 	switch call.Op {
 	case lifecycle.OpRead:
 		reportHealth(ctx, call, cluster)
@@ -154,14 +157,14 @@ func decodeCluster(ctx context.Context, call *lifecycle.Call, cluster shared.Obj
 	if id == "" || behaviour.KeepsKubeconfig(call) {
 		return nil
 	}
-	v3, err := call.Clients.Clusters().Get(ctx, id)
+	v3, err := clusters.Clusters(call.Clients).Get(ctx, id)
 	if err != nil {
 		shared.Warn(ctx, "The cluster's credentials were not refreshed",
 			"kube_config and cluster_registration_token are not renewed, because the v3 cluster %q cannot be read. Cause: %v.", id, err)
 		return behaviour.ReadKubeconfig(ctx, call, nil, values)
 	}
 	endpoint := values.Object("local_auth_endpoint.0")
-	if ca := shared.ClusterCA(v3); call.Op == lifecycle.OpRead && values.Bool(useInternalCA) && ca != "" && ca != endpoint.String("ca_certs") {
+	if ca := provisioning.ClusterCA(v3); call.Op == lifecycle.OpRead && values.Bool(useInternalCA) && ca != "" && ca != endpoint.String("ca_certs") {
 		// So that the next plan puts it right.
 		endpoint["use_internal_ca_certs"] = false
 	}

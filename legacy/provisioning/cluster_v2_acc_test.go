@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-rancher2/shared/provisioning"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -95,7 +96,7 @@ func TestAccAMachineConfigOutlivesAClusterThatIsReplaced(t *testing.T) {
 		cluster := p.Resource(clusterType)
 		defer cluster.Destroy()
 		owners := func() []values {
-			stored, err := r.Admin().MachineConfigs("DigitaloceanConfig").Get(t.Context(), made.ID())
+			stored, err := provisioning.MachineConfigs(r.Admin(), "DigitaloceanConfig").Get(t.Context(), made.ID())
 			acctest.Must(t, err)
 			return stored.Objects("metadata.ownerReferences")
 		}
@@ -109,7 +110,7 @@ func TestAccAMachineConfigOutlivesAClusterThatIsReplaced(t *testing.T) {
 		acctest.Equal(t, "the owners after the destroy", len(owners()), 0)
 
 		// Rancher answers the creator of a deleted machine config as if it were hidden.
-		acctest.Must(t, r.Admin().MachineConfigs("DigitaloceanConfig").Delete(t.Context(), made.ID()))
+		acctest.Must(t, provisioning.MachineConfigs(r.Admin(), "DigitaloceanConfig").Delete(t.Context(), made.ID()))
 		r.Eventually("a refresh to find the machine config gone", func() bool {
 			made.Refresh()
 			return made.State == nil

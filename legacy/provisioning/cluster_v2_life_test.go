@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 
+	"terraform-provider-rancher2/shared/provisioning"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -171,7 +172,7 @@ func TestTheKubeconfigOfAnEarlierClusterOfTheSameNameIsReplaced(t *testing.T) {
 		// As rancher/rancher2 leaves it: good for any cluster.
 		edit(r, key, func(token values) { delete(token, "clusterId") })
 	}
-	acctest.Must(t, r.Admin().ProvisioningClusters().Delete(t.Context(), cluster.ID()))
+	acctest.Must(t, provisioning.Clusters(r.Admin()).Delete(t.Context(), cluster.ID()))
 	r.Settle()
 	id := p.Create(clusterType, demo("generate_kube_config", false)).State.String("cluster_v1_id")
 

@@ -11,6 +11,8 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Four blocks of rke_config are requests, and not settings: each starts an operation when its generation changes.
@@ -77,18 +79,18 @@ func planRestore(ctx context.Context, plan *lifecycle.Plan) (restores bool, err 
 	if !mapping.Known(config) || !mapping.Known(plan.Config["name"]) || !mapping.Known(plan.Config["fleet_namespace"]) {
 		return true, nil
 	}
-	restore := shared.Restore{
+	restore := provisioning.Restore{
 		ClusterID: plan.ID, Name: config.String("name"), LocalFile: config.Bool("local_file"), Scope: config.String("restore_rke_config"),
 	}
 	if plan.ID == "" {
 		namespace := plan.Config.String("fleet_namespace")
 		if namespace == "" {
-			namespace = shared.AsString(plan.Fields["fleet_namespace"].Default)
+			namespace = wire.AsString(plan.Fields["fleet_namespace"].Default)
 		}
 		restore.ClusterID, restore.NewCluster = namespace+"/"+plan.Config.String("name"), true
 	}
 	// The apply checks again, before it writes.
-	if err := plan.Clients.ProvisioningClusters().CheckRestore(ctx, restore); !errors.Is(err, shared.ErrUnknown) {
+	if err := provisioning.Clusters(plan.Clients).CheckRestore(ctx, restore); !errors.Is(err, shared.ErrUnknown) {
 		return true, err
 	}
 	return true, nil
@@ -100,7 +102,7 @@ func noteRollback(ctx context.Context, call *lifecycle.Call, values mapping.Valu
 	configured, running := call.Config.String(versionArgument), values.String(versionArgument)
 	restored := call.Prior.Get(generation) == nil || call.Prior.Int(generation) != call.Values.Int(generation)
 	switch {
-	case restored && shared.RestoresSpec(call.Values.String(restoreBlock+".0.restore_rke_config")):
+	case restored && provisioning.RestoresSpec(call.Values.String(restoreBlock+".0.restore_rke_config")):
 		call.Notes[noteRolledBack] = configured
 		if running != configured {
 			shared.Warn(ctx, "The restore has changed the Kubernetes version",
@@ -144,7 +146,7 @@ func checkPlannedServices(plan *lifecycle.Plan) error {
 		!mapping.Known(config) || !mapping.Known(plan.Config[versionArgument]) {
 		return nil
 	}
-	if err := shared.CheckCertificateServices(plan.Config.String(versionArgument), config.Strings("services")); err != nil {
+	if err := provisioning.CheckCertificateServices(plan.Config.String(versionArgument), config.Strings("services")); err != nil {
 		return fmt.Errorf("in rotate_certificates: %w", err)
 	}
 	return nil
@@ -165,8 +167,8 @@ func planKeyWithdrawal(ctx context.Context, plan *lifecycle.Plan) {
 }
 
 // reportHealth warns of a cluster at which Rancher has stopped. Its spec is as configured, so the plan itself shows nothing.
-func reportHealth(ctx context.Context, call *lifecycle.Call, cluster shared.Object) {
-	health, err := call.Clients.ProvisioningClusters().Health(ctx, cluster)
+func reportHealth(ctx context.Context, call *lifecycle.Call, cluster wire.Object) {
+	health, err := provisioning.Clusters(call.Clients).Health(ctx, cluster)
 	if err != nil {
 		shared.Warn(ctx, "The cluster's nodes were not checked", "Rancher has not finished updating cluster %q, and the reason cannot be read. Cause: %v.", call.ID(), err)
 		return

@@ -13,6 +13,8 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // What Rancher would refuse, or store and never carry out, fails the plan.
@@ -20,7 +22,7 @@ import (
 func validateCluster(config mapping.Values) mapping.Problems {
 	diags := append(validateAuthEndpoint(config), warnOfUnknownServices(config)...)
 	for _, pool := range config.Objects(statePools) {
-		if shared.IsZero(pool["etcd_role"]) && shared.IsZero(pool["control_plane_role"]) && shared.IsZero(pool["worker_role"]) {
+		if wire.IsZero(pool["etcd_role"]) && wire.IsZero(pool["control_plane_role"]) && wire.IsZero(pool["worker_role"]) {
 			diags = append(diags, mapping.Problem{
 				Summary: "A machine pool has no role",
 				Detail:  fmt.Sprintf("Give pool %q at least one of etcd_role, control_plane_role and worker_role: Rancher builds nothing for a cluster with such a pool.", pool.String("name")),
@@ -37,7 +39,7 @@ func validateCluster(config mapping.Values) mapping.Problems {
 func warnOfUnknownServices(config mapping.Values) (diags mapping.Problems) {
 	const path = "rke_config.0.rotate_certificates.0.services"
 	for _, service := range config.Strings(path) {
-		if known := shared.CertificateServices(); service != "" && !slices.Contains(known, service) {
+		if known := provisioning.CertificateServices(); service != "" && !slices.Contains(known, service) {
 			diags = append(diags, mapping.Problem{
 				Warning: true, Path: path, Summary: fmt.Sprintf("Unknown service %q", service),
 				Detail: fmt.Sprintf("Rancher picks the nodes by their services, and none has %q. Did you mean %q?", service, check.Nearest(service, known)),
@@ -51,11 +53,11 @@ func warnOfUnknownServices(config mapping.Values) (diags mapping.Problems) {
 func autoscalingFault(pool mapping.Values) string {
 	least, most := pool["autoscaling_min_size"], pool["autoscaling_max_size"]
 	switch {
-	case !mapping.Known(least) || !mapping.Known(most) || shared.IsZero(least) && shared.IsZero(most):
+	case !mapping.Known(least) || !mapping.Known(most) || wire.IsZero(least) && wire.IsZero(most):
 		return ""
 	case least == nil || most == nil:
 		return "give both autoscaling_min_size and autoscaling_max_size, or neither"
-	case shared.AsInt(least) > shared.AsInt(most):
+	case wire.AsInt(least) > wire.AsInt(most):
 		return "autoscaling_min_size is above autoscaling_max_size"
 	case least == 0 && (pool.Bool("etcd_role") || pool.Bool("control_plane_role")):
 		return "autoscaling_min_size must be at least 1, since the pool runs etcd or the control plane"
@@ -71,7 +73,7 @@ func validateAuthEndpoint(config mapping.Values) mapping.Problems {
 		return nil
 	case endpoint.String("ca_certs") != "":
 		detail = "Give ca_certs or use_internal_ca_certs, and not both."
-	case endpoint.Bool("enabled") && shared.IsZero(endpoint["fqdn"]):
+	case endpoint.Bool("enabled") && wire.IsZero(endpoint["fqdn"]):
 		detail = "use_internal_ca_certs needs an fqdn: Rancher refuses a certificate authority without one."
 	default:
 		return nil

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func machinePool() fields.Object {
@@ -61,10 +61,10 @@ func hostnameLimit() fields.Field {
 // seconds is a number of seconds that is a duration, such as "1m30s", on the wire.
 func seconds() mapping.Form {
 	return mapping.Form{
-		ToWire: func(value any) (any, error) { return (time.Duration(shared.AsInt(value)) * time.Second).String(), nil },
-		FromWire: func(wire any) any {
+		ToWire: func(value any) (any, error) { return (time.Duration(wire.AsInt(value)) * time.Second).String(), nil },
+		FromWire: func(stored any) any {
 			// Kubernetes stores only a valid duration here.
-			d, _ := time.ParseDuration(shared.AsString(wire))
+			d, _ := time.ParseDuration(wire.AsString(stored))
 			return int(d / time.Second)
 		},
 	}
@@ -74,11 +74,11 @@ func seconds() mapping.Form {
 func numberOrText() mapping.Form {
 	return mapping.Form{
 		ToWire: func(value any) (any, error) {
-			if n, err := strconv.Atoi(shared.AsString(value)); err == nil {
+			if n, err := strconv.Atoi(wire.AsString(value)); err == nil {
 				return n, nil
 			}
 			return value, nil
 		},
-		FromWire: func(wire any) any { return wire },
+		FromWire: func(stored any) any { return stored },
 	}
 }

@@ -3,6 +3,7 @@ package provisioning_test
 import (
 	"testing"
 
+	"terraform-provider-rancher2/shared/provisioning"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -44,7 +45,7 @@ func TestASnapshotThatIsPrunedAfterThePlanIsNotRestored(t *testing.T) {
 	t.Parallel()
 	onRunningCluster(t, "", nil, func(t *testing.T, c running) {
 		name := c.snapshot()
-		_, err := c.Admin().ProvisioningClusters().Update(t.Context(), c.ID(), func(cluster values) error {
+		_, err := provisioning.Clusters(c.Admin()).Update(t.Context(), c.ID(), func(cluster values) error {
 			c.Delete("local/rke.cattle.io.etcdsnapshot/fleet-default/" + name)
 			cluster.Set("spec.rkeConfig.etcdSnapshotRestore", values{"name": name, "generation": 1})
 			return nil

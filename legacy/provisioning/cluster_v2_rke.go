@@ -8,7 +8,7 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func rkeConfig() fields.Object {
@@ -93,11 +93,11 @@ func rotateCertificates() fields.Object {
 func registries() fields.Object {
 	inBase64 := mapping.Form{
 		ToWire: func(value any) (any, error) {
-			return base64.StdEncoding.EncodeToString([]byte(shared.AsString(value))), nil
+			return base64.StdEncoding.EncodeToString([]byte(wire.AsString(value))), nil
 		},
-		FromWire: func(wire any) any {
+		FromWire: func(stored any) any {
 			// Kubernetes stores only valid base64 here.
-			text, _ := base64.StdEncoding.DecodeString(shared.AsString(wire))
+			text, _ := base64.StdEncoding.DecodeString(wire.AsString(stored))
 			return string(text)
 		},
 	}
@@ -145,17 +145,17 @@ func upgradeStrategy() fields.Object {
 func drainHooks(description string) fields.Field {
 	each := func(list any, convert func(any) any) []any {
 		converted := []any{}
-		for _, item := range shared.AsList(list) {
+		for _, item := range wire.AsList(list) {
 			converted = append(converted, convert(item))
 		}
 		return converted
 	}
 	return fields.List(description).Clearable().Check(check.LabelKey).As(mapping.Form{
 		ToWire: func(names any) (any, error) {
-			return each(names, func(name any) any { return shared.Object{"annotation": name} }), nil
+			return each(names, func(name any) any { return wire.Object{"annotation": name} }), nil
 		},
 		FromWire: func(hooks any) any {
-			return each(hooks, func(hook any) any { return shared.AsObject(hook)["annotation"] })
+			return each(hooks, func(hook any) any { return wire.AsObject(hook)["annotation"] })
 		},
 	})
 }

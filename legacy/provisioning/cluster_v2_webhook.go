@@ -8,7 +8,8 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // For a pod security template, Rancher's webhook adds an argument of the API
@@ -20,7 +21,7 @@ const apiServerArgs = "kube-apiserver-arg"
 var podSecurityArg = regexp.MustCompile(`^admission-control-config-file=/etc/rancher/(rke2|k3s)/config/rancher-psact\.yaml$`)
 
 // ownArgs returns the API server's arguments, which may be one string, less the webhook's.
-func ownArgs(config shared.Object) []string {
+func ownArgs(config wire.Object) []string {
 	args := config.Strings(apiServerArgs)
 	if arg, single := config[apiServerArgs].(string); single {
 		args = []string{arg}
@@ -28,7 +29,7 @@ func ownArgs(config shared.Object) []string {
 	return slices.DeleteFunc(args, podSecurityArg.MatchString)
 }
 
-func setArgs(config shared.Object, args []string) {
+func setArgs(config wire.Object, args []string) {
 	if delete(config, apiServerArgs); len(args) > 0 {
 		config.Set(apiServerArgs, args)
 	}
@@ -49,7 +50,7 @@ func sameGlobalConfig(a, b string) bool {
 	y, errY := check.ParseYAML(b)
 	setArgs(x, byFlag(ownArgs(x)))
 	setArgs(y, byFlag(ownArgs(y)))
-	return errX == nil && errY == nil && shared.SameJSON(x, y)
+	return errX == nil && errY == nil && wire.SameJSON(x, y)
 }
 
 // asOldWebhookWrites is what Rancher up to 2.12.2 keeps of the arguments: each flag's last value, and no bare flag.
@@ -64,7 +65,7 @@ func asOldWebhookWrites(args []string) []string {
 }
 
 // hideWebhookChanges takes them out of Rancher's rkeConfig, given the machine_global_config that the state knows.
-func hideWebhookChanges(rke shared.Object, knownConfig string) {
+func hideWebhookChanges(rke wire.Object, knownConfig string) {
 	if config := rke.Object("machineGlobalConfig"); config != nil {
 		args := ownArgs(config)
 		if known, err := check.ParseYAML(knownConfig); err == nil && slices.Equal(byFlag(args), byFlag(asOldWebhookWrites(ownArgs(known)))) {
@@ -73,15 +74,15 @@ func hideWebhookChanges(rke shared.Object, knownConfig string) {
 		setArgs(config, args)
 	}
 	if files := rke.Objects("machineSelectorFiles"); files != nil {
-		rke.Set("machineSelectorFiles", slices.DeleteFunc(files, func(f shared.Object) bool { return shared.IsPodSecurityFile(f.String("fileSources.0.secret.name")) }))
+		rke.Set("machineSelectorFiles", slices.DeleteFunc(files, func(f wire.Object) bool { return provisioning.IsPodSecurityFile(f.String("fileSources.0.secret.name")) }))
 	}
 }
 
 func sameOwnFiles(prior, planned mapping.Values) bool {
 	const name = "machine_selector_files"
 	own := func(values mapping.Values) mapping.Values {
-		return mapping.Values{name: slices.DeleteFunc(slices.Clone(shared.AsList(values[name])), func(f any) bool {
-			return shared.IsPodSecurityFile(shared.AsObject(f).String("file_sources.0.secret.0.name"))
+		return mapping.Values{name: slices.DeleteFunc(slices.Clone(wire.AsList(values[name])), func(f any) bool {
+			return provisioning.IsPodSecurityFile(wire.AsObject(f).String("file_sources.0.secret.0.name"))
 		})}
 	}
 	return !fields.Object{name: selectorFiles()}.Mapping().Changed(name, own(prior), own(planned))

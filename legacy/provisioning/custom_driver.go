@@ -14,7 +14,8 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // A node driver with no block of its own has fields that only Rancher knows, so they are maps of text.
@@ -76,19 +77,19 @@ func allFields(block mapping.Values) map[string]string {
 }
 
 // writeCustom puts a block's fields in Rancher's object. One that has left the block goes back to its default.
-func writeCustom(known shared.DriverFields, wire shared.Object, prior, planned mapping.Values) error {
+func writeCustom(known provisioning.DriverFields, stored wire.Object, prior, planned mapping.Values) error {
 	had, want := allFields(prior), allFields(planned)
 	if prior[secretFields] == (mapping.Unknown{}) {
 		// A write-only map may have held any of the driver's secrets.
 		for _, name := range slices.DeleteFunc(known.Names(), func(name string) bool { return !known.Secret(name) }) {
 			if _, kept := want[name]; !kept {
-				wire[name] = known.Default(name)
+				stored[name] = known.Default(name)
 			}
 		}
 	}
 	for name := range had {
 		if _, kept := want[name]; !kept {
-			wire[name] = known.Default(name)
+			stored[name] = known.Default(name)
 		}
 	}
 	errs := []error{shownSecrets(known, planned)}
@@ -97,12 +98,12 @@ func writeCustom(known shared.DriverFields, wire shared.Object, prior, planned m
 			continue
 		}
 		value, err := known.Value(name, want[name])
-		wire[name], errs = value, append(errs, err)
+		stored[name], errs = value, append(errs, err)
 	}
 	return errors.Join(errs...)
 }
 
-func shownSecrets(known shared.DriverFields, block mapping.Values) error {
+func shownSecrets(known provisioning.DriverFields, block mapping.Values) error {
 	shown := slices.DeleteFunc(slices.Sorted(maps.Keys(block.Object(plainFields))), func(name string) bool { return !known.Secret(name) })
 	if len(shown) == 0 {
 		return nil
@@ -111,20 +112,20 @@ func shownSecrets(known shared.DriverFields, block mapping.Values) error {
 }
 
 // refuseShownSecrets fails a plan before Terraform prints it. The fields of a driver that is not active yet are known only at apply.
-func refuseShownSecrets(ctx context.Context, plan *lifecycle.Plan, block string, schemaOf shared.DriverSchema) error {
+func refuseShownSecrets(ctx context.Context, plan *lifecycle.Plan, block string, schemaOf provisioning.DriverSchema) error {
 	driver := customDriver(plan.Config, block)
-	if driver == "" || shared.IsZero(plan.Config.Get(block+".0."+plainFields)) || plan.ID != "" && !plan.Changes(block) {
+	if driver == "" || wire.IsZero(plan.Config.Get(block+".0."+plainFields)) || plan.ID != "" && !plan.Changes(block) {
 		return nil
 	}
-	return shownSecrets(plan.Clients.KnownFields(ctx, driver, schemaOf), plan.Config.Object(block+".0"))
+	return shownSecrets(provisioning.KnownFields(ctx, plan.Clients, driver, schemaOf), plan.Config.Object(block+".0"))
 }
 
 // readCustom refreshes the fields that a block has. withheld says that Rancher leaves a secret out of its answer.
-func readCustom(wire shared.Object, prior mapping.Values, withheld bool) []any {
+func readCustom(stored wire.Object, prior mapping.Values, withheld bool) []any {
 	block := prior.Clone()
 	for _, group := range []string{plainFields, secretFields} {
 		for name, text := range block.StringMap(group) {
-			if value, present := wire[name]; (present || !withheld) && !spells(text, value, withheld) {
+			if value, present := stored[name]; (present || !withheld) && !spells(text, value, withheld) {
 				block.Object(group)[name] = fieldText(value)
 			}
 		}
@@ -139,28 +140,28 @@ func spells(text string, value any, trims bool) bool {
 		isFlag := stored == "true" || stored == "false"
 		return text == stored || trims && (strings.TrimSpace(text) == stored || isFlag && strings.EqualFold(strings.TrimSpace(text), stored))
 	}
-	if list, isList := shared.TextList(text); isList {
-		return shared.SameJSON(list, value) || len(list) == 0 && value == nil
+	if list, isList := provisioning.TextList(text); isList {
+		return wire.SameJSON(list, value) || len(list) == 0 && value == nil
 	}
-	return strings.EqualFold(strings.TrimSpace(text), shared.AsString(value))
+	return strings.EqualFold(strings.TrimSpace(text), wire.AsString(value))
 }
 
 func fieldText(value any) string {
-	if list := shared.AsList(value); list != nil {
+	if list := wire.AsList(value); list != nil {
 		if text, err := json.Marshal(list); err == nil {
 			return string(text)
 		}
 	}
-	return shared.AsString(value)
+	return wire.AsString(value)
 }
 
 // importCustom makes the block of an imported object, from the fields that are not at their defaults.
-func importCustom(driver string, known shared.DriverFields, wire shared.Object) []any {
+func importCustom(driver string, known provisioning.DriverFields, stored wire.Object) []any {
 	plain, secret := map[string]any{}, map[string]any{}
 	for _, name := range known.Names() {
-		value, byDefault := wire[name], known.Default(name)
+		value, byDefault := stored[name], known.Default(name)
 		switch {
-		case value == nil, shared.SameJSON(value, byDefault), shared.IsZero(value) && byDefault == nil:
+		case value == nil, wire.SameJSON(value, byDefault), wire.IsZero(value) && byDefault == nil:
 		case known.Secret(name):
 			secret[name] = fieldText(value)
 		default:

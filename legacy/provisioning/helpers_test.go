@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -51,7 +52,7 @@ func startWithMachines(t *testing.T, options ...standin.Options) (*acctest.Ranch
 	t.Helper()
 	r, p := start(t, options...)
 	for _, name := range []string{"a", "b", "inserted"} {
-		_, err := r.Admin().MachineConfigs("DigitaloceanConfig").Create(t.Context(), values{"metadata": values{"namespace": "fleet-default", "name": "nc-" + name}})
+		_, err := provisioning.MachineConfigs(r.Admin(), "DigitaloceanConfig").Create(t.Context(), values{"metadata": values{"namespace": "fleet-default", "name": "nc-" + name}})
 		acctest.Must(t, err)
 	}
 	return r, p
@@ -98,7 +99,7 @@ func controlPlane(t *testing.T, r *acctest.Rancher, id string) values {
 
 func isGone(t *testing.T, r *acctest.Rancher, clusterID string) bool {
 	t.Helper()
-	_, err := r.Admin().ProvisioningClusters().Get(t.Context(), clusterID)
+	_, err := provisioning.Clusters(r.Admin()).Get(t.Context(), clusterID)
 	return errors.Is(err, shared.ErrGone)
 }
 

@@ -14,6 +14,8 @@ import (
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // machineDrivers returns each driver's block, and the kind of object that it makes.
@@ -55,12 +57,12 @@ func machineConfig() resource.Definition {
 		Behaviour: lifecycle.Behaviour{
 			Store: func(call *lifecycle.Call) shared.Store {
 				if kind := call.Values.String("kind"); kind != "" {
-					return call.Clients.MachineConfigs(kind)
+					return provisioning.MachineConfigs(call.Clients, kind)
 				}
 				if driver := customDriver(call.Values, customMachine); driver != "" {
-					return call.Clients.MachineConfigs(shared.MachineKind(driver))
+					return provisioning.MachineConfigs(call.Clients, provisioning.MachineKind(driver))
 				}
-				return call.Clients.MachineConfigs(kinds[clusterparts.Chosen(blocks, call.Values)])
+				return provisioning.MachineConfigs(call.Clients, kinds[clusterparts.Chosen(blocks, call.Values)])
 			},
 			Import:   namespacedImport(),
 			Validate: validateDriver(blocks, customMachine),
@@ -69,20 +71,20 @@ func machineConfig() resource.Definition {
 				holdBack(ctx, plan)
 				clusterparts.ReplaceOnSwap(blocks, plan)
 				warnOfNewMachines(ctx, plan, clusterparts.Chosen(blocks, plan.Prior))
-				return cmp.Or(refusePublicAddress(plan), refuseShownSecrets(ctx, plan, customMachine, shared.MachineSchema))
+				return cmp.Or(refusePublicAddress(plan), refuseShownSecrets(ctx, plan, customMachine, provisioning.MachineSchema))
 			},
 			Read: func(ctx context.Context, call *lifecycle.Call) error {
 				if call.Values.String("kind") != "" {
 					return call.ReadObject(ctx)
 				}
 				// An import id does not name the driver.
-				object, err := call.Clients.FindMachineConfig(ctx, call.ID(), slices.Sorted(maps.Values(kinds)))
+				object, err := provisioning.FindMachineConfig(ctx, call.Clients, call.ID(), slices.Sorted(maps.Values(kinds)))
 				if err != nil {
 					return err
 				}
 				return call.SaveObject(ctx, call.ID(), object)
 			},
-			Decode: func(ctx context.Context, call *lifecycle.Call, object shared.Object, values mapping.Values) error {
+			Decode: func(ctx context.Context, call *lifecycle.Call, object wire.Object, values mapping.Values) error {
 				if call.Planned != nil && call.Changed(clusterparts.Chosen(blocks, call.Values)) {
 					call.Notes[noteWritten] = true
 				}
@@ -98,12 +100,12 @@ func machineConfig() resource.Definition {
 	}
 }
 
-func encodeCustomMachine(ctx context.Context, call *lifecycle.Call, object shared.Object) error {
+func encodeCustomMachine(ctx context.Context, call *lifecycle.Call, object wire.Object) error {
 	driver := customDriver(call.Planned, customMachine)
 	if driver == "" || !call.Changed(customMachine) {
 		return nil
 	}
-	known, err := call.Clients.MachineFields(ctx, driver)
+	known, err := provisioning.MachineFields(ctx, call.Clients, driver)
 	if err != nil {
 		return err
 	}
@@ -111,13 +113,13 @@ func encodeCustomMachine(ctx context.Context, call *lifecycle.Call, object share
 }
 
 // decodeCustomMachine is told which block the values hold. An import of another driver's template has none yet.
-func decodeCustomMachine(ctx context.Context, call *lifecycle.Call, object shared.Object, values mapping.Values, chosen string) error {
+func decodeCustomMachine(ctx context.Context, call *lifecycle.Call, object wire.Object, values mapping.Values, chosen string) error {
 	switch chosen {
 	case customMachine:
 		values[customMachine] = readCustom(object, values.Object(customMachine+".0"), false)
 	case "":
-		driver := shared.MachineDriver(object.String("kind"))
-		known, err := call.Clients.MachineFields(ctx, driver)
+		driver := provisioning.MachineDriver(object.String("kind"))
+		known, err := provisioning.MachineFields(ctx, call.Clients, driver)
 		if err != nil {
 			return err
 		}
@@ -130,8 +132,8 @@ func namePart(value string) error { return check.DNSSubdomain("nc-" + value + "-
 
 func namePrefix() mapping.Form {
 	return mapping.Form{
-		ToWire:   func(value any) (any, error) { return "nc-" + shared.AsString(value) + "-", nil },
-		FromWire: func(wire any) any { return strings.TrimSuffix(strings.TrimPrefix(shared.AsString(wire), "nc-"), "-") },
+		ToWire:   func(value any) (any, error) { return "nc-" + wire.AsString(value) + "-", nil },
+		FromWire: func(stored any) any { return strings.TrimSuffix(strings.TrimPrefix(wire.AsString(stored), "nc-"), "-") },
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/provisioning"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const replacesMachines = "This change replaces machines"
@@ -18,7 +20,7 @@ func warnOfNewMachines(ctx context.Context, plan *lifecycle.Plan, block string) 
 	if block == "" || !changesMachines(plan, block) {
 		return
 	}
-	switch pools, err := plan.Clients.ProvisioningClusters().PoolsUsing(ctx, plan.Prior.String("kind"), plan.ID); {
+	switch pools, err := provisioning.Clusters(plan.Clients).PoolsUsing(ctx, plan.Prior.String("kind"), plan.ID); {
 	case err != nil:
 		shared.Warn(ctx, replacesMachines, "When %q changes, Rancher replaces every machine of each pool that uses it. Those pools cannot be listed: %v.", plan.ID, err)
 	case len(pools) > 0:
@@ -36,7 +38,7 @@ func changesMachines(plan *lifecycle.Plan, block string) bool {
 // refusePublicAddress is for an argument that promises private machines and that Rancher lacks. A machine config that has it already stays as it is.
 func refusePublicAddress(plan *lifecycle.Plan) error {
 	config, prior := plan.Config.Object("azure_config.0"), plan.Prior.Object("azure_config.0")
-	if config.Bool("private_address_only") && shared.IsZero(config["no_public_ip"]) && !prior.Bool("private_address_only") {
+	if config.Bool("private_address_only") && wire.IsZero(config["no_public_ip"]) && !prior.Bool("private_address_only") {
 		return errors.New("private_address_only has no effect, since Rancher has no such setting, and the machines would get public addresses: set no_public_ip = true, or remove it")
 	}
 	return nil

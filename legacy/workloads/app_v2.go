@@ -10,6 +10,8 @@ import (
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
+	"terraform-provider-rancher2/shared/workloads"
 )
 
 // The notes that an app keeps for its plans.
@@ -102,9 +104,9 @@ func dictatedByChart(prior, config, notes mapping.Values) []string {
 }
 
 // unsettled reports whether a state's status is that of a release whose last revision did not go through.
-func unsettled(status any) bool { return !shared.IsZero(status) && status != "deployed" }
+func unsettled(status any) bool { return !wire.IsZero(status) && status != "deployed" }
 
-func decodeApp(ctx context.Context, call *lifecycle.Call, app shared.Object, values mapping.Values) error {
+func decodeApp(ctx context.Context, call *lifecycle.Call, app wire.Object, values mapping.Values) error {
 	if values.String("repo_name") == "" {
 		values["repo_name"] = app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"]
 	}
@@ -115,7 +117,7 @@ func decodeApp(ctx context.Context, call *lifecycle.Call, app shared.Object, val
 		values["deployment_values"] = ""
 	}
 	var pinned []string
-	namespace, name := shared.PinsRelease(app.Object("spec.chart.metadata"))
+	namespace, name := workloads.PinsRelease(app.Object("spec.chart.metadata"))
 	if namespace == values["namespace"] {
 		pinned = append(pinned, "namespace")
 	}
@@ -134,7 +136,7 @@ func decodeApp(ctx context.Context, call *lifecycle.Call, app shared.Object, val
 	}
 	if call.Op == lifecycle.OpRead && unsettled(values["status"]) {
 		shared.Warn(ctx, "A Helm release is not deployed", "The release %q is %s, so an upgrade is planned. %s.",
-			call.ID(), values.String("status"), shared.WhereHelmSaysWhy(app))
+			call.ID(), values.String("status"), workloads.WhereHelmSaysWhy(app))
 		// The app shows the chart that was tried, which an omitted chart_version would keep.
 		if call.Prior.String("chart_version") != "" {
 			values["chart_name"], values["chart_version"] = call.Prior["chart_name"], call.Prior["chart_version"]

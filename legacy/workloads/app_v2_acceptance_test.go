@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/workloads"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -27,7 +30,7 @@ func withCharts(t *testing.T, test func(*testing.T, chartSite)) {
 		if acctest.Real() {
 			t.Cleanup(func() {
 				// The deletion need not be waited for.
-				ctx := shared.WithWaitTimeout(context.WithoutCancel(t.Context()), time.Second)
+				ctx := rest.WithWaitTimeout(context.WithoutCancel(t.Context()), time.Second)
 				if err := r.Admin().Kubernetes(s.cluster, "namespaces").Delete(ctx, s.name); !errors.Is(err, shared.ErrTimeout) {
 					acctest.Must(t, err)
 				}
@@ -44,7 +47,7 @@ func (s chartSite) app(pairs ...any) values {
 // release returns the app that mirrors the release, or nil.
 func (s chartSite) release() values {
 	s.t.Helper()
-	app, err := s.rancher.Admin().Apps(s.cluster).Get(s.t.Context(), shared.WorkloadID(s.cluster, s.name, s.name))
+	app, err := workloads.Apps(s.rancher.Admin(), s.cluster).Get(s.t.Context(), workloads.WorkloadID(s.cluster, s.name, s.name))
 	if !errors.Is(err, shared.ErrGone) {
 		acctest.Must(s.t, err)
 	}
@@ -53,7 +56,7 @@ func (s chartSite) release() values {
 
 func (s chartSite) releaseValues() values {
 	s.t.Helper()
-	held, err := s.rancher.Admin().Apps(s.cluster).Values(s.t.Context(), s.release())
+	held, err := workloads.Apps(s.rancher.Admin(), s.cluster).Values(s.t.Context(), s.release())
 	acctest.Must(s.t, err)
 	return held
 }
@@ -90,7 +93,7 @@ func TestAccAppOfAProjectOwner(t *testing.T) {
 		config = with(config, "values", "b: 2")
 		app.Apply(config)
 		app.Converged(config)
-		acctest.Equal(t, "the values", shared.OwnValues(s.releaseValues(), nil), values{"b": 2})
+		acctest.Equal(t, "the values", workloads.OwnValues(s.releaseValues(), nil), values{"b": 2})
 		acctest.Equal(t, "the imported values", p.Import(appType, app.ID()).State["values"], "b: 2\n")
 		acctest.Equal(t, "how many are listed", len(p.List(appType, values{"cluster_id": s.cluster, "namespace": s.name})), 1)
 		app.Destroy()
@@ -144,13 +147,13 @@ func TestAccValuesSetElsewhereShowByTheirPath(t *testing.T) {
 		app.Refresh()
 		acctest.Equal(t, "the state's values", app.State["values"], "db:\n  password: (set outside Terraform)\n  user: shop\n")
 		app.Apply(config)
-		acctest.Equal(t, "the values", shared.OwnValues(s.releaseValues(), nil), values{"db": values{"user": "shop"}})
+		acctest.Equal(t, "the values", workloads.OwnValues(s.releaseValues(), nil), values{"db": values{"user": "shop"}})
 	})
 }
 
 func TestAccTakeOwnershipOverwritesAScaling(t *testing.T) {
 	withCharts(t, func(t *testing.T, s chartSite) {
-		if s.rancher.Admin().RequireVersion(t.Context(), "Helm 4", "2.15") != nil {
+		if identity.RequireVersion(t.Context(), s.rancher.Admin(), "Helm 4", "2.15") != nil {
 			acctest.LeaveOut(t, "only the Helm of Rancher 2.15 or later has conflicts")
 		}
 		app, config := s.provider.Disposable(appType), s.app("chart_name", "plat-web")
@@ -184,7 +187,7 @@ func TestAccAScopedTokenKeepsTheUsersRegistry(t *testing.T) {
 		_, account := s.rancher.NewUser("admin")
 		scoped := s.rancher.WithEnv("RANCHER_TOKEN_KEY", s.rancher.NewToken(account, s.cluster))
 		s.rancher.Eventually("the user's rights", func() bool {
-			_, err := scoped.Admin().Repositories(s.cluster).Get(t.Context(), s.name)
+			_, err := workloads.Repositories(scoped.Admin(), s.cluster).Get(t.Context(), s.name)
 			return err == nil
 		})
 		app, config := scoped.Provider().Disposable(appType), s.app("values", "global: {cattle: {systemDefaultRegistry: mirror.test}}")

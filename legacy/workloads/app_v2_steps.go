@@ -15,13 +15,16 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+	"terraform-provider-rancher2/shared/workloads"
 )
 
-func apps(call *lifecycle.Call) shared.AppStore {
-	return call.Clients.Apps(call.Values.String("cluster_id"))
+func apps(call *lifecycle.Call) workloads.AppStore {
+	return workloads.Apps(call.Clients, call.Values.String("cluster_id"))
 }
 
-func releaseOf(call *lifecycle.Call) (*shared.Release, error) {
+func releaseOf(call *lifecycle.Call) (*workloads.Release, error) {
 	v := call.Values
 	values, err := check.ParseYAML(v.String("values"))
 	if err != nil {
@@ -38,7 +41,7 @@ func releaseOf(call *lifecycle.Call) (*shared.Release, error) {
 	annotations := v.StringMap("annotations")
 	// Those are the app object's own bookkeeping.
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return strings.HasPrefix(key, "objectset.rio.cattle.io/") })
-	return &shared.Release{
+	return &workloads.Release{
 		Namespace: v.String("namespace"), Name: v.String("name"),
 		Repo: v.String("repo_name"), Chart: v.String("chart_name"), Version: version,
 		Values: values, SecretValues: secret, Annotations: annotations, ProjectID: projectOf(v),
@@ -55,7 +58,7 @@ func projectOf(values mapping.Values) string {
 }
 
 // remember puts what the release was given, and no app shows, where the state takes it from.
-func remember(call *lifecycle.Call, release *shared.Release) {
+func remember(call *lifecycle.Call, release *workloads.Release) {
 	call.Values["cluster_name"], call.Values["system_default_registry"] = release.ClusterName, release.Registry
 	if asked := call.Planned.String("chart_version"); asked != "" && asked != release.Version {
 		call.Notes[askedNote], call.Notes[gotNote] = asked, release.Version
@@ -116,7 +119,7 @@ func readApp(ctx context.Context, call *lifecycle.Call) error {
 		return err
 	}
 	if imported {
-		release := &shared.Release{Registry: cmp.Or(call.Values.String("system_default_registry"), shared.RegistryIn(values))}
+		release := &workloads.Release{Registry: cmp.Or(call.Values.String("system_default_registry"), workloads.RegistryIn(values))}
 		if err := apps(call).Describe(ctx, release); err != nil {
 			return err
 		}
@@ -139,13 +142,13 @@ func updateApp(ctx context.Context, call *lifecycle.Call) error {
 		"repo_name", "chart_name", "chart_version", "values", "values_wo_version", "system_default_registry", "annotations",
 		"force_upgrade", "disable_hooks", "disable_open_api_validation", "skip_schema_validation",
 	}
-	var app shared.Object
+	var app wire.Object
 	whose := ownValues
 	if valuesAreFound(call) && omitsValues(call.Config) {
 		whose = foundValues
 	}
 	if slices.ContainsFunc(needHelm, call.Changed) || unsettled(call.Prior["status"]) {
-		if whose == foundValues || shared.IsMasked(release.Values) {
+		if whose == foundValues || workloads.IsMasked(release.Values) {
 			if err := carryValues(ctx, call, release, whose == foundValues); err != nil {
 				return err
 			}
@@ -163,18 +166,18 @@ func updateApp(ctx context.Context, call *lifecycle.Call) error {
 }
 
 // labelAndSave gives the app object the planned labels and annotations, and stores it. App may be nil.
-func labelAndSave(ctx context.Context, call *lifecycle.Call, id string, app shared.Object) error {
+func labelAndSave(ctx context.Context, call *lifecycle.Call, id string, app wire.Object) error {
 	if app != nil && !call.Changed("labels") && !call.Changed("annotations") {
 		return call.SaveObject(ctx, id, app)
 	}
-	labelled, err := apps(call).Label(ctx, id, func(app shared.Object) error {
+	labelled, err := apps(call).Label(ctx, id, func(app wire.Object) error {
 		return fields.WithKubernetesMetadata(fields.Object{}).Mapping().Write(app, call.Prior, call.Planned, false)
 	})
 	switch {
 	case labelled != nil:
 		app = labelled
 		delete(call.Notes, chartOnlyNote)
-	case app != nil && shared.AsError(err).Refused(http.StatusForbidden) && !call.Changed("labels"):
+	case app != nil && rest.AsError(err).Refused(http.StatusForbidden) && !call.Changed("labels"):
 		// Helm has just put the annotations in the chart's metadata.
 		call.Notes[chartOnlyNote], err = true, nil
 	}

@@ -12,6 +12,9 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+	"terraform-provider-rancher2/shared/workloads"
 )
 
 const (
@@ -41,7 +44,7 @@ func keptValues(config, notes mapping.Values) []string {
 }
 
 func secretPaths(notes mapping.Values) (paths [][]string) {
-	for i := range shared.AsList(notes[secretNote]) {
+	for i := range wire.AsList(notes[secretNote]) {
 		if path := notes.Strings(fmt.Sprint(secretNote, ".", i)); len(path) > 0 {
 			paths = append(paths, path)
 		}
@@ -50,11 +53,11 @@ func secretPaths(notes mapping.Values) (paths [][]string) {
 }
 
 // noteSecrets comes before Helm runs, since a revision that fails holds its values too.
-func noteSecrets(call *lifecycle.Call, release *shared.Release) {
+func noteSecrets(call *lifecycle.Call, release *workloads.Release) {
 	if call.Values.Int("values_wo_version") == 0 {
 		return
 	}
-	paths := append(secretPaths(call.Notes), shared.LeafPaths(release.SecretValues)...)
+	paths := append(secretPaths(call.Notes), workloads.LeafPaths(release.SecretValues)...)
 	slices.SortFunc(paths, slices.Compare)
 	noted := []any{}
 	for _, path := range slices.CompactFunc(paths, slices.Equal) {
@@ -64,7 +67,7 @@ func noteSecrets(call *lifecycle.Call, release *shared.Release) {
 }
 
 // refreshValues puts the release's values where the state takes them from, and returns them whole, or nil.
-func refreshValues(ctx context.Context, call *lifecycle.Call, app shared.Object, imported bool) (shared.Object, error) {
+func refreshValues(ctx context.Context, call *lifecycle.Call, app wire.Object, imported bool) (wire.Object, error) {
 	secretsUnknown := call.Values.Int("values_wo_version") != 0 && call.Notes[secretNote] == nil
 	if secretsUnknown || unsettled(app.Get("spec.info.status")) && !imported {
 		return nil, nil
@@ -81,17 +84,17 @@ func refreshValues(ctx context.Context, call *lifecycle.Call, app shared.Object,
 		return nil, err
 	}
 	secret := secretPaths(call.Notes)
-	live, found := shared.OwnValues(whole, secret), valuesAreFound(call)
+	live, found := workloads.OwnValues(whole, secret), valuesAreFound(call)
 	held, err := check.ParseYAML(call.Values.String("values"))
 	if found {
 		call.Notes[valuesNote] = foundValues
 	} else {
-		held = shared.OwnValues(held, secret)
+		held = workloads.OwnValues(held, secret)
 	}
-	if shared.UndoPullSecrets(app, live, held); !imported {
-		live = shared.MaskChanges(live, held)
+	if workloads.UndoPullSecrets(app, live, held); !imported {
+		live = workloads.MaskChanges(live, held)
 	}
-	if err != nil || !shared.SameValues(held.Clone(), live) {
+	if err != nil || !workloads.SameValues(held.Clone(), live) {
 		call.Values["values"] = check.FormatYAML(live)
 	}
 	return whole, nil
@@ -99,14 +102,14 @@ func refreshValues(ctx context.Context, call *lifecycle.Call, app shared.Object,
 
 // carryValues gives an upgrade values that the release has now: all of them, for a configuration that leaves them to the release,
 // or else those that the state masks. Terraform passes the state's values as the configuration's under ignore_changes.
-func carryValues(ctx context.Context, call *lifecycle.Call, release *shared.Release, all bool) error {
+func carryValues(ctx context.Context, call *lifecycle.Call, release *workloads.Release, all bool) error {
 	app, err := apps(call).Get(ctx, call.ID())
 	if err != nil {
 		return err
 	}
 	// A revision that failed may have been given other values than those that run.
 	all = all && (!unsettled(app.Get("spec.info.status")) || omitsValues(call.Prior))
-	masked := shared.IsMasked(release.Values)
+	masked := workloads.IsMasked(release.Values)
 	if !all && !masked {
 		return nil
 	}
@@ -117,10 +120,10 @@ func carryValues(ctx context.Context, call *lifecycle.Call, release *shared.Rele
 	case err != nil:
 		return fmt.Errorf("the release's values cannot be read, and an upgrade would drop them: set values, to \"{}\" if it has none: %w", err)
 	case all:
-		release.Values = shared.OwnValues(whole, secretPaths(call.Notes))
-		release.Registry = cmp.Or(release.Registry, shared.RegistryIn(whole))
+		release.Values = workloads.OwnValues(whole, secretPaths(call.Notes))
+		release.Registry = cmp.Or(release.Registry, workloads.RegistryIn(whole))
 	default:
-		shared.Unmask(release.Values, whole)
+		workloads.Unmask(release.Values, whole)
 	}
 	return nil
 }
@@ -139,7 +142,7 @@ func learnEarlierSecrets(ctx context.Context, call *lifecycle.Call) bool {
 		return false
 	}
 	whole, err := apps(call).Values(ctx, app)
-	secrets := shared.Object{"secrets": shared.SecretValuesAt(whole, secretPaths(call.Notes))}
-	shared.LearnSecrets(ctx, mapping.InnerSecrets(check.FormatYAML(secrets))...)
+	secrets := wire.Object{"secrets": workloads.SecretValuesAt(whole, secretPaths(call.Notes))}
+	rest.LearnSecrets(ctx, mapping.InnerSecrets(check.FormatYAML(secrets))...)
 	return err == nil
 }

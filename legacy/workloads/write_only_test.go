@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-rancher2/shared/workloads"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -26,7 +27,7 @@ func TestWriteOnlySecretData(t *testing.T) {
 		acctest.Equal(t, "the action for "+what, plan.Action, acctest.Update)
 		secret.Apply(config)
 		secret.Converged(config)
-		object, err := r.Admin().Secrets("local").Get(t.Context(), secret.ID())
+		object, err := workloads.Secrets(r.Admin(), "local").Get(t.Context(), secret.ID())
 		acctest.Must(t, err)
 		acctest.Equal(t, "the data after "+what, object.StringMap("data"), want)
 		if config["data"] == nil {

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"testing"
 
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -61,7 +62,7 @@ func TestAccAStandardUserKeepsTokensAndCredentials(t *testing.T) {
 	acctest.Equal(t, "the user's own principal", c.Data("rancher2_principal", values{"name": account.Username})["id"], "local://"+userID)
 
 	works := func(token string) bool {
-		me, err := admin.Admin().As(token, "the test").CurrentUser(t.Context())
+		me, err := identity.CurrentUser(t.Context(), admin.Admin().As(token, "the test"))
 		return err == nil && me.String("id") == userID
 	}
 	revoked := func(what, token string) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -137,7 +138,7 @@ func TestAccTurningAProviderOffAndOnKeepsAccessByGroup(t *testing.T) { //nolint:
 			resource := c.create(provider.typeName, config)
 			userID, token := loggedIn(t, admin, id, group)
 			works := func() bool {
-				_, err := admin.Admin().As(token, "the test").CurrentUser(t.Context())
+				_, err := identity.CurrentUser(t.Context(), admin.Admin().As(token, "the test"))
 				return err == nil
 			}
 			// refreshed waits until Rancher has checked the user, and finds these groups.

@@ -3,7 +3,8 @@ package acceptance_test
 import (
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -31,7 +32,7 @@ func TestAccFeature(t *testing.T) {
 	defer c.apply(feature, values{"name": name, "value": before})
 
 	c.apply(feature, values{"name": name, "value": !before})
-	stored, err := admin.Admin().Features().Get(t.Context(), name)
+	stored, err := access.Features(admin.Admin()).Get(t.Context(), name)
 	acctest.Must(t, err)
 	acctest.Equal(t, "the feature in Rancher", stored.Bool("value"), !before)
 }
@@ -75,10 +76,10 @@ func TestAccBootstrap(t *testing.T) {
 	}
 	bootstrap := admin.WithEnv("RANCHER_TOKEN_KEY", "", "RANCHER_BOOTSTRAP", "true").Provider().Create("rancher2_bootstrap", config)
 	defer func() {
-		acctest.Must(t, admin.Admin().Tokens().Delete(t.Context(), bootstrap.State.String("token_id")))
+		acctest.Must(t, identity.Tokens(admin.Admin()).Delete(t.Context(), bootstrap.State.String("token_id")))
 	}()
 	bootstrap.Converged(config)
 
 	me := admin.WithEnv("RANCHER_TOKEN_KEY", bootstrap.State.String("token")).Provider().Data("rancher2_current_user", values{})
-	acctest.Equal(t, "the token's user", me["username"], shared.AdminUsername)
+	acctest.Equal(t, "the token's user", me["username"], identity.AdminUsername)
 }

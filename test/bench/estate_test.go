@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-rancher2/shared/access"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -70,7 +71,7 @@ func BenchmarkFewAmongMany(b *testing.B) {
 func clusterMember(b *testing.B, r *acctest.Rancher) string {
 	b.Helper()
 	id, account := r.NewUser("user")
-	_, err := r.Admin().ClusterRoleBindings().Create(b.Context(), acctest.Values{"clusterId": "local", "roleTemplateId": "cluster-member", "userId": id})
+	_, err := access.ClusterRoleBindings(r.Admin()).Create(b.Context(), acctest.Values{"clusterId": "local", "roleTemplateId": "cluster-member", "userId": id})
 	acctest.Must(b, err)
 	r.Settle()
 	return r.NewToken(account, "")

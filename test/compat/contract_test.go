@@ -13,25 +13,25 @@ import (
 	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 )
 
 // contract returns the incumbent's schema, with what its development branch has added.
-func contract(t *testing.T) []shared.Object {
+func contract(t *testing.T) []wire.Object {
 	t.Helper()
-	return slices.DeleteFunc(contractLines(t), func(entry shared.Object) bool { return entry["change"] != nil && entry["change"] != "added" })
+	return slices.DeleteFunc(contractLines(t), func(entry wire.Object) bool { return entry["change"] != nil && entry["change"] != "added" })
 }
 
-func contractLines(t *testing.T) []shared.Object {
+func contractLines(t *testing.T) []wire.Object {
 	t.Helper()
-	var lines []shared.Object
+	var lines []wire.Object
 	for _, name := range []string{"v13.1.4.jsonl", "newer.jsonl"} {
 		text, err := os.ReadFile(filepath.Join("..", "..", "testdata", "contract", name))
 		acctest.Must(t, err)
 		for line := range strings.Lines(string(text)) {
-			var entry shared.Object
+			var entry wire.Object
 			acctest.Must(t, json.Unmarshal([]byte(line), &entry))
 			lines = append(lines, entry)
 		}
@@ -112,7 +112,7 @@ func failing(checks map[string]bool) []string {
 	return slices.Sorted(maps.Keys(checks))
 }
 
-func compareResource(want shared.Object, def lifecycle.Type) []string {
+func compareResource(want wire.Object, def lifecycle.Type) []string {
 	timeout := func(name string) time.Duration {
 		d, _ := time.ParseDuration(want.String("timeouts." + name))
 		return d
@@ -125,7 +125,7 @@ func compareResource(want shared.Object, def lifecycle.Type) []string {
 }
 
 // compareAttribute lets a flag change only so that more configurations fit.
-func compareAttribute(want shared.Object, got mapping.Field, inResult, ofProvider bool) []string {
+func compareAttribute(want wire.Object, got mapping.Field, inResult, ofProvider bool) []string {
 	typeName := [...]string{"string", "int", "float", "bool", "list", "map", "list"}[got.Kind]
 	if got.Set {
 		typeName = "set"
@@ -149,7 +149,7 @@ func compareAttribute(want shared.Object, got mapping.Field, inResult, ofProvide
 		return failing(checks)
 	}
 	checks["force_new"] = got.ForceNew == want.Bool("force_new")
-	checks["default"] = shared.SameJSON(got.Default, want["default"])
+	checks["default"] = wire.SameJSON(got.Default, want["default"])
 	checks["max_items"] = !got.Single || want.Int("max_items") == 1
 	checks["one_of"] = len(got.OneOf) == 0 || !slices.ContainsFunc(want.Strings("validates.one_of"), func(value string) bool {
 		return !slices.ContainsFunc(got.OneOf, func(allowed string) bool { return strings.EqualFold(allowed, value) })

@@ -11,13 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 // withoutChance returns a server's objects with everything that differs from
 // run to run taken out, and each made-up id replaced by the object's name.
-func withoutChance(server, other outcome, configs string) map[string]shared.Object {
+func withoutChance(server, other outcome, configs string) map[string]wire.Object {
 	authority := strings.TrimSpace(server.server.CACerts)
 	replace := strings.NewReplacer(append(aliases(server, other, configs),
 		strings.ReplaceAll(authority, "\n", `\n`), "(authority)", base64.StdEncoding.EncodeToString([]byte(server.server.CACerts)), "(authority)")...)
@@ -30,11 +30,11 @@ func withoutChance(server, other outcome, configs string) map[string]shared.Obje
 		key = replace.Replace(key)
 		namesakes[key] = append(namesakes[key], acctest.WithoutChance(replace.Replace(string(text)), server.server.URL))
 	}
-	objects := map[string]shared.Object{}
+	objects := map[string]wire.Object{}
 	for key, texts := range namesakes {
 		slices.Sort(texts)
 		for i, text := range texts {
-			var object shared.Object
+			var object wire.Object
 			if err := json.Unmarshal([]byte(text), &object); err != nil {
 				panic(err)
 			}
@@ -53,7 +53,7 @@ func aliases(server, other outcome, configs string) []string {
 	}
 	names := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(server.objects)) {
-		object, id := shared.Object(server.objects[key]), last(key)
+		object, id := wire.Object(server.objects[key]), last(key)
 		if shares[id] || strings.Contains(configs, id) || names[id] != "" {
 			continue
 		}
@@ -76,7 +76,7 @@ func scrub(value any) any {
 		}
 		return scrubbed
 	}
-	object := shared.AsObject(value)
+	object := wire.AsObject(value)
 	if object == nil {
 		return value
 	}

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/scenarios"
 	"terraform-provider-rancher2/test/kit/standin"
@@ -22,19 +22,19 @@ import (
 // The two binaries' schemas as Terraform sees them: whatever the incumbent has, ours has with the same type.
 func TestIncumbentSchema(t *testing.T) {
 	t.Parallel()
-	schemaOf := func(provider string) shared.Object {
+	schemaOf := func(provider string) wire.Object {
 		workspace := acctest.StandIn(t).Workspace()
 		workspace.Provider = provider
 		shown, err := workspace.Command("providers", "schema", "-json").Output()
 		acctest.Must(t, err)
-		var all shared.Object
+		var all wire.Object
 		acctest.Must(t, json.Unmarshal(shown, &all))
-		return shared.AsObject(all.Object("provider_schemas")["registry.terraform.io/rancher/rancher2"])
+		return wire.AsObject(all.Object("provider_schemas")["registry.terraform.io/rancher/rancher2"])
 	}
 	theirs, ours := schemaOf(acctest.Tool(t, toolbox.Incumbent())), schemaOf(acctest.Binary(t))
 	judge, compared := newJudge(t), 0
-	var compare func(path string, want, got shared.Object)
-	compare = func(path string, want, got shared.Object) {
+	var compare func(path string, want, got wire.Object)
+	compare = func(path string, want, got wire.Object) {
 		for name := range want.Object("attributes") {
 			compared++
 			if !holdsType(got.Get("attributes."+name+".type"), want.Get("attributes."+name+".type")) {
@@ -60,13 +60,13 @@ func TestIncumbentSchema(t *testing.T) {
 
 // holdsType compares two types in Terraform's JSON form, and lets an object gain attributes.
 func holdsType(got, want any) bool {
-	if attributes := shared.AsObject(want); attributes != nil {
+	if attributes := wire.AsObject(want); attributes != nil {
 		return !slices.ContainsFunc(slices.Collect(maps.Keys(attributes)), func(name string) bool {
-			return !holdsType(shared.AsObject(got)[name], attributes[name])
+			return !holdsType(wire.AsObject(got)[name], attributes[name])
 		})
 	}
-	if parts := shared.AsList(want); parts != nil {
-		return slices.EqualFunc(shared.AsList(got), parts, holdsType)
+	if parts := wire.AsList(want); parts != nil {
+		return slices.EqualFunc(wire.AsList(got), parts, holdsType)
 	}
 	return got == want
 }
@@ -229,7 +229,7 @@ func (c comparison) compare(t *testing.T, step scenarios.Step, theirs, ours outc
 	}
 }
 
-func union(a, b map[string]shared.Object) map[string]shared.Object {
+func union(a, b map[string]wire.Object) map[string]wire.Object {
 	both := maps.Clone(a)
 	maps.Copy(both, b)
 	return both

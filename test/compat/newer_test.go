@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 	"terraform-provider-rancher2/test/kit/scenarios"
@@ -20,14 +20,14 @@ import (
 type release struct {
 	name string
 	// entries are by path.
-	entries map[string]shared.Object
+	entries map[string]wire.Object
 	// changed are the resources that differ from 13's.
 	changed []string
 }
 
 func releases(t *testing.T) []release {
 	t.Helper()
-	all := []release{{name: "14", entries: map[string]shared.Object{}}, {name: "15", entries: map[string]shared.Object{}}}
+	all := []release{{name: "14", entries: map[string]wire.Object{}}, {name: "15", entries: map[string]wire.Object{}}}
 	for _, entry := range contractLines(t) {
 		path, change := entry.String("path"), entry.String("change")
 		root, _ := splitType(path)
@@ -50,7 +50,7 @@ func releases(t *testing.T) []release {
 func (r release) version(typeName string) int { return r.entries[typeName].Int("schema_version") }
 
 // cut returns a state or a configuration without what the release lacks.
-func (r release) cut(path string, values shared.Object) shared.Object {
+func (r release) cut(path string, values wire.Object) wire.Object {
 	kept := values.Clone()
 	for name := range kept {
 		switch entry := r.entries[path+"."+name]; {
@@ -60,7 +60,7 @@ func (r release) cut(path string, values shared.Object) shared.Object {
 		case entry.String("of") == "object" && kept.Object(name) != nil:
 			kept.Set(name, r.cut(path+"."+name, kept.Object(name)))
 		case entry.String("of") == "object" && kept[name] != nil:
-			var blocks []shared.Object
+			var blocks []wire.Object
 			for _, block := range kept.Objects(name) {
 				blocks = append(blocks, r.cut(path+"."+name, block))
 			}
@@ -71,16 +71,16 @@ func (r release) cut(path string, values shared.Object) shared.Object {
 }
 
 // reshape returns a state of 13's as the release would hold it: an attribute that it adds has its default, or is empty.
-func (r release) reshape(typeName string, state shared.Object) shared.Object {
+func (r release) reshape(typeName string, state wire.Object) wire.Object {
 	state = r.cut(typeName, state)
 	for path, entry := range r.entries {
 		root, rest := splitType(path)
 		if root != typeName || len(rest) == 0 || entry["change"] != "added" {
 			continue
 		}
-		holders := []shared.Object{state}
+		holders := []wire.Object{state}
 		for _, name := range rest[:len(rest)-1] {
-			var inner []shared.Object
+			var inner []wire.Object
 			for _, holder := range holders {
 				inner = append(inner, holder.Objects(name)...)
 			}
@@ -97,7 +97,7 @@ func (r release) reshape(typeName string, state shared.Object) shared.Object {
 	return state
 }
 
-func opensWhole(t *testing.T, p *acctest.Provider, what, typeName string, version int, stored shared.Object) *acctest.Resource {
+func opensWhole(t *testing.T, p *acctest.Provider, what, typeName string, version int, stored wire.Object) *acctest.Resource {
 	t.Helper()
 	opened := p.Load(typeName, version, stored)
 	for _, changed := range acctest.Differences(stored, opened.State, true) {
@@ -181,7 +181,7 @@ func TestRecordedStateInALaterShapePlansNothing(t *testing.T) {
 }
 
 // reshapeFile also checks that each instance opens whole, and reports whether there was any to reshape.
-func (r release) reshapeFile(t *testing.T, p *acctest.Provider, file shared.Object) (found bool) {
+func (r release) reshapeFile(t *testing.T, p *acctest.Provider, file wire.Object) (found bool) {
 	t.Helper()
 	for _, block := range file.Objects("resources") {
 		typeName := block.String("type")

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/scenarios"
 )
@@ -37,11 +37,11 @@ func TestRecordedStateOpensWhole(t *testing.T) {
 	t.Logf("opened %d instances in %d files", instances, len(paths))
 }
 
-func readState(t *testing.T, path string) shared.Object {
+func readState(t *testing.T, path string) wire.Object {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	acctest.Must(t, err)
-	var state shared.Object
+	var state wire.Object
 	acctest.Must(t, json.Unmarshal(text, &state))
 	return state
 }

@@ -7,7 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/inventory"
+	"terraform-provider-rancher2/shared/manifests"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -24,12 +25,12 @@ func spareCluster(t *testing.T, r *acctest.Rancher) (id string, restart func()) 
 	id = r.Needs("RANCHER_TESTACC_SPARE_CLUSTER", "the id of a connected cluster that no other test uses, whose agent it may restart")
 	admin := r.Admin()
 	return id, func() {
-		pods, err := admin.ListManifests(t.Context(), shared.Query{ClusterID: id, APIVersion: "v1", Kind: "Pod", Labels: map[string]string{"app": "cattle-cluster-agent"}})
+		pods, err := inventory.ListManifests(t.Context(), admin, inventory.Query{ClusterID: id, APIVersion: "v1", Kind: "Pod", Labels: map[string]string{"app": "cattle-cluster-agent"}})
 		acctest.Must(t, err)
 		acctest.Equal(t, "whether the agent has a pod", len(pods) > 0, true)
 		for _, pod := range pods {
-			name, _ := shared.ParseManifestID(pod.ImportID)
-			acctest.Must(t, admin.Manifest(name, "v1").Delete(t.Context()))
+			name, _ := manifests.ParseID(pod.ImportID)
+			acctest.Must(t, manifests.New(admin, name, "v1").Delete(t.Context()))
 		}
 		time.Sleep(20 * time.Second)
 	}
@@ -67,7 +68,7 @@ func TestAccAppliesRideOutARestartOfTheAgent(t *testing.T) {
 	stop()
 	t.Logf("%d objects were created, updated and destroyed", lives.Load())
 	for _, kind := range []string{"Secret", "ConfigMap"} {
-		left, err := r.Admin().ListManifests(t.Context(), shared.Query{ClusterID: cluster, APIVersion: "v1", Kind: kind, Namespace: "default"})
+		left, err := inventory.ListManifests(t.Context(), r.Admin(), inventory.Query{ClusterID: cluster, APIVersion: "v1", Kind: kind, Namespace: "default"})
 		acctest.Must(t, err)
 		for _, entry := range left {
 			if strings.HasPrefix(entry.Name, "restart-") {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-rancher2/shared/clusters"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -42,7 +43,7 @@ func TestANonAdminsClusterIsDeleted(t *testing.T) {
 		inBubble(t, func(t *testing.T) {
 			r := acctest.StandIn(t, standin.Options{InMemory: true, NoWebhook: noWebhook})
 			cluster, _, all := tenancy(t, r)
-			acctest.Must(t, r.Admin().Clusters().Delete(t.Context(), cluster))
+			acctest.Must(t, clusters.Clusters(r.Admin()).Delete(t.Context(), cluster))
 			r.Settle()
 			for _, instance := range all {
 				unrefreshed := *instance

@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -38,7 +38,7 @@ func TestARedirectElsewhereIsNotFollowed(t *testing.T) {
 	t.Parallel()
 	r, other := acctest.StandIn(t, standin.Options{Lag: -1, RightsLag: -1}), elsewhere(t)
 	_, account := r.NewUser()
-	_, secret := shared.SplitToken(r.Token)
+	_, secret := identity.SplitToken(r.Token)
 	p := trusting(r, r.URL)
 	role := p.Create("rancher2_global_role", values{"name": "role"})
 	for _, status := range []int{301, 302, 303, 307, 308} {
@@ -63,7 +63,7 @@ func TestARedirectThatLoopsEnds(t *testing.T) {
 	t.Parallel()
 	r := acctest.StandIn(t)
 	r.Inject(standin.Fault{Status: 307, Body: "moved", Header: http.Header{"Location": {"/v3/settings/again"}}})
-	_, err := r.Admin().Settings().Get(t.Context(), "server-url")
+	_, err := identity.Settings(r.Admin()).Get(t.Context(), "server-url")
 	acctest.Contains(t, fmt.Sprint(err), "not followed")
 	acctest.Equal(t, "the requests: one, and three redirects", len(r.Requests()), 4)
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 )
@@ -47,11 +47,11 @@ func FuzzMapper(f *testing.F) {
 	}
 	types := samples.Types().Resources
 	f.Fuzz(func(t *testing.T, which, where uint16, text string) {
-		var wrapped shared.Object
+		var wrapped wire.Object
 		if json.Unmarshal([]byte(`{"value":`+text+`}`), &wrapped) != nil {
 			return
 		}
-		def, wire := types[int(which)%len(types)], shared.Object{}
+		def, wire := types[int(which)%len(types)], wire.Object{}
 		for name, value := range filled(def.Fields) {
 			// A field that refuses its filling is left out.
 			_ = mapping.Object{name: def.Fields[name]}.Write(wire, nil, values{name: value}, true)
@@ -84,11 +84,11 @@ func filled(object mapping.Object) values {
 
 // placesIn returns a setter for each value within a JSON value, in a fixed order.
 func placesIn(value any) (places []func(any)) {
-	object := shared.AsObject(value)
+	object := wire.AsObject(value)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		places = append(append(places, func(v any) { object[key] = v }), placesIn(object[key])...)
 	}
-	list := shared.AsList(value)
+	list := wire.AsList(value)
 	for i := range list {
 		places = append(append(places, func(v any) { list[i] = v }), placesIn(list[i])...)
 	}

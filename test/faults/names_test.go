@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -137,7 +137,7 @@ func TestAwkwardTextInAFilterFindsOnlyItsOwn(t *testing.T) {
 	r := acctest.StandIn(t)
 	p, roles := r.Provider(), r.Admin().Management("globalRoles")
 	for _, name := range append(disguises("ops"), "ops", "ops&name=x", "ops+x") {
-		role, err := roles.Create(t.Context(), shared.Object{"name": name})
+		role, err := roles.Create(t.Context(), wire.Object{"name": name})
 		acctest.Must(t, err)
 		acctest.Equal(t, "the id of "+name, p.Data("rancher2_global_role", values{"name": name})["id"], role["id"])
 	}

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 	"terraform-provider-rancher2/test/kit/standin"
@@ -116,7 +116,7 @@ func TestADeleteThatTimesOutNamesTheFinalizers(t *testing.T) {
 		acctest.Contains(t, role.TryDestroy().Errors(), "timed out", finalizer, "finish its removal")
 
 		secret := p.Create("rancher2_secret_v2", values{"cluster_id": "local", "name": "held", "data": values{"key": "a-value"}})
-		r.Edit("local/secret/default/held", func(o map[string]any) { shared.Object(o).Set("metadata.finalizers", []string{"example.test/hold"}) })
+		r.Edit("local/secret/default/held", func(o map[string]any) { wire.Object(o).Set("metadata.finalizers", []string{"example.test/hold"}) })
 		acctest.Contains(t, secret.TryDestroy().Errors(), "timed out", "example.test/hold")
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -134,10 +134,10 @@ func eachString(path string, value any, visit func(path, text string)) {
 	if text, isText := plain.(string); isText && text != "" {
 		visit(path, text)
 	}
-	for _, item := range shared.AsList(plain) {
+	for _, item := range wire.AsList(plain) {
 		eachString(path, item, visit)
 	}
-	for key, item := range shared.AsObject(plain) {
+	for key, item := range wire.AsObject(plain) {
 		if text, isText := item.(string); isText && text != "" {
 			visit(path, text)
 		}

@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/workloads"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/tools/toolbox"
 )
@@ -102,7 +103,7 @@ func TestOnboardingLeavesNoSecretAnywhere(t *testing.T) {
 
 			planAndApply()
 			acctest.Equal(t, "who made the namespace", r.Objects()["local/namespace/checkout"]["creatorId"], w.State()["rancher2_user.deployer"]["id"])
-			secret, err := r.Admin().Secrets("local").Get(t.Context(), "checkout/database")
+			secret, err := workloads.Secrets(r.Admin(), "local").Get(t.Context(), "checkout/database")
 			acctest.Must(t, err)
 			acctest.Equal(t, "the secret's data", secret["data"], values{"password": databasePassword})
 
@@ -144,8 +145,8 @@ func TestStoredTokenFromCreationToRotation(t *testing.T) {
 		}
 		state := w.State()
 		token = state["output"].String("ci_token")
-		acctest.Equal(t, "the user's tokens", r.Tokens(state["rancher2_user.deployer"].String("id")), []string{shared.TokenID(token)})
-		secret, err := r.Admin().Secrets("local").Get(t.Context(), "default/rancher-token")
+		acctest.Equal(t, "the user's tokens", r.Tokens(state["rancher2_user.deployer"].String("id")), []string{identity.TokenID(token)})
+		secret, err := workloads.Secrets(r.Admin(), "local").Get(t.Context(), "default/rancher-token")
 		acctest.Must(t, err)
 		acctest.Equal(t, "the secret's data", secret["data"], values{"token": token})
 		return token

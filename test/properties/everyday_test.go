@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 )
@@ -62,7 +62,7 @@ func rewrite(object mapping.Object, config acctest.Values, with func(mapping.Fie
 			continue
 		}
 		for i, block := range config.Objects(name) {
-			shared.AsList(value)[i] = map[string]any(rewrite(object[name].Fields, block, with))
+			wire.AsList(value)[i] = map[string]any(rewrite(object[name].Fields, block, with))
 		}
 	}
 	return config
@@ -72,11 +72,11 @@ func rewrite(object mapping.Object, config acctest.Values, with func(mapping.Fie
 func eachText(object mapping.Object, config acctest.Values, with func(mapping.Field, string) any) acctest.Values {
 	var edit func(f mapping.Field, value any) any
 	edit = func(f mapping.Field, value any) any {
-		for i, item := range shared.AsList(value) {
-			shared.AsList(value)[i] = edit(f, item)
+		for i, item := range wire.AsList(value) {
+			wire.AsList(value)[i] = edit(f, item)
 		}
-		for key, item := range shared.AsObject(value) {
-			shared.AsObject(value)[key] = edit(f, item)
+		for key, item := range wire.AsObject(value) {
+			wire.AsObject(value)[key] = edit(f, item)
 		}
 		if text, isText := value.(string); isText {
 			return with(f, text)
@@ -106,7 +106,7 @@ func TestInputAsPeopleSaveIt(t *testing.T) {
 		clean := tr.Config(samples.Set)
 		config := untidy(clean)
 		tr.instance.Apply(rewrite(tr.fields, config, func(_ mapping.Field, value any) any {
-			if entries := shared.AsObject(value); entries != nil {
+			if entries := wire.AsObject(value); entries != nil {
 				entries["unset"] = nil
 			}
 			return value

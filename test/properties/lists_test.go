@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -122,7 +122,7 @@ func (e *estate) meddle() {
 			continue
 		}
 		e.rancher.Edit(key, func(stored map[string]any) {
-			switch o, v1 := shared.Object(stored), stored["metadata"] != nil; {
+			switch o, v1 := wire.Object(stored), stored["metadata"] != nil; {
 			case v1 && change == 1:
 				o.Set("metadata.labels.owner", "helm")
 			case v1 && change == 2:
@@ -148,7 +148,7 @@ func (e *estate) regrant(admin bool) {
 		}
 	}
 	e.grants = nil
-	grant := func(kind, id string, binding shared.Object) {
+	grant := func(kind, id string, binding wire.Object) {
 		binding["userId"] = e.planner
 		e.rancher.Put(kind, id, binding)
 		e.grants = append(e.grants, kind+"/"+id)
@@ -157,13 +157,13 @@ func (e *estate) regrant(admin bool) {
 	if admin {
 		global = "admin"
 	}
-	grant("globalRoleBinding", "planner", shared.Object{"globalRoleId": global})
+	grant("globalRoleBinding", "planner", wire.Object{"globalRoleId": global})
 	if role := pick(e.random, "", "", "", "cluster-member", "cluster-owner", "lists-only"); role != "" {
-		grant("clusterRoleTemplateBinding", "local:planner", shared.Object{"clusterId": "local", "roleTemplateId": role})
+		grant("clusterRoleTemplateBinding", "local:planner", wire.Object{"clusterId": "local", "roleTemplateId": role})
 	}
 	for _, project := range e.projects {
 		if role := pick(e.random, "", "project-owner", "project-owner", "read-only", "lists-only", "gets-some"); role != "" {
-			grant("projectRoleTemplateBinding", strings.Replace(project, ":", "-", 1)+":planner", shared.Object{"projectId": project, "roleTemplateId": role})
+			grant("projectRoleTemplateBinding", strings.Replace(project, ":", "-", 1)+":planner", wire.Object{"projectId": project, "roleTemplateId": role})
 		}
 	}
 }
@@ -173,8 +173,8 @@ func (e *estate) defineOddRoles() {
 		return map[string]any{"apiGroups": []any{"*"}, "resources": []any{"*"}, "verbs": []any{verb}, "resourceNames": names}
 	}
 	for _, kind := range []string{"globalRole", "roleTemplate"} {
-		e.rancher.Put(kind, "lists-only", shared.Object{"name": "lists-only", "rules": []any{rule("list")}})
-		e.rancher.Put(kind, "gets-some", shared.Object{"name": "gets-some", "rules": []any{rule("list"), rule("get", "n0", "n1", "own-0", "read-only", "team-1")}})
+		e.rancher.Put(kind, "lists-only", wire.Object{"name": "lists-only", "rules": []any{rule("list")}})
+		e.rancher.Put(kind, "gets-some", wire.Object{"name": "gets-some", "rules": []any{rule("list"), rule("get", "n0", "n1", "own-0", "read-only", "team-1")}})
 	}
 }
 

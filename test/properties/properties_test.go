@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 )
@@ -101,13 +102,13 @@ func compare(t *testing.T, object mapping.Object, prefix string, config, state a
 				acctest.Equal(t, path+"."+key, state.StringMap(name)[key], value)
 			}
 		case f.Form.Stored != nil:
-			acctest.Equal(t, path, shared.AsString(got), f.Form.Stored(shared.AsString(want)))
-		case shared.IsZero(want) && f.ServerDefault != nil && shared.SameJSON(got, f.ServerDefault):
+			acctest.Equal(t, path, wire.AsString(got), f.Form.Stored(wire.AsString(want)))
+		case wire.IsZero(want) && f.ServerDefault != nil && wire.SameJSON(got, f.ServerDefault):
 		case len(acctest.Differences(got, want, true)) > 0:
 			t.Errorf("%s is %#v in the state, want %#v", path, got, want)
 		}
 		if f.Kind == mapping.KindString && f.Hidden && !f.Local {
-			for _, made := range word.FindAllString(shared.AsString(config[name]), -1) {
+			for _, made := range word.FindAllString(wire.AsString(config[name]), -1) {
 				if !strings.Contains(server, made) && !strings.Contains(server, base64.StdEncoding.EncodeToString([]byte(made))) {
 					t.Errorf("%s did not reach the server", path)
 				}
@@ -150,7 +151,7 @@ type foreign struct {
 	steve     bool
 }
 
-func (f foreign) metadata(object shared.Object) shared.Object {
+func (f foreign) metadata(object wire.Object) wire.Object {
 	if f.steve {
 		return object.Object("metadata")
 	}

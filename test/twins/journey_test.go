@@ -11,7 +11,7 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 )
@@ -70,7 +70,7 @@ func journeys() map[string]func(*traveller) {
 			for _, stage := range []samples.Stage{samples.Set, samples.Changed} {
 				config := tr.walk.Config(stage)
 				for _, value := range config {
-					if entries := shared.AsObject(value); entries != nil {
+					if entries := wire.AsObject(value); entries != nil {
 						entries["left-out"] = nil
 					}
 				}

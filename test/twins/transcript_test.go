@@ -12,7 +12,7 @@ import (
 	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/legacy"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -156,7 +156,7 @@ func flat(values acctest.Values, path string) any {
 	}
 	for key, value := range values {
 		if rest, inside := strings.CutPrefix(path, key+"."); inside && values.Get(path) == nil {
-			return flat(shared.AsObject(value), rest)
+			return flat(wire.AsObject(value), rest)
 		}
 	}
 	return values.Get(path)

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/lifecycle"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
 )
@@ -30,8 +30,8 @@ func withOneUnknown(value any) map[string]any {
 	variants := map[string]any{}
 	within := func(step, part any, rebuild func(any) any) {
 		// A block cannot be unknown unless all its kind are, and the driver takes blocks as known.
-		if len(shared.AsList(part)) == 0 || shared.AsObject(shared.AsList(part)[0]) == nil {
-			if _, inList := step.(int); !inList || shared.AsObject(part) == nil {
+		if len(wire.AsList(part)) == 0 || wire.AsObject(wire.AsList(part)[0]) == nil {
+			if _, inList := step.(int); !inList || wire.AsObject(part) == nil {
 				variants[fmt.Sprint(step)] = rebuild(acctest.Unknown)
 			}
 		}
@@ -39,16 +39,16 @@ func withOneUnknown(value any) map[string]any {
 			variants[fmt.Sprint(step, ".", path)] = rebuild(variant)
 		}
 	}
-	for key, part := range shared.AsObject(value) {
+	for key, part := range wire.AsObject(value) {
 		within(key, part, func(other any) any {
-			object := shared.AsObject(value).Clone()
+			object := wire.AsObject(value).Clone()
 			object[key] = other
 			return object
 		})
 	}
-	for i, part := range shared.AsList(value) {
+	for i, part := range wire.AsList(value) {
 		within(i, part, func(other any) any {
-			list := append([]any{}, shared.AsList(value)...)
+			list := append([]any{}, wire.AsList(value)...)
 			list[i] = other
 			return list
 		})
@@ -80,7 +80,7 @@ func TestAValueThatIsUnknownUntilApply(t *testing.T) {
 		check := func(config acctest.Values) {
 			second := instance.Plan(config)
 			for path, variant := range withOneUnknown(config) {
-				if found := contradictions(instance.Plan(shared.AsObject(variant)), second); len(found) > 0 {
+				if found := contradictions(instance.Plan(wire.AsObject(variant)), second); len(found) > 0 {
 					t.Errorf("with %s unknown, the plans differ in %v", path, found)
 				}
 			}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/standin"
 	"terraform-provider-rancher2/tools/toolbox"
 )
@@ -103,9 +104,9 @@ func showOwner(ctx context.Context, rancher *standin.Server, token string) error
 	roots, clients := x509.NewCertPool(), shared.New()
 	roots.AppendCertsFromPEM([]byte(rancher.CACerts))
 	clients.Configure(shared.Config{URL: rancher.URL, Roots: roots, Credential: shared.Credential{Token: token, Source: "the output ci_token"}})
-	user, err := clients.Users().Find(ctx, url.Values{"me": {"true"}})
+	user, err := identity.Users(clients).Find(ctx, url.Values{"me": {"true"}})
 	if err == nil {
-		fmt.Printf("\n==> GET /v3/users?me=true with %s\nThe token belongs to %q (%s).\n", shared.TokenID(token), user["username"], user["id"])
+		fmt.Printf("\n==> GET /v3/users?me=true with %s\nThe token belongs to %q (%s).\n", identity.TokenID(token), user["username"], user["id"])
 	}
 	return err
 }

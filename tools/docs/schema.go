@@ -12,7 +12,7 @@ import (
 
 	"terraform-provider-rancher2/internal/bridge"
 	"terraform-provider-rancher2/internal/lifecycle"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/tools/toolbox"
 )
 
@@ -41,7 +41,7 @@ func writeSchema(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	var all shared.Object
+	var all wire.Object
 	if err := json.Unmarshal(schema, &all); err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func writeSchema(ctx context.Context, dir string) error {
 		return err
 	}
 	for _, provider := range all.Object("provider_schemas") {
-		describeWhatSchemasCannot(shared.AsObject(provider), types)
+		describeWhatSchemasCannot(wire.AsObject(provider), types)
 	}
 	if schema, err = json.Marshal(all); err != nil {
 		return err
@@ -59,7 +59,7 @@ func writeSchema(ctx context.Context, dir string) error {
 }
 
 // describeWhatSchemasCannot gives each timeout its default, and shows `id` as the result that it is.
-func describeWhatSchemasCannot(provider shared.Object, types lifecycle.Types) {
+func describeWhatSchemasCannot(provider wire.Object, types lifecycle.Types) {
 	for _, def := range types.Resources {
 		block := provider.Object("resource_schemas." + def.Name + ".block")
 		block.Delete("attributes.id.optional")

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
 )
 
 // Action is a Terraform action. It gets a `timeouts` block, and what its waits see is shown as progress.
@@ -64,7 +65,7 @@ func (a *Action) Invoke(ctx context.Context, req action.InvokeRequest, resp *act
 		}
 	}
 	configured, _ := time.ParseDuration(config.String("timeouts.invoke")) // Most often there is none.
-	ctx = shared.WithWaitTimeout(ctx, cmp.Or(configured, a.Timeout))
+	ctx = rest.WithWaitTimeout(ctx, cmp.Or(configured, a.Timeout))
 	ctx = shared.WithProgress(ctx, func(message string) { resp.SendProgress(action.InvokeProgressEvent{Message: message}) })
 	problems := lifecycle.Report(ctx, "Cannot "+a.Verb, func(ctx context.Context) error { return a.Run(ctx, a.clients, config) })
 	resp.Diagnostics.Append(diagnostics(problems)...)

@@ -18,6 +18,7 @@ import (
 
 	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/inventory"
 )
 
 // Lister is a list resource. It gives identities alone: package identities adds each
@@ -29,7 +30,7 @@ type Lister struct {
 	Filters           Filters
 	// BuiltIn says what `include_builtin` adds, besides what Helm or Fleet has deployed. A type with nothing built in leaves it empty.
 	BuiltIn   string
-	Inventory shared.Inventory
+	Inventory inventory.Lister
 }
 
 // New is the form in which the provider takes a list resource.
@@ -98,7 +99,7 @@ func (l *Lister) List(ctx context.Context, req list.ListRequest, stream *list.Li
 	stream.Results = slices.Values(results)
 }
 
-func (l *Lister) entries(ctx context.Context, req list.ListRequest, diags *diag.Diagnostics) (entries []shared.Entry) {
+func (l *Lister) entries(ctx context.Context, req list.ListRequest, diags *diag.Diagnostics) (entries []inventory.Entry) {
 	var builtIn types.Bool
 	if !req.Config.Raw.IsNull() {
 		diags.Append(req.Config.GetAttribute(ctx, path.Root("include_builtin"), &builtIn)...)
@@ -108,8 +109,8 @@ func (l *Lister) entries(ctx context.Context, req list.ListRequest, diags *diag.
 		return nil
 	}
 	Call(ctx, diags, "list", l.Type, func(ctx context.Context) (err error) {
-		entries, err = l.Inventory(l.Clients, ctx, query)
-		entries = slices.DeleteFunc(entries, func(entry shared.Entry) bool { return entry.OwnedElsewhere() && !builtIn.ValueBool() })
+		entries, err = l.Inventory(ctx, l.Clients, query)
+		entries = slices.DeleteFunc(entries, func(entry inventory.Entry) bool { return entry.OwnedElsewhere() && !builtIn.ValueBool() })
 		if req.Limit > 0 && int64(len(entries)) > req.Limit {
 			shared.Warn(ctx, "The list is cut short",
 				"There are %d objects of the type %s, and this block's limit is %d. Set `limit` in the list block to get them all.", len(entries), l.Type, req.Limit)

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Located is a model that says where its object lives. A type needs this, or a Behaviour with a Store.
@@ -25,12 +26,12 @@ type Located interface {
 
 // Expander is a model that adjusts a request, after its tags have written what changed.
 type Expander interface {
-	Expand(ctx context.Context, object shared.Object) diag.Diagnostics
+	Expand(ctx context.Context, object wire.Object) diag.Diagnostics
 }
 
 // Flattener is a pointer to a model that adjusts itself, after its tags have read Rancher's object.
 type Flattener interface {
-	Flatten(ctx context.Context, object shared.Object) diag.Diagnostics
+	Flatten(ctx context.Context, object wire.Object) diag.Diagnostics
 }
 
 // described is a type as lifecycle runs it, with its schema.
@@ -62,7 +63,7 @@ func describe[M any](ctx context.Context, t lifecycle.Type, of tfsdk.State, diag
 		}
 	}
 	if _, is := any(new(M)).(Expander); is {
-		d.Encode = func(ctx context.Context, call *lifecycle.Call, object shared.Object) error {
+		d.Encode = func(ctx context.Context, call *lifecycle.Call, object wire.Object) error {
 			values := call.Values.Clone()
 			for name, f := range call.Fields {
 				if f.WriteOnly {
@@ -74,7 +75,7 @@ func describe[M any](ctx context.Context, t lifecycle.Type, of tfsdk.State, diag
 		}
 	}
 	if _, is := any(new(M)).(Flattener); is {
-		d.Decode = func(ctx context.Context, call *lifecycle.Call, object shared.Object, values mapping.Values) error {
+		d.Decode = func(ctx context.Context, call *lifecycle.Call, object wire.Object, values mapping.Values) error {
 			m, diags := model(call.ID(), values)
 			diags.Append(any(m).(Flattener).Flatten(ctx, object)...) //nolint:forcetypeassert // As just seen.
 			state := tfsdk.State{Schema: of.Schema}
@@ -98,13 +99,13 @@ func (d described) overlay(id string, base mapping.Raw, values mapping.Values) m
 	if id != "" {
 		raw["id"] = id
 	}
-	return shared.AsObject(mapping.FillUnknown(raw, nil))
+	return wire.AsObject(mapping.FillUnknown(raw, nil))
 }
 
 // pack gives a value the schema's type. Whatever it lacks is null.
 func (d described) pack(raw mapping.Raw, diags *diag.Diagnostics) tfsdk.State {
 	ty := d.of.Schema.Type().TerraformType(context.Background())
-	packed, err := mapping.Pack(shared.AsObject(whole(raw, ty)))
+	packed, err := mapping.Pack(wire.AsObject(whole(raw, ty)))
 	state := tfsdk.State{Schema: d.of.Schema, Raw: tftypes.NewValue(ty, nil)}
 	if err == nil {
 		state.Raw, err = tfprotov6.DynamicValue{MsgPack: packed}.Unmarshal(ty)
@@ -119,7 +120,7 @@ func (d described) pack(raw mapping.Raw, diags *diag.Diagnostics) tfsdk.State {
 func whole(value any, ty tftypes.Type) any {
 	switch ty := ty.(type) {
 	case tftypes.Object:
-		if given := shared.AsObject(value); given != nil {
+		if given := wire.AsObject(value); given != nil {
 			object := make(map[string]any, len(ty.AttributeTypes))
 			for name, inner := range ty.AttributeTypes {
 				object[name] = whole(given[name], inner)
@@ -127,7 +128,7 @@ func whole(value any, ty tftypes.Type) any {
 			return object
 		}
 	case tftypes.List:
-		if items := slices.Clone(shared.AsList(value)); len(items) > 0 {
+		if items := slices.Clone(wire.AsList(value)); len(items) > 0 {
 			for i, item := range items {
 				items[i] = whole(item, ty.ElementType)
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/inventory"
 )
 
 // Plural is a data source that gives every object that its filters let through, each as a Row.
@@ -21,11 +21,11 @@ type Plural[Row any] struct {
 	// Noun names both the type, after "rancher2_", and its list of rows.
 	Noun, Description string
 	Filters           Filters
-	Inventory         shared.Inventory
+	Inventory         inventory.Lister
 	// Columns are Row's attributes. An object's own have no descriptions, so RowDescription explains them.
 	Columns        map[string]attr.Type
 	RowDescription string
-	Row            func(shared.Entry) Row
+	Row            func(inventory.Entry) Row
 }
 
 // Metadata implements datasource.DataSource.
@@ -58,7 +58,7 @@ func (p *Plural[Row]) Read(ctx context.Context, req datasource.ReadRequest, resp
 		return
 	}
 	Call(ctx, &resp.Diagnostics, "look up", "rancher2_"+p.Noun, func(ctx context.Context) error {
-		entries, err := p.Inventory(p.Clients, ctx, query)
+		entries, err := p.Inventory(ctx, p.Clients, query)
 		if err != nil {
 			return err
 		}
@@ -82,7 +82,7 @@ type Common struct {
 }
 
 // CommonOf reads the common part of a v3 object's row.
-func CommonOf(entry shared.Entry) Common {
+func CommonOf(entry inventory.Entry) Common {
 	return Common{entry.String("id"), entry.String("name"), entry.BuiltIn, entry.StringMap("labels"), entry.StringMap("annotations")}
 }
 

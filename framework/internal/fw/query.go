@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/inventory"
 )
 
 const labelsDescription = "Only those that have all of these labels, with these values."
@@ -47,7 +47,7 @@ func (f Filter) validators() []validator.String {
 	return append([]validator.String{NotBlank(), Check(check.OneLine)}, f.Validators...)
 }
 
-func (f Filters) query(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) (query shared.Query) {
+func (f Filters) query(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) (query inventory.Query) {
 	if config.Raw.IsNull() {
 		return query
 	}

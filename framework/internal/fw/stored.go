@@ -12,7 +12,7 @@ import (
 
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Stored is embedded in a resource whose model is M, and gives it every method but Schema.
@@ -94,7 +94,7 @@ func (s *Stored[M]) run(ctx context.Context, req lifecycle.Request, state *tfsdk
 	case failed && result.Values == nil:
 	case req.Plan != nil && !failed:
 		// Terraform holds a framework resource to its plan, so only what was unknown is taken: the next refresh shows the rest.
-		*state = d.state("", shared.AsObject(mapping.FillUnknown(req.Plan, learnt)), nil, diags)
+		*state = d.state("", wire.AsObject(mapping.FillUnknown(req.Plan, learnt)), nil, diags)
 	default:
 		*state = d.pack(learnt, diags)
 	}
@@ -108,7 +108,7 @@ func keepNulls(fields mapping.Object, values, before mapping.Values) {
 			for i, block := range values.Objects(name) {
 				keepNulls(f.Fields, block, f.Counterpart(before.Objects(name), block, i))
 			}
-		case f.WriteOnly, f.Optional && !f.Computed && f.Default == nil && before[name] == nil && shared.IsZero(values[name]):
+		case f.WriteOnly, f.Optional && !f.Computed && f.Default == nil && before[name] == nil && wire.IsZero(values[name]):
 			delete(values, name)
 		}
 	}
@@ -128,7 +128,7 @@ func (s *Stored[M]) ImportState(ctx context.Context, req resource.ImportStateReq
 		// Terraform lets an empty value stand for an omitted one only where it is computed.
 		maps.DeleteFunc(values, func(name string, value any) bool {
 			f := d.Fields[name]
-			return f.Optional && f.Kind != mapping.KindBlock && !d.computed[name] && shared.IsZero(value)
+			return f.Optional && f.Kind != mapping.KindBlock && !d.computed[name] && wire.IsZero(value)
 		})
 		resp.State = d.state(id, nil, values, &resp.Diagnostics)
 		return nil

@@ -11,7 +11,7 @@ import (
 
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // ModifyPlan implements resource.ResourceWithModifyPlan. It plans no change where the configuration only
@@ -54,10 +54,10 @@ func (d described) allows(f mapping.Field, dotted string, config, prior, planned
 			config != nil && prior != nil && reflect.DeepEqual(planned, prior)
 	}
 	all := mapping.Raw{"config": config, "prior": prior, "planned": planned}
-	if planned == (mapping.Unknown{}) || len(shared.AsList(planned)) != len(shared.AsList(config)) {
+	if planned == (mapping.Unknown{}) || len(wire.AsList(planned)) != len(wire.AsList(config)) {
 		return false
 	}
-	for i := range shared.AsList(config) {
+	for i := range wire.AsList(config) {
 		for name, inner := range f.Fields {
 			at := fmt.Sprint(".", i, ".", name)
 			if !d.allows(inner, dotted+"."+name, all.Get("config"+at), all.Get("prior"+at), all.Get("planned"+at)) {

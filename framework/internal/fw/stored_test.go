@@ -23,27 +23,28 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
 // shelf is a v1 store of one object.
 type shelf struct {
 	shared.Store
-	object shared.Object
+	object wire.Object
 }
 
-func (*shelf) Merges() bool            { return false }
-func (*shelf) ID(shared.Object) string { return "the-id" }
+func (*shelf) Merges() bool          { return false }
+func (*shelf) ID(wire.Object) string { return "the-id" }
 
-func (s *shelf) Create(_ context.Context, body shared.Object) (shared.Object, error) {
+func (s *shelf) Create(_ context.Context, body wire.Object) (wire.Object, error) {
 	s.object = body.Clone()
 	s.object.Set("metadata.labels.theirs", "x")
 	return s.object.Clone(), nil
 }
 
-func (s *shelf) Get(context.Context, string) (shared.Object, error) { return s.object.Clone(), nil }
+func (s *shelf) Get(context.Context, string) (wire.Object, error) { return s.object.Clone(), nil }
 
-func (s *shelf) Update(_ context.Context, _ string, change func(shared.Object) error) (shared.Object, error) {
+func (s *shelf) Update(_ context.Context, _ string, change func(wire.Object) error) (wire.Object, error) {
 	err := change(s.object)
 	return s.object.Clone(), err
 }
@@ -61,14 +62,14 @@ type thingModel struct {
 	} `tfsdk:"backends" wire:",match=host"`
 }
 
-func (m thingModel) Expand(_ context.Context, object shared.Object) (diags diag.Diagnostics) {
+func (m thingModel) Expand(_ context.Context, object wire.Object) (diags diag.Diagnostics) {
 	if object["kind"] = "Thing"; m.Name.ValueString() == "refused" {
 		diags.AddError("Bad name", "Choose another")
 	}
 	return diags
 }
 
-func (m *thingModel) Flatten(context.Context, shared.Object) diag.Diagnostics {
+func (m *thingModel) Flatten(context.Context, wire.Object) diag.Diagnostics {
 	m.Shouted = types.StringValue(strings.ToUpper(m.Name.ValueString()))
 	return nil
 }
@@ -166,17 +167,17 @@ func TestASchemaAndAModelAreAWholeResource(t *testing.T) {
 		"backends": []any{mapping.Raw{"host": "a.test", "note": nil}},
 	}
 	acctest.Equal(t, "the diagnostics", len(th.apply(config)), 0)
-	acctest.Equal(t, "the object", th.shelf.object, shared.Object{
-		"kind": "Thing", "metadata": shared.Object{"name": "shop", "labels": shared.Object{"team": "a", "theirs": "x"}},
-		"spec": shared.Object{"values": shared.Object{"a": 1}}, "mode": "Fast", "maxSize": 3, "backends": []any{shared.Object{"host": "a.test"}},
+	acctest.Equal(t, "the object", th.shelf.object, wire.Object{
+		"kind": "Thing", "metadata": wire.Object{"name": "shop", "labels": wire.Object{"team": "a", "theirs": "x"}},
+		"spec": wire.Object{"values": wire.Object{"a": 1}}, "mode": "Fast", "maxSize": 3, "backends": []any{wire.Object{"host": "a.test"}},
 	})
 	th.converged(config)
 	acctest.Equal(t, "the results", []any{th.state["id"], th.state["shouted"], th.state["labels"]}, []any{"the-id", "SHOP", config["labels"]})
 	th.converged(acctest.With(config, "name", "shop", "values", `{"a": 1}`, "mode", "FAST"))
 
 	th.apply(mapping.Raw{"name": "shop"})
-	acctest.Equal(t, "the emptied object", th.shelf.object, shared.Object{
-		"kind": "Thing", "metadata": shared.Object{"name": "shop", "labels": shared.Object{"theirs": "x"}}, "spec": shared.Object{}, "maxSize": 3,
+	acctest.Equal(t, "the emptied object", th.shelf.object, wire.Object{
+		"kind": "Thing", "metadata": wire.Object{"name": "shop", "labels": wire.Object{"theirs": "x"}}, "spec": wire.Object{}, "maxSize": 3,
 	})
 	th.converged(mapping.Raw{"name": "shop"})
 	_, replaces := th.plan(mapping.Raw{"name": "other"})

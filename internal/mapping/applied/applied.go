@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Record is kept in a resource's private state, in one form for both halves.
@@ -21,7 +22,7 @@ type Record struct {
 	Arguments []string `json:"arguments,omitempty"`
 	// Notes are what a type's behaviour keeps from call to call. A plan that asked Rancher
 	// instead could get another answer when it is repeated at apply. They can be lost.
-	Notes shared.Object `json:"-"`
+	Notes wire.Object `json:"-"`
 	// disguised are the user's keys that look like Rancher's, which is all that state format 1 recorded.
 	disguised map[string][]string
 }
@@ -33,7 +34,7 @@ func From(ctx context.Context) *Record {
 	if r, ok := ctx.Value(contextKey{}).(*Record); ok {
 		return r
 	}
-	return &Record{Notes: shared.Object{}}
+	return &Record{Notes: wire.Object{}}
 }
 
 // Has reports whether the last apply set an argument.

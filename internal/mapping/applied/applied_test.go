@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -31,7 +31,7 @@ func labelled(labels any) values {
 }
 
 func addStranger(r *acctest.Rancher, user *acctest.Resource) {
-	r.Edit("user/"+user.ID(), func(o map[string]any) { shared.Object(o).Object("labels")["stranger"] = "x" })
+	r.Edit("user/"+user.ID(), func(o map[string]any) { wire.Object(o).Object("labels")["stranger"] = "x" })
 	user.Refresh()
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // The private state is a JSON object in either half, and each drops or refuses the other's
@@ -73,7 +73,7 @@ func (s server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportRe
 
 // takeOut moves the record from a private state to a context.
 func takeOut(ctx context.Context, private []byte) (context.Context, []byte) {
-	r, entries := &Record{Notes: shared.Object{}}, entriesOf(private)
+	r, entries := &Record{Notes: wire.Object{}}, entriesOf(private)
 	if entries[entry] != nil || entries[notesEntry] != nil || entries[formatOneEntry] != nil {
 		r.upgrade(entries[formatOneEntry])
 		_ = json.Unmarshal(entries[entry], r) // Without one, nothing is planned away that the incumbent would keep.

@@ -9,6 +9,8 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 const tokenBlock = "cluster_registration_token"
@@ -37,11 +39,11 @@ func registrationToken() fields.Object {
 
 // ReadRegistrationToken fills the registration token of a v3 cluster. It is not worth failing for:
 // an error in a create would taint the cluster, and one in a refresh would block its destruction.
-func ReadRegistrationToken(ctx context.Context, call *lifecycle.Call, cluster shared.Object, values mapping.Values) {
+func ReadRegistrationToken(ctx context.Context, call *lifecycle.Call, cluster wire.Object, values mapping.Values) {
 	if call.Op == lifecycle.OpUpdate {
 		return
 	}
-	token, err := call.Clients.Clusters().RegistrationToken(ctx, cluster, call.Op == lifecycle.OpCreate)
+	token, err := clusters.Clusters(call.Clients).RegistrationToken(ctx, cluster, call.Op == lifecycle.OpCreate)
 	switch {
 	case err != nil:
 		shared.Warn(ctx, "The registration token was not refreshed", "cluster_registration_token stays as it was. Cause: %v.", err)
@@ -67,7 +69,7 @@ func hideVariables(token, cluster mapping.Values) (changed bool) {
 		}
 		name := variable.String("name")
 		for key, value := range token {
-			if !strings.HasSuffix(key, "node_command") || shared.IsZero(value) {
+			if !strings.HasSuffix(key, "node_command") || wire.IsZero(value) {
 				continue
 			}
 			shell := ""
@@ -75,7 +77,7 @@ func hideVariables(token, cluster mapping.Values) (changed bool) {
 				shell = "env:"
 			}
 			setting := regexp.MustCompile(`(?s)((?:^| |:)` + regexp.QuoteMeta(name) + `=").*?("[ ;])`)
-			token[key] = setting.ReplaceAllString(shared.AsString(value), "${1}$$"+shell+name+"${2}")
+			token[key] = setting.ReplaceAllString(wire.AsString(value), "${1}$$"+shell+name+"${2}")
 			changed = changed || token[key] != value
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Agents is the settings of the two agents and the webhook that Rancher runs in a cluster.
@@ -94,12 +94,12 @@ func effect() fields.Field {
 	return fields.String("Effect of the taint.").Default("NoSchedule").OneOf("NoExecute", "NoSchedule", "PreferNoSchedule")
 }
 
-func affinityToWire(value any) (any, error) { return check.ParseYAML(shared.AsString(value)) }
+func affinityToWire(value any) (any, error) { return check.ParseYAML(wire.AsString(value)) }
 
-func affinityFromWire(wire any) any {
-	bare := withoutNoise(wire)
+func affinityFromWire(stored any) any {
+	bare := withoutNoise(stored)
 	text, err := json.Marshal(bare)
-	if err != nil || shared.IsZero(bare) {
+	if err != nil || wire.IsZero(bare) {
 		return ""
 	}
 	return string(text)
@@ -108,7 +108,7 @@ func affinityFromWire(wire any) any {
 func sameAffinity(a, b string) bool {
 	x, errX := check.ParseYAML(a)
 	y, errY := check.ParseYAML(b)
-	return errX == nil && errY == nil && shared.SameJSON(withoutNoise(x), withoutNoise(y))
+	return errX == nil && errY == nil && wire.SameJSON(withoutNoise(x), withoutNoise(y))
 }
 
 // withoutNoise drops what Rancher adds or leaves out at will: nulls, empty lists, and v3's `type` of each object.
@@ -120,14 +120,14 @@ func withoutNoise(value any) any {
 		}
 		return bare
 	}
-	object := shared.AsObject(value)
+	object := wire.AsObject(value)
 	if object == nil {
 		return value
 	}
 	bare := map[string]any{}
 	for key, item := range object {
 		list, isList := item.([]any)
-		if item != nil && (!isList || len(list) > 0) && (key != "type" || !strings.HasPrefix(shared.AsString(item), "/v3/")) {
+		if item != nil && (!isList || len(list) > 0) && (key != "type" || !strings.HasPrefix(wire.AsString(item), "/v3/")) {
 			bare[key] = withoutNoise(item)
 		}
 	}

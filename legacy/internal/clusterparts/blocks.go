@@ -8,7 +8,7 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Exclusive makes each of some top-level blocks conflict with the others.
@@ -23,7 +23,7 @@ func Exclusive(blocks fields.Object) fields.Object {
 // Chosen returns which of some exclusive blocks the values hold, or "".
 func Chosen(blocks fields.Object, values mapping.Values) string {
 	for name := range blocks {
-		if len(shared.AsList(values[name])) > 0 {
+		if len(wire.AsList(values[name])) > 0 {
 			return name
 		}
 	}
@@ -34,7 +34,7 @@ func Chosen(blocks fields.Object, values mapping.Values) string {
 func RequireOne(blocks fields.Object) func(mapping.Values) mapping.Problems {
 	return func(config mapping.Values) mapping.Problems {
 		for name := range blocks {
-			if config[name] == (mapping.Unknown{}) || !shared.IsZero(config[name]) {
+			if config[name] == (mapping.Unknown{}) || !wire.IsZero(config[name]) {
 				return nil
 			}
 		}
@@ -54,22 +54,22 @@ func ReplaceOnSwap(blocks fields.Object, plan *lifecycle.Plan) {
 
 // Omitted is the KeepWhen test of an argument that is not computed, and whose omission must still change nothing.
 func Omitted(name string) func(_, planned mapping.Values) bool {
-	return func(_, planned mapping.Values) bool { return shared.IsZero(planned[name]) }
+	return func(_, planned mapping.Values) bool { return wire.IsZero(planned[name]) }
 }
 
 // Fill gives an object the values of the keys that it lacks, in nested objects too.
-func Fill(object, defaults shared.Object) {
+func Fill(object, defaults wire.Object) {
 	for key, value := range defaults {
 		if object[key] == nil {
 			object.Set(key, value)
 		} else if inner := object.Object(key); inner != nil {
-			Fill(inner, shared.AsObject(value))
+			Fill(inner, wire.AsObject(value))
 		}
 	}
 }
 
 // Named returns the block or object of a list whose key has this value, or nil.
-func Named(list []shared.Object, key, value string) shared.Object {
+func Named(list []wire.Object, key, value string) wire.Object {
 	for _, object := range list {
 		if object.String(key) == value {
 			return object

@@ -6,7 +6,7 @@ import (
 
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func oneBlock(name string, values map[string]any) mapping.Values {
@@ -29,14 +29,14 @@ func TestCreateOnlyIsNoChangeAndIsReported(t *testing.T) {
 
 func TestSharedBlockOfZerosSendsItsComputedFalse(t *testing.T) {
 	o := fields.Object{"addons": fields.Block("", fields.Object{"a": fields.Bool("").Computed(), "b": fields.Bool("").Computed()}).Shared().Always()}.Mapping()
-	wire := shared.Object{"addons": map[string]any{"a": true, "b": true}}
-	if err := o.Write(wire, o.Read(wire, nil), oneBlock("addons", map[string]any{"a": false}), true); err != nil {
+	stored := wire.Object{"addons": map[string]any{"a": true, "b": true}}
+	if err := o.Write(stored, o.Read(stored, nil), oneBlock("addons", map[string]any{"a": false}), true); err != nil {
 		t.Fatal(err)
 	}
-	if !shared.SameJSON(wire["addons"], map[string]any{"a": false, "b": true}) {
-		t.Errorf("sent %v", wire)
+	if !wire.SameJSON(stored["addons"], map[string]any{"a": false, "b": true}) {
+		t.Errorf("sent %v", stored)
 	}
-	if got := o.Read(shared.Object{"addons": map[string]any{}}, nil).Objects("addons"); len(got) != 1 {
+	if got := o.Read(wire.Object{"addons": map[string]any{}}, nil).Objects("addons"); len(got) != 1 {
 		t.Errorf("an Always block of zeros read as %v", got)
 	}
 }
@@ -52,7 +52,7 @@ func TestZeroKeptByIgnoreChangesIsNotTheDefault(t *testing.T) {
 
 func TestDroppedSeesThroughAbsent(t *testing.T) {
 	o := fields.Object{"count": fields.String("").Default("0").Absent("0").Since("2.13")}.Mapping()
-	read := o.Read(shared.Object{}, nil)
+	read := o.Read(wire.Object{}, nil)
 	if len(o.Dropped(mapping.Values{"count": "2"}, read)) != 1 || len(o.Dropped(mapping.Values{"count": "0"}, read)) != 0 {
 		t.Error("only a value other than the absent one is dropped")
 	}

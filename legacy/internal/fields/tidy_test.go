@@ -7,12 +7,12 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 func expect(t *testing.T, what string, got, want any) {
 	t.Helper()
-	if !shared.SameJSON(got, want) {
+	if !wire.SameJSON(got, want) {
 		t.Errorf("%s: got %#v, want %#v", what, got, want)
 	}
 }
@@ -57,7 +57,7 @@ func TestRespellLeavesDriftAndFollowsKeys(t *testing.T) {
 }
 
 func TestOneFormAddsToAnother(t *testing.T) {
-	shouted := mapping.Form{ToWire: func(value any) (any, error) { return strings.ToUpper(shared.AsString(value)), nil }}
+	shouted := mapping.Form{ToWire: func(value any) (any, error) { return strings.ToUpper(wire.AsString(value)), nil }}
 	o := fields.Object{"a": fields.String("").As(mapping.Trimmed()).As(shouted)}.Mapping()
-	expect(t, "the object", written(t, o, nil, nil, o.Values(mapping.Raw{"a": " text "}), false), shared.Object{"a": "TEXT"})
+	expect(t, "the object", written(t, o, nil, nil, o.Values(mapping.Raw{"a": " text "}), false), wire.Object{"a": "TEXT"})
 }

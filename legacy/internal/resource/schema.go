@@ -4,7 +4,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // withID declares `id`, or generated configuration would hold an invalid one.
@@ -50,7 +50,7 @@ func schemaOf(f mapping.Field) *schema.Schema {
 		s.MaxItems = 1
 	}
 	if stored := f.Form.Stored; stored != nil {
-		s.StateFunc = func(value any) string { return stored(shared.AsString(value)) }
+		s.StateFunc = func(value any) string { return stored(wire.AsString(value)) }
 	}
 	return s
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Must ends the test on an error.
@@ -19,7 +19,7 @@ func Must(t testing.TB, err error) {
 // Equal compares two values as JSON, so that 1 equals json.Number("1") and []string equals []any.
 func Equal(t testing.TB, what string, got, want any) {
 	t.Helper()
-	if !shared.SameJSON(got, want) {
+	if !wire.SameJSON(got, want) {
 		t.Errorf("%s is %#v, want %#v", what, got, want)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
 )
 
 // NeedsFeature leaves a test out on a real Rancher that has a feature off. Turning one on may restart Rancher.
@@ -13,7 +14,7 @@ func (r *Rancher) NeedsFeature(name string) {
 	if r.Server != nil {
 		return
 	}
-	feature, err := r.Admin().Features().Get(r.t.Context(), name)
+	feature, err := access.Features(r.Admin()).Get(r.t.Context(), name)
 	if !errors.Is(err, shared.ErrGone) {
 		Must(r.t, err)
 	}

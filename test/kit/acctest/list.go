@@ -3,7 +3,7 @@ package acctest
 import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Listed is one result of a list resource.
@@ -26,7 +26,7 @@ func (p *Provider) unpackIdentity(typeName string, identity *tfprotov6.ResourceI
 	}
 	value, err := identity.IdentityData.Unmarshal(p.identitySchema(typeName).ValueType())
 	Must(p.t, err)
-	return shared.AsObject(fromTerraform(value))
+	return wire.AsObject(fromTerraform(value))
 }
 
 // Identity is the resource's identity, or nil.

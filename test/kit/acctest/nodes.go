@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"terraform-provider-rancher2/shared/provisioning"
 )
 
 const (
@@ -60,7 +62,7 @@ func (r *Rancher) JoinNode(cluster *Resource) {
 		})
 	}
 	for deadline := time.Now().Add(longestJoin); ; time.Sleep(time.Second) {
-		stored, err := r.Admin().ProvisioningClusters().Get(r.t.Context(), cluster.ID())
+		stored, err := provisioning.Clusters(r.Admin()).Get(r.t.Context(), cluster.ID())
 		Must(r.t, err)
 		switch {
 		case stored.Holds("Updated"):

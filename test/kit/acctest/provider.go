@@ -13,7 +13,7 @@ import (
 
 	"terraform-provider-rancher2/internal/bridge"
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // The SDK writes its debug lines to the standard logger, which only a plugin server redirects.
@@ -165,5 +165,5 @@ func (p *Provider) unpack(schema *tfprotov6.Schema, packed *tfprotov6.DynamicVal
 	}
 	value, err := packed.Unmarshal(schema.ValueType())
 	Must(p.t, err)
-	return shared.AsObject(fromTerraform(value))
+	return wire.AsObject(fromTerraform(value))
 }

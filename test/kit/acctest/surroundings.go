@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // The variables that tell `make testacc` what a real Rancher has around it. docs/maintainers/testing.md describes them.
@@ -51,7 +51,7 @@ func (r *Rancher) Downstream() string {
 	if r.Server == nil {
 		return r.Needs(downstreamVariable, "the id of a connected downstream cluster")
 	}
-	cluster, err := r.Admin().Management("clusters").Create(r.t.Context(), shared.Object{"name": Name("down")})
+	cluster, err := r.Admin().Management("clusters").Create(r.t.Context(), wire.Object{"name": Name("down")})
 	Must(r.t, err)
 	r.Settle()
 	r.ConnectCluster(cluster.String("id"), "imported")

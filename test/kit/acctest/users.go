@@ -5,23 +5,26 @@ import (
 	"crypto/rand"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/access"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/projects"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // longestSettling is how long a test waits for Rancher's controllers.
 const longestSettling = 3 * time.Minute
 
 // NewUser makes a local user with some global roles, and deletes it after the test.
-func (r *Rancher) NewUser(globalRoles ...string) (id string, account shared.Account) {
+func (r *Rancher) NewUser(globalRoles ...string) (id string, account identity.Account) {
 	r.t.Helper()
-	account = shared.Account{Username: Name("user"), Password: rand.Text()}
+	account = identity.Account{Username: Name("user"), Password: rand.Text()}
 	admin := r.Admin()
-	user, err := admin.Users().Create(r.t.Context(), shared.Object{"username": account.Username, "password": account.Password})
+	user, err := identity.Users(admin).Create(r.t.Context(), wire.Object{"username": account.Username, "password": account.Password})
 	Must(r.t, err)
 	id = user.String("id")
-	r.deleteAfterTest(admin.Users().Delete, id)
+	r.deleteAfterTest(identity.Users(admin).Delete, id)
 	for _, role := range globalRoles {
-		_, err := admin.GlobalRoleBindings().Create(r.t.Context(), shared.Object{"globalRoleId": role, "userId": id})
+		_, err := access.GlobalRoleBindings(admin).Create(r.t.Context(), wire.Object{"globalRoleId": role, "userId": id})
 		Must(r.t, err)
 	}
 	if r.Server != nil {
@@ -31,10 +34,10 @@ func (r *Rancher) NewUser(globalRoles ...string) (id string, account shared.Acco
 }
 
 // NewToken mints an API token for a user. The cluster may be empty.
-func (r *Rancher) NewToken(account shared.Account, clusterID string) string {
+func (r *Rancher) NewToken(account identity.Account, clusterID string) string {
 	r.t.Helper()
-	token := shared.UserToken{Clients: r.Admin(), Account: account}
-	_, err := token.Mint(r.t.Context(), shared.Object{"description": Name("test"), "clusterId": clusterID})
+	token := identity.UserToken{Clients: r.Admin(), Account: account}
+	_, err := token.Mint(r.t.Context(), wire.Object{"description": Name("test"), "clusterId": clusterID})
 	Must(r.t, err)
 	return token.Token
 }
@@ -53,7 +56,7 @@ func (r *Rancher) StandardUser() (user *Rancher, id string) {
 func (r *Rancher) ClusterUser(clusterID, role string) (user *Rancher, id string) {
 	r.t.Helper()
 	user, id = r.StandardUser()
-	_, err := r.Admin().ClusterRoleBindings().Create(r.t.Context(), shared.Object{"clusterId": clusterID, "userId": id, "roleTemplateId": role})
+	_, err := access.ClusterRoleBindings(r.Admin()).Create(r.t.Context(), wire.Object{"clusterId": clusterID, "userId": id, "roleTemplateId": role})
 	Must(r.t, err)
 	user.awaitRead("clusters", clusterID)
 	return user, id
@@ -64,11 +67,11 @@ func (r *Rancher) ProjectOwner(clusterID string) (owner *Rancher, projectID stri
 	r.t.Helper()
 	owner, id := r.StandardUser()
 	admin := r.Admin()
-	project, err := admin.Projects().Create(r.t.Context(), shared.Object{"clusterId": clusterID, "name": Name("project")})
+	project, err := projects.Projects(admin).Create(r.t.Context(), wire.Object{"clusterId": clusterID, "name": Name("project")})
 	Must(r.t, err)
 	projectID = project.String("id")
 	r.deleteAfterTest(admin.Management("projects").Delete, projectID)
-	_, err = admin.ProjectRoleBindings().Create(r.t.Context(), shared.Object{"projectId": projectID, "userId": id, "roleTemplateId": "project-owner"})
+	_, err = access.ProjectRoleBindings(admin).Create(r.t.Context(), wire.Object{"projectId": projectID, "userId": id, "roleTemplateId": "project-owner"})
 	Must(r.t, err)
 	owner.awaitRead("projects", projectID)
 	owner.awaitRead("clusters", clusterID)

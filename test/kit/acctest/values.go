@@ -8,12 +8,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Values is a configuration, a plan or a state. A block is a list of Values;
 // in a configuration one Values will do for a list of one.
-type Values = shared.Object
+type Values = wire.Object
 
 // Unknown is a value that is known only at apply.
 const Unknown = "(known after apply)"
@@ -85,13 +85,13 @@ func invalidInPlan(block *tfprotov6.SchemaBlock, prior, config, planned Values) 
 	var paths []string
 	for _, a := range block.Attributes {
 		was, said, will := prior[a.Name], config[a.Name], planned[a.Name]
-		if !a.WriteOnly && !shared.SameJSON(will, said) && (said != nil || !a.Computed) && (said == nil || was == nil || !shared.SameJSON(will, was)) {
+		if !a.WriteOnly && !wire.SameJSON(will, said) && (said != nil || !a.Computed) && (said == nil || was == nil || !wire.SameJSON(will, was)) {
 			paths = append(paths, a.Name)
 		}
 	}
 	for _, nested := range block.BlockTypes {
 		name := nested.TypeName
-		if len(planned.Objects(name)) != len(config.Objects(name)) || !shared.SameJSON(planned.Object(name), config.Object(name)) {
+		if len(planned.Objects(name)) != len(config.Objects(name)) || !wire.SameJSON(planned.Object(name), config.Object(name)) {
 			paths = append(paths, name)
 			continue
 		}
@@ -114,7 +114,7 @@ func toTerraform(ty tftypes.Type, value any) tftypes.Value {
 	}
 	elements := func(of tftypes.Type) []tftypes.Value {
 		list := []tftypes.Value{}
-		for _, item := range shared.AsList(value) {
+		for _, item := range wire.AsList(value) {
 			list = append(list, toTerraform(of, item))
 		}
 		return list
@@ -123,11 +123,11 @@ func toTerraform(ty tftypes.Type, value any) tftypes.Value {
 	switch ty := ty.(type) {
 	case tftypes.Object:
 		for name, of := range ty.AttributeTypes {
-			entries[name] = toTerraform(of, shared.AsObject(value)[name])
+			entries[name] = toTerraform(of, wire.AsObject(value)[name])
 		}
 		return tftypes.NewValue(ty, entries)
 	case tftypes.Map:
-		for key, item := range shared.AsObject(value) {
+		for key, item := range wire.AsObject(value) {
 			entries[key] = toTerraform(ty.ElementType, item)
 		}
 		return tftypes.NewValue(ty, entries)
@@ -136,7 +136,7 @@ func toTerraform(ty tftypes.Type, value any) tftypes.Value {
 	case tftypes.Set:
 		return tftypes.NewValue(ty, elements(ty.ElementType))
 	}
-	switch text := shared.AsString(value); {
+	switch text := wire.AsString(value); {
 	case ty.Is(tftypes.Number):
 		number, _ := new(big.Float).SetString(text)
 		return tftypes.NewValue(ty, number)
@@ -205,8 +205,8 @@ func differences(path string, a, b any, lenient bool) []string {
 		return fmt.Sprint(path, ".", step)
 	}
 	var paths []string
-	x, y := shared.AsObject(a), shared.AsObject(b)
-	xs, ys := shared.AsList(a), shared.AsList(b)
+	x, y := wire.AsObject(a), wire.AsObject(b)
+	xs, ys := wire.AsList(a), wire.AsList(b)
 	switch {
 	case x != nil && y != nil, lenient && (x != nil && b == nil || y != nil && a == nil):
 		for key := range x {
@@ -221,7 +221,7 @@ func differences(path string, a, b any, lenient bool) []string {
 		for i := range xs {
 			paths = append(paths, differences(at(i), xs[i], ys[i], lenient)...)
 		}
-	case lenient && shared.IsZero(a) && shared.IsZero(b), shared.SameJSON(a, b):
+	case lenient && wire.IsZero(a) && wire.IsZero(b), wire.SameJSON(a, b):
 	default:
 		paths = []string{path}
 	}

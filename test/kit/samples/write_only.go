@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -31,12 +31,12 @@ func WriteOnly(object mapping.Object, config acctest.Values, version int, give f
 		if value == nil {
 			continue
 		}
-		if shared.AsObject(value) != nil {
+		if wire.AsObject(value) != nil {
 			text, _ := json.Marshal(value) //nolint:errchkjson // A map of strings.
 			value = string(text)
 		}
 		config.Delete(path)
-		config[name], config[name+"_version"] = give(shared.AsString(value)), version
+		config[name], config[name+"_version"] = give(wire.AsString(value)), version
 	}
 	return config
 }

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -38,9 +38,9 @@ func clusters() []Scenario {
 		{Name: "cluster-rke1-refused", Prefix: "clr", Fails: map[string]string{"1-create": "left Rancher in 2.12"}},
 		{Name: "cluster-v2-custom", LeftOut: "it names an S3 credential and a snapshot that do not exist", Feature: scheduling, Prepare: func(_ testing.TB, r *acctest.Rancher) {
 			// The webhook wants the S3 credential that the configuration names.
-			r.Put("cloudCredential", "cattle-global-data:cc-fake", shared.Object{"name": "fake", "s3credentialConfig": map[string]any{}})
+			r.Put("cloudCredential", "cattle-global-data:cc-fake", wire.Object{"name": "fake", "s3credentialConfig": map[string]any{}})
 			// A restore must name one of the cluster's snapshots.
-			r.PutAt("local/rke.cattle.io.etcdsnapshot/fleet-default/cv2-fake-snapshot", shared.Object{
+			r.PutAt("local/rke.cattle.io.etcdsnapshot/fleet-default/cv2-fake-snapshot", wire.Object{
 				"metadata": map[string]any{}, "spec": map[string]any{"clusterName": "cv2-full"}, "snapshotFile": map[string]any{"status": "successful"},
 			})
 		}},

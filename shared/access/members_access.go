@@ -1,0 +1,102 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/base32"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// ErrOwnAccess marks a change of members after which the provider's user could make no further one.
+var ErrOwnAccess = errors.New("the provider's user would lose the right to manage the members")
+
+// shortHash is how Rancher derives the id of a principal's user: EnsureUser in pkg/auth/providers/common.
+func shortHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:10])
+}
+
+// IsRanchersBinding recognises a binding that Rancher needs, or would put back.
+func IsRanchersBinding(binding wire.Object) bool {
+	// The v3 API shows no system account, so one is known by its id.
+	_, project, _ := strings.Cut(binding.String("projectId"), ":")
+	account := "u-" + shortHash("system://"+binding.String("clusterId")+project)
+	return binding.String("userId") == account || strings.HasPrefix(binding.String("userPrincipalId"), "system://") || binding.String("serviceAccount") != "" ||
+		shared.HasLabel(binding, "objectset.rio.cattle.io/hash") || shared.HasLabel(binding, "authz.management.cattle.io/grb-owner")
+}
+
+// checkLockOut returns the leaving bindings that are the caller's, or its groups', with ErrOwnAccess if nothing takes their place.
+func (r *MemberList) checkLockOut(ctx context.Context, leaving []wire.Object, wanted []Member) (own []wire.Object, err error) {
+	if len(leaving) == 0 {
+		return nil, nil
+	}
+	clients := r.store.Clients
+	groups, err := clients.OwnGroups(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("finding the groups of the provider's own user: %w", err)
+	}
+	others := func(binding wire.Object) bool {
+		return !r.isCallers(binding) && !slices.Contains(groups, cmp.Or(binding.String("groupPrincipalId"), binding.String("groupId")))
+	}
+	if own = slices.DeleteFunc(slices.Clone(leaving), others); len(own) == 0 {
+		return nil, nil
+	}
+	resource := r.store.target + "roletemplatebindings"
+	if everywhere, err := clients.May(ctx, "create", "management.cattle.io", resource); everywhere || err != nil {
+		return own, err
+	}
+	staying := bindingsBut(r.bindings, leaving)
+	for _, m := range wanted {
+		staying = append(staying, wire.Object{"roleTemplateId": m.Role, m.Field: m.Subject})
+	}
+	if cluster, _, ofProject := strings.Cut(r.id, ":"); ofProject {
+		inCluster, err := ClusterRoleBindings(clients).List(ctx, url.Values{"clusterId": {cluster}})
+		if err != nil && !shared.IsRefusedOrMissing(err) {
+			return own, err
+		}
+		staying = append(staying, inCluster...)
+	}
+	seen := map[string]bool{}
+	for _, binding := range slices.DeleteFunc(staying, others) {
+		if manages, err := roleCreates(ctx, clients, binding.String("roleTemplateId"), resource, seen); manages || err != nil {
+			return own, err
+		}
+	}
+	return own, fmt.Errorf("without %s, %w of the %s %q. Keep that in the configuration, or apply as another owner", nameMembers(own), ErrOwnAccess, r.store.target, r.id)
+}
+
+// roleCreates reports whether a role template, or one that it inherits, may create a resource of Rancher's.
+func roleCreates(ctx context.Context, c *shared.Clients, id, resource string, seen map[string]bool) (bool, error) {
+	if seen[id] {
+		return false, nil
+	}
+	seen[id] = true
+	role, err := RoleTemplates(c).Get(ctx, id)
+	if errors.Is(err, shared.ErrGone) || errors.Is(err, shared.ErrHidden) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	for _, rule := range role.Objects("rules") {
+		has := func(list, value string) bool {
+			return slices.Contains(rule.Strings(list), value) || slices.Contains(rule.Strings(list), "*")
+		}
+		if has("verbs", "create") && has("apiGroups", "management.cattle.io") && has("resources", resource) {
+			return true, nil
+		}
+	}
+	for _, parent := range role.Strings("roleTemplateIds") {
+		if creates, err := roleCreates(ctx, c, parent, resource, seen); creates || err != nil {
+			return creates, err
+		}
+	}
+	return false, nil
+}

@@ -1,0 +1,212 @@
+package auth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// CleanupAnnotation tells Rancher's controller what to do about a provider that is off. Only "unlocked" has
+// it erase the settings and delete the users, tokens and role bindings. v3 drops a change to it without a word.
+const CleanupAnnotation = "management.cattle.io/auth-provider-cleanup"
+
+const (
+	unlocked      = "unlocked"
+	rancherLocked = "rancher-locked"
+	userLocked    = "user-locked"
+	// controllerLag is how long the controller may go on from a copy that is out of date.
+	controllerLag = time.Second
+)
+
+// ErrLockOut marks a refusal to turn off the authentication provider that the caller's own token came from.
+var ErrLockOut = errors.New("turning it off would lock this provider out")
+
+// RefuseLockOut fails with ErrLockOut if Rancher would refuse the caller's token once the provider is off.
+func (s ConfigStore) RefuseLockOut(ctx context.Context) error {
+	id, secret := identity.SplitToken(s.Clients.Credential().Token)
+	if secret == "" {
+		return nil
+	}
+	own, err := identity.Tokens(s.Clients).Get(ctx, id)
+	switch {
+	case errors.Is(err, shared.ErrGone), errors.Is(err, shared.ErrHidden):
+		return nil
+	case err != nil || own.String("authProvider") != s.id:
+		return err
+	}
+	return fmt.Errorf("the token from %s (%q) was issued through the authentication provider %q, and Rancher refuses such tokens while that is off, so %w. "+
+		"Nothing was changed. Log in as a local admin, make a token there, and use that one", s.Clients.Credential().Source, id, s.id, ErrLockOut)
+}
+
+// prepare turns the provider off if it is to be off, and otherwise arranges what that would do. It reports whether a clean-up has erased the settings.
+func (s ConfigStore) prepare(ctx context.Context, current wire.Object, staysOn bool) (erased bool, err error) {
+	if current.Bool("enabled") && !staysOn {
+		return s.deletesUsers, s.turnOff(ctx, true)
+	}
+	// Somebody else's clean-up cannot be called back, and would erase what is written before it.
+	if erased = cleanupPending(current); erased {
+		if err := s.awaitCleanup(ctx); err != nil {
+			return true, err
+		}
+	}
+	switch locked := current.StringMap("annotations")[CleanupAnnotation] == userLocked; {
+	case !locked && !s.deletesUsers:
+		err = s.lockCleanup(ctx)
+	case locked && s.deletesUsers && staysOn:
+		// The controller unlocks this value once the provider is on, and not before.
+		_, err = s.objects().Edit(ctx, s.id, func(config wire.Object) error {
+			annotate(config, CleanupAnnotation, rancherLocked)
+			return nil
+		})
+	}
+	if shared.NoAccessToLocal(err) {
+		// The lock only counts when the provider is turned off, which checks it again.
+		return erased, nil
+	}
+	return erased, err
+}
+
+func annotate(config wire.Object, key, value string) {
+	config.ChangeKeys("metadata.annotations", nil, map[string]string{key: value})
+}
+
+// lockCleanup makes the annotation "user-locked" for good. The controller decides by a cached copy and then writes
+// over the newest one, so a lock that is set while it has a change of its own to make can be undone. A provider that
+// is locked before it is turned on never gives it one.
+func (s ConfigStore) lockCleanup(ctx context.Context) error {
+	what := fmt.Sprintf("Rancher's controller to be done with the authentication provider %q", s.id)
+	return s.Clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
+		var on, busy bool
+		wrote, err := s.objects().Edit(ctx, s.id, func(config wire.Object) error {
+			value := config.StringMap("metadata.annotations")[CleanupAnnotation]
+			on = config.Bool("enabled")
+			if busy = value == "" || on && value == rancherLocked || !on && value == unlocked; !busy {
+				annotate(config, CleanupAnnotation, userLocked)
+			}
+			return nil
+		})
+		if err == nil && wrote && on {
+			// It may only just have unlocked, so the lock counts once it has been seen to hold.
+			return false, "the lock is new", rest.Sleep(ctx, controllerLag)
+		}
+		return !busy, "it has yet to set " + CleanupAnnotation, err
+	})
+}
+
+// turnOff turns the provider off, and has Rancher keep or delete its users.
+func (s ConfigStore) turnOff(ctx context.Context, isOn bool) error {
+	if isOn {
+		if err := s.RefuseLockOut(ctx); err != nil {
+			return err
+		}
+	}
+	err := s.turnOffThroughKubernetes(ctx, isOn)
+	if shared.NoAccessToLocal(err) {
+		return s.turnOffThroughV3(ctx)
+	}
+	return err
+}
+
+// turnOffThroughKubernetes sets the switch and the annotation in one write, so that the controller never sees one without the other.
+func (s ConfigStore) turnOffThroughKubernetes(ctx context.Context, isOn bool) (err error) {
+	lock, note := unlocked, ""
+	if !s.deletesUsers {
+		if lock, err = userLocked, s.lockCleanup(ctx); err == nil && isOn {
+			note, err = s.noteAccess(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err = s.objects().Edit(ctx, s.id, func(config wire.Object) error {
+		annotate(config, CleanupAnnotation, lock)
+		if s.deletesUsers {
+			delete(config.Object("metadata.annotations"), offNote)
+		} else if note != "" && config.Bool("enabled") {
+			annotate(config, offNote, note)
+		}
+		config["enabled"] = false
+		return nil
+	})
+	if err != nil || !s.deletesUsers {
+		return err
+	}
+	return s.awaitCleanup(ctx)
+}
+
+func cleanupPending(config wire.Object) bool {
+	return !config.Bool("enabled") && config.StringMap("annotations")[CleanupAnnotation] == unlocked
+}
+
+func (s ConfigStore) awaitCleanup(ctx context.Context) error {
+	return s.Clients.Wait(ctx, fmt.Sprintf("Rancher to clean up after the authentication provider %q", s.id), func(ctx context.Context) (bool, string, error) {
+		config, err := s.Read(ctx, s.id, rest.Rules{})
+		return !cleanupPending(config), "the clean-up has not run", err
+	})
+}
+
+// Delete turns the provider off, and erases its settings and secrets.
+func (s ConfigStore) Delete(ctx context.Context, id string) error {
+	config, err := s.Get(ctx, id)
+	if errors.Is(err, shared.ErrGone) {
+		return nil
+	}
+	if err == nil {
+		err = s.turnOff(ctx, config.Bool("enabled"))
+	}
+	if err != nil || s.deletesUsers {
+		return err
+	}
+	if err := s.erase(ctx); err != nil {
+		return err
+	}
+	return s.deleteIssuedSecrets(ctx)
+}
+
+// erase does the harmless part of Rancher's clean-up. The secrets are overwritten through v3,
+// which needs no right to the Kubernetes secrets that hold them.
+func (s ConfigStore) erase(ctx context.Context) error {
+	config, err := s.objects().Do(ctx, http.MethodGet, s.id, nil)
+	if err != nil {
+		return err
+	}
+	if body := overwritten(config); len(body) > 0 {
+		body["name"], body["type"] = s.id, config["type"]
+		if _, err := s.Clients.Fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.ObjectPath(s.id), Body: body, Expect: s.HasID(s.id)}); err != nil {
+			return err
+		}
+	}
+	kept := []string{"apiVersion", "kind", "metadata", "type", "logoutAllSupported", "enabled", "status"}
+	_, err = s.objects().Edit(ctx, s.id, func(config wire.Object) error {
+		if !config.Bool("enabled") {
+			maps.DeleteFunc(config, func(field string, _ any) bool { return !slices.Contains(kept, field) })
+		}
+		return nil
+	})
+	return err
+}
+
+// overwritten gives a worthless value to each field that names one of Rancher's secrets.
+func overwritten(config wire.Object) wire.Object {
+	body := wire.Object{}
+	for field, value := range config {
+		if text, _ := value.(string); strings.HasPrefix(text, "cattle-global-data:") {
+			body[field] = "erased"
+		} else if field != "metadata" {
+			if inner := overwritten(wire.AsObject(value)); len(inner) > 0 {
+				body[field] = inner
+			}
+		}
+	}
+	return body
+}

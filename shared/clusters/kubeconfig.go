@@ -1,0 +1,216 @@
+package clusters
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"sigs.k8s.io/yaml"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/identity"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// unattendedTTL is the longest default life of a token that nothing may be left to revoke.
+const unattendedTTL = 72 * time.Hour
+
+// ShortenedMark is in the description of a token whose life was cut to unattendedTTL.
+const ShortenedMark = " (temporary)"
+
+// Kubeconfig is a kubeconfig, and what its current context connects with.
+type Kubeconfig struct {
+	File, Host, Token string
+	// CACertificate is PEM, and empty when Rancher's certificate is from a public authority.
+	CACertificate string
+}
+
+// KubeconfigTerms say what token a new kubeconfig gets. It is always good for its own cluster only.
+type KubeconfigTerms struct {
+	// TTL is in seconds. Without it, Rancher's setting kubeconfig-default-token-ttl-minutes holds.
+	TTL int
+	// Unattended cuts that setting to 72 hours.
+	Unattended bool
+	// Succeeds is the kubeconfig whose place it takes in a refresh: see TidySuccessors.
+	Succeeds string
+}
+
+// NewKubeconfig mints a kubeconfig with a token, which the caller must hand to RevokeKubeconfigToken even beside an error.
+func (s ClusterStore) NewKubeconfig(ctx context.Context, id string, terms KubeconfigTerms) (Kubeconfig, error) {
+	file, err := s.MintKubeconfig(ctx, id, terms)
+	if rest.AsError(err).NotFound() {
+		return Kubeconfig{}, fmt.Errorf("there is no cluster %q (give its id, not its name): %w", id, err)
+	} else if err != nil {
+		return Kubeconfig{}, err
+	}
+	parsed := ParseKubeconfig(file)
+	cluster := parsed.entry("cluster", parsed.entry("context", parsed.String("current-context")).String("cluster"))
+	config := Kubeconfig{File: file, Host: cluster.String("server"), Token: parsed.Token()}
+	if config.Token == "" {
+		return Kubeconfig{}, errors.New("the kubeconfig that Rancher sent has no token, as when its setting kubeconfig-generate-token is false: " +
+			"turn that on, or use an ephemeral rancher2_service_account_token")
+	}
+	authority, err := base64.StdEncoding.DecodeString(cluster.String("certificate-authority-data"))
+	if err != nil {
+		return config, fmt.Errorf("the certificate authority in the kubeconfig that Rancher sent: %w", err)
+	}
+	config.CACertificate = string(authority)
+	return config, nil
+}
+
+// MintKubeconfig returns Rancher's kubeconfig for the provider's user. Rancher's action
+// takes neither a scope nor a lifetime, so its token is exchanged for one on the terms.
+func (s ClusterStore) MintKubeconfig(ctx context.Context, id string, terms KubeconfigTerms) (string, error) {
+	file, err := s.generateKubeconfig(ctx, id)
+	parsed := ParseKubeconfig(file)
+	generated := parsed.Token()
+	switch {
+	case err != nil:
+		return "", err
+	case generated == "" && parsed.signsIn():
+		return file, nil
+	case generated == "":
+		return "", errors.New("the answer of Rancher's is no kubeconfig, so a token may be left over")
+	}
+	minter := s.Clients
+	token, err := mintKubeconfigToken(ctx, minter, id, generated, terms)
+	if unauthorized(err) {
+		// The provider's own token is scoped to the cluster.
+		minter = s.Clients.As(generated, "the kubeconfig")
+		if token, err = mintKubeconfigToken(ctx, minter, id, generated, terms); unauthorized(err) {
+			// So is Rancher's, for the authorized endpoint, and neither can mint another.
+			return file, nil
+		}
+	}
+	cleanup, cancel := rest.Outliving(ctx, rest.InterruptGrace/3)
+	defer cancel()
+	if leftover := identity.StillLive(identity.TokenID(generated), identity.Tokens(minter).Delete(cleanup, identity.TokenID(generated))); leftover != nil {
+		shared.Warn(ctx, "A kubeconfig token is left over", "Nobody has its secret, and %v.", leftover)
+	}
+	if err != nil {
+		return "", fmt.Errorf("minting a token for cluster %q alone: %w", id, err)
+	}
+	return strings.ReplaceAll(file, generated, token), nil
+}
+
+func unauthorized(err error) bool { return rest.AsError(err).Refused(http.StatusUnauthorized) }
+
+func mintKubeconfigToken(ctx context.Context, minter *shared.Clients, id, generated string, terms KubeconfigTerms) (string, error) {
+	ttl, description := terms.TTL, "Kubeconfig token from Terraform"
+	if ttl == 0 {
+		// Not everyone may read the setting, and Rancher's token shows it.
+		model, err := identity.Tokens(minter).Get(ctx, identity.TokenID(generated))
+		if err != nil {
+			return "", err
+		}
+		ttl = model.Int("ttl")
+		if most := int(unattendedTTL / time.Second); terms.Unattended && (ttl <= 0 || ttl > most) {
+			ttl, description = most, description+ShortenedMark
+		}
+	}
+	description += successorMark(ParseKubeconfig(terms.Succeeds).Token())
+	token, err := identity.Tokens(minter).Create(ctx, wire.Object{"clusterId": id, "ttl": ttl, "description": description, "ownDescription": true})
+	return token.String("token"), err
+}
+
+// generateKubeconfig is Rancher's action. Its token is good for all of Rancher, unless the authorized endpoint is on.
+// It looks like any other kubeconfig's, so one whose answer was lost cannot be cleared away.
+// Only while Rancher itself is down are the tries more than a few.
+func (s ClusterStore) generateKubeconfig(ctx context.Context, id string) (string, error) {
+	r := s.ActionRequest(id, "generateKubeconfig", nil)
+	r.Expect = func(answer wire.Object) bool { return answer.String("config") != "" }
+	tries := 0
+	rules := rest.Rules{Lagging: (*rest.Error).LateRights, Review: func(_ context.Context, err error) error {
+		e := rest.AsError(err)
+		if rest.NotSent(err) || !e.Stamped && (e.Status == http.StatusBadGateway || e.Status == http.StatusServiceUnavailable) {
+			return err
+		}
+		if tries++; tries >= rest.ServerErrorTries {
+			return rest.Final{Err: err}
+		}
+		return err
+	}}
+	answer, err := s.Clients.CallOnce(ctx, r, rules, func(context.Context) (wire.Object, error) {
+		shared.Warn(ctx, "A kubeconfig token may be left over",
+			"The answer to a request for a kubeconfig of cluster %q was lost, and its token cannot be told from others. "+
+				"Nobody has its secret. It lasts until it expires, unless you delete it under Account & API Keys.", id)
+		return nil, nil
+	})
+	return answer.String("config"), err
+}
+
+// KubeconfigFile is a kubeconfig of Rancher's, which has one user. It is empty for any other text.
+type KubeconfigFile struct{ wire.Object }
+
+func ParseKubeconfig(file string) KubeconfigFile {
+	var parsed wire.Object
+	// The library's error could quote the token.
+	if yaml.Unmarshal([]byte(file), &parsed) != nil {
+		return KubeconfigFile{}
+	}
+	return KubeconfigFile{parsed}
+}
+
+func (k KubeconfigFile) entry(kind, name string) wire.Object {
+	for _, entry := range k.Objects(kind + "s") {
+		if entry.String("name") == name {
+			return entry.Object(kind)
+		}
+	}
+	return nil
+}
+
+func (k KubeconfigFile) Token() string { return k.String("users.0.user.token") }
+
+// signsIn reports whether a command stands in for the token, as with the setting kubeconfig-generate-token off.
+func (k KubeconfigFile) signsIn() bool { return k.Get("users.0.user.exec") != nil }
+
+// ClusterID is the cluster that it reaches through Rancher.
+func (k KubeconfigFile) ClusterID() string {
+	const prefix = "/k8s/clusters/"
+	servers := k.Objects("clusters")
+	if i := slices.IndexFunc(servers, func(entry wire.Object) bool { return strings.Contains(entry.String("cluster.server"), prefix) }); i >= 0 {
+		_, id, _ := strings.Cut(servers[i].String("cluster.server"), prefix)
+		return id
+	}
+	return ""
+}
+
+// awaitsEndpoint reports whether a kubeconfig would still lack the cluster's authorized endpoint.
+func awaitsEndpoint(cluster wire.Object) bool {
+	return cluster.Bool("localClusterAuthEndpoint.enabled") && !cluster.Holds("Connected")
+}
+
+// GivesKubeconfig reports whether a kubeconfig that is minted now is of use.
+func (ClusterStore) GivesKubeconfig(cluster wire.Object) bool {
+	return cluster.State() != "removing" && !awaitsEndpoint(cluster)
+}
+
+// KubeconfigWorks reports whether a kubeconfig is for this cluster, and not known to be refused.
+// It asks nothing of the cluster itself: a dead one must not block a plan.
+func (s ClusterStore) KubeconfigWorks(ctx context.Context, id, file string) bool {
+	parsed := ParseKubeconfig(file)
+	if parsed.ClusterID() != id {
+		return false
+	}
+	if parsed.Token() == "" {
+		return parsed.signsIn()
+	}
+	e := s.tryToken(ctx, id, parsed.Token())
+	if e.Refused(http.StatusForbidden) && rest.Sleep(ctx, shared.RecheckPause) == nil {
+		e = s.tryToken(ctx, id, parsed.Token())
+	}
+	return !e.Refused(http.StatusUnauthorized) && !e.Refused(http.StatusForbidden)
+}
+
+// tryToken works whoever minted the token, and for one scoped to the cluster, where reading the token would not.
+func (s ClusterStore) tryToken(ctx context.Context, id, token string) *rest.Error {
+	_, err := s.Clients.As(token, "kube_config").Send(ctx, rest.Request{Method: http.MethodGet, Path: s.ObjectPath(id)})
+	return rest.AsError(err)
+}

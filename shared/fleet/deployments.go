@@ -1,0 +1,125 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// fleetDeployment is what is known of one bundle's Helm release in one cluster.
+type fleetDeployment struct {
+	// cluster is "<workspace>/<name>", as Fleet's messages have it.
+	bundle, cluster string
+	release         string
+	// installed says that the cluster's agent has applied the bundle.
+	installed bool
+	// keeps says that removing the bundle would delete none of its objects.
+	keeps bool
+}
+
+// deployments returns those of a source.
+func (s Store) deployments(ctx context.Context, source wire.Object) (all []fleetDeployment, err error) {
+	listed, err := listFleet(ctx, s.Clients, "BundleDeployment", "", s.selector(source)+",fleet.cattle.io/bundle-namespace="+source.String("metadata.namespace"))
+	if rest.AsError(err).Refused(http.StatusForbidden) {
+		// They are in the clusters' own namespaces, where a workspace's owner has no rights.
+		return s.inferDeployments(ctx, source)
+	}
+	for _, o := range listed {
+		name, labels := o.String("metadata.name"), o.StringMap("metadata.labels")
+		wanted, applied := o.String("spec.deploymentID"), o.String("status.appliedDeploymentID")
+		// The agent goes by a mark in the release, which only an install that had the flag has put there.
+		marked := applied == "" || applied == wanted && o.Condition("Installed").String("status") != "False"
+		all = append(all, fleetDeployment{
+			bundle: name, cluster: labels["fleet.cattle.io/cluster-namespace"] + "/" + labels["fleet.cattle.io/cluster"],
+			release:   cmp.Or(o.String("spec.options.helm.releaseName"), name),
+			installed: applied != "", keeps: wanted == "" || o.Bool("spec.options.keepResources") && marked,
+		})
+	}
+	return all, err
+}
+
+// inferDeployments goes by the bundles' targets and summaries. What those leave open counts as neither installed nor kept.
+func (s Store) inferDeployments(ctx context.Context, source wire.Object) (all []fleetDeployment, err error) {
+	view, err := s.view(ctx, source)
+	for _, p := range view.placements() {
+		name, cluster := p.bundle.String("metadata.name"), p.cluster.String("metadata.namespace")+"/"+p.cluster.String("metadata.name")
+		summary := p.bundle.Object("status.summary")
+		notReady := summary.Objects("nonReadyResources")
+		// A summary names only ten of the clusters that are not ready.
+		current := summary.Int("ready")+len(notReady) >= summary.Int("desiredReady")
+		if i := slices.IndexFunc(notReady, func(entry wire.Object) bool { return entry.String("name") == cluster }); i >= 0 {
+			current = slices.Contains([]string{"NotReady", "Modified"}, notReady[i].String("bundleState")) && !installFailed(notReady[i])
+		}
+		current = current && observed(p.bundle)
+		all = append(all, fleetDeployment{
+			bundle: name, cluster: cluster, release: cmp.Or(p.bundle.String("spec.helm.releaseName"), name),
+			installed: current, keeps: current && p.bundle.Bool("spec.keepResources"),
+		})
+	}
+	return all, err
+}
+
+// awaitKept waits until every cluster has applied keepResources. An agent that lacks it deletes a removed bundle's objects.
+func (s Store) awaitKept(ctx context.Context, source wire.Object) error {
+	if s.AlwaysKept {
+		return nil
+	}
+	var lacking []string
+	err := s.Clients.Wait(ctx, "every cluster to apply keep_resources", func(ctx context.Context) (bool, string, error) {
+		deployments, err := s.deployments(ctx, source)
+		if err != nil {
+			return false, "", err
+		}
+		lacking = nil
+		for _, d := range deployments {
+			if !d.keeps {
+				lacking = append(lacking, fmt.Sprintf("bundle %q in cluster %q", d.bundle, d.cluster))
+			}
+		}
+		status := "keep_resources has not reached " + joinAtMost(lacking, shownClusters, ", ")
+		if len(lacking) > 0 && source.Bool("spec.paused") {
+			return false, "", fmt.Errorf("the %s is paused, so %s", s.name, status)
+		}
+		return len(lacking) == 0, status, nil
+	})
+	switch {
+	case err == nil || len(lacking) == 0:
+		return err
+	case source.Bool("spec.paused"):
+		return fmt.Errorf("%w. Fleet would delete the workloads there, so nothing was removed. Apply paused = false first, or keep_resources = false to let them go", err)
+	}
+	return fmt.Errorf("%w. Fleet would delete the workloads there, so nothing was removed. "+
+		"Try again when each cluster is connected and has deployed the bundle, or apply keep_resources = false to let them go", err)
+}
+
+// keepBeforeRemoving gets keepResources to the clusters before a change takes bundles away from them.
+// A cluster that loses a bundle never sees a flag that comes in the same write.
+func (s Store) keepBeforeRemoving(ctx context.Context, before, wanted wire.Object) error {
+	if !wanted.Bool("spec.keepResources") || s.AlwaysKept || !specDiffers(before, wanted, "targets", "paths", "bundles", "repo", "branch") {
+		return nil
+	}
+	if !s.isGitRepo() || len(foldersOnlyIn(before, wanted)) == 0 && !specDiffers(before, wanted, "repo", "branch") {
+		view, err := s.view(ctx, before)
+		if err != nil && !shared.IsRefusedOrMissing(err) || err == nil && len(s.losses(view, before, wanted)) == 0 {
+			return err
+		}
+	}
+	s.WaitForReady = false
+	source, err := s.Update(ctx, s.ID(before), func(current wire.Object) error {
+		if current.Set("spec.keepResources", true); !wanted.Bool("spec.paused") {
+			current.Delete("spec.paused")
+		}
+		return nil
+	})
+	// The change may be what mends a source that Fleet cannot fetch, and the clusters may have the flag already.
+	if source == nil || err != nil && !before.Bool("spec.keepResources") {
+		return err
+	}
+	return s.awaitKept(ctx, source)
+}

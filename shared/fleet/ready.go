@@ -1,0 +1,155 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// shownClusters bounds a message.
+const shownClusters = 10
+
+// lookAtClusters reports what keeps the source's bundles from being ready everywhere.
+// It goes by the bundles, since the source's own summary trails them and names no cluster.
+func (w *sourceWait) lookAtClusters(ctx context.Context) (finding, error) {
+	var failures, pending []string
+	targets := 0
+	for _, bundle := range w.bundles {
+		name, summary, ready := bundle.String("metadata.name"), bundle.Object("status.summary"), bundle.Condition("Ready")
+		targets += summary.Int("desiredReady")
+		switch clusters := summary.Objects("nonReadyResources"); {
+		// A bundle that Fleet cannot process keeps the summary and the observed generation that it had before.
+		case ready.String("status") == "False" && (len(clusters) == 0 || !observed(bundle) && ready.String("reason") == "Error"):
+			failures = append(failures, fmt.Sprintf("bundle %q has failed%s", name, w.explain(bundle, wire.Object{"message": ready["message"]})))
+		case !observed(bundle), len(clusters) == 0 && summary.Int("ready") < summary.Int("desiredReady"):
+			pending = append(pending, fmt.Sprintf("bundle %q is being handed to its clusters", name))
+		default:
+			for _, cluster := range clusters {
+				text := fmt.Sprintf("bundle %q is %s in cluster %q%s", name, cluster.String("bundleState"), cluster.String("name"), w.explain(bundle, cluster))
+				if installFailed(cluster) {
+					failures = append(failures, text)
+				} else {
+					pending = append(pending, text)
+				}
+			}
+		}
+	}
+	if all := slices.Concat(failures, pending); len(all) > 0 {
+		return finding{text: joinAtMost(all, shownClusters, "; "), failed: len(failures) > 0}, nil
+	}
+	if found, err := w.comingCluster(ctx); err != nil || found.text != "" || targets > 0 {
+		return found, err
+	}
+	if names := plainTargets(w.source.Objects("spec.targets")...); len(names) > 0 {
+		return finding{text: fmt.Sprintf("Fleet does not have the cluster %q yet", names[0])}, nil
+	}
+	shared.Warn(ctx, "Fleet deploys it to no cluster", "No cluster of its workspace matches the targets of the %s %q, so there was nothing to wait for.", w.store.name, w.store.ID(w.source))
+	return finding{}, nil
+}
+
+func joinAtMost(parts []string, limit int, separator string) string {
+	if len(parts) > limit {
+		parts = append(slices.Clone(parts[:limit]), fmt.Sprintf("and %d more", len(parts)-limit))
+	}
+	return strings.Join(parts, separator)
+}
+
+// installFailed reports whether an entry of a bundle's summary is that of a cluster where Helm has failed.
+func installFailed(cluster wire.Object) bool {
+	message := cluster.String("message")
+	if cluster.String("bundleState") == "ErrApplied" {
+		// Fleet reports the wait for another bundle as an error too.
+		return !strings.Contains(message, "dependent bundle")
+	}
+	// An error that the agent does not retry, such as bad YAML, shows as NotReady.
+	return strings.HasPrefix(message, "not installed:")
+}
+
+// explain says why a bundle is not ready in a cluster. Fleet's messages quote what Helm has rendered,
+// so they are left out when the values hold a secret that cannot be blanked. The patch of a modified object is always left out.
+func (w *sourceWait) explain(bundle, cluster wire.Object) string {
+	secret := w.store.HasSecretValues || readsSecretValues(bundle)
+	var reasons []string
+	withheld := false
+	quote := func(message string) string {
+		if secret && message != "" {
+			withheld = true
+			return ""
+		}
+		return message
+	}
+	if message := quote(cluster.String("message")); message != "" {
+		reasons = append(reasons, message)
+	}
+	for _, o := range cluster.Objects("nonReadyStatus") {
+		message := quote(strings.Join(o.Strings("summary.message"), ", "))
+		reasons = append(reasons, strings.TrimSpace(fmt.Sprintf("%s %s is %s %s", o.String("kind"), o.String("name"), o.String("summary.state"), message)))
+	}
+	for _, o := range cluster.Objects("modifiedStatus") {
+		reasons = append(reasons, fmt.Sprintf("%s %s differs from the source", o.String("kind"), o.String("name")))
+	}
+	if withheld {
+		reasons = append(reasons, fmt.Sprintf("Fleet's message may hold a secret value, so read it with `kubectl -n %s describe bundle %s` in the cluster \"local\"",
+			bundle.String("metadata.namespace"), bundle.String("metadata.name")))
+	}
+	if len(reasons) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(reasons, ", ")
+}
+
+// readsSecretValues reports whether the agents take some of a bundle's values from a Secret.
+func readsSecretValues(bundle wire.Object) bool {
+	return slices.ContainsFunc(append(bundle.Objects("spec.targets"), bundle.Object("spec")), func(options wire.Object) bool {
+		return slices.ContainsFunc(options.Objects("helm.valuesFrom"), func(from wire.Object) bool { return from["secretKeyRef"] != nil })
+	})
+}
+
+// plainTargets are the clusters that targets name with no further condition.
+func plainTargets(targets ...wire.Object) (names []string) {
+	for _, target := range targets {
+		if target.String("clusterName") != "" && target.String("clusterGroup") == "" && target["clusterSelector"] == nil && target["clusterGroupSelector"] == nil {
+			names = append(names, target.String("clusterName"))
+		}
+	}
+	return names
+}
+
+// comingCluster finds a named cluster that the bundles, as they were read, do not count yet. Fleet learns of one a while after it is ready.
+func (w *sourceWait) comingCluster(ctx context.Context) (finding, error) {
+	names := plainTargets(w.source.Objects("spec.targets")...)
+	if len(names) == 0 {
+		return finding{}, nil
+	}
+	clusters, err := clusters.Clusters(w.store.Clients).ReadList(ctx, url.Values{"fleetWorkspaceName": {w.source.String("metadata.namespace")}})
+	if shared.IsRefusedOrMissing(err) {
+		return finding{}, nil
+	} else if err != nil {
+		return finding{}, err
+	}
+	clusters = slices.DeleteFunc(clusters, func(c wire.Object) bool {
+		return !slices.Contains(names, c.String("id")) && !slices.Contains(names, c.String("name"))
+	})
+	for _, cluster := range clusters {
+		if !cluster.Holds("Ready") {
+			w.allReady = time.Time{}
+			return finding{text: fmt.Sprintf("the cluster %q is not ready", cluster.String("name"))}, nil
+		}
+	}
+	if w.allReady.IsZero() {
+		w.allReady = time.Now()
+	}
+	// A fleet.yaml may leave a cluster out for good.
+	short := slices.ContainsFunc(w.bundles, func(bundle wire.Object) bool { return bundle.Int("status.summary.desiredReady") < len(clusters) })
+	if short && time.Since(w.allReady) < fleetRetry {
+		return finding{text: "Fleet does not have all the named clusters yet"}, nil
+	}
+	return finding{}, nil
+}

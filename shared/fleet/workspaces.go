@@ -1,0 +1,199 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/clusters"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// shownContents bounds the list in a refusal.
+const shownContents = 30
+
+// WorkspaceStore is Fleet's workspaces. Each owns the namespace of its name in the cluster "local",
+// and Rancher deletes that with it: every repository, secret and cluster in it goes too.
+type WorkspaceStore struct {
+	shared.Collection
+	// Force deletes a workspace that is not empty.
+	Force bool
+}
+
+// Workspaces returns the store of Fleet's workspaces.
+func Workspaces(c *shared.Clients) WorkspaceStore {
+	col := c.Management("fleetWorkspaces")
+	col.Patchable = true
+	return WorkspaceStore{Collection: col}
+}
+
+// OwnsNamespace is false for a workspace that Rancher made for a namespace in which it found Fleet's objects.
+func OwnsNamespace(workspace wire.Object) bool {
+	return workspace.StringMap("annotations")["provisioning.cattle.io/managed"] != "false"
+}
+
+// awaitNamespace waits until done accepts a workspace's namespace, which is nil while there is none. A user who may not read it does not wait.
+func (s WorkspaceStore) awaitNamespace(ctx context.Context, name string, done func(namespace wire.Object) (bool, error)) error {
+	return s.Clients.Wait(ctx, fmt.Sprintf("the namespace of workspace %q", name), func(ctx context.Context) (bool, string, error) {
+		namespace, err := shared.NativeCollection{Clients: s.Clients, Path: rest.Path("api", "v1", "namespaces")}.Do(ctx, http.MethodGet, name, nil)
+		switch e := rest.AsError(err); {
+		case e.Refused(http.StatusForbidden):
+			return true, "", nil
+		case err != nil && !e.NotFound():
+			return false, "", err
+		}
+		finished, err := done(namespace)
+		if shared.BeingDeleted(namespace) {
+			return finished, shared.DescribeFinalizers(namespace), err
+		}
+		return finished, strings.TrimSpace("namespace " + namespace.String("status.phase")), err
+	})
+}
+
+// Create implements Store.
+func (s WorkspaceStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
+	name := body.String("name")
+	err := s.awaitNamespace(ctx, name, func(namespace wire.Object) (bool, error) {
+		if namespace == nil || shared.BeingDeleted(namespace) {
+			return namespace == nil, nil
+		}
+		_, err := s.Read(ctx, name, rest.Rules{})
+		if rest.AsError(err).NotFound() {
+			return false, fmt.Errorf("the cluster \"local\" has a namespace %q, which the workspace would take over and later delete: choose another name", name)
+		}
+		return true, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	workspace, err := s.Collection.Create(ctx, body)
+	if err != nil {
+		return workspace, err
+	}
+	return workspace, s.awaitNamespace(ctx, name, func(namespace wire.Object) (bool, error) { return namespace != nil, nil })
+}
+
+// Delete implements Store.
+func (s WorkspaceStore) Delete(ctx context.Context, id string) error {
+	workspace, err := s.Get(ctx, id)
+	if err != nil {
+		return err
+	}
+	if !s.Force {
+		if err := s.requireEmpty(ctx, id); err != nil {
+			return err
+		}
+	}
+	if err := s.Collection.Delete(ctx, id); err != nil || !OwnsNamespace(workspace) {
+		return err
+	}
+	return s.awaitNamespace(ctx, id, func(namespace wire.Object) (bool, error) { return namespace == nil, nil })
+}
+
+// requireEmpty looks twice, since the same destroy may be deleting something that does not depend on the workspace.
+func (s WorkspaceStore) requireEmpty(ctx context.Context, name string) error {
+	var held []string
+	// A cluster's machines are deleted by jobs in the namespace, with its secrets. Without those they would run on.
+	look := func() error {
+		return s.Clients.Wait(ctx, fmt.Sprintf("workspace %q to be empty", name), func(ctx context.Context) (_ bool, going string, err error) {
+			held, going, err = s.contents(ctx, name)
+			return going == "", fmt.Sprintf("cluster %q is still being deleted", going), err
+		})
+	}
+	err := look()
+	if err == nil && len(held) > 0 {
+		if err = rest.Sleep(ctx, min(5*time.Second, s.Clients.Config().Timeout)); err == nil {
+			err = look()
+		}
+	}
+	switch {
+	case errors.Is(err, shared.ErrTimeout):
+		return err
+	case err != nil:
+		return fmt.Errorf("whether the workspace is empty cannot be told, so it was not deleted: %w", err)
+	case len(held) > shownContents:
+		held = append(held[:shownContents], fmt.Sprintf("and %d more", len(held)-shownContents))
+	case len(held) == 0:
+		return nil
+	}
+	return errors.New("it still holds " + strings.Join(held, ", ") + ", which Rancher would delete with it. Move or delete them, " +
+		"or apply force_destroy = true and destroy again. What Terraform manages goes first if it refers to the workspace's name attribute")
+}
+
+// contents names the clusters of a workspace, and what people have put in its namespace. Going is a cluster that is being deleted.
+func (s WorkspaceStore) contents(ctx context.Context, name string) (held []string, going string, err error) {
+	clusters, err := clusters.Clusters(s.Clients).ReadList(ctx, url.Values{"fleetWorkspaceName": {name}})
+	if err != nil {
+		return nil, "", err
+	}
+	// Each is there three times: for v3, for provisioning and for Fleet.
+	var known []string
+	for _, cluster := range slices.DeleteFunc(clusters, shared.BeingDeleted) {
+		held, known = append(held, fmt.Sprintf("cluster %q", cluster.String("name"))), append(known, cluster.String("id"), cluster.String("name"))
+	}
+	api := s.Clients.KubernetesAPI("local")
+	types, err := contentTypes(ctx, api)
+	if err != nil {
+		return nil, "", err
+	}
+	for _, t := range types {
+		objects, err := api.List(ctx, t, name, nil)
+		// Rancher's role for a workspace's owner has Fleet's types alone.
+		if err != nil && (!rest.AsError(err).Refused(http.StatusForbidden) || t.APIVersion == fleetVersion && t.Kind == "Cluster") {
+			return nil, "", err
+		}
+		for _, o := range objects {
+			switch own := o.String("metadata.name"); {
+			case shared.BeingDeleted(o) && t.Kind == "Cluster":
+				going = own
+			case shared.BeingDeleted(o):
+			case t.Kind == "Cluster" && !slices.Contains(known, own):
+				held, known = append(held, fmt.Sprintf("cluster %q", own)), append(known, own)
+			// What Fleet or Helm has deployed from elsewhere is somebody's work too.
+			case t.Kind != "Cluster" && (!shared.MadeByController(o) || o.Object("metadata.annotations")["meta.helm.sh/release-name"] != nil):
+				held = append(held, fmt.Sprintf("%s %q", t.Kind, own))
+			}
+		}
+	}
+	return held, going, nil
+}
+
+// holdsWork is false for the groups of rights, events and controllers' records, with which Kubernetes and Rancher fill a namespace.
+func holdsWork(group string) bool {
+	switch group {
+	case "fleet.cattle.io", "provisioning.cattle.io", "rke-machine-config.cattle.io", "networking.k8s.io", "gateway.networking.k8s.io", "snapshot.storage.k8s.io":
+		return true
+	}
+	return group != "" && !strings.HasSuffix(group, ".k8s.io") && !strings.HasSuffix(group, ".cattle.io")
+}
+
+// contentTypes are those that hold people's work.
+func contentTypes(ctx context.Context, api shared.KubernetesAPI) ([]shared.KubernetesType, error) {
+	groups, err := api.Groups(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var all []shared.KubernetesType
+	for _, kind := range []string{"Secret", "ConfigMap", "PersistentVolumeClaim", "Service", "Pod"} {
+		all = append(all, shared.KubernetesType{APIVersion: "v1", Kind: kind, Plural: strings.ToLower(kind) + "s", Namespaced: true})
+	}
+	for _, group := range slices.Sorted(maps.Keys(groups)) {
+		if !holdsWork(group) {
+			continue
+		}
+		types, err := api.Types(ctx, groups[group][0])
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(types, func(t shared.KubernetesType) bool { return !t.Namespaced })...)
+	}
+	return all, nil
+}

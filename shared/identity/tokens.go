@@ -1,0 +1,250 @@
+package identity
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// tokenLedger is what this process knows of tokens.
+type tokenLedger struct {
+	// minted holds the ids of the tokens that it has made.
+	minted sync.Map
+	// editors says by a credential's id whether it may edit tokens, and limits holds the settings on lifetimes.
+	editors, limits sync.Map
+}
+
+// TokenStore is the caller's own API tokens, in both of Rancher's APIs for them. An id says which one holds its
+// token. New ones go to v3, which needs no role and which older clients know, for as long as that answers the caller.
+//
+// Its objects have v3's fields, with `ttl` in seconds, and a new one also has the halves of `token`, `accessKey` and `secretKey`.
+type TokenStore struct {
+	shared.Collection
+	// editor is the credential that may be able to edit a new token: see mintV3.
+	editor *shared.Clients
+}
+
+// Tokens is the store of the caller's own API tokens.
+func Tokens(c *shared.Clients) TokenStore { return TokenStore{c.Management("tokens"), c} }
+
+// Create mints a token from `ttl`, `description` and `clusterId`, which are all that Rancher reads.
+// `ownDescription` says that the description is the provider's and not the user's, so that it can keep a marker.
+func (s TokenStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
+	order := tokenOrder{
+		description: body.String("description"), ownDescription: body.Bool("ownDescription"), cluster: body.String("clusterId"),
+		ttl: time.Duration(min(int64(body.Int("ttl")), LongestTTL)) * time.Second,
+	}
+	if err := s.checkScope(ctx, order.cluster); err != nil {
+		return nil, err
+	}
+	token, err := s.mintV3(ctx, order)
+	if errors.Is(err, errBornExpired) || s.v3Closed(ctx, err) {
+		token, err = s.mintExt(ctx, order)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if granted := time.Duration(token.Int("ttl")) * time.Second; granted > 0 && granted < order.ttl {
+		shared.Warn(ctx, "Rancher shortened the token's lifetime",
+			"ttl asks for %d seconds, and the setting auth-token-max-ttl-minutes allows %d. Token %q expires at %s.",
+			body.Int("ttl"), token.Int("ttl"), token.String("id"), token.String("expiresAt"))
+	}
+	return token, nil
+}
+
+// checkScope refuses a cluster that does not exist: Rancher would mint a token that is good for nothing.
+func (s TokenStore) checkScope(ctx context.Context, cluster string) error {
+	if cluster == "" || cluster == "local" {
+		return nil
+	}
+	switch _, err := s.Clients.ClusterRecords().Read(ctx, cluster, rest.Rules{}); {
+	case rest.AsError(err).NotFound():
+		return fmt.Errorf(`cluster_id is %q, and no cluster has that id, so the token would be good for nothing. Give an id such as "c-abcde"`, cluster)
+	// A user may get the right to a cluster after the token.
+	case err != nil && shared.MayBeClusterName(cluster):
+		shared.Warn(ctx, "cluster_id may be a name, and must be an id",
+			`Nothing with the id %q can be seen, and Rancher accepts it all the same. Give an id such as "c-abcde". Cause: %v.`, cluster, err)
+	}
+	return nil
+}
+
+// v3Closed reports whether a failure means that /v3/tokens does not serve this caller: Rancher has dropped it, or is
+// older than 2.15 and was given an ext credential. One failure may be anything, so the list must fail too.
+func (s TokenStore) v3Closed(ctx context.Context, err error) bool {
+	if !s.looksClosed(err) {
+		return false
+	}
+	_, err = s.Clients.Fetch(ctx, rest.Request{Method: http.MethodGet, Path: s.Path, Expect: rest.IsCollection})
+	return s.looksClosed(err)
+}
+
+func (s TokenStore) looksClosed(err error) bool {
+	e := rest.AsError(err)
+	return NoSuchEndpoint(err) ||
+		IsExtToken(s.Clients.Credential().Token) && e.Structured && strings.Contains(e.Message, "failed to retrieve auth token")
+}
+
+func NoSuchEndpoint(err error) bool {
+	e := rest.AsError(err)
+	// Rancher's 404 for one token names it, and says "not found".
+	missingToken := e.NotFound() && strings.HasSuffix(e.Message, " not found")
+	return !missingToken && slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, e.Status)
+}
+
+// Get implements Store.
+func (s TokenStore) Get(ctx context.Context, id string) (wire.Object, error) {
+	if IsExtToken(id) {
+		return NativeToken(ctx, s.Clients, http.MethodGet, id, nil)
+	}
+	token, err := s.Collection.Get(ctx, id)
+	switch {
+	case err == nil:
+		return presentToken(token), nil
+	case s.v3Closed(ctx, err):
+		token, err = s.pastV3(ctx, http.MethodGet, id)
+	}
+	if shared.PurposeOf(ctx) == shared.Importing && (errors.Is(err, shared.ErrGone) || errors.Is(err, shared.ErrHidden)) {
+		if _, extErr := s.Get(ctx, extPrefix+id); extErr == nil {
+			return nil, fmt.Errorf("%q is an ext.cattle.io token, whose id is %q: import that", id, extPrefix+id)
+		}
+	}
+	return token, err
+}
+
+// pastV3 reaches a v3 token while that API is closed.
+func (s TokenStore) pastV3(ctx context.Context, method, id string) (wire.Object, error) {
+	token, err := NativeToken(ctx, s.Clients, method, id, nil)
+	if errors.Is(err, shared.ErrHidden) {
+		return nil, fmt.Errorf("/v3/tokens does not serve this credential (before Rancher 2.15 it takes no ext/ token), and only an admin has another way to token %q: %w", id, err)
+	}
+	return token, err
+}
+
+// Update only reads: Rancher cannot change a token.
+func (s TokenStore) Update(ctx context.Context, id string, _ func(wire.Object) error) (wire.Object, error) {
+	return s.Get(ctx, id)
+}
+
+// Delete implements Store.
+func (s TokenStore) Delete(ctx context.Context, id string) (err error) {
+	if IsExtToken(id) {
+		_, err = NativeToken(ctx, s.Clients, http.MethodDelete, id, nil)
+	} else if _, err = s.Call(ctx, rest.Request{Method: http.MethodDelete, Path: s.ObjectPath(id)}, rest.Rules{}); s.v3Closed(ctx, err) {
+		_, err = s.pastV3(ctx, http.MethodDelete, id)
+	} else if rest.AsError(err).NotFound() {
+		return nil
+	}
+	if errors.Is(err, shared.ErrGone) {
+		return nil
+	}
+	return err
+}
+
+// List returns the caller's tokens whose fields have these values, from the API that new ones go to.
+func (s TokenStore) List(ctx context.Context, filter url.Values) ([]wire.Object, error) {
+	tokens, err := s.Collection.List(ctx, nil)
+	for _, token := range tokens {
+		presentToken(token)
+	}
+	if s.v3Closed(ctx, err) {
+		tokens, err = s.listOwnExt(ctx)
+	}
+	return slices.DeleteFunc(tokens, func(token wire.Object) bool { return !shared.MatchesFilter(token, filter) }), err
+}
+
+// DeleteAll deletes those of the tokens that choose picks.
+func (s TokenStore) DeleteAll(ctx context.Context, tokens []wire.Object, choose func(wire.Object) bool) (err error) {
+	for _, token := range tokens {
+		if choose(token) {
+			err = errors.Join(err, s.Delete(ctx, s.ID(token)))
+		}
+	}
+	return err
+}
+
+// NativeToken sends a request about a token to Kubernetes, which is the only home of an ext token,
+// and shows an admin anyone's v3 token.
+func NativeToken(ctx context.Context, c *shared.Clients, method, id string, body wire.Object) (wire.Object, error) {
+	name, ext := strings.CutPrefix(id, extPrefix)
+	tokens, present := V3Tokens(c), NativeTokenPresenter(c)
+	if ext {
+		tokens, present = ExtTokens(c), PresentExtToken
+	}
+	raw, err := tokens.Do(ctx, method, name, body)
+	switch e := rest.AsError(err); {
+	case err == nil:
+		return present(raw), nil
+	// The ext API is a server of its own, whose absence says nothing about a token.
+	case e.NotFound() && (!ext || strings.Contains(e.Message, name)):
+		return nil, fmt.Errorf("%w: %w", shared.ErrGone, err)
+	case e.Status == http.StatusForbidden:
+		return nil, fmt.Errorf("%w: %w", shared.ErrHidden, err)
+	}
+	return nil, err
+}
+
+// V3Tokens is under the path that a token scoped to the cluster `local` may use too. Its objects hold their secrets.
+func V3Tokens(c *shared.Clients) shared.NativeCollection {
+	tokens := c.Native("management.cattle.io", "v3", "tokens")
+	tokens.Path = rest.Path("k8s", "clusters", "local") + tokens.Path
+	return tokens
+}
+
+func presentNativeToken(c *shared.Clients, raw wire.Object) wire.Object {
+	token := presentToken(wire.Object{
+		"id": raw.Get("metadata.name"), "name": raw.Get("metadata.name"), "userId": raw["userId"], "username": raw.Get("userPrincipal.loginName"),
+		"description": raw["description"], "authProvider": raw["authProvider"], "clusterId": raw["clusterName"], "isDerived": raw["isDerived"],
+		"ttl": raw["ttl"], "created": raw.Get("metadata.creationTimestamp"), "expiresAt": raw["expiresAt"],
+		"enabled": raw["enabled"] != false,
+	})
+	// This view's own `expired` is never updated.
+	token["expired"] = isPast(c, token.String("expiresAt"))
+	return token
+}
+
+func isPast(c *shared.Clients, timestamp string) bool {
+	at, err := time.Parse(time.RFC3339, timestamp)
+	return err == nil && !c.Now().Before(at)
+}
+
+func presentToken(token wire.Object) wire.Object {
+	// To the ext API, a negative lifetime is for ever.
+	ttl := time.Duration(max(token.Int("ttl"), 0)) * time.Millisecond
+	token["ttl"] = int(ttl / time.Second)
+	token["description"] = descriptionMarker.ReplaceAllString(token.String("description"), "")
+	// Rancher fills in the expiry a moment after it answers.
+	if created, err := time.Parse(time.RFC3339, token.String("created")); err == nil && ttl > 0 && token.String("expiresAt") == "" {
+		token["expiresAt"] = created.Add(ttl).UTC().Format(time.RFC3339)
+	}
+	if id, secret, whole := strings.Cut(token.String("token"), ":"); whole {
+		token["accessKey"], token["secretKey"] = id, secret
+	}
+	return token
+}
+
+// SplitToken returns the halves of "<id>:<secret>".
+func SplitToken(token string) (id, secret string) {
+	id, secret, _ = strings.Cut(token, ":")
+	return id, secret
+}
+
+// TokenID is the public half of a token.
+func TokenID(token string) string {
+	id, _ := SplitToken(token)
+	return id
+}
+
+// NativeTokenPresenter returns the function that gives a v3 token from Kubernetes' own API the shape that v3 shows.
+func NativeTokenPresenter(c *shared.Clients) func(raw wire.Object) wire.Object {
+	return func(raw wire.Object) wire.Object { return presentNativeToken(c, raw) }
+}

@@ -1,0 +1,88 @@
+package identity
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+)
+
+const (
+	maxTTLSetting     = "auth-token-max-ttl-minutes"
+	defaultTTLSetting = "auth-token-default-ttl-minutes"
+	// initialTTL is both of those settings until an admin changes them.
+	initialTTL = 90 * 24 * time.Hour
+)
+
+// LongestTTL is the most seconds that a token's lifetime can be written as: about 290 years.
+const LongestTTL = int64(math.MaxInt64 / time.Second)
+
+// TTLStands reports whether a token that lives for have seconds has what Rancher grants when asked for want, so that
+// replacing it would gain nothing. The token itself, if it is known, asks where the provider's credential may not.
+func TTLStands(ctx context.Context, c *shared.Clients, have, want int64, token string) (bool, error) {
+	if have == 0 || want != 0 && want <= have {
+		return false, nil
+	}
+	lifetime := time.Duration(have) * time.Second
+	most, err := ttlSetting(ctx, c, maxTTLSetting, token)
+	switch {
+	case errors.Is(err, shared.ErrHidden):
+		// Nobody may read the cap, and a token of exactly the initial one most likely met it.
+		if lifetime == initialTTL && want != 0 {
+			shared.Warn(ctx, "ttl is taken to be above Rancher's maximum",
+				"The token lives for 90 days, and neither it nor the provider may read the setting %s. If that has been raised, use -replace.", maxTTLSetting)
+		}
+		return lifetime == initialTTL, nil
+	case err != nil:
+		return false, err
+	case most > 0 && lifetime >= most:
+		return true, nil
+	case want != 0:
+		return false, nil
+	}
+	usual, err := ttlSetting(ctx, c, defaultTTLSetting, token)
+	if errors.Is(err, shared.ErrHidden) {
+		return false, nil
+	}
+	// A token from before the default was lowered keeps the initial one.
+	return usual > 0 && (lifetime == usual || lifetime == initialTTL && usual < initialTTL), err
+}
+
+// ttlSetting is 0 for a setting that this Rancher lacks. Only Rancher's answer is remembered, never a failure.
+func ttlSetting(ctx context.Context, c *shared.Clients, name, token string) (time.Duration, error) {
+	if c.RequireServer() != nil {
+		return 0, shared.ErrHidden
+	}
+	ledger := shared.RunState[tokenLedger](c)
+	if known, read := ledger.limits.Load(name); read {
+		limit, _ := known.(time.Duration)
+		return limit, nil
+	}
+	for _, reader := range []*shared.Clients{c, c.As(token, "the state")} {
+		if reader.RequireCredential() != nil {
+			continue
+		}
+		var limit time.Duration
+		setting, err := Settings(reader).Read(ctx, name, rest.Rules{})
+		switch e := rest.AsError(err); {
+		case e.Refused(http.StatusForbidden), e.Refused(http.StatusUnauthorized):
+			continue
+		case e.NotFound() && name == defaultTTLSetting:
+			err = nil
+		case err == nil:
+			limit, err = time.ParseDuration(strings.TrimSpace(setting.String("value")) + "m")
+		}
+		if err != nil {
+			return 0, fmt.Errorf("reading the setting %s, which decides whether the token must be replaced for its ttl: %s", name, err.Error())
+		}
+		ledger.limits.Store(name, limit)
+		return limit, nil
+	}
+	return 0, shared.ErrHidden
+}

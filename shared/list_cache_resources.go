@@ -1,0 +1,84 @@
+package shared
+
+import (
+	"net/url"
+	"path"
+	"strings"
+
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// A Resource names a type of object to Kubernetes, which decides who may read it. A collection that has one as its
+// ListedAs promises that a list shows everything that the provider takes from a single read.
+//
+// A v3 list keeps that promise wherever Rancher's store treats lists and single reads alike. A v1 list does not,
+// since Rancher answers it from a cache that can lag. Kubernetes' own list takes its place, so a listed v1 object
+// lacks what v1 adds: links, metadata.state, metadata.relationships and metadata.fields.
+type Resource struct {
+	// Group is empty for Kubernetes' core types.
+	Cluster, Group, Plural string
+	// Version and Kind are set for a type that is listed through Kubernetes' own API, and not through v3.
+	Version, Kind string
+}
+
+// ManagementResource is a type of management.cattle.io that is listed through v3. The plural is in lower case.
+func ManagementResource(plural string) Resource {
+	return Resource{Cluster: "local", Group: "management.cattle.io", Plural: plural}
+}
+
+func (r Resource) isNative() bool { return r.Kind != "" }
+
+func (r Resource) holdsSecrets() bool { return r.Group == "" && r.Plural == "secrets" }
+
+func (r Resource) apiVersion() string { return path.Join(r.Group, r.Version) }
+
+// listPaths returns the lists that would hold an object of a namespace, the widest first.
+func (r Resource) listPaths(col Collection, namespace string) []string {
+	if !r.isNative() {
+		return []string{col.Path}
+	}
+	root := kubernetesRoot(r.Cluster, r.apiVersion())
+	paths := []string{root + rest.Path(r.Plural)}
+	if namespace != "" {
+		paths = append(paths, root+rest.Path("namespaces", namespace, r.Plural))
+	}
+	return paths
+}
+
+func (r Resource) paging() rest.Paging {
+	if r.isNative() {
+		return rest.ByContinuation
+	}
+	return rest.ByMarker
+}
+
+// selector leaves out Helm's records of its releases, which are many and large.
+func (r Resource) selector() url.Values {
+	if r.isNative() && r.holdsSecrets() {
+		return url.Values{"fieldSelector": {"type!=helm.sh/release.v1"}}
+	}
+	return nil
+}
+
+// idOf returns the id under which a listed object is cached.
+func (r Resource) idOf(object wire.Object) string {
+	if r.isNative() {
+		return path.Join(object.String("metadata.namespace"), object.String("metadata.name"))
+	}
+	return object.String("id")
+}
+
+// asV1 gives an object from Kubernetes' own list the shape that v1 shows. It returns nil where v1 shows other content.
+func (r Resource) asV1(object wire.Object) wire.Object {
+	if labels := object.Object("metadata.labels"); labels["owner"] == "helm" || labels["OWNER"] == "TILLER" {
+		// Rancher takes the release out of Helm's records.
+		return nil
+	}
+	if own, has := object["type"]; has {
+		object["_type"] = own
+	}
+	object["id"] = r.idOf(object)
+	object["type"] = strings.TrimPrefix(r.Group+"."+strings.ToLower(r.Kind), ".")
+	return object
+}

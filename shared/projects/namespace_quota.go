@@ -1,0 +1,150 @@
+package projects
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"sync"
+	"time"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// roomWait is how long a namespace waits for room in its project's quota while no other gives any up.
+const roomWait = 30 * time.Second
+
+var errNoRoom = errors.New("exceeds projectLimit")
+
+// whenThereIsRoom runs a write that takes a share of the project's quota. Namespaces that Rancher admits together
+// can overrun it, and then all get a quota of zero, so they take turns. One that does not fit lets the others go first.
+func (n NamespaceStore) whenThereIsRoom(ctx context.Context, write func() (wire.Object, error)) (wire.Object, error) {
+	started, pauses, patience := time.Now(), rest.NewBackOff(), n.Clients.WaitTimeout(ctx)
+	var excess string
+	var since time.Time
+	for {
+		release, err := n.takeTurn(ctx)
+		if err != nil {
+			return nil, err
+		}
+		namespace, err := write()
+		release()
+		if e := rest.AsError(err); !errors.Is(err, errNoRoom) && (e.Code != "MaxLimitExceeded" || !strings.Contains(e.Message, errNoRoom.Error())) {
+			return n.present(namespace), err
+		}
+		if err.Error() != excess {
+			excess, since = err.Error(), time.Now()
+		}
+		pause := pauses.NextBackOff()
+		if time.Since(since)+pause > roomWait || time.Since(started)+pause > patience || rest.Sleep(ctx, pause) != nil {
+			return nil, fmt.Errorf("the quota of project %q had no room for this namespace's within %s. Lower resource_quota, or raise the project's project_limit. "+
+				"If this run lowers another namespace's later, apply again: %w", n.ProjectID, time.Since(started).Round(time.Second), err)
+		}
+	}
+}
+
+// takeTurn locks the project, unless an earlier namespace showed that it has no quota.
+func (n NamespaceStore) takeTurn(ctx context.Context) (release func(), err error) {
+	if n.ProjectID == "" {
+		return func() {}, nil
+	}
+	if release, err = n.Clients.Lock(ctx, "quota of "+n.ProjectID); err != nil {
+		return nil, err
+	}
+	if _, unlimited := shared.RunState[projectsWithoutQuota](n.Clients).ids.Load(n.ProjectID); unlimited {
+		release()
+		return func() {}, nil
+	}
+	return release, nil
+}
+
+// namespaceCondition reads a condition from the annotation that Rancher keeps them in.
+func namespaceCondition(namespace wire.Object, kind string) (status, message string) {
+	// Rancher writes these keys in both letter cases, which a struct accepts.
+	var stored struct {
+		Conditions []struct{ Type, Status, Message string }
+	}
+	_ = json.Unmarshal([]byte(namespace.StringMap("annotations")["cattle.io/status"]), &stored)
+	for _, condition := range stored.Conditions {
+		if condition.Type == kind {
+			return condition.Status, condition.Message
+		}
+	}
+	return "", ""
+}
+
+// QuotaFailure says why Rancher does not grant the quota that a namespace shows, or is nil.
+func QuotaFailure(namespace wire.Object) error {
+	// The condition outlives the quota.
+	status, message := namespaceCondition(namespace, "ResourceQuotaValidated")
+	if status != "False" || namespace.Object(ownQuota+".limit") == nil {
+		return nil
+	}
+	return fmt.Errorf("its quota failed validation (%s), so Rancher gives it a quota of zero, or the one that it had before. "+
+		"Raise the project's limit, or lower the quotas of its namespaces", message)
+}
+
+// awaitValidQuota gives Rancher's controller the time to take back a failure.
+func (n NamespaceStore) awaitValidQuota(ctx context.Context, namespace wire.Object) (wire.Object, error) {
+	ctx = rest.WithWaitTimeout(ctx, min(rest.CacheLag, n.Clients.WaitTimeout(ctx)))
+	namespace, err := n.AwaitReady(ctx, namespace, func(o wire.Object) (bool, error) { return QuotaFailure(o) == nil, nil })
+	if errors.Is(err, shared.ErrTimeout) {
+		err = QuotaFailure(namespace)
+	}
+	return namespace, err
+}
+
+// shareOf is the limit that a namespace gets in a project: the configured one, or else what it has of the resources
+// that the project limits, and the default for the rest.
+func (n NamespaceStore) shareOf(namespace, project wire.Object) (wire.Object, error) {
+	share := wire.Object(withoutBlanks(project.Object(defaultQuota + ".limit")))
+	for resource, amount := range withoutBlanks(namespace.Object(ownQuota + ".limit")) {
+		if share[resource] != nil {
+			share[resource] = amount
+		}
+	}
+	if len(n.quota) == 0 {
+		return share, nil
+	}
+	if err := requireSameResources(n.quota, share); err != nil {
+		return nil, err
+	}
+	maps.Copy(share, n.quota)
+	return share, nil
+}
+
+// requireRoom is the check that the v3 API makes of a namespace's quota, and the v1 API does not.
+func (n NamespaceStore) requireRoom(ctx context.Context, name string, share, project wire.Object) error {
+	others, err := n.limitsOfOthers(ctx, name, share)
+	if err != nil {
+		return err
+	}
+	total := amountsOf(share)
+	for _, other := range others {
+		for resource, amount := range amountsOf(other) {
+			if total[resource] != nil {
+				total[resource].Add(total[resource], amount)
+			}
+		}
+	}
+	if over := exceeding(total, amountsOf(project.Object(projectQuota+".limit")), share); over != "" {
+		return fmt.Errorf("its quota %w on fields: %s", errNoRoom, over)
+	}
+	return nil
+}
+
+// projectsWithoutQuota holds the ids of the projects that this run knows to have no quota.
+type projectsWithoutQuota struct{ ids sync.Map }
+
+func noteQuota(c *shared.Clients, projectID string, mayHaveOne bool) {
+	known := shared.RunState[projectsWithoutQuota](c)
+	if mayHaveOne {
+		known.ids.Delete(projectID)
+		return
+	}
+	known.ids.Store(projectID, true)
+}

@@ -1,0 +1,116 @@
+package projects
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// The two quotas of a project, which Rancher takes together or not at all.
+const (
+	projectQuota = "resourceQuota"
+	defaultQuota = "namespaceDefaultResourceQuota"
+)
+
+// ProjectStore is the store of projects.
+type ProjectStore struct {
+	shared.Collection
+	// ForceDestroy lets Delete take the project's namespaces with it.
+	ForceDestroy bool
+}
+
+// Projects returns the store of projects.
+func Projects(c *shared.Clients) ProjectStore {
+	col := c.Management("projects")
+	col.ListedAs = shared.ManagementResource("projects")
+	col.Patchable, col.Namespaced = true, true
+	col.ClusterOf = shared.ClusterInID
+	col.UniqueFields, col.SentTogether = []string{"clusterId", "name"}, []string{projectQuota, defaultQuota}
+	col.Ready = isActive
+	return ProjectStore{Collection: col}
+}
+
+func isActive(o wire.Object) (bool, error) { return o.State() == "active", nil }
+
+// Create implements Store. Rancher lets projects share a name, which is seldom meant.
+func (p ProjectStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
+	project, err := p.Collection.Create(ctx, body)
+	if err != nil {
+		return project, err
+	}
+	asking, cancel := context.WithTimeout(ctx, shared.AdviceTimeout)
+	defer cancel()
+	// After the create, so that two made in one apply see each other.
+	namesakes, _ := p.ListBatched(asking, url.Values{"clusterId": {body.String("clusterId")}, "name": {body.String("name")}})
+	for _, other := range namesakes {
+		if p.ID(other) != p.ID(project) && other.State() != "removing" {
+			shared.Warn(ctx, "Another project has the same name",
+				"Project %q was created, and %q is also named %q, so a lookup by that name now fails. "+
+					"If that is the project you meant, destroy the new one and import it with the id %q.",
+				p.ID(project), p.ID(other), body.String("name"), p.ID(other))
+		}
+	}
+	if slices.ContainsFunc(namesakes, p.HasID(p.ID(project))) {
+		return project, nil
+	}
+	return project, p.awaitCreatorRights(ctx, project)
+}
+
+// creatorRolesKey is the annotation in which Rancher lists the roles that it gives a project's creator.
+const creatorRolesKey = "authz.management.cattle.io/creator-role-bindings"
+
+// awaitCreatorRights waits until the caller may read a project that it has made. A cluster's member may do so only
+// once Rancher's controllers have made it the project's owner, which takes long on a busy server.
+func (p ProjectStore) awaitCreatorRights(ctx context.Context, project wire.Object) error {
+	var roles wire.Object
+	_ = roles.UnmarshalJSON([]byte(project.StringMap("annotations")[creatorRolesKey])) // Without it, no role is on its way.
+	if len(roles.Strings("required")) == 0 {
+		return nil
+	}
+	id := p.ID(project)
+	return p.Clients.Wait(ctx, fmt.Sprintf("the creator's rights on project %q", id), func(ctx context.Context) (bool, string, error) {
+		_, err := p.Read(ctx, id, rest.Rules{})
+		if p.Clients.LateCreatorRights(rest.AsError(err)) {
+			return false, "Rancher has not yet given this user the role " + strings.Join(roles.Strings("required"), ", "), nil
+		}
+		return true, "", err
+	})
+}
+
+// Update implements Store.
+func (p ProjectStore) Update(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
+	defer noteQuota(p.Clients, id, true)
+	edit := func(project wire.Object) error {
+		before := project.Clone()
+		if err := change(project); err != nil || wire.SameJSON(before, project) {
+			return err
+		}
+		for _, quota := range []string{projectQuota, defaultQuota} {
+			if project[quota] != nil && project.Object(quota+".limit") == nil {
+				project[quota] = nil
+			}
+		}
+		if wire.SameJSON(before[projectQuota], project[projectQuota]) && wire.SameJSON(before[defaultQuota], project[defaultQuota]) {
+			return nil
+		}
+		return checkQuotas(project)
+	}
+	// Rancher's count trails the namespaces that have just shrunk or gone.
+	for started, pauses := time.Now(), rest.NewBackOff(); ; {
+		project, err := p.Collection.Update(ctx, id, edit)
+		if !errors.Is(err, errBelowUse) && !strings.Contains(rest.AsError(err).Message, errBelowUse.Error()) {
+			return project, err
+		}
+		if time.Since(started) > min(rest.CacheLag, p.Clients.WaitTimeout(ctx)) || rest.Sleep(ctx, pauses.NextBackOff()) != nil {
+			return nil, p.explainBelowUse(ctx, id, err)
+		}
+	}
+}

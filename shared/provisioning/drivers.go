@@ -1,0 +1,120 @@
+package provisioning
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// DriverStore is the node drivers or the cluster drivers.
+type DriverStore struct {
+	shared.Collection
+	// builtin and appliedURL are the two fields that the kinds name differently.
+	builtin, appliedURL string
+}
+
+// NodeDrivers returns the store of node drivers.
+func NodeDrivers(c *shared.Clients) DriverStore {
+	col := c.Management("nodeDrivers")
+	col.Patchable = true
+	return DriverStore{col, "builtin", "status.appliedURL"}
+}
+
+// ClusterDrivers returns the store of cluster drivers.
+func ClusterDrivers(c *shared.Clients) DriverStore {
+	col := c.Management("kontainerDrivers")
+	col.Patchable = true
+	return DriverStore{col, "builtIn", "actualUrl"}
+}
+
+// Create implements Store.
+func (s DriverStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
+	driver, err := s.Post(ctx, body)
+	if err != nil {
+		return nil, err
+	}
+	return s.AwaitVerdict(ctx, s.ID(driver), driver, s.settled)
+}
+
+// Update implements Store.
+func (s DriverStore) Update(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
+	driver, err := s.Put(ctx, id, change)
+	if err != nil {
+		return nil, err
+	}
+	return s.AwaitVerdict(ctx, id, driver, s.settled)
+}
+
+// settled wants the state that was asked for, and of a download, that it is of the present URL.
+func (s DriverStore) settled(driver wire.Object) shared.Verdict {
+	if !driver.Bool("active") {
+		return shared.StateVerdict(driver, driver.State() == "inactive")
+	}
+	current := driver.Bool(s.builtin) || driver.String(s.appliedURL) == driver.String("url")
+	return shared.StateVerdict(driver, driver.State() == "active" && current)
+}
+
+// Delete implements Store. A driver that ships with Rancher is left as it is.
+func (s DriverStore) Delete(ctx context.Context, id string) error {
+	switch driver, err := s.Get(ctx, id); {
+	case errors.Is(err, shared.ErrGone):
+		return nil
+	case err != nil || driver.Bool(s.builtin):
+		return err
+	}
+	return s.Collection.Delete(ctx, id)
+}
+
+// named reads a driver by its name, which is also the id of one that ships with Rancher.
+func (s DriverStore) named(ctx context.Context, name string) (wire.Object, error) {
+	driver, err := s.Read(ctx, name, rest.Rules{})
+	if rest.AsError(err).NotFound() {
+		if all, listErr := s.ReadList(ctx, url.Values{"name": {name}}); len(all) > 0 || listErr != nil {
+			return append(all, nil)[0], listErr
+		}
+	}
+	return driver, err
+}
+
+// awaitInstalled waits for a driver that is switched on, and reports whether this user can see such a one.
+func (s DriverStore) awaitInstalled(ctx context.Context, name string) (bool, error) {
+	driver, _ := s.named(ctx, name) // What needs the driver may work all the same.
+	if !driver.Bool("active") {
+		return false, nil
+	}
+	if _, err := s.AwaitVerdict(ctx, s.ID(driver), driver, s.settled); err != nil {
+		return false, fmt.Errorf("the node driver %q is not ready: %w", name, err)
+	}
+	return true, nil
+}
+
+// activate switches a driver on. It does nothing where the driver is missing or
+// is not this user's to switch: what needs it may work all the same.
+func (s DriverStore) activate(ctx context.Context, name string) error {
+	unlock, err := s.Clients.Lock(ctx, s.ObjectPath(name))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	driver, err := s.named(ctx, name)
+	id := s.ID(driver)
+	if err == nil && !driver.Bool("active") {
+		driver = nil
+		err = s.Action(ctx, id, "activate", nil)
+	}
+	if err == nil {
+		_, err = s.AwaitVerdict(ctx, id, driver, func(driver wire.Object) shared.Verdict {
+			return shared.StateVerdict(driver, driver.State() == "active")
+		})
+	}
+	if e := rest.AsError(err); err == nil || e.Refused(http.StatusForbidden) || e.Refused(http.StatusNotFound) || e.Code == "InvalidAction" {
+		return nil
+	}
+	return fmt.Errorf("activating the node driver %q: %w", name, err)
+}

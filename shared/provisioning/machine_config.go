@@ -1,0 +1,116 @@
+package provisioning
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// MachineConfigStore is the machine templates of one node driver.
+type MachineConfigStore struct {
+	shared.Collection
+	kind string
+}
+
+// MachineConfigs returns the store for a kind, such as "Amazonec2Config".
+func MachineConfigs(c *shared.Clients, kind string) MachineConfigStore {
+	s := MachineConfigStore{c.Kubernetes("local", "rke-machine-config.cattle.io."+strings.ToLower(kind)+"s"), kind}
+	s.CheckGone = s.proveGone
+	return s
+}
+
+// proveGone settles the 403 that a non-admin gets for a deleted machine config, since a creator's rights go with the object.
+// A dry run of a create, which stores nothing, succeeds only if the name is free.
+func (s MachineConfigStore) proveGone(ctx context.Context, id string) error {
+	namespace, name := shared.SplitID(id)
+	_, err := s.Clients.Fetch(ctx, rest.Request{
+		Method: http.MethodPost, Path: s.Path, Query: url.Values{"dryRun": {"All"}}, Inquiry: true, Expect: shared.HasAnyID,
+		Body: wire.Object{"apiVersion": machineConfigAPI, "kind": s.kind, "metadata": wire.Object{"namespace": namespace, "name": name}},
+	})
+	switch {
+	case err == nil:
+		return shared.ErrGone
+	case rest.AsError(err).Structured && !rest.Transient(err):
+		return shared.ErrHidden
+	}
+	return err
+}
+
+// pin makes a machine config an owner of itself, or takes that back. Rancher makes a cluster the owner of its pools'
+// configs, and puts that back if it is removed. Kubernetes deletes an object only when all of its owners have gone.
+func (s MachineConfigStore) pin(ctx context.Context, id string, pinned bool) error {
+	_, err := s.Put(ctx, id, func(config wire.Object) error {
+		uid := config.String("metadata.uid")
+		owners := slices.DeleteFunc(config.Objects("metadata.ownerReferences"), func(owner wire.Object) bool {
+			// Left with only the deleted cluster as its owner, the config would be collected after all.
+			return owner.String("uid") == uid || !pinned && owner.String("kind") == "Cluster"
+		})
+		if pinned {
+			owners = append(owners, wire.Object{"apiVersion": machineConfigAPI, "kind": s.kind, "name": config.String("metadata.name"), "uid": uid})
+		}
+		config.Set("metadata.ownerReferences", owners)
+		return nil
+	})
+	if shared.IsMissingOrHidden(err) {
+		return nil
+	}
+	return err
+}
+
+// MachineKind returns the kind of a node driver's machine configs.
+func MachineKind(driver string) string {
+	first := min(1, len(driver))
+	return strings.ToUpper(driver[:first]) + driver[first:] + "Config"
+}
+
+// MachineDriver is the inverse of MachineKind.
+func MachineDriver(kind string) string { return strings.ToLower(strings.TrimSuffix(kind, "Config")) }
+
+// FindMachineConfig returns the machine config with an id, whether it is of one of these kinds or of another active driver.
+func FindMachineConfig(ctx context.Context, c *shared.Clients, id string, kinds []string) (wire.Object, error) {
+	drivers, err := NodeDrivers(c).ReadList(ctx, url.Values{"active": {"true"}})
+	if err != nil && !rest.AsError(err).Refused(http.StatusForbidden) {
+		return nil, fmt.Errorf("listing the node drivers: %w", err)
+	}
+	for _, driver := range drivers {
+		if kind := MachineKind(driver.String("name")); !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	for _, kind := range kinds {
+		if object, err := MachineConfigs(c, kind).Get(ctx, id); !errors.Is(err, shared.ErrGone) && !errors.Is(err, shared.ErrHidden) {
+			return object, err
+		}
+	}
+	return nil, fmt.Errorf("%w, or is not of an active driver, or is hidden from this user", shared.ErrGone)
+}
+
+// Create implements Store. The type exists only while its node driver is active,
+// so it waits for one that a cloud credential is activating in the same apply.
+func (s MachineConfigStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
+	body = body.Clone()
+	body["apiVersion"], body["kind"] = machineConfigAPI, s.kind
+	object, err := s.Collection.Create(ctx, body)
+	if !rest.AsError(err).UnknownType() {
+		return object, err
+	}
+	name := MachineDriver(s.kind)
+	switch installed, driverErr := NodeDrivers(s.Clients).awaitInstalled(ctx, name); {
+	case driverErr != nil:
+		return nil, driverErr
+	case installed:
+		if object, err = s.Collection.Create(ctx, body); !rest.AsError(err).UnknownType() {
+			return object, err
+		}
+	}
+	return nil, fmt.Errorf("this Rancher has no %s, or not for this user. It needs the node driver %q to be active: "+
+		"a rancher2_cloud_credential of that driver activates it, so add depends_on with one: %w", s.kind, name, err)
+}

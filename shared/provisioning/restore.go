@@ -1,0 +1,88 @@
+package provisioning
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// Rancher takes any name for a snapshot to restore. If it has no record of that name, it takes the name for a file,
+// stops the cluster, deletes the node's etcd data, and only then finds out whether the file exists.
+
+// Restore is a request to restore a snapshot of etcd.
+type Restore struct {
+	// ClusterID is the provisioning cluster's id. NewCluster says that this cluster has yet to be created.
+	ClusterID  string
+	NewCluster bool
+	// Name is that of Rancher's record or, with LocalFile, that of a file on the etcd node.
+	Name      string
+	LocalFile bool
+	// Scope is restoreRKEConfig: what is restored besides etcd.
+	Scope string
+}
+
+// RestoresSpec reports whether a restoreRKEConfig has Rancher put back settings of the cluster itself.
+func RestoresSpec(scope string) bool { return scope != "" && scope != "none" }
+
+// CheckRestore refuses a restore unless it names a good snapshot of its own cluster, or says that it names a file.
+func (s ClusterStore) CheckRestore(ctx context.Context, restore Restore) error {
+	snapshots, err := s.snapshotsOf(ctx, restore.ClusterID)
+	if err != nil {
+		return err
+	}
+	if restore.NewCluster {
+		// The records of a cluster that is being replaced go with it. One that somebody has made by hand has no owner.
+		snapshots = slices.DeleteFunc(snapshots, func(snapshot wire.Object) bool { return len(snapshot.Objects("metadata.ownerReferences")) > 0 })
+	}
+	subject := fmt.Sprintf("etcd_snapshot_restore names the etcd snapshot %q", restore.Name)
+	switch record := shared.FindBy(snapshots, "metadata.name", restore.Name); {
+	case record != nil && snapshotDefect(record) != "":
+		return fmt.Errorf("%s, which %s. Choose another from the data source rancher2_etcd_snapshots", subject, snapshotDefect(record))
+	case record != nil:
+		return nil
+	case restore.LocalFile:
+		return s.checkFileRestore(ctx, restore)
+	case restore.NewCluster:
+		return fmt.Errorf("%s, but cluster %q is about to be created, and starts with no snapshots. Remove the block. "+
+			"To start the cluster from a file on its etcd node, set local_file = true", subject, restore.ClusterID)
+	}
+	usable := slices.DeleteFunc(snapshots, func(snapshot wire.Object) bool { return snapshotDefect(snapshot) != "" })
+	if record := shared.FindBy(usable, "snapshotFile.name", restore.Name); record != nil {
+		return fmt.Errorf("%s, which is the name of a snapshot's file. Give the name of Rancher's record of it, %q", subject, record.String("metadata.name"))
+	}
+	return fmt.Errorf("%s, which is not one of the snapshots of cluster %q that this user can see. Nothing was changed: Rancher would delete the node's etcd data, and then fail. "+
+		"Take a name from the data source rancher2_etcd_snapshots. To restore a file on the etcd node of which Rancher has no record, set local_file = true",
+		subject, restore.ClusterID)
+}
+
+// checkFileRestore checks what can be known of a file that Rancher has no record of.
+func (s ClusterStore) checkFileRestore(ctx context.Context, restore Restore) error {
+	if RestoresSpec(restore.Scope) {
+		return fmt.Errorf(`with local_file, restore_rke_config cannot be %q: Rancher reads the cluster's earlier settings from its record of a snapshot. Set it to "none"`, restore.Scope)
+	}
+	namespace, _ := shared.SplitID(restore.ClusterID)
+	record, err := s.snapshotRecords().Peek(ctx, namespace+"/"+restore.Name)
+	if record != nil {
+		return fmt.Errorf("etcd_snapshot_restore names %q, which Rancher would take for a snapshot of cluster %q, and not for a file", restore.Name, record.String("spec.clusterName"))
+	}
+	return err
+}
+
+// checkRestoreRequest checks the restore that a change would start. Rancher starts one for any change to the request.
+func (s ClusterStore) checkRestoreRequest(ctx context.Context, before, wanted wire.Object) error {
+	op := restoreOperation()
+	old, request := before.Object(op.path()), wanted.Object(op.path())
+	if !op.requestedIn(wanted.Object(rkePath)) || wire.SameJSON(pruned(old), pruned(request)) {
+		return nil
+	}
+	if op.requestedIn(before.Object(rkePath)) && request.Int("generation") <= old.Int("generation") {
+		return fmt.Errorf("the cluster has been restored since this plan was made, with generation %d. Plan again", old.Int("generation"))
+	}
+	return s.CheckRestore(ctx, Restore{
+		ClusterID: wanted.String("metadata.namespace") + "/" + wanted.String("metadata.name"), NewCluster: before == nil,
+		Name: request.String("name"), LocalFile: s.RestoreLocalFile, Scope: request.String("restoreRKEConfig"),
+	})
+}

@@ -1,0 +1,149 @@
+package provisioning
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+const (
+	// snapshotListing bounds the wait for Rancher to list a snapshot. Rancher first tries 60 seconds
+	// after the file was made, and again every 60 seconds for as long as its planner is busy.
+	snapshotListing = 200 * time.Second
+	// nodeClockSlack is how far a node's clock may be behind Rancher's.
+	nodeClockSlack = time.Minute
+)
+
+func (s ClusterStore) snapshotRecords() shared.Collection {
+	return s.Clients.Kubernetes("local", "rke.cattle.io.etcdsnapshots")
+}
+
+// Snapshots returns those of a cluster that can be restored, the newest first.
+func (s ClusterStore) Snapshots(ctx context.Context, id string) ([]wire.Object, error) {
+	cluster, err := s.provisioned(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	all, err := s.snapshotsOf(ctx, s.ID(cluster))
+	return slices.DeleteFunc(all, func(snapshot wire.Object) bool { return snapshotDefect(snapshot) != "" }), err
+}
+
+// snapshotsOf returns all of Rancher's records of a cluster's snapshots, the newest first.
+// It goes through v1, since a cluster's owner may read the records by name alone.
+func (s ClusterStore) snapshotsOf(ctx context.Context, clusterID string) ([]wire.Object, error) {
+	namespace, name := shared.SplitID(clusterID)
+	col := s.snapshotRecords()
+	col.Path += rest.Path(namespace)
+	all, err := col.ReadList(ctx, url.Values{"spec.clusterName": {name}})
+	switch {
+	case rest.AsError(err).UnknownType():
+		// That is v1's answer to an owner whose cluster has none.
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("listing the cluster's etcd snapshots: %w", err)
+	}
+	slices.SortStableFunc(all, func(a, b wire.Object) int { return SnapshotTime(b).Compare(SnapshotTime(a)) })
+	return all, nil
+}
+
+// snapshotDefect says why a snapshot cannot be restored, or is "".
+func snapshotDefect(snapshot wire.Object) string {
+	switch {
+	case snapshot.String("snapshotFile.status") == "failed":
+		return "has failed: " + cmp.Or(strings.TrimSuffix(snapshot.String("snapshotFile.message"), "."), "Rancher gives no reason")
+	case snapshot.Bool("status.missing"):
+		return "has lost its file"
+	case shared.BeingDeleted(snapshot):
+		return "is being deleted"
+	}
+	return ""
+}
+
+func inS3(snapshot wire.Object) bool { return snapshot.Get("snapshotFile.s3") != nil }
+
+// SnapshotTime is when a snapshot was taken, which can be long before Rancher heard of it.
+func SnapshotTime(snapshot wire.Object) time.Time {
+	taken, _ := time.Parse(time.RFC3339, cmp.Or(snapshot.String("snapshotFile.createdAt"), snapshot.String("metadata.creationTimestamp"))) // Kubernetes writes no other form.
+	return taken
+}
+
+// snapshotWatch finds the records of a snapshot that is about to be taken. The planner's phase Finished
+// says only that the nodes ran the command, which succeeds even if the upload to S3 fails.
+type snapshotWatch struct {
+	clusters  ClusterStore
+	earlier   []wire.Object
+	requested time.Time
+}
+
+func (s ClusterStore) watchSnapshots(ctx context.Context, cluster wire.Object) (*snapshotWatch, error) {
+	earlier, err := s.snapshotsOf(ctx, s.ID(cluster))
+	return &snapshotWatch{s, earlier, s.Clients.Now()}, err
+}
+
+// await ends when Rancher lists a good snapshot of each etcd node, and its copy in S3 if the cluster has a store.
+func (w *snapshotWatch) await(ctx context.Context, cluster wire.Object) error {
+	s, id := w.clusters, w.clusters.ID(cluster)
+	machines, err := s.machinesOf(ctx, cluster)
+	if err != nil {
+		return err
+	}
+	wantLocal := max(1, len(slices.DeleteFunc(machines, func(m wire.Object) bool { return !runsEtcd(m) || shared.BeingDeleted(m) })))
+	wantS3 := 0
+	if !wire.IsZero(cluster.Get(rkePath+".etcd.s3")) || turnsOn(cluster, "etcd-s3") {
+		wantS3 = wantLocal
+	}
+	var taken []wire.Object
+	listing := rest.WithWaitTimeout(ctx, min(snapshotListing, s.Clients.WaitTimeout(ctx)))
+	err = s.Clients.Wait(listing, "Rancher to list the snapshot", func(ctx context.Context) (bool, string, error) {
+		all, err := s.snapshotsOf(ctx, id)
+		if rest.Transient(err) {
+			return false, err.Error(), nil
+		}
+		taken = slices.DeleteFunc(all, w.isEarlier)
+		local, s3 := 0, 0
+		for _, snapshot := range taken {
+			switch defect := snapshotDefect(snapshot); {
+			case defect != "" && inS3(snapshot):
+				return false, "", fmt.Errorf("the upload of etcd snapshot %q to S3 %s. Check s3_config and its cloud credential, and take another snapshot",
+					snapshot.String("snapshotFile.name"), defect)
+			case defect != "":
+				return false, "", fmt.Errorf("etcd snapshot %q %s. %s", snapshot.String("snapshotFile.name"), defect, snapshotOperation().cure)
+			case inS3(snapshot):
+				s3++
+			default:
+				local++
+			}
+		}
+		return local >= wantLocal && s3 >= wantS3, fmt.Sprintf("%d of %d listed, which takes Rancher a minute", len(taken), wantLocal+wantS3), err
+	})
+	if errors.Is(err, shared.ErrTimeout) {
+		return fmt.Errorf("%w. The nodes have taken the snapshot, but it cannot be restored until Rancher lists it. %s", err, w.whyUnlisted(ctx, id))
+	}
+	for _, snapshot := range taken {
+		if err == nil {
+			shared.ReportProgress(ctx, "The snapshot is %q", snapshot.String("metadata.name"))
+		}
+	}
+	return err
+}
+
+// isEarlier also recognises an older snapshot that Rancher has come to list only now.
+func (w *snapshotWatch) isEarlier(snapshot wire.Object) bool {
+	return shared.FindBy(w.earlier, "id", snapshot.String("id")) != nil || SnapshotTime(snapshot).Before(w.requested.Add(-nodeClockSlack))
+}
+
+func (w *snapshotWatch) whyUnlisted(ctx context.Context, id string) string {
+	if cluster, _ := w.clusters.Peek(ctx, id); plannerMessage(cluster) != "" {
+		return "Rancher lists no snapshot while its planner is waiting, as for a node that has yet to join. The planner says: " + plannerMessage(cluster)
+	}
+	return "Check that the cluster's agent is connected, and look at the cluster's etcdsnapshotfiles.k3s.cattle.io"
+}

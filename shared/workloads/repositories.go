@@ -1,0 +1,111 @@
+package workloads
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
+)
+
+// Repositories returns the store of a cluster's Helm repositories.
+func Repositories(c *shared.Clients, clusterID string) shared.Collection {
+	col := workloads(c, clusterID, "catalog.cattle.io.clusterrepos")
+	col.Ready = RepositoryDownloaded
+	return col
+}
+
+// RepositoryDownloaded reports whether Rancher has fetched the index that the
+// repository names now, or why it could not. A disabled one is never fetched.
+func RepositoryDownloaded(repo wire.Object) (bool, error) {
+	if repo.String("spec.enabled") == "false" {
+		return true, nil
+	}
+	// Until then the conditions speak of the address before.
+	if repo.Int("status.observedGeneration") < repo.Int("metadata.generation") {
+		return false, nil
+	}
+	kind := "Downloaded"
+	if strings.HasPrefix(repo.String("spec.url"), "oci://") {
+		kind = "OCIDownloaded"
+	}
+	condition := repo.Condition(kind)
+	if condition.String("status") == "False" {
+		return false, fmt.Errorf("the index of repository %q could not be downloaded: %s. Check its address, credentials and certificate authority",
+			repo.String("id"), strings.TrimSuffix(condition.String("message"), "."))
+	}
+	return condition.String("status") == "True", nil
+}
+
+// awaitRepository waits until charts can be taken from a repository.
+func awaitRepository(ctx context.Context, c *shared.Clients, clusterID, name string) error {
+	// A new cluster gets the type, and Rancher's own repositories, some time after it connects.
+	builtIn := slices.Contains([]string{"rancher-charts", "rancher-partner-charts", "rancher-rke2-charts"}, name)
+	repos := Repositories(c, clusterID)
+	repo, err := repos.Read(ctx, name, rest.Rules{
+		Lagging: (*rest.Error).LateRights,
+		Pending: func(e *rest.Error) bool { return clusterID != "local" && e.UnknownType() || builtIn && e.NotFound() },
+	})
+	if err != nil {
+		return fmt.Errorf("reading repository %q: %w", name, err)
+	}
+	_, err = repos.AwaitReady(ctx, repo, repos.Ready)
+	return err
+}
+
+// chartInfo returns the metadata of a chart: its newest version, or the newest that fits a version or a range.
+func chartInfo(ctx context.Context, c *shared.Clients, clusterID, repo, chart, version string) (wire.Object, error) {
+	query := url.Values{"link": {"info"}, "chartName": {chart}}
+	if version != "" {
+		query.Set("version", version)
+	}
+	repos := Repositories(c, clusterID)
+	r := rest.Request{Method: http.MethodGet, Path: repos.ObjectPath(repo), Query: query, Expect: func(o wire.Object) bool { return o.String("chart.name") != "" }}
+	got, err := c.Call(ctx, r, rest.Rules{
+		// The index is stored a moment after the repository says that it is downloaded.
+		Lagging: func(e *rest.Error) bool { return e.NotFound() || e.Status == http.StatusInternalServerError },
+		Review:  unlessChartUnknown(repo),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return got.Object.Object("chart"), nil
+}
+
+// unlessChartUnknown ends the retries of the 500 that means a misspelt chart or version.
+func unlessChartUnknown(repo string) func(context.Context, error) error {
+	return func(_ context.Context, err error) error {
+		if message := rest.AsError(err).Message; strings.Contains(message, "no chart name found") || strings.Contains(message, "no chart version found") {
+			return rest.Final{Err: fmt.Errorf("repository %q has no such chart or version: check chart_name and chart_version, or refresh the repository: %w", repo, err)}
+		}
+		return err
+	}
+}
+
+// RefreshRepository has Rancher download a repository's index now, and waits until it has.
+func RefreshRepository(ctx context.Context, c *shared.Clients, clusterID, name string) error {
+	var stamp string
+	repo, err := Repositories(c, clusterID).Update(ctx, name, func(repo wire.Object) error {
+		if repo.String("spec.enabled") == "false" {
+			return fmt.Errorf("repository %q is disabled, so Rancher would download nothing", name)
+		}
+		// Any change to the spec does it, and two refreshes may come within a second.
+		for at := time.Now().UTC(); stamp == ""; at = at.Add(time.Second) {
+			if text := at.Format(time.RFC3339); text != repo.String("spec.forceUpdate") {
+				stamp = text
+			}
+		}
+		repo.Set("spec.forceUpdate", stamp)
+		return nil
+	})
+	if err == nil {
+		shared.ReportProgress(ctx, "Rancher has downloaded the index of %q", repo.String("id"))
+	}
+	return err
+}
