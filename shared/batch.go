@@ -14,32 +14,35 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Parallel calls often have the same question about different objects. They then share one v3 list, filtered down to
-// those objects. It is sent after the last of them has joined, so it is as fresh as a request of their own.
+// Parallel calls often ask the same question about different objects. They then share one v3 list, filtered down to
+// those objects. The list is sent after the last call has joined, so it is as fresh as a request of the call's own.
 
 const (
-	// A question that comes within companyGap of another waits gatherPause for more.
-	companyGap, gatherPause = 250 * time.Millisecond, 40 * time.Millisecond
+	// A lookup that comes within parallelGap of another waits gatherPause for more to join it.
+	parallelGap, gatherPause = 250 * time.Millisecond, 40 * time.Millisecond
 	// pollGap is the least time between two shared polls, however many waits begin.
 	pollGap = 400 * time.Millisecond
 	// largestBatch keeps the URL short.
 	largestBatch = 100
 )
 
-// meetings are by credential, collection and question.
-type meetings struct {
+// batchers has one batcher for each credential, collection and set of filter fields.
+type batchers struct {
 	mu    sync.Mutex
-	byKey map[string]*meeting
+	byKey map[string]*batcher
 }
 
-type meeting struct {
+// batcher gathers calls into one batch after another.
+type batcher struct {
 	open *batch
-	// joined is when a call last came, and sent when a batch last went.
+	// joined is when a call last came, and sent when a batch was last sent.
 	joined, sent time.Time
-	// failed is set by a list that was refused, slow or long. Rancher loads the whole collection for each.
+	// failed is set by a list that was refused, slow or long, and ends the batching.
+	// Rancher loads the whole collection for each list.
 	failed bool
 }
 
+// batch is one list request, and the calls that wait for it.
 type batch struct {
 	query   url.Values
 	members int
@@ -51,14 +54,20 @@ type batch struct {
 	answered bool
 }
 
-// askTogether joins the batch that is gathering, which goes no later than the time that due gives. It returns the objects
-// that match the filter, unless the caller is alone or the list failed, and must ask by itself.
-func (col Collection) askTogether(ctx context.Context, filter url.Values, due func(*meeting) time.Time) (objects []wire.Object, answered bool) {
+// A deadline returns the latest time at which a call wants its batch to be sent.
+type deadline func(*batcher) time.Time
+
+// askInBatch joins the open batch, and returns the objects that match the filter.
+// If the caller was alone or the list failed, answered is false, and the caller must ask by itself.
+func (col Collection) askInBatch(
+	ctx context.Context, filter url.Values, due deadline,
+) (objects []wire.Object, answered bool) {
 	server, err := col.Clients.authorized()
-	if k := col.ListedAs; err != nil || k == (Resource{}) || col.IsV1 || k.holdsSecrets() || len(filter) == 0 {
+	batchable := col.ListedAs != (Resource{}) && !col.IsV1 && !col.ListedAs.holdsSecrets()
+	if err != nil || !batchable || len(filter) == 0 {
 		return nil, false
 	}
-	all := &server.meetings
+	all := &server.batchers
 	b := all.join(ctx, col, filter, due)
 	if b == nil {
 		return nil, false
@@ -79,23 +88,27 @@ func (col Collection) askTogether(ctx context.Context, filter url.Values, due fu
 	return objects, b.answered
 }
 
-func (all *meetings) join(ctx context.Context, col Collection, filter url.Values, due func(*meeting) time.Time) *batch {
+// join adds a filter to the open batch, or opens a batch. It returns nil if the caller should ask at once by itself.
+func (all *batchers) join(ctx context.Context, col Collection, filter url.Values, due deadline) *batch {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.byKey == nil {
-		all.byKey = map[string]*meeting{}
+		all.byKey = map[string]*batcher{}
 	}
-	m := entry(all.byKey, strings.Join(append(slices.Sorted(maps.Keys(filter)), col.Path, col.Clients.Credential().Token), " "), zero)
-	at := due(m)
-	if m.joined = time.Now(); m.failed || m.open == nil && !at.After(m.joined) {
+	fields := slices.Sorted(maps.Keys(filter))
+	key := strings.Join(append(fields, col.Path, col.Clients.Credential().Token), " ")
+	owner := getOrAdd(all.byKey, key, zero)
+	at := due(owner)
+	owner.joined = time.Now()
+	if owner.failed || owner.open == nil && !at.After(owner.joined) {
 		return nil
 	}
-	b := m.open
+	b := owner.open
 	switch {
 	case b == nil || b.members == largestBatch:
 		b = &batch{query: url.Values{}, due: at, done: make(chan struct{})}
-		b.timer = time.AfterFunc(time.Until(at), func() { all.send(context.WithoutCancel(ctx), col, m, b) })
-		m.open = b
+		b.timer = time.AfterFunc(time.Until(at), func() { all.send(context.WithoutCancel(ctx), col, owner, b) })
+		owner.open = b
 	case at.Before(b.due) && b.timer.Stop():
 		b.due = at
 		b.timer.Reset(time.Until(at))
@@ -109,22 +122,23 @@ func (all *meetings) join(ctx context.Context, col Collection, filter url.Values
 	return b
 }
 
-func (all *meetings) send(ctx context.Context, col Collection, m *meeting, b *batch) {
+func (all *batchers) send(ctx context.Context, col Collection, owner *batcher, b *batch) {
 	defer close(b.done)
 	all.mu.Lock()
-	if m.open == b {
-		m.open = nil
+	if owner.open == b {
+		owner.open = nil
 	}
 	alone := b.members < 2
 	if !alone {
-		m.sent = time.Now()
+		owner.sent = time.Now()
 	}
 	all.mu.Unlock()
 	if alone {
 		return
 	}
 	at := rest.Cursor{Paging: rest.ByMarker, Size: rest.PageSize}
-	got, err := col.Clients.Send(ctx, at.Request(rest.Request{Path: col.Path, Query: b.query, Within: listPatience}))
+	got, err := col.Clients.Send(ctx,
+		at.Request(rest.Request{Path: col.Path, Query: b.query, Within: sharedRequestTimeout}))
 	if err == nil {
 		if objects := at.Advance(got.Object); at.Done {
 			b.objects, b.answered = objects, true
@@ -133,20 +147,20 @@ func (all *meetings) send(ctx context.Context, col Collection, m *meeting, b *ba
 	}
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	m.failed = true
+	owner.failed = true
 }
 
-// soon is the time for a question: at once, unless others are being asked.
-func soon(m *meeting) time.Time {
-	if time.Since(m.joined) > companyGap {
+// lookupDeadline sends a lookup at once, unless other lookups have just been made.
+func lookupDeadline(b *batcher) time.Time {
+	if time.Since(b.joined) > parallelGap {
 		return time.Now()
 	}
 	return time.Now().Add(gatherPause)
 }
 
-// ListBatched is list, in a request that parallel calls share.
+// ListBatched is ReadList, in a request that parallel calls share.
 func (col Collection) ListBatched(ctx context.Context, filter url.Values) ([]wire.Object, error) {
-	if objects, answered := col.askTogether(ctx, filter, soon); answered {
+	if objects, answered := col.askInBatch(ctx, filter, lookupDeadline); answered {
 		return inOrder(objects), nil
 	}
 	return col.ReadList(ctx, filter)
@@ -154,40 +168,48 @@ func (col Collection) ListBatched(ctx context.Context, filter url.Values) ([]wir
 
 // GetBatched is Get, in a request that parallel calls share.
 func (col Collection) GetBatched(ctx context.Context, id string) (wire.Object, error) {
-	if objects, _ := col.askTogether(ctx, url.Values{"id": {id}}, soon); len(objects) == 1 {
+	if objects, _ := col.askInBatch(ctx, url.Values{"id": {id}}, lookupDeadline); len(objects) == 1 {
 		return col.WithoutMarker(objects[0]), nil
 	}
 	return col.Get(ctx, id)
 }
 
-// sighting is what a shared poll saw of an object. With neither field set, there was no such poll.
-type sighting struct {
+// pollResult is what a shared poll saw of one object. If neither field is set, the wait must read the object itself.
+type pollResult struct {
 	object wire.Object
 	// missing says that the object is gone, or hidden from this user.
 	missing bool
 }
 
-// poll is Wait for an object, of which last gives the copy in hand. Waits on one collection share their looks.
-func (col Collection) poll(ctx context.Context, what string, last func() wire.Object, look func(context.Context, sighting) (bool, string, error)) error {
-	var seen sighting
+// A pollJudge is the look function of a Wait, which is also given the result of the shared poll.
+type pollJudge func(context.Context, pollResult) (done bool, status string, err error)
+
+// poll is Wait for one object, whose latest copy last returns. The waits on one collection share their requests.
+func (col Collection) poll(ctx context.Context, what string, last func() wire.Object, look pollJudge) error {
+	var result pollResult
 	started, polled := time.Now(), cmp.Or(col.PolledAs, &col)
 	pause := func(ctx context.Context, _ time.Duration) error {
-		// It goes by age, since the others' polls make a wait look more often than it would.
+		// The pause grows with the wait's age and not with its polls, since other waits cause polls too.
 		own := time.Now().Add(min(rest.FirstPause+time.Since(started)/2, rest.LongestPause))
-		seen = sighting{}
+		due := func(b *batcher) time.Time {
+			if spaced := b.sent.Add(pollGap); spaced.After(own) {
+				return spaced
+			}
+			return own
+		}
+		result = pollResult{}
 		if uuid := cmp.Or(last().String("uuid"), last().String("metadata.uid")); uuid != "" {
-			objects, answered := polled.askTogether(ctx, url.Values{"uuid": {uuid}}, func(m *meeting) time.Time {
-				if spaced := m.sent.Add(pollGap); spaced.After(own) {
-					return spaced
+			if objects, answered := polled.askInBatch(ctx, url.Values{"uuid": {uuid}}, due); answered {
+				result.missing = len(objects) == 0
+				if !result.missing {
+					result.object = objects[0]
 				}
-				return own
-			})
-			if answered {
-				seen = sighting{append(objects, nil)[0], len(objects) == 0}
 				return nil
 			}
 		}
 		return cmp.Or(context.Cause(ctx), rest.Sleep(ctx, time.Until(own)))
 	}
-	return col.Clients.wait(ctx, what, pause, func(ctx context.Context) (bool, string, error) { return look(ctx, seen) })
+	return col.Clients.wait(ctx, what, pause, func(ctx context.Context) (bool, string, error) {
+		return look(ctx, result)
+	})
 }

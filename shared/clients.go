@@ -1,5 +1,6 @@
-// Package shared is the client bundle that both halves of the provider use,
-// and every operation that talks to Rancher. It knows nothing of Terraform.
+// Package shared is the core of the client bundle that both halves of the provider use: the connection, generic
+// collections of objects, waits, and the caches that keep requests few. It knows nothing of Terraform. Of Rancher's
+// types it knows only that objects live in clusters. The packages below it hold the operations on each area.
 package shared
 
 import (
@@ -37,7 +38,7 @@ type Config struct {
 	UnknownServer []string
 }
 
-// Credential is a token, and where it came from for messages about it.
+// Credential is a token, and the name of its origin for error messages.
 type Credential struct {
 	Token  string
 	Source string
@@ -49,8 +50,7 @@ type Credential struct {
 // configuration depends on a value that is known only at apply.
 var ErrUnknown = errors.New("the provider's configuration is not known until apply")
 
-// Clients is the bundle. It is safe for parallel use, and is useless until
-// Configure fills it.
+// Clients is the bundle. It is safe for parallel use, and sends nothing until Configure has filled it.
 type Clients struct {
 	server     atomic.Pointer[server]
 	credential atomic.Pointer[Credential]
@@ -63,10 +63,10 @@ type server struct {
 	Config
 	Server *rest.Server
 	locks  keyedLocks
-	// silentSince holds, by cluster, when its API server was last found not to answer.
+	// silentSince holds, by cluster, when its API server last failed to answer.
 	silentSince sync.Map
-	shelves     shelves
-	meetings    meetings
+	listCaches  listCaches
+	batchers    batchers
 	// areas holds the state of the area packages, by its type: see RunState.
 	areas sync.Map
 }
@@ -87,7 +87,8 @@ func (c *Clients) Configure(cfg Config) {
 	previous := c.server.Swap(&server{
 		Config: cfg,
 		Server: rest.NewServer(rest.Config{
-			URL: cfg.URL, Roots: cfg.Roots, Insecure: cfg.Insecure, Proxy: cfg.Proxy, Timeout: cfg.Timeout, UserAgent: cfg.UserAgent, Dial: c.dial,
+			URL: cfg.URL, Roots: cfg.Roots, Insecure: cfg.Insecure, Proxy: cfg.Proxy, Timeout: cfg.Timeout,
+			UserAgent: cfg.UserAgent, Dial: c.dial,
 		}),
 	})
 	c.credential.Store(&cfg.Credential)
@@ -123,6 +124,7 @@ func (c *Clients) Now() time.Time {
 	return time.Now()
 }
 
+// Config returns the configuration, or the defaults before Configure.
 func (c *Clients) Config() Config {
 	if s := c.server.Load(); s != nil {
 		return s.Config
@@ -130,6 +132,7 @@ func (c *Clients) Config() Config {
 	return Config{Timeout: DefaultTimeout}
 }
 
+// Credential returns the token that the bundle acts with.
 func (c *Clients) Credential() Credential {
 	if cred := c.credential.Load(); cred != nil {
 		return *cred
@@ -144,10 +147,11 @@ func (c *Clients) connection() (*server, error) {
 	case s == nil:
 		return nil, fmt.Errorf("%w: the provider has not been configured", ErrUnknown)
 	case len(s.UnknownServer) > 0:
-		return nil, fmt.Errorf("%w: %s depends on a resource that is about to change", ErrUnknown, strings.Join(s.UnknownServer, ", "))
+		return nil, fmt.Errorf("%w: %s depends on a resource that is about to change",
+			ErrUnknown, strings.Join(s.UnknownServer, ", "))
 	case s.URL == "":
-		return nil, errors.New("this provider configuration has no api_url: set it, or RANCHER_URL. " +
-			"If only an aliased provider is configured, the default one is empty: add `provider = rancher2.<alias>` to this block")
+		return nil, errors.New("this provider configuration has no api_url: set it, or RANCHER_URL. If only an " +
+			"aliased provider is configured, the default one is empty: add `provider = rancher2.<alias>` to this block")
 	}
 	return s, nil
 }
@@ -167,7 +171,8 @@ func (c *Clients) authorized() (*server, error) {
 		return nil, errors.New("a provider with `bootstrap = true` has no credential of its own: " +
 			"use a second provider whose token_key is the token of rancher2_bootstrap")
 	}
-	return nil, errors.New("the provider has no credential: set token_key (or RANCHER_TOKEN_KEY), or both access_key and secret_key")
+	return nil, errors.New("the provider has no credential: set token_key (or RANCHER_TOKEN_KEY), or both access_key " +
+		"and secret_key")
 }
 
 // Configured reports whether the provider's block has been read, which `terraform validate` does not do.

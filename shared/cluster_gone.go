@@ -12,33 +12,37 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// lookAtCluster makes one attempt to read a cluster. It returns ErrGone for one that has been deleted, whoever asks.
-func (c *Clients) lookAtCluster(ctx context.Context, id string) (wire.Object, error) {
+// readCluster makes one attempt to read a cluster. It returns ErrGone for a deleted cluster, even to a non-admin.
+func (c *Clients) readCluster(ctx context.Context, id string) (wire.Object, error) {
 	clusters := c.ClusterRecords()
-	got, err := c.Send(ctx, rest.Request{Method: http.MethodGet, Path: clusters.ObjectPath(id), Expect: clusters.HasID(id)})
-	switch e := rest.AsError(err); {
+	got, err := c.Send(ctx, clusters.getRequest(id))
+	e := rest.AsError(err)
+	switch {
 	case err == nil:
 		return got.Object, nil
-	case e.NotFound(), e.Refused(http.StatusForbidden) && c.deniesCluster(ctx, id):
-		return nil, rest.Final{Err: fmt.Errorf("%w: its cluster %q does not", ErrGone, id)}
+	case e.NotFound(), e.Refused(http.StatusForbidden) && c.clusterIsDeleted(ctx, id):
+		return nil, rest.Final{Err: fmt.Errorf("%w, because its cluster %q has been deleted", ErrGone, id)}
 	}
 	return nil, err
 }
 
-// deniesCluster gets Rancher to tell a non-admin that a cluster does not exist, which its 403 leaves open.
-// For an object in a cluster, Rancher looks for the cluster before it looks at the caller's rights.
-func (c *Clients) deniesCluster(ctx context.Context, id string) bool {
+// clusterIsDeleted gets Rancher to tell a non-admin that a cluster does not exist, which a 403 leaves open.
+// It asks for an object in the cluster, since Rancher looks for the cluster before it checks the caller's rights.
+func (c *Clients) clusterIsDeleted(ctx context.Context, id string) bool {
 	client, err := c.transport()
 	if err != nil || id == "local" {
 		return false
 	}
-	// The guard would ask this very question.
-	_, err = client.Send(ctx, rest.Request{Method: http.MethodGet, Path: c.InCluster(id, "namespaces").ObjectPath("default"), Within: rest.CacheLag})
+	// This bypasses Clients.Send, whose guard would call this function again.
+	path := c.InCluster(id, "namespaces").ObjectPath("default")
+	_, err = client.Send(ctx, rest.Request{Method: http.MethodGet, Path: path, Within: rest.CacheLag})
 	e := rest.AsError(err)
-	return e.Code == "ClusterUnavailable" && strings.HasSuffix(e.Message, fmt.Sprintf("management.cattle.io %q not found", id))
+	return e.Code == "ClusterUnavailable" &&
+		strings.HasSuffix(e.Message, fmt.Sprintf("management.cattle.io %q not found", id))
 }
 
-// UnlessClusterGone ends the retries of a request into a cluster that has been deleted, or that shuts this user out.
+// UnlessClusterGone is a Rules.Review. It ends the retries of a request into a cluster that has been deleted,
+// or of which this user is no member.
 func (col Collection) UnlessClusterGone(ctx context.Context, err error) error {
 	e := rest.AsError(err)
 	// The proxy answers a user who may not see the cluster with an empty 401.
@@ -48,14 +52,14 @@ func (col Collection) UnlessClusterGone(ctx context.Context, err error) error {
 	}
 	var clusterErr error
 	_ = col.Clients.Retry(ctx, rest.Rules{}, func() error {
-		_, clusterErr = col.Clients.lookAtCluster(ctx, col.ClusterID)
+		_, clusterErr = col.Clients.readCluster(ctx, col.ClusterID)
 		return clusterErr
 	})
 	switch {
 	case errors.Is(clusterErr, ErrGone):
 		return clusterErr
 	case shutOut && rest.AsError(clusterErr).Refused(http.StatusUnauthorized):
-		// The token itself is refused, which only this answer explains.
+		// The token itself is refused, and only the second error says so.
 		return rest.Final{Err: clusterErr}
 	case shutOut && rest.AsError(clusterErr).Refused(http.StatusForbidden):
 		return rest.Final{Err: fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.ClusterID)}
@@ -63,7 +67,7 @@ func (col Collection) UnlessClusterGone(ctx context.Context, err error) error {
 	return err
 }
 
-// downstream is nil for a collection that needs no downstream cluster.
+// downstream describes the collection's cluster to the transport. It returns nil for the cluster "local".
 func (col Collection) downstream(ctx context.Context) *rest.Downstream {
 	if col.ClusterID == "" || col.ClusterID == "local" {
 		return nil
@@ -75,21 +79,22 @@ func (col Collection) downstream(ctx context.Context) *rest.Downstream {
 	}
 	if !col.needsNoAgent {
 		cluster.Connected = func(ctx context.Context) (bool, error) {
-			record, err := col.Clients.lookAtCluster(ctx, col.ClusterID)
+			record, err := col.Clients.readCluster(ctx, col.ClusterID)
 			if errors.Is(err, ErrGone) {
 				return false, err
 			}
-			return record.Condition("Connected").String("status") != "False" && col.Clients.apiServerAnswers(ctx, col.ClusterID), nil
+			return record.Condition("Connected").String("status") != "False" &&
+				col.Clients.apiServerAnswers(ctx, col.ClusterID), nil
 		}
 	}
 	return cluster
 }
 
-// apiServerPatience is how long a cluster's API server has to say its version, before it counts as frozen.
-const apiServerPatience = 5 * time.Second
+// apiServerTimeout is how long a cluster's API server has to report its version, before it counts as frozen.
+const apiServerTimeout = 5 * time.Second
 
 // apiServerAnswers checks a cluster whose agent is connected, since Rancher's record does not show a frozen API server.
-// A "no" stands for CacheLag, so that the cluster's resources do not each wait for it.
+// A failed check is remembered for CacheLag, so that the cluster's resources do not each wait for one.
 func (c *Clients) apiServerAnswers(ctx context.Context, id string) bool {
 	silent := &c.server.Load().silentSince
 	if value, known := silent.Load(id); known {
@@ -97,7 +102,9 @@ func (c *Clients) apiServerAnswers(ctx context.Context, id string) bool {
 			return false
 		}
 	}
-	_, err := c.Send(ctx, rest.Request{Method: http.MethodGet, Path: rest.Path("k8s", "clusters", id, "version"), Within: apiServerPatience})
+	_, err := c.Send(ctx, rest.Request{
+		Method: http.MethodGet, Path: rest.Path("k8s", "clusters", id, "version"), Within: apiServerTimeout,
+	})
 	if ctx.Err() == nil && (rest.AsError(err).ClusterAway() || rest.Unanswered(err)) {
 		silent.Store(id, time.Now())
 		return false
@@ -105,7 +112,7 @@ func (c *Clients) apiServerAnswers(ctx context.Context, id string) bool {
 	return true
 }
 
-// wentWithCluster settles a refusal to show an object, if its cluster has been deleted.
+// wentWithCluster reports whether the cluster with which an object is deleted has been deleted.
 func (col Collection) wentWithCluster(ctx context.Context, id string) bool {
 	if col.ClusterOf == nil {
 		return false
@@ -114,6 +121,6 @@ func (col Collection) wentWithCluster(ctx context.Context, id string) bool {
 	if owner == "" || owner == "local" {
 		return false
 	}
-	_, err := col.Clients.lookAtCluster(ctx, owner)
+	_, err := col.Clients.readCluster(ctx, owner)
 	return errors.Is(err, ErrGone)
 }

@@ -22,51 +22,53 @@ func (col Collection) Update(ctx context.Context, id string, change func(wire.Ob
 	return col.AwaitReady(ctx, object, col.Ready)
 }
 
-// Put is read, change, write back. It writes nothing when nothing changed, and does not wait.
+// Put is Update without the wait for the object to become ready.
 func (col Collection) Put(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
-	var result wire.Object
-	err := col.Clients.Retry(ctx, rest.Rules{Lagging: col.laggingWrite}, func() error {
-		current, err := col.Read(ctx, id, rest.Rules{})
-		if err != nil {
-			return rest.Final{Err: err}
-		}
-		wanted := current.Clone()
-		if err := change(wanted); err != nil {
-			return rest.Final{Err: err}
-		}
-		if wire.SameJSON(current, wanted) {
-			result = current
-			return nil
-		}
-		body := wanted
-		if !col.IsV1 {
-			if current, err = col.patch(ctx, id, current, wanted); err != nil {
-				return err
+	return col.Clients.Edit(ctx, Edit{
+		Read:   func() (wire.Object, error) { return col.Read(ctx, id, rest.Rules{}) },
+		Change: change,
+		Write: func(current, wanted wire.Object) (wire.Object, error) {
+			if col.IsV1 {
+				return col.sendPut(ctx, id, wanted)
 			}
-			if body = col.ChangedFields(current, wanted); wire.SameJSON(current, wanted) {
-				result, err = col.Read(ctx, id, rest.Rules{})
-				return err
-			}
-		}
-		got, err := col.Clients.Send(ctx, rest.Request{Method: http.MethodPut, Path: col.ObjectPath(id), Body: body, Expect: col.HasID(id)})
-		if err != nil {
-			return err
-		}
-		result = got.Object
-		if !col.IsV1 {
-			warnOfProtectedKeys(ctx, id, current, wanted, result)
-		}
-		return nil
+			return col.writeV3(ctx, id, current, wanted)
+		},
+		Rules: rest.Rules{Lagging: col.laggingWrite},
 	})
-	return result, err
+}
+
+// writeV3 patches the fields that it can, and sends the other changed fields in a PUT.
+func (col Collection) writeV3(ctx context.Context, id string, current, wanted wire.Object) (wire.Object, error) {
+	patched, err := col.patch(ctx, id, current, wanted)
+	if err != nil {
+		return nil, err
+	}
+	if wire.SameJSON(patched, wanted) {
+		return col.Read(ctx, id, rest.Rules{})
+	}
+	stored, err := col.sendPut(ctx, id, col.ChangedFields(patched, wanted))
+	if err != nil {
+		return nil, err
+	}
+	warnOfProtectedKeys(ctx, id, patched, wanted, stored)
+	return stored, nil
+}
+
+func (col Collection) sendPut(ctx context.Context, id string, body wire.Object) (wire.Object, error) {
+	request := rest.Request{Method: http.MethodPut, Path: col.ObjectPath(id), Body: body, Expect: col.HasID(id)}
+	got, err := col.Clients.Send(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return got.Object, nil
 }
 
 func (col Collection) laggingWrite(e *rest.Error) bool {
 	return e.FromWebhook() && e.LateRights() || col.Busy != nil && col.Busy(e)
 }
 
-// ChangedFields is the body of a v3 update. That API merges and has no version
-// check, so a field sent back unchanged could undo somebody else's write.
+// ChangedFields returns the body of a v3 update. That API merges and has no version check, so a field that is sent
+// back unchanged could undo somebody else's write.
 func (col Collection) ChangedFields(current, wanted wire.Object) wire.Object {
 	body := wire.Object{}
 	for key := range current {
@@ -79,26 +81,32 @@ func (col Collection) ChangedFields(current, wanted wire.Object) wire.Object {
 			body[key] = value
 		}
 	}
-	if slices.ContainsFunc(col.SentTogether, func(key string) bool { _, sent := body[key]; return sent }) {
+	inBody := func(key string) bool {
+		_, sent := body[key]
+		return sent
+	}
+	if slices.ContainsFunc(col.SentTogether, inBody) {
 		for _, key := range col.SentTogether {
 			body.Set(key, wanted[key])
-			// Rancher's own count, which a stale copy must not overwrite.
+			// Rancher counts the used part of a quota itself, and a stale copy must not overwrite that count.
 			body.Delete(key + ".usedLimit")
 		}
 	}
 	return body
 }
 
-// warnOfProtectedKeys reports the changes to cattle.io/ keys that v3 drops without a word.
+// warnOfProtectedKeys reports the changes to cattle.io/ keys that v3 silently drops.
 func warnOfProtectedKeys(ctx context.Context, id string, before, wanted, after wire.Object) {
 	for _, field := range []string{"labels", "annotations"} {
 		was, want, got := before.Object(field), wanted.Object(field), after.Object(field)
 		keys := slices.Concat(slices.Collect(maps.Keys(was)), slices.Collect(maps.Keys(want)))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			if strings.Contains(key, "cattle.io/") && !wire.SameJSON(was[key], want[key]) && !wire.SameJSON(want[key], got[key]) {
+			ignored := !wire.SameJSON(was[key], want[key]) && !wire.SameJSON(want[key], got[key])
+			if ignored && strings.Contains(key, "cattle.io/") {
 				Warn(ctx, "Rancher ignored a change to a protected key",
-					"The key %q in the %s of %q can be set only when the object is created. Put the configuration back, or replace the object.", key, field, id)
+					"The key %q in the %s of %q can be set only when the object is created. "+
+						"Put the configuration back, or replace the object.", key, field, id)
 			}
 		}
 	}
@@ -108,7 +116,8 @@ func warnOfProtectedKeys(ctx context.Context, id string, before, wanted, after w
 func (col Collection) Delete(ctx context.Context, id string) error {
 	r := rest.Request{Method: http.MethodDelete, Path: col.ObjectPath(id)}
 	got, err := col.Call(ctx, r, rest.Rules{Lagging: col.laggingWrite})
-	switch e := rest.AsError(err); {
+	e := rest.AsError(err)
+	switch {
 	case errors.Is(err, ErrGone), e.NotFound():
 		return nil
 	case e.Refused(http.StatusForbidden), e.UnknownType():
@@ -127,32 +136,33 @@ func (col Collection) Delete(ctx context.Context, id string) error {
 	return col.AwaitGone(ctx, id, nil)
 }
 
-// AwaitGone waits out the finalizers of an object whose deletion Rancher has accepted, starting from
-// the copy in hand unless that is nil. Its owner's rights go with it, so here a refusal means gone.
+// AwaitGone waits for the finalizers of an object whose deletion Rancher has accepted. If object is not nil, it serves
+// as the first poll. An owner's rights are deleted with the object, so here a refused read means that it is gone.
 func (col Collection) AwaitGone(ctx context.Context, id string, object wire.Object) error {
-	inHand, last := object != nil, func() wire.Object { return object }
-	err := col.poll(ctx, fmt.Sprintf("the deletion of %q", id), last, func(ctx context.Context, seen sighting) (gone bool, status string, err error) {
+	inHand := object != nil
+	look := func(ctx context.Context, polled pollResult) (gone bool, status string, err error) {
 		switch {
-		case seen.missing:
+		case polled.missing:
 			return true, "", nil
-		case seen.object != nil:
-			object = seen.object
+		case polled.object != nil:
+			object = polled.object
 		case !inHand:
 			object, err = col.Read(ctx, id, rest.Rules{})
 		}
 		inHand = false
-		if e := rest.AsError(err); errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) || e.NotFound() || e.Refused(http.StatusForbidden) || e.UnknownType() {
+		if errors.Is(err, ErrGone) || errors.Is(err, ErrHidden) || IsMissingOrHidden(err) {
 			return true, "", nil
 		}
 		return false, object.Progress(), err
-	})
+	}
+	err := col.poll(ctx, fmt.Sprintf("the deletion of %q", id), func() wire.Object { return object }, look)
 	if errors.Is(err, ErrTimeout) {
 		return fmt.Errorf("%w%s", err, col.finalizers(ctx, id))
 	}
 	return err
 }
 
-// finalizers says what holds a deletion up, if this user may see that. Only the v1 API shows it.
+// finalizers describes what holds a deletion up, if this user may see it. Only the v1 API shows finalizers.
 func (col Collection) finalizers(ctx context.Context, id string) string {
 	v1, shown := col.InV1()
 	if !col.IsV1 {
@@ -161,7 +171,9 @@ func (col Collection) finalizers(ctx context.Context, id string) string {
 	if !shown {
 		return ""
 	}
-	got, err := col.Clients.Send(ctx, rest.Request{Method: http.MethodGet, Path: v1.ObjectPath(id), Within: AdviceTimeout})
+	got, err := col.Clients.Send(ctx, rest.Request{
+		Method: http.MethodGet, Path: v1.ObjectPath(id), Within: AdviceTimeout,
+	})
 	if err != nil {
 		return ""
 	}
@@ -169,10 +181,12 @@ func (col Collection) finalizers(ctx context.Context, id string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	text := ". It is held by the finalizers " + strings.Join(names, ", ") + ", and goes when their controllers have finished"
+	text := ". It is held by the finalizers " + strings.Join(names, ", ") +
+		", and goes when their controllers have finished"
 	for _, name := range names {
 		if strings.HasPrefix(name, "clusterscoped.controller.cattle.io/") {
-			return text + ". One that ends in a cluster's id waits for that cluster: reconnect it, or finish its removal"
+			return text + ". A finalizer whose name ends in a cluster's id waits for that cluster: " +
+				"reconnect it, or finish its removal"
 		}
 	}
 	return text

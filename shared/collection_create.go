@@ -13,9 +13,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// CreateMarker is an annotation with a random value that each create carries,
-// so that an object whose answer was lost is found again without a guess. Like
-// any cattle.io/ key it is no drift to anyone, and it is kept out of the state.
+// CreateMarker is an annotation to which each create gives a random value. If the reply is lost, the object is found
+// again by that value. Like any cattle.io/ key, no plan counts it as drift, and it is kept out of the state.
 const CreateMarker = "terraform.cattle.io/create-id"
 
 func (col Collection) annotationsPath() string {
@@ -25,6 +24,7 @@ func (col Collection) annotationsPath() string {
 	return "annotations"
 }
 
+// WithoutMarker removes the CreateMarker from an object, and returns that object.
 func (col Collection) WithoutMarker(object wire.Object) wire.Object {
 	delete(object.Object(col.annotationsPath()), CreateMarker)
 	return object
@@ -39,7 +39,7 @@ func (col Collection) Create(ctx context.Context, body wire.Object) (wire.Object
 	return col.AwaitReady(ctx, object, col.Ready)
 }
 
-// Post makes the object exactly once, and does not wait for it.
+// Post creates the object exactly once, and does not wait for it to become ready.
 func (col Collection) Post(ctx context.Context, body wire.Object) (wire.Object, error) {
 	marker := RandomMarker()
 	body = body.Clone()
@@ -65,8 +65,9 @@ func (col Collection) Post(ctx context.Context, body wire.Object) (wire.Object, 
 		},
 		Pending: func(e *rest.Error) bool {
 			// A new downstream cluster gets its types some time after it connects.
-			return col.IsV1 && col.ClusterID != "local" && e.UnknownType() ||
-				e.Status == http.StatusConflict && strings.Contains(e.Message, "object is being deleted")
+			typeIsLate := col.IsV1 && col.ClusterID != "local" && e.UnknownType()
+			nameIsHeld := e.Status == http.StatusConflict && strings.Contains(e.Message, "object is being deleted")
+			return typeIsLate || nameIsHeld
 		},
 	}
 	r := rest.Request{Method: http.MethodPost, Path: col.Path, Body: body, Expect: HasAnyID}
@@ -92,7 +93,9 @@ func (col Collection) namesakes(ctx context.Context, body wire.Object) ([]wire.O
 	if name == "" {
 		return col.ReadList(ctx, nil)
 	}
-	object, err := col.Read(ctx, strings.TrimPrefix(namespace+"/"+name, "/"), rest.Rules{Lagging: (*rest.Error).LateRights})
+	object, err := col.Read(ctx, strings.TrimPrefix(namespace+"/"+name, "/"), rest.Rules{
+		Lagging: (*rest.Error).LateRights,
+	})
 	switch {
 	case errors.Is(err, ErrGone), rest.AsError(err).NotFound():
 		return nil, nil
@@ -115,4 +118,5 @@ func (col Collection) ExplainExisting(ctx context.Context, body wire.Object, err
 	return fmt.Errorf("it already exists: import it with the id %q, or choose another name: %w", id, err)
 }
 
+// RandomMarker returns a text that no other call will use.
 func RandomMarker() string { return strings.ToLower(rand.Text()) }

@@ -10,9 +10,9 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// The v3 API has no version check and replaces a map whole, so of two updates at once, one can undo the other.
-// A merge patch changes single keys, which Kubernetes does atomically. It is sent to Kubernetes' own API and never
-// to v1: Rancher 2.12 and 2.13 turn a merge patch on v1 into a strategic one, which custom resources refuse with 415.
+// The v3 API has no version check and replaces a map whole, so one of two parallel updates can undo the other.
+// A merge patch changes single keys, which Kubernetes does atomically. It is sent to Kubernetes' own API and never to
+// v1: Rancher 2.12 and 2.13 turn a merge patch on v1 into a strategic one, which custom resources refuse with 415.
 
 // InV1 returns the v1 collection that shows the same Kubernetes objects, if there is one.
 func (col Collection) InV1() (Collection, bool) {
@@ -25,7 +25,7 @@ func (col Collection) InV1() (Collection, bool) {
 	return col.Clients.Kubernetes(col.ClusterID, col.plural), strings.HasPrefix(col.Path, "/v3/clusters/")
 }
 
-// PatchRequest is a merge patch of the Kubernetes object behind a v3 one, if there is a way to that.
+// PatchRequest builds a merge patch of the Kubernetes object behind a v3 object, if the collection is Patchable.
 func (col Collection) PatchRequest(id string, body wire.Object) (_ rest.Request, possible bool) {
 	if !col.Patchable {
 		return rest.Request{}, false
@@ -40,21 +40,21 @@ func (col Collection) PatchRequest(id string, body wire.Object) (_ rest.Request,
 	return objects.Request(http.MethodPatch, name, body), true
 }
 
-// MayNotPatch reports whether the caller has no way to a type in Kubernetes' own API, although v3 may take the change.
-// Besides the right to patch, most types need access to the cluster "local" there, and without it Rancher answers an
-// empty 403. A token that is scoped to a downstream cluster gets a 401.
+// MayNotPatch reports whether the caller may not use a type in Kubernetes' own API, although v3 may take the change.
+// Besides the right to patch, most types need access to the cluster "local" there. Without that access Rancher answers
+// an empty 403, and a token that is scoped to a downstream cluster gets a 401.
 func MayNotPatch(err error) bool {
 	e := rest.AsError(err)
 	return NoAccessToLocal(err) || e.Refused(http.StatusForbidden) || e.Refused(http.StatusUnauthorized)
 }
 
-// NoAccessToLocal recognises that empty 403.
+// NoAccessToLocal recognises the empty 403 that a user with no role in the cluster "local" gets from its API.
 func NoAccessToLocal(err error) bool {
 	e := rest.AsError(err)
 	return e.Status == http.StatusForbidden && e.Stamped && e.Message == ""
 }
 
-// patchable gives the v3 fields of a change that are better patched, each with its path in the Kubernetes object.
+// patchable returns the changed v3 fields that are safer to patch, each with its path in the Kubernetes object.
 func (col Collection) patchable(current, wanted wire.Object) map[string]string {
 	paths := map[string]string{}
 	changed := func(field string) bool { return !wire.SameJSON(current[field], wanted[field]) }
@@ -63,8 +63,9 @@ func (col Collection) patchable(current, wanted wire.Object) map[string]string {
 			paths[field] = "metadata." + field
 		}
 	}
-	// v3 would take the one only with a copy of the other.
-	if alone := slices.DeleteFunc(slices.Clone(col.SentTogether), func(field string) bool { return !changed(field) }); len(alone) == 1 {
+	// If only one of the SentTogether fields has changed, v3 would need a copy of the others, which may be stale.
+	alone := slices.DeleteFunc(slices.Clone(col.SentTogether), func(field string) bool { return !changed(field) })
+	if len(alone) == 1 {
 		if current[alone[0]] != nil && wanted[alone[0]] != nil {
 			paths[alone[0]] = "spec." + alone[0]
 		}
@@ -72,7 +73,8 @@ func (col Collection) patchable(current, wanted wire.Object) map[string]string {
 	return paths
 }
 
-// patch writes what it can of a change, and returns current with that in it. For a user who may not patch, it writes nothing.
+// patch writes the patchable fields of a change, and returns current with those fields changed.
+// For a user who may not patch, it writes nothing.
 func (col Collection) patch(ctx context.Context, id string, current, wanted wire.Object) (wire.Object, error) {
 	body, patched := wire.Object{}, current.Clone()
 	for field, path := range col.patchable(current, wanted) {
@@ -90,7 +92,8 @@ func (col Collection) patch(ctx context.Context, id string, current, wanted wire
 	return patched, err
 }
 
-// mergePatch is the JSON merge patch (RFC 7386) from one v3 object to another, without the types that v3 shows in them.
+// mergePatch returns the JSON merge patch (RFC 7386) from one v3 object to another.
+// It leaves out the "type" members that v3 adds to nested objects.
 func mergePatch(from, to wire.Object) wire.Object {
 	patch := wire.Object{}
 	for key := range from {
@@ -99,7 +102,8 @@ func mergePatch(from, to wire.Object) wire.Object {
 		}
 	}
 	for key, value := range to {
-		switch inner := wire.AsObject(value); {
+		inner := wire.AsObject(value)
+		switch {
 		case value == nil, wire.SameJSON(from[key], value):
 		case inner != nil:
 			patch[key] = mergePatch(wire.AsObject(from[key]), inner)

@@ -10,11 +10,11 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// CleanUpGrace is how long one step of a clean-up may go on after Ctrl-C, where giving up would leave
-// access open or take it away. A busy Rancher needs more than rest.InterruptGrace for a write.
+// CleanUpGrace is how long one step of a clean-up may go on after Ctrl-C, where giving up would leave access open or
+// take it away. A busy Rancher needs more than rest.InterruptGrace for a write.
 const CleanUpGrace = 10 * time.Second
 
-// A Warning is something that the user should know, and that is no failure.
+// A Warning is something that the user should know, although the call has succeeded.
 type Warning struct{ Summary, Detail string }
 
 type warningsKey struct{}
@@ -54,11 +54,12 @@ const AdviceTimeout = 10 * time.Second
 
 type progressKey struct{}
 
-// WithProgress has each step of the work under ctx, and each change in what a wait sees, told to the user.
+// WithProgress returns a context under which each step of the work, and each new status of a wait, is passed to tell.
 func WithProgress(ctx context.Context, tell func(message string)) context.Context {
 	return context.WithValue(ctx, progressKey{}, tell)
 }
 
+// ReportProgress tells the user of a step, if the call is one that shows progress.
 func ReportProgress(ctx context.Context, format string, args ...any) {
 	if tell, ok := ctx.Value(progressKey{}).(func(string)); ok {
 		tell(rest.Redact(ctx, fmt.Sprintf(format, args...)))

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// SplitID parts an id of either API into its Kubernetes namespace, which may be empty, and its name.
+// SplitID splits an id of either API into its Kubernetes namespace, which may be empty, and its name.
 func SplitID(id string) (namespace, name string) {
 	if i := strings.IndexAny(id, ":/"); i >= 0 {
 		return id[:i], id[i+1:]
@@ -13,11 +13,15 @@ func SplitID(id string) (namespace, name string) {
 	return "", id
 }
 
+// V1ID turns the "<namespace>:<name>" of v3 into the "<namespace>/<name>" of v1.
 func V1ID(id string) string { return strings.Replace(id, ":", "/", 1) }
 
 // MayBeClusterName reports whether a cluster_id could be a display name.
 func MayBeClusterName(text string) bool {
-	return text != "" && text == strings.TrimSpace(text) && !strings.ContainsAny(text, ":/") && !GeneratedClusterID.MatchString(strings.ToLower(text))
+	if text == "" || text != strings.TrimSpace(text) || strings.ContainsAny(text, ":/") {
+		return false
+	}
+	return !GeneratedClusterID.MatchString(strings.ToLower(text))
 }
 
 // GeneratedClusterID matches the cluster ids that Rancher generates. Other text may be an id too, or a display name.

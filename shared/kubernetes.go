@@ -16,10 +16,11 @@ import (
 
 // KubernetesAPI is a cluster's own API, through Rancher's proxy. Unlike v1 it has every type, and no cache.
 type KubernetesAPI struct {
-	// Collection gives each request the rules of its cluster. Its own path is not used.
+	// Collection gives each request the rules of its cluster. The collection's own path is not used.
 	Collection Collection
 }
 
+// KubernetesAPI returns a cluster's own API. It makes no request.
 func (c *Clients) KubernetesAPI(clusterID string) KubernetesAPI {
 	col := c.Kubernetes(clusterID, "apis")
 	col.ClusterOf = AlwaysCluster(clusterID)
@@ -55,7 +56,7 @@ func (api KubernetesAPI) Listed(ctx context.Context, t KubernetesType, namespace
 	return col.fromList(ctx, path.Join(namespace, name))
 }
 
-// Path is that of a type's objects in a namespace, or in all.
+// Path returns the URL path of a type's objects in a namespace, or in all namespaces if that is empty.
 func (api KubernetesAPI) Path(t KubernetesType, namespace string) string {
 	if !t.Namespaced || namespace == "" {
 		return kubernetesRoot(api.Collection.ClusterID, t.APIVersion) + rest.Path(t.Plural)
@@ -64,7 +65,9 @@ func (api KubernetesAPI) Path(t KubernetesType, namespace string) string {
 }
 
 func (api KubernetesAPI) discover(ctx context.Context, path, kind string) (wire.Object, error) {
-	got, err := api.Collection.Call(ctx, rest.Request{Method: http.MethodGet, Path: path, Expect: func(o wire.Object) bool { return o.String("kind") == kind }}, rest.Rules{})
+	got, err := api.Collection.Call(ctx, rest.Request{
+		Method: http.MethodGet, Path: path, Expect: func(o wire.Object) bool { return o.String("kind") == kind },
+	}, rest.Rules{})
 	if err != nil {
 		return nil, err
 	}
@@ -87,29 +90,33 @@ func (api KubernetesAPI) Groups(ctx context.Context) (map[string][]string, error
 	return groups, err
 }
 
-// Types returns those of an API version that have objects.
+// Types returns the kinds of an API version that have stored objects.
 func (api KubernetesAPI) Types(ctx context.Context, apiVersion string) (types []KubernetesType, err error) {
 	list, err := api.discover(ctx, kubernetesRoot(api.Collection.ClusterID, apiVersion), "APIResourceList")
 	for _, resource := range list.Objects("resources") {
 		if !strings.Contains(resource.String("name"), "/") && slices.Contains(resource.Strings("verbs"), "get") {
-			types = append(types, KubernetesType{apiVersion, resource.String("kind"), resource.String("name"), resource.Bool("namespaced")})
+			types = append(types, KubernetesType{
+				apiVersion, resource.String("kind"), resource.String("name"), resource.Bool("namespaced"),
+			})
 		}
 	}
 	return types, err
 }
 
-// Find returns a kind, in any letter case, in the version that is asked for or else in the best that has it.
-// Only the cluster's own lists can say that there is none, since a 404 may be a proxy's.
+// Find looks a kind up, in any letter case. It tries the given API version, and then the group's other versions.
+// Only the cluster's own lists can say that a kind does not exist, since a 404 may come from a proxy.
 func (api KubernetesAPI) Find(ctx context.Context, group, apiVersion, kind string) (KubernetesType, error) {
 	in := func(apiVersion string) (KubernetesType, error) {
 		types, err := api.Types(ctx, apiVersion)
-		if i := slices.IndexFunc(types, func(t KubernetesType) bool { return strings.EqualFold(t.Kind, kind) }); i >= 0 {
+		i := slices.IndexFunc(types, func(t KubernetesType) bool { return strings.EqualFold(t.Kind, kind) })
+		if i >= 0 {
 			return types[i], nil
 		}
 		return KubernetesType{}, err
 	}
 	if apiVersion != "" {
-		if t, err := in(apiVersion); t.Kind != "" || err != nil && rest.AsError(err).Status != http.StatusNotFound {
+		t, err := in(apiVersion)
+		if t.Kind != "" || err != nil && rest.AsError(err).Status != http.StatusNotFound {
 			return t, err
 		}
 	}
@@ -122,33 +129,42 @@ func (api KubernetesAPI) Find(ctx context.Context, group, apiVersion, kind strin
 			return t, err
 		}
 	}
-	return KubernetesType{}, fmt.Errorf("cluster %q %w %s", api.Collection.ClusterID, ErrNoSuchKind, strings.TrimSuffix(kind+"."+group, "."))
+	return KubernetesType{}, fmt.Errorf("cluster %q %w %s",
+		api.Collection.ClusterID, ErrNoSuchKind, strings.TrimSuffix(kind+"."+group, "."))
 }
 
-func (api KubernetesAPI) List(ctx context.Context, t KubernetesType, namespace string, query url.Values) ([]wire.Object, error) {
-	return api.Collection.Clients.List(ctx, rest.Request{Path: api.Path(t, namespace), Query: query}, rest.ByContinuation, api.Collection.Rules(ctx, rest.Rules{}))
+// List returns a type's objects in a namespace, or in all namespaces, over all pages.
+func (api KubernetesAPI) List(
+	ctx context.Context, t KubernetesType, namespace string, query url.Values,
+) ([]wire.Object, error) {
+	request := rest.Request{Path: api.Path(t, namespace), Query: query}
+	return api.Collection.Clients.List(ctx, request, rest.ByContinuation, api.Collection.Rules(ctx, rest.Rules{}))
 }
 
-// MadeByController reports whether a Kubernetes object belongs to another, or is one that every namespace gets.
+// MadeByController reports whether a controller made a Kubernetes object, so that no user should manage it.
 func MadeByController(o wire.Object) bool {
 	labels := o.Object("metadata.labels")
 	return len(o.Objects("metadata.ownerReferences")) > 0 || labels["objectset.rio.cattle.io/hash"] != nil ||
 		o.String("metadata.name") == "kube-root-ca.crt" || labels[GitRepoLabel] != nil || labels[HelmOpLabel] != nil
 }
 
+// BeingDeleted reports whether the deletion of an object has begun, in either API style.
 func BeingDeleted(o wire.Object) bool {
 	return o.String("metadata.deletionTimestamp") != "" || o.String("removed") != ""
 }
 
+// DescribeFinalizers says what holds up the deletion of a Kubernetes object.
 func DescribeFinalizers(live wire.Object) string {
-	text := "held by the finalizers " + strings.Join(slices.Concat(live.Strings("metadata.finalizers"), live.Strings("spec.finalizers")), ", ")
-	// A namespace's own is always "kubernetes". This names those of what is in it.
+	finalizers := slices.Concat(live.Strings("metadata.finalizers"), live.Strings("spec.finalizers"))
+	text := "held by the finalizers " + strings.Join(finalizers, ", ")
+	// A namespace's own finalizer is always "kubernetes". This condition names the finalizers of its contents.
 	if inside := live.Condition("NamespaceFinalizersRemaining"); inside.String("status") == "True" {
 		text += ". " + inside.String("message")
 	}
 	return text
 }
 
+// LacksNamespace recognises a create that was refused because the object's namespace does not exist.
 func LacksNamespace(e *rest.Error) bool {
 	return e.NotFound() && strings.HasPrefix(e.Message, "namespaces ")
 }

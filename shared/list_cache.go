@@ -13,86 +13,99 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Terraform has no batch read. So once a plan has read a few objects of a kind, the rest are answered from lists that
-// its calls share. A list only ever says "here it is". For anything else, the caller asks Rancher as it would have.
+// Terraform has no batch read. So once a plan has read a few objects of a type, the other reads are answered from
+// lists that the plan's calls share. A list can only confirm an object. If a list lacks the object, the caller asks
+// Rancher as it would have without the cache. docs/maintainers/performance.md has the rules and their reasons.
 
-// listPatience is how long calls wait for a page or a review. After that they go on singly, and it serves later ones.
-const listPatience = time.Second
+// sharedRequestTimeout is how long calls wait for a request that they share. After that each call asks by itself.
+const sharedRequestTimeout = time.Second
 
-// shelves holds what each credential has listed since this process last wrote anything.
-type shelves struct {
+// listCaches holds what each credential has listed since this process last wrote anything.
+type listCaches struct {
 	mu      sync.Mutex
-	byToken map[string]*shelf
+	byToken map[string]*listCache
 	// planning is set by a refresh, which Terraform never asks of a process that applies.
 	planning bool
 }
 
-// shelf is one credential's lists, and the reads that pay for them.
-type shelf struct {
+// listCache holds one credential's lists, and the counts that their budgets come from.
+type listCache struct {
 	mu sync.Mutex
-	tally
-	kinds map[Resource]*tally
-	// lists are by path, and rights by cluster and namespace.
-	lists  map[string]*listing
-	rights map[[2]string]*rights
-	// refreshed holds the objects that have been refreshed. Whoever asks again wants a second opinion.
-	refreshed map[refreshedKey]bool
+	usage
+	byResource map[Resource]*usage
+	// lists are by URL path.
+	lists  map[string]*cachedList
+	rights map[rightsScope]*rights
+	// refreshed holds the objects that have been refreshed. A second refresh of one always asks Rancher.
+	refreshed map[objectKey]bool
 }
 
-type refreshedKey struct {
+type objectKey struct {
 	resource Resource
 	path, id string
 }
 
-func (s *shelves) clear() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.byToken, s.planning = nil, false
+func newListCache() *listCache {
+	return &listCache{
+		byResource: map[Resource]*usage{},
+		lists:      map[string]*cachedList{},
+		rights:     map[rightsScope]*rights{},
+		refreshed:  map[objectKey]bool{},
+	}
 }
 
+func (all *listCaches) clear() {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.byToken, all.planning = nil, false
+}
+
+// waitingKey marks the context of a wait, which must never see a cached object.
 type waitingKey struct{}
 
-// shelf is nil unless the call may be answered from a list that is older than itself. A data source may be read
-// during an apply, just after another provider has changed its object, so that needs proof of a plan.
-func (c *Clients) shelf(ctx context.Context) *shelf {
-	why := PurposeOf(ctx)
+// listCache returns nil unless the call may be answered from a list that is older than the call. A data source may
+// be read during an apply, just after another provider has changed its object, so it needs proof that this is a plan.
+func (c *Clients) listCache(ctx context.Context) *listCache {
+	purpose := PurposeOf(ctx)
+	if purpose != Refreshing && purpose != LookingUp || ctx.Value(waitingKey{}) != nil {
+		return nil
+	}
 	server, err := c.authorized()
-	if err != nil || why != Refreshing && why != LookingUp || ctx.Value(waitingKey{}) != nil {
+	if err != nil {
 		return nil
 	}
-	s, token := &server.shelves, c.Credential().Token
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.planning = s.planning || why == Refreshing; !s.planning {
+	all := &server.listCaches
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.planning = all.planning || purpose == Refreshing
+	if !all.planning {
 		return nil
 	}
-	if s.byToken == nil {
-		s.byToken = map[string]*shelf{}
+	if all.byToken == nil {
+		all.byToken = map[string]*listCache{}
 	}
-	return entry(s.byToken, token, func() *shelf {
-		return &shelf{kinds: map[Resource]*tally{}, lists: map[string]*listing{}, rights: map[[2]string]*rights{}, refreshed: map[refreshedKey]bool{}}
-	})
+	return getOrAdd(all.byToken, c.Credential().Token, newListCache)
 }
 
-// entry returns a map's value, which it makes if there is none.
-func entry[K comparable, V any](m map[K]*V, key K, fresh func() *V) *V {
+// getOrAdd returns a map's value, and creates the value if the key is missing.
+func getOrAdd[K comparable, V any](m map[K]*V, key K, create func() *V) *V {
 	if m[key] == nil {
-		m[key] = fresh()
+		m[key] = create()
 	}
 	return m[key]
 }
 
 func zero[V any]() *V { return new(V) }
 
-// count notes a read, and returns the lists that might answer it.
-func (s *shelf) count(col Collection, k Resource, namespace string) (lists []*listing) {
-	of := entry(s.kinds, k, zero)
-	s.reads++
-	of.reads++
-	for _, path := range k.listPaths(col, namespace) {
-		l := entry(s.lists, path, func() *listing { return newListing(s, of, col.Clients, k, path) })
-		l.reads++
-		lists = append(lists, l)
+// countRead adds a read to the budgets, and returns the lists that might answer it, the widest first.
+func (cache *listCache) countRead(col Collection, namespace string) (lists []*cachedList) {
+	ofResource := getOrAdd(cache.byResource, col.ListedAs, zero)
+	cache.reads++
+	ofResource.reads++
+	for _, path := range col.ListedAs.listPaths(col, namespace) {
+		list := getOrAdd(cache.lists, path, func() *cachedList { return newCachedList(cache, ofResource, col, path) })
+		list.reads++
+		lists = append(lists, list)
 	}
 	return lists
 }
@@ -108,34 +121,34 @@ func (col Collection) listed(ctx context.Context, id string) wire.Object {
 
 // fromList returns an object as its list shows it, or nil.
 func (col Collection) fromList(ctx context.Context, id string) wire.Object {
-	s, k := col.Clients.shelf(ctx), col.ListedAs
-	if s == nil || k == (Resource{}) {
+	cache, resource := col.Clients.listCache(ctx), col.ListedAs
+	if cache == nil || resource == (Resource{}) {
 		return nil
 	}
 	namespace, name := SplitID(id)
-	if k.isNative() {
+	if resource.isNative() {
 		// The names of some Kubernetes types, such as roles, may hold a colon.
 		namespace, name = path.Split(id)
 		namespace = strings.TrimSuffix(namespace, "/")
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
 	if PurposeOf(ctx) == Refreshing {
-		key := refreshedKey{k, col.Path, id}
-		if s.refreshed[key] {
+		key := objectKey{resource, col.Path, id}
+		if cache.refreshed[key] {
 			return nil
 		}
-		s.refreshed[key] = true
+		cache.refreshed[key] = true
 	}
-	lists := s.count(col, k, namespace)
-	entry(s.rights, [2]string{k.Cluster, namespace}, zero).reads++
-	mayGet := func() bool { return s.mayGet(ctx, col.Clients, k, namespace, name) }
-	holds := func(l *listing) bool { return l.objects[id] != nil }
+	lists := cache.countRead(col, namespace)
+	getOrAdd(cache.rights, rightsScope{resource.Cluster, namespace}, zero).reads++
+	mayGet := func() bool { return cache.mayGet(ctx, col.Clients, resource, namespace, name) }
+	holds := func(list *cachedList) bool { return list.objects[id] != nil }
 
 	found := slices.IndexFunc(lists, holds)
 	for i := 0; found < 0 && i < len(lists); i++ {
-		// A namespace's list is of no use without the right, and is not asked for.
-		if i > 0 && (lists[0].cursor.Done || !lists[i].due() || !mayGet()) {
+		// A namespace's list adds nothing to a complete list of the cluster, and is of no use without the right to get.
+		if i > 0 && (lists[0].cursor.Done || !lists[i].canGrow() || !mayGet()) {
 			break
 		}
 		if lists[i].readUntil(ctx, holds) {
@@ -145,64 +158,64 @@ func (col Collection) fromList(ctx context.Context, id string) wire.Object {
 	if found < 0 || !mayGet() {
 		return nil
 	}
-	s.hits++
-	s.kinds[k].hits++
+	cache.hits++
+	cache.byResource[resource].hits++
 	return lists[found].object(id)
 }
 
-// listedWith returns the objects that match a filter from a whole v3 list, or none.
+// listedWith returns the objects that match a filter, from a complete v3 list. It returns nil if it has no such list.
 func (col Collection) listedWith(ctx context.Context, filter url.Values) (objects []wire.Object) {
-	s := col.Clients.shelf(ctx)
-	k := col.ListedAs
-	if s == nil || k == (Resource{}) || col.IsV1 || len(filter) == 0 {
+	cache := col.Clients.listCache(ctx)
+	if cache == nil || col.ListedAs == (Resource{}) || col.IsV1 || len(filter) == 0 {
 		return nil
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	l := s.count(col, k, "")[0]
-	if !l.readUntil(ctx, func(l *listing) bool { return l.cursor.Done }) {
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	list := cache.countRead(col, "")[0]
+	if !list.readUntil(ctx, func(list *cachedList) bool { return list.cursor.Done }) {
 		return nil
 	}
 	field := slices.Max(slices.Collect(maps.Keys(filter)))
-	for _, id := range l.indexBy(field)[filter.Get(field)] {
-		if object := l.object(id); MatchesFilter(object, filter) {
+	for _, id := range list.indexBy(field)[filter.Get(field)] {
+		if object := list.object(id); MatchesFilter(object, filter) {
 			objects = append(objects, object)
 		}
 	}
 	if objects != nil {
-		s.kinds[k].hits++
+		cache.byResource[col.ListedAs].hits++
 	}
 	return objects
 }
 
-// errand is a request that calls share. It outlives the call that began it.
-type errand struct {
+// sharedRequest is a request that runs in the background. It outlives the call that began it, so that later calls
+// can use its result.
+type sharedRequest struct {
 	began time.Time
 	done  chan struct{}
 }
 
-// begin runs work without the shelf's lock, and then what work returns with it.
-func (s *shelf) begin(ctx context.Context, work func(context.Context) (store func())) *errand {
-	e := &errand{time.Now(), make(chan struct{})}
+// begin runs work without the cache's lock, and then runs the function that work returns with the lock.
+func (cache *listCache) begin(ctx context.Context, work func(context.Context) (store func())) *sharedRequest {
+	request := &sharedRequest{time.Now(), make(chan struct{})}
 	go func() {
 		store := work(context.WithoutCancel(ctx))
-		s.mu.Lock()
-		defer s.mu.Unlock()
+		cache.mu.Lock()
+		defer cache.mu.Unlock()
 		store()
-		close(e.done)
+		close(request.done)
 	}()
-	return e
+	return request
 }
 
-// await gives up the shelf's lock until an errand is done, and reports whether that was in time.
-func (s *shelf) await(ctx context.Context, e *errand) bool {
-	s.mu.Unlock()
-	defer s.mu.Lock()
+// await releases the cache's lock until a request is done, and reports whether it was done in time.
+func (cache *listCache) await(ctx context.Context, request *sharedRequest) bool {
+	cache.mu.Unlock()
+	defer cache.mu.Lock()
 	select {
-	case <-e.done:
+	case <-request.done:
 		return true
 	case <-ctx.Done():
-	case <-time.After(listPatience - time.Since(e.began)):
+	case <-time.After(sharedRequestTimeout - time.Since(request.began)):
 	}
 	return false
 }

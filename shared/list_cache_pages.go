@@ -11,153 +11,167 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Pages are paid for by reads, in objects of an ordinary size.
+// Listing has a budget, so that a small plan never downloads a large collection.
+// The budget is counted in objects of an ordinary size, and each read adds to it.
 const (
-	// singleReads is how many objects of a kind are read before any is listed.
+	// singleReads is how many objects of a type are read singly before the type is listed.
 	singleReads = 3
-	// objectsPerRead is what any read pays. Compressed, that many listed objects weigh about as much as one request.
+	// objectsPerRead is what each read adds to the run's budget.
+	// Compressed, that many listed objects weigh about as much as one request.
 	objectsPerRead = 25
-	// objectsPerReadOfKind keeps the reads of other kinds from paying for one of which few are managed.
-	objectsPerReadOfKind = 100
-	// Past secretsOnTrust, secrets are listed only as they turn out to be the run's own.
-	secretsOnTrust, secretsPerHit = 900, 10
+	// objectsPerReadOfType is what each read adds to its own type's budget.
+	// It keeps the reads of other types from buying the list of a type of which few objects are managed.
+	objectsPerReadOfType = 100
+	// freeSecrets is how many secrets may be listed before the lists must prove useful.
+	// Past it, each read that a list has answered allows secretsPerHit more.
+	freeSecrets, secretsPerHit = 900, 10
 	// ordinarySize is in bytes. A larger object counts as several.
 	ordinarySize = 4 << 10
 
-	// The first page is asked for blindly, so its size follows that of the run.
+	// The list's length is unknown before the first page, so that page's size follows the number of reads so far.
 	smallestPage, largestFirstPage = 12, 100
 	// heaviestPage keeps a page of large objects well below the limit on a reply.
 	heaviestPage = 4 * rest.PageSize
-	// slowPage counts as a failure. For each page of a v3 list, Rancher loads the whole collection.
+	// slowPage is the time past which a page counts as a failure.
+	// Rancher loads the whole collection for each page of a v3 list.
 	slowPage = 5 * time.Second
 )
 
-// tally is the account of a kind, or of all kinds.
-type tally struct {
-	// hits are the reads that a list answered, and cost is what has been listed.
+// usage holds the counts of one type, or of all types.
+type usage struct {
+	// hits counts the reads that a list answered, and cost the objects that have been listed.
 	reads, hits, cost int
-	// failures counts a kind's lists that failed or were slow, and reviews the questions about rights.
+	// failures counts the pages that failed or were slow, and reviews the questions about the caller's rights.
 	failures, reviews int
 }
 
-// listing is as much of one list as has been read. Its methods need the shelf's lock.
-type listing struct {
-	shelf   *shelf
-	account *tally
-	clients *Clients
-	kind    Resource
-	path    string
+// cachedList is as much of one list as has been read. Its methods need the cache's lock.
+type cachedList struct {
+	cache      *listCache
+	ofResource *usage
+	clients    *Clients
+	resource   Resource
+	path       string
 
 	reads, cost int
 	cursor      rest.Cursor
-	// objects are by id, and encoded, which takes a fraction of the memory.
+	// objects are by id. They are kept as JSON, which takes a fraction of the memory.
 	objects map[string][]byte
 	// indexes give ids by a field and its value.
 	indexes map[string]map[string][]string
-	pending *errand
+	pending *sharedRequest
 	failed  bool
 }
 
-func newListing(s *shelf, account *tally, c *Clients, k Resource, path string) *listing {
-	return &listing{
-		shelf: s, account: account, clients: c, kind: k, path: path, cursor: rest.Cursor{Paging: k.paging()},
-		objects: map[string][]byte{}, indexes: map[string]map[string][]string{},
+func newCachedList(cache *listCache, ofResource *usage, col Collection, path string) *cachedList {
+	return &cachedList{
+		cache:      cache,
+		ofResource: ofResource,
+		clients:    col.Clients,
+		resource:   col.ListedAs,
+		path:       path,
+		cursor:     rest.Cursor{Paging: col.ListedAs.paging()},
+		objects:    map[string][]byte{},
+		indexes:    map[string]map[string][]string{},
 	}
 }
 
-// readUntil fetches pages until enough has come, for as long as they are paid for and prompt.
-func (l *listing) readUntil(ctx context.Context, enough func(*listing) bool) bool {
+// readUntil fetches pages until enough is satisfied. It gives up when the budget is spent or a page is slow.
+func (l *cachedList) readUntil(ctx context.Context, enough func(*cachedList) bool) bool {
 	for !enough(l) {
-		if !l.due() {
+		if !l.canGrow() {
 			return false
 		}
 		if l.pending == nil {
 			l.fetch(ctx, l.nextSize())
 		}
-		if !l.shelf.await(ctx, l.pending) {
+		if !l.cache.await(ctx, l.pending) {
 			return false
 		}
 	}
 	return true
 }
 
-// due reports whether a page is on its way, or may be asked for.
-func (l *listing) due() bool { return l.pending != nil || l.nextSize() > 0 }
+// canGrow reports whether a page is on its way, or may be asked for.
+func (l *cachedList) canGrow() bool { return l.pending != nil || l.nextSize() > 0 }
 
-// nextSize is the size of the next page, or 0 if there is to be none just now.
-func (l *listing) nextSize() int {
-	run, own := l.shelf.tally, l.account
-	credit := min(objectsPerRead*run.reads-run.cost, objectsPerReadOfKind*own.reads-own.cost)
-	allowance := credit
-	if l.kind.holdsSecrets() {
-		allowance = min(credit, secretsOnTrust+secretsPerHit*own.hits-own.cost)
-	}
-	switch first := min(max(run.reads, smallestPage), largestFirstPage); {
-	case l.failed, l.cursor.Done:
+// nextSize returns the size of the next page, or 0 if no page may be fetched at present.
+func (l *cachedList) nextSize() int {
+	if l.failed || l.cursor.Done {
 		return 0
-	case l.cursor.Seen > 0:
-	case own.reads <= singleReads, l.reads < 2, own.failures > 1+own.hits, allowance < first:
-		return 0
-	default:
-		return first
 	}
-	// A part of a long list holds too few of the run's objects, so the rest is begun only once all of it is paid for.
-	left, each := max(l.cursor.Total-l.cursor.Seen, 1), (l.cost+l.cursor.Seen/2)/l.cursor.Seen
-	size := min(rest.PageSize, heaviestPage/each, allowance/each)
-	if left*each > credit || size < min(left, largestFirstPage, heaviestPage/each) {
+	run, own := l.cache.usage, l.ofResource
+	budget := min(objectsPerRead*run.reads-run.cost, objectsPerReadOfType*own.reads-own.cost)
+	pageBudget := budget
+	if l.resource.holdsSecrets() {
+		pageBudget = min(budget, freeSecrets+secretsPerHit*own.hits-own.cost)
+	}
+	if l.cursor.Seen == 0 {
+		size := min(max(run.reads, smallestPage), largestFirstPage)
+		if own.reads <= singleReads || l.reads < 2 || own.failures > 1+own.hits || pageBudget < size {
+			return 0
+		}
+		return size
+	}
+	// A part of a long list holds too few of the run's objects, so the rest is begun only if all of it is in budget.
+	left := max(l.cursor.Total-l.cursor.Seen, 1)
+	costOfEach := (l.cost + l.cursor.Seen/2) / l.cursor.Seen
+	size := min(rest.PageSize, heaviestPage/costOfEach, pageBudget/costOfEach)
+	if left*costOfEach > budget || size < min(left, largestFirstPage, heaviestPage/costOfEach) {
 		return 0
 	}
 	return size
 }
 
-// fetch asks for a page once. Whatever is wrong will show in the single reads, which know what to make of it.
-func (l *listing) fetch(ctx context.Context, size int) {
+// fetch makes one attempt at a page. Whatever went wrong shows again in the single reads, which report it.
+func (l *cachedList) fetch(ctx context.Context, size int) {
 	at, began := l.cursor, time.Now()
 	at.Size = size
 	l.charge(size)
-	l.pending = l.shelf.begin(ctx, func(ctx context.Context) func() {
+	l.pending = l.cache.begin(ctx, func(ctx context.Context) func() {
 		objects, cost, err := l.page(ctx, &at)
 		return func() {
 			l.charge(cost - size)
 			maps.Copy(l.objects, objects)
-			// A page that tells nothing of the list's length, or that brings it no further, ends it too.
+			// A list whose length is unknown, or that this page did not advance, is not continued either.
 			l.failed = err != nil || !at.Done && (at.Total == 0 || at.Seen == l.cursor.Seen)
 			if l.failed || time.Since(began) > slowPage {
-				l.account.failures++
+				l.ofResource.failures++
 			}
 			l.cursor, l.pending = at, nil
 		}
 	})
 }
 
-func (l *listing) charge(cost int) {
+func (l *cachedList) charge(cost int) {
 	l.cost += cost
-	l.account.cost += cost
-	l.shelf.cost += cost
+	l.ofResource.cost += cost
+	l.cache.cost += cost
 }
 
-// page runs without the lock.
-func (l *listing) page(ctx context.Context, at *rest.Cursor) (objects map[string][]byte, cost int, err error) {
-	got, err := l.clients.Send(ctx, at.Request(rest.Request{Path: l.path, Query: l.kind.selector()}))
+// page reads the cursor's page, and moves the cursor on. It runs without the cache's lock.
+func (l *cachedList) page(ctx context.Context, at *rest.Cursor) (objects map[string][]byte, cost int, err error) {
+	got, err := l.clients.Send(ctx, at.Request(rest.Request{Path: l.path, Query: l.resource.selector()}))
 	if err != nil {
 		return nil, 0, err
 	}
 	objects = map[string][]byte{}
 	for _, object := range at.Advance(got.Object) {
-		if l.kind.isNative() {
-			// The items of a list lack these two.
-			object["apiVersion"], object["kind"] = l.kind.apiVersion(), l.kind.Kind
+		if l.resource.isNative() {
+			// The items of a list lack these two fields.
+			object["apiVersion"], object["kind"] = l.resource.apiVersion(), l.resource.Kind
 		}
 		encoded, _ := json.Marshal(object) //nolint:errchkjson // It came as JSON.
 		cost += 1 + len(encoded)/ordinarySize
-		if id := l.kind.idOf(object); id != "" {
+		if id := l.resource.idOf(object); id != "" {
 			objects[id] = encoded
 		}
 	}
-	if !at.Done && at.Total == 0 && l.kind.selector() != nil {
-		// Kubernetes counts a list only where nothing is left out of it.
+	if !at.Done && at.Total == 0 && l.resource.selector() != nil {
+		// Kubernetes tells a list's length only if the list has no selector.
 		whole := rest.Cursor{Paging: at.Paging, Size: 1}
-		if got, err = l.clients.Send(ctx, whole.Request(rest.Request{Path: l.path})); err == nil {
+		got, err = l.clients.Send(ctx, whole.Request(rest.Request{Path: l.path}))
+		if err == nil {
 			whole.Advance(got.Object)
 			at.Total = whole.Total
 		}
@@ -165,14 +179,14 @@ func (l *listing) page(ctx context.Context, at *rest.Cursor) (objects map[string
 	return objects, cost, err
 }
 
-// object returns a copy of the caller's own.
-func (l *listing) object(id string) (object wire.Object) {
+// object returns a copy that the caller may change.
+func (l *cachedList) object(id string) (object wire.Object) {
 	_ = object.UnmarshalJSON(l.objects[id]) // It was encoded here.
 	return object
 }
 
-// indexBy is for a list that is whole. The ids are in order.
-func (l *listing) indexBy(field string) map[string][]string {
+// indexBy returns the sorted ids for each value of a field. The list must be complete.
+func (l *cachedList) indexBy(field string) map[string][]string {
 	if l.indexes[field] == nil {
 		l.indexes[field] = map[string][]string{}
 		for _, id := range slices.Sorted(maps.Keys(l.objects)) {

@@ -3,7 +3,6 @@ package shared
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 
 	"terraform-provider-rancher2/shared/rest"
@@ -14,57 +13,67 @@ import (
 // So a listed object is used only where Kubernetes says that the caller may get it.
 
 const (
-	// noNamespace can have no bindings, so the rules for it are those that hold in all of a cluster.
+	// noNamespace is a name that no namespace can have, so the rules for it are those that hold in all of a cluster.
 	noNamespace = "-"
-	// Past reviewsOnTrust, each further namespace's review is paid for by the reads that lists have saved.
-	reviewsOnTrust, hitsPerReview = 8, 2
+	// freeReviews is how many namespaces may be reviewed before the lists must prove useful.
+	// Past it, each further review needs hitsPerReview reads that a list has answered.
+	freeReviews, hitsPerReview = 8, 2
 )
 
-// rights are what the caller may get in one namespace, or in all of a cluster.
+// rightsScope is one namespace of a cluster, or all of the cluster if the namespace is empty.
+type rightsScope struct{ cluster, namespace string }
+
+// grant is the right to get an object. Each part may be "*".
+type grant struct{ group, resource, name string }
+
+// rights are what the caller may get in one rightsScope.
 type rights struct {
 	reads  int
-	review *errand
-	// gets is nil until the review is done. It holds group, resource and name, each of which may be "*".
-	gets map[[3]string]bool
+	review *sharedRequest
+	// gets is nil until the review is done.
+	gets map[grant]bool
 }
 
-// mayGet needs the shelf's lock. No answer counts as a no.
-func (s *shelf) mayGet(ctx context.Context, c *Clients, k Resource, namespace, name string) bool {
-	for _, where := range slices.Compact([]string{"", namespace}) {
-		r := entry(s.rights, [2]string{k.Cluster, where}, zero)
-		if r.review == nil {
-			if where != "" && (r.reads < 2 || s.reviews >= reviewsOnTrust+s.hits/hitsPerReview) {
-				return false
-			}
-			s.reviews++
-			r.review = s.begin(ctx, func(ctx context.Context) func() {
-				gets := c.reviewGets(ctx, k.Cluster, cmp.Or(where, noNamespace))
-				return func() { r.gets = gets }
-			})
-		}
-		if r.gets == nil && !s.await(ctx, r.review) {
-			return false
-		}
-		for _, group := range []string{k.Group, "*"} {
-			for _, resource := range []string{k.Plural, "*"} {
-				if r.gets[[3]string{group, resource, "*"}] || r.gets[[3]string{group, resource, name}] {
-					return true
-				}
+func (r *rights) allow(resource Resource, name string) bool {
+	for _, group := range []string{resource.Group, "*"} {
+		for _, plural := range []string{resource.Plural, "*"} {
+			if r.gets[grant{group, plural, "*"}] || r.gets[grant{group, plural, name}] {
+				return true
 			}
 		}
 	}
 	return false
 }
 
-// reviewGets asks Kubernetes for the caller's own rules, which anybody may. It never returns nil.
-func (c *Clients) reviewGets(ctx context.Context, cluster, namespace string) map[[3]string]bool {
-	const kind = "SelfSubjectRulesReview"
-	gets := map[[3]string]bool{}
-	got, err := c.Send(ctx, rest.Request{
-		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", cluster, "apis", "authorization.k8s.io", "v1", "selfsubjectrulesreviews"), Inquiry: true,
-		Body:   wire.Object{"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": wire.Object{"namespace": namespace}},
-		Expect: func(o wire.Object) bool { return o.String("kind") == kind },
-	})
+// mayGet reports whether Kubernetes has confirmed the caller's right to get an object. It needs the cache's lock.
+func (cache *listCache) mayGet(ctx context.Context, c *Clients, resource Resource, namespace, name string) bool {
+	for _, where := range slices.Compact([]string{"", namespace}) {
+		r := getOrAdd(cache.rights, rightsScope{resource.Cluster, where}, zero)
+		if r.review == nil {
+			if where != "" && (r.reads < 2 || cache.reviews >= freeReviews+cache.hits/hitsPerReview) {
+				return false
+			}
+			cache.reviews++
+			r.review = cache.begin(ctx, func(ctx context.Context) func() {
+				gets := c.reviewGets(ctx, resource.Cluster, cmp.Or(where, noNamespace))
+				return func() { r.gets = gets }
+			})
+		}
+		if r.gets == nil && !cache.await(ctx, r.review) {
+			return false
+		}
+		if r.allow(resource, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// reviewGets asks Kubernetes for the caller's own rules, which any user may do. It never returns nil.
+func (c *Clients) reviewGets(ctx context.Context, cluster, namespace string) map[grant]bool {
+	gets := map[grant]bool{}
+	root, spec := rest.Path("k8s", "clusters", cluster), wire.Object{"namespace": namespace}
+	got, err := c.Send(ctx, selfReview(root, "authorization.k8s.io", "SelfSubjectRulesReview", spec))
 	if err != nil {
 		return gets
 	}
@@ -74,13 +83,13 @@ func (c *Clients) reviewGets(ctx context.Context, cluster, namespace string) map
 		}
 		names := []string{"*"}
 		if given := rule.Strings("resourceNames"); given != nil {
-			// Among names, Kubernetes takes a star for a name.
+			// In resourceNames, Kubernetes reads a star as a literal name.
 			names = slices.DeleteFunc(given, func(name string) bool { return name == "*" })
 		}
 		for _, group := range rule.Strings("apiGroups") {
 			for _, resource := range rule.Strings("resources") {
 				for _, name := range names {
-					gets[[3]string{group, resource, name}] = true
+					gets[grant{group, resource, name}] = true
 				}
 			}
 		}

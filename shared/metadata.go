@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	// ForceDeployAnnotation has Rancher apply a cluster's agent manifest again. Rancher then sets the annotation to "false".
+	// ForceDeployAnnotation has Rancher apply a cluster's agent manifest again. Rancher then sets the annotation to
+	// "false".
 	ForceDeployAnnotation = "io.cattle.agent.force.deploy"
 	// GitRepoLabel names the GitRepo that an object comes from.
 	GitRepoLabel = "fleet.cattle.io/repo-name"
@@ -15,9 +16,9 @@ const (
 	HelmOpLabel = "fleet.cattle.io/fleet-helm-name"
 )
 
-// ServerOwnedKey reports whether a label or an annotation looks like one that
-// Rancher or Kubernetes adds by itself. No such list is complete, so it serves only
-// where nothing records who set a key: for an old state, and for generated configuration.
+// ServerOwnedKey reports whether a label or an annotation looks like one that Rancher or Kubernetes adds by itself.
+// No such list is complete, so use it only where nothing records who set a key: for an old state, and for generated
+// configuration.
 func ServerOwnedKey(key, value string) bool {
 	if strings.HasSuffix(key, "rancher.io/imported-cluster-version-management") {
 		// Any other value is somebody's choice, which the configuration overrules.
@@ -28,7 +29,7 @@ func ServerOwnedKey(key, value string) bool {
 		// An installed node driver describes its schema in these.
 		return true
 	case "ownerBindingsCreated", ForceDeployAnnotation:
-		// On a machine config, and on a cluster.
+		// Rancher sets the first on a machine config, and the second on a cluster.
 		return true
 	}
 	return strings.Contains(key, "cattle.io/") || strings.Contains(key, "rancher.io/") ||
@@ -47,6 +48,7 @@ func OnlyServerKeys(keys map[string]string) bool {
 	return true
 }
 
+// HasLabel reports whether a v3 object has a label, whatever its value.
 func HasLabel(o wire.Object, key string) bool {
 	_, present := o.StringMap("labels")[key]
 	return present

@@ -8,7 +8,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// These are the bundle's doors to the transport. Each adds the credential, and the guard of own_cluster.go.
+// Every request goes through one of these methods. Each adds the credential, and the guard of cluster_removal.go.
 
 func (c *Clients) transport() (rest.Client, error) {
 	s, err := c.authorized()
@@ -19,10 +19,10 @@ func (c *Clients) transport() (rest.Client, error) {
 	return rest.Client{Server: s.Server, Token: cred.Token, Source: cred.Source}, nil
 }
 
-// noteWrite drops the lists that a request may have outdated, whatever came of it.
+// noteWrite drops the cached lists after a write, whether or not the write succeeded.
 func (c *Clients) noteWrite(r rest.Request) {
 	if r.Writes() {
-		c.server.Load().shelves.clear()
+		c.server.Load().listCaches.clear()
 	}
 }
 
@@ -46,7 +46,7 @@ func (c *Clients) Call(ctx context.Context, r rest.Request, rules rest.Rules) (*
 	return client.Call(ctx, c.guarded(r), rules)
 }
 
-// Fetch is call for a caller that wants only the object.
+// Fetch is Call for a caller that wants only the object.
 func (c *Clients) Fetch(ctx context.Context, r rest.Request) (wire.Object, error) {
 	got, err := c.Call(ctx, r, rest.Rules{})
 	if err != nil {
@@ -56,7 +56,9 @@ func (c *Clients) Fetch(ctx context.Context, r rest.Request) (wire.Object, error
 }
 
 // CallOnce sends a request that is not safe to repeat: see rest.Client.CallOnce.
-func (c *Clients) CallOnce(ctx context.Context, r rest.Request, rules rest.Rules, find func(context.Context) (wire.Object, error)) (wire.Object, error) {
+func (c *Clients) CallOnce(
+	ctx context.Context, r rest.Request, rules rest.Rules, find func(context.Context) (wire.Object, error),
+) (wire.Object, error) {
 	client, err := c.transport()
 	if err != nil {
 		return nil, err
@@ -66,7 +68,9 @@ func (c *Clients) CallOnce(ctx context.Context, r rest.Request, rules rest.Rules
 }
 
 // List returns the objects of all pages.
-func (c *Clients) List(ctx context.Context, r rest.Request, paging rest.Paging, rules rest.Rules) ([]wire.Object, error) {
+func (c *Clients) List(
+	ctx context.Context, r rest.Request, paging rest.Paging, rules rest.Rules,
+) ([]wire.Object, error) {
 	client, err := c.transport()
 	if err != nil {
 		return nil, err
@@ -79,6 +83,7 @@ func (c *Clients) Retry(ctx context.Context, rules rest.Rules, attempt func() er
 	return rest.Retry(ctx, c.Config().Timeout, rules, attempt)
 }
 
+// WaitTimeout is how long each wait under ctx may take.
 func (c *Clients) WaitTimeout(ctx context.Context) time.Duration {
 	return rest.WaitTimeout(ctx, c.Config().Timeout)
 }

@@ -14,16 +14,20 @@ import (
 // progressInterval is how often a wait whose status has not changed says so.
 const progressInterval = 30 * time.Second
 
-// Wait looks at once, then with growing pauses, until look is done or fails.
-// The status that look gives is logged, and reported on a timeout. Each wait
-// has the whole of the context's patience: see WithPatience.
-func (c *Clients) Wait(ctx context.Context, what string, look func(context.Context) (done bool, status string, err error)) error {
+// Wait calls look at once, and then with growing pauses, until look is done or fails. The status that look returns is
+// logged, and reported on a timeout. Each wait has the whole of the context's timeout: see rest.WithWaitTimeout.
+func (c *Clients) Wait(
+	ctx context.Context, what string, look func(context.Context) (done bool, status string, err error),
+) error {
 	return c.wait(ctx, what, rest.Sleep, look)
 }
 
-func (c *Clients) wait(ctx context.Context, what string, pause func(context.Context, time.Duration) error, look func(context.Context) (bool, string, error)) error {
-	patience := c.WaitTimeout(ctx)
-	waiting, cancel := context.WithTimeout(context.WithValue(ctx, waitingKey{}, true), patience)
+func (c *Clients) wait(
+	ctx context.Context, what string, pause func(context.Context, time.Duration) error,
+	look func(context.Context) (bool, string, error),
+) error {
+	timeout := c.WaitTimeout(ctx)
+	waiting, cancel := context.WithTimeout(context.WithValue(ctx, waitingKey{}, true), timeout)
 	defer cancel()
 	started, pauses := time.Now(), rest.NewBackOff()
 	var last string
@@ -50,15 +54,18 @@ func (c *Clients) wait(ctx context.Context, what string, pause func(context.Cont
 		if ctx.Err() != nil {
 			return fmt.Errorf("stopped waiting for %s (last seen: %s): %w", what, last, context.Cause(ctx))
 		}
-		return fmt.Errorf("%w after %s waiting for %s (last seen: %s)", ErrTimeout, patience, what, last)
+		return fmt.Errorf("%w after %s waiting for %s (last seen: %s)", ErrTimeout, timeout, what, last)
 	}
 }
 
 // ErrTimeout marks a wait that used all its time.
 var ErrTimeout = errors.New("timed out")
 
-// WaitBriefly waits for something that may never happen. Reaching the limit is no error, and does not cut off a request that is being retried.
-func (c *Clients) WaitBriefly(ctx context.Context, what string, limit time.Duration, look func(context.Context) (done bool, err error)) error {
+// WaitBriefly waits for something that may never happen. Reaching the limit is no error, and does not cut off a request
+// that is being retried.
+func (c *Clients) WaitBriefly(
+	ctx context.Context, what string, limit time.Duration, look func(context.Context) (done bool, err error),
+) error {
 	started := time.Now()
 	return c.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
 		done, err := look(ctx)

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"strings"
 
-	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // Quantity is a Kubernetes quantity, such as "500m" or "2Gi".
 func Quantity(value string) error {
 	switch {
-	case shared.IsQuantity(value):
+	case wire.IsQuantity(value):
 		return nil
-	case shared.IsQuantity(strings.Join(strings.Fields(value), "")):
+	case wire.IsQuantity(strings.Join(strings.Fields(value), "")):
 		return fmt.Errorf("is %q, and a quantity holds no space or line break: remove it", value)
 	}
 	return fmt.Errorf("must be a Kubernetes quantity such as \"10\", \"500m\", \"2G\" or \"512Mi\" (letter case counts, and no unit ends in B), not %q", value)
@@ -20,6 +20,6 @@ func Quantity(value string) error {
 
 // SameQuantity reports whether two Kubernetes quantities are the same amount, as "0.8" and "800m" are.
 func SameQuantity(a, b string) bool {
-	x, y := shared.Amount(a), shared.Amount(b)
+	x, y := wire.Amount(a), wire.Amount(b)
 	return x != nil && y != nil && x.Cmp(y) == 0
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -55,7 +54,7 @@ func (w writer) field(f Field, name string, stored wire.Object, priors Values, v
 		held := stored.Object(path)
 		// What a write-only map held is not known, so it is replaced whole.
 		if prior != (Unknown{}) {
-			value = map[string]any(shared.ChangedEntries(held, wire.AsObject(prior), wire.AsObject(value)))
+			value = map[string]any(wire.ChangedEntries(held, wire.AsObject(prior), wire.AsObject(value)))
 		}
 		prior = held
 	}
@@ -95,7 +94,7 @@ func (w writer) changedKeys(f Field, held wire.Object, prior, value any) any {
 	if err != nil {
 		return value
 	}
-	return shared.ChangedEntries(held, wire.AsObject(was), wire.AsObject(value))
+	return wire.ChangedEntries(held, wire.AsObject(was), wire.AsObject(value))
 }
 
 // clears tells "nothing" from a zero that the user means: false and 0 are

@@ -67,7 +67,7 @@ func TestMemberTellsAMovedNamespaceFromADeletedOne(t *testing.T) {
 		acctest.Contains(t, resource.TryDestroy().Errors(), "403")
 	}
 	_, diags := robot.TryData("rancher2_secret_v2", lookup)
-	acctest.Contains(t, diags.Errors(), "cannot be told")
+	acctest.Contains(t, diags.Errors(), "cannot tell whether")
 
 	r.Delete("local/namespace/robot")
 	for _, resource := range resources {

@@ -187,7 +187,7 @@ func (r *MemberList) remove(ctx context.Context, leaving, own []wire.Object) err
 }
 
 func bindingsBut(bindings, others []wire.Object) []wire.Object {
-	return slices.DeleteFunc(slices.Clone(bindings), func(binding wire.Object) bool { return shared.FindBy(others, "id", binding.String("id")) != nil })
+	return slices.DeleteFunc(slices.Clone(bindings), func(binding wire.Object) bool { return wire.FindBy(others, "id", binding.String("id")) != nil })
 }
 
 func nameMembers(bindings []wire.Object) string {

@@ -3,7 +3,6 @@ package clusters
 import (
 	"slices"
 
-	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -53,5 +52,5 @@ func ImportedPool(cluster wire.Object, name string) wire.Object {
 	if !imported {
 		return nil
 	}
-	return shared.FindBy(cluster.Objects(p.path()), p.name, name)
+	return wire.FindBy(cluster.Objects(p.path()), p.name, name)
 }

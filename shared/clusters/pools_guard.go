@@ -55,13 +55,13 @@ func (g *poolGuard) keepingPools(cluster wire.Object, change func(wire.Object) e
 	inCloud := cluster.Objects(p.upstream + "." + p.list)
 	for _, pool := range g.withdrawn {
 		// Of the others, the cloud has the newer word.
-		if name := pool.String(p.name); slices.Contains(g.clusters.HeldPools, name) && shared.FindBy(listed, p.name, name) == nil {
+		if name := pool.String(p.name); slices.Contains(g.clusters.HeldPools, name) && wire.FindBy(listed, p.name, name) == nil {
 			listed = append(listed, pool)
 		}
 	}
 	withOthers := func(pools []wire.Object) []wire.Object {
 		for _, pool := range slices.Concat(listed, inCloud) {
-			if name := pool.String(p.name); !slices.Contains(g.clusters.HeldPools, name) && shared.FindBy(pools, p.name, name) == nil {
+			if name := pool.String(p.name); !slices.Contains(g.clusters.HeldPools, name) && wire.FindBy(pools, p.name, name) == nil {
 				pools = append(pools, pool)
 			}
 		}
@@ -79,7 +79,7 @@ func (g *poolGuard) keepingPools(cluster wire.Object, change func(wire.Object) e
 	if credential := config.String(p.credential); credential != before.String(p.credential) {
 		g.newCredential = credential
 	}
-	unlisted := func(name string) bool { return shared.FindBy(before.Objects(p.list), p.name, name) == nil }
+	unlisted := func(name string) bool { return wire.FindBy(before.Objects(p.list), p.name, name) == nil }
 	samePools := wire.SameJSON(whole[p.list], config[p.list]) && g.withdrawn == nil && !slices.ContainsFunc(g.clusters.WantedPools, unlisted)
 	switch {
 	case samePools && wire.SameJSON(whole, config):

@@ -55,7 +55,7 @@ func trialOf(source, wanted wire.Object, folders []gitFolder) wire.Object {
 	}
 	for _, folder := range folders {
 		if folder.isBundle {
-			spec["bundles"] = append(wire.AsList(spec["bundles"]), shared.WithoutZeros(wire.Object{"base": folder.path, "options": folder.options}))
+			spec["bundles"] = append(wire.AsList(spec["bundles"]), wire.WithoutZeros(wire.Object{"base": folder.path, "options": folder.options}))
 		} else {
 			spec["paths"] = append(wire.AsList(spec["paths"]), folder.path)
 		}

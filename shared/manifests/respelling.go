@@ -6,7 +6,6 @@ import (
 	"time"
 	"unicode"
 
-	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -54,7 +53,7 @@ func canonicalDuration(text string) string {
 
 // sameQuantity needs a unit on one side, or it would take the versions 1.1 and 1.10 for the same.
 func sameQuantity(a, b string) bool {
-	x, y := shared.Amount(a), shared.Amount(b)
+	x, y := wire.Amount(a), wire.Amount(b)
 	return x != nil && y != nil && x.Cmp(y) == 0 && strings.ContainsFunc(a+b, unicode.IsLetter)
 }
 

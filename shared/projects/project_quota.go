@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -58,7 +57,7 @@ func exceeding(amounts, limit map[string]*big.Rat, spelt wire.Object) string {
 // inUnitOf spells an amount with the unit of another quantity.
 func inUnitOf(example string, amount *big.Rat) string {
 	unit := strings.TrimLeft(example, "+-.0123456789")
-	if size := shared.Amount("1" + unit); size != nil {
+	if size := wire.Amount("1" + unit); size != nil {
 		amount = new(big.Rat).Quo(amount, size)
 	} else {
 		unit = ""
@@ -89,7 +88,7 @@ func amountsOf(limit wire.Object) map[string]*big.Rat {
 	amounts := map[string]*big.Rat{}
 	for _, entries := range []wire.Object{limit, limit.Object("extended")} {
 		for resource, text := range entries {
-			if amount := shared.Amount(wire.AsString(text)); amount != nil {
+			if amount := wire.Amount(wire.AsString(text)); amount != nil {
 				amounts[resource] = amount
 			}
 		}

@@ -69,7 +69,7 @@ func (s ClusterStore) machineConfigsOf(ctx context.Context, cluster wire.Object)
 			return nil, fmt.Errorf("listing the cluster's machine configs: %w", err)
 		}
 		for _, config := range all {
-			if shared.FindBy(config.Objects("metadata.ownerReferences"), "uid", cluster.String("metadata.uid")) != nil {
+			if wire.FindBy(config.Objects("metadata.ownerReferences"), "uid", cluster.String("metadata.uid")) != nil {
 				configs[machineConfigRef{kind, config.String("id")}] = true
 			}
 		}
@@ -88,7 +88,7 @@ func (s ClusterStore) deleteSnapshotRecords(ctx context.Context, cluster wire.Ob
 		return err
 	}
 	goesWithMachine := func(snapshot wire.Object) bool {
-		return shared.FindBy(snapshot.Objects("metadata.ownerReferences"), "kind", "Machine") != nil
+		return wire.FindBy(snapshot.Objects("metadata.ownerReferences"), "kind", "Machine") != nil
 	}
 	for _, snapshot := range slices.DeleteFunc(snapshots, goesWithMachine) {
 		if err := s.snapshotRecords().Delete(ctx, snapshot.String("id")); err != nil && !errors.Is(err, shared.ErrGone) {

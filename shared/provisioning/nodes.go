@@ -71,7 +71,7 @@ func (s ClusterStore) listInCluster(ctx context.Context, cluster wire.Object, pl
 // machineBehind rebuilds a hidden Machine from its RKEBootstrap, which a cluster's owner may always read.
 // The bootstrap has the machine's labels, and v1 shows with every object the state of that object's owner.
 func machineBehind(bootstrap wire.Object) wire.Object {
-	owner := shared.FindBy(bootstrap.Objects("metadata.relationships"), "fromType", "cluster.x-k8s.io.machine")
+	owner := wire.FindBy(bootstrap.Objects("metadata.relationships"), "fromType", "cluster.x-k8s.io.machine")
 	_, name := shared.SplitID(owner.String("fromId"))
 	machine := wire.Object{"metadata": bootstrap.Object("metadata").Clone()}
 	machine.Set("metadata.name", cmp.Or(name, bootstrap.String("metadata.name")))

@@ -6,14 +6,13 @@ import (
 
 	"github.com/rancher/wrangler/v3/pkg/name"
 
-	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/wire"
 )
 
 const poolsPath = "spec.rkeConfig.machinePools"
 
 func poolNamed(cluster wire.Object, name string) wire.Object {
-	return shared.FindBy(cluster.Objects(poolsPath), "name", name)
+	return wire.FindBy(cluster.Objects(poolsPath), "name", name)
 }
 
 // changedPools names the pools that were added, changed or removed.

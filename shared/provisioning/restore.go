@@ -38,7 +38,7 @@ func (s ClusterStore) CheckRestore(ctx context.Context, restore Restore) error {
 		snapshots = slices.DeleteFunc(snapshots, func(snapshot wire.Object) bool { return len(snapshot.Objects("metadata.ownerReferences")) > 0 })
 	}
 	subject := fmt.Sprintf("etcd_snapshot_restore names the etcd snapshot %q", restore.Name)
-	switch record := shared.FindBy(snapshots, "metadata.name", restore.Name); {
+	switch record := wire.FindBy(snapshots, "metadata.name", restore.Name); {
 	case record != nil && snapshotDefect(record) != "":
 		return fmt.Errorf("%s, which %s. Choose another from the data source rancher2_etcd_snapshots", subject, snapshotDefect(record))
 	case record != nil:
@@ -50,7 +50,7 @@ func (s ClusterStore) CheckRestore(ctx context.Context, restore Restore) error {
 			"To start the cluster from a file on its etcd node, set local_file = true", subject, restore.ClusterID)
 	}
 	usable := slices.DeleteFunc(snapshots, func(snapshot wire.Object) bool { return snapshotDefect(snapshot) != "" })
-	if record := shared.FindBy(usable, "snapshotFile.name", restore.Name); record != nil {
+	if record := wire.FindBy(usable, "snapshotFile.name", restore.Name); record != nil {
 		return fmt.Errorf("%s, which is the name of a snapshot's file. Give the name of Rancher's record of it, %q", subject, record.String("metadata.name"))
 	}
 	return fmt.Errorf("%s, which is not one of the snapshots of cluster %q that this user can see. Nothing was changed: Rancher would delete the node's etcd data, and then fail. "+

@@ -138,7 +138,7 @@ func (w *snapshotWatch) await(ctx context.Context, cluster wire.Object) error {
 
 // isEarlier also recognises an older snapshot that Rancher has come to list only now.
 func (w *snapshotWatch) isEarlier(snapshot wire.Object) bool {
-	return shared.FindBy(w.earlier, "id", snapshot.String("id")) != nil || SnapshotTime(snapshot).Before(w.requested.Add(-nodeClockSlack))
+	return wire.FindBy(w.earlier, "id", snapshot.String("id")) != nil || SnapshotTime(snapshot).Before(w.requested.Add(-nodeClockSlack))
 }
 
 func (w *snapshotWatch) whyUnlisted(ctx context.Context, id string) string {

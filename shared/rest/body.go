@@ -31,6 +31,7 @@ func (e *Error) refusesSize(size int) bool {
 
 // sizeHint says how to get a body of this many bytes accepted.
 func sizeHint(size int) string {
-	return fmt.Sprintf("The request has %d bytes. By default Rancher accepts 1 MiB (%d bytes), and an ingress in front of it may have a limit of its own. "+
-		"Make the object smaller, or raise Rancher's setting public-api-body-limit and restart Rancher", size, defaultBodyLimit)
+	return fmt.Sprintf("The request has %d bytes. By default Rancher accepts 1 MiB (%d bytes), and an ingress in "+
+		"front of it may have a limit of its own. Make the object smaller, or raise Rancher's setting "+
+		"public-api-body-limit and restart Rancher", size, defaultBodyLimit)
 }

@@ -16,14 +16,15 @@ func (c Client) Call(ctx context.Context, r Request, rules Rules) (got *Reply, e
 	return got, err
 }
 
-// CallOnce sends a request that is not safe to repeat. When an attempt may
-// have been carried out, find looks for its result: only if there is none
-// (nil, nil) is the request sent again.
-func (c Client) CallOnce(ctx context.Context, r Request, rules Rules, find func(context.Context) (wire.Object, error)) (wire.Object, error) {
+// CallOnce sends a request that is not safe to repeat. When an attempt may have been carried out, find looks for its
+// result. The request is sent again only if find returns no object and no error.
+func (c Client) CallOnce(
+	ctx context.Context, r Request, rules Rules, find func(context.Context) (wire.Object, error),
+) (wire.Object, error) {
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
-	// After Ctrl-C the answer, or the search for it, gets a moment more.
+	// After Ctrl-C, the reply and the search for a lost reply each get a grace period.
 	sending, stopSending := Outliving(ctx, InterruptGrace/2)
 	defer stopSending()
 	finding, stopFinding := Outliving(ctx, InterruptGrace)
@@ -38,13 +39,18 @@ func (c Client) CallOnce(ctx context.Context, r Request, rules Rules, find func(
 			return nil
 		}
 		// An earlier attempt may land late, and then shows as a name that is taken.
-		if doubt = doubt || InDoubt(err); !doubt {
+		doubt = doubt || InDoubt(err)
+		if !doubt {
 			return err
 		}
 		var findErr error
-		switch made, findErr = find(finding); {
+		made, findErr = find(finding)
+		switch {
 		case findErr != nil:
-			return Final{Err: fmt.Errorf("%w. Rancher may have carried the request out, so something may be left over: %s", err, findErr.Error())}
+			return Final{
+				Err: fmt.Errorf("%w. Rancher may have carried the request out, so check for a leftover object before "+
+					"you apply again. The search for that object failed too: %s", err, findErr.Error()),
+			}
 		case made != nil:
 			return nil
 		}
@@ -53,7 +59,7 @@ func (c Client) CallOnce(ctx context.Context, r Request, rules Rules, find func(
 	return made, err
 }
 
-// persist retries an attempt, for as long as the cluster that it goes into is worth asking.
+// persist retries an attempt. For a downstream cluster, it stops once the cluster has been unreachable for too long.
 func (c Client) persist(ctx context.Context, rules Rules, attempt func(context.Context) error) error {
 	rules.lag = c.Server.rightsLag
 	if rules.Downstream == nil {

@@ -7,14 +7,13 @@ import (
 
 type waitTimeoutKey struct{}
 
-// WithWaitTimeout sets how long each wait under ctx may take, which is a
-// resource's own timeout. It also covers a downstream cluster that is not yet
-// connected. Without it the provider's timeout holds.
+// WithWaitTimeout sets how long each wait under ctx may take, which is normally the resource's own timeout. It also
+// bounds the wait for a downstream cluster to connect. Without it, the provider's timeout applies.
 func WithWaitTimeout(ctx context.Context, d time.Duration) context.Context {
 	return context.WithValue(ctx, waitTimeoutKey{}, d)
 }
 
-// WaitTimeout is what WithPatience has set, or else the timeout.
+// WaitTimeout returns the duration that WithWaitTimeout has set, or else the provider's timeout.
 func WaitTimeout(ctx context.Context, timeout time.Duration) time.Duration {
 	if d, ok := ctx.Value(waitTimeoutKey{}).(time.Duration); ok && d > 0 {
 		return d

@@ -3,9 +3,9 @@
 // A request goes down through it once:
 //
 //	pages.go    Client.List asks for one page after another
-//	call.go     Client.Call and Client.CallOnce see a request through
-//	outage.go   a cluster that has been away for too long is not asked again
-//	retry.go    Retry repeats what may pass
+//	call.go     Client.Call and Client.CallOnce send a request with retries
+//	outage.go   a cluster that has been unreachable for too long is not asked again
+//	retry.go    Retry decides which failures are worth another attempt
 //	send.go     Client.Send makes one attempt, through norman, over the pool of server.go
 //	starting.go an empty 404 from an API that is still starting is told from a missing type
 //	errors.go   an answer that was not asked for becomes an Error, with no secret in it (redact.go)

@@ -14,27 +14,28 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// excerptLength is how much of a foreign reply an error quotes.
+// excerptLength is how many characters an error quotes of a reply that is not Rancher's own.
 const excerptLength = 200
 
-// Error is a reply that was not the one asked for.
+// Error is a failed or unexpected HTTP reply.
 type Error struct {
 	// Status is the HTTP status.
 	Status int
 	// Code and Message are Rancher's; a reply in plain text gives only a Message.
 	Code, Message string
 
-	// Structured says that the body was Rancher's or Kubernetes' own error object, and Stamped that the reply carried Rancher's own header.
+	// Structured says that the body was an error object of Rancher or Kubernetes.
+	// Stamped says that the reply had the header that Rancher's API adds.
 	Structured, Stamped bool
 
-	// shown is Message without even the secrets that are as short as words.
+	// shown is Message with the short secrets blanked too. Message keeps those, so that callers can match its words.
 	shown      string
 	request    string
 	field      string
 	retryAfter time.Duration
 	sent       time.Time
 	hint       string
-	// starting marks an empty 404 from a v1 API that has no types yet, and tooLarge the refusal of a body for its size.
+	// starting marks an empty 404 from a v1 API that has no types yet. tooLarge marks the refusal of a body's size.
 	starting, tooLarge bool
 }
 
@@ -64,7 +65,6 @@ func (e *Error) Error() string {
 	return text
 }
 
-// newError reads a failed reply.
 func newError(ctx context.Context, request string, r *Reply) *Error {
 	e := &Error{
 		Status: r.Status, request: request,
@@ -73,7 +73,8 @@ func newError(ctx context.Context, request string, r *Reply) *Error {
 	}
 	var body wire.Object
 	text := strings.TrimSpace(string(r.Body))
-	switch parsed := json.Unmarshal(r.Body, &body) == nil; {
+	parsed := json.Unmarshal(r.Body, &body) == nil
+	switch {
 	case parsed && body.String("type") == "error":
 		e.Structured, e.Code, e.field = true, body.String("code"), body.String("fieldName")
 		e.Message = redactLong(ctx, body.String("message"))
@@ -81,7 +82,7 @@ func newError(ctx context.Context, request string, r *Reply) *Error {
 		e.Structured, e.Code = true, body.String("reason")
 		e.Message = redactLong(ctx, body.String("message"))
 	case r.Status < http.StatusMultipleChoices && strings.HasPrefix(text, "{"):
-		// Somebody's object, whole or cut short: it may hold secrets that we cannot name.
+		// The body is an object, or the start of one, and may hold secrets that Redact does not know.
 		e.Message = "the body is not the JSON object that was asked for"
 	default:
 		e.Message = Excerpt(redactLong(ctx, text))
@@ -90,7 +91,7 @@ func newError(ctx context.Context, request string, r *Reply) *Error {
 	return e
 }
 
-// Excerpt is the start of a text, on one line.
+// Excerpt returns the start of a text, on one line.
 func Excerpt(text string) string {
 	runes := []rune(strings.Join(strings.Fields(text[:min(len(text), 16*excerptLength)]), " "))
 	if len(runes) > excerptLength {
@@ -115,10 +116,11 @@ func (e *Error) Refused(status int) bool {
 	return e.Status == status && e.Structured && !e.FromWebhook()
 }
 
-// UnknownType reports whether the server has no such type, at least for this
-// user: v3 says so, and v1 answers an empty 404.
+// UnknownType reports whether the server has no such type, at least for this user.
+// The v3 API says so in words, and the v1 API answers with an empty 404.
 func (e *Error) UnknownType() bool {
-	return e.Status == http.StatusNotFound && e.Structured && strings.HasPrefix(e.Message, "failed to find schema") || e.emptyNotFound() && !e.starting
+	noSchema := e.Status == http.StatusNotFound && e.Structured && strings.HasPrefix(e.Message, "failed to find schema")
+	return noSchema || e.emptyNotFound() && !e.starting
 }
 
 func (e *Error) emptyNotFound() bool {
@@ -133,18 +135,20 @@ func (e *Error) FromWebhook() bool {
 	return strings.Contains(e.Message, "admission webhook") && strings.Contains(e.Message, "denied the request")
 }
 
-// StaleVersion tells a lost race from the webhook's 409 and from a name that is taken.
+// StaleVersion reports whether a write lost a race with another write. A webhook or a taken name also gives a 409.
 func (e *Error) StaleVersion() bool {
 	return e.Refused(http.StatusConflict) && strings.Contains(e.Message, "the object has been modified")
 }
 
 var (
 	// networkFailure matches Go's words for a server that cannot be reached, or that stopped answering.
-	networkFailure = regexp.MustCompile(`TLS handshake timeout|connection refused|connection reset|no route to host|i/o timeout|` +
-		`context deadline exceeded|client connection lost|tunnel disconnect|broken pipe|\bEOF\b`)
-	// kubernetesRequest matches how Rancher and its agent quote a failed request of their own to a Kubernetes API server.
-	kubernetesRequest = regexp.MustCompile(`(?:Get|Post|Put|Patch|Delete) "https://[^/"]+/(?:k8s/clusters/[^/"]+/)?(?:api/v1|apis)/`)
-	// webhookCall and webhookNotServing together match Kubernetes' words for a webhook whose pod or certificate is not there yet.
+	networkFailure = regexp.MustCompile(
+		`TLS handshake timeout|connection refused|connection reset|no route to host|i/o timeout|` +
+			`context deadline exceeded|client connection lost|tunnel disconnect|broken pipe|\bEOF\b`)
+	// kubernetesRequest matches how Rancher and its agent quote their own failed request to a Kubernetes API server.
+	kubernetesRequest = regexp.MustCompile(
+		`(?:Get|Post|Put|Patch|Delete) "https://[^/"]+/(?:k8s/clusters/[^/"]+/)?(?:api/v1|apis)/`)
+	// webhookCall and webhookNotServing together match the error for a webhook whose pod or certificate is not ready.
 	webhookCall       = regexp.MustCompile(`failed calling webhook|conversion webhook for`)
 	webhookNotServing = regexp.MustCompile(`no endpoints available|service "[^"]*" not found|x509: |code 50[23]`)
 )
@@ -155,25 +159,30 @@ func (e *Error) ClusterAway() bool { return e.neverReachedCluster() || e.apiServ
 
 // neverReachedCluster is ClusterAway for a request that certainly was not carried out.
 func (e *Error) neverReachedCluster() bool {
-	disconnected := strings.Contains(e.Message, "lost connection to cluster") || strings.Contains(e.Message, "cluster agent disconnected")
+	disconnected := strings.Contains(e.Message, "lost connection to cluster") ||
+		strings.Contains(e.Message, "cluster agent disconnected")
 	return e.starting || e.Code == "ClusterUnavailable" || e.Status >= http.StatusInternalServerError && disconnected
 }
 
 func (e *Error) apiServerSilent() bool {
-	if e.Status < http.StatusInternalServerError || !networkFailure.MatchString(e.Message) || webhookCall.MatchString(e.Message) {
+	if e.Status < http.StatusInternalServerError || !networkFailure.MatchString(e.Message) ||
+		webhookCall.MatchString(e.Message) {
 		return false
 	}
-	// Rancher's proxy passes the failure on as plain text. An error object may be about another server, such as a chart repository.
+	// Rancher's proxy passes the failure on as plain text. An error object may be about another server, such as a chart
+	// repository.
 	return e.Stamped && !e.Structured || e.Structured && kubernetesRequest.MatchString(e.Message)
 }
 
-// WebhookDown reports whether Kubernetes refused a request because it could not reach a webhook, as happens just after one is installed.
+// WebhookDown reports whether Kubernetes refused a request because it could not reach a webhook, as happens just after
+// one is installed.
 func (e *Error) WebhookDown() bool {
 	return e.Status >= http.StatusInternalServerError && webhookCall.MatchString(e.Message) &&
 		(networkFailure.MatchString(e.Message) || webhookNotServing.MatchString(e.Message))
 }
 
-// malformedApply reports whether server-side apply found that the body does not fit the kind's schema, which Kubernetes answers with a 500.
+// malformedApply reports whether server-side apply found that the body does not fit the kind's schema, which Kubernetes
+// answers with a 500.
 func (e *Error) malformedApply() bool {
 	return e.Structured && strings.Contains(e.Message, "failed to create typed patch object")
 }
@@ -187,8 +196,10 @@ func (e *Error) LateRights() bool {
 	return e.Refused(http.StatusForbidden) && !strings.Contains(e.Message, "being terminated")
 }
 
-// unauthorizedHint explains a 401, whose body is the same whatever the cause.
+// unauthorizedHint explains a 401, for which Rancher sends the same body whatever the cause.
 func unauthorizedHint(source string) string {
-	return "The token from " + source + " was not accepted. It may have expired, been revoked or disabled, belong to a disabled user, " +
-		"come from an authentication provider that has been turned off, be mistyped, or be scoped to one cluster, which makes it valid only under that cluster's own paths"
+	return "The token from " + source + " was not accepted. It may have expired, been revoked or disabled, belong to " +
+		"a disabled user, come from an authentication provider that has been turned off, be mistyped, or be scoped " +
+		"to one cluster, which makes it valid only under that cluster's own paths. " +
+		"Check it under Account & API Keys, or create a new one"
 }

@@ -8,15 +8,15 @@ import (
 	"time"
 )
 
-// Downstream is a cluster that Rancher passes requests on to. Rancher holds a request for one that is disconnected or
-// deleted for 14 to 40 seconds, so once a caller's patience is used up, it goes by Rancher's record of the cluster instead.
+// Downstream is a cluster that Rancher passes requests on to. If the cluster is disconnected or deleted, Rancher holds
+// each request for 14 to 40 seconds. So once Timeout has passed, a call first checks Rancher's record of the cluster.
 type Downstream struct {
 	ID string
-	// Timeout is how long the cluster may have been away, over all calls, before this one gives up.
+	// Timeout is how long the cluster may have been unreachable, counted over all calls, before this call gives up.
 	Timeout time.Duration
-	// Connected reads that record. An error ends the call. It is nil for a request that Rancher never holds.
+	// Connected reads the cluster's record, and its error ends the call. It is nil for a request that needs no agent.
 	Connected func(context.Context) (bool, error)
-	// CutShort has the record read while the request is being held too, and not only before it starts.
+	// CutShort also reads the record while Rancher is holding the request, and cancels the request if need be.
 	CutShort bool
 }
 
@@ -27,13 +27,14 @@ func (e AwayError) Error() string { return e.Err.Error() }
 
 func (e AwayError) Unwrap() error { return e.Err }
 
-// route is one call's way into a cluster.
+// route is one call's view of a downstream cluster and its outage.
 type route struct {
 	Downstream
 	outages *outages
 }
 
-// enter fails if other calls have used up the patience, and the cluster is still away. Otherwise it gives the call's context.
+// enter fails if earlier calls have used up the timeout and the cluster is still unreachable.
+// Otherwise it returns the context for the call.
 func (r route) enter(ctx context.Context) (held context.Context, leave func(), err error) {
 	started := time.Now()
 	if r.Connected != nil && r.outages.length(r.ID) >= r.Timeout {
@@ -65,10 +66,12 @@ func (r route) unreachable(ctx context.Context, asked time.Time) error {
 	if err != nil {
 		return err
 	}
-	return Final{AwayError{fmt.Errorf("lost connection to cluster %q, which has been away for %s", r.ID, away.Round(FirstPause))}}
+	err = fmt.Errorf("lost connection to cluster %q, which has been away for %s: "+
+		"check the cluster and its cattle-cluster-agent, then try again", r.ID, away.Round(FirstPause))
+	return Final{AwayError{err}}
 }
 
-// timing adds to a review that the retries end once the cluster has been away for too long.
+// timing wraps a Rules.Review, so that the retries end once the cluster has been unreachable for too long.
 func (r route) timing(review func(context.Context, error) error) func(context.Context, error) error {
 	return func(ctx context.Context, err error) error {
 		e := AsError(err)
@@ -78,28 +81,31 @@ func (r route) timing(review func(context.Context, error) error) func(context.Co
 		if !e.ClusterAway() {
 			return err
 		}
-		switch away := r.outages.note(r.ID, e.sent); {
+		away := r.outages.note(r.ID, e.sent)
+		switch {
 		case errors.As(err, &Final{}):
 			return err
 		case away >= r.Timeout:
-			return Final{AwayError{fmt.Errorf("%w (cluster %q has been away for %s)", err, r.ID, away.Round(FirstPause))}}
+			return Final{
+				AwayError{fmt.Errorf("%w (cluster %q has been away for %s)", err, r.ID, away.Round(FirstPause))},
+			}
 		}
 		return AwayError{err}
 	}
 }
 
-// passed ends the outage, if the request needed the cluster.
+// passed ends the outage after a successful request, unless that request did not need the cluster's agent.
 func (r route) passed() {
 	if r.Connected != nil {
 		r.outages.end(r.ID)
 	}
 }
 
-// outageGap is several pauses: a cluster that has not been asked for so long may have been back.
+// outageGap separates two outages. A cluster that nobody has asked for so long may have been reachable meanwhile.
 const outageGap = 4 * LongestPause
 
-// outages times each downstream cluster's absence once for all calls. If each call had its own
-// time, the resources of one dead cluster would fill Terraform's few parallel slots again and again.
+// outages times each cluster's outage once for all calls. If each call had a timer of its own, the resources of one
+// dead cluster would fill Terraform's few parallel slots again and again.
 type outages struct {
 	mu        sync.Mutex
 	byCluster map[string]outage
@@ -107,7 +113,7 @@ type outages struct {
 
 type outage struct{ since, last time.Time }
 
-// note records that a cluster was away from the time that it was asked until now, and returns for how long it has been.
+// note records that a cluster was unreachable from the time asked until now, and returns the outage's length.
 func (o *outages) note(cluster string, asked time.Time) time.Duration {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -122,7 +128,7 @@ func (o *outages) note(cluster string, asked time.Time) time.Duration {
 	return now.Sub(current.since)
 }
 
-// length is for how long a cluster had been away when it was last asked.
+// length is how long a cluster had been unreachable when it was last asked.
 func (o *outages) length(cluster string) time.Duration {
 	o.mu.Lock()
 	defer o.mu.Unlock()

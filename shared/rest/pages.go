@@ -14,14 +14,14 @@ import (
 const (
 	// PageSize is the most objects that are asked for at once.
 	PageSize = 1000
-	// maxPages ends a list whose pages never do.
+	// maxPages stops a list whose server keeps offering a next page.
 	maxPages = 1000
 )
 
 // Paging is how an API divides a list.
 type Paging int
 
-// The ways of v3, of v1 and of Kubernetes.
+// ByMarker is the paging of v3, ByNumber of v1, and ByContinuation of Kubernetes' own API.
 const (
 	ByMarker Paging = iota
 	ByNumber
@@ -47,7 +47,8 @@ type Cursor struct {
 func (c Client) List(ctx context.Context, r Request, paging Paging, rules Rules) (objects []wire.Object, err error) {
 	for at := (Cursor{Paging: paging, Size: PageSize}); !at.Done; {
 		if at.pages == maxPages {
-			return nil, fmt.Errorf("the list at %s has more than the limit of %d pages of %d objects", r.Path, maxPages, PageSize)
+			return nil, fmt.Errorf("the list at %s has more than the limit of %d pages of %d objects",
+				r.Path, maxPages, PageSize)
 		}
 		got, err := c.Call(ctx, at.Request(r), rules)
 		if err != nil {
@@ -70,14 +71,15 @@ func (at *Cursor) Request(r Request) Request {
 	case ByContinuation:
 		nextKey, r.Expect = "continue", hasItems
 	}
-	if query.Set(sizeKey, size); at.next != "" {
+	query.Set(sizeKey, size)
+	if at.next != "" {
 		query.Set(nextKey, at.next)
 	}
 	return r
 }
 
-// Advance returns a page's objects, and moves on to the next. The reply's own link is
-// never followed: v1's loops, and any could name another host.
+// Advance returns a page's objects, and moves the cursor to the next page. It never follows the reply's own link,
+// because v1's link loops, and a link could name another host.
 func (at *Cursor) Advance(page wire.Object) []wire.Object {
 	objects := page.Objects("data")
 	at.pages, at.next = at.pages+1, ""
@@ -88,8 +90,9 @@ func (at *Cursor) Advance(page wire.Object) []wire.Object {
 			at.next = link.Query().Get("marker")
 		}
 	case ByNumber:
+		at.Total = page.Int("count")
 		// A server that ignores pagesize sends everything at once.
-		if at.Total = page.Int("count"); len(objects) == at.Size && (at.Total == 0 || at.Total > at.pages*at.Size) {
+		if len(objects) == at.Size && (at.Total == 0 || at.Total > at.pages*at.Size) {
 			at.next = strconv.Itoa(at.pages + 1)
 		}
 	case ByContinuation:

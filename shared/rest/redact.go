@@ -16,7 +16,7 @@ import (
 type secretsKey struct{}
 
 const (
-	// shortestSecret is the least that is blanked even inside a word.
+	// shortestSecret is the length from which a secret is blanked even inside a longer word.
 	shortestSecret = 6
 	// shortestSecretLine keeps a line such as "enabled: true" from blanking ordinary text.
 	shortestSecretLine = 20
@@ -29,7 +29,7 @@ func WithSecrets(ctx context.Context, secrets ...string) context.Context {
 	return context.WithValue(ctx, secretsKey{}, &secretList{outer: outer, own: slices.Clip(secrets)})
 }
 
-// LearnSecrets adds to the nearest WithSecrets those that turn up on the way, as in an object that is read to be sent back.
+// LearnSecrets adds secrets to the nearest WithSecrets, for those that turn up in an object that a call has read.
 func LearnSecrets(ctx context.Context, secrets ...string) {
 	if list, has := ctx.Value(secretsKey{}).(*secretList); has {
 		list.mu.Lock()
@@ -66,13 +66,22 @@ func Redact(ctx context.Context, text string) string {
 
 const hidden = "(hidden)"
 
-// neverSecret matches what a short secret would only deface: the name of one of our requests, and an earlier blank.
+// neverSecret matches the text that a short secret must not blank: a request's method and URL, and an earlier blank.
 var neverSecret = regexp.MustCompile(`\b(?:GET|POST|PUT|PATCH|DELETE) https?://[^\s@]+:(?:\s|$)|\(hidden\)`)
 
 // blankWord blanks a secret that is as short as a word wherever it is not part of a longer one.
 func blankWord(text, word string) string {
 	inWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] >= '0' && text[i] <= '9' || text[i]|' ' >= 'a' && text[i]|' ' <= 'z')
+		if i < 0 || i >= len(text) {
+			return false
+		}
+		lower := text[i] | ' '
+		return text[i] >= '0' && text[i] <= '9' || lower >= 'a' && lower <= 'z'
+	}
+	standsAlone := func(start, end int) bool {
+		// In JSON, a line break before the secret is written \n, which ends in a letter.
+		afterEscape := start > 1 && text[start-2] == '\\'
+		return (!inWord(start-1) || !inWord(start) || afterEscape) && (!inWord(end) || !inWord(end-1))
 	}
 	var out strings.Builder
 	spared := neverSecret.FindAllStringIndex(text, -1)
@@ -81,8 +90,7 @@ func blankWord(text, word string) string {
 		case len(spared) > 0 && i >= spared[0][0]:
 			out.WriteString(text[i:max(i, spared[0][1])])
 			i, spared = max(i, spared[0][1])-1, spared[1:]
-		// In JSON, a line break before the secret ends in a letter.
-		case strings.HasPrefix(text[i:], word) && (!inWord(i-1) || !inWord(i) || i > 1 && text[i-2] == '\\') && (!inWord(i+len(word)) || !inWord(i+len(word)-1)):
+		case strings.HasPrefix(text[i:], word) && standsAlone(i, i+len(word)):
 			out.WriteString(hidden)
 			i += len(word) - 1
 		default:
@@ -92,7 +100,7 @@ func blankWord(text, word string) string {
 	return out.String()
 }
 
-// redactLong is Redact for the secrets that no word of Rancher's own can be, so that its messages can still be told apart.
+// redactLong blanks only the long secrets. A short one could be a word of Rancher's message, which callers match on.
 func redactLong(ctx context.Context, text string) string {
 	for _, spelling := range spellingsOf(secretsOf(ctx)) {
 		if len(spelling) >= shortestSecret {
@@ -102,7 +110,8 @@ func redactLong(ctx context.Context, text string) string {
 	return text
 }
 
-// spellingsOf returns the longest first, or a secret that holds another would be left half shown.
+// spellingsOf returns each way in which the secrets may be written. The longest comes first, or a secret that contains
+// another would be left half shown.
 func spellingsOf(secrets []string) []string {
 	var spellings []string
 	add := func(secret string) {
@@ -117,11 +126,13 @@ func spellingsOf(secrets []string) []string {
 		}
 		// A server that decodes a number as a float prints 4815162342 as 4.815162342e+09.
 		if number, err := json.Number(trimmed).Float64(); err == nil && json.Valid([]byte(trimmed)) {
-			spellings = append(spellings, strconv.FormatFloat(number, 'g', -1, 64), strconv.FormatFloat(number, 'f', -1, 64))
+			spellings = append(spellings, strconv.FormatFloat(number, 'g', -1, 64),
+				strconv.FormatFloat(number, 'f', -1, 64))
 		}
-		// A key's lines stay whole however its line breaks are written.
+		// The lines of a PEM key stay the same, however a message writes its line breaks.
 		for line := range strings.Lines(trimmed) {
-			if line = strings.TrimSpace(line); len(line) >= shortestSecretLine {
+			line = strings.TrimSpace(line)
+			if len(line) >= shortestSecretLine {
 				spellings = append(spellings, line)
 			}
 		}
@@ -129,7 +140,8 @@ func spellingsOf(secrets []string) []string {
 	for _, secret := range secrets {
 		add(secret)
 		// Some arguments are base64 of what is sent.
-		if decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(secret)); err == nil && (len(decoded) >= shortestSecret || utf8.Valid(decoded)) {
+		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(secret))
+		if err == nil && (len(decoded) >= shortestSecret || utf8.Valid(decoded)) {
 			add(string(decoded))
 		}
 	}
@@ -137,7 +149,8 @@ func spellingsOf(secrets []string) []string {
 	return slices.Compact(spellings)
 }
 
-// escapedForms returns a text as it stands between the quotes of JSON, with and without escapes for HTML, and of Go's %q.
+// escapedForms returns a text as it stands between the quotes of JSON, with and without escapes for HTML, and of Go's
+// %q.
 func escapedForms(text string) []string {
 	forHTML, _ := json.Marshal(text) //nolint:errchkjson // A string always encodes.
 	plain, _ := encodeJSON(text)

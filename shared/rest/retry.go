@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	// FirstPause is the shortest pause between attempts, and between a wait's looks.
+	// FirstPause is the shortest pause between two attempts, and between two polls.
 	FirstPause = 100 * time.Millisecond
-	// LongestPause is what they grow to.
+	// LongestPause is the limit to which the pauses grow.
 	LongestPause = 3 * time.Second
-	// ServerErrorTries is few because a 500 is often Rancher's word for bad input.
+	// ServerErrorTries is small because Rancher often answers bad input with a 500.
 	ServerErrorTries = 4
-	// CacheLag bounds the retries of a refusal that may only be a cache trailing a write.
+	// CacheLag bounds the retries of a refusal that may only mean that one of Rancher's caches is behind.
 	CacheLag = 10 * time.Second
 )
 
@@ -28,7 +28,7 @@ const (
 type Rules struct {
 	// Lagging is retried for CacheLag, or longer after Server.ExpectLateRights.
 	Lagging func(*Error) bool
-	// Pending is retried for the caller's patience.
+	// Pending is retried for the length of WaitTimeout.
 	Pending func(*Error) bool
 	// Review sees each failure first, and may replace it.
 	Review func(context.Context, error) error
@@ -46,7 +46,7 @@ func (r Rules) lagBudget() time.Duration {
 	return r.lag()
 }
 
-// Final ends a retry loop whatever it wraps.
+// Final wraps an error that must not be retried.
 type Final struct{ Err error }
 
 func (e Final) Error() string { return e.Err.Error() }
@@ -67,11 +67,12 @@ func Retry(ctx context.Context, timeout time.Duration, rules Rules, attempt func
 			return err
 		}
 		if Unanswered(err) && !hung {
-			// One request may take the whole timeout, and the first that does leaves the retries theirs.
+			// One request may hang for the whole timeout. The first that does so restarts the clock, so it is retried.
 			started, hung = time.Now(), true
 		}
 		var budget time.Duration
-		switch e := AsError(err); {
+		e := AsError(err)
+		switch {
 		case e.tooLarge, e.malformedApply():
 			return err
 		case e.ClusterAway(), e.WebhookDown(), rules.Pending != nil && rules.Pending(e):
@@ -86,7 +87,7 @@ func Retry(ctx context.Context, timeout time.Duration, rules Rules, attempt func
 		default:
 			return err
 		}
-		pause := max(pauses.NextBackOff(), AsError(err).retryAfter)
+		pause := max(pauses.NextBackOff(), e.retryAfter)
 		if time.Since(started)+pause > budget {
 			return Final{Err: fmt.Errorf("%w (gave up after %s)", err, time.Since(started).Round(FirstPause))}
 		}
@@ -97,9 +98,11 @@ func Retry(ctx context.Context, timeout time.Duration, rules Rules, attempt func
 	}
 }
 
-// NewBackOff gives pauses that grow.
+// NewBackOff returns pauses that grow from FirstPause to LongestPause.
 func NewBackOff() *backoff.ExponentialBackOff {
-	return &backoff.ExponentialBackOff{InitialInterval: FirstPause, MaxInterval: LongestPause, Multiplier: 1.5, RandomizationFactor: 0.2}
+	return &backoff.ExponentialBackOff{
+		InitialInterval: FirstPause, MaxInterval: LongestPause, Multiplier: 1.5, RandomizationFactor: 0.2,
+	}
 }
 
 // Sleep pauses, unless ctx ends first.

@@ -44,7 +44,9 @@ func (c Client) Send(ctx context.Context, r Request) (*Reply, error) {
 		}
 	}
 	got, err := c.exchangeOnceStarted(ctx, r)
-	if e := AsError(err); r.Precondition != nil && r.Method == http.MethodGet && (err == nil || e.NotFound() || e.Refused(http.StatusForbidden)) {
+	e := AsError(err)
+	answered := err == nil || e.NotFound() || e.Refused(http.StatusForbidden)
+	if r.Precondition != nil && r.Method == http.MethodGet && answered {
 		if err := r.Precondition(ctx); err != nil {
 			return nil, err
 		}
@@ -52,7 +54,7 @@ func (c Client) Send(ctx context.Context, r Request) (*Reply, error) {
 	return got, err
 }
 
-// exchange has norman carry the request, and judges what came back.
+// exchange sends the request through norman, and turns an unexpected reply into an Error.
 func (c Client) exchange(ctx context.Context, r Request) (*Reply, error) {
 	s := c.Server
 	_, secret, _ := strings.Cut(c.Token, ":")
@@ -77,12 +79,14 @@ func (c Client) exchange(ctx context.Context, r Request) (*Reply, error) {
 	case http.MethodGet:
 		err = ops.DoGet(target, nil, &object)
 	case http.MethodDelete:
-		if err = ops.DoDelete(target); err == nil && len(trip.reply.Body) > 0 {
+		err = ops.DoDelete(target)
+		if err == nil && len(trip.reply.Body) > 0 {
 			err = object.UnmarshalJSON(trip.reply.Body)
 		}
 	default:
 		// norman would escape the body for HTML, so the round trip sends it instead.
-		if trip.body, err = encodeJSON(r.Body.Clone()); err != nil {
+		trip.body, err = encodeJSON(r.Body.Clone())
+		if err != nil {
 			return nil, fmt.Errorf("%s: encoding the body: %w", name, err)
 		}
 		err = ops.DoModify(r.Method, target, nil, &object)
@@ -104,22 +108,31 @@ func (c Client) exchange(ctx context.Context, r Request) (*Reply, error) {
 	}
 	e := newError(ctx, name, got)
 	e.sent = sent
+	e.tooLarge = e.refusesSize(len(trip.body))
+	if e.tooLarge {
+		e.hint = sizeHint(len(trip.body))
+	} else {
+		e.hint = c.hintFor(ctx, e, r, got)
+	}
+	return nil, e
+}
+
+// hintFor returns advice on a reply whose own message does not show the cause, or "".
+func (c Client) hintFor(ctx context.Context, e *Error, r Request, got *Reply) string {
+	forbidden := e.Status == http.StatusForbidden
+	// The proxy to a downstream cluster treats a token that it does not accept as no token at all.
+	anonymous := forbidden && bytes.Contains(got.Body, []byte(`User \"system:unauthenticated\"`))
 	switch {
-	case e.refusesSize(len(trip.body)):
-		e.tooLarge, e.hint = true, sizeHint(len(trip.body))
-	case e.Refused(http.StatusUnauthorized) && c.Token != "":
-		e.hint = unauthorizedHint(c.Source)
-	case e.Status == http.StatusForbidden && c.Token != "" && bytes.Contains(got.Body, []byte(`User \"system:unauthenticated\"`)):
-		// The proxy to a downstream cluster's own API takes a token that it does not accept for no token.
-		e.hint = unauthorizedHint(c.Source)
-	case e.Status == http.StatusForbidden && e.Stamped && e.Message == "" && strings.Contains(r.Path, "/apis/management.cattle.io/"):
-		e.hint = `Rancher serves this type there only to users who have a role in the cluster "local"`
+	case c.Token != "" && (e.Refused(http.StatusUnauthorized) || anonymous):
+		return unauthorizedHint(c.Source)
+	case forbidden && e.Stamped && e.Message == "" && strings.Contains(r.Path, "/apis/management.cattle.io/"):
+		return `Rancher serves this type there only to users who have a role in the cluster "local"`
 	case got.Header.Get("Location") != "":
 		// A sign-in page's query may repeat what was sent.
 		location, _, _ := strings.Cut(withoutUserinfo(got.Header.Get("Location")), "?")
-		e.hint = "It redirects to " + Redact(ctx, location) + ", which is not followed: point api_url at Rancher itself"
+		return "It redirects to " + Redact(ctx, location) + ", which is not followed: point api_url at Rancher itself"
 	}
-	return nil, e
+	return ""
 }
 
 func withoutUserinfo(address string) string {
@@ -134,7 +147,8 @@ func withoutUserinfo(address string) string {
 // sameServerOnly keeps credentials and bodies from following a redirect elsewhere.
 func sameServerOnly(next *http.Request, via []*http.Request) error {
 	first := via[0]
-	if len(via) > maxRedirects || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+	if len(via) > maxRedirects || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme ||
+		next.URL.Host != first.URL.Host {
 		return http.ErrUseLastResponse
 	}
 	return nil
@@ -145,7 +159,7 @@ type brokenError struct{ error }
 
 func (e *brokenError) Unwrap() error { return e.error }
 
-// transportError sorts a failure into one that may pass and one that will not.
+// transportError explains a request that got no reply. It returns a brokenError if another attempt may succeed.
 func transportError(name string, s *Server, err error) error {
 	if wrapped := new(url.Error); errors.As(err, &wrapped) {
 		err = wrapped.Err
@@ -154,8 +168,8 @@ func transportError(name string, s *Server, err error) error {
 	var notTLS tls.RecordHeaderError
 	switch {
 	case errors.As(err, &untrusted) && s.Roots != nil:
-		return fmt.Errorf("%s: the server's certificate is not valid under ca_certs, which holds the only trusted roots: %w. "+
-			"Give the authority that signed it, and an api_url whose host it names", name, untrusted.Err)
+		return fmt.Errorf("%s: the server's certificate is not valid under ca_certs, which holds the only trusted "+
+			"roots: %w. Give the authority that signed it, and an api_url whose host it names", name, untrusted.Err)
 	case errors.As(err, &untrusted):
 		return fmt.Errorf("%s: the server's certificate is not trusted: %w. "+
 			"Set ca_certs (or RANCHER_CA_CERTS) to the PEM of the authority that signed it", name, untrusted.Err)
@@ -215,7 +229,7 @@ func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
 	if len(body) > maxReplyBytes {
 		return nil, errReplyTooLarge
 	}
-	// The header has whole seconds, so a small difference is not one.
+	// The Date header has whole seconds, so a difference of under two seconds does not count as skew.
 	if date, err := http.ParseTime(resp.Header.Get("Date")); err == nil {
 		t.server.skew.Store(int64(time.Until(date).Truncate(2 * time.Second)))
 	}

@@ -70,17 +70,18 @@ func NewServer(cfg Config) *Server {
 	}
 }
 
-// Close ends the connections that are idle.
+// Close closes the idle connections.
 func (s *Server) Close() { s.transport.CloseIdleConnections() }
 
 // Now is the time on the server's clock.
 func (s *Server) Now() time.Time { return time.Now().Add(time.Duration(s.skew.Load())) }
 
 // ExpectLateRights records that Rancher is slow to grant the rights on an object that this run has created.
-// For the length of the timeout, a refusal that may be such a right is then retried for the timeout, and not only for CacheLag.
+// For the length of the timeout, a refusal that may be such a right is then retried for the timeout, and not only for
+// CacheLag.
 func (s *Server) ExpectLateRights() { s.lateRightsSeen.Store(time.Now().UnixNano()) }
 
-// rightsLag is how long a lagging refusal is retried just now.
+// rightsLag is how long a refusal that Rules.Lagging accepts is retried at present.
 func (s *Server) rightsLag() time.Duration {
 	if time.Since(time.Unix(0, s.lateRightsSeen.Load())) < s.Timeout {
 		return s.Timeout
@@ -88,9 +89,9 @@ func (s *Server) rightsLag() time.Duration {
 	return CacheLag
 }
 
-// Client is one user's way to a server.
+// Client sends requests to a server with one credential.
 type Client struct {
 	Server *Server
-	// Token is empty for the few calls that need none. Source says in errors whose it is.
+	// Token is empty for the few calls that need none. Source names the token's origin in errors.
 	Token, Source string
 }

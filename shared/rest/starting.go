@@ -32,8 +32,11 @@ func (c Client) exchangeOnceStarted(ctx context.Context, r Request) (*Reply, err
 		return got, err
 	}
 	// An API that has started lets every user list namespaces, even a user who may see none.
-	probe := Request{Method: http.MethodGet, Path: path[1] + "/namespaces", Query: url.Values{"limit": {"1"}}, Within: r.Within}
-	if _, probeErr := c.exchange(ctx, probe); AsError(probeErr).emptyNotFound() || Transient(probeErr) {
+	probe := Request{
+		Method: http.MethodGet, Path: path[1] + "/namespaces", Query: url.Values{"limit": {"1"}}, Within: r.Within,
+	}
+	_, probeErr := c.exchange(ctx, probe)
+	if AsError(probeErr).emptyNotFound() || Transient(probeErr) {
 		e.starting = true
 		e.hint = "The cluster's API has not loaded its types yet, as happens while its agent restarts"
 		return nil, e

@@ -1,4 +1,4 @@
-// Package wire is the JSON object in which Rancher's APIs speak. Outside shared/ it goes by the name shared.Object.
+// Package wire has the JSON object that Rancher's APIs send and receive, and accessors for its fields.
 package wire
 
 import (
@@ -221,8 +221,8 @@ func (o Object) ChangeKeys(path string, prior, planned map[string]string) {
 	o.Set(path, keys)
 }
 
-// Recovered is a secret that Rancher leaves out of an object, and that its store has read some other way.
-// A write that does not change it leaves it be, where it would otherwise send the state's copy.
+// Recovered is a secret that Rancher leaves out of an object, and that the object's store has read some other way.
+// An update that does not change a Recovered secret keeps it. Any other hidden secret is sent again from the state.
 type Recovered string
 
 // IsRecovered reports whether the value at a path is Recovered.

@@ -29,7 +29,7 @@ func (o Object) Progress() string {
 	return strings.TrimSuffix("state "+cmp.Or(o.State(), "not reported")+": "+message, ": ")
 }
 
-// Holds reports whether the object has every one of these conditions as True.
+// Holds reports whether each of these conditions has the status True.
 func (o Object) Holds(conditions ...string) bool {
 	for _, kind := range conditions {
 		if o.Condition(kind).String("status") != "True" {

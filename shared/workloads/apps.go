@@ -168,7 +168,7 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 		}
 	}
 	force := upgrade && r.Force
-	charts := []any{shared.WithoutZeros(wire.Object{
+	charts := []any{wire.WithoutZeros(wire.Object{
 		"chartName": chart.String("name"), "version": r.Version, "releaseName": r.Name,
 		"values": values, "annotations": r.Annotations, "force": force,
 	}.Clone())}
@@ -180,7 +180,7 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 		if version == "" || version == "match" {
 			version = r.Version
 		}
-		charts = []any{shared.WithoutZeros(wire.Object{
+		charts = []any{wire.WithoutZeros(wire.Object{
 			"chartName": companion, "version": version, "releaseName": companion, "values": wire.Object{"global": values["global"]}, "force": force,
 		}), charts[0]}
 	}
@@ -196,7 +196,7 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 	if !upgrade {
 		input["projectId"] = r.ProjectID
 	}
-	input = shared.WithoutZeros(input)
+	input = wire.WithoutZeros(input)
 	if force {
 		// Helm 4 refuses to replace what it applies server-side. A Rancher with Helm 3 ignores the field.
 		input["serverSide"] = false
