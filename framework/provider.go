@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/shared"
 )
@@ -81,7 +82,7 @@ func (p *rancherProvider) Configure(ctx context.Context, req provider.ConfigureR
 // Resources leaves out the types that the switch hands back to their twins.
 func (p *rancherProvider) Resources(ctx context.Context) []func() resource.Resource {
 	twins, _ := catalog.Twins(p.Getenv)
-	return slices.DeleteFunc(resources(), func(build func() resource.Resource) bool {
+	return slices.DeleteFunc(cached(resources()), func(build func() resource.Resource) bool {
 		var metadata resource.MetadataResponse
 		build().Metadata(ctx, resource.MetadataRequest{ProviderTypeName: "rancher2"}, &metadata)
 		return slices.Contains(twins, metadata.TypeName)
@@ -91,9 +92,17 @@ func (p *rancherProvider) Resources(ctx context.Context) []func() resource.Resou
 // DataSources does as Resources does.
 func (p *rancherProvider) DataSources(ctx context.Context) []func() datasource.DataSource {
 	twins, _ := catalog.Twins(p.Getenv)
-	return slices.DeleteFunc(dataSources(), func(build func() datasource.DataSource) bool {
+	return slices.DeleteFunc(cached(dataSources()), func(build func() datasource.DataSource) bool {
 		var metadata datasource.MetadataResponse
 		build().Metadata(ctx, datasource.MetadataRequest{ProviderTypeName: "rancher2"}, &metadata)
 		return slices.Contains(twins, catalog.Data+metadata.TypeName)
 	})
+}
+
+// cached has the instances of each type share one description of it.
+func cached[T any](constructors []func() T) []func() T {
+	for i, build := range constructors {
+		constructors[i] = fw.Cached(build)
+	}
+	return constructors
 }

@@ -89,12 +89,12 @@ type auditPolicyModel struct {
 	Name            types.String     `tfsdk:"name" wire:"metadata.name"`
 	Enabled         types.Bool       `tfsdk:"enabled" wire:"spec.enabled"`
 	Level           types.Int64      `tfsdk:"level" wire:"spec.verbosity.level"`
-	RequestHeaders  types.Bool       `tfsdk:"log_request_headers" wire:"spec.verbosity.request.headers,omitempty"`
-	RequestBody     types.Bool       `tfsdk:"log_request_body" wire:"spec.verbosity.request.body,omitempty"`
-	ResponseHeaders types.Bool       `tfsdk:"log_response_headers" wire:"spec.verbosity.response.headers,omitempty"`
-	ResponseBody    types.Bool       `tfsdk:"log_response_body" wire:"spec.verbosity.response.body,omitempty"`
+	RequestHeaders  types.Bool       `tfsdk:"log_request_headers" wire:"spec.verbosity.request.headers,OmitEmpty"`
+	RequestBody     types.Bool       `tfsdk:"log_request_body" wire:"spec.verbosity.request.body,OmitEmpty"`
+	ResponseHeaders types.Bool       `tfsdk:"log_response_headers" wire:"spec.verbosity.response.headers,OmitEmpty"`
+	ResponseBody    types.Bool       `tfsdk:"log_response_body" wire:"spec.verbosity.response.body,OmitEmpty"`
 	Filters         []filterModel    `tfsdk:"filter" wire:"spec.filters"`
-	Redactions      []redactionModel `tfsdk:"redaction" wire:"spec.additionalRedactions,counts"`
+	Redactions      []redactionModel `tfsdk:"redaction" wire:"spec.additionalRedactions,EmptyCounts"`
 }
 
 type filterModel struct {

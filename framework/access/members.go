@@ -65,15 +65,15 @@ type membersModel struct {
 	ID           types.String   `tfsdk:"id"`
 	Timeouts     timeouts.Value `tfsdk:"timeouts"`
 	KeptBindings types.List     `tfsdk:"kept_bindings"`
-	Roles        []roleModel    `tfsdk:"role" wire:",key=role_template_id"`
+	Roles        []roleModel    `tfsdk:"role" wire:",KeyedBy=role_template_id"`
 }
 
 type roleModel struct {
 	RoleTemplateID    types.String `tfsdk:"role_template_id"`
-	UserIDs           types.List   `tfsdk:"user_ids" wire:"userId,sorted"`
-	UserPrincipalIDs  types.List   `tfsdk:"user_principal_ids" wire:"userPrincipalId,sorted"`
-	GroupPrincipalIDs types.List   `tfsdk:"group_principal_ids" wire:"groupPrincipalId,sorted"`
-	GroupIDs          types.List   `tfsdk:"group_ids" wire:"groupId,sorted"`
+	UserIDs           types.List   `tfsdk:"user_ids" wire:"userId,Sorted"`
+	UserPrincipalIDs  types.List   `tfsdk:"user_principal_ids" wire:"userPrincipalId,Sorted"`
+	GroupPrincipalIDs types.List   `tfsdk:"group_principal_ids" wire:"groupPrincipalId,Sorted"`
+	GroupIDs          types.List   `tfsdk:"group_ids" wire:"groupId,Sorted"`
 }
 
 type projectMembersModel struct {

@@ -127,7 +127,7 @@ func (m membership) create(ctx context.Context, call *lifecycle.Call) error {
 	return err
 }
 
-func noteTried(notes mapping.Values, tried []access.Member) {
+func noteTried(notes wire.Object, tried []access.Member) {
 	var entries []wire.Object
 	for _, member := range tried {
 		entries = append(entries, wire.Object{"role": member.Role, "field": member.Field, "subject": member.Subject})
@@ -135,7 +135,7 @@ func noteTried(notes mapping.Values, tried []access.Member) {
 	notes.Set(triedNote, entries)
 }
 
-func triedMembers(notes mapping.Values) (tried []access.Member) {
+func triedMembers(notes wire.Object) (tried []access.Member) {
 	for _, entry := range notes.Objects(triedNote) {
 		tried = append(tried, access.Member{Role: entry.String("role"), Field: entry.String("field"), Subject: entry.String("subject")})
 	}

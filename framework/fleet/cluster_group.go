@@ -47,7 +47,7 @@ func (*clusterGroupResource) Schema(ctx context.Context, _ resource.SchemaReques
 
 type clusterGroupModel struct {
 	placed
-	Selector []selectorModel `tfsdk:"selector" wire:"spec.selector,one,counts"`
+	Selector []selectorModel `tfsdk:"selector" wire:"spec.selector,One,EmptyCounts"`
 }
 
 func (clusterGroupModel) Store(clients *shared.Clients) shared.Store {

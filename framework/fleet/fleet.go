@@ -36,7 +36,7 @@ func withPlace(noun string, attributes map[string]schema.Attribute) map[string]s
 		Description: "Workspace that holds the " + noun + ", which reaches only the clusters of that workspace. " +
 			"The cluster `local` is in `fleet-local`. Defaults to `fleet-default`. Changing it replaces the resource.",
 		Optional: true, Computed: true, Default: stringdefault.StaticString("fleet-default"),
-		Validators: []validator.String{fw.NotBlank(), fw.Check(check.DNSLabel)}, PlanModifiers: []planmodifier.String{fw.Replace()},
+		Validators: []validator.String{fw.NotBlank(), fw.Check(check.DNSLabel)}, PlanModifiers: []planmodifier.String{fw.ForceNew()},
 	}
 	return fw.WithMetadata(attributes)
 }

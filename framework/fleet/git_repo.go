@@ -81,7 +81,7 @@ type gitRepoModel struct {
 	Revision               types.String `tfsdk:"revision" wire:"spec.revision"`
 	Paths                  types.List   `tfsdk:"paths" wire:"spec.paths"`
 	TargetNamespace        types.String `tfsdk:"target_namespace" wire:"spec.targetNamespace"`
-	DisablePolling         types.Bool   `tfsdk:"disable_polling" wire:"spec.disablePolling,omitempty"`
+	DisablePolling         types.Bool   `tfsdk:"disable_polling" wire:"spec.disablePolling,OmitEmpty"`
 	ClientSecretName       types.String `tfsdk:"client_secret_name" wire:"spec.clientSecretName"`
 	HelmSecretNameForPaths types.String `tfsdk:"helm_secret_name_for_paths" wire:"spec.helmSecretNameForPaths"`
 	HelmRepoURLRegex       types.String `tfsdk:"helm_repo_url_regex" wire:"spec.helmRepoURLRegex"`

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-rancher2/framework/internal/fw"
@@ -38,7 +37,7 @@ func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 	}
 	resp.Schema = sourceSchema(ctx, "HelmOp",
 		"A Helm chart that Fleet deploys to clusters, with no Git repository. An apply waits until Fleet has found the chart's version and made its bundle. Needs Rancher 2.12 or later.",
-		map[string]schema.Attribute{
+		fw.WithWriteOnly(map[string]schema.Attribute{
 			"repo":              fw.Optional("Address of the chart repository, or the `oci://` address of the chart itself. When omitted, `chart` must be the address of an archive.", check.RepositoryURL),
 			"chart":             fw.Optional("Name of the chart in `repo`, or the address of a `.tgz` archive. When omitted, `repo` must be an `oci://` address.", check.OneLine),
 			"version":           fw.Optional("Version of the chart, or a range such as `1.x`. When omitted, the newest is deployed.", check.OneLine),
@@ -48,18 +47,17 @@ func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 			"atomic":            fw.Flag("Whether Helm rolls back an upgrade that fails."),
 			"take_ownership":    fw.Flag("Whether the release takes over objects that exist already."),
 			"wait_for_jobs":     fw.Flag("Whether the release is ready only once its jobs have finished."),
-			"values_wo": schema.StringAttribute{
-				Description: "Write-only form of `values`, which no plan or state holds. Whoever may read the HelmOp can still read them. It needs `values_wo_version`. Unset by default.",
-				Optional:    true, Sensitive: true, WriteOnly: true, Validators: []validator.String{fw.InPlaceOf("values")},
-			},
-			"values_wo_version": schema.Int64Attribute{Description: "Set it to 1 beside `values_wo`, and raise it to have a new value sent. Unset by default.", Optional: true},
 			"polling_interval":  pollingInterval("How often Fleet looks for a newer chart that fits `version`, such as `10m`. When omitted, it never does."),
 			"helm_secret_name":  secretName(" with the repository's `username` and `password`, and perhaps `cacerts`. Unset by default."),
 			"service_account":   fw.Optional("Service account in each cluster that deploys. When omitted, the workspace's default does, or else Fleet's own.", check.DNSSubdomain),
 			"resolved_version": schema.StringAttribute{
 				Description: "Version of the chart that Fleet deploys.", Computed: true, PlanModifiers: []planmodifier.String{fw.Volatile()},
 			},
-		}, map[string]schema.Block{
+		}, mapping.WriteOnly{
+			For: "values",
+			Description: "Write-only form of `values`. Whoever may read the HelmOp can still read them. " +
+				"It needs `values_wo_version`.",
+		}), map[string]schema.Block{
 			"values_from": fw.Blocks("More values, which Fleet's agent reads in each cluster.", nil, map[string]schema.Block{
 				"secret_key_ref": key("secret"), "config_map_key_ref": key("config map"),
 			}),
@@ -73,17 +71,17 @@ type helmOpModel struct {
 	Version          types.String  `tfsdk:"version" wire:"spec.helm.version"`
 	ReleaseName      types.String  `tfsdk:"release_name" wire:"spec.helm.releaseName"`
 	Values           fw.YAMLObject `tfsdk:"values" wire:"spec.helm.values"`
-	ValuesWO         types.String  `tfsdk:"values_wo" wire:"-"`
-	ValuesWOVersion  types.Int64   `tfsdk:"values_wo_version" wire:"-"`
-	Atomic           types.Bool    `tfsdk:"atomic" wire:"spec.helm.atomic,omitempty"`
-	TakeOwnership    types.Bool    `tfsdk:"take_ownership" wire:"spec.helm.takeOwnership,omitempty"`
-	WaitForJobs      types.Bool    `tfsdk:"wait_for_jobs" wire:"spec.helm.waitForJobs,omitempty"`
+	ValuesWO         types.String  `tfsdk:"values_wo"`
+	ValuesWOVersion  types.Int64   `tfsdk:"values_wo_version"`
+	Atomic           types.Bool    `tfsdk:"atomic" wire:"spec.helm.atomic,OmitEmpty"`
+	TakeOwnership    types.Bool    `tfsdk:"take_ownership" wire:"spec.helm.takeOwnership,OmitEmpty"`
+	WaitForJobs      types.Bool    `tfsdk:"wait_for_jobs" wire:"spec.helm.waitForJobs,OmitEmpty"`
 	DefaultNamespace types.String  `tfsdk:"default_namespace" wire:"spec.defaultNamespace"`
 	TargetNamespace  types.String  `tfsdk:"target_namespace" wire:"spec.namespace"`
 	ResolvedVersion  types.String  `tfsdk:"resolved_version" wire:"status.version"`
 	ValuesFrom       []struct {
-		SecretKeyRef    []keyModel `tfsdk:"secret_key_ref" wire:",one"`
-		ConfigMapKeyRef []keyModel `tfsdk:"config_map_key_ref" wire:",one"`
+		SecretKeyRef    []keyModel `tfsdk:"secret_key_ref" wire:",One"`
+		ConfigMapKeyRef []keyModel `tfsdk:"config_map_key_ref" wire:",One"`
 	} `tfsdk:"values_from" wire:"spec.helm.valuesFrom"`
 }
 

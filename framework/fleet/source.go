@@ -19,26 +19,26 @@ import (
 // source is what a Git repository and a HelmOp have in common.
 type source struct {
 	placed
-	Target                      []targetModel `tfsdk:"target" wire:"spec.targets,counts"`
+	Target                      []targetModel `tfsdk:"target" wire:"spec.targets,EmptyCounts"`
 	PollingInterval             fw.Duration   `tfsdk:"polling_interval" wire:"spec.pollingInterval"`
-	Paused                      types.Bool    `tfsdk:"paused" wire:"spec.paused,omitempty"`
-	KeepResources               types.Bool    `tfsdk:"keep_resources" wire:"spec.keepResources,omitempty"`
-	DeleteNamespace             types.Bool    `tfsdk:"delete_namespace" wire:"-"`
-	CorrectDrift                types.Bool    `tfsdk:"correct_drift" wire:"spec.correctDrift.enabled,omitempty"`
-	CorrectDriftForce           types.Bool    `tfsdk:"correct_drift_force" wire:"spec.correctDrift.force,omitempty"`
-	CorrectDriftKeepFailHistory types.Bool    `tfsdk:"correct_drift_keep_fail_history" wire:"spec.correctDrift.keepFailHistory,omitempty"`
-	InsecureSkipTLSVerify       types.Bool    `tfsdk:"insecure_skip_tls_verify" wire:"spec.insecureSkipTLSVerify,omitempty"`
+	Paused                      types.Bool    `tfsdk:"paused" wire:"spec.paused,OmitEmpty"`
+	KeepResources               types.Bool    `tfsdk:"keep_resources" wire:"spec.keepResources,OmitEmpty"`
+	DeleteNamespace             types.Bool    `tfsdk:"delete_namespace" wire:",Local"`
+	CorrectDrift                types.Bool    `tfsdk:"correct_drift" wire:"spec.correctDrift.enabled,OmitEmpty"`
+	CorrectDriftForce           types.Bool    `tfsdk:"correct_drift_force" wire:"spec.correctDrift.force,OmitEmpty"`
+	CorrectDriftKeepFailHistory types.Bool    `tfsdk:"correct_drift_keep_fail_history" wire:"spec.correctDrift.keepFailHistory,OmitEmpty"`
+	InsecureSkipTLSVerify       types.Bool    `tfsdk:"insecure_skip_tls_verify" wire:"spec.insecureSkipTLSVerify,OmitEmpty"`
 	HelmSecretName              types.String  `tfsdk:"helm_secret_name" wire:"spec.helmSecretName"`
 	ServiceAccount              types.String  `tfsdk:"service_account" wire:"spec.serviceAccount"`
-	WaitForReady                types.Bool    `tfsdk:"wait_for_ready" wire:"-"`
+	WaitForReady                types.Bool    `tfsdk:"wait_for_ready" wire:",Local"`
 }
 
 type targetModel struct {
 	Name                 types.String    `tfsdk:"name"`
 	ClusterName          types.String    `tfsdk:"cluster_name"`
 	ClusterGroup         types.String    `tfsdk:"cluster_group"`
-	ClusterSelector      []selectorModel `tfsdk:"cluster_selector" wire:",one,counts"`
-	ClusterGroupSelector []selectorModel `tfsdk:"cluster_group_selector" wire:",one,counts"`
+	ClusterSelector      []selectorModel `tfsdk:"cluster_selector" wire:",One,EmptyCounts"`
+	ClusterGroupSelector []selectorModel `tfsdk:"cluster_group_selector" wire:",One,EmptyCounts"`
 }
 
 // sourceSchema adds a source's own attributes and blocks to those that both have.

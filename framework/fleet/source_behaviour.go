@@ -26,7 +26,7 @@ func sourceBehaviour(objects func(*shared.Clients) fleet.Store, validate func(ma
 			store.WaitForReady, store.DeleteNamespace = call.Values.Bool("wait_for_ready"), call.Values.Bool("delete_namespace")
 			store.AlwaysKept = call.Notes.Bool(alwaysKeptNote)
 			// A create has the only secret values that there are. Later, a message may still quote earlier ones.
-			store.HasSecretValues = call.Op != lifecycle.OpCreate && (call.Prior.Int("values_wo_version") != 0 || call.Values.Int("values_wo_version") != 0)
+			store.HasSecretValues = call.Op != lifecycle.OpCreate && (call.Prior.UsesWriteOnly("values") || call.Values.UsesWriteOnly("values"))
 			return store
 		},
 		Validate: func(config mapping.Values) mapping.Problems {

@@ -45,7 +45,7 @@ type workspaceModel struct {
 	fw.Metadata
 	Timeouts     timeouts.Value `tfsdk:"timeouts"`
 	Name         types.String   `tfsdk:"name"`
-	ForceDestroy types.Bool     `tfsdk:"force_destroy" wire:"-"`
+	ForceDestroy types.Bool     `tfsdk:"force_destroy" wire:",Local"`
 }
 
 func (m workspaceModel) Store(clients *shared.Clients) shared.Store {

@@ -37,35 +37,39 @@ func (*globalRoleBindingResource) Schema(ctx context.Context, _ resource.SchemaR
 				Description:   "Role to grant, such as `user-base`. Changing it replaces the resource.",
 				Required:      true,
 				Validators:    []validator.String{fw.Check(check.ID)},
-				PlanModifiers: []planmodifier.String{fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.ForceNew()},
 			},
 			"group_principal_id": schema.StringAttribute{
-				Description:   "Group that gets the role, in place of a user. When omitted, the current value is kept. Changing it replaces the resource.",
+				Description: "Group that gets the role, in place of a user. When omitted, the current " +
+					"value is kept. Changing it replaces the resource.",
 				Optional:      true,
 				Computed:      true,
 				Validators:    []validator.String{fw.Check(check.PrincipalID)},
-				PlanModifiers: []planmodifier.String{fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.ForceNew()},
 			},
 			"name": schema.StringAttribute{
-				Description:   "Name of the binding. When omitted, Rancher makes one up. Changing it replaces the resource.",
+				Description: "Name of the binding. When omitted, Rancher makes one up. Changing it " +
+					"replaces the resource.",
 				Optional:      true,
 				Computed:      true,
 				Validators:    []validator.String{fw.Check(check.DNSLabel)},
-				PlanModifiers: []planmodifier.String{fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.ForceNew()},
 			},
 			"user_id": schema.StringAttribute{
-				Description:   "User who gets the role. When omitted, the current value is kept. Changing it replaces the resource.",
+				Description: "User who gets the role. When omitted, the current value is kept. " +
+					"Changing it replaces the resource.",
 				Optional:      true,
 				Computed:      true,
 				Validators:    []validator.String{fw.Check(check.ID)},
-				PlanModifiers: []planmodifier.String{fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.ForceNew()},
 			},
 			"user_principal_id": schema.StringAttribute{
-				Description:   "Principal of the user who gets the role, in place of `user_id`. When omitted, the current value is kept. Changing it replaces the resource.",
+				Description: "Principal of the user who gets the role, in place of `user_id`. When " +
+					"omitted, the current value is kept. Changing it replaces the resource.",
 				Optional:      true,
 				Computed:      true,
 				Validators:    []validator.String{fw.Check(check.PrincipalID)},
-				PlanModifiers: []planmodifier.String{fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.ForceNew()},
 			},
 		}),
 		Blocks: map[string]schema.Block{

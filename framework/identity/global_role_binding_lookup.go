@@ -31,19 +31,25 @@ func (*globalRoleBindingLookup) Schema(_ context.Context, _ datasource.SchemaReq
 		Description: "Finds a global role binding by name.",
 		Attributes: fw.WithLookupID(map[string]schema.Attribute{
 			"annotations": schema.MapAttribute{
-				Description: "Annotations of the object. The state also holds those that Rancher or anyone else adds, which are never a change.",
+				Description: "Annotations of the object. The state also holds those that Rancher or " +
+					"anyone else adds, which are never a change.",
 				ElementType: types.StringType,
 				Computed:    true,
 			},
 			"global_role_id": schema.StringAttribute{
-				Description: "Role to grant, such as `user-base`. When omitted, it does not narrow the search.",
-				Optional:    true,
-				Computed:    true,
-				Validators:  []validator.String{fw.Check(check.ID)},
+				Description: "Role to grant, such as `user-base`. When omitted, it does not narrow " +
+					"the search.",
+				Optional:   true,
+				Computed:   true,
+				Validators: []validator.String{fw.Check(check.ID)},
 			},
-			"group_principal_id": schema.StringAttribute{Description: "Group that gets the role, in place of a user.", Computed: true},
+			"group_principal_id": schema.StringAttribute{
+				Description: "Group that gets the role, in place of a user.",
+				Computed:    true,
+			},
 			"labels": schema.MapAttribute{
-				Description: "Labels of the object. The state also holds those that Rancher or anyone else adds, which are never a change.",
+				Description: "Labels of the object. The state also holds those that Rancher or anyone " +
+					"else adds, which are never a change.",
 				ElementType: types.StringType,
 				Computed:    true,
 			},
@@ -52,18 +58,24 @@ func (*globalRoleBindingLookup) Schema(_ context.Context, _ datasource.SchemaReq
 				Required:    true,
 				Validators:  []validator.String{fw.Check(check.DNSLabel)},
 			},
-			"user_id":           schema.StringAttribute{Description: "User who gets the role.", Computed: true},
-			"user_principal_id": schema.StringAttribute{Description: "Principal of the user who gets the role, in place of `user_id`.", Computed: true},
+			"user_id": schema.StringAttribute{
+				Description: "User who gets the role.",
+				Computed:    true,
+			},
+			"user_principal_id": schema.StringAttribute{
+				Description: "Principal of the user who gets the role, in place of `user_id`.",
+				Computed:    true,
+			},
 		}),
 	}
 }
 
 type globalRoleBindingLookupModel struct {
 	ID               types.String `tfsdk:"id"`
-	Annotations      types.Map    `tfsdk:"annotations" wire:",keys"`
+	Annotations      types.Map    `tfsdk:"annotations" wire:",Metadata"`
 	GlobalRoleID     types.String `tfsdk:"global_role_id"`
 	GroupPrincipalID types.String `tfsdk:"group_principal_id"`
-	Labels           types.Map    `tfsdk:"labels" wire:",keys"`
+	Labels           types.Map    `tfsdk:"labels" wire:",Metadata"`
 	Name             types.String `tfsdk:"name"`
 	UserID           types.String `tfsdk:"user_id"`
 	UserPrincipalID  types.String `tfsdk:"user_principal_id"`

@@ -25,6 +25,10 @@ func (r *serviceAccountToken) ValidateConfig(ctx context.Context, req resource.V
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
 		return
 	}
+	resp.Diagnostics.Append(fw.CheckWriteOnly(req.Config, writeOnlyPassword())...)
+	if !m.PasswordWO.IsNull() && !m.PasswordWO.IsUnknown() && m.PasswordWO.ValueString() == "" {
+		resp.Diagnostics.AddError("Invalid password_wo", "password_wo is empty: give the user's password.")
+	}
 	if err := checkRotateBefore(m.RotateBefore, m.TTL.ValueInt64()); err != nil {
 		resp.Diagnostics.AddAttributeError(path.Root("rotate_before"), "Invalid rotate_before", err.Error()+".")
 	}

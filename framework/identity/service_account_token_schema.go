@@ -22,6 +22,7 @@ import (
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/shared/rest"
@@ -94,21 +95,13 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 	notEmpty := []validator.String{stringvalidator.LengthAtLeast(1)}
 	resp.Schema = schema.Schema{
 		Description: "An API token of any user, minted by logging in as that user. The provider needs no credential of its own for it, and the user needs no global role.",
-		Attributes: map[string]schema.Attribute{
+		Attributes: fw.WithWriteOnly(map[string]schema.Attribute{
 			"username": schema.StringAttribute{
 				Description: "User to log in as. Letter case counts. Changing it replaces the resource.", Required: true, Validators: notEmpty,
 			},
 			"password": schema.StringAttribute{
 				Description: "That user's password. Set this or `password_wo`. Changing it keeps the token.", Optional: true, Sensitive: true,
-				Validators: append(notEmpty, stringvalidator.ExactlyOneOf(path.MatchRoot("password"), path.MatchRoot("password_wo"))),
-			},
-			"password_wo": schema.StringAttribute{
-				Description: "That user's password, in place of `password`. No plan or state holds it, so a refresh and a destroy do without it. Needs Terraform or OpenTofu 1.11 or later.",
-				Optional:    true, Sensitive: true, WriteOnly: true, Validators: notEmpty,
-			},
-			"password_wo_version": schema.Int64Attribute{
-				Description: "Change this number to have `password_wo` tried in a login, which warns if the next token could not be minted. The token is kept. Unset by default.",
-				Optional:    true, Validators: []validator.Int64{int64validator.AtLeast(1), int64validator.AlsoRequires(path.MatchRoot("password_wo"))},
+				Validators: append(notEmpty, stringvalidator.AtLeastOneOf(path.MatchRoot("password"), path.MatchRoot("password_wo"))),
 			},
 			"auth_provider": schema.StringAttribute{
 				Description: authProviderDescription + " Changing it replaces the resource.", Optional: true, Validators: authProviderValidators(),
@@ -150,7 +143,7 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 			},
 			"enabled": flag("False once the token has been disabled or revoked."),
 			"expired": flag("Whether the token has expired."),
-		},
+		}, writeOnlyPassword()),
 		Blocks: map[string]schema.Block{"timeouts": timeouts.BlockAll(ctx)},
 	}
 }
@@ -202,4 +195,13 @@ func (m *serviceAccountTokenModel) unverified() bool { return m.UserID.IsNull() 
 
 func (m *serviceAccountTokenModel) subject() string {
 	return lifecycle.Subject(serviceAccountTokenType, m.ID.ValueString())
+}
+
+func writeOnlyPassword() mapping.WriteOnly {
+	return mapping.WriteOnly{
+		For: "password", VersionOptional: true,
+		Description: "That user's password, in place of `password`. A refresh and a destroy do without it.",
+		VersionDescription: "Change this number to have `password_wo` tried in a login, which warns if the next " +
+			"token could not be minted. The token is kept.",
+	}
 }

@@ -18,18 +18,23 @@ type settingResource struct{ fw.Stored[settingModel] }
 
 // NewSetting returns rancher2_setting.
 func NewSetting() resource.Resource {
-	return &settingResource{fw.Stored[settingModel]{Type: "rancher2_setting", Behaviour: behaviour.Setting()}}
+	return &settingResource{fw.Stored[settingModel]{
+		Type:      "rancher2_setting",
+		Behaviour: behaviour.Setting(),
+	}}
 }
 
 func (*settingResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "A setting of the server. One that exists is adopted. Destroying a built-in one puts back its default, not its earlier value.",
+		Description: "A setting of the server. One that exists is adopted. Destroying a " +
+			"built-in one puts back its default, not its earlier value.",
 		Attributes: fw.WithPortedMetadata(map[string]schema.Attribute{
 			"name": schema.StringAttribute{
-				Description:   "Name of the setting, such as `server-url`. Changing it replaces the resource.",
+				Description: "Name of the setting, such as `server-url`. Changing it replaces the " +
+					"resource.",
 				Required:      true,
 				Validators:    []validator.String{fw.Check(check.ID)},
-				PlanModifiers: []planmodifier.String{fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.ForceNew()},
 			},
 			"source": schema.StringAttribute{
 				Description:   "Where the value comes from: `default`, `db` or `env`.",

@@ -17,7 +17,10 @@ type settingLookup struct{ fw.Lookup[settingLookupModel] }
 
 // NewSettingLookup returns the data source rancher2_setting.
 func NewSettingLookup() datasource.DataSource {
-	return &settingLookup{fw.Lookup[settingLookupModel]{Type: "rancher2_setting", Behaviour: behaviour.Setting()}}
+	return &settingLookup{fw.Lookup[settingLookupModel]{
+		Type:      "rancher2_setting",
+		Behaviour: behaviour.Setting(),
+	}}
 }
 
 func (*settingLookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
@@ -29,7 +32,10 @@ func (*settingLookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 				Required:    true,
 				Validators:  []validator.String{fw.Check(check.ID)},
 			},
-			"value": schema.StringAttribute{Description: "Value in force. An empty one stands for the setting's default.", Computed: true},
+			"value": schema.StringAttribute{
+				Description: "Value in force. An empty one stands for the setting's default.",
+				Computed:    true,
+			},
 		}),
 	}
 }

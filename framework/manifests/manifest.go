@@ -56,18 +56,17 @@ func (*manifestResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 	resp.Schema = schema.Schema{
 		Description: "A Kubernetes object of any kind, in any cluster that Rancher manages, with no kubeconfig. Its plan needs neither the cluster nor the kind to exist yet. " +
 			"It is written by server-side apply: only the fields that the configuration sets are compared, and one that leaves the configuration is removed.",
-		Attributes: fw.WithID(map[string]schema.Attribute{
+		Attributes: fw.WithWriteOnly(fw.WithID(map[string]schema.Attribute{
 			"cluster_id": fw.Fixed(clusterDescription, check.ClusterID),
 			shownPart:    manifest,
 			hiddenPart:   hidden,
-			writeOnlyPart: schema.StringAttribute{
-				Description: "Write-only form of `sensitive_fields`, which no plan or state holds. Every create and update sends it. It needs `sensitive_fields_wo_version`. Unset by default.",
-				Optional:    true, Sensitive: true, WriteOnly: true,
-			},
-			writeOnlyVersion: schema.Int64Attribute{Description: "Set it to 1 beside `sensitive_fields_wo`, and raise it to have a new value sent. Unset by default.", Optional: true},
-			"kind":           schema.StringAttribute{Description: "Kind of the object.", Computed: true},
-			"name":           schema.StringAttribute{Description: "Name of the object.", Computed: true},
-			"namespace":      schema.StringAttribute{Description: "Namespace of the object, which is empty for a cluster-wide one.", Computed: true},
+			"kind":       schema.StringAttribute{Description: "Kind of the object.", Computed: true},
+			"name":       schema.StringAttribute{Description: "Name of the object.", Computed: true},
+			"namespace":  schema.StringAttribute{Description: "Namespace of the object, which is empty for a cluster-wide one.", Computed: true},
+		}), mapping.WriteOnly{
+			For: hiddenPart,
+			Description: "Write-only form of `sensitive_fields`. Every create and update sends it. " +
+				"It needs `sensitive_fields_wo_version`.",
 		}),
 		Blocks: map[string]schema.Block{
 			"timeouts": fw.Timeouts(ctx),
@@ -82,18 +81,18 @@ func (*manifestResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 type manifestModel struct {
 	ID                       types.String   `tfsdk:"id"`
 	Timeouts                 timeouts.Value `tfsdk:"timeouts"`
-	ClusterID                types.String   `tfsdk:"cluster_id" wire:"-"`
-	Manifest                 fw.YAML        `tfsdk:"manifest" wire:"-"`
-	SensitiveFields          fw.YAML        `tfsdk:"sensitive_fields" wire:"-"`
-	SensitiveFieldsWO        types.String   `tfsdk:"sensitive_fields_wo" wire:"-"`
-	SensitiveFieldsWOVersion types.Int64    `tfsdk:"sensitive_fields_wo_version" wire:"-"`
-	Kind                     types.String   `tfsdk:"kind" wire:"-"`
-	Name                     types.String   `tfsdk:"name" wire:"-"`
-	Namespace                types.String   `tfsdk:"namespace" wire:"-"`
+	ClusterID                types.String   `tfsdk:"cluster_id" wire:",Local"`
+	Manifest                 fw.YAML        `tfsdk:"manifest" wire:",Local"`
+	SensitiveFields          fw.YAML        `tfsdk:"sensitive_fields" wire:",Local"`
+	SensitiveFieldsWO        types.String   `tfsdk:"sensitive_fields_wo"`
+	SensitiveFieldsWOVersion types.Int64    `tfsdk:"sensitive_fields_wo_version"`
+	Kind                     types.String   `tfsdk:"kind" wire:",Local"`
+	Name                     types.String   `tfsdk:"name" wire:",Local"`
+	Namespace                types.String   `tfsdk:"namespace" wire:",Local"`
 	WaitFor                  []struct {
 		Condition types.String `tfsdk:"condition"`
 		Status    types.String `tfsdk:"status"`
-	} `tfsdk:"wait_for" wire:"-"`
+	} `tfsdk:"wait_for" wire:",Local"`
 }
 
 // Lists returns the area's list resources.

@@ -46,13 +46,13 @@ func (*manifestLookup) Schema(_ context.Context, _ datasource.SchemaRequest, res
 
 type manifestLookupModel struct {
 	ID              types.String `tfsdk:"id"`
-	ClusterID       types.String `tfsdk:"cluster_id" wire:"-"`
-	APIVersion      types.String `tfsdk:"api_version" wire:"-"`
-	Kind            types.String `tfsdk:"kind" wire:"-"`
-	Name            types.String `tfsdk:"name" wire:"-"`
-	Namespace       types.String `tfsdk:"namespace" wire:"-"`
-	Manifest        types.String `tfsdk:"manifest" wire:"-"`
-	SensitiveFields types.String `tfsdk:"sensitive_fields" wire:"-"`
+	ClusterID       types.String `tfsdk:"cluster_id" wire:",Local"`
+	APIVersion      types.String `tfsdk:"api_version" wire:",Local"`
+	Kind            types.String `tfsdk:"kind" wire:",Local"`
+	Name            types.String `tfsdk:"name" wire:",Local"`
+	Namespace       types.String `tfsdk:"namespace" wire:",Local"`
+	Manifest        types.String `tfsdk:"manifest" wire:",Local"`
+	SensitiveFields types.String `tfsdk:"sensitive_fields" wire:",Local"`
 }
 
 func lookUp(ctx context.Context, call *lifecycle.Call) error {

@@ -43,12 +43,10 @@ func save(call *lifecycle.Call, m *manifests.Manifest, values mapping.Values) {
 }
 
 func apply(ctx context.Context, call *lifecycle.Call) error {
-	manifest, hidden, writeOnly := part(call.Values, shownPart), part(call.Values, hiddenPart), part(call.Config, writeOnlyPart)
+	manifest, hidden := part(call.Values, shownPart), part(call.Values, hiddenPart)
+	writeOnly := call.Config.UsesWriteOnly(hiddenPart)
 	ctx = rest.WithSecrets(ctx, mapping.InnerSecrets(call.Values[hiddenPart])...)
 	whole, err := manifests.Merged(manifest, hidden)
-	if err == nil {
-		whole, err = manifests.Merged(whole, writeOnly)
-	}
 	if err != nil {
 		return fmt.Errorf("manifest and the sensitive fields give different values to %w", err)
 	}
@@ -73,12 +71,15 @@ func apply(ctx context.Context, call *lifecycle.Call) error {
 		shared.Warn(ctx, "A field stays, since somebody else sets it too", "%q still has %s, which another manager has set as well.", m.ID, strings.Join(staying, ", "))
 	}
 	clear(call.Notes)
-	if len(writeOnly) > 0 {
+	if writeOnly && len(hidden) > 0 {
 		call.Notes[ownedNote] = manifests.Digest(manifests.OwnFieldsBeyond(manifest, live))
 	}
 	drift := driftOf(call, live)
 	drift.Learn(manifest)
-	drift.Learn(hidden)
+	if !writeOnly {
+		// The notes are stored, so they must hold nothing of a write-only value.
+		drift.Learn(hidden)
+	}
 	call.Notes.Set(respeltNote, drift.Respelt)
 
 	var conditions []manifests.Condition
@@ -97,7 +98,7 @@ func apply(ctx context.Context, call *lifecycle.Call) error {
 func driftOf(call *lifecycle.Call, live wire.Object) manifests.Drift {
 	return manifests.Drift{
 		Live: live, Respelt: call.Notes.Object(respeltNote).Clone(),
-		Discreet: call.Values.String(hiddenPart) != "" || call.Values.Int(writeOnlyVersion) != 0 || call.Notes[ownedNote] != nil,
+		Discreet: call.Values.String(hiddenPart) != "" || call.Values.UsesWriteOnly(hiddenPart) || call.Notes[ownedNote] != nil,
 	}
 }
 

@@ -34,31 +34,28 @@ func validate(config mapping.Values) mapping.Problems {
 	if secret := manifests.SecretPart(manifest); secret != "" {
 		return invalid(shownPart, "Every plan would show this Secret's %s. Move that to sensitive_fields or, to keep it out of the state too, to sensitive_fields_wo.", secret)
 	}
-	switch writeOnly := config.String(writeOnlyPart) != ""; {
-	case writeOnly && config.String(hiddenPart) != "":
-		return invalid(writeOnlyPart, "Set %s or %s, and not both.", hiddenPart, writeOnlyPart)
-	case writeOnly && wire.IsZero(config[writeOnlyVersion]):
-		return invalid(writeOnlyPart, "Terraform cannot see %s change. Set %s to 1, and raise it with each new value.", writeOnlyPart, writeOnlyVersion)
+	// The write-only value also stands in the place of sensitive_fields. A message names the one that is set.
+	secretPart := hiddenPart
+	if config[writeOnlyPart] != nil {
+		secretPart = writeOnlyPart
 	}
-	for _, name := range []string{hiddenPart, writeOnlyPart} {
-		more, err := check.ParseYAML(config.String(name))
-		if err != nil {
-			return invalid(name, "%s %v.", name, err)
-		}
-		whole, err := manifests.Merged(manifest, more)
-		switch {
-		case err != nil:
-			return invalid(name, "manifest and %s give different values to %v. Keep it in one of them.", name, err)
-		case len(manifest) > 0 && manifests.IDOf("", whole) != manifests.IDOf("", manifest):
-			return invalid(name, "%s has a metadata.namespace, which belongs in manifest.", name)
-		case check.TextMaps(whole) != nil:
-			return invalid(name, "%s %v.", name, check.TextMaps(whole))
-		}
+	more, err := check.ParseYAML(config.String(secretPart))
+	if err != nil {
+		return invalid(secretPart, "%s %v.", secretPart, err)
+	}
+	whole, err := manifests.Merged(manifest, more)
+	switch {
+	case err != nil:
+		return invalid(secretPart, "manifest and %s give different values to %v. Keep it in one of them.", secretPart, err)
+	case len(manifest) > 0 && manifests.IDOf("", whole) != manifests.IDOf("", manifest):
+		return invalid(secretPart, "%s has a metadata.namespace, which belongs in manifest.", secretPart)
+	case check.TextMaps(whole) != nil:
+		return invalid(secretPart, "%s %v.", secretPart, check.TextMaps(whole))
 	}
 	if len(manifest) == 0 || manifests.IsCustomResource(manifest) {
 		return nil
 	}
-	for _, name := range []string{shownPart, hiddenPart, writeOnlyPart} {
+	for _, name := range []string{shownPart, secretPart} {
 		if found := findRepeat("", part(config, name)); found != nil {
 			return invalid(name, "%s %s", name, found.describe(name == shownPart))
 		}

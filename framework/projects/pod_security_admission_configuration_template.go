@@ -33,69 +33,78 @@ func NewPodSecurityAdmissionConfigurationTemplate() resource.Resource {
 
 func (*podSecurityAdmissionConfigurationTemplateResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "A Pod Security Admission configuration that clusters can take as their default.",
+		Description: "A Pod Security Admission configuration that clusters can take as their " +
+			"default.",
 		Attributes: fw.WithPortedMetadata(map[string]schema.Attribute{
 			"description": schema.StringAttribute{
 				Description:   "What the template is for. Unset by default.",
 				Optional:      true,
 				Computed:      true,
-				PlanModifiers: []planmodifier.String{fw.Unset()},
+				PlanModifiers: []planmodifier.String{fw.PlainOptional()},
 			},
 			"name": schema.StringAttribute{
-				Description:   "Name of the template, which is also its id. Changing it replaces the resource.",
+				Description: "Name of the template, which is also its id. Changing it replaces the " +
+					"resource.",
 				Required:      true,
 				Validators:    []validator.String{fw.Check(check.DNSSubdomain)},
-				PlanModifiers: []planmodifier.String{fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.ForceNew()},
 			},
 		}),
 		Blocks: map[string]schema.Block{
 			"timeouts": timeouts.Block(ctx, timeouts.Opts{Create: true, Update: true, Delete: true}),
 			"defaults": schema.ListNestedBlock{
-				Description: "Standards for the namespaces that have no pod security labels. Required. At most 1.",
-				Validators:  []validator.List{listvalidator.IsRequired(), listvalidator.SizeAtMost(1)},
+				Description: "Standards for the namespaces that have no pod security labels. " +
+					"Required. At most 1.",
+				Validators: []validator.List{listvalidator.IsRequired(), listvalidator.SizeAtMost(1)},
 				NestedObject: schema.NestedBlockObject{
 					Attributes: map[string]schema.Attribute{
 						"audit": schema.StringAttribute{
-							Description: "Pod security standard below which a pod is noted in the audit log. One of `privileged`, `baseline`, `restricted`. Defaults to `privileged`.",
-							Optional:    true,
-							Computed:    true,
-							Default:     stringdefault.StaticString("privileged"),
-							Validators:  []validator.String{fw.OneOf("privileged", "baseline", "restricted")},
+							Description: "Pod security standard below which a pod is noted in the audit log. One " +
+								"of `privileged`, `baseline`, `restricted`. Defaults to `privileged`.",
+							Optional:   true,
+							Computed:   true,
+							Default:    stringdefault.StaticString("privileged"),
+							Validators: []validator.String{fw.OneOf("privileged", "baseline", "restricted")},
 						},
 						"audit_version": schema.StringAttribute{
-							Description: "Kubernetes version of the standard for `audit`, such as `v1.34`. Defaults to `latest`.",
-							Optional:    true,
-							Computed:    true,
-							Default:     stringdefault.StaticString("latest"),
-							Validators:  []validator.String{fw.Check(check.StandardVersion)},
+							Description: "Kubernetes version of the standard for `audit`, such as `v1.34`. " +
+								"Defaults to `latest`.",
+							Optional:   true,
+							Computed:   true,
+							Default:    stringdefault.StaticString("latest"),
+							Validators: []validator.String{fw.Check(check.StandardVersion)},
 						},
 						"enforce": schema.StringAttribute{
-							Description: "Pod security standard below which a pod is refused. One of `privileged`, `baseline`, `restricted`. Defaults to `privileged`.",
-							Optional:    true,
-							Computed:    true,
-							Default:     stringdefault.StaticString("privileged"),
-							Validators:  []validator.String{fw.OneOf("privileged", "baseline", "restricted")},
+							Description: "Pod security standard below which a pod is refused. One of " +
+								"`privileged`, `baseline`, `restricted`. Defaults to `privileged`.",
+							Optional:   true,
+							Computed:   true,
+							Default:    stringdefault.StaticString("privileged"),
+							Validators: []validator.String{fw.OneOf("privileged", "baseline", "restricted")},
 						},
 						"enforce_version": schema.StringAttribute{
-							Description: "Kubernetes version of the standard for `enforce`, such as `v1.34`. Defaults to `latest`.",
-							Optional:    true,
-							Computed:    true,
-							Default:     stringdefault.StaticString("latest"),
-							Validators:  []validator.String{fw.Check(check.StandardVersion)},
+							Description: "Kubernetes version of the standard for `enforce`, such as `v1.34`. " +
+								"Defaults to `latest`.",
+							Optional:   true,
+							Computed:   true,
+							Default:    stringdefault.StaticString("latest"),
+							Validators: []validator.String{fw.Check(check.StandardVersion)},
 						},
 						"warn": schema.StringAttribute{
-							Description: "Pod security standard below which a pod earns its author a warning. One of `privileged`, `baseline`, `restricted`. Defaults to `privileged`.",
-							Optional:    true,
-							Computed:    true,
-							Default:     stringdefault.StaticString("privileged"),
-							Validators:  []validator.String{fw.OneOf("privileged", "baseline", "restricted")},
+							Description: "Pod security standard below which a pod earns its author a warning. One " +
+								"of `privileged`, `baseline`, `restricted`. Defaults to `privileged`.",
+							Optional:   true,
+							Computed:   true,
+							Default:    stringdefault.StaticString("privileged"),
+							Validators: []validator.String{fw.OneOf("privileged", "baseline", "restricted")},
 						},
 						"warn_version": schema.StringAttribute{
-							Description: "Kubernetes version of the standard for `warn`, such as `v1.34`. Defaults to `latest`.",
-							Optional:    true,
-							Computed:    true,
-							Default:     stringdefault.StaticString("latest"),
-							Validators:  []validator.String{fw.Check(check.StandardVersion)},
+							Description: "Kubernetes version of the standard for `warn`, such as `v1.34`. " +
+								"Defaults to `latest`.",
+							Optional:   true,
+							Computed:   true,
+							Default:    stringdefault.StaticString("latest"),
+							Validators: []validator.String{fw.Check(check.StandardVersion)},
 						},
 					},
 				},
@@ -111,7 +120,7 @@ func (*podSecurityAdmissionConfigurationTemplateResource) Schema(ctx context.Con
 							Optional:      true,
 							Computed:      true,
 							Validators:    []validator.List{fw.Check(check.DNSLabel), listvalidator.NoNullValues()},
-							PlanModifiers: []planmodifier.List{fw.Unset()},
+							PlanModifiers: []planmodifier.List{fw.PlainOptional()},
 						},
 						"runtime_classes": schema.ListAttribute{
 							Description:   "Runtime classes whose pods are exempt. Unset by default.",
@@ -119,7 +128,7 @@ func (*podSecurityAdmissionConfigurationTemplateResource) Schema(ctx context.Con
 							Optional:      true,
 							Computed:      true,
 							Validators:    []validator.List{fw.Check(check.DNSSubdomain), listvalidator.NoNullValues()},
-							PlanModifiers: []planmodifier.List{fw.Unset()},
+							PlanModifiers: []planmodifier.List{fw.PlainOptional()},
 						},
 						"usernames": schema.ListAttribute{
 							Description:   "Users whose requests are exempt. Unset by default.",
@@ -127,7 +136,7 @@ func (*podSecurityAdmissionConfigurationTemplateResource) Schema(ctx context.Con
 							Optional:      true,
 							Computed:      true,
 							Validators:    []validator.List{listvalidator.NoNullValues()},
-							PlanModifiers: []planmodifier.List{fw.Unset()},
+							PlanModifiers: []planmodifier.List{fw.PlainOptional()},
 						},
 					},
 				},
@@ -139,9 +148,9 @@ func (*podSecurityAdmissionConfigurationTemplateResource) Schema(ctx context.Con
 type podSecurityAdmissionConfigurationTemplateModel struct {
 	fw.Metadata
 	Timeouts    timeouts.Value                                             `tfsdk:"timeouts"`
-	Defaults    []podSecurityAdmissionConfigurationTemplateDefaultsModel   `tfsdk:"defaults" wire:"configuration.defaults,one"`
+	Defaults    []podSecurityAdmissionConfigurationTemplateDefaultsModel   `tfsdk:"defaults" wire:"configuration.defaults,One"`
 	Description types.String                                               `tfsdk:"description"`
-	Exemptions  []podSecurityAdmissionConfigurationTemplateExemptionsModel `tfsdk:"exemptions" wire:"configuration.exemptions,one,shared"`
+	Exemptions  []podSecurityAdmissionConfigurationTemplateExemptionsModel `tfsdk:"exemptions" wire:"configuration.exemptions,One,Shared"`
 	Name        types.String                                               `tfsdk:"name"`
 }
 

@@ -19,15 +19,20 @@ type podSecurityAdmissionConfigurationTemplateLookup struct {
 
 // NewPodSecurityAdmissionConfigurationTemplateLookup returns the data source rancher2_pod_security_admission_configuration_template.
 func NewPodSecurityAdmissionConfigurationTemplateLookup() datasource.DataSource {
-	return &podSecurityAdmissionConfigurationTemplateLookup{fw.Lookup[podSecurityAdmissionConfigurationTemplateLookupModel]{Type: "rancher2_pod_security_admission_configuration_template", Behaviour: behaviour.PodSecurityAdmissionConfigurationTemplate()}}
+	return &podSecurityAdmissionConfigurationTemplateLookup{fw.Lookup[podSecurityAdmissionConfigurationTemplateLookupModel]{
+		Type:      "rancher2_pod_security_admission_configuration_template",
+		Behaviour: behaviour.PodSecurityAdmissionConfigurationTemplate(),
+	}}
 }
 
 func (*podSecurityAdmissionConfigurationTemplateLookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "Reads a Pod Security Admission template, such as the built-in `rancher-restricted`.",
+		Description: "Reads a Pod Security Admission template, such as the built-in " +
+			"`rancher-restricted`.",
 		Attributes: fw.WithLookupID(map[string]schema.Attribute{
 			"annotations": schema.MapAttribute{
-				Description: "Annotations of the template. Setting them has no effect. When omitted, they are read all the same.",
+				Description: "Annotations of the template. Setting them has no effect. When omitted, " +
+					"they are read all the same.",
 				ElementType: types.StringType,
 				Optional:    true,
 				Computed:    true,
@@ -37,14 +42,18 @@ func (*podSecurityAdmissionConfigurationTemplateLookup) Schema(_ context.Context
 				ElementType: fw.ObjectOf[podSecurityAdmissionConfigurationTemplateLookupDefaultsModel](),
 				Computed:    true,
 			},
-			"description": schema.StringAttribute{Description: "What the template is for.", Computed: true},
+			"description": schema.StringAttribute{
+				Description: "What the template is for.",
+				Computed:    true,
+			},
 			"exemptions": schema.ListAttribute{
 				Description: "What is never checked.",
 				ElementType: fw.ObjectOf[podSecurityAdmissionConfigurationTemplateLookupExemptionsModel](),
 				Computed:    true,
 			},
 			"labels": schema.MapAttribute{
-				Description: "Labels of the template. Setting them has no effect. When omitted, they are read all the same.",
+				Description: "Labels of the template. Setting them has no effect. When omitted, they " +
+					"are read all the same.",
 				ElementType: types.StringType,
 				Optional:    true,
 				Computed:    true,
@@ -61,9 +70,9 @@ func (*podSecurityAdmissionConfigurationTemplateLookup) Schema(_ context.Context
 type podSecurityAdmissionConfigurationTemplateLookupModel struct {
 	ID          types.String                                                     `tfsdk:"id"`
 	Annotations types.Map                                                        `tfsdk:"annotations"`
-	Defaults    []podSecurityAdmissionConfigurationTemplateLookupDefaultsModel   `tfsdk:"defaults" wire:"configuration.defaults,one"`
+	Defaults    []podSecurityAdmissionConfigurationTemplateLookupDefaultsModel   `tfsdk:"defaults" wire:"configuration.defaults,One"`
 	Description types.String                                                     `tfsdk:"description"`
-	Exemptions  []podSecurityAdmissionConfigurationTemplateLookupExemptionsModel `tfsdk:"exemptions" wire:"configuration.exemptions,one"`
+	Exemptions  []podSecurityAdmissionConfigurationTemplateLookupExemptionsModel `tfsdk:"exemptions" wire:"configuration.exemptions,One"`
 	Labels      types.Map                                                        `tfsdk:"labels"`
 	Name        types.String                                                     `tfsdk:"name"`
 }

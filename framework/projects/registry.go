@@ -31,68 +31,82 @@ func NewRegistry() resource.Resource {
 
 func (*registryResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "Credentials for pulling images from container registries, in one namespace or in all the namespaces of a project.",
+		Description: "Credentials for pulling images from container registries, in one " +
+			"namespace or in all the namespaces of a project.",
 		Attributes: fw.WithPortedMetadata(map[string]schema.Attribute{
 			"description": schema.StringAttribute{
 				Description:   "What the registry secret is for. Unset by default.",
 				Optional:      true,
 				Computed:      true,
-				PlanModifiers: []planmodifier.String{fw.Unset()},
+				PlanModifiers: []planmodifier.String{fw.PlainOptional()},
 			},
 			"name": schema.StringAttribute{
-				Description:   "Name of the registry secret, which pods give in `imagePullSecrets`. Changing it replaces the resource.",
+				Description: "Name of the registry secret, which pods give in `imagePullSecrets`. " +
+					"Changing it replaces the resource.",
 				Required:      true,
 				Validators:    []validator.String{fw.Check(check.DNSSubdomain)},
-				PlanModifiers: []planmodifier.String{fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.ForceNew()},
 			},
 			"namespace_id": schema.StringAttribute{
-				Description:   "Namespace that holds the registry secret. When omitted, Rancher copies it into every namespace of the project. Changing it replaces the resource.",
+				Description: "Namespace that holds the registry secret. When omitted, Rancher copies " +
+					"it into every namespace of the project. Changing it replaces the " +
+					"resource.",
 				Optional:      true,
 				Computed:      true,
 				Validators:    []validator.String{fw.Check(check.DNSLabel)},
-				PlanModifiers: []planmodifier.String{fw.Unset(), fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.PlainOptional(), fw.ForceNew()},
 			},
 			"project_id": schema.StringAttribute{
-				Description:   "Project that holds the registry secret. With `namespace_id` it follows the namespace, and only another cluster is a change. Changing it replaces the resource.",
+				Description: "Project that holds the registry secret. With `namespace_id` it follows " +
+					"the namespace, and only another cluster is a change. Changing it " +
+					"replaces the resource.",
 				Required:      true,
 				Validators:    []validator.String{fw.Check(check.ProjectID)},
-				PlanModifiers: []planmodifier.String{fw.KeepWhen(behaviour.FollowsNamespace), fw.Replace()},
+				PlanModifiers: []planmodifier.String{fw.KeepWhen(behaviour.FollowsNamespace), fw.ForceNew()},
 			},
 		}),
 		Blocks: map[string]schema.Block{
 			"timeouts": timeouts.Block(ctx, timeouts.Opts{Create: true, Update: true, Delete: true}),
 			"registries": schema.ListNestedBlock{
-				Description: "A registry and its account. Each address may appear once, and their order does not count. Required.",
-				Validators:  []validator.List{listvalidator.IsRequired()},
+				Description: "A registry and its account. Each address may appear once, and their " +
+					"order does not count. Required.",
+				Validators: []validator.List{listvalidator.IsRequired()},
 				NestedObject: schema.NestedBlockObject{
 					Attributes: map[string]schema.Attribute{
-						"address": schema.StringAttribute{Description: "Host of the registry, such as `registry.example.com:5000`.", Required: true},
+						"address": schema.StringAttribute{
+							Description: "Host of the registry, such as `registry.example.com:5000`.",
+							Required:    true,
+						},
 						"password": schema.StringAttribute{
-							Description:   "Password or token of that user. Rancher never returns it, so it is empty after an import. Unset by default.",
+							Description: "Password or token of that user. Rancher never returns it, so it is " +
+								"empty after an import. Unset by default.",
 							Optional:      true,
 							Computed:      true,
 							Sensitive:     true,
-							PlanModifiers: []planmodifier.String{fw.Unset()},
+							PlanModifiers: []planmodifier.String{fw.PlainOptional()},
 						},
 						"password_wo": schema.StringAttribute{
-							Description: "Write-only form of `password`. It needs `password_wo_version`. Unset by default. No plan or state holds it. Needs Terraform or OpenTofu 1.11 or later.",
-							Optional:    true,
-							Sensitive:   true,
-							WriteOnly:   true,
-							Validators:  []validator.String{fw.InPlaceOf("password")},
+							Description: "Write-only form of `password`. It needs `password_wo_version`. Unset by " +
+								"default. No plan or state holds it. Needs Terraform or OpenTofu 1.11 or " +
+								"later.",
+							Optional:   true,
+							Sensitive:  true,
+							WriteOnly:  true,
+							Validators: []validator.String{fw.InPlaceOf("password")},
 						},
 						"password_wo_version": schema.Int64Attribute{
-							Description:   "Set it to 1 beside `password_wo`, and raise it to have a new value sent. 0 is the same as none. At least 0. Unset by default.",
+							Description: "Set it to 1 beside `password_wo`, and raise it to have a new value " +
+								"sent. 0 is the same as none. At least 0. Unset by default.",
 							Optional:      true,
 							Computed:      true,
 							Validators:    []validator.Int64{int64validator.AtLeast(0)},
-							PlanModifiers: []planmodifier.Int64{fw.Unset()},
+							PlanModifiers: []planmodifier.Int64{fw.PlainOptional()},
 						},
 						"username": schema.StringAttribute{
 							Description:   "User to sign in as. Unset by default.",
 							Optional:      true,
 							Computed:      true,
-							PlanModifiers: []planmodifier.String{fw.Unset()},
+							PlanModifiers: []planmodifier.String{fw.PlainOptional()},
 						},
 					},
 				},
@@ -108,13 +122,13 @@ type registryModel struct {
 	Name        types.String              `tfsdk:"name"`
 	NamespaceID types.String              `tfsdk:"namespace_id"`
 	ProjectID   types.String              `tfsdk:"project_id"`
-	Registries  []registryRegistriesModel `tfsdk:"registries" wire:",key=address"`
+	Registries  []registryRegistriesModel `tfsdk:"registries" wire:",KeyedBy=address"`
 }
 
 type registryRegistriesModel struct {
 	Address           types.String `tfsdk:"address"`
-	Password          types.String `tfsdk:"password" wire:",hidden"`
-	PasswordWO        types.String `tfsdk:"password_wo" wire:"-"`
-	PasswordWOVersion types.Int64  `tfsdk:"password_wo_version" wire:"-"`
+	Password          types.String `tfsdk:"password" wire:",Hidden"`
+	PasswordWO        types.String `tfsdk:"password_wo" wire:",Local"`
+	PasswordWOVersion types.Int64  `tfsdk:"password_wo_version" wire:",Local"`
 	Username          types.String `tfsdk:"username"`
 }

@@ -26,24 +26,34 @@ func NewRegistryLookup() datasource.DataSource {
 
 func (*registryLookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "Finds a registry secret of a project, or of one of its namespaces, by name.",
+		Description: "Finds a registry secret of a project, or of one of its namespaces, by " +
+			"name.",
 		Attributes: fw.WithLookupID(map[string]schema.Attribute{
 			"annotations": schema.MapAttribute{
-				Description: "Annotations of the object. The state also holds those that Rancher or anyone else adds, which are never a change.",
+				Description: "Annotations of the object. The state also holds those that Rancher or " +
+					"anyone else adds, which are never a change.",
 				ElementType: types.StringType,
 				Computed:    true,
 			},
-			"description": schema.StringAttribute{Description: "What the registry secret is for.", Computed: true},
+			"description": schema.StringAttribute{
+				Description: "What the registry secret is for.",
+				Computed:    true,
+			},
 			"labels": schema.MapAttribute{
-				Description: "Labels of the object. The state also holds those that Rancher or anyone else adds, which are never a change.",
+				Description: "Labels of the object. The state also holds those that Rancher or anyone " +
+					"else adds, which are never a change.",
 				ElementType: types.StringType,
 				Computed:    true,
 			},
-			"name": schema.StringAttribute{Description: "Name of the registry secret.", Required: true},
+			"name": schema.StringAttribute{
+				Description: "Name of the registry secret.",
+				Required:    true,
+			},
 			"namespace_id": schema.StringAttribute{
-				Description: "Namespace that holds the registry secret. When omitted, it is looked for among the project-wide ones.",
-				Optional:    true,
-				Validators:  []validator.String{fw.Check(check.DNSLabel)},
+				Description: "Namespace that holds the registry secret. When omitted, it is looked " +
+					"for among the project-wide ones.",
+				Optional:   true,
+				Validators: []validator.String{fw.Check(check.DNSLabel)},
 			},
 			"project_id": schema.StringAttribute{
 				Description: "Project that holds the registry secret.",
@@ -51,7 +61,8 @@ func (*registryLookup) Schema(_ context.Context, _ datasource.SchemaRequest, res
 				Validators:  []validator.String{fw.Check(check.ProjectID)},
 			},
 			"registries": schema.ListAttribute{
-				Description: "The registries and their accounts. Rancher never returns a password, so each is empty.",
+				Description: "The registries and their accounts. Rancher never returns a password, so " +
+					"each is empty.",
 				ElementType: fw.ObjectOf[registryLookupRegistriesModel](),
 				Computed:    true,
 				Sensitive:   true,
@@ -62,17 +73,17 @@ func (*registryLookup) Schema(_ context.Context, _ datasource.SchemaRequest, res
 
 type registryLookupModel struct {
 	ID          types.String                    `tfsdk:"id"`
-	Annotations types.Map                       `tfsdk:"annotations" wire:",keys"`
+	Annotations types.Map                       `tfsdk:"annotations" wire:",Metadata"`
 	Description types.String                    `tfsdk:"description"`
-	Labels      types.Map                       `tfsdk:"labels" wire:",keys"`
+	Labels      types.Map                       `tfsdk:"labels" wire:",Metadata"`
 	Name        types.String                    `tfsdk:"name"`
 	NamespaceID types.String                    `tfsdk:"namespace_id"`
 	ProjectID   types.String                    `tfsdk:"project_id"`
-	Registries  []registryLookupRegistriesModel `tfsdk:"registries" wire:",key=address"`
+	Registries  []registryLookupRegistriesModel `tfsdk:"registries" wire:",KeyedBy=address"`
 }
 
 type registryLookupRegistriesModel struct {
 	Address  types.String `tfsdk:"address"`
-	Password types.String `tfsdk:"password" wire:",hidden,sensitive"`
+	Password types.String `tfsdk:"password" wire:",Hidden,Sensitive"`
 	Username types.String `tfsdk:"username"`
 }

@@ -19,31 +19,43 @@ type configMapV2Lookup struct {
 
 // NewConfigMapV2Lookup returns the data source rancher2_config_map_v2.
 func NewConfigMapV2Lookup() datasource.DataSource {
-	return &configMapV2Lookup{fw.Lookup[configMapV2LookupModel]{Type: "rancher2_config_map_v2", Behaviour: behaviour.ConfigMapV2()}}
+	return &configMapV2Lookup{fw.Lookup[configMapV2LookupModel]{
+		Type:      "rancher2_config_map_v2",
+		Behaviour: behaviour.ConfigMapV2(),
+	}}
 }
 
 func (*configMapV2Lookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "Reads a config map. When there is none, every attribute is null and there is no error. One that the user may not read is an error.",
+		Description: "Reads a config map. When there is none, every attribute is null and " +
+			"there is no error. One that the user may not read is an error.",
 		Attributes: fw.WithLookupID(map[string]schema.Attribute{
 			"annotations": schema.MapAttribute{
-				Description: "Annotations of the object. The state also holds those that Rancher or anyone else adds, which are never a change.",
+				Description: "Annotations of the object. The state also holds those that Rancher or " +
+					"anyone else adds, which are never a change.",
 				ElementType: types.StringType,
 				Computed:    true,
 			},
 			"cluster_id": schema.StringAttribute{
-				Description: "Cluster that holds the config map. For a `rancher2_cluster_v2`, give its `cluster_v1_id`.",
-				Required:    true,
-				Validators:  []validator.String{fw.Check(check.ClusterID)},
+				Description: "Cluster that holds the config map. For a `rancher2_cluster_v2`, give " +
+					"its `cluster_v1_id`.",
+				Required:   true,
+				Validators: []validator.String{fw.Check(check.ClusterID)},
 			},
 			"data": schema.MapAttribute{
-				Description: "Entries of the config map, as plain text. While `immutable` is true, changing it replaces the resource.",
+				Description: "Entries of the config map, as plain text. While `immutable` is true, " +
+					"changing it replaces the resource.",
 				ElementType: types.StringType,
 				Computed:    true,
 			},
-			"immutable": schema.BoolAttribute{Description: "Whether Kubernetes refuses any change to the data. Once it is true, a change to it or to the data replaces the resource.", Computed: true},
+			"immutable": schema.BoolAttribute{
+				Description: "Whether Kubernetes refuses any change to the data. Once it is true, a " +
+					"change to it or to the data replaces the resource.",
+				Computed: true,
+			},
 			"labels": schema.MapAttribute{
-				Description: "Labels of the object. The state also holds those that Rancher or anyone else adds, which are never a change.",
+				Description: "Labels of the object. The state also holds those that Rancher or anyone " +
+					"else adds, which are never a change.",
 				ElementType: types.StringType,
 				Computed:    true,
 			},
@@ -58,19 +70,22 @@ func (*configMapV2Lookup) Schema(_ context.Context, _ datasource.SchemaRequest, 
 				Computed:    true,
 				Validators:  []validator.String{fw.Check(check.DNSLabel)},
 			},
-			"resource_version": schema.StringAttribute{Description: "Kubernetes' version of the object, which every write changes.", Computed: true},
+			"resource_version": schema.StringAttribute{
+				Description: "Kubernetes' version of the object, which every write changes.",
+				Computed:    true,
+			},
 		}),
 	}
 }
 
 type configMapV2LookupModel struct {
 	ID              types.String `tfsdk:"id"`
-	Annotations     types.Map    `tfsdk:"annotations" wire:"metadata.annotations,keys"`
-	ClusterID       types.String `tfsdk:"cluster_id" wire:"-"`
+	Annotations     types.Map    `tfsdk:"annotations" wire:"metadata.annotations,Metadata"`
+	ClusterID       types.String `tfsdk:"cluster_id" wire:",Local"`
 	Data            types.Map    `tfsdk:"data"`
 	Immutable       types.Bool   `tfsdk:"immutable"`
-	Labels          types.Map    `tfsdk:"labels" wire:"metadata.labels,keys"`
+	Labels          types.Map    `tfsdk:"labels" wire:"metadata.labels,Metadata"`
 	Name            types.String `tfsdk:"name" wire:"metadata.name"`
-	Namespace       types.String `tfsdk:"namespace" wire:"metadata.namespace" fallback:"default"`
+	Namespace       types.String `tfsdk:"namespace" wire:"metadata.namespace" default:"default"`
 	ResourceVersion types.String `tfsdk:"resource_version" wire:"metadata.resourceVersion"`
 }

@@ -7,7 +7,6 @@ package behaviour
 
 import (
 	"context"
-	"fmt"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
@@ -29,14 +28,3 @@ func byName() lifecycle.Step {
 
 // Always is the KeepWhen test of an argument that has no effect once the object exists.
 func Always(_, _ mapping.Values) bool { return true }
-
-// NeedsVersion refuses a write-only argument without its version, which is how a state then shows that it is in use.
-func NeedsVersion(config mapping.Values, name string) mapping.Problems {
-	if config[name] == nil || config[name] == (mapping.Unknown{}) || config[name+"_version"] != nil {
-		return nil
-	}
-	return mapping.Problems{{
-		Path: name, Summary: "Invalid " + name,
-		Detail: fmt.Sprintf("Terraform cannot see %s change. Set %s_version to 1, and raise it with each new value.", name, name),
-	}}
-}

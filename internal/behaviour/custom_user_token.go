@@ -20,7 +20,7 @@ func CustomUserToken() lifecycle.Behaviour {
 		View: keepConfiguredTTL,
 		Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
 			// Going from one form of the password to the other keeps the token.
-			if plan.Prior.Int("password_wo_version") == 0 || plan.Config["password_wo"] != nil {
+			if !plan.Prior.UsesWriteOnly("password") || plan.Config.UsesWriteOnly("password") {
 				plan.Replace("password")
 			}
 			return planToken(ctx, plan)
@@ -61,7 +61,7 @@ func HasNoUsername(prior, _ mapping.Values) bool { return prior.String("username
 
 // HasNoPassword is HasNoUsername for the password.
 func HasNoPassword(prior, _ mapping.Values) bool {
-	return prior.String("password") == "" && prior.Int("password_wo_version") == 0
+	return prior.String("password") == "" && !prior.UsesWriteOnly("password")
 }
 
 func userToken(call *lifecycle.Call) *identity.UserToken {

@@ -19,21 +19,16 @@ func User() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return identity.Users(call.Clients) },
 		Import: &lifecycle.Import{Form: "<user id>"},
-		Validate: func(config mapping.Values) mapping.Problems {
-			if config.String("password") != "" && config["password_wo"] != nil {
-				return mapping.Problems{{Path: "password_wo", Summary: "Invalid password_wo", Detail: "Set password or password_wo, and not both."}}
-			}
-			return nil
-		},
 		Plan: func(_ context.Context, plan *lifecycle.Plan) error {
 			// An imported user needs neither.
-			if plan.ID == "" && plan.Config["password"] == nil && plan.Config["password_wo"] == nil {
+			if plan.ID == "" && plan.Config["password"] == nil {
 				return errors.New("password or password_wo is required to create the resource")
 			}
 			return nil
 		},
 		Encode: func(_ context.Context, call *lifecycle.Call, user wire.Object) error {
-			if user["password"] = passwordToSet(call.Prior, call.Planned); user["password"] == "" {
+			// Every write carries a hidden value, which would undo a password that the user has chosen since.
+			if !call.Changed("password") || call.Planned.String("password") == "" {
 				delete(user, "password")
 			} else if call.Planned.Bool("must_change_password") {
 				user["mustChangePassword"] = true
@@ -61,23 +56,6 @@ func User() lifecycle.Behaviour {
 		Decode: readRetention,
 		Lookup: lifecycle.Finding(findUser),
 	}
-}
-
-// A write-only password is set only when its version changes, so importing a
-// user resets nothing, and neither does moving a password to `password_wo`.
-func passwordToSet(prior, planned mapping.Values) string {
-	password, stored := planned.String("password"), prior.String("password")
-	if password == "" {
-		password = planned.String("password_wo")
-		version := planned.Int("password_wo_version")
-		if prior != nil && stored == "" && (version == 0 || version == prior.Int("password_wo_version")) {
-			return ""
-		}
-	}
-	if password == stored {
-		return ""
-	}
-	return password
 }
 
 // NamedByRancher reports whether a user with no configured `name` has the one that Rancher fills in.

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/internal/mapping/applied"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // oldStates completes a stored state before either half opens it: see mapping.Object.FillNulls.
@@ -18,8 +19,8 @@ type oldStates struct {
 }
 
 func (s oldStates) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	var state mapping.Values
-	if req.RawState != nil && json.Unmarshal(req.RawState.JSON, &state) == nil && state != nil && s.types[req.TypeName].Fields.FillNulls(state) {
+	var state mapping.Raw
+	if req.RawState != nil && json.Unmarshal(req.RawState.JSON, (*wire.Object)(&state)) == nil && state != nil && s.types[req.TypeName].Fields.FillNulls(state) {
 		filled, err := json.Marshal(state)
 		if err != nil {
 			return nil, err

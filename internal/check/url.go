@@ -47,3 +47,6 @@ func DriverURL(value string) error {
 	}
 	return URL()(value)
 }
+
+// HTTPSURL is a URL whose scheme is https.
+func HTTPSURL(value string) error { return URL("https")(value) }

@@ -40,7 +40,7 @@ type Call struct {
 	// Values is the best that is known: Planned over Prior, or a data source's arguments.
 	Values mapping.Values
 	// Notes are kept in the private state from call to call, for the plans. They can be lost.
-	Notes mapping.Values
+	Notes wire.Object
 
 	of *Type
 	id string
@@ -155,9 +155,9 @@ func (c *Call) Save(id string, values mapping.Values) {
 	if c.id = id; c.saved == nil {
 		c.saved = mapping.Values{}
 	}
-	values = wire.AsObject(mapping.FillUnknown(values.Clone(), nil))
+	values = mapping.AsValues(mapping.FillUnknown(values.Clone(), nil))
 	c.Fields.Respell(values, c.written)
-	c.Fields.Conceal(values, c.Values)
+	c.Fields.Conceal(values, c.Values, c.Config)
 	for name, value := range values {
 		f, declared := c.Fields[name]
 		// Turning a null into a zero would be a change to whatever uses it, and one that no plan showed.

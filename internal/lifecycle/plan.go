@@ -27,7 +27,7 @@ type Plan struct {
 	// A value of Config may be mapping.Unknown. Both have a write-only value in its original's place, as a Call does.
 	Prior, Config mapping.Values
 	// Notes are what earlier calls put in Call.Notes.
-	Notes mapping.Values
+	Notes wire.Object
 
 	kept, replacing []string
 	set             mapping.Values
@@ -97,7 +97,7 @@ type Planned struct {
 // PlanChange plans a create, an update or a destroy. The request's Plan is what Terraform proposes.
 func (t Type) PlanChange(ctx context.Context, clients *shared.Clients, req Request, differ Differ) (out Planned) {
 	id := req.Prior.String("id")
-	ctx = rest.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(req.Prior), t.Fields.Secrets(req.Config))...)
+	ctx = rest.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(mapping.Values(req.Prior)), t.Fields.Secrets(mapping.Values(req.Config)))...)
 	destroys := req.Plan == nil
 	if !destroys {
 		out.Problems = Report(ctx, "Cannot plan "+Subject(t.Name, id), func(ctx context.Context) error {
@@ -128,7 +128,7 @@ func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) 
 	record := applied.From(ctx)
 	once := func(ctx context.Context, config, proposed mapping.Raw) (plan *Plan, settled mapping.Raw, err error) {
 		for _, path := range record.Notes.Strings(adoptedNote) {
-			if config.Get(path) == nil && config.Int(mapping.VersionOf(path)) == 0 && mapping.Known(config.Get(mapping.VersionOf(path))) {
+			if config.Get(path) == nil && wire.IsZero(config.Get(mapping.VersionOf(path))) && mapping.Known(config.Get(mapping.VersionOf(path))) {
 				config, proposed = withPrior(config, req.Prior, path), withPrior(proposed, req.Prior, path)
 			}
 		}
@@ -148,7 +148,7 @@ func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) 
 		for path, priorPath := range plan.carried {
 			dot := strings.LastIndexByte(path, '.')
 			if block := settled.Object(path[:dot]); block != nil {
-				block.Set(path[dot+1:], req.Prior.Get(priorPath))
+				mapping.Values(block).Set(path[dot+1:], req.Prior.Get(priorPath))
 			}
 		}
 		for _, path := range plan.kept {
@@ -159,7 +159,7 @@ func (t Type) settle(ctx context.Context, clients *shared.Clients, req Request) 
 	plan, proposed, err := once(ctx, req.Config, req.Plan)
 	if err == nil && req.Prior != nil && !mapping.Known(req.Config) {
 		// Terraform plans again at apply, and holds that plan to this one. Often nothing turns out to have changed.
-		asBefore := func(raw mapping.Raw) mapping.Raw { return wire.AsObject(mapping.FillUnknown(raw, req.Prior)) }
+		asBefore := func(raw mapping.Raw) mapping.Raw { return mapping.AsRaw(mapping.FillUnknown(raw, req.Prior)) }
 		unheard, _ := shared.CollectWarnings(ctx)
 		_, likely, _ := once(unheard, asBefore(req.Config), asBefore(req.Plan))
 		proposed = t.Fields.InCommon(proposed, likely)
@@ -175,7 +175,7 @@ func (p *Plan) requireVersions(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, versionPatience)
 	defer cancel()
 	// What is unknown may turn out null, and Terraform plans again once it knows.
-	added := p.Fields.Dropped(wire.AsObject(mapping.FillUnknown(p.Config, nil)), p.Prior)
+	added := p.Fields.Dropped(mapping.AsValues(mapping.FillUnknown(p.Config, nil)), p.Prior)
 	for _, path := range added.Names() {
 		if f := added[path]; f.Strict {
 			if err := identity.RequireVersion(ctx, p.Clients, path, f.Since); err != nil {

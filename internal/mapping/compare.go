@@ -13,6 +13,11 @@ func (o Object) Changed(name string, prior, planned Values) bool {
 	return !o[name].satisfied(name, prior, planned)
 }
 
+// Equal reports whether two values of a field mean the same. Unlike Changed, it keeps nothing for any other reason.
+func (o Object) Equal(name string, a, b Values) bool {
+	return Known(a[name]) && Known(b[name]) && o[name].equal(a[name], b[name])
+}
+
 // Replacing names the fields whose change replaces the resource, or that hold such a field.
 func (o Object) Replacing(prior, planned Values) []string {
 	return slices.DeleteFunc(o.Names(), func(name string) bool {
@@ -72,11 +77,7 @@ func (f Field) equal(have, want any) bool {
 	case KindBlock:
 		return f.equalBlocks(f.effective(have), f.effective(want))
 	case KindList:
-		a, b := wire.AsList(have), wire.AsList(want)
-		if f.Sorted {
-			a, b = sortedTexts(a), sortedTexts(b)
-		}
-		return slices.EqualFunc(a, b, f.equalScalars)
+		return slices.EqualFunc(f.canonical(have), f.canonical(want), f.equalScalars)
 	case KindMap:
 		return maps.EqualFunc(wire.AsObject(have), wire.AsObject(want), f.equalScalars)
 	default:
@@ -93,6 +94,20 @@ func (f Field) equalScalars(have, want any) bool {
 	return f.Form.Holds(a, b)
 }
 
+// canonical returns a list as it is sent: in the letter case of OneOf, and sorted if its order does not count.
+func (f Field) canonical(value any) []any {
+	list := wire.AsList(f.spelt(value))
+	switch {
+	case f.Set:
+		return distinctSorted(list)
+	case f.Sorted:
+		return sortedTexts(list)
+	}
+	return list
+}
+
+func distinctSorted(list []any) []any { return append([]any{}, slices.Compact(sortedTexts(list))...) }
+
 func sortedTexts(list []any) []any {
 	return slices.SortedFunc(slices.Values(list), func(a, b any) int { return strings.Compare(wire.AsString(a), wire.AsString(b)) })
 }
@@ -103,7 +118,7 @@ func (f Field) equalBlocks(have, want []Values) bool {
 	}
 	for i, block := range want {
 		other := have[i]
-		if f.Shape == ShapeKeyed {
+		if f.Shape == ShapeKeyed || f.Set {
 			other = f.Counterpart(have, block, i)
 		}
 		if other == nil || !f.Fields.same(other, block) {

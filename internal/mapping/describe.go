@@ -27,7 +27,7 @@ func (f Field) FullDescription() string {
 		add(true, "Only the %s block counts.", f.which())
 	}
 	switch {
-	case f.Required, f.Needed:
+	case f.Required, f.RequiredUnlessWriteOnly:
 	case f.Default == "":
 		add(true, "Defaults to an empty string.")
 	case f.Default != nil:

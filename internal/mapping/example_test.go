@@ -40,7 +40,7 @@ func ExampleObject_Write_clearing() {
 	fields := mapping.Object{"a": text(mapping.Field{}), "b": text(mapping.Field{ClearsToNull: true}), "c": text(mapping.Field{ServerDefault: "usual"})}
 	for _, v3 := range []bool{false, true} {
 		rancher := wire.Object{"a": "x", "b": "x", "c": "x"}
-		if err := fields.Write(rancher, rancher.Clone(), mapping.Values{}, v3); err == nil {
+		if err := fields.Write(rancher, mapping.Values(rancher.Clone()), mapping.Values{}, v3); err == nil {
 			show(rancher)
 		}
 	}

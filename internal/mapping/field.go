@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
-	"terraform-provider-rancher2/shared/wire"
 )
 
 // Object is the attributes of a resource or of a block, by name.
@@ -15,7 +14,7 @@ type Object map[string]Field
 // Kind is the type of an attribute.
 type Kind int
 
-// The kinds of attribute. Lists and maps hold strings.
+// The kinds of attribute. A list or a map holds values of the kind Field.Elem.
 const (
 	KindString Kind = iota
 	KindInt
@@ -44,7 +43,11 @@ const Inline = "."
 
 // Field is all that is known of one attribute or block. Each half fills it in from its own kind of declaration.
 type Field struct {
-	Kind                    Kind
+	Kind Kind
+	// Elem is the kind of the elements of a list or a map: a string, a number or a boolean.
+	Elem Kind
+	// Set makes a list or a repeated block a set in the schema, so order does not count. A set of blocks needs a Key.
+	Set                     bool
 	Description, Deprecated string
 
 	// Optional with Computed keeps what Rancher has when it is omitted. Computed alone is never sent.
@@ -59,6 +62,9 @@ type Field struct {
 	Clearable bool
 	// Volatile is for a computed field that any update changes. It is then planned as unknown.
 	Volatile bool
+	// HasPlanModifier says that a plan modifier of the framework's own may choose the value. A value that the
+	// modifier plans is sent, although the configuration omits it.
+	HasPlanModifier bool
 
 	// Rules check a string, or each string of a list or a map. An empty one always passes.
 	Rules []check.Rule
@@ -99,23 +105,27 @@ type Field struct {
 	// Where they are Computed the state holds everybody's keys, and otherwise only the user's.
 	Metadata bool
 
-	// WriteOnly is for a string `x_wo` that no plan or state holds. It is in the planned values of every create and
-	// update. A change of `x_wo_version` is the sign to send it again, which without InPlaceOf is up to the type's behaviour.
+	// WriteOnly marks an `x_wo`, which no plan or state holds. Declare one with the type WriteOnly.
 	WriteOnly bool
+	// VersionOptional is the member of that name in the type WriteOnly.
+	VersionOptional bool
 	// OftenSecret gives a write-only form to a string that is not sensitive, so that a plan shows it.
 	OftenSecret bool
 	// InPlaceOf is the path of the field that a write-only one stands for: see "Write-only forms" in the package's comment.
 	InPlaceOf string
-	// Needed is for an optional field that is required unless its write-only form is set.
-	Needed bool
+	// RequiredUnlessWriteOnly is for an optional field that is required unless its write-only form is set.
+	RequiredUnlessWriteOnly bool
 
 	// Fields are those of a block. A block whose values are all zero counts as no block.
 	Fields Object
 	Shape  Shape
 	// Key is the field by which blocks are told apart. Without it they are paired by content, and then by position.
 	Key string
-	// Single allows one block at most, and Set makes the blocks a set in the schema.
-	Single, Set bool
+	// Single allows one block at most.
+	Single bool
+	// AsObject says that Terraform holds a Single block as an object, or null, and not as a list.
+	// This package still sees a list: the framework half converts.
+	AsObject bool
 	// LastCounts settles, with a warning, blocks that Rancher has no room for. Otherwise the first
 	// of ShapeOne counts, and two with one Key are an error.
 	LastCounts bool
@@ -180,10 +190,13 @@ func (o Object) Results() Object {
 
 // ForLookup returns the field without what only a resource can have.
 func (f Field) ForLookup() Field {
-	f.ForceNew, f.Volatile, f.CreateOnly, f.Clearable, f.Needed = false, false, false, false, false
+	f.ForceNew, f.Volatile, f.CreateOnly, f.Clearable, f.RequiredUnlessWriteOnly = false, false, false, false, false
 	f.KeepWhen, f.ConflictsWith, f.AtLeastOneOf = nil, nil, nil
 	return f
 }
+
+// element is the field that stands for one element of a list or a map.
+func (f Field) element() Field { return Field{Kind: f.Elem, Form: f.Form} }
 
 // zero is the field's value when there is none.
 func (f Field) zero() any {
@@ -202,7 +215,3 @@ func (f Field) zero() any {
 		return ""
 	}
 }
-
-// Values are attribute values by name: string, int, float64, bool, []any and
-// map[string]any. A block is a list of maps. Nil is "the user said nothing".
-type Values = wire.Object

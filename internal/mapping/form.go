@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"bytes"
 	"encoding/base64"
 	"strings"
 
@@ -21,7 +22,7 @@ type Form struct {
 	Stored func(string) string
 	// ToWire is not called for a cleared value, nor FromWire for an absent one.
 	ToWire   func(value any) (any, error)
-	FromWire func(stored any) any
+	FromWire func(held any) any
 }
 
 // Holds reports whether two texts mean the same.
@@ -72,7 +73,7 @@ func Base64PEM() Form {
 	return Form{
 		Name: "Base64PEM", Same: check.SameBase64PEM,
 		ToWire:   func(value any) (any, error) { return check.PEMFromBase64(wire.AsString(value)) },
-		FromWire: func(stored any) any { return base64.StdEncoding.EncodeToString([]byte(wire.AsString(stored))) },
+		FromWire: func(held any) any { return base64.StdEncoding.EncodeToString([]byte(wire.AsString(held))) },
 	}
 }
 
@@ -83,8 +84,8 @@ func PEMBytes() Form {
 	form.ToWire = func(value any) (any, error) {
 		return base64.StdEncoding.EncodeToString([]byte(wire.AsString(value))), nil
 	}
-	form.FromWire = func(stored any) any {
-		decoded, _ := check.DecodeBase64(wire.AsString(stored)) // Kubernetes stores nothing else.
+	form.FromWire = func(held any) any {
+		decoded, _ := check.DecodeBase64(wire.AsString(held)) // Kubernetes stores nothing else.
 		return strings.ToValidUTF8(string(decoded), "?")
 	}
 	return form
@@ -107,6 +108,33 @@ func YAMLObject() Form {
 	return Form{
 		Name: "YAMLObject", Same: check.SameYAML,
 		ToWire:   func(value any) (any, error) { return check.ParseYAML(wire.AsString(value)) },
-		FromWire: func(stored any) any { return check.FormatYAML(wire.AsObject(stored)) },
+		FromWire: func(held any) any { return check.FormatYAML(wire.AsObject(held)) },
 	}
+}
+
+// The next three forms are for the arguments that the incumbent stores in another spelling than the configured one.
+// In the SDK that is a state function. A new type has no use for them.
+
+// StoredTrimmed is text that is sent as written, and stored without the space around it.
+func StoredTrimmed() Form { return Form{Name: "StoredTrimmed", Stored: strings.TrimSpace} }
+
+// StoredUnindented is Unindented text that is stored without the space around it.
+func StoredUnindented() Form {
+	form := Unindented()
+	form.Name, form.Stored = "StoredUnindented", strings.TrimSpace
+	return form
+}
+
+// StoredBase64PEM is Base64PEM that is stored without the space around the PEM.
+func StoredBase64PEM() Form {
+	form := Base64PEM()
+	form.Name = "StoredBase64PEM"
+	form.Stored = func(text string) string {
+		decoded, err := check.DecodeBase64(text)
+		if err != nil {
+			return text
+		}
+		return base64.StdEncoding.EncodeToString(bytes.TrimSpace(decoded))
+	}
+	return form
 }

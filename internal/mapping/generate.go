@@ -20,13 +20,13 @@ func (o Object) Generated(state, config Raw) Raw {
 			mended[name] = nil
 		case value == nil:
 		case f.Kind == KindBlock && len(wire.AsList(value)) > 0:
-			if priors, all := blocks(state[name]), blocks(config[name]); !f.Set && len(all) > 0 {
+			if priors, all := rawBlocks(state[name]), rawBlocks(config[name]); !f.Set && len(all) > 0 {
 				for i := range all {
 					all[i] = f.Fields.Generated(priors[i], all[i])
 				}
 				mended[name] = asList(all)
 			}
-		case !wire.IsZero(value), f.Required, f.Needed && !f.Sensitive:
+		case !wire.IsZero(value), f.Required, f.RequiredUnlessWriteOnly && !f.Sensitive:
 		case !wire.IsZero(f.Default):
 			// Left out, it would be the default.
 			mended[name] = state[name]

@@ -4,15 +4,11 @@ import (
 	"bytes"
 	"fmt"
 
+	"terraform-provider-rancher2/shared/wire"
+
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
-
-	"terraform-provider-rancher2/shared/wire"
 )
-
-// Raw is a state, a plan or a configuration as Terraform sent it, with its `id` and `timeouts`. It is nil for
-// a null. It has the containers of Values, and loses nothing: a null in a map stays, and no string is tidied.
-type Raw = wire.Object
 
 // Unknown stands for what is known only at apply. It equals nothing.
 type Unknown struct{}
@@ -29,7 +25,7 @@ func Unpack(packed []byte) (Raw, error) {
 	if err != nil {
 		return nil, fmt.Errorf("decoding a value from Terraform: %w", err)
 	}
-	return wire.AsObject(value), nil
+	return AsRaw(value), nil
 }
 
 func unpack(d *msgpack.Decoder) (any, error) {

@@ -10,22 +10,22 @@ import (
 // Read maps Rancher's object to attribute values. Rancher is believed, absence
 // included; prior supplies what it never returns, and the user's own spelling
 // of a value that means the same.
-func (o Object) Read(stored wire.Object, prior Values) Values {
+func (o Object) Read(held wire.Object, prior Values) Values {
 	values := make(Values, len(o))
 	for name, f := range o {
-		values[name] = f.read(f.wireValue(stored, name), prior[name])
+		values[name] = f.read(f.wireValue(held, name), prior[name])
 	}
 	return values
 }
 
-func (f Field) wireValue(stored wire.Object, name string) any {
+func (f Field) wireValue(held wire.Object, name string) any {
 	if f.Wire == Inline {
-		return map[string]any(stored)
+		return map[string]any(held)
 	}
-	return stored.Get(f.WirePath(name))
+	return held.Get(f.WirePath(name))
 }
 
-func (f Field) read(stored, prior any) any {
+func (f Field) read(held, prior any) any {
 	if !Known(prior) {
 		// A planned value may be stored as it is, as a block that does not count is.
 		prior = FillUnknown(prior, nil)
@@ -34,20 +34,20 @@ func (f Field) read(stored, prior any) any {
 	switch {
 	case f.Local && f.Metadata:
 		keys := wire.AsObject(prior).Clone()
-		maps.Copy(keys, wire.AsObject(stored))
+		maps.Copy(keys, wire.AsObject(held))
 		value = f.coerce(keys, nil)
 	case f.Metadata && !f.Computed:
-		own := wire.AsObject(stored).Clone()
+		own := wire.AsObject(held).Clone()
 		maps.DeleteFunc(own, func(key string, _ any) bool { return wire.AsObject(prior)[key] == nil })
 		value = f.coerce(own, nil)
-	case f.Local, f.Hidden && (f.Settable() || stored == nil):
+	case f.Local, f.Hidden && (f.Settable() || held == nil):
 		value = prior
-	case stored == nil && f.Kind != KindBlock:
+	case held == nil && f.Kind != KindBlock:
 		value = f.Absent
-	case stored != nil && f.Form.FromWire != nil:
-		value = f.coerce(f.Form.FromWire(stored), prior)
+	case held != nil && f.Form.FromWire != nil:
+		value = f.coerce(f.Form.FromWire(held), prior)
 	default:
-		value = f.coerce(stored, prior)
+		value = f.coerce(held, prior)
 	}
 	if value == nil && (f.Local || f.Hidden) {
 		value = f.Default
@@ -65,59 +65,62 @@ func (f Field) read(stored, prior any) any {
 }
 
 // coerce gives a wire value the field's type, whatever the server sent.
-func (f Field) coerce(stored, prior any) any {
+func (f Field) coerce(held, prior any) any {
 	switch f.Kind {
 	case KindInt:
-		return wire.AsInt(stored)
+		return wire.AsInt(held)
 	case KindFloat:
-		return asFloat(stored)
+		return asFloat(held)
 	case KindBool:
-		return wire.AsString(stored) == "true"
+		return wire.AsString(held) == "true"
 	case KindList:
 		list := []any{}
-		for _, item := range wire.AsList(stored) {
-			list = append(list, wire.AsString(item))
+		for _, item := range wire.AsList(held) {
+			list = append(list, f.element().coerce(item, nil))
+		}
+		if f.Set {
+			return distinctSorted(list)
 		}
 		return list
 	case KindMap:
 		entries := map[string]any{}
-		for key, item := range wire.AsObject(stored) {
-			entries[key] = wire.AsString(item)
+		for key, item := range wire.AsObject(held) {
+			entries[key] = f.element().coerce(item, nil)
 		}
 		return entries
 	case KindBlock:
-		return f.readBlocks(stored, prior)
+		return f.readBlocks(held, prior)
 	default:
-		return wire.AsString(stored)
+		return wire.AsString(held)
 	}
 }
 
-func (f Field) readBlocks(stored, prior any) []any {
+func (f Field) readBlocks(held, prior any) []any {
 	priors := blocks(prior)
 	var read []Values
 	switch f.Shape {
 	case ShapeOne:
-		read = f.readOne(wire.AsObject(stored), priors)
+		read = f.readOne(wire.AsObject(held), priors)
 	case ShapeKeyed:
-		read = f.readKeyed(wire.AsObject(stored), priors)
+		read = f.readKeyed(wire.AsObject(held), priors)
 	default:
-		read = f.readList(wire.AsList(stored), priors)
+		read = f.readList(wire.AsList(held), priors)
 	}
 	return asList(read)
 }
 
 // readOne keeps the user's blocks that do not count, and an empty one that means no block.
-func (f Field) readOne(stored wire.Object, priors []Values) []Values {
+func (f Field) readOne(held wire.Object, priors []Values) []Values {
 	inner := f.Fields
 	if len(priors) == 0 {
-		if block := inner.Read(stored, nil); stored != nil && (f.Always || f.EmptyCounts || !f.emptyOnWire(block)) {
+		if block := inner.Read(held, nil); held != nil && (f.Always || f.EmptyCounts || !f.emptyOnWire(block)) {
 			return []Values{block}
 		}
 		return nil
 	}
 	counts := f.counts(len(priors))
-	block := inner.Read(stored, priors[counts])
-	vanished := stored == nil || !f.Always && !f.EmptyCounts && inner.empty(block)
+	block := inner.Read(held, priors[counts])
+	vanished := held == nil || !f.Always && !f.EmptyCounts && inner.empty(block)
 	if vanished && (f.EmptyCounts || !inner.empty(priors[counts])) {
 		return nil
 	}
@@ -140,9 +143,9 @@ func (f Field) emptyOnWire(block Values) bool {
 }
 
 // readKeyed keeps the known keys in the user's order, and sorts the rest.
-func (f Field) readKeyed(stored wire.Object, priors []Values) []Values {
+func (f Field) readKeyed(held wire.Object, priors []Values) []Values {
 	var read []Values
-	rest := maps.Clone(stored)
+	rest := maps.Clone(held)
 	add := func(key string, prior Values) {
 		if entry, present := rest[key]; present {
 			block := f.Fields.Read(wire.AsObject(entry), prior)
@@ -161,10 +164,10 @@ func (f Field) readKeyed(stored wire.Object, priors []Values) []Values {
 	return read
 }
 
-func (f Field) readList(stored []any, priors []Values) []Values {
+func (f Field) readList(held []any, priors []Values) []Values {
 	priors = f.effective(asList(priors))
-	read := make([]Values, len(stored))
-	for i, item := range stored {
+	read := make([]Values, len(held))
+	for i, item := range held {
 		object := wire.AsObject(item)
 		read[i] = f.Fields.Read(object, f.Counterpart(priors, f.keyOf(object), i))
 	}
@@ -172,20 +175,12 @@ func (f Field) readList(stored []any, priors []Values) []Values {
 }
 
 // keyOf returns a block that holds just the key of an element on the wire.
-func (f Field) keyOf(stored wire.Object) Values {
+func (f Field) keyOf(held wire.Object) Values {
 	key := f.Key
 	if key == "" {
 		return nil
 	}
-	return Values{key: stored.String(f.Fields[key].WirePath(key))}
-}
-
-func asList(all []Values) []any {
-	list := make([]any, len(all))
-	for i, block := range all {
-		list[i] = map[string]any(block)
-	}
-	return list
+	return Values{key: held.String(f.Fields[key].WirePath(key))}
 }
 
 // Dropped returns, by path, the planned fields that the values read from Rancher lack and that an older Rancher does not have.

@@ -121,7 +121,7 @@ func (o Object) PlanRemovals(prior, config Values, planned Raw, record *applied.
 		if r.kind == KindBlock {
 			r.mark = []any{}
 		}
-		r.set(planned, r.mark)
+		r.set(Values(planned), r.mark)
 	}
 }
 

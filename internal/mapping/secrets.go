@@ -52,7 +52,7 @@ func (o Object) OptionalSecrets(values Values) (paths []string) {
 			for _, path := range f.Fields.OptionalSecrets(values.Object(name + ".0")) {
 				paths = append(paths, name+".0."+path)
 			}
-		case f.Sensitive && f.Optional && !f.Computed && !f.Needed:
+		case f.Sensitive && f.Optional && !f.Computed && !f.RequiredUnlessWriteOnly:
 			paths = append(paths, name)
 		}
 	}

@@ -44,11 +44,12 @@ func (o Object) Propose(prior, config Raw, complete bool) Raw {
 			proposed[name] = prior[name]
 		case said == nil && complete:
 			proposed[name] = f.Default
-		case f.Kind == KindBlock && !f.Set && len(wire.AsList(said)) > 0:
+		case f.Kind == KindBlock && (!f.Set || complete) && len(wire.AsList(said)) > 0:
 			items, priors := slices.Clone(wire.AsList(said)), blocks(prior[name])
 			for i, item := range items {
-				if block := wire.AsObject(item); block != nil {
-					items[i] = map[string]any(f.Fields.Propose(f.Counterpart(priors, block, i), block, complete))
+				if block := AsRaw(item); block != nil {
+					before := f.Counterpart(priors, Values(block), i)
+					items[i] = map[string]any(f.Fields.Propose(Raw(before), block, complete))
 				}
 			}
 			proposed[name] = items
@@ -81,7 +82,7 @@ func (f Field) settleBlocks(prior, config, proposed any) any {
 		// Their order will be the state's if nothing turns out to change, and Terraform holds the plan at apply to this one.
 		return Unknown{}
 	}
-	priors, configs, settled := blocks(prior), blocks(config), blocks(proposed)
+	priors, configs, settled := rawBlocks(prior), rawBlocks(config), rawBlocks(proposed)
 	for i, block := range want {
 		if j := f.counterpartIndex(have, block, i); j >= 0 {
 			settled[i] = f.Fields.Settle(priors[j], configs[i], settled[i], &applied.Record{})
@@ -103,16 +104,18 @@ func (o Object) emptiesComputed(block Values) bool {
 // FillNulls completes a stored state, in which an imported or a newly added
 // attribute is null: the SDK would plan its default, or "known after apply",
 // as a change. It reports whether it changed anything.
-func (o Object) FillNulls(state Values) (changed bool) {
+func (o Object) FillNulls(state Raw) (changed bool) {
 	for name, f := range o {
 		switch {
-		case state[name] == nil && f.Default != nil:
+		case f.AsObject:
+			// The stored state has an object here, where the rest of this package expects a list.
+		case state[name] == nil && f.Default != nil && f.Kind != KindBlock:
 			state[name], changed = f.Default, true
 		case state[name] == nil && f.Computed && f.Kind >= KindList:
 			state[name], changed = f.zero(), true
 		case f.Kind == KindBlock:
-			for _, block := range state.Objects(name) {
-				changed = f.Fields.FillNulls(block) || changed
+			for _, block := range rawBlocks(state[name]) {
+				changed = block != nil && f.Fields.FillNulls(block) || changed
 			}
 		}
 	}

@@ -25,7 +25,7 @@ func FillUnknown(value, from any) any {
 			list[i] = FillUnknown(item, other)
 		}
 		return list
-	case Raw, map[string]any:
+	case Raw, Values, wire.Object, map[string]any:
 		object := maps.Clone(wire.AsObject(v))
 		for key, item := range object {
 			object[key] = FillUnknown(item, wire.AsObject(from)[key])
@@ -53,7 +53,7 @@ func (f Field) inCommon(plan, other any) any {
 		return Unknown{}
 	}
 	for i, item := range items {
-		if block, twin := wire.AsObject(item), wire.AsObject(others[i]); block != nil && twin != nil {
+		if block, twin := AsRaw(item), AsRaw(others[i]); block != nil && twin != nil {
 			items[i] = map[string]any(f.Fields.InCommon(block, twin))
 		} else if !reflect.DeepEqual(item, others[i]) {
 			items[i] = Unknown{}
@@ -82,8 +82,8 @@ func (o Object) KeepUnknown(planned, proposed Raw) {
 		for i := 0; i < min(len(items), len(asked)) && !f.Set; i++ {
 			if asked[i] == (Unknown{}) {
 				items[i] = Unknown{}
-			} else if block := wire.AsObject(items[i]); block != nil {
-				f.Fields.KeepUnknown(block, wire.AsObject(asked[i]))
+			} else if block := AsRaw(items[i]); block != nil {
+				f.Fields.KeepUnknown(block, AsRaw(asked[i]))
 			}
 		}
 	}

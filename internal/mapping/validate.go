@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/shared/rest"
@@ -56,7 +57,12 @@ func (o Object) CheckShape(config Values) Problems {
 			return o[name].checkRoom(name, blocks(config[name]))
 		}
 		if detail := o.checkWriteOnly(name, config); detail != "" {
-			return Problems{{Path: name, Summary: "Invalid " + name, Detail: detail}}
+			problem := Problem{Path: name, Summary: "Invalid " + name, Detail: detail}
+			if o[name].WriteOnly {
+				// Terraform prints the source of the attribute that an error points to, which may hold the secret.
+				problem.Path = ""
+			}
+			return Problems{problem}
 		}
 		return nil
 	})...)
@@ -70,14 +76,14 @@ func (o Object) check(config Values, prefix string, test func(o Object, name str
 		}
 		found := test(o, name, config)
 		for i := 0; o[name].Kind == KindBlock && i < len(wire.AsList(config[name])); i++ {
-			found = append(found, o[name].Fields.check(wire.AsObject(wire.AsList(config[name])[i]), fmt.Sprint(name, ".", i, "."), test)...)
+			found = append(found, o[name].Fields.check(AsValues(wire.AsList(config[name])[i]), fmt.Sprint(name, ".", i, "."), test)...)
 		}
 		for _, problem := range found {
 			if o[name].Set {
 				// A path cannot lead into a set.
 				problem.Path = name
 			}
-			problem.Path = prefix + problem.Path
+			problem.Path = strings.TrimSuffix(prefix+problem.Path, ".")
 			all = append(all, problem)
 		}
 	}

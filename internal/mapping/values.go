@@ -31,26 +31,23 @@ func (f Field) convert(raw any, spell func(Form, string) string) any {
 	if raw == nil || raw == (Unknown{}) {
 		return raw
 	}
-	text := func(raw any) any {
-		if raw == (Unknown{}) {
-			return raw
-		}
-		return spell(f.Form, wire.AsString(raw))
-	}
 	switch f.Kind {
 	case KindString:
-		return text(raw)
+		return spell(f.Form, wire.AsString(raw))
 	case KindList:
-		list := []any{}
+		list, element := []any{}, f.element()
 		for _, item := range wire.AsList(raw) {
-			list = append(list, text(item))
+			if item == nil {
+				item = element.zero()
+			}
+			list = append(list, element.convert(item, spell))
 		}
 		return list
 	case KindMap:
-		entries := map[string]any{}
+		entries, element := map[string]any{}, f.element()
 		for key, item := range wire.AsObject(raw) {
 			if item != nil {
-				entries[key] = text(item)
+				entries[key] = element.convert(item, spell)
 			}
 		}
 		return entries
@@ -60,7 +57,7 @@ func (f Field) convert(raw any, spell func(Form, string) string) any {
 			if item == (Unknown{}) {
 				return item
 			}
-			list = append(list, map[string]any(f.Fields.values(wire.AsObject(item), spell)))
+			list = append(list, map[string]any(f.Fields.values(AsRaw(item), spell)))
 		}
 		return list
 	case KindInt:
@@ -98,6 +95,8 @@ func (o Object) dropUnsaid(plan, config Values) {
 			plan[name] = nil
 		case f.Metadata:
 			// Omitting them may have planned some away.
+		case unsaid && f.HasPlanModifier && value != nil && (f.Kind != KindBlock || f.AsObject):
+			// The modifier chose the value.
 		case unsaid && f.Computed:
 			plan[name] = nil
 		case unsaid && wire.IsZero(value) && wire.IsZero(f.Default) && f.Default != false:
@@ -114,16 +113,6 @@ func (o Object) dropUnsaid(plan, config Values) {
 			}
 		}
 	}
-}
-
-// blocks returns the elements of a block's value.
-func blocks(value any) []Values {
-	list := wire.AsList(value)
-	out := make([]Values, len(list))
-	for i, item := range list {
-		out[i] = wire.AsObject(item)
-	}
-	return out
 }
 
 // Counterpart finds among others the block that stands for this one: by key, or else by position.
@@ -157,7 +146,7 @@ func (o Object) Blank() Values {
 	values := Values{}
 	for name, f := range o {
 		// OpenTofu generates an empty string as it stands, and the SDK takes that for a conflict.
-		if o.ofWriteOnly(name) || f.Needed || f.Hidden && o[name+writeOnlySuffix].WriteOnly || f.Kind == KindString && len(f.ConflictsWith) > 0 {
+		if o.ofWriteOnly(name) || f.RequiredUnlessWriteOnly || f.Hidden && o[name+writeOnlySuffix].WriteOnly || f.Kind == KindString && len(f.ConflictsWith) > 0 {
 			continue
 		}
 		if values[name] = f.Default; f.Default == nil {

@@ -12,24 +12,24 @@ import (
 // planned values, and nothing else: all that the schema does not own, or that
 // the user did not change, stays as it is. For a create, prior is nil and the
 // object is empty. Merges is that of the object's shared.Store.
-func (o Object) Write(stored wire.Object, prior, planned Values, merges bool) error {
-	return writer{merges}.object(o, stored, prior, planned)
+func (o Object) Write(body wire.Object, prior, planned Values, merges bool) error {
+	return writer{merges}.object(o, body, prior, planned)
 }
 
 type writer struct{ merges bool }
 
-func (w writer) object(o Object, stored wire.Object, prior, planned Values) error {
+func (w writer) object(o Object, body wire.Object, prior, planned Values) error {
 	for _, name := range o.Names() {
 		f := o[name]
 		if f.Local || !f.Settable() || f.Computed && planned[name] == nil {
 			continue
 		}
 		// No refresh shows that Rancher has lost a write-only value, as an authentication provider that is off does.
-		lost := planned[name+writeOnlySuffix] != nil && !f.Hidden && wire.IsZero(stored.Get(f.WirePath(name))) && f.Kind == KindString
-		if prior != nil && !lost && !o.Changed(name, prior, planned) && (!f.holdsHidden(planned[name]) || stored.IsRecovered(f.WirePath(name))) {
+		lost := planned[name+writeOnlySuffix] != nil && !f.Hidden && wire.IsZero(body.Get(f.WirePath(name))) && f.Kind == KindString
+		if prior != nil && !lost && !o.Changed(name, prior, planned) && (!f.holdsHidden(planned[name]) || body.IsRecovered(f.WirePath(name))) {
 			continue
 		}
-		if err := w.field(f, name, stored, prior, planned[name]); err != nil {
+		if err := w.field(f, name, body, prior, planned[name]); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -48,10 +48,10 @@ func (f Field) holdsHidden(value any) bool {
 	return f.Hidden && !wire.IsZero(value)
 }
 
-func (w writer) field(f Field, name string, stored wire.Object, priors Values, value any) error {
+func (w writer) field(f Field, name string, body wire.Object, priors Values, value any) error {
 	path, prior := f.WirePath(name), priors[name]
 	if f.Kind == KindMap && priors != nil && !f.Metadata && !f.Hidden && f.Form.ToWire == nil {
-		held := stored.Object(path)
+		held := body.Object(path)
 		// What a write-only map held is not known, so it is replaced whole.
 		if prior != (Unknown{}) {
 			value = map[string]any(wire.ChangedEntries(held, wire.AsObject(prior), wire.AsObject(value)))
@@ -60,27 +60,29 @@ func (w writer) field(f Field, name string, stored wire.Object, priors Values, v
 	}
 	switch {
 	case f.Metadata:
-		stored.ChangeKeys(path, priors.StringMap(name), Values{name: value}.StringMap(name))
+		body.ChangeKeys(path, priors.StringMap(name), Values{name: value}.StringMap(name))
 		return nil
 	case f.Kind == KindBlock:
-		return w.blocks(f, path, stored, prior, value)
+		return w.blocks(f, path, body, prior, value)
 	case f.clears(value):
 		if !wire.IsZero(prior) {
-			w.clear(f, path, stored)
+			w.clear(f, path, body)
 		}
 		return nil
 	}
-	if value = f.spelt(value); f.Sorted && !wire.IsZero(value) {
-		value = sortedTexts(wire.AsList(value))
+	if f.Kind == KindList && !wire.IsZero(value) {
+		value = f.canonical(value)
+	} else {
+		value = f.spelt(value)
 	}
 	if f.Form.ToWire != nil {
 		var err error
 		if value, err = f.Form.ToWire(value); err != nil {
 			return err
 		}
-		value = w.changedKeys(f, stored.Object(path), prior, value)
+		value = w.changedKeys(f, body.Object(path), prior, value)
 	}
-	stored.Set(path, value)
+	body.Set(path, value)
 	return nil
 }
 
@@ -112,21 +114,21 @@ func (f Field) clears(value any) bool {
 	return !scalar && wire.IsZero(f.Default) && wire.IsZero(f.ServerDefault)
 }
 
-func (w writer) clear(f Field, path string, stored wire.Object) {
+func (w writer) clear(f Field, path string, body wire.Object) {
 	switch {
 	case !w.merges:
-		stored.Delete(path)
+		body.Delete(path)
 	case f.OmitEmpty:
 	case f.ServerDefault != nil && f.Form.ToWire == nil:
-		stored.Set(path, f.ServerDefault)
+		body.Set(path, f.ServerDefault)
 	case f.ClearsToNull, f.Form.ToWire != nil && f.Kind != KindString:
-		stored.Set(path, nil)
+		body.Set(path, nil)
 	case f.Kind == KindBlock && f.Shape == ShapeKeyed:
-		stored.Set(path, map[string]any{})
+		body.Set(path, map[string]any{})
 	case f.Kind == KindBlock && f.Shape != ShapeList:
-		stored.Set(path, nil)
+		body.Set(path, nil)
 	default:
-		stored.Set(path, f.zero())
+		body.Set(path, f.zero())
 	}
 }
 
@@ -147,14 +149,14 @@ func (f Field) spelt(value any) any {
 	return value
 }
 
-func (w writer) blocks(f Field, path string, stored wire.Object, prior, value any) error {
+func (w writer) blocks(f Field, path string, body wire.Object, prior, value any) error {
 	had, want := f.effective(prior), f.effective(value)
 	if len(want) == 0 {
 		switch {
 		case len(had) == 0:
 			return nil
 		case !f.Shared:
-			w.clear(f, path, stored)
+			w.clear(f, path, body)
 			return nil
 		}
 		// A block of zeros is the user's own word on its computed fields; no block is none.
@@ -162,19 +164,19 @@ func (w writer) blocks(f Field, path string, stored wire.Object, prior, value an
 	}
 	switch f.Shape {
 	case ShapeList:
-		list, err := w.list(f, stored.Objects(path), had, want)
-		stored.Set(path, list)
+		list, err := w.list(f, body.Objects(path), had, want)
+		body.Set(path, list)
 		return err
 	case ShapeKeyed:
-		entries, err := w.keyed(f, stored.Object(path), had, want)
-		stored.Set(path, entries)
+		entries, err := w.keyed(f, body.Object(path), had, want)
+		body.Set(path, entries)
 		return err
 	default:
 		if f.Wire == Inline {
-			return w.object(f.Fields, stored, f.Counterpart(had, nil, 0), want[0])
+			return w.object(f.Fields, body, f.Counterpart(had, nil, 0), want[0])
 		}
-		object, err := w.element(f, stored.Object(path), f.Counterpart(had, nil, 0), want[0])
-		stored.Set(path, object)
+		object, err := w.element(f, body.Object(path), f.Counterpart(had, nil, 0), want[0])
+		body.Set(path, object)
 		return err
 	}
 }

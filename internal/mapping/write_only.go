@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -28,9 +29,9 @@ func (o Object) WithWriteOnlyForms() Object {
 			f.Fields = f.Fields.WithWriteOnlyForms()
 			out[name] = f
 		case (f.Sensitive || f.OftenSecret) && f.Settable() && !f.WriteOnly && !has:
-			maps.Copy(out, WriteOnlyForm(name, f.Kind))
+			maps.Copy(out, WriteOnly{For: name, Kind: f.Kind}.Fields())
 			if f.Required {
-				f.Required, f.Optional, f.Needed = false, true, true
+				f.Required, f.Optional, f.RequiredUnlessWriteOnly = false, true, true
 				f.Description += fmt.Sprintf(" This or `%s` is required.", name+writeOnlySuffix)
 				out[name] = f
 			}
@@ -39,24 +40,52 @@ func (o Object) WithWriteOnlyForms() Object {
 	return out
 }
 
-// WriteOnlyForm declares `x_wo` and `x_wo_version` for a string or a map. Its path is "x", or "<block>.0.x" from beside a single block.
-func WriteOnlyForm(path string, kind Kind) Object {
-	name := path[strings.LastIndexByte(path, '.')+1:] + writeOnlySuffix
-	description := fmt.Sprintf("Write-only form of `%s`", readable(path))
-	if kind == KindMap {
-		description += ", as a JSON object such as `jsonencode({ key = var.value })`"
+// WriteOnly declares the write-only form of an argument `x`: the string `x_wo`, and the number `x_wo_version`, whose
+// change is the sign to send the string again. It is the one declaration for both halves, which take it in
+// fields.Object.WithWriteOnly and fw.WithWriteOnly. See "Write-only forms" in the package's comment.
+type WriteOnly struct {
+	// For is the path of the argument: "x", or "<block>.0.x" from beside a single block.
+	For string
+	// Kind is that of the argument: a string, or a map, which `x_wo` gives as JSON.
+	Kind Kind
+	// Beside lets a configuration have both `x` and `x_wo`. The value then stays in `x_wo`, where the type's behaviour
+	// finds it in the planned values of every create and update. Rules check it.
+	Beside bool
+	Rules  []check.Rule
+	// VersionOptional lets a configuration omit the version. The value is then sent only at creation.
+	VersionOptional bool
+	// Description and VersionDescription replace the usual descriptions.
+	Description, VersionDescription string
+}
+
+// Fields returns `x_wo` and `x_wo_version`.
+func (w WriteOnly) Fields() Object {
+	name := w.For[strings.LastIndexByte(w.For, '.')+1:] + writeOnlySuffix
+	version := name + versionSuffix
+	usual := fmt.Sprintf("Write-only form of `%s`", readable(w.For))
+	if w.Kind == KindMap {
+		usual += ", as a JSON object such as `jsonencode({ key = var.value })`"
 	}
-	return Object{
-		name: {
-			Description: fmt.Sprintf("%s. It needs `%s`.", description, name+versionSuffix),
-			Optional:    true, Sensitive: true, Local: true, WriteOnly: true, InPlaceOf: path,
-		},
-		// OpenTofu writes the zero in an imported block out.
-		name + versionSuffix: {
-			Description: fmt.Sprintf("Set it to 1 beside `%s`, and raise it to have a new value sent. 0 is the same as none.", name),
-			Kind:        KindInt, Optional: true, Local: true, Range: &[2]int{0, math.MaxInt32},
-		},
+	value := Field{
+		Description: cmp.Or(w.Description, fmt.Sprintf("%s. It needs `%s`.", usual, version)),
+		Optional:    true, Sensitive: true, Local: true, WriteOnly: true,
+		VersionOptional: w.VersionOptional, Rules: w.Rules,
 	}
+	if !w.Beside {
+		value.InPlaceOf = w.For
+	}
+	usual = fmt.Sprintf("Set it to 1 beside `%s`, and raise it to have a new value sent. 0 is the same as none.", name)
+	// 0 is allowed because OpenTofu writes out the zero of an imported block.
+	return Object{name: value, version: {
+		Description: cmp.Or(w.VersionDescription, usual),
+		Kind:        KindInt, Optional: true, Local: true, Range: &[2]int{0, math.MaxInt32},
+	}}
+}
+
+// UsesWriteOnly reports whether the argument at a path is given in its write-only form. In a state, only the
+// version shows that.
+func (v Values) UsesWriteOnly(path string) bool {
+	return v.Get(path+writeOnlySuffix) != nil || v.Int(VersionOf(path)) != 0
 }
 
 func readable(path string) string { return strings.ReplaceAll(path, ".0.", ".") }
@@ -69,16 +98,18 @@ func (o Object) ofWriteOnly(name string) bool {
 // standIn is a write-only field, seen in one object's values and in those of its counterpart.
 type standIn struct {
 	// name is the write-only field's, and path that of the original from there.
-	name, path   string
-	original     Field
-	values, from Values
+	name, path string
+	original   Field
+	// versionOptional is that of the write-only field.
+	versionOptional bool
+	values, from    Values
 }
 
 // eachStandIn visits the write-only fields that have an original, in the values' blocks too. From may be nil.
 func (o Object) eachStandIn(values, from Values, visit func(standIn)) {
 	for name, f := range o {
 		if f.InPlaceOf != "" && values != nil {
-			visit(standIn{name, f.InPlaceOf, o.at(f.InPlaceOf), values, from})
+			visit(standIn{name, f.InPlaceOf, o.at(f.InPlaceOf), f.VersionOptional, values, from})
 		}
 		if f.Kind == KindBlock && !f.Computed {
 			for i, block := range blocks(values[name]) {
@@ -136,19 +167,23 @@ func (o Object) Recall(prior, config Values) Object {
 	inUse := false
 	o.eachStandIn(config, nil, func(s standIn) { inUse = inUse || s.values[s.name] != nil })
 	o.eachStandIn(prior, config, func(s standIn) {
-		version := s.values.Int(s.name + versionSuffix)
-		if version == 0 {
+		had, has := s.values.Int(s.name+versionSuffix), s.from.Int(s.name+versionSuffix)
+		// With no version to go by, a value counts as sent, unless it takes over from a stored one.
+		unversioned := s.versionOptional && has == 0 && s.from[s.name] != nil && wire.IsZero(s.values.Get(s.path))
+		if had == 0 && !unversioned {
 			return
 		}
 		inUse = true
-		if s.put(Unknown{}); version == s.from.Int(s.name+versionSuffix) {
-			value, _ := s.original.asOriginal(s.from[s.name])
-			// One that is not known yet equals nothing, so a mark of no change stands in for it.
-			if value == (Unknown{}) {
-				value = unchanged{}
-			}
-			s.put(value)
+		if had != has && !unversioned {
+			s.put(Unknown{})
+			return
 		}
+		value, _ := s.original.asOriginal(s.from[s.name])
+		// A value that is not known yet equals nothing, so a mark of no change stands in for it.
+		if value == (Unknown{}) {
+			value = unchanged{}
+		}
+		s.put(value)
 	})
 	if !inUse {
 		return o
@@ -172,9 +207,14 @@ func (o Object) withoutVersions() Object {
 	return out
 }
 
-// Conceal empties, in values that are about to be stored, each original whose write-only form is in use.
-// Its version says so: the one in the values or, where they have no such key, the one in the state.
-func (o Object) Conceal(values, state Values) {
+// Conceal empties, in values that are about to be stored, each original whose write-only form is in use. The
+// configuration says so if there is one. Otherwise the version does: that of the values, or else that of the state.
+func (o Object) Conceal(values, state, config Values) {
+	o.eachStandIn(values, config, func(s standIn) {
+		if s.from[s.name] != nil {
+			s.empty()
+		}
+	})
 	o.eachStandIn(values, state, func(s standIn) {
 		version, has := s.values[s.name+versionSuffix]
 		if !has {
@@ -183,24 +223,29 @@ func (o Object) Conceal(values, state Values) {
 		if s.values[s.name] != nil {
 			s.values[s.name] = nil
 		}
-		switch {
-		case wire.IsZero(version):
-		case s.original.Default != nil:
-			s.put(s.original.Default)
-		default:
-			s.put(s.original.zero())
+		if !wire.IsZero(version) {
+			s.empty()
 		}
 	})
 }
 
+// empty gives the original the value that it has when it is omitted.
+func (s standIn) empty() {
+	if s.original.Default != nil {
+		s.put(s.original.Default)
+		return
+	}
+	s.put(s.original.zero())
+}
+
 // OmitUnchangedSecrets takes out of an update the hidden values that it does not change, for an object whose merge keeps them.
-func (o Object) OmitUnchangedSecrets(wire wire.Object, prior, planned Values) {
+func (o Object) OmitUnchangedSecrets(body wire.Object, prior, planned Values) {
 	for name, f := range o {
 		switch {
 		case f.Hidden && !o.Changed(name, prior, planned):
-			wire.Delete(f.WirePath(name))
+			body.Delete(f.WirePath(name))
 		case f.Kind == KindBlock && f.Single && prior.Object(name+".0") != nil:
-			f.Fields.OmitUnchangedSecrets(wire.Object(f.WirePath(name)), prior.Object(name+".0"), planned.Object(name+".0"))
+			f.Fields.OmitUnchangedSecrets(body.Object(f.WirePath(name)), prior.Object(name+".0"), planned.Object(name+".0"))
 		}
 	}
 }
@@ -210,18 +255,21 @@ func (o Object) checkWriteOnly(name string, config Values) string {
 	if twin, isVersion := strings.CutSuffix(name, versionSuffix); isVersion && o[twin].WriteOnly && config[twin] == nil && config[name] != 0 {
 		return fmt.Sprintf("%s has no effect without %s: set both, or neither.", name, twin)
 	}
-	path := o[name].InPlaceOf
-	if path == "" {
+	f := o[name]
+	if !f.WriteOnly {
 		return ""
 	}
+	path := f.InPlaceOf
 	in, last := holder(config, path)
 	switch block, _, _ := strings.Cut(path, "."); {
 	case in == nil && config[block] != Unknown{}:
 		return fmt.Sprintf("%s stands for a part of %s, so that block is needed too. It may be empty.", name, block)
 	case !wire.IsZero(in[last]) && in[last] != Unknown{}:
 		return fmt.Sprintf("Set %s or %s, and not both.", readable(path), name)
-	case wire.IsZero(config[name+versionSuffix]):
+	case wire.IsZero(config[name+versionSuffix]) && !f.VersionOptional:
 		return fmt.Sprintf("Terraform cannot see %s change. Set %s to 1, and raise it with each new value.", name, name+versionSuffix)
+	case path == "":
+		return ""
 	}
 	value, err := o.at(path).asOriginal(config[name])
 	if err == nil {
@@ -237,14 +285,14 @@ func (o Object) checkWriteOnly(name string, config Values) string {
 func (o Object) checkNeeded(config Values, prefix string) (all Problems) {
 	for _, name := range o.Names() {
 		f := o[name]
-		if f.Needed && config[name] == nil && config[name+writeOnlySuffix] == nil {
+		if f.RequiredUnlessWriteOnly && config[name] == nil && config[name+writeOnlySuffix] == nil {
 			all = append(all, Problem{
 				Path: prefix + name, Summary: "Missing required argument",
 				Detail: fmt.Sprintf("One of %s and %s must be specified.", name, name+writeOnlySuffix),
 			})
 		}
 		for i := 0; f.Kind == KindBlock && i < len(wire.AsList(config[name])); i++ {
-			all = append(all, f.Fields.checkNeeded(wire.AsObject(wire.AsList(config[name])[i]), fmt.Sprint(prefix, name, ".", i, "."))...)
+			all = append(all, f.Fields.checkNeeded(AsValues(wire.AsList(config[name])[i]), fmt.Sprint(prefix, name, ".", i, "."))...)
 		}
 	}
 	return all

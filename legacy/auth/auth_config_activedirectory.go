@@ -1,10 +1,7 @@
 package auth
 
 import (
-	"strings"
-
 	"terraform-provider-rancher2/internal/behaviour"
-	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
 )
 
@@ -18,7 +15,7 @@ func activeDirectory() provider {
 		fields: f.With(fields.Object{
 			"service_account_username": fields.String("Account that Rancher searches the directory with.").Required().Sensitive(),
 			"default_login_domain":     fields.String("NetBIOS domain for a login that names none."),
-			"certificate":              asPEM(fields.String("PEM of the authorities that signed the servers' certificates.")).As(mapping.Form{Stored: strings.TrimSpace}),
+			"certificate":              asStoredPEM(fields.String("PEM of the authorities that signed the servers' certificates.")),
 			"user_disabled_bit_mask":   f["user_disabled_bit_mask"].Optional().Default(2),
 			"user_search_filter":       f["user_search_filter"].Clearable(),
 			"group_search_filter":      f["group_search_filter"].Clearable(),

@@ -1,11 +1,8 @@
 package auth
 
 import (
-	"strings"
-
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
-	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
 )
 
@@ -29,13 +26,13 @@ func oidc(suffix, title, id, wireType string, of lifecycle.Behaviour) provider {
 			"group_search_enabled": fields.Bool("Whether Rancher may search the provider for groups.").Default(false),
 			"name_claim":           fields.String("Claim that holds a user's display name, in place of `name`.").Since("2.13"),
 			"email_claim":          fields.String("Claim that holds a user's email address, in place of `email`.").Since("2.13"),
-			"certificate":          asPEM(fields.String("PEM certificate that Rancher presents to the issuer, and trusts.")).As(mapping.Form{Stored: strings.TrimSpace}),
-			"private_key":          asPEM(secret("PEM private key of `certificate`.")).Optional().As(mapping.Form{Stored: strings.TrimSpace}),
+			"certificate":          asStoredPEM(fields.String("PEM certificate that Rancher presents to the issuer, and trusts.")),
+			"private_key":          asStoredPEM(secret("PEM private key of `certificate`.")).Optional(),
 			"acr_value":            fields.String("Authentication context class that a login must have, such as one for a second factor.").Clearable(),
 			"pkce_method":          fields.String("Method of PKCE, which is off while this is empty.").Clearable().OneOf("S256").Since("2.14"),
 			"logout_all_enabled":   fields.Bool("Whether logging out of Rancher can end the session at the issuer too.").Since("2.13"),
 			"logout_all_forced":    fields.Bool("Whether logging out of Rancher always ends the session at the issuer too.").Since("2.13"),
-			"end_session_endpoint": fields.String("HTTPS URL at which the issuer ends a session.").Check(check.URL("https")).Since("2.13"),
+			"end_session_endpoint": fields.String("HTTPS URL at which the issuer ends a session.").Check(check.HTTPSURL).Since("2.13"),
 		},
 	}
 }

@@ -45,3 +45,6 @@ func secret(description string) fields.Field {
 
 // asPEM sends a field without the indentation of a heredoc, which Rancher could not parse.
 func asPEM(f fields.Field) fields.Field { return f.Sensitive().As(mapping.Unindented()) }
+
+// asStoredPEM is asPEM for an argument that the incumbent stores without the space around it.
+func asStoredPEM(f fields.Field) fields.Field { return f.Sensitive().As(mapping.StoredUnindented()) }

@@ -1,8 +1,6 @@
 package auth
 
 import (
-	"strings"
-
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/legacy/internal/fields"
@@ -17,11 +15,11 @@ func saml(id, title, wireType string, of lifecycle.Behaviour, more fields.Object
 			"uid_field":            fields.String("SAML attribute that holds a user's unique id.").Required(),
 			"groups_field":         fields.String("SAML attribute that lists a user's groups.").Required(),
 			"rancher_api_host":     fields.String("URL of Rancher, to which the identity provider sends people back.").Required(),
-			"idp_metadata_content": fields.String("The identity provider's metadata, as XML.").Required().Sensitive().As(mapping.Form{Stored: strings.TrimSpace}),
+			"idp_metadata_content": fields.String("The identity provider's metadata, as XML.").Required().Sensitive().As(mapping.StoredTrimmed()),
 			"logout_all_enabled":   fields.Bool("Whether logging out of Rancher can end the session at the identity provider too.").Clearable(),
 			"logout_all_forced":    fields.Bool("Whether it always does.").Clearable(),
-			"sp_cert":              asPEM(fields.String("PEM certificate by which the identity provider knows Rancher.")).Required().As(mapping.Form{Stored: strings.TrimSpace}),
-			"sp_key":               asPEM(secret("PEM private key of `sp_cert`.")).As(mapping.Form{Stored: strings.TrimSpace}),
+			"sp_cert":              asStoredPEM(fields.String("PEM certificate by which the identity provider knows Rancher.")).Required(),
+			"sp_key":               asStoredPEM(secret("PEM private key of `sp_cert`.")),
 		}.With(more),
 	}
 }

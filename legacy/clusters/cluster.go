@@ -148,7 +148,7 @@ func clearRegistry(cluster wire.Object) {
 const noteFoundRegistry = "found_registry"
 
 // leaveRegistry keeps a registry that no configuration has applied: without it, an air-gapped cluster can pull no agent.
-func leaveRegistry(config, notes mapping.Values) []string {
+func leaveRegistry(config mapping.Values, notes wire.Object) []string {
 	if notes.Bool(noteFoundRegistry) && wire.IsZero(config["imported_config"]) {
 		return []string{"imported_config"}
 	}

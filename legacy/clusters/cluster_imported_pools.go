@@ -131,7 +131,7 @@ func notePoolsOf(call *lifecycle.Call, cluster wire.Object, values mapping.Value
 }
 
 // leavePools names the pools of an imported AKS or GKE cluster while they are not the configuration's to change.
-func leavePools(prior, config, notes mapping.Values) []string {
+func leavePools(prior, config mapping.Values, notes wire.Object) []string {
 	block, path := importedPools(prior)
 	switch how := notes.String(notePools); {
 	case path == "", path == eksGroups, config.Object(block+".0") == nil:

@@ -77,7 +77,7 @@ func takeOverPools(call *lifecycle.Call, cluster wire.Object) (_ *lifecycle.Call
 }
 
 // stillUnwritten calls visit with each noted argument that the configuration still leaves out.
-func stillUnwritten(fields mapping.Object, config, notes mapping.Values, visit func(index int, pool, argument string)) {
+func stillUnwritten(fields mapping.Object, config mapping.Values, notes wire.Object, visit func(index int, pool, argument string)) {
 	_, path := importedPools(config)
 	if path == "" {
 		return

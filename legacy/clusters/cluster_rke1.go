@@ -61,7 +61,7 @@ func upgradeKubeAPI(state mapping.Values) error {
 	api := state.Object("rke_config.0.services.0.kube_api.0")
 	for block, name := range map[string]string{"event_rate_limit.0": "configuration", "secrets_encryption_config.0": "custom_config"} {
 		if settings := api.Object(block + "." + name); settings != nil {
-			api.Object(block)[name] = check.FormatYAML(settings)
+			api.Object(block)[name] = check.FormatYAML(wire.Object(settings))
 		}
 	}
 	admission := api.Object("admission_configuration")

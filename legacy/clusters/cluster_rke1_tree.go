@@ -51,7 +51,7 @@ func rke1Config() fields.Field {
 func rke1Tree() fields.Field {
 	return block(
 		each(number().Computed(), "addon_job_timeout"),
-		each(text().As(mapping.Form{Stored: strings.TrimSpace}), "addons"),
+		each(text().As(mapping.StoredTrimmed()), "addons"),
 		each(list(), "addons_include"),
 		each(rke1CloudProvider(), "cloud_provider"),
 		each(flag().Default(false), "enable_cri_dockerd ssh_agent_auth"),

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // An admin provider takes its credential from `token`, so that value must be
@@ -63,7 +64,7 @@ func createBootstrap(ctx context.Context, call *lifecycle.Call) error {
 		}
 		id := former.String("id")
 		delete(former, "id")
-		call.Save(id, former)
+		call.Save(id, mapping.Values(former))
 		return err
 	}
 	admin, err := identity.SignIn(ctx, call.Clients, former.String("token"), passwords, true)
@@ -174,7 +175,7 @@ func updateBootstrap(ctx context.Context, call *lifecycle.Call) error {
 
 // changePassword puts in done what the state is to say of it.
 func changePassword(ctx context.Context, call *lifecycle.Call, admin *identity.Admin, done mapping.Values) error {
-	password, current, writeOnly := call.Values.String("password"), call.Prior.String("current_password"), call.Config["password_wo"] != nil
+	password, current, writeOnly := call.Values.String("password"), call.Prior.String("current_password"), call.Config.UsesWriteOnly("password")
 	differs := password != current
 	if writeOnly {
 		differs = call.Changed("password")
@@ -198,7 +199,7 @@ func deleteBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	former := call.Prior.Clone()
 	session := identity.EndSession(ctx, call.Clients, former.String("temp_token"))
 	former["id"], former["temp_token"], former["temp_token_id"] = call.ID(), session, identity.TokenID(session)
-	identity.RememberAdmin(call.Clients, former)
+	identity.RememberAdmin(call.Clients, wire.Object(former))
 	return nil
 }
 
@@ -236,7 +237,7 @@ func planBootstrap(_ context.Context, plan *lifecycle.Plan) error {
 	if plan.Changes("password") || unconfirmed(prior("password"), prior("current_password")) {
 		plan.Set("current_password", mapping.Unknown{})
 	}
-	if plan.Config["password_wo"] != nil && plan.Prior.Int("password_wo_version") == 0 {
+	if plan.Config.UsesWriteOnly("password") && !plan.Prior.UsesWriteOnly("password") {
 		// Being computed, both would be planned as they were.
 		plan.Set("password", "")
 		plan.Set("current_password", "")

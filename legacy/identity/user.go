@@ -27,8 +27,11 @@ func user() resource.Definition {
 			"disable_after": retention("disabled", "disable-inactive-user-after"),
 			"delete_after":  retention("deleted", "delete-inactive-user-after"),
 			"principal_ids": fields.List("Principals that this user stands for.").ReadOnly(),
-		}).With(fields.WriteOnly("password_wo", fields.String("Password, in place of `password`. It is set when the user is created and when `password_wo_version` changes, "+
-			"so an imported user keeps theirs while that is left out."))),
+		}).WithWriteOnly(mapping.WriteOnly{
+			For: "password", VersionOptional: true,
+			Description: "Password, in place of `password`. It is set when the user is created and when " +
+				"`password_wo_version` changes, so an imported user keeps theirs while that is left out.",
+		}),
 	}
 }
 

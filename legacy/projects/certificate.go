@@ -1,9 +1,6 @@
 package projects
 
 import (
-	"bytes"
-	"encoding/base64"
-
 	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
@@ -28,14 +25,7 @@ func certificate() resource.Definition {
 
 // base64PEM is base64 in Terraform and plain PEM on the wire. States hold it without its outer white space.
 func base64PEM(description string) fields.Field {
-	trimmed := func(value string) string {
-		decoded, err := check.DecodeBase64(value)
-		if err != nil {
-			return value
-		}
-		return base64.StdEncoding.EncodeToString(bytes.TrimSpace(decoded))
-	}
-	return fields.String(description).As(mapping.Base64PEM()).Required().As(mapping.Form{Stored: trimmed})
+	return fields.String(description).As(mapping.StoredBase64PEM()).Required()
 }
 
 func certificateLookup() resource.Lookup {

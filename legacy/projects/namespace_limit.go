@@ -52,7 +52,7 @@ func sameLimit(a, b mapping.Values) bool {
 	return true
 }
 
-func onlyInheritedLimit(prior, config, notes mapping.Values) []string {
+func onlyInheritedLimit(prior, config mapping.Values, notes wire.Object) []string {
 	if config[limitBlock] == (mapping.Unknown{}) {
 		return nil
 	}

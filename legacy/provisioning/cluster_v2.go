@@ -48,7 +48,11 @@ func clusterV2() resource.Definition {
 			"fleet_namespace":            fleetNamespace(),
 			"resource_version":           resourceVersion(),
 			"cluster_registration_token": clusterparts.RegistrationToken(),
-		})).WithWriteOnly("rke_config.0.additional_manifest", "rke_config.0.chart_values", "rke_config.0.machine_global_config"),
+		})).WithWriteOnly(
+			mapping.WriteOnly{For: "rke_config.0.additional_manifest"},
+			mapping.WriteOnly{For: "rke_config.0.chart_values"},
+			mapping.WriteOnly{For: "rke_config.0.machine_global_config"},
+		),
 		Behaviour: behaviour.Revoking(lifecycle.Behaviour{
 			Store: func(call *lifecycle.Call) shared.Store {
 				store := provisioning.Clusters(call.Clients)

@@ -62,18 +62,21 @@ func app() resource.Definition {
 			"cluster_name":      fields.String("Name of the cluster, as the chart is told it.").ReadOnly().Local(),
 			"status":            fields.String("Helm's status of the release, such as `deployed` or `failed`.").ReadOnly().Wire("spec.info.status"),
 			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not. Empty while `values_wo` is set.").ReadOnly().Wire("spec.values"),
-		}).With(fields.WriteOnly("values_wo", fields.String("Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges a second file. "+
-			"Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade. "+
-			"Where they cannot be blanked in Helm's messages, as in a refresh or a destroy, the provider names the command that shows the message.").Check(check.YAML))),
+		}).WithWriteOnly(mapping.WriteOnly{
+			For: "values", Beside: true, Rules: []check.Rule{check.YAML},
+			Description: "Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges " +
+				"a second file. Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade. " +
+				"Where they cannot be blanked in Helm's messages, as in a refresh or a destroy, the provider names " +
+				"the command that shows the message.",
+		}),
 		Behaviour: lifecycle.Behaviour{
-			Import:   behaviour.NamespacedImport(),
-			Create:   installApp,
-			Read:     readApp,
-			Update:   updateApp,
-			Delete:   uninstallApp,
-			Decode:   decodeApp,
-			Validate: func(config mapping.Values) mapping.Problems { return behaviour.NeedsVersion(config, "values_wo") },
-			Plan:     planApp,
+			Import: behaviour.NamespacedImport(),
+			Create: installApp,
+			Read:   readApp,
+			Update: updateApp,
+			Delete: uninstallApp,
+			Decode: decodeApp,
+			Plan:   planApp,
 		},
 	}
 }
@@ -92,7 +95,7 @@ func planApp(_ context.Context, plan *lifecycle.Plan) error {
 }
 
 // dictatedByChart names what differs from the configuration only because the chart, or a range, had the last word.
-func dictatedByChart(prior, config, notes mapping.Values) []string {
+func dictatedByChart(prior, config mapping.Values, notes wire.Object) []string {
 	if config["chart_name"] != prior["chart_name"] {
 		return nil
 	}
@@ -113,7 +116,7 @@ func decodeApp(ctx context.Context, call *lifecycle.Call, app wire.Object, value
 	if app.Get("spec.values") == nil && call.Prior.String("deployment_values") == "" {
 		delete(values, "deployment_values")
 	}
-	if call.Values.Int("values_wo_version") != 0 {
+	if call.Values.UsesWriteOnly("values") {
 		values["deployment_values"] = ""
 	}
 	var pinned []string

@@ -33,17 +33,17 @@ func omitsValues(values mapping.Values) bool {
 // valuesAreFound reports whether no configuration is known to have had a say in the release's values.
 func valuesAreFound(call *lifecycle.Call) bool {
 	whose := call.Notes.String(valuesNote)
-	return whose == foundValues || whose == "" && omitsValues(call.Prior) && call.Prior.Int("values_wo_version") == 0
+	return whose == foundValues || whose == "" && omitsValues(call.Prior) && !call.Prior.UsesWriteOnly("values")
 }
 
-func keptValues(config, notes mapping.Values) []string {
+func keptValues(config mapping.Values, notes wire.Object) []string {
 	if notes.String(valuesNote) == foundValues && omitsValues(config) {
 		return []string{"values"}
 	}
 	return nil
 }
 
-func secretPaths(notes mapping.Values) (paths [][]string) {
+func secretPaths(notes wire.Object) (paths [][]string) {
 	for i := range wire.AsList(notes[secretNote]) {
 		if path := notes.Strings(fmt.Sprint(secretNote, ".", i)); len(path) > 0 {
 			paths = append(paths, path)
@@ -54,7 +54,7 @@ func secretPaths(notes mapping.Values) (paths [][]string) {
 
 // noteSecrets comes before Helm runs, since a revision that fails holds its values too.
 func noteSecrets(call *lifecycle.Call, release *workloads.Release) {
-	if call.Values.Int("values_wo_version") == 0 {
+	if !call.Values.UsesWriteOnly("values") {
 		return
 	}
 	paths := append(secretPaths(call.Notes), workloads.LeafPaths(release.SecretValues)...)
@@ -68,7 +68,7 @@ func noteSecrets(call *lifecycle.Call, release *workloads.Release) {
 
 // refreshValues puts the release's values where the state takes them from, and returns them whole, or nil.
 func refreshValues(ctx context.Context, call *lifecycle.Call, app wire.Object, imported bool) (wire.Object, error) {
-	secretsUnknown := call.Values.Int("values_wo_version") != 0 && call.Notes[secretNote] == nil
+	secretsUnknown := call.Values.UsesWriteOnly("values") && call.Notes[secretNote] == nil
 	if secretsUnknown || unsettled(app.Get("spec.info.status")) && !imported {
 		return nil, nil
 	}
@@ -130,7 +130,7 @@ func carryValues(ctx context.Context, call *lifecycle.Call, release *workloads.R
 
 // hasHadSecrets reports whether an earlier apply has given the release values_wo.
 func hasHadSecrets(call *lifecycle.Call) bool {
-	return call.Prior.Int("values_wo_version") != 0 || call.Notes[secretNote] != nil
+	return call.Prior.UsesWriteOnly("values") || call.Notes[secretNote] != nil
 }
 
 // learnEarlierSecrets has the secret values of the installed revision blanked too, since an upgrade's errors can quote the live objects.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"strconv"
 	"strings"
 )
@@ -22,6 +23,9 @@ func (o *Object) UnmarshalJSON(data []byte) error {
 	return decoder.Decode((*map[string]any)(o))
 }
 
+// Mapper is a named map type of another package, such as Terraform's values, that may be nested in an Object.
+type Mapper interface{ Map() map[string]any }
+
 // AsObject returns v if it is an object, and otherwise nil.
 func AsObject(v any) Object {
 	switch v := v.(type) {
@@ -29,6 +33,8 @@ func AsObject(v any) Object {
 		return v
 	case map[string]any:
 		return v
+	case Mapper:
+		return v.Map()
 	}
 	return nil
 }
@@ -149,6 +155,8 @@ func clone(v any) any {
 		return cloneMap(v)
 	case map[string]any:
 		return cloneMap(v)
+	case Mapper:
+		return cloneMap(v.Map())
 	case map[string]string:
 		return cloneMap(v)
 	case []any:
@@ -157,6 +165,14 @@ func clone(v any) any {
 		return cloneList(v)
 	case []Object:
 		return cloneList(v)
+	}
+	// A list of Mappers has a type that this package cannot name.
+	if list := reflect.ValueOf(v); list.Kind() == reflect.Slice && list.Type().Elem().Implements(reflect.TypeFor[Mapper]()) {
+		out := make([]any, list.Len())
+		for i := range out {
+			out[i] = clone(list.Index(i).Interface())
+		}
+		return out
 	}
 	return v
 }
@@ -194,7 +210,7 @@ func IsZero(v any) bool {
 		return v == ""
 	case []any:
 		return len(v) == 0
-	case Object, map[string]any:
+	case Object, Mapper, map[string]any:
 		return len(AsObject(v)) == 0
 	}
 	text := AsString(v)

@@ -54,7 +54,7 @@ func FuzzMapper(f *testing.F) {
 		def, wire := types[int(which)%len(types)], wire.Object{}
 		for name, value := range filled(def.Fields) {
 			// A field that refuses its filling is left out.
-			_ = mapping.Object{name: def.Fields[name]}.Write(wire, nil, values{name: value}, true)
+			_ = mapping.Object{name: def.Fields[name]}.Write(wire, nil, mapping.Values{name: value}, true)
 		}
 		if places := placesIn(map[string]any(wire)); len(places) > 0 {
 			places[int(where)%len(places)](wrapped["value"])
@@ -62,8 +62,8 @@ func FuzzMapper(f *testing.F) {
 		provider, _ := acctest.Configure(t, nil, nil)
 		read := def.Fields.Read(wire, def.Fields.Blank())
 		// The provider takes a state apart by its schema, so it opens only values of the right types.
-		stored := provider.Load(def.Name, def.SchemaVersion, read).State
-		acctest.Equal(t, def.Name+", stored", acctest.Differences(def.Fields.Read(wire, stored), read, true), nil)
+		stored := provider.Load(def.Name, def.SchemaVersion, acctest.Values(read)).State
+		acctest.Equal(t, def.Name+", stored", acctest.Differences(def.Fields.Read(wire, mapping.Values(stored)), read, true), nil)
 		acctest.Equal(t, def.Name+", read again", def.Fields.Read(wire, read), read)
 		// It may refuse what it read, and must not panic.
 		_ = def.Fields.Write(wire, read, filled(def.Fields), true)
@@ -71,8 +71,8 @@ func FuzzMapper(f *testing.F) {
 }
 
 // filled has a value for every argument.
-func filled(object mapping.Object) values {
-	all := values{}
+func filled(object mapping.Object) mapping.Values {
+	all := mapping.Values{}
 	for name, f := range object {
 		all[name] = map[mapping.Kind]any{
 			mapping.KindString: "{}", mapping.KindBool: true, mapping.KindInt: 1, mapping.KindFloat: 1.5,

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/internal/catalog"
-	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 )
@@ -52,13 +51,12 @@ func (s Subject) Blockers(root string) []string {
 		}
 	}
 	walk(s.Fields, "", func(path string, f mapping.Field) {
-		// A framework create must give the configured number of blocks, and the configured text.
+		// A framework create must give the configured number of blocks.
 		note(isBlock(f) && f.Computed, "an optional and computed block", path)
-		note(f.Form.Stored != nil, "a state function", path)
-		ownForm := f.Form.FromWire != nil || f.Settable() && (f.Form.Same != nil || f.Form.Tidy != nil)
-		ownRule := f.Settable() && (slices.ContainsFunc(f.Rules, func(rule check.Rule) bool { return nameOf(rule) == "" }) || f.KeepWhen != nil && nameOf(f.KeepWhen) == "")
-		ownShape := f.Set || f.Kind == mapping.KindFloat || f.Shape == mapping.ShapeOne && !f.Single && f.Settable() || f.LastCounts || len(f.AtLeastOneOf) > 0
-		note(f.Form.Stored == nil && ownForm && f.Form.Name == "" || ownRule || ownShape, "a form that only the SDK half has", path)
+		note(hasUnnamedFunction(f), "a form or a rule that only the SDK half has", path)
+		for _, option := range optionsLeftBehind(f) {
+			note(true, "the option "+option+", which the kit cannot write", path)
+		}
 	})
 	note(s.NeedsTolerance != "", "the SDK's type tolerance", s.NeedsTolerance)
 	note(s.SchemaVersion > 0, "state upgraders", fmt.Sprint("version ", s.SchemaVersion))

@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
+	"strconv"
 	"strings"
 )
 
@@ -33,12 +34,30 @@ func (all *calls) addIf(when bool, format string, args ...any) {
 	}
 }
 
-// inBraces writes the members of a literal: two on one line, and more on a line each.
+// textWidth is how much of a line a text may take, so that it stays within 120 columns inside a block.
+const textWidth = 72
+
+// inBraces writes the members of a literal: on one line if they are short, and otherwise on a line each.
 func (all calls) inBraces() string {
-	if len(all) <= 2 {
-		return strings.Join(all, ", ")
+	if line := strings.Join(all, ", "); len(line) <= textWidth-20 {
+		return line
 	}
 	return "\n" + strings.Join(all, ",\n") + ",\n"
+}
+
+// quoted writes a text as a string literal, broken between words into lines that are joined with +.
+func quoted(text string) string {
+	lines := []string{""}
+	for word := range strings.SplitAfterSeq(text, " ") {
+		if last := lines[len(lines)-1]; last != "" && len(last)+len(word) > textWidth {
+			lines = append(lines, "")
+		}
+		lines[len(lines)-1] += word
+	}
+	for i, line := range lines {
+		lines[i] = strconv.Quote(line)
+	}
+	return strings.Join(lines, " +\n")
 }
 
 // importable is every package that a port may use, in the groups that goimports keeps.
@@ -49,7 +68,7 @@ func (c *code) importable() [][]string {
 	for _, name := range []string{"path", own, own + "/schema", "resource/schema/planmodifier", "schema/validator", "types"} {
 		libraries = append(libraries, framework+"/"+name)
 	}
-	for _, kind := range []string{"string", "bool", "int64", "list", "map"} {
+	for _, kind := range []string{"string", "bool", "int64", "float64", "list", "set", "map"} {
 		libraries = append(libraries, framework+"-validators/"+kind+"validator", framework+"/resource/schema/"+kind+"default")
 	}
 	return [][]string{

@@ -44,8 +44,8 @@ func (s Subject) Generate(root string) (port Port, err error) {
 		embedded += "\nTimeouts timeouts.Value `tfsdk:\"timeouts\"`"
 	}
 	c.line("func (*%s) Schema(%s context.Context, _ %s.SchemaRequest, resp *%[3]s.SchemaResponse) {", receiver, ctx, library)
-	c.line("resp.Schema = schema.Schema{\nDescription: %q,", s.Description)
-	c.lineIf(s.Deprecated != "", "DeprecationMessage: %q,", s.Deprecated)
+	c.line("resp.Schema = schema.Schema{\nDescription: %s,", quoted(s.Description))
+	c.lineIf(s.Deprecated != "", "DeprecationMessage: %s,", quoted(s.Deprecated))
 	c.members(stem, attributes, wrapper, block)
 	c.line("}\n}\n")
 	c.model(stem, attributes, embedded+"\n", false)

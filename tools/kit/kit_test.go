@@ -124,10 +124,10 @@ func TestBlockedTypeIsRefusedWithItsReasons(t *testing.T) {
 	t.Parallel()
 	var report strings.Builder
 	acctest.Must(t, kit.Report(&report, root(t), legacy.Types()))
-	acctest.Contains(t, report.String(), "rancher2_user ported", "data.rancher2_user ported", "rancher2_feature ready")
+	acctest.Contains(t, report.String(), "rancher2_user ported", "data.rancher2_user ported", "rancher2_feature ready", "rancher2_certificate ready")
 	for name, reason := range map[string]string{
-		"rancher2_role_template": "an optional and computed block (external_rules, rules)", "rancher2_certificate": "a state function (certs, key)",
-		"rancher2_machine_config_v2": "a form that only the SDK half has", "rancher2_bootstrap": "the SDK's type tolerance",
+		"rancher2_role_template": "an optional and computed block (external_rules, rules)", "rancher2_global_role": "the option Set, which the kit cannot write",
+		"rancher2_machine_config_v2": "a form or a rule that only the SDK half has", "rancher2_bootstrap": "the SDK's type tolerance",
 	} {
 		acctest.Contains(t, report.String(), name+" blocked by", reason)
 		if _, err := subject(name).Generate(root(t)); err == nil || !strings.Contains(err.Error(), reason) {

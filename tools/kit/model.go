@@ -22,7 +22,7 @@ func (c *code) model(stem string, object mapping.Object, first string, inResult 
 		}
 		tags := calls{fmt.Sprintf("tfsdk:%q", name)}
 		tags.addIf(wireTag(name, f, inResult) != "", "wire:%q", wireTag(name, f, inResult))
-		tags.addIf(c.isData && f.Default != nil, "fallback:%q", fmt.Sprint(f.Default))
+		tags.addIf(c.isData && f.Default != nil, "default:%q", fmt.Sprint(f.Default))
 		c.line("%s %s `%s`", upperCamel(name), goType, strings.Join(tags, " "))
 	}
 	c.line("}\n")
@@ -38,26 +38,30 @@ func wireTag(name string, f mapping.Field, inResult bool) string {
 	if f.Wire == (mapping.Field{}).WirePath(name) {
 		tag[0] = ""
 	}
-	// The keys that Rancher has join those in the state, so they keep their path.
+	// Only labels and annotations are read although they are Local, so only they keep their path.
 	if f.Local && !f.Metadata {
-		tag[0] = "-"
+		tag[0] = ""
 	}
-	tag.addIf(f.Metadata, "keys")
-	tag.addIf(f.Local && f.Metadata, "local")
-	tag.addIf(f.Hidden, "hidden")
-	tag.addIf(f.Shape == mapping.ShapeOne, "one")
-	tag.addIf(f.Shape == mapping.ShapeKeyed, "key=%s", f.Key)
-	tag.addIf(f.Shape == mapping.ShapeList && f.Key != "", "match=%s", f.Key)
-	tag.addIf(f.Always, "always")
-	tag.addIf(f.Absent != nil, "absent=%v", f.Absent)
-	tag.addIf(f.Sensitive && inResult, "sensitive")
+	tag.addIf(f.Metadata, "Metadata")
+	tag.addIf(f.Local, "Local")
+	tag.addIf(f.Hidden, "Hidden")
+	tag.addIf(f.Shape == mapping.ShapeOne, "One")
+	tag.addIf(f.Shape == mapping.ShapeKeyed, "KeyedBy=%s", f.Key)
+	tag.addIf(f.Shape == mapping.ShapeList && f.Key != "", "MatchBy=%s", f.Key)
+	tag.addIf(f.Always, "Always")
+	tag.addIf(f.EmptyCounts, "EmptyCounts")
+	tag.addIf(f.Absent != nil, "Absent=%v", f.Absent)
+	// No schema can say this of a block, or of an attribute in a computed list.
+	tag.addIf(f.Sensitive && (inResult || isBlock(f)), "Sensitive")
 	if f.Settable() {
-		tag.addIf(f.Shared, "shared")
-		tag.addIf(f.Sorted, "sorted")
-		tag.addIf(f.OmitEmpty, "omitempty")
-		tag.addIf(f.ClearsToNull, "null")
-		tag.addIf(f.ServerDefault != nil, "default=%v", f.ServerDefault)
-		tag.addIf(f.Since != "", "since=%s", f.Since)
+		tag.addIf(f.Shared, "Shared")
+		tag.addIf(f.Sorted, "Sorted")
+		tag.addIf(f.LastCounts, "LastCounts")
+		tag.addIf(f.OmitEmpty, "OmitEmpty")
+		tag.addIf(f.ClearsToNull, "ClearsToNull")
+		tag.addIf(f.ServerDefault != nil, "ServerDefault=%v", f.ServerDefault)
+		tag.addIf(f.Since != "" && !f.Strict, "Since=%s", f.Since)
+		tag.addIf(f.Strict, "Needs=%s", f.Since)
 	}
 	return strings.Join(tag, ",")
 }

@@ -1,7 +1,6 @@
 package kit
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -11,15 +10,18 @@ import (
 
 // kindOf is the word for the field's type in the framework's names.
 func kindOf(f mapping.Field) string {
+	if f.Set {
+		return "Set"
+	}
 	return [...]string{
-		mapping.KindString: "String", mapping.KindInt: "Int64", mapping.KindBool: "Bool",
+		mapping.KindString: "String", mapping.KindInt: "Int64", mapping.KindFloat: "Float64", mapping.KindBool: "Bool",
 		mapping.KindList: "List", mapping.KindMap: "Map", mapping.KindBlock: "List",
 	}[f.Kind]
 }
 
-// customType is that of the field's strings, or "". A result needs one only to be read, and fw.OneOf brings its own form.
+// customType is the type of the field's strings, or "" if they need none. fw.OneOf brings its own form.
 func customType(f mapping.Field) string {
-	if f.Form.Name == "" || len(f.OneOf) > 0 || !f.Settable() && f.Form.FromWire == nil {
+	if !needsForm(f) || len(f.OneOf) > 0 && f.Form.Name == mapping.CaseBlind().Name {
 		return ""
 	}
 	return "fw." + f.Form.Name
@@ -46,12 +48,12 @@ func (c *code) members(stem string, object mapping.Object, wrapper, firstBlock s
 
 func (c *code) attribute(stem, name string, f mapping.Field) {
 	kind, custom := kindOf(f), customType(f)
-	members := calls{fmt.Sprintf("Description: %q", f.FullDescription())}
-	members.addIf(f.Deprecated != "", "DeprecationMessage: %q", f.Deprecated)
+	members := calls{"Description: " + quoted(f.FullDescription())}
+	members.addIf(f.Deprecated != "", "DeprecationMessage: %s", quoted(f.Deprecated))
 	members.addIf(f.Kind == mapping.KindString && custom != "", "CustomType: fw.TypeOf[%s]()", custom)
 	members.addIf(f.Kind == mapping.KindBlock, "ElementType: fw.ObjectOf[%sModel]()", stem)
 	if f.Kind == mapping.KindList || f.Kind == mapping.KindMap {
-		members.addIf(custom == "", "ElementType: types.StringType")
+		members.addIf(custom == "", "ElementType: types.%sType", kindOf(mapping.Field{Kind: f.Elem}))
 		members.addIf(custom != "", "ElementType: fw.TypeOf[%s]()", custom)
 	}
 	members.addIf(f.Required, "Required: true")
@@ -72,8 +74,8 @@ func (c *code) block(stem, name string, f mapping.Field) {
 	if f.Single {
 		description += " At most 1."
 	}
-	c.line("%q: schema.ListNestedBlock{\nDescription: %q,", name, description)
-	c.lineIf(f.Deprecated != "", "DeprecationMessage: %q,", f.Deprecated)
+	c.line("%q: schema.ListNestedBlock{\nDescription: %s,", name, quoted(description))
+	c.lineIf(f.Deprecated != "", "DeprecationMessage: %s,", quoted(f.Deprecated))
 	for _, option := range c.options(f) {
 		c.line("%s,", option)
 	}
@@ -107,6 +109,7 @@ func validators(f mapping.Field) (all calls) {
 	all.addIf(len(rules) > 0, "fw.Check(%s)", strings.Join(rules, ", "))
 	all.addIf(len(allowed) > 0, "fw.OneOf(%s)", strings.Join(allowed, ", "))
 	all.addIf(f.InPlaceOf != "", "fw.InPlaceOf(%q)", f.InPlaceOf)
+	all.addIf(f.VersionOptional, "fw.VersionOptional()")
 	if bounds := f.Range; bounds != nil {
 		all.addIf(bounds[1] < math.MaxInt32, "%sBetween(%d, %d)", library, bounds[0], bounds[1])
 		all.addIf(bounds[1] >= math.MaxInt32, "%sAtLeast(%d)", library, bounds[0])
@@ -119,14 +122,14 @@ func validators(f mapping.Field) (all calls) {
 }
 
 func modifiers(f mapping.Field) (all calls) {
-	all.addIf(f.Optional && !f.Computed && f.Default == nil && !f.WriteOnly && f.Kind != mapping.KindBlock, "fw.Unset()")
+	all.addIf(f.Optional && !f.Computed && f.Default == nil && !f.WriteOnly && f.Kind != mapping.KindBlock, "fw.PlainOptional()")
 	all.addIf(f.Clearable, "fw.Clearable()")
 	all.addIf(f.Volatile, "fw.Volatile()")
 	all.addIf(f.CreateOnly, "fw.CreateOnly()")
-	all.addIf(f.Needed, "fw.Needed()")
+	all.addIf(f.RequiredUnlessWriteOnly, "fw.RequiredUnlessWriteOnly()")
 	if f.KeepWhen != nil {
 		all.addIf(true, "fw.KeepWhen(%s)", nameOf(f.KeepWhen))
 	}
-	all.addIf(f.ForceNew, "fw.Replace()")
+	all.addIf(f.ForceNew, "fw.ForceNew()")
 	return all
 }

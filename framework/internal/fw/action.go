@@ -55,7 +55,7 @@ func (a *Action) Schema(ctx context.Context, _ action.SchemaRequest, resp *actio
 
 // Invoke implements action.Action.
 func (a *Action) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
-	config := unpack(req.Config.Raw, &resp.Diagnostics)
+	config := mapping.Values(unpack(req.Config.Raw, &resp.Diagnostics))
 	if resp.Diagnostics.HasError() {
 		return
 	}

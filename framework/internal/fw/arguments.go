@@ -5,10 +5,12 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-rancher2/internal/check"
 )
@@ -28,7 +30,7 @@ func Required(description string, rules ...check.Rule) schema.StringAttribute {
 // Fixed is Required for a string whose change replaces the resource.
 func Fixed(description string, rules ...check.Rule) schema.StringAttribute {
 	a := Required(description+" Changing it replaces the resource.", rules...)
-	a.PlanModifiers = []planmodifier.String{Replace()}
+	a.PlanModifiers = []planmodifier.String{ForceNew()}
 	return a
 }
 
@@ -37,12 +39,20 @@ func Flag(description string) schema.BoolAttribute {
 	return schema.BoolAttribute{Description: description + " Defaults to `false`.", Optional: true, Computed: true, Default: booldefault.StaticBool(false)}
 }
 
+// Set is an optional set of strings. In the model it is a types.Set.
+func Set(description string, rules ...check.Rule) schema.SetAttribute {
+	return schema.SetAttribute{
+		Description: description, Optional: true, ElementType: types.StringType,
+		Validators: []validator.Set{setvalidator.NoNullValues(), Check(rules...)},
+	}
+}
+
 // Blocks is a block that may be repeated. In the model it is a slice of structs.
 func Blocks(description string, attributes map[string]schema.Attribute, blocks map[string]schema.Block) schema.ListNestedBlock {
 	return schema.ListNestedBlock{Description: description, NestedObject: schema.NestedBlockObject{Attributes: attributes, Blocks: blocks}}
 }
 
-// Block is Blocks for one at most. Its wire tag has the option "one".
+// Block is Blocks for one at most. Its wire tag has the option One.
 func Block(description string, attributes map[string]schema.Attribute, blocks map[string]schema.Block) schema.ListNestedBlock {
 	b := Blocks(description, attributes, blocks)
 	b.Validators = []validator.List{listvalidator.SizeAtMost(1)}

@@ -14,15 +14,15 @@ import (
 // Metadata is embedded in the model of a v3 object whose schema has WithMetadata.
 type Metadata struct {
 	ID          types.String `tfsdk:"id"`
-	Labels      types.Map    `tfsdk:"labels" wire:",keys"`
-	Annotations types.Map    `tfsdk:"annotations" wire:",keys"`
+	Labels      types.Map    `tfsdk:"labels" wire:",Metadata"`
+	Annotations types.Map    `tfsdk:"annotations" wire:",Metadata"`
 }
 
 // KubernetesMetadata is Metadata for a v1 object.
 type KubernetesMetadata struct {
 	ID          types.String `tfsdk:"id"`
-	Labels      types.Map    `tfsdk:"labels" wire:"metadata.labels,keys"`
-	Annotations types.Map    `tfsdk:"annotations" wire:"metadata.annotations,keys"`
+	Labels      types.Map    `tfsdk:"labels" wire:"metadata.labels,Metadata"`
+	Annotations types.Map    `tfsdk:"annotations" wire:"metadata.annotations,Metadata"`
 }
 
 const idDescription = "Id of the object. Rancher or the provider sets it."
@@ -63,6 +63,8 @@ func objectOf(model reflect.Type) attr.Type {
 			members[name] = types.ListType{ElemType: types.StringType}
 		case types.Map:
 			members[name] = types.MapType{ElemType: types.StringType}
+		case types.Set:
+			members[name] = types.SetType{ElemType: types.StringType}
 		case attr.Value:
 			members[name] = value.Type(context.Background())
 		default:

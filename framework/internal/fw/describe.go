@@ -2,30 +2,47 @@ package fw
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/defaults"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
-	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rancher2/internal/mapping"
 )
 
-// describer turns a schema and its model into the fields that package mapping goes by.
+// describer turns a schema and its model into the fields of package mapping.
+// It refuses, by the attribute's name, whatever those fields cannot express.
 type describer struct {
-	// of has the schema, whose own type differs between resources and data sources.
+	// of holds the schema, whose own type differs between resources and data sources.
 	of tfsdk.State
-	// computed holds the dotted paths that Terraform knows as computed, which a default or Unset makes them too.
-	computed map[string]bool
+	// attributes has the schema's attributes, as opposed to its blocks, by dotted path without indexes.
+	attributes map[string]schema.Attribute
 }
 
+// schemaObject is the inside of a schema or of a block. The framework does not export A and B.
+type schemaObject[A schema.Attribute, B schema.Block, As ~map[string]A] interface {
+	GetAttributes() As
+	GetBlocks() map[string]B
+}
+
+// declarationsOf returns the attributes and the blocks of a schema or of a block, by name.
+func declarationsOf[A schema.Attribute, B schema.Block, As ~map[string]A](object schemaObject[A, B, As]) map[string]any {
+	all := map[string]any{}
+	for name, attribute := range object.GetAttributes() {
+		all[name] = attribute
+	}
+	for name, block := range object.GetBlocks() {
+		all[name] = block
+	}
+	return all
+}
+
+// membersOf returns the members of a model by attribute name.
 func membersOf(model reflect.Type) map[string]reflect.StructField {
 	members := map[string]reflect.StructField{}
 	for _, member := range reflect.VisibleFields(model) {
@@ -36,76 +53,142 @@ func membersOf(model reflect.Type) map[string]reflect.StructField {
 	return members
 }
 
-// object is given no path for the inside of a computed list, of which a schema has only the type.
-func (d describer) object(ctx context.Context, model reflect.Type, of attr.Type, at *path.Path, prefix string) (mapping.Object, error) {
-	whole, _ := of.(attr.TypeWithAttributeTypes)
-	fields, members := mapping.Object{}, membersOf(model)
-	for name, memberType := range whole.AttributeTypes() {
+// innerModel returns the struct that a member has for a block or an object. It returns nil for
+// one of the framework's own values, such as types.List, whose inside then has no tags.
+func innerModel(member reflect.Type) reflect.Type {
+	for member != nil && (member.Kind() == reflect.Slice || member.Kind() == reflect.Pointer) {
+		member = member.Elem()
+	}
+	if member == nil || member.Kind() != reflect.Struct || member.Implements(reflect.TypeFor[attr.Value]()) {
+		return nil
+	}
+	return member
+}
+
+// fields describes the whole schema.
+func (d describer) fields(ctx context.Context, model reflect.Type) (mapping.Object, error) {
+	declarations := declarationsOf(d.of.Schema)
+	if id, has := declarations["id"].(schema.Attribute); !has || !id.IsComputed() {
+		return nil, errors.New("id: the schema needs a computed id: wrap its attributes in fw.WithID or fw.WithMetadata")
+	}
+	for _, name := range []string{"id", "timeouts"} {
+		if _, inModel := membersOf(model)[name]; declarations[name] != nil && !inModel {
+			return nil, fmt.Errorf("%s: the model %s lacks %[1]s", name, model)
+		}
+		delete(declarations, name)
+	}
+	return d.object(ctx, model, declarations, "")
+}
+
+// object describes the members of a schema, a block or an object. A declaration is a schema.Attribute, a
+// schema.Block or an objectMember. The model may be nil.
+func (d describer) object(
+	ctx context.Context, model reflect.Type, declarations map[string]any, prefix string,
+) (mapping.Object, error) {
+	fields, members := mapping.Object{}, map[string]reflect.StructField{}
+	if model != nil {
+		members = membersOf(model)
+	}
+	for name, declaration := range declarations {
 		member, has := members[name]
-		switch {
-		case !has:
-			return nil, fmt.Errorf("the model %s lacks %s", model, name)
-		case prefix == "" && (name == "id" || name == "timeouts"):
-			continue
+		if !has && model != nil {
+			return nil, fmt.Errorf("%s%s: the model %s lacks %[2]s", prefix, name, model)
 		}
-		f, inside := mapping.Field{Kind: kindOf(ctx, memberType), Form: formOf(memberType), Computed: true}, (*path.Path)(nil)
-		if at != nil {
-			inside = d.declared(ctx, &f, at.AtName(name), prefix+name)
-		}
-		err := applyTag(&f, member.Tag.Get("wire"))
-		if fallback, has := member.Tag.Lookup("fallback"); has && err == nil {
-			f.Default, err = parseAs(f.Kind, fallback)
-			f.Computed = false
-		}
-		if list, is := memberType.(attr.TypeWithElementType); is && err == nil && f.Kind == mapping.KindBlock {
-			f.Fields, err = d.object(ctx, member.Type.Elem(), list.ElementType(), inside, prefix+name+".")
-		}
+		f, inside, err := d.field(ctx, declaration, member.Tag, prefix+name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, fmt.Errorf("%s%s: %w", prefix, name, err)
 		}
-		fields[name] = f
+		if f.Kind == mapping.KindBlock {
+			if f.Fields, err = d.object(ctx, innerModel(member.Type), inside, prefix+name+"."); err != nil {
+				return nil, err
+			}
+		}
+		if err = refuseUnsupported(f, d.attributes[prefix+name] != nil); err != nil {
+			return nil, fmt.Errorf("%s%s: %w", prefix, name, err)
+		}
+		fields[name] = withTypedDefault(f)
 	}
 	return fields, nil
 }
 
-// declared reads what the schema says of an attribute or a block. For a block it returns the path of its inside.
-func (d describer) declared(ctx context.Context, f *mapping.Field, at path.Path, dotted string) (inside *path.Path) {
-	var declaration any
-	if a, notOne := d.of.Schema.AttributeAtPath(ctx, at); !notOne.HasError() {
-		declaration, d.computed[dotted] = a, a.IsComputed()
-		f.Description, f.Deprecated, f.Default = a.GetDescription(), a.GetDeprecationMessage(), defaultOf(ctx, a)
-		f.Required, f.Optional, f.Computed = a.IsRequired(), a.IsOptional(), a.IsComputed() && f.Default == nil
-		f.Sensitive, f.WriteOnly = a.IsSensitive(), a.IsWriteOnly()
-	} else {
-		var steps *tftypes.AttributePath
-		for _, name := range strings.Split(dotted, ".") {
-			if steps != nil {
-				steps = steps.WithElementKeyInt(0)
-			}
-			steps = steps.WithAttributeName(name)
-		}
-		declaration, _, _ = tftypes.WalkAttributePath(d.of.Schema, steps) // The schema's type has it.
-		f.Description = reflect.ValueOf(declaration).FieldByName("Description").String()
-		f.Optional, f.Computed, inside = true, false, new(at.AtListIndex(0))
-	}
-	for _, name := range []string{"Validators", "PlanModifiers"} {
-		all := reflect.ValueOf(declaration).FieldByName(name)
-		for i := 0; all.IsValid() && i < all.Len(); i++ {
-			declare(f, all.Index(i).Interface())
-		}
-	}
-	return inside
+// objectMember is a member of an attribute whose type is an object, or a list or a set of objects.
+// The schema has only its type.
+type objectMember struct {
+	of       attr.Type
+	settable bool
 }
 
-// declare takes note of a validator or a modifier. Of the library's, only these say something that a mapping or a sample needs.
-func declare(f *mapping.Field, option any) {
-	switch option := option.(type) {
-	case Modifier:
-		option.declare(f)
-	case Validator:
-		option.declare(f)
+// field describes one declaration, less the fields of a block. It returns the declarations of those.
+func (d describer) field(
+	ctx context.Context, declaration any, tag reflect.StructTag, dotted string,
+) (f mapping.Field, inside map[string]any, err error) {
+	var of attr.Type
+	switch declared := declaration.(type) {
+	case schema.NestedAttribute:
+		return f, nil, errors.New("a nested attribute does not exist in protocol 5: use fw.Block or fw.Blocks")
+	case schema.Attribute:
+		of, d.attributes[dotted] = declared.GetType(), declared
+		f, err = attributeField(ctx, declared, dotted)
+	case schema.Block:
+		of, inside = declared.Type(), declarationsOf(declared.GetNestedObject())
+		f.Description, f.Deprecated, f.Optional = declared.GetDescription(), declared.GetDeprecationMessage(), true
+		declareOptions(&f, declared.GetNestedObject())
+	case objectMember:
+		of, f.Optional, f.Computed = declared.of, declared.settable, !declared.settable
 	}
-	switch value := reflect.ValueOf(option); value.Type().Name() {
+	if err == nil {
+		err = declareType(ctx, &f, of)
+	}
+	if err != nil {
+		return f, nil, err
+	}
+	if f.Kind == mapping.KindBlock && inside == nil {
+		inside = map[string]any{}
+		for name, memberType := range objectTypeIn(of).AttributeTypes() {
+			inside[name] = objectMember{memberType, f.Settable()}
+		}
+	}
+	declareOptions(&f, declaration)
+	return f, inside, declareTags(&f, tag)
+}
+
+// attributeField reads an attribute's flags and its default.
+func attributeField(ctx context.Context, a schema.Attribute, dotted string) (mapping.Field, error) {
+	value, hasDefault, err := defaultOf(ctx, a, attributePath(strings.ReplaceAll(dotted, ".", ".0.")))
+	return mapping.Field{
+		Description: a.GetDescription(), Deprecated: a.GetDeprecationMessage(), Default: value,
+		Required: a.IsRequired(), Optional: a.IsOptional(), Computed: a.IsComputed() && !hasDefault,
+		Sensitive: a.IsSensitive(), WriteOnly: a.IsWriteOnly(),
+	}, err
+}
+
+// declareOptions takes note of the validators and plan modifiers of an attribute, a block or a block's object.
+func declareOptions(f *mapping.Field, declaration any) {
+	value := reflect.Indirect(reflect.ValueOf(declaration))
+	if validators := value.FieldByName("Validators"); validators.IsValid() {
+		for _, validator := range validators.Seq2() {
+			declareValidator(f, validator.Interface())
+		}
+	}
+	if modifiers := value.FieldByName("PlanModifiers"); modifiers.IsValid() {
+		for _, modifier := range modifiers.Seq2() {
+			if own, is := modifier.Interface().(Modifier); is {
+				own.declare(f)
+			} else {
+				f.HasPlanModifier = true
+			}
+		}
+	}
+}
+
+// declareValidator takes note of a validator. The framework runs them all. Of its library's, two also say
+// something that the mapper or a test's sample needs.
+func declareValidator(f *mapping.Field, validator any) {
+	if own, is := validator.(Validator); is {
+		own.declare(f)
+		return
+	}
+	switch value := reflect.ValueOf(validator); value.Type().Name() {
 	case "isRequiredValidator":
 		f.Required, f.Optional = true, false
 	case "ConflictsWithValidator":
@@ -116,90 +199,39 @@ func declare(f *mapping.Field, option any) {
 	}
 }
 
-func kindOf(ctx context.Context, of attr.Type) mapping.Kind {
-	switch ty := of.TerraformType(ctx).(type) {
-	case tftypes.List:
-		if ty.ElementType.Is(tftypes.Object{}) {
-			return mapping.KindBlock
+// refuseUnsupported names a combination that the mapper would get wrong.
+func refuseUnsupported(f mapping.Field, isAttribute bool) error {
+	if f.Kind != mapping.KindBlock {
+		if f.Key != "" || f.Shape != mapping.ShapeList {
+			return errors.New("the options One, KeyedBy and MatchBy are only for blocks and objects")
 		}
-		return mapping.KindList
-	case tftypes.Map:
-		return mapping.KindMap
+		return nil
 	}
-	switch of.ValueType(ctx).(type) {
-	case types.Bool:
-		return mapping.KindBool
-	case types.Int64:
-		return mapping.KindInt
-	case types.Float64:
-		return mapping.KindFloat
+	if _, has := f.Fields[f.Key]; f.Key != "" && !has {
+		return fmt.Errorf("the key %q is no attribute of the block", f.Key)
 	}
-	return mapping.KindString
+	if isAttribute && f.Optional && f.Computed && !f.AsObject {
+		return errors.New("an optional and computed collection of objects could not be emptied: give it a default")
+	}
+	if !f.Set || !f.Settable() {
+		return nil
+	}
+	if f.Key == "" {
+		return errors.New("a set of objects needs a key to pair them with Rancher's: add MatchBy= or KeyedBy= to its tag")
+	}
+	return refuseInSet(f.Fields)
 }
 
-func defaultOf(ctx context.Context, attribute any) any {
-	switch a := attribute.(type) {
-	case schema.StringAttribute:
-		if resp := new(defaults.StringResponse); a.Default != nil {
-			a.Default.DefaultString(ctx, defaults.StringRequest{}, resp)
-			return resp.PlanValue.ValueString()
+// refuseInSet names an attribute whose planned value would have to follow an element of a set, which has no identity.
+func refuseInSet(fields mapping.Object) error {
+	for _, name := range fields.Names() {
+		f := fields[name]
+		if f.Computed || f.HasPlanModifier {
+			return fmt.Errorf("%s is computed or has a plan modifier, which a set of objects cannot hold: use a list", name)
 		}
-	case schema.BoolAttribute:
-		if resp := new(defaults.BoolResponse); a.Default != nil {
-			a.Default.DefaultBool(ctx, defaults.BoolRequest{}, resp)
-			return resp.PlanValue.ValueBool()
-		}
-	case schema.Int64Attribute:
-		if resp := new(defaults.Int64Response); a.Default != nil {
-			a.Default.DefaultInt64(ctx, defaults.Int64Request{}, resp)
-			return int(resp.PlanValue.ValueInt64())
-		}
-	}
-	return nil
-}
-
-func applyTag(f *mapping.Field, tag string) (err error) {
-	options := strings.Split(tag, ",")
-	if f.Wire = options[0]; f.Wire == "-" {
-		f.Wire, f.Local = "", true
-	}
-	flags := map[string]*bool{
-		"local": &f.Local, "hidden": &f.Hidden, "omitempty": &f.OmitEmpty, "null": &f.ClearsToNull, "sorted": &f.Sorted,
-		"shared": &f.Shared, "always": &f.Always, "keys": &f.Metadata, "sensitive": &f.Sensitive, "counts": &f.EmptyCounts,
-	}
-	for _, option := range options[1:] {
-		switch name, value, _ := strings.Cut(option, "="); {
-		case flags[option] != nil:
-			*flags[option] = true
-		case option == "one":
-			f.Shape, f.Single = mapping.ShapeOne, true
-		case name == "key":
-			f.Shape, f.Key = mapping.ShapeKeyed, value
-		case name == "match":
-			f.Key = value
-		case name == "since":
-			f.Since = value
-		case name == "absent":
-			f.Absent, err = parseAs(f.Kind, value)
-		case name == "default":
-			f.ServerDefault, err = parseAs(f.Kind, value)
-		default:
-			err = fmt.Errorf("a wire tag has no option %q", option)
-		}
-		if err != nil {
+		if err := refuseInSet(f.Fields); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func parseAs(kind mapping.Kind, text string) (any, error) {
-	switch kind {
-	case mapping.KindBool:
-		return strconv.ParseBool(text)
-	case mapping.KindInt:
-		return strconv.Atoi(text)
-	default:
-		return text, nil
-	}
 }

@@ -14,6 +14,7 @@ import (
 // Lookup is embedded in a data source for one object whose model is M, and gives it every method but Schema.
 type Lookup[M any] struct {
 	DataSource
+	cacheUser
 	// Type is the name, such as "rancher2_user".
 	Type      string
 	Behaviour lifecycle.Behaviour
@@ -48,11 +49,18 @@ func (l *Lookup[M]) describe(ctx context.Context, of tfsdk.State, diags *diag.Di
 // Read implements datasource.DataSource. When nothing is found and that is no error, every attribute is null.
 func (l *Lookup[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	diags := &resp.Diagnostics
-	d, config := l.describe(ctx, tfsdk.State(req.Config), diags), unpack(req.Config.Raw, diags)
+	d := l.cached(diags, func(diags *diag.Diagnostics) described {
+		d := l.describe(ctx, tfsdk.State(req.Config), diags)
+		if !diags.HasError() {
+			d.Type = d.Served()
+		}
+		return d
+	})
+	config := d.unpack(req.Config.Raw, diags)
 	if diags.HasError() {
 		return
 	}
-	result := d.Served().Run(ctx, l.Clients, lifecycle.Request{Op: lifecycle.OpLookup, Config: config})
+	result := d.Run(ctx, l.Clients, lifecycle.Request{Op: lifecycle.OpLookup, Config: config})
 	if diags.Append(diagnostics(result.Problems)...); result.ID == "" {
 		config = nil
 	}

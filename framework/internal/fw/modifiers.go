@@ -16,14 +16,14 @@ type Modifier struct {
 	declare     func(*mapping.Field)
 }
 
-// Replace replaces the resource when the value changes. Unlike RequiresReplace, it takes null for an empty value.
-func Replace() Modifier {
+// ForceNew replaces the resource when the value changes. Unlike RequiresReplace, it takes null for an empty value.
+func ForceNew() Modifier {
 	return Modifier{"A change replaces the resource.", func(f *mapping.Field) { f.ForceNew = true }}
 }
 
-// Unset is for a port's attribute that is plain optional in the SDK, whose state may hold an empty value where
+// PlainOptional is for a port's attribute that is plain optional in the SDK, whose state may hold an empty value where
 // the configuration has none. Only a computed attribute may keep that, so the schema calls it computed, and this takes that back.
-func Unset() Modifier {
+func PlainOptional() Modifier {
 	return Modifier{"An omitted value is unset.", func(f *mapping.Field) { f.Computed = false }}
 }
 
@@ -47,9 +47,9 @@ func KeepWhen(satisfied func(prior, planned mapping.Values) bool) Modifier {
 	return Modifier{"The current value may already be what is asked for.", func(f *mapping.Field) { f.KeepWhen = satisfied }}
 }
 
-// Needed refuses a configuration that has neither the attribute nor its write-only form.
-func Needed() Modifier {
-	return Modifier{"This or its write-only form is required.", func(f *mapping.Field) { f.Needed = true }}
+// RequiredUnlessWriteOnly refuses a configuration that has neither the attribute nor its write-only form.
+func RequiredUnlessWriteOnly() Modifier {
+	return Modifier{"This or its write-only form is required.", func(f *mapping.Field) { f.RequiredUnlessWriteOnly = true }}
 }
 
 // Description implements planmodifier.Describer.
@@ -57,6 +57,8 @@ func (m Modifier) Description(context.Context) string { return m.description }
 
 // MarkdownDescription implements planmodifier.Describer.
 func (m Modifier) MarkdownDescription(context.Context) string { return m.description }
+
+// The framework wants one method for each type of attribute. None has anything to do.
 
 // PlanModifyString implements planmodifier.String.
 func (Modifier) PlanModifyString(context.Context, planmodifier.StringRequest, *planmodifier.StringResponse) {
@@ -66,13 +68,34 @@ func (Modifier) PlanModifyString(context.Context, planmodifier.StringRequest, *p
 func (Modifier) PlanModifyBool(context.Context, planmodifier.BoolRequest, *planmodifier.BoolResponse) {
 }
 
+// PlanModifyInt32 implements planmodifier.Int32.
+func (Modifier) PlanModifyInt32(context.Context, planmodifier.Int32Request, *planmodifier.Int32Response) {
+}
+
 // PlanModifyInt64 implements planmodifier.Int64.
 func (Modifier) PlanModifyInt64(context.Context, planmodifier.Int64Request, *planmodifier.Int64Response) {
+}
+
+// PlanModifyFloat32 implements planmodifier.Float32.
+func (Modifier) PlanModifyFloat32(context.Context, planmodifier.Float32Request, *planmodifier.Float32Response) {
+}
+
+// PlanModifyFloat64 implements planmodifier.Float64.
+func (Modifier) PlanModifyFloat64(context.Context, planmodifier.Float64Request, *planmodifier.Float64Response) {
 }
 
 // PlanModifyList implements planmodifier.List.
 func (Modifier) PlanModifyList(context.Context, planmodifier.ListRequest, *planmodifier.ListResponse) {
 }
 
+// PlanModifySet implements planmodifier.Set.
+func (Modifier) PlanModifySet(context.Context, planmodifier.SetRequest, *planmodifier.SetResponse) {
+}
+
 // PlanModifyMap implements planmodifier.Map.
-func (Modifier) PlanModifyMap(context.Context, planmodifier.MapRequest, *planmodifier.MapResponse) {}
+func (Modifier) PlanModifyMap(context.Context, planmodifier.MapRequest, *planmodifier.MapResponse) {
+}
+
+// PlanModifyObject implements planmodifier.Object.
+func (Modifier) PlanModifyObject(context.Context, planmodifier.ObjectRequest, *planmodifier.ObjectResponse) {
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
@@ -18,6 +19,7 @@ import (
 // Stored is embedded in a resource whose model is M, and gives it every method but Schema.
 type Stored[M any] struct {
 	Resource
+	cacheUser
 	// Type is the name, such as "rancher2_user".
 	Type string
 	// Timeouts are the defaults of the schema's `timeouts` block, if it has one.
@@ -40,44 +42,56 @@ func (s *Stored[M]) declared() lifecycle.Type {
 	return lifecycle.Type{Name: s.Type, Timeouts: s.Timeouts, Behaviour: s.Behaviour}
 }
 
+// served is the type as every call from Terraform uses it.
 func (s *Stored[M]) served(ctx context.Context, of tfsdk.State, diags *diag.Diagnostics) described {
-	d := describe[M](ctx, s.declared(), of, diags)
-	d.Type = d.Served()
-	return d
+	return s.cached(diags, func(diags *diag.Diagnostics) described {
+		d := describe[M](ctx, s.declared(), of, diags)
+		if !diags.HasError() {
+			d.Type = d.Served()
+		}
+		return d
+	})
 }
 
 // ValidateConfig implements resource.ResourceWithValidateConfig.
-func (s *Stored[M]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	d, config := s.served(ctx, tfsdk.State(req.Config), &resp.Diagnostics), unpack(req.Config.Raw, &resp.Diagnostics)
-	resp.Diagnostics.Append(diagnostics(d.CheckConfig(config))...)
+func (s *Stored[M]) ValidateConfig(
+	ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
+) {
+	diags := &resp.Diagnostics
+	d := s.served(ctx, tfsdk.State(req.Config), diags)
+	if config := d.unpack(req.Config.Raw, diags); !diags.HasError() {
+		diags.Append(diagnostics(d.CheckConfig(config))...)
+	}
 }
 
 // Create implements resource.Resource. An object that was made and did not become ready is stored, tainted.
 func (s *Stored[M]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	diags := &resp.Diagnostics
-	s.run(ctx, lifecycle.Request{Op: lifecycle.OpCreate, Config: unpack(req.Config.Raw, diags), Plan: unpack(req.Plan.Raw, diags)}, &resp.State, diags)
+	s.run(ctx, lifecycle.OpCreate, sent{config: req.Config.Raw, plan: req.Plan.Raw}, &resp.State, &resp.Diagnostics)
 }
 
 // Read implements resource.Resource.
 func (s *Stored[M]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	s.run(ctx, lifecycle.Request{Op: lifecycle.OpRead, Prior: unpack(req.State.Raw, &resp.Diagnostics)}, &resp.State, &resp.Diagnostics)
+	s.run(ctx, lifecycle.OpRead, sent{prior: req.State.Raw}, &resp.State, &resp.Diagnostics)
 }
 
 // Update implements resource.Resource.
 func (s *Stored[M]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	diags := &resp.Diagnostics
-	s.run(ctx, lifecycle.Request{
-		Op: lifecycle.OpUpdate, Prior: unpack(req.State.Raw, diags), Config: unpack(req.Config.Raw, diags), Plan: unpack(req.Plan.Raw, diags),
-	}, &resp.State, diags)
+	s.run(ctx, lifecycle.OpUpdate, sent{req.State.Raw, req.Config.Raw, req.Plan.Raw}, &resp.State, &resp.Diagnostics)
 }
 
 // Delete implements resource.Resource.
 func (s *Stored[M]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	s.run(ctx, lifecycle.Request{Op: lifecycle.OpDelete, Prior: unpack(req.State.Raw, &resp.Diagnostics)}, &resp.State, &resp.Diagnostics)
+	s.run(ctx, lifecycle.OpDelete, sent{prior: req.State.Raw}, &resp.State, &resp.Diagnostics)
 }
 
-func (s *Stored[M]) run(ctx context.Context, req lifecycle.Request, state *tfsdk.State, diags *diag.Diagnostics) {
+// sent is what Terraform sent for an operation. What the operation does not have is the zero value, which is null.
+type sent struct{ prior, config, plan tftypes.Value }
+
+func (s *Stored[M]) run(ctx context.Context, op lifecycle.Op, in sent, state *tfsdk.State, diags *diag.Diagnostics) {
 	d := s.served(ctx, *state, diags)
+	req := lifecycle.Request{
+		Op: op, Prior: d.unpack(in.prior, diags), Config: d.unpack(in.config, diags), Plan: d.unpack(in.plan, diags),
+	}
 	if diags.HasError() {
 		return
 	}
@@ -87,14 +101,14 @@ func (s *Stored[M]) run(ctx context.Context, req lifecycle.Request, state *tfsdk
 	if req.Plan != nil {
 		before = req.Plan
 	}
-	keepNulls(d.Fields, result.Values, before)
-	switch learnt := d.overlay(result.ID, before, result.Values); {
+	keepNulls(d.Fields, result.Values, mapping.Values(before))
+	switch learnt := overlay(result.ID, before, result.Values); {
 	case result.ID == "":
 		state.RemoveResource(ctx)
 	case failed && result.Values == nil:
 	case req.Plan != nil && !failed:
 		// Terraform holds a framework resource to its plan, so only what was unknown is taken: the next refresh shows the rest.
-		*state = d.state("", wire.AsObject(mapping.FillUnknown(req.Plan, learnt)), nil, diags)
+		*state = d.state("", mapping.AsRaw(mapping.FillUnknown(req.Plan, learnt)), nil, diags)
 	default:
 		*state = d.pack(learnt, diags)
 	}
@@ -104,7 +118,7 @@ func (s *Stored[M]) run(ctx context.Context, req lifecycle.Request, state *tfsdk
 func keepNulls(fields mapping.Object, values, before mapping.Values) {
 	for name, f := range fields {
 		switch {
-		case f.Kind == mapping.KindBlock && f.Settable():
+		case f.Kind == mapping.KindBlock && f.Settable() && !wire.IsZero(values[name]):
 			for i, block := range values.Objects(name) {
 				keepNulls(f.Fields, block, f.Counterpart(before.Objects(name), block, i))
 			}
@@ -127,8 +141,8 @@ func (s *Stored[M]) ImportState(ctx context.Context, req resource.ImportStateReq
 		}
 		// Terraform lets an empty value stand for an omitted one only where it is computed.
 		maps.DeleteFunc(values, func(name string, value any) bool {
-			f := d.Fields[name]
-			return f.Optional && f.Kind != mapping.KindBlock && !d.computed[name] && wire.IsZero(value)
+			attribute := d.attributes[name]
+			return attribute != nil && attribute.IsOptional() && !attribute.IsComputed() && wire.IsZero(value)
 		})
 		resp.State = d.state(id, nil, values, &resp.Diagnostics)
 		return nil

@@ -2,7 +2,6 @@ package fw
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -14,31 +13,42 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// ModifyPlan implements resource.ResourceWithModifyPlan. It plans no change where the configuration only
-// says the same in other words, as far as Terraform lets a framework resource.
+// ModifyPlan implements resource.ResourceWithModifyPlan. It plans no change where the configuration only spells
+// a value in another way, as far as Terraform lets a framework resource. A value that one of the schema's own
+// plan modifiers has chosen stands.
 func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	diags := &resp.Diagnostics
-	d, prior, config := s.served(ctx, req.State, diags), unpack(req.State.Raw, diags), unpack(req.Config.Raw, diags)
+	d := s.served(ctx, req.State, diags)
+	prior, config := d.unpack(req.State.Raw, diags), d.unpack(req.Config.Raw, diags)
 	if diags.HasError() {
 		return
 	}
 	var proposed mapping.Raw
+	var chosen []choice
 	if !req.Plan.Raw.IsNull() {
 		proposed = d.Propose(prior, config, true)
+		if hasPlanModifier(d.Fields) {
+			chosen = d.choices(prior, proposed, d.unpack(req.Plan.Raw, diags))
+		}
 	}
 	var replacing []string
-	planned := d.PlanChange(ctx, s.Clients, lifecycle.Request{Prior: prior, Config: config, Plan: proposed}, func(settled mapping.Raw) (mapping.Raw, bool, error) {
+	differ := func(settled mapping.Raw) (mapping.Raw, bool, error) {
+		plan := d.withChoices(settled, proposed, chosen)
 		if prior != nil {
-			replacing = d.Fields.Replacing(d.Fields.Values(prior), d.Fields.Values(settled))
+			replacing = d.Fields.Replacing(d.Fields.Values(prior), d.Fields.Values(plan))
 		}
-		return settled.Clone(), len(replacing) > 0, nil
-	})
-	if diags.Append(diagnostics(planned.Problems)...); planned.State == nil {
+		return plan, len(replacing) > 0, nil
+	}
+	planned := d.PlanChange(ctx, s.Clients, lifecycle.Request{Prior: prior, Config: config, Plan: proposed}, differ)
+	diags.Append(diagnostics(planned.Problems)...)
+	if planned.State == nil {
 		return
 	}
+	// A modifier's choice stands even where Terraform will refuse it, so that its author hears of the mistake.
+	fallback := d.withChoices(proposed, proposed, chosen)
 	for name, f := range d.Fields {
 		if !d.allows(f, name, config[name], prior[name], planned.State[name]) {
-			planned.State[name] = proposed[name]
+			planned.State[name] = fallback[name]
 		}
 	}
 	for _, name := range append(replacing, planned.Replacing...) {
@@ -49,21 +59,35 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 
 // allows is Terraform's rule for a framework plan: an argument is as it is configured, or as it was.
 func (d described) allows(f mapping.Field, dotted string, config, prior, planned any) bool {
-	if f.Kind != mapping.KindBlock || !f.Settable() || config == (mapping.Unknown{}) {
-		return reflect.DeepEqual(planned, config) || config == nil && d.computed[dotted] || f.WriteOnly && planned == nil ||
-			config != nil && prior != nil && reflect.DeepEqual(planned, prior)
+	if attribute := d.attributes[dotted]; attribute != nil || config == (mapping.Unknown{}) {
+		switch {
+		case config == nil:
+			return planned == nil || attribute.IsComputed()
+		case f.WriteOnly && planned == nil:
+			return true
+		}
+		return reflect.DeepEqual(planned, config) || prior != nil && reflect.DeepEqual(planned, prior)
 	}
-	all := mapping.Raw{"config": config, "prior": prior, "planned": planned}
-	if planned == (mapping.Unknown{}) || len(wire.AsList(planned)) != len(wire.AsList(config)) {
+	configs := wire.AsList(config)
+	if planned == (mapping.Unknown{}) || len(wire.AsList(planned)) != len(configs) {
 		return false
 	}
-	for i := range wire.AsList(config) {
+	// Terraform cannot pair the blocks of a set, so it only counts them.
+	for i := 0; i < len(configs) && !f.Set; i++ {
+		said, was, will := blockAt(config, i), blockAt(prior, i), blockAt(planned, i)
 		for name, inner := range f.Fields {
-			at := fmt.Sprint(".", i, ".", name)
-			if !d.allows(inner, dotted+"."+name, all.Get("config"+at), all.Get("prior"+at), all.Get("planned"+at)) {
+			if !d.allows(inner, dotted+"."+name, said[name], was[name], will[name]) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// blockAt returns one of a list of blocks, or nil.
+func blockAt(blocks any, i int) mapping.Raw {
+	if list := wire.AsList(blocks); i < len(list) {
+		return mapping.AsRaw(list[i])
+	}
+	return nil
 }

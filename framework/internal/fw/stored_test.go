@@ -55,11 +55,11 @@ type thingModel struct {
 	Values   fw.YAMLObject `tfsdk:"values" wire:"spec.values"`
 	Mode     types.String  `tfsdk:"mode"`
 	MaxSize  types.Int64   `tfsdk:"max_size"`
-	Shouted  types.String  `tfsdk:"shouted" wire:"-"`
+	Shouted  types.String  `tfsdk:"shouted" wire:",Local"`
 	Backends []struct {
 		Host types.String `tfsdk:"host"`
 		Note types.String `tfsdk:"note"`
-	} `tfsdk:"backends" wire:",match=host"`
+	} `tfsdk:"backends" wire:",MatchBy=host"`
 }
 
 func (m thingModel) Expand(_ context.Context, object wire.Object) (diags diag.Diagnostics) {
@@ -77,7 +77,7 @@ func (m *thingModel) Flatten(context.Context, wire.Object) diag.Diagnostics {
 func thingSchema() schema.Schema {
 	return schema.Schema{
 		Attributes: fw.WithMetadata(map[string]schema.Attribute{
-			"name":     schema.StringAttribute{Required: true, PlanModifiers: []planmodifier.String{fw.Replace()}},
+			"name":     schema.StringAttribute{Required: true, PlanModifiers: []planmodifier.String{fw.ForceNew()}},
 			"values":   schema.StringAttribute{Optional: true, CustomType: fw.TypeOf[fw.YAMLObject]()},
 			"mode":     schema.StringAttribute{Optional: true, Validators: []validator.String{fw.OneOf("Fast", "Safe")}},
 			"max_size": schema.Int64Attribute{Optional: true, Computed: true, Default: int64default.StaticInt64(3)},
@@ -173,7 +173,7 @@ func TestASchemaAndAModelAreAWholeResource(t *testing.T) {
 	})
 	th.converged(config)
 	acctest.Equal(t, "the results", []any{th.state["id"], th.state["shouted"], th.state["labels"]}, []any{"the-id", "SHOP", config["labels"]})
-	th.converged(acctest.With(config, "name", "shop", "values", `{"a": 1}`, "mode", "FAST"))
+	th.converged(mapping.Raw(acctest.With(acctest.Values(config), "name", "shop", "values", `{"a": 1}`, "mode", "FAST")))
 
 	th.apply(mapping.Raw{"name": "shop"})
 	acctest.Equal(t, "the emptied object", th.shelf.object, wire.Object{
@@ -204,13 +204,17 @@ func TestMappingReturnsDiagnostics(t *testing.T) {
 
 func TestAWrongModelIsAnError(t *testing.T) {
 	t.Parallel()
-	one := schema.Schema{Attributes: map[string]schema.Attribute{"size": schema.Int64Attribute{Optional: true}}}
+	one := schema.Schema{Attributes: fw.WithID(map[string]schema.Attribute{"size": schema.Int64Attribute{Optional: true}})}
+	type bare struct {
+		ID types.String `tfsdk:"id"`
+	}
 	type misspelt struct {
+		bare
 		Size types.Int64 `tfsdk:"size" wire:",omitemty"`
 	}
 	_, diags := (&fw.Stored[misspelt]{}).Describe(t.Context(), one)
 	acctest.Contains(t, fmt.Sprint(diags), `size: a wire tag has no option "omitemty"`)
-	_, diags = (&fw.Stored[struct{}]{}).Describe(t.Context(), one)
+	_, diags = (&fw.Stored[bare]{}).Describe(t.Context(), one)
 	acctest.Contains(t, fmt.Sprint(diags), "lacks size")
 }
 

@@ -38,33 +38,49 @@ type (
 	YAML = text[yamlForm]
 	// YAMLObject is a YAML or JSON mapping that is an object on the wire.
 	YAMLObject = text[yamlObjectForm]
+	// Document is a file, such as a script, whose last newline does not count.
+	Document = text[documentForm]
+	// StoredTrimmed is for ports: text that the state holds without the space around it.
+	StoredTrimmed = text[storedTrimmedForm]
+	// StoredUnindented is for ports: Unindented text that the state holds without the space around it.
+	StoredUnindented = text[storedUnindentedForm]
+	// StoredBase64PEM is for ports: Base64PEM that the state holds without the space around the PEM.
+	StoredBase64PEM = text[storedBase64PEMForm]
 )
 
 type (
-	trimmedForm    struct{}
-	caseBlindForm  struct{}
-	pemForm        struct{}
-	unindentedForm struct{}
-	authorityForm  struct{}
-	base64Form     struct{}
-	base64PEMForm  struct{}
-	pemBytesForm   struct{}
-	durationForm   struct{}
-	yamlForm       struct{}
-	yamlObjectForm struct{}
+	trimmedForm          struct{}
+	caseBlindForm        struct{}
+	pemForm              struct{}
+	unindentedForm       struct{}
+	authorityForm        struct{}
+	base64Form           struct{}
+	base64PEMForm        struct{}
+	pemBytesForm         struct{}
+	durationForm         struct{}
+	yamlForm             struct{}
+	yamlObjectForm       struct{}
+	documentForm         struct{}
+	storedTrimmedForm    struct{}
+	storedUnindentedForm struct{}
+	storedBase64PEMForm  struct{}
 )
 
-func (trimmedForm) form() mapping.Form    { return mapping.Trimmed() }
-func (caseBlindForm) form() mapping.Form  { return mapping.CaseBlind() }
-func (pemForm) form() mapping.Form        { return mapping.PEM() }
-func (unindentedForm) form() mapping.Form { return mapping.Unindented() }
-func (authorityForm) form() mapping.Form  { return mapping.Authority() }
-func (base64Form) form() mapping.Form     { return mapping.Base64() }
-func (base64PEMForm) form() mapping.Form  { return mapping.Base64PEM() }
-func (pemBytesForm) form() mapping.Form   { return mapping.PEMBytes() }
-func (durationForm) form() mapping.Form   { return mapping.Duration() }
-func (yamlForm) form() mapping.Form       { return mapping.YAML() }
-func (yamlObjectForm) form() mapping.Form { return mapping.YAMLObject() }
+func (trimmedForm) form() mapping.Form          { return mapping.Trimmed() }
+func (caseBlindForm) form() mapping.Form        { return mapping.CaseBlind() }
+func (pemForm) form() mapping.Form              { return mapping.PEM() }
+func (unindentedForm) form() mapping.Form       { return mapping.Unindented() }
+func (authorityForm) form() mapping.Form        { return mapping.Authority() }
+func (base64Form) form() mapping.Form           { return mapping.Base64() }
+func (base64PEMForm) form() mapping.Form        { return mapping.Base64PEM() }
+func (pemBytesForm) form() mapping.Form         { return mapping.PEMBytes() }
+func (durationForm) form() mapping.Form         { return mapping.Duration() }
+func (yamlForm) form() mapping.Form             { return mapping.YAML() }
+func (yamlObjectForm) form() mapping.Form       { return mapping.YAMLObject() }
+func (documentForm) form() mapping.Form         { return mapping.Document() }
+func (storedTrimmedForm) form() mapping.Form    { return mapping.StoredTrimmed() }
+func (storedUnindentedForm) form() mapping.Form { return mapping.StoredUnindented() }
+func (storedBase64PEMForm) form() mapping.Form  { return mapping.StoredBase64PEM() }
 
 type hasForm interface{ form() mapping.Form }
 
@@ -78,10 +94,7 @@ func TypeOf[T interface {
 
 // formOf is that of a string's type, or of the elements of a list or a map.
 func formOf(of attr.Type) mapping.Form {
-	if container, has := of.(attr.TypeWithElementType); has {
-		of = container.ElementType()
-	}
-	if custom, is := of.(hasForm); is {
+	if custom, is := elementTypeOf(of).(hasForm); is {
 		return custom.form()
 	}
 	return mapping.Form{}

@@ -2,6 +2,7 @@ package fw
 
 import (
 	"context"
+	"errors"
 	"regexp"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -10,7 +11,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/mapping"
@@ -27,11 +27,6 @@ func Check(rules ...check.Rule) Validator {
 // OneOf allows these values in any letter case, and Stored sends them as they are spelt here.
 func OneOf(values ...string) Validator {
 	return Validator{func(f *mapping.Field) { f.OneOf, f.Form = values, mapping.CaseBlind() }}
-}
-
-// InPlaceOf makes `x_wo`, with its `x_wo_version`, the write-only form of `x`, which Stored then sends and keeps out of the state.
-func InPlaceOf(name string) Validator {
-	return Validator{func(f *mapping.Field) { f.InPlaceOf = name }}
 }
 
 // NotBlank refuses a string of which Text leaves nothing.
@@ -57,6 +52,14 @@ func (v Validator) ValidateList(ctx context.Context, req validator.ListRequest, 
 	v.validate(ctx, req.Config, req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 
+// ValidateSet implements validator.Set.
+func (v Validator) ValidateSet(ctx context.Context, req validator.SetRequest, resp *validator.SetResponse) {
+	v.validate(ctx, req.Config, req.Path, req.ConfigValue, &resp.Diagnostics)
+}
+
+// ValidateInt64 implements validator.Int64, for a validator that only declares something. No rule is for numbers.
+func (Validator) ValidateInt64(context.Context, validator.Int64Request, *validator.Int64Response) {}
+
 // ValidateMap implements validator.Map.
 func (v Validator) ValidateMap(ctx context.Context, req validator.MapRequest, resp *validator.MapResponse) {
 	v.validate(ctx, req.Config, req.Path, req.ConfigValue, &resp.Diagnostics)
@@ -72,20 +75,20 @@ func (v Validator) validate(ctx context.Context, config tfsdk.Config, at path.Pa
 			name = string(attribute)
 		}
 	}
-	f := mapping.Field{Kind: kindOf(ctx, value.Type(ctx)), Optional: true}
+	f := mapping.Field{Optional: true}
+	err := declareType(ctx, &f, value.Type(ctx))
 	// The element of a list has no attribute of its own.
 	if declared, missing := config.Schema.AttributeAtPath(ctx, at); !missing.HasError() {
 		f.Form, f.Sensitive = formOf(declared.GetType()), declared.IsSensitive()
 	}
 	v.declare(&f)
-	raw, err := value.ToTerraformValue(ctx)
-	if err != nil {
+	raw, unpackErr := unpackValue(ctx, value)
+	if err = errors.Join(err, unpackErr); err != nil {
 		diags.AddAttributeError(at, "Invalid "+name, err.Error())
 		return
 	}
-	whole := tftypes.NewValue(tftypes.Object{AttributeTypes: map[string]tftypes.Type{name: raw.Type()}}, map[string]tftypes.Value{name: raw})
 	alone := mapping.Object{name: f}.Trimmed(false)
-	for _, problem := range alone.CheckValues(alone.Values(unpack(whole, diags))) {
+	for _, problem := range alone.CheckValues(alone.Values(mapping.Raw{name: raw})) {
 		diags.AddAttributeError(at, problem.Summary, problem.Detail)
 	}
 }

@@ -64,7 +64,7 @@ func PlanRegistrationToken(plan *lifecycle.Plan) {
 // hideVariables has the node commands, which spell out every agent variable, take a write-only one from the node's shell.
 func hideVariables(token, cluster mapping.Values) (changed bool) {
 	for _, variable := range cluster.Objects("agent_env_vars") {
-		if variable.Int(mapping.VersionOf("value")) == 0 {
+		if !variable.UsesWriteOnly("value") {
 			continue
 		}
 		name := variable.String("name")

@@ -68,8 +68,8 @@ func Fill(object, defaults wire.Object) {
 	}
 }
 
-// Named returns the block or object of a list whose key has this value, or nil.
-func Named(list []wire.Object, key, value string) wire.Object {
+// Named returns the block of a list whose key has this value, or nil.
+func Named(list []mapping.Values, key, value string) mapping.Values {
 	for _, object := range list {
 		if object.String(key) == value {
 			return object

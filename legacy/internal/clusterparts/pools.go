@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"terraform-provider-rancher2/internal/lifecycle"
+	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
-	"terraform-provider-rancher2/shared/wire"
 )
 
 // WarnOfRenamedPools is for a pool that goes while another comes, which a plan shows as a change of one `name`.
 func WarnOfRenamedPools(ctx context.Context, plan *lifecycle.Plan, paths ...string) {
 	for _, path := range paths {
 		had, wanted := plan.Prior.Objects(path), plan.Config.Objects(path)
-		isNew := func(pool wire.Object) bool {
+		isNew := func(pool mapping.Values) bool {
 			return pool.String("name") != "" && Named(had, "name", pool.String("name")) == nil
 		}
 		if !slices.ContainsFunc(wanted, isNew) || !plan.Changes(path) {

@@ -5,9 +5,7 @@
 package fields
 
 import (
-	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"terraform-provider-rancher2/internal/check"
@@ -81,22 +79,12 @@ func metadata() Object {
 	return Object{"labels": {mapping.Keys("Labels")}, "annotations": {mapping.Keys("Annotations")}}
 }
 
-// WriteOnly declares a write-only string that the type's behaviour sends, and beside it the number whose change is
-// the sign to send it again. A Sensitive argument needs no such thing: it gets its write-only form by itself.
-func WriteOnly(name string, f Field) Object {
-	f.Spec.WriteOnly = true
-	return Object{
-		name:              f.Sensitive().Local(),
-		name + "_version": Int(fmt.Sprintf("Change this number to have `%s` sent again.", name)).Between(1, math.MaxInt32).Local(),
-	}
-}
-
-// WithWriteOnly is OftenSecret for strings in a computed block, given as "<block>.0.<name>".
-// Their write-only forms stand beside the block, since Terraform allows none inside.
-func (o Object) WithWriteOnly(paths ...string) Object {
+// WithWriteOnly adds write-only forms. A Sensitive or OftenSecret argument gets the usual form by itself, so this
+// is for an unusual one, and for an argument in a computed block, where Terraform allows none.
+func (o Object) WithWriteOnly(forms ...mapping.WriteOnly) Object {
 	o = maps.Clone(o)
-	for _, path := range paths {
-		for name, f := range mapping.WriteOnlyForm(path, mapping.KindString) {
+	for _, form := range forms {
+		for name, f := range form.Fields() {
 			o[name] = Field{f}
 		}
 	}

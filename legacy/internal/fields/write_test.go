@@ -35,7 +35,7 @@ func TestHowAValueIsCleared(t *testing.T) {
 		"a computed one is kept":   {fields.String("").Computed(), false, held},
 		"a local one is not there": {fields.String("").Local(), false, held},
 	} {
-		expect(t, name, written(t, mapping.Object{"a": tc.field.Spec}, held, held, mapping.Values{}, tc.merges), tc.want)
+		expect(t, name, written(t, mapping.Object{"a": tc.field.Spec}, held, mapping.Values(held), mapping.Values{}, tc.merges), tc.want)
 	}
 }
 
@@ -51,10 +51,10 @@ func TestWhatTheSchemaLacksStaysWithItsBlock(t *testing.T) {
 	a, b, c := mapping.Values{"name": "a"}, mapping.Values{"name": "b"}, mapping.Values{"name": "c"}
 	theirA, theirB := mapping.Values{"name": "a", "extra": 1}, mapping.Values{"name": "b", "extra": 2}
 	for name, f := range map[string]fields.Field{"by key": fields.Blocks("", inner).MatchBy("name"), "by content": fields.Blocks("", inner)} {
-		expect(t, name, written(t, mapping.Object{"pools": f.Spec}, pools(theirA, theirB), pools(a, b), pools(c, b, a), false), pools(c, theirB, theirA))
+		expect(t, name, written(t, mapping.Object{"pools": f.Spec}, wire.Object(pools(theirA, theirB)), pools(a, b), pools(c, b, a), false), pools(c, theirB, theirA))
 	}
 	named := fields.Object{"pools": fields.Blocks("", inner).MatchBy("name")}.Mapping()
-	expect(t, "a pool gained since the plan", written(t, named, pools(theirA, theirB), pools(a), pools(c), false), pools(c, theirB))
+	expect(t, "a pool gained since the plan", written(t, named, wire.Object(pools(theirA, theirB)), pools(a), pools(c), false), pools(c, theirB))
 }
 
 func TestKeyedBlocksKeepTheUsersOrder(t *testing.T) {
@@ -73,9 +73,9 @@ func TestFillNullsGivesDefaultsAndEmptyComputedCollections(t *testing.T) {
 		"pools": fields.Blocks("", fields.Object{"size": fields.Int("").Default(2)}),
 	}.Mapping()
 	state := pools(mapping.Values{}, mapping.Values{"size": 0})
-	expect(t, "changed", o.FillNulls(state), true)
+	expect(t, "changed", o.FillNulls(mapping.Raw(state)), true)
 	expect(t, "the state", state, mapping.Values{"tags": wire.Object{}, "pools": []any{wire.Object{"size": 2}, wire.Object{"size": 0}}})
-	expect(t, "changed again", o.FillNulls(state), false)
+	expect(t, "changed again", o.FillNulls(mapping.Raw(state)), false)
 }
 
 func TestSecretsAreFoundInBlocksAndMaps(t *testing.T) {

@@ -24,10 +24,7 @@ func schemas(object mapping.Object) map[string]*schema.Schema {
 
 func schemaOf(f mapping.Field) *schema.Schema {
 	s := &schema.Schema{
-		Type: [...]schema.ValueType{
-			mapping.KindString: schema.TypeString, mapping.KindInt: schema.TypeInt, mapping.KindFloat: schema.TypeFloat, mapping.KindBool: schema.TypeBool,
-			mapping.KindList: schema.TypeList, mapping.KindMap: schema.TypeMap, mapping.KindBlock: schema.TypeList,
-		}[f.Kind],
+		Type:        valueType(f.Kind),
 		Description: f.FullDescription(), Deprecated: f.Deprecated,
 		Required: f.Required, Optional: f.Optional, Computed: f.Computed, Sensitive: f.Sensitive,
 	}
@@ -36,7 +33,7 @@ func schemaOf(f mapping.Field) *schema.Schema {
 	}
 	switch f.Kind {
 	case mapping.KindList, mapping.KindMap:
-		s.Elem = &schema.Schema{Type: schema.TypeString}
+		s.Elem = &schema.Schema{Type: valueType(f.Elem)}
 	case mapping.KindBlock:
 		s.Elem = &schema.Resource{Schema: schemas(f.Fields)}
 	default:
@@ -53,4 +50,16 @@ func schemaOf(f mapping.Field) *schema.Schema {
 		s.StateFunc = func(value any) string { return stored(wire.AsString(value)) }
 	}
 	return s
+}
+
+func valueType(kind mapping.Kind) schema.ValueType {
+	return [...]schema.ValueType{
+		mapping.KindString: schema.TypeString,
+		mapping.KindInt:    schema.TypeInt,
+		mapping.KindFloat:  schema.TypeFloat,
+		mapping.KindBool:   schema.TypeBool,
+		mapping.KindList:   schema.TypeList,
+		mapping.KindMap:    schema.TypeMap,
+		mapping.KindBlock:  schema.TypeList,
+	}[kind]
 }

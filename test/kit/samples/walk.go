@@ -144,7 +144,7 @@ func (w Walk) field(f mapping.Field, path, place string, stage Stage) any {
 		stage = Set
 	}
 	// Of the blocks that exclude each other, the chosen one says what kind of object this is.
-	needed := f.Required || f.Needed || len(f.AtLeastOneOf) > 0 || f.Kind == mapping.KindBlock && (f.ForceNew || len(f.ConflictsWith) > 0)
+	needed := f.Required || f.RequiredUnlessWriteOnly || len(f.AtLeastOneOf) > 0 || f.Kind == mapping.KindBlock && (f.ForceNew || len(f.ConflictsWith) > 0)
 	needed = needed || slices.ContainsFunc(w.sample.Needs, func(pattern string) bool {
 		_, matches := lookup(map[string]bool{pattern: true}, path)
 		return matches
