@@ -43,7 +43,10 @@ current-context: %[1]q
 }
 
 func registerRegistrationTokens(w *world) {
-	w.add("clusterRegistrationToken", rules{created: func(c *call, r *record) { c.later(r, func() { c.fillCommands(r.obj) }) }})
+	w.add("clusterRegistrationToken", rules{
+		created: func(c *call, r *record) { c.later(r, func() { c.fillCommands(r.obj) }) },
+		since:   map[string]string{"ttl": "2.15", "gracePeriod": "2.15"},
+	})
 	w.seed(func() {
 		_, _ = w.create("", "clusterRegistrationToken", object{"name": "default-token", "clusterId": "local"})
 	})
@@ -61,7 +64,12 @@ func (w *world) fillCommands(token object) {
 	token["nodeCommand"], token["insecureNodeCommand"] = env+" curl "+linux, env+" curl --insecure "+linux
 	token["windowsNodeCommand"], token["insecureWindowsNodeCommand"] = windowsEnv+" curl.exe "+windows, windowsEnv+" curl.exe --insecure "+windows
 	if w.atLeast("2.15") {
-		token["tokenSecretName"], token["expiresAt"] = "crt-token-"+text(token, "name"), w.now().AddDate(0, 0, 30).UTC().Format(time.RFC3339)
+		// Rancher fixes the time of the first rotation now. A later change to ttl does not move it.
+		lifetime := 30 * 24 * time.Hour
+		if token["ttl"] != nil {
+			lifetime = time.Duration(max(30, number(token, "ttl"))) * time.Minute
+		}
+		token["tokenSecretName"], token["expiresAt"] = "crt-token-"+text(token, "name"), w.now().Add(lifetime).UTC().Format(time.RFC3339)
 	}
 }
 

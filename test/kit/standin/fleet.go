@@ -50,6 +50,7 @@ func registerFleet(w *world) {
 	}
 	// Rancher 2.11 comes with Fleet 0.12, which has none. No Options.Version is that old, so a test edits the setting.
 	w.add(helmOpKind, rules{present: func(w *world) bool { return !strings.HasPrefix(w.setting("server-version"), "v2.11.") }})
+	w.add(helmOpKind, rules{since: map[string]string{"spec.dependsOn.acceptedStates": "2.14", "spec.rolloutStrategy.autoPartitionThreshold": "2.14"}})
 	retarget := func(w *world, _ *record) {
 		for _, bundle := range w.all("local", bundleKind) {
 			w.later(bundle, func() { w.reconcileBundle(bundle, true) })
@@ -136,11 +137,17 @@ func fleetSpec(kindName string) map[string]string {
 			"targets": target + " doNotDeploy" + options,
 			"helm": `chart repo releaseName version timeoutSeconds values templateValues valuesFrom force takeOwnership maxHistory waitForJobs atomic
 				disablePreProcess disableDNS skipSchemaValidation disableDependencyUpdate valuesFiles`,
-			"helm.valuesFrom": "configMapKeyRef secretKeyRef", "helm.valuesFrom.configMapKeyRef": "name namespace key", "helm.valuesFrom.secretKeyRef": "name namespace key",
+			"targets.helm": "values valuesFrom", "dependsOn": "name selector acceptedStates",
+			"rolloutStrategy":            "maxUnavailable maxUnavailablePartitions autoPartitionSize autoPartitionThreshold maxNew partitions",
+			"rolloutStrategy.partitions": target + " maxUnavailable",
+			"helm.valuesFrom":            "configMapKeyRef secretKeyRef", "helm.valuesFrom.configMapKeyRef": "name namespace key", "helm.valuesFrom.secretKeyRef": "name namespace key",
 		},
 	}[kindName]
 	fields["correctDrift"] = "enabled force keepFailHistory"
-	for _, selector := range []string{"selector", "targets.clusterSelector", "targets.clusterGroupSelector"} {
+	for _, selector := range []string{
+		"selector", "targets.clusterSelector", "targets.clusterGroupSelector", "dependsOn.selector",
+		"rolloutStrategy.partitions.clusterSelector", "rolloutStrategy.partitions.clusterGroupSelector",
+	} {
 		fields[selector], fields[selector+".matchExpressions"] = "matchLabels matchExpressions", "key operator values"
 	}
 	return fields

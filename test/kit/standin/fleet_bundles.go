@@ -61,24 +61,29 @@ func (w *world) reconcileBundle(bundle *record, withAgents bool) {
 		return
 	}
 	options := clone(spec)
-	for _, field := range []string{"targets", "paused"} {
+	for _, field := range []string{"targets", "paused", "rolloutStrategy", "dependsOn"} {
 		delete(options, field)
 	}
-	wanted := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, options)))
 	workspace, summary := text(bundle.obj, "metadata", "namespace"), object{"ready": 0, "desiredReady": 0}
 	before, deployments := child(status, "_deployments"), object{}
 	var messages []string
 	for _, cluster := range w.fleetClusters(workspace) {
 		name, labels := fleetCluster(cluster)
-		if !slices.ContainsFunc(children(spec, "targets"), func(target object) bool { return w.targets(target, workspace, name, labels) }) {
+		first := slices.IndexFunc(children(spec, "targets"), func(target object) bool { return w.targets(target, workspace, name, labels) })
+		if first < 0 {
 			continue
 		}
+		options := clone(options)
+		if own := child(children(spec, "targets")[first], "helm", "values"); own != nil {
+			mergePatch(ensure(options, "helm", "values"), clone(own))
+		}
+		wanted := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, options)))
 		deployment := ensure(deployments, cluster.id)
 		maps.Copy(deployment, child(before, cluster.id))
 		if deployment["cluster"] = name; !flag(spec, "paused") {
 			deployment["id"], deployment["options"] = wanted, options
 			if withAgents && w.connected(cluster.id) {
-				w.install(cluster.id, bundle.name(), deployment)
+				w.installAfterDependencies(cluster.id, bundle, deployment)
 			}
 		}
 		entry := deploymentState(deployment, wanted)
@@ -97,12 +102,72 @@ func (w *world) reconcileBundle(bundle *record, withAgents bool) {
 		}
 	}
 	status["summary"], status["observedGeneration"], status["_deployments"] = summary, number(bundle.obj, "metadata", "generation"), deployments
-	// A HelmOp has one bundle, of its own name, and repeats its summary.
-	if helmOp := w.get("local", helmOpKind, bundle.id); helmOp != nil && helmOp.obj["status"] != nil {
-		child(helmOp.obj, "status")["summary"] = clone(summary)
-	}
+	w.summariseSource(bundle)
 	w.setError(status, "Ready", strings.Join(messages, "; "))
 	delete(setCondition(status, "Ready", statusOf(status, "Ready"), ""), "reason")
+}
+
+// installAfterDependencies is checkDependency in internal/cmd/agent/deployer. It knows dependencies by name alone.
+func (w *world) installAfterDependencies(cluster string, bundle *record, deployment object) {
+	workspace := text(bundle.obj, "metadata", "namespace")
+	for _, dependency := range children(bundle.obj, "spec", "dependsOn") {
+		name := text(dependency, "name")
+		if name == "" {
+			continue
+		}
+		var other object
+		if r := w.get("local", bundleKind, workspace+"/"+name); r != nil {
+			other = child(r.obj, "status", "_deployments", cluster)
+		}
+		switch {
+		case other == nil:
+			deployment["error"] = "list bundledeployments: no bundles matching labels fleet.cattle.io/bundle-name=" + name
+			return
+		case deploymentState(other, text(other, "id"))["bundleState"] != "Ready":
+			deployment["error"] = fmt.Sprintf("dependent bundle(s) are not ready: [%s]", name)
+			return
+		}
+	}
+	applied := deployment["applied"]
+	if w.install(cluster, bundle.name(), deployment); applied == deployment["applied"] {
+		return
+	}
+	for _, other := range w.find("local", bundleKind, "metadata.namespace", workspace) {
+		if other != bundle && at(other.obj, "spec", "dependsOn") != nil {
+			w.later(other, func() { w.reconcileBundle(other, true) })
+		}
+	}
+}
+
+// summariseSource is SetFields in internal/cmd/controller/status. A source's status trails that of its bundles,
+// and names the bundle where a bundle's own summary names the cluster.
+func (w *world) summariseSource(bundle *record) {
+	for _, kindName := range []string{gitRepoKind, helmOpKind} {
+		name := text(bundle.obj, "metadata", "labels", sourceLabel(w.kind(kindName)))
+		source := w.get("local", kindName, text(bundle.obj, "metadata", "namespace")+"/"+name)
+		if source == nil || source.obj["status"] == nil {
+			continue
+		}
+		w.later(source, func() {
+			summary, clusters, lagging := object{}, map[string]bool{}, map[string]bool{}
+			for _, bundle := range w.bundlesOf(source) {
+				for cluster := range child(bundle.obj, "status", "_deployments") {
+					clusters[cluster] = true
+				}
+				for count := range strings.FieldsSeq("ready desiredReady errApplied notReady waitApplied") {
+					summary[count] = number(summary, count) + number(bundle.obj, "status", "summary", count)
+				}
+				for _, entry := range children(bundle.obj, "status", "summary", "nonReadyResources") {
+					entry = clone(entry)
+					lagging[text(entry, "name")], entry["name"] = true, bundle.name()
+					summary["nonReadyResources"] = append(items(summary, "nonReadyResources"), entry)
+				}
+			}
+			maps.Copy(ensure(source.obj, "status"), object{
+				"summary": summary, "desiredReadyClusters": len(clusters), "readyClusters": len(clusters) - len(lagging),
+			})
+		})
+	}
 }
 
 var exactVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+`)

@@ -14,6 +14,7 @@ const (
 
 // registerProvisioning adds the rules of provisioning clusters, machine configs and cloud credentials.
 func registerProvisioning(w *world) {
+	registerImportedOperations(w)
 	w.add(provisioningKind, rules{
 		validate:  validateProvisioning,
 		admit:     admitProvisioning,

@@ -15,6 +15,8 @@ type reply struct {
 	header http.Header
 	// hold is how long Rancher takes over it: see Options.SlowRefusals.
 	hold time.Duration
+	// nextEvent makes the reply a watch. It runs under the server's lock, and returns nil while there is no new event.
+	nextEvent func() object
 
 	code, message, fieldName string
 }

@@ -119,6 +119,10 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	switch {
+	case fault == nil && answer.nextEvent != nil:
+		s.locked(func(*world) { s.requests[position].Status = answer.status })
+		s.stream(w, r, answer.nextEvent)
+		return
 	case fault == nil:
 	case fault.Hang:
 		select {

@@ -37,6 +37,7 @@ func registerHelm(w *world) {
 	})
 	w.add("v1:secret", rules{serve: serveHelmRecord})
 	w.add(operationKind, rules{view: showOperation})
+	w.registerWatch(operationKind)
 	w.route(operationLogPath, func(c *call, match []string) *reply {
 		c.kind, c.id = c.world.kind(operationKind), match[1]
 		r, refusal := c.lookUp("get")
@@ -96,6 +97,7 @@ func serveChartAction(c *call, repo *record) *reply {
 	if project != "" {
 		status["projectId"] = project
 	}
+	copyTolerations(status, input)
 	takes := c.options.Lag
 	if slices.ContainsFunc(entries, func(entry object) bool { return flag(entry, "values", "neverEnds") }) {
 		takes = forever
@@ -110,6 +112,16 @@ func serveChartAction(c *call, repo *record) *reply {
 		}
 		return ""
 	})
+}
+
+// copyTolerations records in an operation's status the tolerations that its pod was asked to have.
+func copyTolerations(status, input object) {
+	if tolerations := input["operationTolerations"]; tolerations != nil {
+		status["tolerations"] = tolerations
+	}
+	if flag(input, "automaticCPTolerations") {
+		status["automaticCPTolerations"] = true
+	}
 }
 
 // forever is the running time of an operation that never ends.
@@ -158,7 +170,8 @@ func helmCommand(action, repo, namespace string, input, entry object) []string {
 	}
 	options := map[string]string{"wait": "wait", "noHooks": "no-hooks", "disableOpenAPIValidation": "disable-openapi-validation", "skipSchemaValidation": "skip-schema-validation"}
 	if action == "upgrade" {
-		flags, options["force"], options["cleanupOnFail"] = append(flags, "--history-max=5"), "force-replace", "cleanup-on-fail"
+		flags = append(flags, fmt.Sprint("--history-max=", cmp.Or(number(input, "historyMax"), 5)))
+		options["force"], options["cleanupOnFail"] = "force-replace", "cleanup-on-fail"
 		options["takeOwnership"] = "take-ownership"
 	}
 	for field, option := range options {
@@ -212,6 +225,7 @@ func serveUninstall(c *call, app *record) *reply {
 		return refusal
 	}
 	status := object{"action": "uninstall", "releaseName": app.name(), "command": []string{"helm", "uninstall", "--namespace=" + namespace, app.name()}}
+	copyTolerations(status, clone(c.body))
 	return c.startOperation(namespace, status, c.options.Lag, func() (problem string) {
 		if flag(app.obj, "status", "_values", "failUninstall") {
 			return fmt.Sprint("uninstallation failed: pre-delete hook failed: failUninstall is set in ", at(app.obj, "status", "_values"))

@@ -105,6 +105,21 @@ func (w *world) mirrorRelease(cluster, repo, namespace string, entry object) *re
 	return r
 }
 
+// UpgradeElsewhere is a `helm upgrade` from outside Rancher. It gives the release of an app, whose key is one of
+// Objects, a new revision with changed values.
+func (s *Server) UpgradeElsewhere(key string, change func(values map[string]any)) {
+	s.locked(func(w *world) {
+		app := w.records[key]
+		values := clone(child(app.obj, "status", "_values"))
+		change(values)
+		entry := object{"releaseName": app.name(), "chart": at(app.obj, "spec", "chart", "metadata"), "values": values}
+		repo := text(app.obj, "metadata", "labels", "catalog.cattle.io/cluster-repo-name")
+		w.mirrorRelease(app.cluster, repo, text(app.obj, "metadata", "namespace"), entry)
+		child(app.obj, "spec", "info")["status"] = "deployed"
+		w.save(app)
+	})
+}
+
 // serveHelmRecord shows the secret in which Helm keeps an app's newest revision. v1 leaves the release
 // out unless it is asked for, and then decodes it: see HandleHelmData in steve's pkg/resources/formatters/formatter.go.
 func serveHelmRecord(c *call) *reply {

@@ -32,6 +32,8 @@ func charts() []object {
 	}
 	return []object{
 		chart("scn-web", "0.2.0"), chart("scn-web", "0.1.0"), chart("podinfo", "6.9.0"),
+		// This one was published after every repository's first download, so only a later download finds it.
+		chart("late-web", "1.0.0"),
 		// Those of testdata/fixtures/charts.
 		chart("plat-web", "1.0.0"), chart("plat-job", "1.0.0"), chart("rep-web", "1.0.0"),
 		certified("scn-suite", "1.0.0", "scn-suite-system"), chart("scn-suite-crd", "1.0.0"),
@@ -64,7 +66,8 @@ func registerRepositories(w *world) {
 				c.later(r, func() { c.download(r) })
 			}
 		},
-		view: func(_ *call, _ *record, out object) { showProgress(out) },
+		view:  func(_ *call, _ *record, out object) { showProgress(out) },
+		since: map[string]string{"spec.defaultImagePullSecrets": "2.15"},
 		links: map[string]handler{"info": func(c *call, r *record) *reply {
 			chart, refusal := findChart(r, c.query.Get("chartName"), c.query.Get("version"))
 			if refusal != nil {
@@ -138,7 +141,7 @@ func findChart(repo *record, name, version string) (object, *reply) {
 		return nil, notFound("configmaps", "")
 	}
 	versions := slices.DeleteFunc(charts(), func(chart object) bool { return chart["name"] != name })
-	if len(versions) == 0 {
+	if len(versions) == 0 || name == "late-web" && number(repo.obj, "status", "observedGeneration") == 1 {
 		return nil, failure(http.StatusInternalServerError, "ServerError", "no chart name found")
 	}
 	prefix := strings.TrimRight(strings.TrimLeft(version, "v~^"), ".x*")
@@ -155,6 +158,6 @@ func repositorySpec() map[string]string {
 	return map[string]string{
 		"": `url gitRepo gitBranch enabled caBundle insecureSkipTLSVerify insecurePlainHttp clientSecret serviceAccount serviceAccountNamespace
 			refreshInterval exponentialBackOffValues basicAuthSecretName forceUpdate disableSameOriginCheck defaultImagePullSecrets`,
-		"clientSecret": "name namespace", "exponentialBackOffValues": "minWait maxWait maxRetries",
+		"clientSecret": "name namespace", "defaultImagePullSecrets": "name namespace", "exponentialBackOffValues": "minWait maxWait maxRetries",
 	}
 }
