@@ -1,15 +1,12 @@
 package fleet_test
 
 import (
-	"context"
-	"errors"
 	"strings"
 	"testing"
 	"time"
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/projects"
-	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
@@ -31,21 +28,9 @@ func onSite(t *testing.T, test func(*testing.T, site)) {
 		s := site{t: t, rancher: r, provider: r.Provider(), cluster: r.Downstream(), namespace: acctest.Name("fleet")}
 		// Rancher would take a name that starts with "fleet-" for one of its own.
 		s.namespace = strings.Replace(s.namespace, "-", "", 1)
-		s.deleteNamespaceAfterTest(s.cluster)
+		s.rancher.DeleteNamespaceAfterTest(s.cluster, s.namespace)
 		test(t, s)
 	})
-}
-
-func (s site) deleteNamespaceAfterTest(cluster string) {
-	if acctest.Real() {
-		s.t.Cleanup(func() {
-			// The deletion need not be waited for.
-			ctx := rest.WithWaitTimeout(context.WithoutCancel(s.t.Context()), time.Second)
-			if err := s.rancher.Admin().Kubernetes(cluster, "namespaces").Delete(ctx, s.namespace); !errors.Is(err, shared.ErrTimeout) {
-				acctest.Must(s.t, err)
-			}
-		})
-	}
 }
 
 func (s site) source(pairs ...any) values {
@@ -193,7 +178,7 @@ func TestAccAStandardUsersWorkspace(t *testing.T) {
 
 func TestAccDeleteNamespaceSparesOtherClusters(t *testing.T) {
 	bothKinds(t, func(t *testing.T, s site, source *acctest.Resource, config values, _ string) {
-		s.deleteNamespaceAfterTest("local")
+		s.rancher.DeleteNamespaceAfterTest("local", s.namespace)
 		_, err := projects.Namespaces(s.rancher.Admin(), "local:").Create(t.Context(), values{"name": s.namespace})
 		acctest.Must(t, err)
 		source.Apply(with(config, "delete_namespace", true))

@@ -21,6 +21,7 @@ func CatalogV2() lifecycle.Behaviour {
 		Validate: warnOfLoneSecretNamespace,
 		Plan:     planBranch,
 		Encode:   encodeCatalog,
+		View:     namePullSecrets,
 		Decode:   decodeCatalog,
 		Lookup:   readIfPresent,
 	}
@@ -45,7 +46,25 @@ func warnOfLoneSecretNamespace(config mapping.Values) mapping.Problems {
 	}}
 }
 
+// pullSecretsPath holds references to secrets, of which the schema has only the names.
+const pullSecretsPath = "spec.defaultImagePullSecrets"
+
+func namePullSecrets(_ *lifecycle.Call, repo wire.Object) {
+	secrets := wire.AsList(repo.Get(pullSecretsPath))
+	for i, secret := range secrets {
+		if reference := wire.AsObject(secret); reference != nil {
+			secrets[i] = reference.String("name")
+		}
+	}
+}
+
 func encodeCatalog(_ context.Context, call *lifecycle.Call, repo wire.Object) error {
+	secrets := wire.AsList(repo.Get(pullSecretsPath))
+	for i, secret := range secrets {
+		if name, isName := secret.(string); isName {
+			secrets[i] = map[string]any{"name": name, "namespace": "cattle-system"}
+		}
+	}
 	switch git := repo.String("spec.gitRepo") != ""; {
 	case git && repo.String("spec.gitBranch") == "" && call.Changed("git_repo"):
 		repo.Set("spec.gitBranch", "master")

@@ -2,6 +2,7 @@ package workloads
 
 import (
 	"context"
+	"math"
 
 	"terraform-provider-rancher2/internal/behaviour"
 	"terraform-provider-rancher2/internal/check"
@@ -58,11 +59,13 @@ func app() resource.Definition {
 			"disable_hooks":               option("Whether to skip the chart's hooks."),
 			"disable_open_api_validation": option("Whether to skip checking the rendered objects against Kubernetes' schema."),
 			"skip_schema_validation":      option("Whether to skip checking `values` against the chart's schema. Needs Rancher 2.15 or later."),
+			"max_history": fields.Int("Number of revisions that Helm keeps after an upgrade. When omitted or 0, Helm keeps 5. "+
+				"A change starts no upgrade.").Between(0, math.MaxInt32).Local(),
 
 			"cluster_name":      fields.String("Name of the cluster, as the chart is told it.").ReadOnly().Local(),
 			"status":            fields.String("Helm's status of the release, such as `deployed` or `failed`.").ReadOnly().Wire("spec.info.status"),
 			"deployment_values": fields.YAML("Values of the installed release, where Rancher shows them. Rancher 2.12 and later do not. Empty while `values_wo` is set.").ReadOnly().Wire("spec.values"),
-		}).WithWriteOnly(mapping.WriteOnly{
+		}).With(helmPodFields()).WithWriteOnly(mapping.WriteOnly{
 			For: "values", Beside: true, Rules: []check.Rule{check.YAML},
 			Description: "Secret values for the chart, in YAML or JSON, which are merged over `values` as Helm merges " +
 				"a second file. Every install and upgrade sends them, and a new `values_wo_version` starts an upgrade. " +
@@ -83,6 +86,7 @@ func app() resource.Definition {
 
 func planApp(_ context.Context, plan *lifecycle.Plan) error {
 	plan.Keep(append(dictatedByChart(plan.Prior, plan.Config, plan.Notes), keptValues(plan.Config, plan.Notes)...)...)
+	keepImportedVersion(plan)
 	if plan.Changes("chart_name") && plan.Config["chart_version"] == nil {
 		// One chart's version must not be asked of another.
 		plan.Set("chart_version", mapping.Unknown{})

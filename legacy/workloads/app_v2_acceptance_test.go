@@ -5,11 +5,9 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"time"
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/identity"
-	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/workloads"
 	"terraform-provider-rancher2/test/kit/acctest"
 )
@@ -27,15 +25,7 @@ func withCharts(t *testing.T, test func(*testing.T, chartSite)) {
 	acctest.Anywhere(t, func(t *testing.T, r *acctest.Rancher) {
 		s := chartSite{t: t, rancher: r, provider: r.Provider(), cluster: r.Downstream(), name: acctest.Name("app")}
 		s.provider.Disposable(catalogType).Apply(values{"cluster_id": s.cluster, "name": s.name, "url": r.ChartRepo()})
-		if acctest.Real() {
-			t.Cleanup(func() {
-				// The deletion need not be waited for.
-				ctx := rest.WithWaitTimeout(context.WithoutCancel(t.Context()), time.Second)
-				if err := r.Admin().Kubernetes(s.cluster, "namespaces").Delete(ctx, s.name); !errors.Is(err, shared.ErrTimeout) {
-					acctest.Must(t, err)
-				}
-			})
-		}
+		r.DeleteNamespaceAfterTest(s.cluster, s.name)
 		test(t, s)
 	})
 }

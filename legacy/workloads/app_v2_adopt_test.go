@@ -17,7 +17,7 @@ func releaseValues(r *acctest.Rancher) values {
 }
 
 func setElsewhere(r *acctest.Rancher, path string, value any) {
-	r.Edit(appKey, func(o map[string]any) { values(o).Set("status._values."+path, value) })
+	r.UpgradeElsewhere(appKey, func(held map[string]any) { values(held).Set(path, value) })
 }
 
 func TestImportedAppKeepsItsValues(t *testing.T) {

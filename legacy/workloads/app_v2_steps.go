@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"slices"
 	"strings"
 
 	"terraform-provider-rancher2/internal/check"
@@ -34,6 +33,10 @@ func releaseOf(call *lifecycle.Call) (*workloads.Release, error) {
 	if err != nil {
 		return nil, fmt.Errorf("values_wo %w", err)
 	}
+	pod, err := helmPodOf(v)
+	if err != nil {
+		return nil, err
+	}
 	version := v.String("chart_version")
 	if call.Changed("chart_name") {
 		version = call.Planned.String("chart_version")
@@ -49,6 +52,7 @@ func releaseOf(call *lifecycle.Call) (*workloads.Release, error) {
 		Wait: v.Bool("wait"), NoHooks: v.Bool("disable_hooks"),
 		DisableOpenAPIValidation: v.Bool("disable_open_api_validation"), SkipSchemaValidation: v.Bool("skip_schema_validation"),
 		CleanupOnFail: v.Bool("cleanup_on_fail"), Force: v.Bool("force_upgrade"), TakeOwnership: v.Bool("take_ownership"),
+		MaxHistory: v.Int("max_history"), Pod: pod,
 	}, nil
 }
 
@@ -85,6 +89,7 @@ func installApp(ctx context.Context, call *lifecycle.Call) error {
 		})
 		return err
 	}
+	noteOwnRevision(call, release, app)
 	return labelAndSave(ctx, call, id, app)
 }
 
@@ -99,7 +104,11 @@ func uninstallApp(ctx context.Context, call *lifecycle.Call) error {
 		// Helm may be about to start, or have ended a moment ago. Uninstall deals with a release that is not there.
 		_, _ = releases.FindInstall(ctx, call.ID())
 	}
-	return releases.Uninstall(ctx, call.ID())
+	pod, err := helmPodOf(call.Values)
+	if err != nil {
+		return err
+	}
+	return releases.Uninstall(ctx, call.ID(), pod)
 }
 
 func readApp(ctx context.Context, call *lifecycle.Call) error {
@@ -124,6 +133,7 @@ func readApp(ctx context.Context, call *lifecycle.Call) error {
 			return err
 		}
 		remember(call, release)
+		call.Notes[importedNote] = true
 	}
 	return call.SaveObject(ctx, call.ID(), app)
 }
@@ -138,17 +148,14 @@ func updateApp(ctx context.Context, call *lifecycle.Call) error {
 			return err
 		}
 	}
-	needHelm := []string{
-		"repo_name", "chart_name", "chart_version", "values", "values_wo_version", "system_default_registry", "annotations",
-		"force_upgrade", "disable_hooks", "disable_open_api_validation", "skip_schema_validation",
-	}
 	var app wire.Object
 	whose := ownValues
 	if valuesAreFound(call) && omitsValues(call.Config) {
 		whose = foundValues
 	}
-	if slices.ContainsFunc(needHelm, call.Changed) || unsettled(call.Prior["status"]) {
-		if whose == foundValues || workloads.IsMasked(release.Values) {
+	if needsUpgrade(call) {
+		carried := whose == foundValues || workloads.IsMasked(release.Values)
+		if carried {
 			if err := carryValues(ctx, call, release, whose == foundValues); err != nil {
 				return err
 			}
@@ -159,7 +166,11 @@ func updateApp(ctx context.Context, call *lifecycle.Call) error {
 		if app, err = releases.Upgrade(ctx, release); err != nil {
 			return err
 		}
+		noteUpgraded(call)
 		remember(call, release)
+		if !carried {
+			noteOwnRevision(call, release, app)
+		}
 	}
 	call.Notes[valuesNote] = whose
 	return labelAndSave(ctx, call, call.ID(), app)

@@ -49,7 +49,7 @@ func TestAppSendsEveryArgument(t *testing.T) {
 	acctest.Equal(t, "the install", actions(t, r, func() { acctest.Equal(t, "the warnings", app.Apply(config).Warnings(), "") }),
 		[]values{with(common, "projectId", project, "timeout", "1m30s", "charts", []values{chart})})
 	acctest.Equal(t, "the label", stored(r, appKey).String("metadata.labels.tier"), "gold")
-	acctest.Equal(t, "the requests to plan", len(r.During(func() { app.Converged(config) })), 2)
+	acctest.Equal(t, "the requests to plan", len(r.During(func() { app.Converged(config) })), 1)
 	app.Converged(with(config, "values", `{"global": {"cattle": {"extra": 1, "clusterName": "x"}}, "true": true}`, "chart_version", nil))
 
 	config = with(config, "chart_version", "0.2.0")
@@ -156,7 +156,8 @@ func TestMisspeltChartFailsAtOnce(t *testing.T) {
 	} {
 		app := p.Resource(appType)
 		requests := r.During(func() { acctest.Contains(t, app.TryApply(config).Errors(), want) })
-		if app.State != nil || len(requests) > 4 {
+		// A missing chart costs one refresh of the index, and a few more lookups.
+		if app.State != nil || len(requests) > 20 || acctest.Count(requests, acctest.On("PUT", "")) > 1 {
 			t.Errorf("%s: state %v after %d requests", want, app.State, len(requests))
 		}
 	}
@@ -181,6 +182,7 @@ func TestLostAnswersDoNotRunHelmTwice(t *testing.T) {
 				r.Inject(standin.Fault{Match: acctest.On("POST", "action="), After: true, Reset: true, Times: 1})
 				// With no lag, Helm has finished by the time that the provider looks, and there is no operation to follow.
 				if lag > 0 {
+					r.Inject(standin.Fault{Match: acctest.On("GET", "watch=true"), Status: 502, Times: 1})
 					r.Inject(standin.Fault{Match: acctest.On("GET", "operations/"), Status: 502, Times: 1})
 				}
 				acctest.Equal(t, "the actions", len(actions(t, r, work)), 1)

@@ -3,6 +3,7 @@ package workloads
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,6 +25,9 @@ const (
 	ownValues, foundValues = "own", "found"
 	// secretNote holds the keys of all that values_wo has ever set, which a refresh must leave out of the state.
 	secretNote = "secret_paths"
+	// revisionNote says which revision the state's values describe. While the app shows that revision,
+	// a refresh need not download Helm's record, which holds the whole chart.
+	revisionNote = "values_revision"
 )
 
 func omitsValues(values mapping.Values) bool {
@@ -72,6 +76,9 @@ func refreshValues(ctx context.Context, call *lifecycle.Call, app wire.Object, i
 	if secretsUnknown || unsettled(app.Get("spec.info.status")) && !imported {
 		return nil, nil
 	}
+	if noted := call.Notes.String(revisionNote); noted != "" && noted == revisionMark(call, app) {
+		return nil, nil
+	}
 	whole, err := apps(call).Values(ctx, app)
 	switch {
 	case errors.Is(err, shared.ErrGone):
@@ -97,7 +104,26 @@ func refreshValues(ctx context.Context, call *lifecycle.Call, app wire.Object, i
 	if err != nil || !workloads.SameValues(held.Clone(), live) {
 		call.Values["values"] = check.FormatYAML(live)
 	}
+	call.Notes[revisionNote] = revisionMark(call, app)
 	return whole, nil
+}
+
+// revisionMark is the value of revisionNote for an app's revision and the state's values, or "" if the revision has
+// no id. It covers the values so that a state which was edited, or saved after a failure, is refreshed in full.
+func revisionMark(call *lifecycle.Call, app wire.Object) string {
+	revision := workloads.RevisionID(app)
+	if revision == "" {
+		return ""
+	}
+	values, _ := check.ParseYAML(call.Values.String("values")) // Text that does not parse counts as no values.
+	return fmt.Sprintf("%s %x", revision, sha256.Sum256([]byte(check.FormatYAML(values))))
+}
+
+// noteOwnRevision records that the app's revision has the configured values, unless another Helm run came in between.
+func noteOwnRevision(call *lifecycle.Call, release *workloads.Release, app wire.Object) {
+	if app.Int("spec.version") == release.Revision {
+		call.Notes[revisionNote] = revisionMark(call, app)
+	}
 }
 
 // carryValues gives an upgrade values that the release has now: all of them, for a configuration that leaves them to the release,

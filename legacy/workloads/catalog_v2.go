@@ -26,6 +26,10 @@ func catalog() resource.Definition {
 		"insecure_plain_http": fields.Bool("Whether to reach an OCI registry without TLS.").Default(false).OmitEmpty(),
 		"secret_name":         fields.String("Secret with the credentials for the repository.").Check(check.DNSSubdomain).Wire("clientSecret.name"),
 		"secret_namespace":    fields.String("Namespace of `secret_name`.").Check(check.DNSLabel).Wire("clientSecret.namespace"),
+		"default_image_pull_secrets": fields.List("Names of pull secrets in the namespace `cattle-system`, which Rancher " +
+			"copies into each release's namespace and passes to the chart. Rancher 2.15 uses them only for the repository " +
+			"`rancher-charts`, and resets them there when it restarts or its setting `system-default-registry-pull-secrets` changes.").
+			Check(check.DNSSubdomain).Clearable().OmitEmpty().Needs("2.15"),
 
 		"service_account":           fields.String("Service account that installs the repository's charts, in place of the user.").Check(check.DNSSubdomain),
 		"service_account_namespace": fields.String("Namespace of `service_account`.").Check(check.DNSLabel),

@@ -33,6 +33,16 @@ func (a AppStore) Values(ctx context.Context, app wire.Object) (wire.Object, err
 	return got.Object.Object("data.release.config").Clone(), nil
 }
 
+// RevisionID identifies the revision that an app shows, or is "". Helm never changes a revision's values.
+// The number alone would not do, since a release that is installed again starts at 1.
+func RevisionID(app wire.Object) string {
+	record := wire.FindBy(app.Objects("metadata.ownerReferences"), "kind", "Secret")
+	if record == nil {
+		return ""
+	}
+	return fmt.Sprintf("%d %s", app.Int("spec.version"), record.String("uid"))
+}
+
 // addedValues are the paths that every install and upgrade sets, over the user's values.
 func addedValues(r *Release, cluster string) map[string]string {
 	return map[string]string{

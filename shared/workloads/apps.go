@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -28,10 +29,30 @@ type Release struct {
 	ProjectID string
 	// ClusterName and Registry are handed to the chart. When empty, they are looked up.
 	ClusterName, Registry string
+	// Revision is filled in with the number that an install or an upgrade is expected to give the release.
+	Revision int
 
 	Wait, NoHooks, DisableOpenAPIValidation, SkipSchemaValidation bool
 	// CleanupOnFail, Force and TakeOwnership count only in an upgrade.
 	CleanupOnFail, Force, TakeOwnership bool
+	// MaxHistory is how many revisions an upgrade keeps. With 0, Rancher keeps five.
+	MaxHistory int
+	Pod        HelmPod
+}
+
+// HelmPod holds the settings of the pod in which Rancher runs Helm.
+type HelmPod struct {
+	// Tolerations are in Kubernetes' form.
+	Tolerations []any
+	// TolerateControlPlane has Rancher add a toleration for each taint of the cluster's control plane nodes.
+	TolerateControlPlane bool
+}
+
+// actionFields returns the fields that the install, upgrade and uninstall actions have for the pod.
+func (pod HelmPod) actionFields() wire.Object {
+	return wire.WithoutZeros(wire.Object{
+		"operationTolerations": pod.Tolerations, "automaticCPTolerations": pod.TolerateControlPlane,
+	})
 }
 
 // AppStore is the Helm releases of one cluster.
@@ -43,7 +64,11 @@ type AppStore struct {
 
 // Apps returns the Helm releases of a cluster.
 func Apps(c *shared.Clients, clusterID string) AppStore {
-	return AppStore{Collection: workloads(c, clusterID, "catalog.cattle.io.apps")}
+	apps := workloads(c, clusterID, "catalog.cattle.io.apps")
+	apps.ListedAs = shared.Resource{
+		Cluster: clusterID, Group: "catalog.cattle.io", Version: "v1", Kind: "App", Plural: "apps",
+	}
+	return AppStore{Collection: apps}
 }
 
 // Get returns the app that mirrors a release, or ErrGone or ErrHidden. See also FindInstall.
@@ -146,10 +171,7 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 	if err := a.Describe(ctx, r); err != nil {
 		return nil, err
 	}
-	if err := awaitRepository(ctx, c, a.Collection.ClusterID, r.Repo); err != nil {
-		return nil, err
-	}
-	chart, err := chartInfo(ctx, c, a.Collection.ClusterID, r.Repo, r.Chart, r.Version)
+	chart, err := findChart(ctx, c, a.Collection.ClusterID, r)
 	if err != nil {
 		return nil, err
 	}
@@ -193,9 +215,12 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 		// Rancher turns server-side apply on for this, which Helm refuses together with force.
 		"takeOwnership": upgrade && r.TakeOwnership && !force,
 	}
-	if !upgrade {
+	if upgrade {
+		input["historyMax"] = r.MaxHistory
+	} else {
 		input["projectId"] = r.ProjectID
 	}
+	maps.Copy(input, r.Pod.actionFields())
 	input = wire.WithoutZeros(input)
 	if force {
 		// Helm 4 refuses to replace what it applies server-side. A Rancher with Helm 3 ignores the field.

@@ -37,6 +37,7 @@ func (a AppStore) operations() shared.Collection {
 // revision than before. Started is whether Rancher may have taken the action.
 func (a AppStore) deploy(ctx context.Context, r *Release, action string, input, before wire.Object) (app wire.Object, started bool, err error) {
 	c, id := a.Collection.Clients, WorkloadID(a.Collection.ClusterID, r.Namespace, r.Name)
+	r.Revision = before.Int("spec.version") + 1
 	newer := func(app wire.Object) bool { return app != nil && app.Int("spec.version") > before.Int("spec.version") }
 	operation, err := a.start(ctx, Repositories(c, a.Collection.ClusterID).ActionRequest(r.Repo, action, input), id, newer)
 	if err != nil {
@@ -143,7 +144,20 @@ func (a AppStore) awaitOperation(ctx context.Context, id string) (operation wire
 		return nil, nil
 	}
 	late := rest.Rules{Lagging: func(e *rest.Error) bool { return e.LateRights() || e.NotFound() || e.UnknownType() }}
-	err = a.Collection.Clients.Wait(rest.WithWaitTimeout(ctx, a.Collection.Clients.WaitTimeout(ctx)+helmGrace), fmt.Sprintf("Helm operation %q", id), func(ctx context.Context) (bool, string, error) {
+	clients, what := a.Collection.Clients, fmt.Sprintf("Helm operation %q", id)
+	withGrace := rest.WithWaitTimeout(ctx, clients.WaitTimeout(ctx)+helmGrace)
+	shared.ReportProgress(ctx, "Waiting for %s", what)
+	canWatch := true
+	err = clients.Wait(withGrace, what, func(ctx context.Context) (bool, string, error) {
+		if canWatch {
+			watched, err := a.watchOperation(ctx, id)
+			canWatch = err == nil && !helmExited(watched)
+			// Any other outcome is read again through v1, which summarises the operation's state.
+			if helmSucceeded(watched) || watched != nil && ctx.Err() != nil {
+				operation = watched
+				return helmSucceeded(watched), watched.Condition("Reconciling").String("message"), nil
+			}
+		}
 		fresh, err := a.operations().Read(ctx, id, late)
 		if err != nil {
 			return false, "", err
@@ -193,14 +207,14 @@ func (a AppStore) log(ctx context.Context, operation wire.Object) string {
 var ownershipConflict = regexp.MustCompile(`Apply failed with \d+ conflict|invalid ownership metadata`)
 
 // Uninstall removes a release, and returns once its app is gone. A companion release, which holds CRDs, stays.
-func (a AppStore) Uninstall(ctx context.Context, id string) error {
+func (a AppStore) Uninstall(ctx context.Context, id string, pod HelmPod) error {
 	if err := a.awaitOperations(ctx, id); err != nil {
 		return err
 	}
 	if _, err := a.Get(ctx, id); err != nil {
 		return err
 	}
-	operation, err := a.start(ctx, a.Collection.ActionRequest(id, "uninstall", wire.Object{}), id, func(app wire.Object) bool { return app == nil })
+	operation, err := a.start(ctx, a.Collection.ActionRequest(id, "uninstall", pod.actionFields()), id, func(app wire.Object) bool { return app == nil })
 	if err == nil {
 		_, err = a.awaitOperation(ctx, operation)
 	}

@@ -1,6 +1,7 @@
 package workloads
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -43,8 +44,49 @@ func RepositoryDownloaded(repo wire.Object) (bool, error) {
 	return condition.String("status") == "True", nil
 }
 
-// awaitRepository waits until charts can be taken from a repository.
-func awaitRepository(ctx context.Context, c *shared.Clients, clusterID, name string) error {
+// findChart returns the metadata of a release's chart. Rancher downloads an index only once an hour by default,
+// so a chart or a version that the index lacks is looked up again after one refresh.
+func findChart(ctx context.Context, c *shared.Clients, clusterID string, r *Release) (wire.Object, error) {
+	repo, err := awaitRepository(ctx, c, clusterID, r.Repo)
+	if err != nil {
+		return nil, err
+	}
+	chart, lookupErr := chartInfo(ctx, c, clusterID, r.Repo, r.Chart, r.Version)
+	if !isChartUnknown(lookupErr) {
+		return chart, lookupErr
+	}
+	if err := refreshOnce(ctx, c, clusterID, repo); err != nil {
+		return nil, fmt.Errorf("%w. The repository's index may be out of date, and refreshing it failed: %w", lookupErr, err)
+	}
+	// Rancher answers from a cache, which gets the new index a moment after the repository's status.
+	err = c.WaitBriefly(ctx, "the new index", indexLag, func(ctx context.Context) (bool, error) {
+		chart, lookupErr = chartInfo(ctx, c, clusterID, r.Repo, r.Chart, r.Version)
+		return !isChartUnknown(lookupErr), nil
+	})
+	return chart, cmp.Or(err, lookupErr)
+}
+
+// indexLag is how long a chart that a refreshed index seems to lack is asked for.
+const indexLag = time.Second
+
+// refreshOnce refreshes a repository, unless that has happened since the caller read it. Parallel installs from one
+// stale index thus share one download.
+func refreshOnce(ctx context.Context, c *shared.Clients, clusterID string, seen wire.Object) error {
+	name := seen.String("metadata.name")
+	unlock, err := c.Lock(ctx, "refresh "+WorkloadID(clusterID, "", name))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	current, err := awaitRepository(ctx, c, clusterID, name)
+	if err != nil || current.String("spec.forceUpdate") != seen.String("spec.forceUpdate") {
+		return err
+	}
+	return RefreshRepository(ctx, c, clusterID, name)
+}
+
+// awaitRepository returns a repository, once charts can be taken from it.
+func awaitRepository(ctx context.Context, c *shared.Clients, clusterID, name string) (wire.Object, error) {
 	// A new cluster gets the type, and Rancher's own repositories, some time after it connects.
 	builtIn := slices.Contains([]string{"rancher-charts", "rancher-partner-charts", "rancher-rke2-charts"}, name)
 	repos := Repositories(c, clusterID)
@@ -53,10 +95,9 @@ func awaitRepository(ctx context.Context, c *shared.Clients, clusterID, name str
 		Pending: func(e *rest.Error) bool { return clusterID != "local" && e.UnknownType() || builtIn && e.NotFound() },
 	})
 	if err != nil {
-		return fmt.Errorf("reading repository %q: %w", name, err)
+		return nil, fmt.Errorf("reading repository %q: %w", name, err)
 	}
-	_, err = repos.AwaitReady(ctx, repo, repos.Ready)
-	return err
+	return repos.AwaitReady(ctx, repo, repos.Ready)
 }
 
 // chartInfo returns the metadata of a chart: its newest version, or the newest that fits a version or a range.
@@ -81,11 +122,17 @@ func chartInfo(ctx context.Context, c *shared.Clients, clusterID, repo, chart, v
 // unlessChartUnknown ends the retries of the 500 that means a misspelt chart or version.
 func unlessChartUnknown(repo string) func(context.Context, error) error {
 	return func(_ context.Context, err error) error {
-		if message := rest.AsError(err).Message; strings.Contains(message, "no chart name found") || strings.Contains(message, "no chart version found") {
-			return rest.Final{Err: fmt.Errorf("repository %q has no such chart or version: check chart_name and chart_version, or refresh the repository: %w", repo, err)}
+		if !isChartUnknown(err) {
+			return err
 		}
-		return err
+		return rest.Final{Err: fmt.Errorf("repository %q has no such chart or version. "+
+			"Check chart_name and chart_version: %w", repo, err)}
 	}
+}
+
+func isChartUnknown(err error) bool {
+	message := rest.AsError(err).Message
+	return strings.Contains(message, "no chart name found") || strings.Contains(message, "no chart version found")
 }
 
 // RefreshRepository has Rancher download a repository's index now, and waits until it has.
