@@ -32,6 +32,7 @@ func resources() []func() resource.Resource {
 		manifests.NewManifest,
 		projects.NewPodSecurityAdmissionConfigurationTemplate,
 		projects.NewRegistry,
+		provisioning.NewRegistrationToken,
 		workloads.NewConfigMapV2,
 	}
 }

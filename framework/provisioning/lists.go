@@ -13,6 +13,9 @@ func Lists() []fw.Lister {
 		Description: "Lists the RKE2 and K3s clusters that Rancher builds, and not the local, imported or hosted ones. It mints no kubeconfig.",
 		Filters:     fw.ByName("name"), Inventory: inventory.ListProvisioningClusters,
 	}, {
+		Type: "rancher2_cluster_registration_token", Description: "Lists the tokens with which nodes and agents join clusters.",
+		Filters: fw.ByName("name").InCluster(), BuiltIn: "`default-token` and `system`", Inventory: inventory.ListRegistrationTokens,
+	}, {
 		Type: "rancher2_cloud_credential", Description: "Lists cloud credentials. Rancher returns none of their secrets.",
 		Filters: fw.ByName("name"), Inventory: inventory.ListCloudCredentials,
 	}, {

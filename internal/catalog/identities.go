@@ -77,6 +77,7 @@ func Identities() map[string]Identity {
 			{name: "fleet_namespace", description: "Fleet workspace that holds the config. Defaults to `fleet-default`.", fallback: "fleet-default"},
 			{name: "name", description: "Name of the config."},
 		}},
+		"rancher2_cluster_registration_token":    {separator: ":", attributes: inCluster("token")},
 		"rancher2_fleet_workspace":               {attributes: []attribute{{name: "name", description: "Name of the workspace."}}},
 		"rancher2_fleet_git_repo":                inWorkspace("repository"),
 		"rancher2_fleet_helm_op":                 inWorkspace("HelmOp"),

@@ -92,9 +92,11 @@ func (f Field) settleBlocks(prior, config, proposed any) any {
 }
 
 // emptiesComputed reports whether a block holds nothing but computed strings that are set to "".
+// A computed list that is omitted beside them does not count.
 func (o Object) emptiesComputed(block Values) bool {
 	for name, f := range o {
-		if !f.Computed || block[name] != "" {
+		omittedList := f.Kind == KindList && wire.IsZero(block[name])
+		if !f.Computed || block[name] != "" && !omittedList {
 			return false
 		}
 	}

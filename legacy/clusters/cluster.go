@@ -9,6 +9,7 @@ import (
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
+	"terraform-provider-rancher2/internal/mapping/applied"
 	"terraform-provider-rancher2/legacy/internal/clusterparts"
 	"terraform-provider-rancher2/legacy/internal/fields"
 	"terraform-provider-rancher2/legacy/internal/resource"
@@ -46,10 +47,12 @@ func cluster() resource.Definition {
 			"cluster_registration_token": clusterparts.RegistrationToken(),
 		})),
 		Behaviour: behaviour.Revoking(lifecycle.Behaviour{
-			Store:    func(call *lifecycle.Call) shared.Store { return clusters.Clusters(call.Clients) },
-			Import:   behaviour.ClusterImport(),
-			Validate: validateImport,
-			Plan:     planCluster,
+			Store:  func(call *lifecycle.Call) shared.Store { return clusters.Clusters(call.Clients) },
+			Import: behaviour.ClusterImport(),
+			Validate: func(config mapping.Values) mapping.Problems {
+				return append(validateImport(config), validateHosted(config)...)
+			},
+			Plan: planCluster,
 			Lookup: lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 				return call.Find(ctx, url.Values{"name": {call.Values.String("name")}})
 			}),
@@ -89,6 +92,9 @@ func kinds() fields.Object {
 	notImported := []string{"k3s_config", "oke_config", "rke2_config", "rke_config"}
 	registry := fields.Object{
 		"private_registry_url": fields.String("Registry from which the cluster pulls Rancher's images. An empty string clears it, and so does removing a block that was applied.").Computed().Wire("privateRegistryURL"),
+		"private_registry_pull_secrets": fields.List("Names of the secrets with the credentials for `private_registry_url`. " +
+			"They must be in the cluster `local`, in the namespace of this cluster's Fleet workspace.").
+			Check(check.DNSSubdomain).Clearable().Needs("2.15"),
 	}
 	all := fields.Object{
 		"eks_config_v2": fields.Block("An Amazon EKS cluster.", eks()).Computed().Wire("eksConfig"),
@@ -120,7 +126,7 @@ func distribution(name string) fields.Object {
 	}
 }
 
-func encodeCluster(_ context.Context, call *lifecycle.Call, cluster wire.Object) error {
+func encodeCluster(ctx context.Context, call *lifecycle.Call, cluster wire.Object) error {
 	if err := refuseRKE1(call); err != nil {
 		return err
 	}
@@ -128,12 +134,15 @@ func encodeCluster(_ context.Context, call *lifecycle.Call, cluster wire.Object)
 		clusterparts.Fill(cluster, wire.Object{"enableNetworkPolicy": false})
 	}
 	if call.Changed("imported_config") && wire.IsZero(call.Planned["imported_config"]) {
+		if applied.From(ctx).Has("imported_config[0].private_registry_pull_secrets") {
+			cluster.Set("importedConfig.privateRegistryPullSecrets", []any{})
+		}
 		clearRegistry(cluster)
 	}
 	return encodeHosted(call, cluster)
 }
 
-// clearRegistry removes importedConfig, unless it also holds what the schema does not know.
+// clearRegistry removes importedConfig, unless that also holds values which somebody else has set.
 func clearRegistry(cluster wire.Object) {
 	for key, value := range cluster.Object("importedConfig") {
 		if key != "type" && key != "privateRegistryURL" && !wire.IsZero(value) {

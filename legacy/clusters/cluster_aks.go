@@ -22,17 +22,21 @@ func aksIdentity() fields.Object {
 
 func aksSettings() fields.Object {
 	return fields.Object{
-		"auth_base_url":                  fields.String("URL at which Azure signs the credential in."),
-		"base_url":                       fields.String("URL of Azure's management API."),
-		"authorized_ip_ranges":           fields.List("Address ranges from which the API is reachable."),
-		"dns_prefix":                     fields.String("Prefix of the API's host name.").ForceNew(),
-		"http_application_routing":       fields.Bool("Whether the HTTP application routing add-on is on.").Clearable(),
-		"kubernetes_version":             fields.String("Kubernetes version of the control plane. When omitted, the current value is kept.").OmitEmpty().KeepWhen(clusterparts.Omitted("kubernetes_version")),
-		"linux_admin_username":           fields.String("Administrator of the Linux nodes.").Computed(),
-		"linux_ssh_public_key":           fields.String("Public SSH key of that administrator.").Computed().Wire("sshPublicKey"),
-		"load_balancer_sku":              fields.String("SKU of the load balancer.").Computed(),
-		"log_analytics_workspace_group":  fields.String("Resource group of the Log Analytics workspace.").Computed(),
-		"log_analytics_workspace_name":   fields.String("Name of that workspace.").Computed(),
+		"auth_base_url":                 fields.String("URL at which Azure signs the credential in."),
+		"base_url":                      fields.String("URL of Azure's management API."),
+		"authorized_ip_ranges":          fields.List("Address ranges from which the API is reachable."),
+		"dns_prefix":                    fields.String("Prefix of the API's host name.").ForceNew(),
+		"http_application_routing":      fields.Bool("Whether the HTTP application routing add-on is on.").Clearable(),
+		"kubernetes_version":            fields.String("Kubernetes version of the control plane. When omitted, the current value is kept.").OmitEmpty().KeepWhen(clusterparts.Omitted("kubernetes_version")),
+		"linux_admin_username":          fields.String("Administrator of the Linux nodes.").Computed(),
+		"linux_ssh_public_key":          fields.String("Public SSH key of that administrator.").Computed().Wire("sshPublicKey"),
+		"load_balancer_sku":             fields.String("SKU of the load balancer.").Computed(),
+		"log_analytics_workspace_group": fields.String("Resource group of the Log Analytics workspace.").Computed(),
+		"log_analytics_workspace_name":  fields.String("Name of that workspace.").Computed(),
+		"managed_identity": fields.Bool("Whether the cluster signs in to Azure with a managed identity. " +
+			"When omitted, a new cluster uses the service principal of its cloud credential.").Computed().CreateOnly(),
+		"user_assigned_identity": fields.String("Azure resource id of the identity for `managed_identity`. " +
+			"When omitted, Azure assigns an identity.").Computed().CreateOnly(),
 		"monitoring":                     fields.Bool("Whether containers are monitored.").Clearable(),
 		"network_dns_service_ip":         fields.String("Address of the cluster's DNS service.").Computed().Wire("dnsServiceIp"),
 		"network_docker_bridge_cidr":     fields.String("Address range of the Docker bridge.").Computed().Wire("dockerBridgeCidr"),

@@ -44,7 +44,9 @@ func eksNodeGroup() fields.Object {
 		"version": fields.Int("Version of the template.").Required(),
 	}
 	return fields.Object{
-		"name":                   fields.String("Name of the group.").Required().Wire("nodegroupName"),
+		"name": fields.String("Name of the group.").Required().Wire("nodegroupName"),
+		"arm": fields.Bool("Whether the nodes use the ARM image, for a Graviton `instance_type` such as `t4g.medium`. " +
+			"EKS takes this only for a new group. When omitted, the current value is kept, which starts as false.").Computed(),
 		"desired_size":           fields.Int("Number of nodes. It can be 0 only once the cluster exists.").Default(2),
 		"min_size":               fields.Int("Fewest nodes.").Default(2),
 		"max_size":               fields.Int("Most nodes.").Default(2),

@@ -50,6 +50,9 @@ func gkeSettings() fields.Object {
 		"master_ipv4_cidr_block":  fields.String("Address range of the control plane.").Required(),
 	}
 	return fields.Object{
+		"autopilot": fields.Bool("Whether GKE runs the cluster in Autopilot mode, where it manages the nodes. " +
+			"Such a cluster takes no `node_pools`. When omitted, a new cluster is a standard one.").
+			Computed().CreateOnly().Wire("autopilotConfig.enabled"),
 		"description":                       fields.String("Description in GKE.").Computed(),
 		"kubernetes_version":                fields.String("Kubernetes version of the control plane.").Computed().OmitEmpty(),
 		"enable_kubernetes_alpha":           fields.Bool("Whether alpha features are on. When omitted, the current value is kept, which starts as false.").Computed(),

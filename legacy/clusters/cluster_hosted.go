@@ -135,3 +135,31 @@ func validateImport(config mapping.Values) mapping.Problems {
 	}
 	return diags
 }
+
+// validateHosted refuses combinations that Rancher would store, and that its operators would then fail at or ignore.
+func validateHosted(config mapping.Values) (problems mapping.Problems) {
+	refuse := func(path, detail string) {
+		problems = append(problems, mapping.Problem{Path: path, Summary: "Invalid combination of arguments", Detail: detail})
+	}
+	if gke := config.Object("gke_config_v2.0"); gke.Bool("autopilot") && len(gke.Objects("node_pools")) > 0 {
+		refuse("gke_config_v2.0.autopilot",
+			"GKE manages the nodes of an Autopilot cluster. Remove the node_pools blocks, or remove autopilot.")
+	}
+	aks := config.Object("aks_config_v2.0")
+	if !wire.IsZero(aks["user_assigned_identity"]) && wire.IsZero(aks["managed_identity"]) {
+		refuse("aks_config_v2.0.user_assigned_identity",
+			"Rancher ignores user_assigned_identity without a managed identity. Set managed_identity = true.")
+	}
+	for i, group := range config.Objects("eks_config_v2.0.node_groups") {
+		path := fmt.Sprintf("eks_config_v2.0.node_groups.%d.arm", i)
+		switch {
+		case !group.Bool("arm"):
+		case group.Bool("gpu"):
+			refuse(path, "A node group has either the ARM image or the GPU image. Remove arm or gpu.")
+		case group["instance_type"] == nil:
+			refuse(path, "The default instance_type cannot run the ARM image. "+
+				"Set instance_type to a Graviton type, such as t4g.medium.")
+		}
+	}
+	return problems
+}

@@ -21,7 +21,7 @@ var schemaOf = map[string]string{
 	"global_role": "globalRole", "global_role_binding": "globalRoleBinding", "role_template": "roleTemplate",
 	"cluster_role_template_binding": "clusterRoleTemplateBinding", "project_role_template_binding": "projectRoleTemplateBinding",
 	"pod_security_admission_configuration_template": "podSecurityAdmissionConfigurationTemplate",
-	"token": "token", "custom_user_token": "token",
+	"cluster_registration_token":                    "clusterRegistrationToken", "token": "token", "custom_user_token": "token",
 
 	"auth_config_activedirectory": "activeDirectoryConfig", "auth_config_adfs": "adfsConfig", "auth_config_azuread": "azureADConfig",
 	"auth_config_cognito": "cognitoConfig", "auth_config_freeipa": "freeIpaConfig", "auth_config_generic_oidc": "genericOIDCConfig",
@@ -41,7 +41,7 @@ var noSchema = map[string]string{
 
 // noArgument gives, by reason, the writable fields that have no argument, as "<resource>:<path>". A path covers all below it.
 var noArgument = map[string]string{
-	"Rancher sets it": `auth_config_.*:logoutAllSupported .*_binding:namespaceId project:(namespaceId|resourceQuota.usedLimit) oidc_client:name
+	"Rancher sets it": `auth_config_.*:logoutAllSupported (.*_binding|cluster_registration_token):namespaceId project:(namespaceId|resourceQuota.usedLimit) oidc_client:name
 		.*token:(activityLastSeenAt|authProvider|current|groupPrincipals|isDerived|lastUsedAt|providerInfo|userPrincipal|labels|annotations)
 		cluster_v2:spec.(clusterAPIConfig|rkeConfig.(infrastructureRef|machinePools.(dynamicSchemaSpec|taints.timeAdded)))`,
 	"it is written from other arguments": `role_template:(cluster|project)CreatorDefault cluster:okeEngineConfig.(name|displayName|driverName)
@@ -51,14 +51,14 @@ var noArgument = map[string]string{
 	"the webhook refuses it":                                                       `global_role:inheritedFleetWorkspacePermissions.resourceRules.nonResourceURLs`,
 	"rancher2_secret_v2 is for these":                                              `secret:(immutable|kind|stringData)`,
 	"it comes with a Kubernetes type, and needs objects beside Rancher's own pods": `cluster:agentEnvVars.valueFrom .*:.*overrideResourceRequirements.claims`,
-	"it is a cloud operator's, whose rules no test here holds": `cluster:aliConfig cluster:eksConfig.(ebsCSIDriver|nodeGroups.arm)
-		cluster:aksConfig.(managedIdentity|nodePools.vnetSubnetID|privateDnsZone|userAssignedIdentity)
-		cluster:gkeConfig.(autopilotConfig|customerManagedEncryptionKey|nodePools.config.bootDiskKmsKey)
+	"it is a cloud operator's, whose rules no test here holds": `cluster:aliConfig cluster:eksConfig.ebsCSIDriver
+		cluster:aksConfig.(nodePools.vnetSubnetID|privateDnsZone)
+		cluster:gkeConfig.(customerManagedEncryptionKey|nodePools.config.bootDiskKmsKey)
 		machine_config_v2.(amazonec2_config:keypairName|azure_config:plan)`,
 	"it is seldom set, and an update keeps it": `auth_config_okta:openLdapConfig auth_config_.*:(clientAuthenticatedSearch|rancherApiHost)
 		auth_config_azuread:(deviceAuthEndpoint|endSessionEndpoint|logoutAllEnabled|logoutAllForced)
-		catalog_v2:spec.(basicAuthSecretName|disableSameOriginCheck|defaultImagePullSecrets) node_driver:addCloudCredential registry:registries.\*.(description|email)
-		cluster:(agentImageOverride|defaultClusterRoleForProjectMembers|importedConfig.(kubeConfig|privateRegistryPullSecrets))`,
+		catalog_v2:spec.(basicAuthSecretName|disableSameOriginCheck) node_driver:addCloudCredential registry:registries.\*.(description|email)
+		cluster:(agentImageOverride|defaultClusterRoleForProjectMembers|importedConfig.kubeConfig)`,
 }
 
 func matcher(pattern string) *regexp.Regexp {

@@ -93,7 +93,7 @@ func subjects(twins bool) []subject {
 					// A destroy leaves a feature as it is, so the next life would find the other keys.
 					sc.second = acctest.With(sc.second, "labels", sc.first["labels"], "annotations", sc.first["annotations"])
 				}
-				if strings.HasSuffix(sample.Type, "_token") {
+				if strings.HasSuffix(sample.Type, "_token") && sample.Type != "rancher2_cluster_registration_token" {
 					sc.importID = wholeToken
 				} else if sample.Definition.Import != nil {
 					sc.importID = walk.ImportID

@@ -53,7 +53,7 @@ func originals(t *testing.T, typeName string) (all []original) {
 					instance.Apply(made.config)
 				}
 				state := instance.State
-				if made.importID = state.String("token"); !strings.HasSuffix(typeName, "_token") {
+				if made.importID = state.String("token"); !isAPIToken(typeName) {
 					made.importID = walk.ImportID(state)
 				}
 				r.Settle()
@@ -149,4 +149,9 @@ func planGenerated(t *testing.T, w *acctest.Workspace, typeName string, all []or
 	if t.Failed() {
 		t.Log(output)
 	}
+}
+
+// isAPIToken reports whether a type is imported by its whole token, and not by its id.
+func isAPIToken(typeName string) bool {
+	return strings.HasSuffix(typeName, "_token") && typeName != "rancher2_cluster_registration_token"
 }

@@ -21,6 +21,10 @@ func clusters() []Sample {
 			Except: map[string]string{"synced": "it reports on the cluster"},
 		},
 		{
+			Type:   "rancher2_cluster_registration_token",
+			Values: map[string][]any{"ttl_minutes": {60, 90}, "grace_period_minutes": {10, 20}},
+		},
+		{
 			Type: "rancher2_cluster", Variant: "imported", Fixed: allowScheduling, Values: imported, Except: clusterOf("imported_config"),
 		},
 		distribution("k3s_config", "+k3s1"), distribution("rke2_config", "+rke2r1"),
@@ -66,6 +70,15 @@ func clusterOf(block string) map[string]string {
 // kindOnly also leaves out what every kind has, which the imported one covers.
 func kindOnly(block string) map[string]string {
 	except := clusterOf(block)
+	// TestAccRancherStoresTheHostedOperatorsNewerFields sets these.
+	switch block {
+	case "gke_config_v2":
+		except["gke_config_v2.autopilot"] = "it rules out node pools"
+	case "eks_config_v2":
+		except["eks_config_v2.node_groups.arm"] = "it rules out gpu and the default instance type"
+	case "aks_config_v2":
+		except["aks_config_v2.user_assigned_identity"] = "it needs managed_identity to stay set"
+	}
 	for _, name := range []string{"cluster_agent_deployment_customization", "fleet_agent_deployment_customization", "webhook_deployment_customization", "enable_network_policy", "fleet_workspace_name"} {
 		except[name] = "the imported cluster covers it"
 	}

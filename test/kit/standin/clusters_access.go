@@ -63,7 +63,7 @@ func (w *world) fillCommands(token object) {
 	token["command"], token["insecureCommand"] = "kubectl apply -f "+manifest, "curl --insecure -sfL "+manifest+" | kubectl apply -f -"
 	token["nodeCommand"], token["insecureNodeCommand"] = env+" curl "+linux, env+" curl --insecure "+linux
 	token["windowsNodeCommand"], token["insecureWindowsNodeCommand"] = windowsEnv+" curl.exe "+windows, windowsEnv+" curl.exe --insecure "+windows
-	if w.atLeast("2.15") {
+	if w.atLeast("2.15") && w.feature("crt-token-ttl-rotation") {
 		// Rancher fixes the time of the first rotation now. A later change to ttl does not move it.
 		lifetime := 30 * 24 * time.Hour
 		if token["ttl"] != nil {
