@@ -63,7 +63,7 @@ func (col Collection) askInBatch(
 	ctx context.Context, filter url.Values, due deadline,
 ) (objects []wire.Object, answered bool) {
 	server, err := col.Clients.authorized()
-	batchable := col.ListedAs != (Resource{}) && !col.IsV1 && !col.ListedAs.holdsSecrets()
+	batchable := col.ListedAs != (Resource{}) && !col.IsV1 && !col.ListedAs.holdsSecrets() && !col.ListedAs.OwnOnly
 	if err != nil || !batchable || len(filter) == 0 {
 		return nil, false
 	}
@@ -172,6 +172,26 @@ func (col Collection) GetBatched(ctx context.Context, id string) (wire.Object, e
 		return col.WithoutMarker(objects[0]), nil
 	}
 	return col.Get(ctx, id)
+}
+
+// lookUpInBatch returns an object for a data source from a request that parallel calls share, or nil.
+// A list also shows what the caller may only list, so the caller's right to get the object is checked.
+func (col Collection) lookUpInBatch(ctx context.Context, id string) wire.Object {
+	if PurposeOf(ctx) != LookingUp || ctx.Value(waitingKey{}) != nil {
+		return nil
+	}
+	objects, _ := col.askInBatch(ctx, url.Values{"id": {id}}, lookupDeadline)
+	if len(objects) != 1 {
+		return nil
+	}
+	resource := col.ListedAs
+	granted, err := Once(ctx, col.Clients, "rights in "+resource.Cluster, func() (*rights, error) {
+		return &rights{gets: col.Clients.reviewGets(ctx, resource.Cluster, noNamespace)}, nil
+	})
+	if _, name := SplitID(id); err != nil || !granted.allow(resource, name) {
+		return nil
+	}
+	return objects[0]
 }
 
 // pollResult is what a shared poll saw of one object. If neither field is set, the wait must read the object itself.

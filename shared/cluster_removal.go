@@ -7,8 +7,13 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
 
 	"terraform-provider-rancher2/shared/rest"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // From the moment that a cluster's removal begins, Rancher carries out the v3 requests for that cluster's Kubernetes
@@ -28,10 +33,37 @@ func (c *Clients) guarded(r rest.Request) rest.Request {
 	if match == nil {
 		return r
 	}
-	if cluster := cmp.Or(match[1], match[2]); cluster != "local" {
-		r.Precondition = func(ctx context.Context) error { return c.requireNotRemoving(ctx, cluster) }
+	cluster := cmp.Or(match[1], match[2])
+	if cluster == "local" {
+		return r
+	}
+	r.Precondition = func(ctx context.Context, reply wire.Object) error {
+		if PurposeOf(ctx) == LookingUp && c.wasJustIntact(cluster) && inProjectsOf(cluster, reply) {
+			return nil
+		}
+		return c.requireNotRemoving(ctx, cluster)
 	}
 	return r
+}
+
+// intactClusters holds, by cluster, when it was last seen with no removal begun.
+type intactClusters struct{ at sync.Map }
+
+// intactLately is how long after a check of its cluster a data source may go by the reply's own evidence.
+const intactLately = 5 * time.Second
+
+func (c *Clients) wasJustIntact(cluster string) bool {
+	stored, _ := RunState[intactClusters](c).at.Load(cluster)
+	at, _ := stored.(time.Time)
+	return time.Since(at) < intactLately
+}
+
+// inProjectsOf reports whether a reply is a list of objects that are all in a cluster's projects.
+// The objects of the cluster "local" would name its own projects.
+func inProjectsOf(cluster string, reply wire.Object) bool {
+	elsewhere := func(object wire.Object) bool { return !strings.HasPrefix(object.String("projectId"), cluster+":") }
+	objects := reply.Objects("data")
+	return len(objects) > 0 && !slices.ContainsFunc(objects, elsewhere)
 }
 
 // requireNotRemoving makes one attempt to confirm that a cluster's removal has not begun.
@@ -45,6 +77,7 @@ func (c *Clients) requireNotRemoving(ctx context.Context, id string) error {
 			id, ErrClusterRemoving)
 		return rest.Final{Err: rest.AwayError{Err: err}}
 	}
+	RunState[intactClusters](c).at.Store(id, time.Now())
 	return nil
 }
 

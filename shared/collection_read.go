@@ -15,8 +15,12 @@ import (
 const RecheckPause = 250 * time.Millisecond
 
 // Get implements Store. During a plan, the answer may come from a list that the plan's calls share.
+// Parallel data sources share their requests too.
 func (col Collection) Get(ctx context.Context, id string) (wire.Object, error) {
 	if object := col.listed(ctx, id); object != nil {
+		return col.WithoutMarker(object), nil
+	}
+	if object := col.lookUpInBatch(ctx, id); object != nil {
 		return col.WithoutMarker(object), nil
 	}
 	object, err := col.Read(ctx, id, rest.Rules{})

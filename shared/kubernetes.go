@@ -49,10 +49,8 @@ func kubernetesRoot(clusterID, apiVersion string) string {
 // nil when no list has the object, and outside a plan. The caller then reads the object singly.
 func (api KubernetesAPI) Listed(ctx context.Context, t KubernetesType, namespace, name string) wire.Object {
 	col := api.Collection
-	col.ListedAs = Resource{Cluster: col.ClusterID, Version: t.APIVersion, Kind: t.Kind, Plural: t.Plural}
-	if group, version, grouped := strings.Cut(t.APIVersion, "/"); grouped {
-		col.ListedAs.Group, col.ListedAs.Version = group, version
-	}
+	col.ListedAs = NativeResource(col.ClusterID, t.APIVersion, t.Kind)
+	col.ListedAs.Plural = t.Plural
 	return col.fromList(ctx, path.Join(namespace, name))
 }
 
@@ -65,13 +63,15 @@ func (api KubernetesAPI) Path(t KubernetesType, namespace string) string {
 }
 
 func (api KubernetesAPI) discover(ctx context.Context, path, kind string) (wire.Object, error) {
-	got, err := api.Collection.Call(ctx, rest.Request{
-		Method: http.MethodGet, Path: path, Expect: func(o wire.Object) bool { return o.String("kind") == kind },
-	}, rest.Rules{})
-	if err != nil {
-		return nil, err
-	}
-	return got.Object, nil
+	request := rest.Request{Method: http.MethodGet, Path: path}
+	request.Expect = func(o wire.Object) bool { return o.String("kind") == kind }
+	return Coalesce(ctx, api.Collection.Clients, path, func() (wire.Object, error) {
+		got, err := api.Collection.Call(ctx, request, rest.Rules{})
+		if err != nil {
+			return nil, err
+		}
+		return got.Object, nil
+	})
 }
 
 // Groups returns the API versions of each group, the preferred one first. Kubernetes' core is the group "".
@@ -134,11 +134,19 @@ func (api KubernetesAPI) Find(ctx context.Context, group, apiVersion, kind strin
 }
 
 // List returns a type's objects in a namespace, or in all namespaces, over all pages.
+// Parallel calls for the same list share their requests.
 func (api KubernetesAPI) List(
 	ctx context.Context, t KubernetesType, namespace string, query url.Values,
 ) ([]wire.Object, error) {
-	request := rest.Request{Path: api.Path(t, namespace), Query: query}
-	return api.Collection.Clients.List(ctx, request, rest.ByContinuation, api.Collection.Rules(ctx, rest.Rules{}))
+	c, request := api.Collection.Clients, rest.Request{Path: api.Path(t, namespace), Query: query}
+	listed, err := Coalesce(ctx, c, request.Path+"?"+query.Encode(), func() ([]wire.Object, error) {
+		return c.List(ctx, request, rest.ByContinuation, api.Collection.Rules(ctx, rest.Rules{}))
+	})
+	var objects []wire.Object
+	for _, object := range listed {
+		objects = append(objects, object.Clone())
+	}
+	return objects, err
 }
 
 // MadeByController reports whether a controller made a Kubernetes object, so that no user should manage it.

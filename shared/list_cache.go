@@ -24,7 +24,7 @@ const sharedRequestTimeout = time.Second
 type listCaches struct {
 	mu      sync.Mutex
 	byToken map[string]*listCache
-	// planning is set by a refresh, which Terraform never asks of a process that applies.
+	// planning is set by a refresh or a query, which Terraform never asks of a process that applies.
 	planning bool
 }
 
@@ -66,8 +66,8 @@ type waitingKey struct{}
 // listCache returns nil unless the call may be answered from a list that is older than the call. A data source may
 // be read during an apply, just after another provider has changed its object, so it needs proof that this is a plan.
 func (c *Clients) listCache(ctx context.Context) *listCache {
-	purpose := PurposeOf(ctx)
-	if purpose != Refreshing && purpose != LookingUp || ctx.Value(waitingKey{}) != nil {
+	purpose, inQuery := PurposeOf(ctx), ctx.Value(queryKey{}) != nil
+	if purpose != Refreshing && purpose != LookingUp && !inQuery || ctx.Value(waitingKey{}) != nil {
 		return nil
 	}
 	server, err := c.authorized()
@@ -77,7 +77,7 @@ func (c *Clients) listCache(ctx context.Context) *listCache {
 	all := &server.listCaches
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	all.planning = all.planning || purpose == Refreshing
+	all.planning = all.planning || purpose == Refreshing || inQuery
 	if !all.planning {
 		return nil
 	}
@@ -142,7 +142,7 @@ func (col Collection) fromList(ctx context.Context, id string) wire.Object {
 	}
 	lists := cache.countRead(col, namespace)
 	getOrAdd(cache.rights, rightsScope{resource.Cluster, namespace}, zero).reads++
-	mayGet := func() bool { return cache.mayGet(ctx, col.Clients, resource, namespace, name) }
+	mayGet := func() bool { return resource.OwnOnly || cache.mayGet(ctx, col.Clients, resource, namespace, name) }
 	holds := func(list *cachedList) bool { return list.objects[id] != nil }
 
 	found := slices.IndexFunc(lists, holds)

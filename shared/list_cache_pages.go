@@ -16,6 +16,8 @@ import (
 const (
 	// singleReads is how many objects of a type are read singly before the type is listed.
 	singleReads = 3
+	// singleReadsOfOwn replaces singleReads for a list that cannot be fetched in pages.
+	singleReadsOfOwn = 10
 	// objectsPerRead is what each read adds to the run's budget.
 	// Compressed, that many listed objects weigh about as much as one request.
 	objectsPerRead = 25
@@ -108,7 +110,8 @@ func (l *cachedList) nextSize() int {
 	}
 	if l.cursor.Seen == 0 {
 		size := min(max(run.reads, smallestPage), largestFirstPage)
-		if own.reads <= singleReads || l.reads < 2 || own.failures > 1+own.hits || pageBudget < size {
+		tooFew := own.reads <= singleReads || l.resource.OwnOnly && own.reads <= singleReadsOfOwn
+		if tooFew || l.reads < 2 || own.failures > 1+own.hits || pageBudget < size {
 			return 0
 		}
 		return size
@@ -127,9 +130,14 @@ func (l *cachedList) nextSize() int {
 func (l *cachedList) fetch(ctx context.Context, size int) {
 	at, began := l.cursor, time.Now()
 	at.Size = size
+	request := rest.Request{Path: l.path, Query: l.resource.selector()}
+	if l.resource.OwnOnly {
+		// The whole list will come, so the reply is cut off once it is over budget.
+		request.MaxBytes = objectsPerRead * l.ofResource.reads * ordinarySize
+	}
 	l.charge(size)
 	l.pending = l.cache.begin(ctx, func(ctx context.Context) func() {
-		objects, cost, err := l.page(ctx, &at)
+		objects, cost, err := l.page(ctx, request, &at)
 		return func() {
 			l.charge(cost - size)
 			maps.Copy(l.objects, objects)
@@ -150,8 +158,10 @@ func (l *cachedList) charge(cost int) {
 }
 
 // page reads the cursor's page, and moves the cursor on. It runs without the cache's lock.
-func (l *cachedList) page(ctx context.Context, at *rest.Cursor) (objects map[string][]byte, cost int, err error) {
-	got, err := l.clients.Send(ctx, at.Request(rest.Request{Path: l.path, Query: l.resource.selector()}))
+func (l *cachedList) page(
+	ctx context.Context, list rest.Request, at *rest.Cursor,
+) (objects map[string][]byte, cost int, err error) {
+	got, err := l.clients.Send(ctx, at.Request(list))
 	if err != nil {
 		return nil, 0, err
 	}

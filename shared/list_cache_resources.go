@@ -20,11 +20,27 @@ type Resource struct {
 	Cluster, Group, Plural string
 	// Version and Kind are set for a type that is listed through Kubernetes' own API, and not through v3.
 	Version, Kind string
+	// OwnOnly is set for a v3 list that shows all of the caller's own objects and no others, whatever its rights,
+	// and that ignores both a filter and a page size.
+	OwnOnly bool
 }
 
 // ManagementResource is a type of management.cattle.io that is listed through v3. The plural is in lower case.
 func ManagementResource(plural string) Resource {
 	return Resource{Cluster: "local", Group: "management.cattle.io", Plural: plural}
+}
+
+// NativeResource is a type that is listed through Kubernetes' own API. Its plural is the kind in lower case with an
+// "s", unless the caller changes it.
+func NativeResource(clusterID, apiVersion, kind string) Resource {
+	group, version := path.Split(apiVersion)
+	return Resource{
+		Cluster: clusterID,
+		Group:   strings.TrimSuffix(group, "/"),
+		Plural:  strings.ToLower(kind) + "s",
+		Version: version,
+		Kind:    kind,
+	}
 }
 
 func (r Resource) isNative() bool { return r.Kind != "" }
@@ -71,12 +87,16 @@ func (r Resource) idOf(object wire.Object) string {
 
 // asV1 gives an object from Kubernetes' own list the shape that v1 shows. It returns nil where v1 shows other content.
 func (r Resource) asV1(object wire.Object) wire.Object {
-	if labels := object.Object("metadata.labels"); labels["owner"] == "helm" || labels["OWNER"] == "TILLER" {
+	labels := object.Object("metadata.labels")
+	if r.Group == "" && (labels["owner"] == "helm" || labels["OWNER"] == "TILLER") {
 		// Rancher takes the release out of Helm's records.
 		return nil
 	}
-	if own, has := object["type"]; has {
-		object["_type"] = own
+	for _, reserved := range []string{"id", "type", "links", "actions"} {
+		if own, has := object[reserved]; has {
+			object["_"+reserved] = own
+			delete(object, reserved)
+		}
 	}
 	object["id"] = r.idOf(object)
 	object["type"] = strings.TrimPrefix(r.Group+"."+strings.ToLower(r.Kind), ".")

@@ -86,3 +86,11 @@ func selfReview(root, group, kind string, spec wire.Object) rest.Request {
 		Expect:  func(o wire.Object) bool { return o.String("kind") == kind },
 	}
 }
+
+// KnownToMay is May for an optimisation. It asks once in a run, and takes a failure for a no.
+func (c *Clients) KnownToMay(ctx context.Context, verb, group, resource string) bool {
+	allowed, _ := Once(ctx, c, strings.Join([]string{"may", verb, group, resource}, " "), func() (bool, error) {
+		return c.May(ctx, verb, group, resource)
+	})
+	return allowed
+}

@@ -43,6 +43,12 @@ func ForLookup(ctx context.Context) context.Context {
 	return context.WithValue(ctx, purposeKey{}, LookingUp)
 }
 
+type queryKey struct{}
+
+// ForQuery returns the context for the reads of the objects that `terraform query` has listed. A query changes
+// nothing, so its reads may be answered from lists, as those of a plan are.
+func ForQuery(ctx context.Context) context.Context { return context.WithValue(ctx, queryKey{}, true) }
+
 // PurposeOf returns what ForRefresh or ForLookup has set, or zero for any other call.
 func PurposeOf(ctx context.Context) Purpose {
 	why, _ := ctx.Value(purposeKey{}).(Purpose)

@@ -154,7 +154,7 @@ resource "rancher2_project_members" "all" {
 		output, _ := w.Try("apply", "-auto-approve")
 		acctest.Contains(t, output, "refused by the test")
 		added := m.groupBindings(t)
-		acctest.Equal(t, "the bindings of the create that failed", len(added), 2)
+		acctest.Equal(t, "the bindings of the create that failed, all but the refused one", len(added), 3)
 		return added
 	}
 	fail()

@@ -23,12 +23,12 @@ type membership struct {
 }
 
 const (
-	// triedNote lists, after a create that failed, the members that it may have added. The state then has no `role`.
-	// So the replacement that follows removes nobody: Terraform gives its delete the private state of the new instance.
-	// A destroy does get this note, and removes those members.
+	// triedNote lists, after a create that failed, the members that the create may have added. The state then has no
+	// `role`. The replacement that follows removes nobody, because Terraform gives its delete the private state of the
+	// new instance. A destroy does get this note, and removes those members.
 	triedNote = "tried_members"
-	// planPatience bounds the questions of a plan, whose answers the apply does not need.
-	planPatience = 10 * time.Second
+	// planTimeout bounds a plan's requests, which only serve early errors and warnings.
+	planTimeout = 10 * time.Second
 )
 
 func (m membership) behaviour() lifecycle.Behaviour {
@@ -38,27 +38,27 @@ func (m membership) behaviour() lifecycle.Behaviour {
 		Create: m.create,
 		Read:   m.read,
 		Update: func(ctx context.Context, call *lifecycle.Call) error {
-			roster, err := m.bindings(call.Clients).Members(ctx, call.ID())
+			members, err := m.bindings(call.Clients).Members(ctx, call.ID())
 			if err != nil {
 				return err
 			}
 			delete(call.Notes, triedNote)
-			return roster.Change(ctx, membersIn(call.Fields, call.Prior), membersIn(call.Fields, call.Planned))
+			return members.Change(ctx, membersIn(call.Fields, call.Prior), membersIn(call.Fields, call.Planned))
 		},
 		Delete: func(ctx context.Context, call *lifecycle.Call) error {
-			roster, err := m.bindings(call.Clients).Members(ctx, call.ID())
+			members, err := m.bindings(call.Clients).Members(ctx, call.ID())
 			if err != nil {
 				return err
 			}
 			if call.Notes[triedNote] == nil {
-				return roster.Remove(ctx, membersIn(call.Fields, call.Prior))
+				return members.Remove(ctx, membersIn(call.Fields, call.Prior))
 			}
-			return roster.Remove(ctx, triedMembers(call.Notes))
+			return members.Remove(ctx, triedMembers(call.Notes))
 		},
 	}
 }
 
-// membersIn reads the `role` blocks, in which each list's wire name is a binding's for such a subject.
+// membersIn reads the `role` blocks. The wire name of each list is the binding's field for that kind of subject.
 func membersIn(fields mapping.Object, values mapping.Values) (members []access.Member) {
 	lists := fields["role"].Fields.Without("role_template_id")
 	for _, role := range values.Objects("role") {
@@ -71,7 +71,7 @@ func membersIn(fields mapping.Object, values mapping.Values) (members []access.M
 	return members
 }
 
-func texted(members []access.Member) []string {
+func describeMembers(members []access.Member) []string {
 	names := make([]string, len(members))
 	for i, member := range members {
 		names[i] = member.String()
@@ -85,39 +85,42 @@ func (m membership) plan(ctx context.Context, plan *lifecycle.Plan) error {
 	if id == "" || !mapping.Known(plan.Config["role"]) || !isNew && !plan.Changes("role") {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, planPatience)
+	ctx, cancel := context.WithTimeout(ctx, planTimeout)
 	defer cancel()
 	prior, wanted := membersIn(plan.Fields, plan.Prior), membersIn(plan.Fields, plan.Config)
-	// Whatever cannot be told now is left to the apply.
-	if roster, err := m.bindings(plan.Clients).Members(ctx, id); err == nil && isNew {
-		m.warnOfOthers(ctx, roster, id, wanted)
-	} else if err == nil {
-		if err := roster.CheckChange(ctx, prior, wanted); errors.Is(err, access.ErrOwnAccess) {
-			return err
-		}
+	members, err := m.bindings(plan.Clients).Members(ctx, id)
+	if err != nil {
+		return nil //nolint:nilerr // Whatever cannot be checked now is checked by the apply.
+	}
+	if isNew {
+		m.warnOfOthers(ctx, members, id, wanted)
+		return nil
+	}
+	if err := members.CheckChange(ctx, prior, wanted); errors.Is(err, access.ErrOwnAccess) {
+		return err
 	}
 	return nil
 }
 
-func (m membership) warnOfOthers(ctx context.Context, roster *access.MemberList, id string, wanted []access.Member) {
-	if _, others, _ := roster.Members(wanted); len(others) > 0 {
+func (m membership) warnOfOthers(ctx context.Context, members *access.MemberList, id string, wanted []access.Member) {
+	if _, others, _ := members.Members(wanted); len(others) > 0 {
 		shared.Warn(ctx, fmt.Sprintf("The %s has other members", m.target),
-			"In %q these stay for now, and the next plan removes them unless they are listed by then: %s.", id, strings.Join(texted(others), ", "))
+			"In %q these members stay for now, and the next plan removes them unless a `role` block lists them by then: %s.", id, strings.Join(describeMembers(others), ", "))
 	}
 }
 
 func (m membership) create(ctx context.Context, call *lifecycle.Call) error {
 	id, wanted := call.Planned.String(m.target+"_id"), membersIn(call.Fields, call.Planned)
-	roster, err := m.bindings(call.Clients).Members(ctx, id)
+	members, err := m.bindings(call.Clients).Members(ctx, id)
 	if err != nil {
 		return err
 	}
-	tried, err := roster.Add(ctx, wanted)
+	tried, err := members.Add(ctx, wanted)
 	if err != nil && len(tried) == 0 {
 		return err
 	}
-	m.warnOfOthers(ctx, roster, id, wanted)
-	_, _, kept := roster.Members(wanted)
+	m.warnOfOthers(ctx, members, id, wanted)
+	_, _, kept := members.Members(wanted)
 	values := mapping.Values{"kept_bindings": kept}
 	if err != nil {
 		noteTried(call.Notes, tried)
@@ -143,21 +146,25 @@ func triedMembers(notes wire.Object) (tried []access.Member) {
 }
 
 func (m membership) read(ctx context.Context, call *lifecycle.Call) error {
-	roster, err := m.bindings(call.Clients).Members(ctx, call.ID())
+	members, err := m.bindings(call.Clients).Members(ctx, call.ID())
 	if err != nil || call.Notes[triedNote] != nil {
 		return err
 	}
-	present, others, kept := roster.Members(membersIn(call.Fields, call.Prior))
+	present, others, kept := members.Members(membersIn(call.Fields, call.Prior))
 	roles := wire.Object{}
 	for _, role := range call.Prior.Objects("role") {
-		// A block that lists nobody is as Rancher has it.
+		// A block that lists nobody stays in the state, since Rancher has nothing that would contradict it.
 		if len(membersIn(call.Fields, mapping.Values{"role": []any{role}})) == 0 {
 			roles[role.String("role_template_id")] = wire.Object{}
 		}
 	}
 	for _, member := range append(present, others...) {
-		role := wire.AsObject(roles[member.Role]).Clone()
-		role[member.Field], roles[member.Role] = append(wire.AsList(role[member.Field]), member.Subject), role
+		role := wire.AsObject(roles[member.Role])
+		if role == nil {
+			role = wire.Object{}
+		}
+		role[member.Field] = append(wire.AsList(role[member.Field]), member.Subject)
+		roles[member.Role] = role
 	}
 	return call.SaveObject(ctx, call.ID(), wire.Object{"id": call.ID(), "role": roles, "keptBindings": kept}.Clone())
 }

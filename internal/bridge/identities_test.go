@@ -123,6 +123,8 @@ func TestAListThatIsNotWholeSaysSo(t *testing.T) {
 	acctest.Equal(t, "the results", names(results), []string{"user-1", "user-2"})
 	acctest.Contains(t, diags.Warnings(), "There are 4 objects", "Set `limit`")
 
+	// The page that would answer the reads fails too.
+	r.Inject(standin.Fault{Match: acctest.On("GET", "/users?limit=12"), Status: 422})
 	r.Inject(standin.Fault{Match: acctest.On("GET", "/users/u-2"), Status: 422})
 	_, diags = p.TryList("rancher2_user", nil, 100)
 	acctest.Contains(t, diags.Errors(), "u-2", "422")

@@ -2,7 +2,10 @@ package bridge
 
 import (
 	"context"
+	"iter"
 	"maps"
+	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/vmihailenco/msgpack/v5"
@@ -22,13 +25,8 @@ func (s identities) ListResource(ctx context.Context, req *tfprotov6.ListResourc
 	return &tfprotov6.ListResourceServerStream{Results: func(push func(tfprotov6.ListResourceResult) bool) {
 		// Terraform stops at a result that has no identity, so an object that is left out hands its warnings on.
 		var pending []*tfprotov6.Diagnostic
-		for result := range listed.Results {
+		for result := range s.withStates(shared.ForQuery(ctx), req.TypeName, listed.Results) {
 			result.Diagnostics, pending = append(pending, result.Diagnostics...), nil
-			if result.Identity != nil && !failed(result.Diagnostics) {
-				if err := s.readListed(ctx, req.TypeName, &result); err != nil {
-					result.Diagnostics = append(result.Diagnostics, failure("Cannot read a listed "+req.TypeName, err)...)
-				}
-			}
 			if result.Identity == nil && !failed(result.Diagnostics) {
 				pending = result.Diagnostics
 			} else if !push(result) {
@@ -39,6 +37,38 @@ func (s identities) ListResource(ctx context.Context, req *tfprotov6.ListResourc
 			push(tfprotov6.ListResourceResult{Diagnostics: pending})
 		}
 	}}, nil
+}
+
+// parallelReads is how many listed objects are read at once, as many as Terraform refreshes at once.
+const parallelReads = 10
+
+// withStates yields the results in their order, each with its state.
+func (s identities) withStates(
+	ctx context.Context, typeName string, results iter.Seq[tfprotov6.ListResourceResult],
+) iter.Seq[tfprotov6.ListResourceResult] {
+	return func(yield func(tfprotov6.ListResourceResult) bool) {
+		for chunk := range slices.Chunk(slices.Collect(results), parallelReads) {
+			var reads sync.WaitGroup
+			for i := range chunk {
+				result := &chunk[i]
+				if result.Identity == nil || failed(result.Diagnostics) {
+					continue
+				}
+				reads.Go(func() {
+					if err := s.readListed(ctx, typeName, result); err != nil {
+						problem := failure("Cannot read a listed "+typeName, err)
+						result.Diagnostics = append(result.Diagnostics, problem...)
+					}
+				})
+			}
+			reads.Wait()
+			for _, result := range chunk {
+				if !yield(result) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // readListed fills in a result's state. An object that has gone since it was listed loses its identity.

@@ -91,7 +91,8 @@ func TestACreateWhoseAnswerIsLostLeavesNoOrphan(t *testing.T) {
 				r.Inject(fault)
 				p.Create(typeName, config).Converged(config)
 				creates := func(request acctest.Request) bool {
-					return request.Method == http.MethodPost && request.Query == "" && !strings.HasSuffix(request.Path, "/tokens")
+					other := strings.HasSuffix(request.Path, "/tokens") || strings.HasSuffix(request.Path, "reviews")
+					return request.Method == http.MethodPost && request.Query == "" && !other
 				}
 				acctest.Equal(t, "the creates", acctest.Count(r.Requests(), creates), 1)
 			})

@@ -98,7 +98,7 @@ func TestTheAgentOfAnOlderRancherGetsTimeToRetry(t *testing.T) {
 	t.Parallel()
 	onRunningCluster(t, "2.12", nil, func(t *testing.T, c running) {
 		c.FailPlans(c.ID(), "install")
-		acctest.Contains(t, c.TryApply(with(c.config, "kubernetes_version", newerRKE2)).Errors(), "for 2m0s", `"demo-node"`, "has failed its plan")
+		acctest.Contains(t, c.TryApply(with(c.config, "kubernetes_version", newerRKE2)).Errors(), "after 2m0s", `"demo-node"`, "has failed its plan")
 	})
 }
 

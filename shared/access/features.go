@@ -32,7 +32,8 @@ func (s FeatureStore) Create(ctx context.Context, body wire.Object) (wire.Object
 		return nil
 	})
 	if feature == nil && rest.AsError(err).NotFound() {
-		return nil, fmt.Errorf("this Rancher has no feature %q, and features cannot be added: %w", body.String("name"), err)
+		return nil, fmt.Errorf("this Rancher has no feature %q, and features cannot be added: %w",
+			body.String("name"), err)
 	}
 	return feature, err
 }
@@ -56,7 +57,8 @@ func (s FeatureStore) Update(ctx context.Context, id string, change func(wire.Ob
 	value := wanted.Bool("value")
 	if current.Get("status.lockedValue") != nil {
 		if value != current.Bool("status.lockedValue") {
-			return nil, fmt.Errorf("the feature %q is locked to %t on this Rancher: set that value, or remove the resource", id, !value)
+			return nil, fmt.Errorf("the feature %q is locked to %t on this Rancher: "+
+				"set that value, or remove the resource", id, !value)
 		}
 		if wire.SameJSON(current, wanted) {
 			return current, nil
@@ -65,36 +67,41 @@ func (s FeatureStore) Update(ctx context.Context, id string, change func(wire.Ob
 	// The value is written even if it reads the same, since it may only be the default, which an upgrade can change.
 	body := s.ChangedFields(current, wanted)
 	body["value"] = value
-	got, err := s.Call(ctx, rest.Request{Method: http.MethodPut, Path: s.ObjectPath(id), Body: body, Expect: s.HasID(id)}, rest.Rules{Pending: serverDown})
+	request := rest.Request{Method: http.MethodPut, Path: s.ObjectPath(id), Body: body, Expect: s.HasID(id)}
+	got, err := s.Call(ctx, request, rest.Rules{Pending: serverDown})
 	if err != nil {
 		return nil, err
 	}
 	feature := got.Object
 	switch {
 	case feature.Bool("value") != value:
-		err = fmt.Errorf("the feature %q still reads %t, since Rancher did not take the value: some features can be turned on only in Rancher Prime", id, !value)
+		err = fmt.Errorf("the feature %q still reads %t, since Rancher did not take the value: "+
+			"some features can be turned on only in Rancher Prime", id, !value)
 	case current.Bool("value") != value && !current.Bool("status.dynamic"):
 		err = s.awaitRestart(ctx, id)
 	}
 	return feature, err
 }
 
-// serverDown recognises no answer at all, or a proxy's that Rancher is not behind it.
+// serverDown recognises a request that got no reply at all, or a proxy's reply that Rancher is unreachable.
 func serverDown(e *rest.Error) bool {
-	return e.Status == 0 || e.Status == http.StatusBadGateway || e.Status == http.StatusServiceUnavailable || e.Status == http.StatusGatewayTimeout
+	return e.Status == 0 || e.Status == http.StatusBadGateway || e.Status == http.StatusServiceUnavailable ||
+		e.Status == http.StatusGatewayTimeout
 }
 
 func (s FeatureStore) awaitRestart(ctx context.Context, id string) error {
 	until := func(up bool) func(context.Context) (bool, string, error) {
 		return func(ctx context.Context) (bool, string, error) {
-			if _, err := s.Clients.Send(ctx, rest.Request{Method: http.MethodGet, Path: s.ObjectPath(id), Expect: s.HasID(id)}); err != nil {
+			request := rest.Request{Method: http.MethodGet, Path: s.ObjectPath(id), Expect: s.HasID(id)}
+			if _, err := s.Clients.Send(ctx, request); err != nil {
 				return !up, err.Error(), ctx.Err()
 			}
-			return up, "it answers", nil
+			return up, "Rancher answers", nil
 		}
 	}
 	begin := rest.WithWaitTimeout(ctx, min(restartLag, s.Clients.Config().Timeout))
-	if err := s.Clients.Wait(begin, "Rancher's restart to begin", until(false)); err != nil && !errors.Is(err, shared.ErrTimeout) {
+	if err := s.Clients.Wait(begin, "Rancher's restart to begin", until(false)); err != nil &&
+		!errors.Is(err, shared.ErrTimeout) {
 		return err
 	}
 	return s.Clients.Wait(ctx, "Rancher's restart to end", until(true))

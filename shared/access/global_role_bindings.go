@@ -33,13 +33,18 @@ func (s GlobalRoleBindingStore) Create(ctx context.Context, body wire.Object) (w
 		if err != nil {
 			return nil, err
 		}
-		switch i := slices.IndexFunc(users, func(user wire.Object) bool { return slices.Contains(user.Strings("principalIds"), principal) }); {
+		i := slices.IndexFunc(users, func(user wire.Object) bool {
+			return slices.Contains(user.Strings("principalIds"), principal)
+		})
+		switch {
 		case i >= 0:
 			body["userId"] = users[i]["id"]
 		case strings.HasPrefix(principal, localPrincipal):
-			return nil, fmt.Errorf("no user has the principal %q: a local one is %q followed by the user's id", principal, localPrincipal)
+			return nil, fmt.Errorf("no user has the principal %q: a local one is %q followed by the user's id",
+				principal, localPrincipal)
 		default:
-			if body["userId"], err = s.makeUser(ctx, body); err != nil {
+			body["userId"], err = s.makeUser(ctx, body)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -63,9 +68,9 @@ func noSuchGlobalRole(binding wire.Object) error {
 	return fmt.Errorf("there is no global role %q (give its id, not its display name)", binding.String("globalRoleId"))
 }
 
-// makeUser has Rancher make the user for somebody of an external provider who has never logged in, and returns its id.
-// Rancher does that for a Kubernetes binding that has a principal alone. Its webhook then keeps it from
-// writing the user into that binding, which it retries for ever. So that binding is only a temporary one.
+// makeUser has Rancher create the user for somebody of an external provider who has never logged in, and returns the
+// user's id. Rancher does that when it sees a Kubernetes binding that has only a principal. Its webhook then refuses
+// to write the user into that binding, and Rancher retries for ever. So that binding is only a temporary one.
 func (s GlobalRoleBindingStore) makeUser(ctx context.Context, binding wire.Object) (id string, err error) {
 	if _, err := GlobalRoles(s.Clients).Get(ctx, binding.String("globalRoleId")); errors.Is(err, shared.ErrGone) {
 		return "", noSuchGlobalRole(binding)
@@ -83,17 +88,20 @@ func (s GlobalRoleBindingStore) makeUser(ctx context.Context, binding wire.Objec
 		cleanUp, cancel := rest.Outliving(ctx, shared.CleanUpGrace)
 		defer cancel()
 		if failure := s.Delete(cleanUp, name); failure != nil {
-			err = errors.Join(err, fmt.Errorf("the temporary global role binding %q may be left over: %w", name, failure))
+			err = errors.Join(err, fmt.Errorf("the temporary global role binding %q may be left over, and should be "+
+				"deleted: %w", name, failure))
 		}
 	}()
 	id = "u-" + shortHash(principal)
-	return id, s.Clients.Wait(ctx, fmt.Sprintf("Rancher to make the user of %q", principal), func(ctx context.Context) (bool, string, error) {
-		switch _, err := identity.Users(s.Clients).Get(ctx, id); {
-		case errors.Is(err, shared.ErrGone):
-			return false, "there is no user " + id, nil
-		case err != nil:
-			return false, "", fmt.Errorf("finding the user of %q, which needs the right to read users: %w", principal, err)
-		}
-		return true, "", nil
-	})
+	return id, s.Clients.Wait(ctx, fmt.Sprintf("Rancher to make the user of %q", principal),
+		func(ctx context.Context) (bool, string, error) {
+			switch _, err := identity.Users(s.Clients).Get(ctx, id); {
+			case errors.Is(err, shared.ErrGone):
+				return false, "there is no user " + id, nil
+			case err != nil:
+				return false, "", fmt.Errorf("finding the user of %q, which needs the right to read users: %w",
+					principal, err)
+			}
+			return true, "", nil
+		})
 }

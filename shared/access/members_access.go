@@ -15,10 +15,11 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// ErrOwnAccess marks a change of members after which the provider's user could make no further one.
+// ErrOwnAccess marks a change of members after which the provider's user could no longer change the members.
 var ErrOwnAccess = errors.New("the provider's user would lose the right to manage the members")
 
-// shortHash is how Rancher derives the id of a principal's user: EnsureUser in pkg/auth/providers/common.
+// shortHash is the hash by which Rancher derives a user's id from a principal: see EnsureUser in Rancher's
+// pkg/auth/providers/common.
 func shortHash(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:10])
@@ -26,15 +27,20 @@ func shortHash(text string) string {
 
 // IsRanchersBinding recognises a binding that Rancher needs, or would put back.
 func IsRanchersBinding(binding wire.Object) bool {
-	// The v3 API shows no system account, so one is known by its id.
+	// The v3 API shows no system account, so a system account is recognised by the id that Rancher derives for it.
 	_, project, _ := strings.Cut(binding.String("projectId"), ":")
 	account := "u-" + shortHash("system://"+binding.String("clusterId")+project)
-	return binding.String("userId") == account || strings.HasPrefix(binding.String("userPrincipalId"), "system://") || binding.String("serviceAccount") != "" ||
-		shared.HasLabel(binding, "objectset.rio.cattle.io/hash") || shared.HasLabel(binding, "authz.management.cattle.io/grb-owner")
+	ofSystem := binding.String("userId") == account || strings.HasPrefix(binding.String("userPrincipalId"), "system://")
+	ofController := shared.HasLabel(binding, "objectset.rio.cattle.io/hash") ||
+		shared.HasLabel(binding, "authz.management.cattle.io/grb-owner")
+	return ofSystem || ofController || binding.String("serviceAccount") != ""
 }
 
-// checkLockOut returns the leaving bindings that are the caller's, or its groups', with ErrOwnAccess if nothing takes their place.
-func (r *MemberList) checkLockOut(ctx context.Context, leaving []wire.Object, wanted []Member) (own []wire.Object, err error) {
+// checkLockOut returns the leaving bindings that belong to the caller or to one of its groups.
+// It also returns ErrOwnAccess if no binding that stays would let the caller manage the members.
+func (r *MemberList) checkLockOut(
+	ctx context.Context, leaving []wire.Object, wanted []Member,
+) (own []wire.Object, err error) {
 	if len(leaving) == 0 {
 		return nil, nil
 	}
@@ -44,9 +50,11 @@ func (r *MemberList) checkLockOut(ctx context.Context, leaving []wire.Object, wa
 		return nil, fmt.Errorf("finding the groups of the provider's own user: %w", err)
 	}
 	others := func(binding wire.Object) bool {
-		return !r.isCallers(binding) && !slices.Contains(groups, cmp.Or(binding.String("groupPrincipalId"), binding.String("groupId")))
+		group := cmp.Or(binding.String("groupPrincipalId"), binding.String("groupId"))
+		return !r.isCallers(binding) && !slices.Contains(groups, group)
 	}
-	if own = slices.DeleteFunc(slices.Clone(leaving), others); len(own) == 0 {
+	own = slices.DeleteFunc(slices.Clone(leaving), others)
+	if len(own) == 0 {
 		return nil, nil
 	}
 	resource := r.store.target + "roletemplatebindings"
@@ -66,14 +74,16 @@ func (r *MemberList) checkLockOut(ctx context.Context, leaving []wire.Object, wa
 	}
 	seen := map[string]bool{}
 	for _, binding := range slices.DeleteFunc(staying, others) {
-		if manages, err := roleCreates(ctx, clients, binding.String("roleTemplateId"), resource, seen); manages || err != nil {
+		if manages, err := roleCreates(ctx, clients, binding.String("roleTemplateId"), resource, seen); manages ||
+			err != nil {
 			return own, err
 		}
 	}
-	return own, fmt.Errorf("without %s, %w of the %s %q. Keep that in the configuration, or apply as another owner", nameMembers(own), ErrOwnAccess, r.store.target, r.id)
+	return own, fmt.Errorf("without %s, %w of the %s %q. Keep that member in the configuration, or apply as "+
+		"another owner", nameMembers(own), ErrOwnAccess, r.store.target, r.id)
 }
 
-// roleCreates reports whether a role template, or one that it inherits, may create a resource of Rancher's.
+// roleCreates reports whether a role template, or one that it inherits, may create a management.cattle.io resource.
 func roleCreates(ctx context.Context, c *shared.Clients, id, resource string, seen map[string]bool) (bool, error) {
 	if seen[id] {
 		return false, nil

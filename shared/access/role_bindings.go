@@ -86,13 +86,15 @@ func (s RoleBindingStore) Create(ctx context.Context, body wire.Object) (wire.Ob
 	}
 	binding, err := s.Post(ctx, body)
 	if rest.AsError(err).Status == http.StatusInternalServerError {
-		missing = missingReference(ctx, RoleTemplates(s.Clients).Collection, "role template", body.String("roleTemplateId"))
+		missing = missingReference(ctx, RoleTemplates(s.Clients).Collection, "role template",
+			body.String("roleTemplateId"))
 	}
 	switch e := rest.AsError(err); {
 	case err != nil && missing != nil:
 		return nil, fmt.Errorf("%w: %w", missing, err)
 	case e.FromWebhook() && e.Status == http.StatusConflict:
-		return nil, fmt.Errorf("another binding already gives that subject this role, as one does for whoever created the %s: import that one, or remove this one: %w", s.target, err)
+		return nil, fmt.Errorf("another binding already gives that subject this role, as Rancher's binding for the "+
+			"creator of a %s does. Import that binding, or remove this resource: %w", s.target, err)
 	case err != nil:
 		return nil, err
 	}
@@ -105,7 +107,7 @@ func (s RoleBindingStore) Create(ctx context.Context, body wire.Object) (wire.Ob
 	return binding, err
 }
 
-// missingReference says that an id names nothing, if Rancher says so.
+// missingReference returns an error if Rancher says that no object has this id.
 func missingReference(ctx context.Context, col shared.Collection, noun, id string) error {
 	if _, err := col.Get(ctx, id); errors.Is(err, shared.ErrGone) {
 		return fmt.Errorf("there is no %s %q (give its id, not its display name)", noun, id)

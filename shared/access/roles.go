@@ -43,8 +43,10 @@ func (s RoleStore) Update(ctx context.Context, id string, change func(wire.Objec
 		return change(current)
 	})
 	for field := range wanted {
-		if role.Bool("builtin") && !wire.SameJSON(before[field], wanted[field]) && wire.SameJSON(before[field], role[field]) {
-			return role, errors.New("it is built in, so Rancher ignored a change: only whether it is a default or is locked can change. " +
+		if role.Bool("builtin") && !wire.SameJSON(before[field], wanted[field]) &&
+			wire.SameJSON(before[field], role[field]) {
+			return role, errors.New("the role is built in, so Rancher ignored a change: " +
+				"only whether it is a default or is locked can change. " +
 				"Make the rest of the configuration match the role, or define a role of your own")
 		}
 	}
@@ -67,7 +69,7 @@ func (s RoleStore) Delete(ctx context.Context, id string) error {
 	return err
 }
 
-// disconnectedClusters is a sentence on the clusters that may hold up a role's deletion, or is "".
+// disconnectedClusters returns a sentence that names the clusters that may hold up a role's deletion, or "".
 func disconnectedClusters(ctx context.Context, c *shared.Clients) string {
 	ctx, cancel := context.WithTimeout(ctx, shared.AdviceTimeout)
 	defer cancel()
@@ -81,5 +83,6 @@ func disconnectedClusters(ctx context.Context, c *shared.Clients) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return ". Rancher removes a role from every cluster first, and these are not connected: " + strings.Join(names, ", ")
+	return ". Rancher removes a role from every cluster first, and these are not connected: " +
+		strings.Join(names, ", ")
 }

@@ -18,17 +18,18 @@ import (
 
 const localPrincipal = "local://"
 
-// wrongSubjectError is a user that is known not to be what a binding says.
+// wrongSubjectError says that a binding's user is known not to exist, or not to match its principal.
 type wrongSubjectError struct{ error }
 
 func wrongSubject(format string, args ...any) error {
 	return wrongSubjectError{fmt.Errorf(format, args...)}
 }
 
-// checkUser refuses a binding's user and principal, either of which may be empty, where they name nobody or two people:
-// Rancher stores both unchecked. Sure is false when this caller cannot look far enough to tell.
+// checkUser refuses a binding's user id and principal if they name nobody, or two different people, since Rancher
+// stores both unchecked. Either may be empty. It returns false if the caller's rights do not suffice to tell.
 func checkUser(ctx context.Context, c *shared.Clients, userID, principal string) (sure bool, err error) {
-	disagree := wrongSubject("user_id %q and user_principal_id %q are not the same person: set one of them, and Rancher fills in the other", userID, principal)
+	disagree := wrongSubject("user_id %q and user_principal_id %q are not the same person: "+
+		"set one of them, and Rancher fills in the other", userID, principal)
 	argument, given := "user_id", userID
 	if owner, local := strings.CutPrefix(principal, localPrincipal); local {
 		if userID != "" && userID != owner {
@@ -59,16 +60,26 @@ func checkUser(ctx context.Context, c *shared.Clients, userID, principal string)
 	}
 	advice := adviseOnUser(ctx, c, userID)
 	if missing || errors.Is(err, shared.ErrGone) || advice != "" {
-		return true, wrongSubject("%s is %q, and no user has that id, so the binding would give nobody the role. %s", argument, given,
-			cmp.Or(advice, `Give an id such as "u-abcde", and not a name or an e-mail address: the data sources rancher2_user and rancher2_principal find one`))
+		return true, wrongSubject("%s is %q, and no user has that id, so the binding would give nobody the role. %s",
+			argument, given,
+			cmp.Or(advice,
+				`Give an id such as "u-abcde", and not a name or an e-mail address: the data sources rancher2_user and rancher2_principal find one`))
 	}
-	shared.Warn(ctx, argument+" could not be checked", "This user may not look %q up, and Rancher binds any text. It must be an id such as \"u-abcde\". Cause: %v.", given, err)
+	shared.Warn(ctx, argument+" could not be checked", "This user may not look %q up, and Rancher binds any text. "+
+		"It must be an id such as \"u-abcde\". Cause: %v.", given, err)
 	return false, nil
 }
 
-// lookUpLocalPrincipal reports neither when Rancher will not say, as it does not of a missing one to a user of an external provider.
+// lookUpLocalPrincipal reports whether a local user exists or is missing. Both are false if Rancher will not say.
+// It never tells a user of an external provider that a local user is missing.
 func lookUpLocalPrincipal(ctx context.Context, c *shared.Clients, userID string) (exists, missing bool) {
-	r := rest.Request{Method: http.MethodGet, Path: rest.Path("v3", "principals", localPrincipal+userID), Principal: true, Expect: shared.HasAnyID, Within: shared.AdviceTimeout}
+	r := rest.Request{
+		Method:    http.MethodGet,
+		Path:      rest.Path("v3", "principals", localPrincipal+userID),
+		Principal: true,
+		Expect:    shared.HasAnyID,
+		Within:    shared.AdviceTimeout,
+	}
 	_, err := c.Send(ctx, r)
 	// This answer comes from a cache, which a new user reaches a moment late.
 	if err != nil && rest.Sleep(ctx, shared.RecheckPause) == nil {
@@ -77,18 +88,21 @@ func lookUpLocalPrincipal(ctx context.Context, c *shared.Clients, userID string)
 	return err == nil, rest.AsError(err).NotFound() && strings.Contains(rest.AsError(err).Message, userID)
 }
 
-// adviseOnUser says how to name the one whose login or display name was given in place of an id, or is empty.
+// adviseOnUser returns advice for a login or a display name that was given in place of a user's id, or "".
 func adviseOnUser(ctx context.Context, c *shared.Clients, name string) string {
 	got, err := c.Send(ctx, rest.Request{
-		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}}, Inquiry: true,
-		Body: wire.Object{"name": name, "principalType": "user"}, Expect: rest.IsCollection, Within: shared.AdviceTimeout,
+		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}},
+		Inquiry: true,
+		Body:    wire.Object{"name": name, "principalType": "user"}, Expect: rest.IsCollection,
+		Within: shared.AdviceTimeout,
 	})
 	if err != nil {
 		return ""
 	}
 	var settings []string
 	for _, found := range got.Object.Objects("data") {
-		switch id, local := strings.CutPrefix(found.String("id"), localPrincipal); {
+		id, local := strings.CutPrefix(found.String("id"), localPrincipal)
+		switch {
 		case id == name && local:
 			return ""
 		case !strings.EqualFold(found.String("loginName"), name) && !strings.EqualFold(found.String("name"), name):
@@ -109,11 +123,13 @@ func adviseOnUser(ctx context.Context, c *shared.Clients, name string) string {
 func CheckNewUser(ctx context.Context, c *shared.Clients, userID, principal string, onlyOne bool) error {
 	ctx, cancel := context.WithTimeout(ctx, shared.AdviceTimeout)
 	defer cancel()
-	switch sure, err := checkUser(ctx, c, userID, principal); {
+	sure, err := checkUser(ctx, c, userID, principal)
+	switch {
 	case errors.As(err, &wrongSubjectError{}):
 		return err
 	case err == nil && !sure && userID != "" && principal != "" && onlyOne:
-		return errors.New("of user_id and user_principal_id only one changes, and this user may not look up whether they are still the same person: remove the other")
+		return errors.New("of user_id and user_principal_id only one changes, and this user may not look up whether " +
+			"they are still the same person: remove the other")
 	}
 	// Anything else is left to the apply.
 	return nil

@@ -28,6 +28,7 @@ type OIDCClientStore struct{ shared.Collection }
 // OIDCClients is the store of OIDC clients.
 func OIDCClients(c *shared.Clients) OIDCClientStore {
 	col := c.Management("oidcClients")
+	col.ListedAs = shared.ManagementResource("oidcclients")
 	col.Patchable = true
 	return OIDCClientStore{col}
 }
@@ -65,7 +66,7 @@ func (s OIDCClientStore) Secret(ctx context.Context, client wire.Object) (string
 		return "", nil
 	}
 	secrets := s.Clients.Kubernetes("local", "secrets")
-	secrets.ListedAs = shared.Resource{Cluster: "local", Version: "v1", Kind: "Secret", Plural: "secrets"}
+	secrets.ListedAs = shared.NativeResource("local", "v1", "Secret")
 	secret, err := secrets.Get(ctx, "cattle-oidc-client-secrets/"+id)
 	if errors.Is(err, shared.ErrGone) || errors.Is(err, shared.ErrHidden) {
 		return "", nil

@@ -96,18 +96,19 @@ func (s ClusterStore) MintKubeconfig(ctx context.Context, id string, terms Kubec
 	if err != nil {
 		return "", fmt.Errorf("minting a token for cluster %q alone: %w", id, err)
 	}
-	return strings.ReplaceAll(file, generated, token), nil
+	s.noteSuccessor(ctx, token)
+	return strings.ReplaceAll(file, generated, token.String("token")), nil
 }
 
 func unauthorized(err error) bool { return rest.AsError(err).Refused(http.StatusUnauthorized) }
 
-func mintKubeconfigToken(ctx context.Context, minter *shared.Clients, id, generated string, terms KubeconfigTerms) (string, error) {
+func mintKubeconfigToken(ctx context.Context, minter *shared.Clients, id, generated string, terms KubeconfigTerms) (wire.Object, error) {
 	ttl, description := terms.TTL, "Kubeconfig token from Terraform"
 	if ttl == 0 {
 		// Not everyone may read the setting, and Rancher's token shows it.
 		model, err := identity.Tokens(minter).Get(ctx, identity.TokenID(generated))
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		ttl = model.Int("ttl")
 		if most := int(unattendedTTL / time.Second); terms.Unattended && (ttl <= 0 || ttl > most) {
@@ -115,8 +116,7 @@ func mintKubeconfigToken(ctx context.Context, minter *shared.Clients, id, genera
 		}
 	}
 	description += successorMark(ParseKubeconfig(terms.Succeeds).Token())
-	token, err := identity.Tokens(minter).Create(ctx, wire.Object{"clusterId": id, "ttl": ttl, "description": description, "ownDescription": true})
-	return token.String("token"), err
+	return identity.Tokens(minter).Create(ctx, wire.Object{"clusterId": id, "ttl": ttl, "description": description, "ownDescription": true})
 }
 
 // generateKubeconfig is Rancher's action. Its token is good for all of Rancher, unless the authorized endpoint is on.

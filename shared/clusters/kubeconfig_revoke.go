@@ -4,17 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
-	"regexp"
-	"slices"
-	"strings"
-	"time"
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/shared/rest"
-	"terraform-provider-rancher2/shared/wire"
 )
 
 // RevokeKubeconfig deletes the token of a kubeconfig that a state holds. One that this provider
@@ -87,68 +81,4 @@ func (s ClusterStore) revokeAsScoped(ctx context.Context, clusterID, id string) 
 		err = errMayNotRevoke
 	}
 	return errors.Join(err, identity.StillLive(identity.TokenID(generated), tokens.Delete(ctx, identity.TokenID(generated))))
-}
-
-// A refresh that finds a dead token mints a successor, which Terraform stores only if that plan is applied.
-// Each successor's description names the dead token, which only one resource held. So the others can be found.
-
-var successorForm = regexp.MustCompile(` \(succeeds [^)]+\)`)
-
-func successorMark(token string) string {
-	if token == "" {
-		return ""
-	}
-	return fmt.Sprintf(" (succeeds %s)", identity.TokenID(token))
-}
-
-// TidySuccessors revokes what earlier plans minted in place of a dead kubeconfig. It spares, for 72 hours,
-// the tokens that a saved plan is likely to hold: the newest, and those that have been used.
-func (s ClusterStore) TidySuccessors(ctx context.Context, dead string) error {
-	mark := successorMark(ParseKubeconfig(dead).Token())
-	if mark == "" {
-		return nil
-	}
-	return s.revokeChosen(ctx, func(all []wire.Object) []wire.Object {
-		successors := slices.DeleteFunc(all, func(token wire.Object) bool { return !strings.Contains(token.String("description"), mark) })
-		if len(successors) == 0 {
-			return nil
-		}
-		newest := s.ID(slices.MaxFunc(successors, func(a, b wire.Object) int { return strings.Compare(a.String("created"), b.String("created")) }))
-		return slices.DeleteFunc(successors, func(token wire.Object) bool {
-			created, _ := time.Parse(time.RFC3339, token.String("created"))
-			return s.Clients.Now().Sub(created) < unattendedTTL && (s.ID(token) == newest || token.String("lastUsedAt") != "")
-		})
-	})
-}
-
-// RevokeRivals revokes the tokens that plans minted beside a stored kubeconfig's, or in its place.
-// Those plans can no longer be applied.
-func (s ClusterStore) RevokeRivals(ctx context.Context, stored string) error {
-	token := ParseKubeconfig(stored).Token()
-	if token == "" {
-		return nil
-	}
-	return s.revokeChosen(ctx, func(all []wire.Object) []wire.Object {
-		marks := []string{successorMark(token)}
-		if i := slices.IndexFunc(all, func(other wire.Object) bool { return s.ID(other) == identity.TokenID(token) }); i >= 0 {
-			marks = append(marks, successorForm.FindAllString(all[i].String("description"), 1)...)
-		}
-		return slices.DeleteFunc(all, func(other wire.Object) bool {
-			return s.ID(other) == identity.TokenID(token) || !slices.Contains(marks, successorForm.FindString(other.String("description")))
-		})
-	})
-}
-
-func (s ClusterStore) revokeChosen(ctx context.Context, choose func(all []wire.Object) []wire.Object) error {
-	all, err := identity.Tokens(s.Clients).List(ctx, nil)
-	if unauthorized(err) {
-		// A provider that is scoped to the cluster sees no tokens.
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("listing the tokens of plans that were not applied: %w", err)
-	}
-	for _, token := range choose(all) {
-		err = errors.Join(err, identity.StillLive(s.ID(token), identity.Tokens(s.Clients).Delete(ctx, s.ID(token))))
-	}
-	return err
 }

@@ -21,11 +21,16 @@ const commandsLag = 30 * time.Second
 func (s ClusterStore) RegistrationToken(ctx context.Context, cluster wire.Object, isNew bool) (wire.Object, error) {
 	id, tokens := s.ID(cluster), s.Clients.Management("clusterRegistrationTokens")
 	tokens.UniqueFields = []string{"clusterId", "name"}
+	tokens.ListedAs = shared.ManagementResource("clusterregistrationtokens")
 	var rules rest.Rules
+	var token wire.Object
+	var err error
 	if isNew {
 		rules.Lagging = (*rest.Error).LateRights
+		token, err = tokens.Read(ctx, id+":default-token", rules)
+	} else {
+		token, err = tokens.Get(ctx, id+":default-token")
 	}
-	token, err := tokens.Read(ctx, id+":default-token", rules)
 	if rest.AsError(err).NotFound() {
 		token, err = tokens.Read(ctx, id+":system", rules)
 	}

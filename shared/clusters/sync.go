@@ -56,7 +56,9 @@ func (s ClusterStore) AwaitCatalogs(ctx context.Context, id string) error {
 
 // Nodes returns every node of a cluster.
 func (s ClusterStore) Nodes(ctx context.Context, id string) ([]wire.Object, error) {
-	return s.Clients.Management("nodes").List(ctx, url.Values{"clusterId": {id}})
+	nodes := s.Clients.Management("nodes")
+	nodes.ListedAs = shared.ManagementResource("nodes")
+	return nodes.List(ctx, url.Values{"clusterId": {id}})
 }
 
 // AwaitActiveCluster waits until a cluster has connected and is not being changed, and returns it.

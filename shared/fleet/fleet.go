@@ -37,6 +37,7 @@ type Store struct {
 
 func fleetObjects(c *shared.Clients, kind, since string) Store {
 	col := c.Kubernetes("local", "fleet.cattle.io."+strings.ToLower(kind)+"s")
+	col.ListedAs = shared.NativeResource("local", fleetVersion, kind)
 	// A new workspace gets its namespace a moment later.
 	col.Busy = shared.LacksNamespace
 	return Store{Collection: col, name: kind, since: since}

@@ -45,6 +45,21 @@ func (s Store) view(ctx context.Context, o wire.Object) (fleetView, error) {
 	return viewWorkspace(ctx, s.Clients, o.String("metadata.namespace"), s.selector(o))
 }
 
+// withView reads an object and its view. A group is part of its own view, and is nil if it is missing there.
+func (s Store) withView(ctx context.Context, id string) (wire.Object, fleetView, error) {
+	if s.isGroup() {
+		workspace, name := shared.SplitID(id)
+		view, err := viewWorkspace(ctx, s.Clients, workspace, "")
+		return wire.FindBy(view.groups, "metadata.name", name), view, err
+	}
+	source, err := s.Get(ctx, id)
+	if err != nil {
+		return nil, fleetView{}, err
+	}
+	view, err := s.view(ctx, source)
+	return source, view, err
+}
+
 // placements returns where the bundles go.
 func (v fleetView) placements() (all []placement) {
 	for _, bundle := range v.bundles {
@@ -178,8 +193,8 @@ func (s Store) WarnOfRemovals(ctx context.Context, id string, change func(wire.O
 }
 
 func (s Store) removals(ctx context.Context, id string, change func(wire.Object) error) ([]placement, error) {
-	before, err := s.Get(ctx, id)
-	if err != nil {
+	before, view, err := s.withView(ctx, id)
+	if err != nil || before == nil {
 		return nil, err
 	}
 	var wanted wire.Object
@@ -188,10 +203,6 @@ func (s Store) removals(ctx context.Context, id string, change func(wire.Object)
 		if err := change(wanted); err != nil {
 			return nil, err
 		}
-	}
-	view, err := s.view(ctx, before)
-	if err != nil {
-		return nil, err
 	}
 	dropped := func(bundle wire.Object) bool { return s.isGitRepo() && dropsBundle(before, wanted, bundle) }
 	lost := slices.DeleteFunc(s.losses(view, before, wanted), func(p placement) bool { return dropped(p.bundle) })

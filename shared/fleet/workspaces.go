@@ -31,6 +31,7 @@ type WorkspaceStore struct {
 // Workspaces returns the store of Fleet's workspaces.
 func Workspaces(c *shared.Clients) WorkspaceStore {
 	col := c.Management("fleetWorkspaces")
+	col.ListedAs = shared.ManagementResource("fleetworkspaces")
 	col.Patchable = true
 	return WorkspaceStore{Collection: col}
 }

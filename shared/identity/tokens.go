@@ -16,13 +16,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// tokenLedger is what this process knows of tokens.
-type tokenLedger struct {
-	// minted holds the ids of the tokens that it has made.
-	minted sync.Map
-	// editors says by a credential's id whether it may edit tokens, and limits holds the settings on lifetimes.
-	editors, limits sync.Map
-}
+// mintedTokens holds the ids of the tokens that this run has made.
+type mintedTokens struct{ ids sync.Map }
 
 // TokenStore is the caller's own API tokens, in both of Rancher's APIs for them. An id says which one holds its
 // token. New ones go to v3, which needs no role and which older clients know, for as long as that answers the caller.
@@ -35,7 +30,12 @@ type TokenStore struct {
 }
 
 // Tokens is the store of the caller's own API tokens.
-func Tokens(c *shared.Clients) TokenStore { return TokenStore{c.Management("tokens"), c} }
+func Tokens(c *shared.Clients) TokenStore {
+	col := c.Management("tokens")
+	col.ListedAs = shared.ManagementResource("tokens")
+	col.ListedAs.OwnOnly = true
+	return TokenStore{col, c}
+}
 
 // Create mints a token from `ttl`, `description` and `clusterId`, which are all that Rancher reads.
 // `ownDescription` says that the description is the provider's and not the user's, so that it can keep a marker.

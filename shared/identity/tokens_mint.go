@@ -37,13 +37,13 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (wire.Object, 
 	if err := s.Clients.RequireCredential(); err != nil {
 		return nil, err
 	}
-	ledger := shared.RunState[tokenLedger](s.Clients)
+
 	body := wire.Object{"type": "token", "description": order.description, "ttl": order.ttl.Milliseconds()}
 	if order.cluster != "" {
 		body["clusterId"] = order.cluster
 	}
-	tidied := !order.ownDescription && mayEditTokens(ctx, s.editor)
-	afterLoss := s.nameSuspects(order, ledger)
+	tidied := !order.ownDescription && s.editor.KnownToMay(ctx, "patch", "management.cattle.io", "tokens")
+	afterLoss := s.nameSuspects(order)
 	if order.ownDescription || tidied {
 		marker := "[terraform " + shared.RandomMarker() + "]"
 		if body["description"] = marker; order.description != "" {
@@ -60,7 +60,7 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (wire.Object, 
 	if err != nil {
 		return nil, err
 	}
-	ledger.minted.Store(s.ID(token), true)
+	shared.RunState[mintedTokens](s.Clients).ids.Store(s.ID(token), true)
 	if token.Int("ttl") < 0 {
 		return nil, errors.Join(errBornExpired, s.discard(ctx, token))
 	}
@@ -109,30 +109,8 @@ func mint(ctx context.Context, c *shared.Clients, r rest.Request, rules rest.Rul
 	return token, err
 }
 
-// mayEditTokens is asked once for each credential. No answer counts as a no.
-func mayEditTokens(ctx context.Context, c *shared.Clients) bool {
-	if c.RequireCredential() != nil {
-		return false
-	}
-	ledger := shared.RunState[tokenLedger](c)
-	caller := TokenID(c.Credential().Token)
-	unlock, err := c.Lock(ctx, "may edit tokens "+caller)
-	if err != nil {
-		return false
-	}
-	defer unlock()
-	if known, asked := ledger.editors.Load(caller); asked {
-		return known == true
-	}
-	allowed, err := c.May(ctx, "patch", "management.cattle.io", "tokens")
-	if err == nil {
-		ledger.editors.Store(caller, allowed)
-	}
-	return allowed
-}
-
 // nameSuspects is for a token with no marker. One that looks like it may be another client's, so none is revoked.
-func (s TokenStore) nameSuspects(order tokenOrder, ledger *tokenLedger) func(context.Context, string) error {
+func (s TokenStore) nameSuspects(order tokenOrder) func(context.Context, string) error {
 	began := time.Now()
 	var named []string
 	rounds := 0
@@ -140,7 +118,7 @@ func (s TokenStore) nameSuspects(order tokenOrder, ledger *tokenLedger) func(con
 		tokens, err := s.searchV3(ctx)
 		var suspects []string
 		for _, token := range tokens {
-			_, ours := ledger.minted.Load(s.ID(token))
+			_, ours := shared.RunState[mintedTokens](s.Clients).ids.Load(s.ID(token))
 			alike := token.String("description") == order.description && token.String("clusterId") == order.cluster
 			if alike && !ours && s.ID(token) != kept && !slices.Contains(named, s.ID(token)) && token.Bool("isDerived") && UnusedSince(s.Clients, token, began) {
 				suspects = append(suspects, s.ID(token))

@@ -7,6 +7,7 @@ import (
 	"math"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"terraform-provider-rancher2/shared"
@@ -54,13 +55,16 @@ func TTLStands(ctx context.Context, c *shared.Clients, have, want int64, token s
 	return usual > 0 && (lifetime == usual || lifetime == initialTTL && usual < initialTTL), err
 }
 
+// ttlSettings holds the settings on token lifetimes that this run has read.
+type ttlSettings struct{ byName sync.Map }
+
 // ttlSetting is 0 for a setting that this Rancher lacks. Only Rancher's answer is remembered, never a failure.
 func ttlSetting(ctx context.Context, c *shared.Clients, name, token string) (time.Duration, error) {
 	if c.RequireServer() != nil {
 		return 0, shared.ErrHidden
 	}
-	ledger := shared.RunState[tokenLedger](c)
-	if known, read := ledger.limits.Load(name); read {
+	limits := &shared.RunState[ttlSettings](c).byName
+	if known, read := limits.Load(name); read {
 		limit, _ := known.(time.Duration)
 		return limit, nil
 	}
@@ -81,7 +85,7 @@ func ttlSetting(ctx context.Context, c *shared.Clients, name, token string) (tim
 		if err != nil {
 			return 0, fmt.Errorf("reading the setting %s, which decides whether the token must be replaced for its ttl: %s", name, err.Error())
 		}
-		ledger.limits.Store(name, limit)
+		limits.Store(name, limit)
 		return limit, nil
 	}
 	return 0, shared.ErrHidden

@@ -21,6 +21,7 @@ type CloudCredentialStore struct {
 // CloudCredentials returns the store for the credentials of a driver, such as "amazonec2".
 func CloudCredentials(c *shared.Clients, driver string) CloudCredentialStore {
 	col := c.Management("cloudCredentials")
+	col.ListedAs = shared.Resource{Cluster: "local", Plural: "secrets"}
 	col.AlwaysSent = []string{"name", "annotations", driver + "credentialConfig"}
 	col.Busy = func(e *rest.Error) bool {
 		// The first trails a driver's activation, and the second a cluster's deletion.
@@ -44,6 +45,9 @@ func (s CloudCredentialStore) Create(ctx context.Context, body wire.Object) (wir
 	credential, err := s.Collection.Create(ctx, body)
 	if s.finish(ctx, exchange, credential, err); err != nil {
 		return credential, err
+	}
+	if s.Clients.KnownToMay(ctx, "get", "", "secrets") {
+		return credential, nil
 	}
 	// The creator's rights come a moment later. Until then a refresh would take the credential for a hidden one.
 	// It exists whatever this read says, so a failure is left for that refresh to report.

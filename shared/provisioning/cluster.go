@@ -26,7 +26,9 @@ type ClusterStore struct {
 
 // Clusters returns the store of provisioning clusters.
 func Clusters(c *shared.Clients) ClusterStore {
-	return ClusterStore{Collection: c.Kubernetes("local", "provisioning.cattle.io.clusters")}
+	col := c.Kubernetes("local", "provisioning.cattle.io.clusters")
+	col.ListedAs = shared.NativeResource("local", "provisioning.cattle.io/v1", "Cluster")
+	return ClusterStore{Collection: col}
 }
 
 // Get implements Store.

@@ -22,6 +22,7 @@ type DriverStore struct {
 // NodeDrivers returns the store of node drivers.
 func NodeDrivers(c *shared.Clients) DriverStore {
 	col := c.Management("nodeDrivers")
+	col.ListedAs = shared.ManagementResource("nodedrivers")
 	col.Patchable = true
 	return DriverStore{col, "builtin", "status.appliedURL"}
 }
@@ -29,6 +30,7 @@ func NodeDrivers(c *shared.Clients) DriverStore {
 // ClusterDrivers returns the store of cluster drivers.
 func ClusterDrivers(c *shared.Clients) DriverStore {
 	col := c.Management("kontainerDrivers")
+	col.ListedAs = shared.ManagementResource("kontainerdrivers")
 	col.Patchable = true
 	return DriverStore{col, "builtIn", "actualUrl"}
 }
@@ -97,6 +99,13 @@ func (s DriverStore) awaitInstalled(ctx context.Context, name string) (bool, err
 // activate switches a driver on. It does nothing where the driver is missing or
 // is not this user's to switch: what needs it may work all the same.
 func (s DriverStore) activate(ctx context.Context, name string) error {
+	_, err := shared.Coalesce(ctx, s.Clients, "activate "+s.ObjectPath(name), func() (struct{}, error) {
+		return struct{}{}, s.activateAlone(ctx, name)
+	})
+	return err
+}
+
+func (s DriverStore) activateAlone(ctx context.Context, name string) error {
 	unlock, err := s.Clients.Lock(ctx, s.ObjectPath(name))
 	if err != nil {
 		return err

@@ -23,6 +23,7 @@ type MachineConfigStore struct {
 // MachineConfigs returns the store for a kind, such as "Amazonec2Config".
 func MachineConfigs(c *shared.Clients, kind string) MachineConfigStore {
 	s := MachineConfigStore{c.Kubernetes("local", "rke-machine-config.cattle.io."+strings.ToLower(kind)+"s"), kind}
+	s.ListedAs = shared.NativeResource("local", machineConfigAPI, kind)
 	s.CheckGone = s.proveGone
 	return s
 }
@@ -76,7 +77,7 @@ func MachineDriver(kind string) string { return strings.ToLower(strings.TrimSuff
 
 // FindMachineConfig returns the machine config with an id, whether it is of one of these kinds or of another active driver.
 func FindMachineConfig(ctx context.Context, c *shared.Clients, id string, kinds []string) (wire.Object, error) {
-	drivers, err := NodeDrivers(c).ReadList(ctx, url.Values{"active": {"true"}})
+	drivers, err := NodeDrivers(c).List(ctx, url.Values{"active": {"true"}})
 	if err != nil && !rest.AsError(err).Refused(http.StatusForbidden) {
 		return nil, fmt.Errorf("listing the node drivers: %w", err)
 	}

@@ -26,6 +26,8 @@ type Request struct {
 	Stream bool
 	// Within shortens each attempt's deadline, for a caller with little time.
 	Within time.Duration
+	// MaxBytes lowers the limit on the size of the reply, unless it is zero.
+	MaxBytes int
 	// Principal lets the path end in a principal's id, whose slashes Rancher takes escaped.
 	Principal bool
 	// ServerSideApply sends a PATCH as a server-side apply. Otherwise a PATCH is a merge patch.
@@ -34,7 +36,8 @@ type Request struct {
 	Inquiry bool
 	// Precondition checks something that must hold while Rancher handles the request, and that never holds again once
 	// it has failed. It runs before each attempt at a write, and after each read that Rancher has answered.
-	Precondition func(context.Context) error
+	// After a successful read it is given the reply's object, and otherwise nil.
+	Precondition func(context.Context, wire.Object) error
 }
 
 // Writes reports whether the request may change something.

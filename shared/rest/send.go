@@ -39,7 +39,7 @@ func (c Client) Send(ctx context.Context, r Request) (*Reply, error) {
 		return nil, err
 	}
 	if r.Precondition != nil && r.Method != http.MethodGet {
-		if err := r.Precondition(ctx); err != nil {
+		if err := r.Precondition(ctx, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -47,7 +47,11 @@ func (c Client) Send(ctx context.Context, r Request) (*Reply, error) {
 	e := AsError(err)
 	answered := err == nil || e.NotFound() || e.Refused(http.StatusForbidden)
 	if r.Precondition != nil && r.Method == http.MethodGet && answered {
-		if err := r.Precondition(ctx); err != nil {
+		var object wire.Object
+		if got != nil {
+			object = got.Object
+		}
+		if err := r.Precondition(ctx, object); err != nil {
 			return nil, err
 		}
 	}
@@ -69,6 +73,7 @@ func (c Client) exchange(ctx context.Context, r Request) (*Reply, error) {
 	attempt, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	trip := &roundTrip{ctx: attempt, server: s, stream: r.Stream, applies: r.ServerSideApply}
+	trip.maxBytes = min(cmp.Or(r.MaxBytes, maxReplyBytes), maxReplyBytes)
 	ops := clientbase.APIOperations{
 		Opts:   &clientbase.ClientOpts{TokenKey: c.Token},
 		Client: &http.Client{Transport: trip, CheckRedirect: sameServerOnly},
@@ -187,6 +192,7 @@ type roundTrip struct {
 	ctx             context.Context //nolint:containedctx // norman's calls take none.
 	server          *Server
 	stream, applies bool
+	maxBytes        int
 	// body replaces norman's, unless it is nil.
 	body  []byte
 	reply *Reply
@@ -221,12 +227,12 @@ func (t *roundTrip) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes+1))
+	body, err := io.ReadAll(io.LimitReader(resp.Body, int64(t.maxBytes)+1))
 	entry["status"], entry["bytes"] = resp.StatusCode, len(body)
 	if err != nil && !t.stream {
 		return nil, fmt.Errorf("the reply was cut off: %w", err)
 	}
-	if len(body) > maxReplyBytes {
+	if len(body) > t.maxBytes {
 		return nil, errReplyTooLarge
 	}
 	// The Date header has whole seconds, so a difference of under two seconds does not count as skew.

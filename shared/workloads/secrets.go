@@ -19,7 +19,7 @@ type SecretStore struct{ shared.Collection }
 // Secrets returns the store of a cluster's secrets.
 func Secrets(c *shared.Clients, clusterID string) SecretStore {
 	col := workloads(c, clusterID, "secrets")
-	col.ListedAs = shared.Resource{Cluster: clusterID, Version: "v1", Kind: "Secret", Plural: "secrets"}
+	col.ListedAs = shared.NativeResource(clusterID, "v1", "Secret")
 	return SecretStore{col}
 }
 

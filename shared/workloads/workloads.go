@@ -18,13 +18,16 @@ func workloads(c *shared.Clients, clusterID, plural string) shared.Collection {
 // ConfigMaps returns the store of a cluster's config maps.
 func ConfigMaps(c *shared.Clients, clusterID string) shared.Collection {
 	col := workloads(c, clusterID, "configmaps")
-	col.ListedAs = shared.Resource{Cluster: clusterID, Version: "v1", Kind: "ConfigMap", Plural: "configmaps"}
+	col.ListedAs = shared.NativeResource(clusterID, "v1", "ConfigMap")
 	return col
 }
 
 // StorageClasses returns the store of a cluster's storage classes.
 func StorageClasses(c *shared.Clients, clusterID string) shared.Collection {
-	return workloads(c, clusterID, "storage.k8s.io.storageclasses")
+	col := workloads(c, clusterID, "storage.k8s.io.storageclasses")
+	col.ListedAs = shared.NativeResource(clusterID, "storage.k8s.io/v1", "StorageClass")
+	col.ListedAs.Plural = "storageclasses"
+	return col
 }
 
 // WorkloadID is the id in the state of an object in a cluster. The namespace may be empty.

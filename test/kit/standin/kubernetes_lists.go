@@ -93,6 +93,13 @@ func reviewRules(c *call, _ []string) *reply {
 // reviewed is the call under each type that a review covers.
 func (c *call) reviewed(namespace string) []*call {
 	calls := []*call{c.as("namespace"), c.as("v1:configmap"), c.as("v1:secret")}
+	for _, kinds := range c.kubernetesKinds() {
+		for _, k := range kinds {
+			if k.group != "" {
+				calls = append(calls, c.as(k.name))
+			}
+		}
+	}
 	if c.cluster != "local" {
 		return calls
 	}
@@ -102,7 +109,8 @@ func (c *call) reviewed(namespace string) []*call {
 	}
 	for _, name := range []string{
 		"user", "globalRole", "globalRoleBinding", "roleTemplate", "clusterRoleTemplateBinding", "projectRoleTemplateBinding",
-		"project", "cluster", "setting", "podSecurityAdmissionConfigurationTemplate",
+		"project", "cluster", "setting", "podSecurityAdmissionConfigurationTemplate", "clusterRegistrationToken", "nodeDriver",
+		"kontainerDriver", "fleetWorkspace", "oidcClient",
 	} {
 		management := c.as(name)
 		management.cluster = ""

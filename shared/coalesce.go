@@ -1,0 +1,109 @@
+package shared
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"terraform-provider-rancher2/shared/rest"
+)
+
+// waveGap is how long after a shared read more parallel calls are expected.
+const waveGap = 2 * time.Second
+
+// coalescer gathers the calls that want the same read.
+type coalescer struct {
+	mu sync.Mutex
+	// joined is when a call last came, and shared is when a call last joined another's read.
+	joined, shared time.Time
+	// open is the read that has not begun yet, or nil.
+	open *coalescedRead
+}
+
+type coalescedRead struct {
+	done   chan struct{}
+	result any
+	err    error
+	// abandoned is set if the context of the call that was to make the read ended first.
+	abandoned bool
+}
+
+// coalescers holds a *coalescer for each key.
+type coalescers struct{ byKey sync.Map }
+
+// Coalesce lets parallel calls with the same key and credential share one run of read. The run begins after the last
+// of them has joined, so its result is as fresh as a run of each call's own. Callers must not change the result.
+func Coalesce[T any](ctx context.Context, c *Clients, key string, read func() (T, error)) (T, error) {
+	stored, _ := RunState[coalescers](c).byKey.LoadOrStore([2]string{key, c.Credential().Token}, &coalescer{})
+	calls, _ := stored.(*coalescer)
+	run, leads := calls.join()
+	if run == nil {
+		return read()
+	}
+	if leads {
+		// If the context ends during the pause, read fails at once and says so.
+		_ = rest.Sleep(ctx, gatherPause)
+		calls.close()
+		result, err := read()
+		run.result, run.err, run.abandoned = result, err, ctx.Err() != nil
+		close(run.done)
+		return result, err
+	}
+	select {
+	case <-run.done:
+		if !run.abandoned {
+			result, _ := run.result.(T)
+			return result, run.err
+		}
+	case <-ctx.Done():
+	}
+	return read()
+}
+
+// join returns the read to share, and whether the caller must make it. A call that is alone gets nil.
+func (c *coalescer) join() (run *coalescedRead, leads bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// Terraform's parallel calls come in waves, and the first of a wave should wait for the others too.
+	alone := time.Since(c.joined) > parallelGap && time.Since(c.shared) > waveGap
+	c.joined = time.Now()
+	if c.open != nil {
+		c.shared = c.joined
+		return c.open, false
+	}
+	if alone {
+		return nil, false
+	}
+	c.open = &coalescedRead{done: make(chan struct{})}
+	return c.open, true
+}
+
+func (c *coalescer) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.open = nil
+}
+
+// remembered holds the results of Once.
+type remembered struct{ byKey sync.Map }
+
+// Once returns what compute gave the first time that it succeeded in this run, for this key and credential.
+// It suits what does not change during a run. Parallel calls wait for the first.
+func Once[T any](ctx context.Context, c *Clients, key string, compute func() (T, error)) (result T, err error) {
+	key += " " + c.Credential().Token
+	unlock, err := c.Lock(ctx, "once "+key)
+	if err != nil {
+		return result, err
+	}
+	defer unlock()
+	results := &RunState[remembered](c).byKey
+	if stored, known := results.Load(key); known {
+		result, _ = stored.(T)
+		return result, nil
+	}
+	result, err = compute()
+	if err == nil {
+		results.Store(key, result)
+	}
+	return result, err
+}
