@@ -13,11 +13,6 @@ func (o Object) Changed(name string, prior, planned Values) bool {
 	return !o[name].satisfied(name, prior, planned)
 }
 
-// Equal reports whether two values of a field mean the same. Unlike Changed, it keeps nothing for any other reason.
-func (o Object) Equal(name string, a, b Values) bool {
-	return Known(a[name]) && Known(b[name]) && o[name].equal(a[name], b[name])
-}
-
 // Replacing names the fields whose change replaces the resource, or that hold such a field.
 func (o Object) Replacing(prior, planned Values) []string {
 	return slices.DeleteFunc(o.Names(), func(name string) bool {

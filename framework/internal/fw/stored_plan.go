@@ -28,12 +28,12 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 	if !req.Plan.Raw.IsNull() {
 		proposed = d.Propose(prior, config, true)
 		if hasPlanModifier(d.Fields) {
-			chosen = d.choices(prior, proposed, d.unpack(req.Plan.Raw, diags))
+			chosen = d.choices(ctx, req, prior, proposed, d.unpack(req.Plan.Raw, diags))
 		}
 	}
 	var replacing []string
 	differ := func(settled mapping.Raw) (mapping.Raw, bool, error) {
-		plan := d.withChoices(settled, proposed, chosen)
+		plan := d.withChoices(prior, settled, chosen)
 		if prior != nil {
 			replacing = d.Fields.Replacing(d.Fields.Values(prior), d.Fields.Values(plan))
 		}
@@ -45,7 +45,7 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 		return
 	}
 	// A modifier's choice stands even where Terraform will refuse it, so that its author hears of the mistake.
-	fallback := d.withChoices(proposed, proposed, chosen)
+	fallback := d.withChoices(prior, proposed, chosen)
 	for name, f := range d.Fields {
 		if !d.allows(f, name, config[name], prior[name], planned.State[name]) {
 			planned.State[name] = fallback[name]

@@ -27,24 +27,24 @@ import (
 	"terraform-provider-rancher2/test/kit/acctest"
 )
 
-// shelf is a v1 store of one object.
-type shelf struct {
+// oneObject is a v1 store of one object.
+type oneObject struct {
 	shared.Store
 	object wire.Object
 }
 
-func (*shelf) Merges() bool          { return false }
-func (*shelf) ID(wire.Object) string { return "the-id" }
+func (*oneObject) Merges() bool          { return false }
+func (*oneObject) ID(wire.Object) string { return "the-id" }
 
-func (s *shelf) Create(_ context.Context, body wire.Object) (wire.Object, error) {
+func (s *oneObject) Create(_ context.Context, body wire.Object) (wire.Object, error) {
 	s.object = body.Clone()
 	s.object.Set("metadata.labels.theirs", "x")
 	return s.object.Clone(), nil
 }
 
-func (s *shelf) Get(context.Context, string) (wire.Object, error) { return s.object.Clone(), nil }
+func (s *oneObject) Get(context.Context, string) (wire.Object, error) { return s.object.Clone(), nil }
 
-func (s *shelf) Update(_ context.Context, _ string, change func(wire.Object) error) (wire.Object, error) {
+func (s *oneObject) Update(_ context.Context, _ string, change func(wire.Object) error) (wire.Object, error) {
 	err := change(s.object)
 	return s.object.Clone(), err
 }
@@ -93,13 +93,13 @@ func thingSchema() schema.Schema {
 type thing struct {
 	fw.Stored[thingModel]
 	t     *testing.T
-	shelf *shelf
+	store *oneObject
 	state mapping.Raw
 }
 
 func newThing(t *testing.T) *thing {
-	s := &shelf{}
-	return &thing{t: t, shelf: s, Stored: fw.Stored[thingModel]{
+	s := &oneObject{}
+	return &thing{t: t, store: s, Stored: fw.Stored[thingModel]{
 		Type: "rancher2_thing", Behaviour: lifecycle.Behaviour{Store: func(*lifecycle.Call) shared.Store { return s }},
 	}}
 }
@@ -167,7 +167,7 @@ func TestASchemaAndAModelAreAWholeResource(t *testing.T) {
 		"backends": []any{mapping.Raw{"host": "a.test", "note": nil}},
 	}
 	acctest.Equal(t, "the diagnostics", len(th.apply(config)), 0)
-	acctest.Equal(t, "the object", th.shelf.object, wire.Object{
+	acctest.Equal(t, "the object", th.store.object, wire.Object{
 		"kind": "Thing", "metadata": wire.Object{"name": "shop", "labels": wire.Object{"team": "a", "theirs": "x"}},
 		"spec": wire.Object{"values": wire.Object{"a": 1}}, "mode": "Fast", "maxSize": 3, "backends": []any{wire.Object{"host": "a.test"}},
 	})
@@ -176,7 +176,7 @@ func TestASchemaAndAModelAreAWholeResource(t *testing.T) {
 	th.converged(mapping.Raw(acctest.With(acctest.Values(config), "name", "shop", "values", `{"a": 1}`, "mode", "FAST")))
 
 	th.apply(mapping.Raw{"name": "shop"})
-	acctest.Equal(t, "the emptied object", th.shelf.object, wire.Object{
+	acctest.Equal(t, "the emptied object", th.store.object, wire.Object{
 		"kind": "Thing", "metadata": wire.Object{"name": "shop", "labels": wire.Object{"theirs": "x"}}, "spec": wire.Object{}, "maxSize": 3,
 	})
 	th.converged(mapping.Raw{"name": "shop"})
@@ -198,7 +198,7 @@ func TestMappingReturnsDiagnostics(t *testing.T) {
 	for want, config := range map[string]mapping.Raw{"Bad name: Choose another": {"name": "refused"}, "values: ": {"name": "shop", "values": "a: ["}} {
 		th := newThing(t)
 		acctest.Contains(t, fmt.Sprint(th.apply(config)), "Cannot create rancher2_thing", want)
-		acctest.Equal(t, "whether anything was made", th.state != nil || th.shelf.object != nil, false)
+		acctest.Equal(t, "whether anything was made", th.state != nil || th.store.object != nil, false)
 	}
 }
 
