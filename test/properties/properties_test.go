@@ -91,7 +91,11 @@ func compare(t *testing.T, object mapping.Object, prefix string, config, state a
 			if f.Local {
 				continue
 			}
-			compareBlocks(t, f, path, config.Objects(name), state.Objects(name), server)
+			stored := state.Objects(name)
+			if f.AsObject && got != nil {
+				stored = []acctest.Values{state.Object(name)}
+			}
+			compareBlocks(t, f, path, config.Objects(name), stored, server)
 		case f.Metadata:
 			for key, value := range state.StringMap(name) {
 				if value != config.StringMap(name)[key] && !shared.ServerOwnedKey(key, value) && word.MatchString(value) {

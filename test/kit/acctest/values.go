@@ -84,15 +84,26 @@ func propose(block *tfprotov6.SchemaBlock, prior, config Values) Values {
 func invalidInPlan(block *tfprotov6.SchemaBlock, prior, config, planned Values) []string {
 	var paths []string
 	for _, a := range block.Attributes {
-		was, said, will := prior[a.Name], config[a.Name], planned[a.Name]
+		// The round trip gives a set and an object the form that a plan has for them.
+		said := fromTerraform(toTerraform(a.ValueType(), config[a.Name]))
+		was, will := prior[a.Name], planned[a.Name]
 		if !a.WriteOnly && !wire.SameJSON(will, said) && (said != nil || !a.Computed) && (said == nil || was == nil || !wire.SameJSON(will, was)) {
 			paths = append(paths, a.Name)
 		}
 	}
 	for _, nested := range block.BlockTypes {
 		name := nested.TypeName
-		if len(planned.Objects(name)) != len(config.Objects(name)) || !wire.SameJSON(planned.Object(name), config.Object(name)) {
+		if len(planned.Objects(name)) != len(config.Objects(name)) || (planned.Object(name) == nil) != (config.Object(name) == nil) {
 			paths = append(paths, name)
+			continue
+		}
+		if single := config.Object(name); single != nil {
+			for _, path := range invalidInPlan(nested.Block, prior.Object(name), single, planned.Object(name)) {
+				paths = append(paths, name+"."+path)
+			}
+		}
+		if nested.Nesting == tfprotov6.SchemaNestedBlockNestingModeSet {
+			// Terraform cannot pair the blocks of a set, so it only counts them.
 			continue
 		}
 		for i, item := range config.Objects(name) {
@@ -122,6 +133,10 @@ func toTerraform(ty tftypes.Type, value any) tftypes.Value {
 	entries := map[string]tftypes.Value{}
 	switch ty := ty.(type) {
 	case tftypes.Object:
+		// A sample gives an object as it gives a single block.
+		if one := wire.AsList(value); len(one) == 1 {
+			value = one[0]
+		}
 		for name, of := range ty.AttributeTypes {
 			entries[name] = toTerraform(of, wire.AsObject(value)[name])
 		}

@@ -204,10 +204,28 @@ func (w Walk) value(f mapping.Field, path, place string, stage Stage) any {
 	case mapping.KindFloat:
 		return float64(seed%50) + 1.5
 	case mapping.KindList:
-		// Not sorted, so that sorting shows.
-		return []string{w.text(f, path, seed+5_000_001), w.text(f, path, seed)}
+		// A list is not sorted, so that sorting shows. A set is in the order in which the driver gives its state.
+		list := []any{w.element(f, path, seed+5_000_001), w.element(f, path, seed)}
+		if f.Set {
+			slices.SortFunc(list, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		}
+		return list
 	case mapping.KindMap:
-		return map[string]string{"kept": w.text(f, path, seed), "only-" + stage.String(): w.text(f, path, seed+5_000_001)}
+		return map[string]any{"kept": w.element(f, path, seed), "only-" + stage.String(): w.element(f, path, seed+5_000_001)}
+	default:
+		return w.text(f, path, seed)
+	}
+}
+
+// element makes up one element of a list or a map. Seeds that differ by an odd number give different ones.
+func (w Walk) element(f mapping.Field, path string, seed int) any {
+	switch f.Elem {
+	case mapping.KindBool:
+		return seed%2 == 0
+	case mapping.KindInt:
+		return seed%50 + 10
+	case mapping.KindFloat:
+		return float64(seed%50) + 10.5
 	default:
 		return w.text(f, path, seed)
 	}
