@@ -34,6 +34,8 @@ type Options struct {
 	Getenv func(string) string
 	// SDKTypes stands for legacy.Types, so that a test can serve a twin that is wrong.
 	SDKTypes func() lifecycle.Types
+	// OwnPlans serves each port's own plan and never the SDK's, so that a test can see a port that plans too much.
+	OwnPlans bool
 	// Dial stands for the network, so that a test can run on a virtual clock.
 	Dial shared.Dialer
 }
@@ -43,8 +45,9 @@ type halves struct {
 	framework provider.Provider
 	sdk       tfprotov5.ProviderServer
 	// inSDK are the resources that the SDK half serves.
-	inSDK   []lifecycle.Type
-	clients *shared.Clients
+	inSDK    []lifecycle.Type
+	clients  *shared.Clients
+	ownPlans bool
 }
 
 func build(options Options) halves {
@@ -61,6 +64,7 @@ func build(options Options) halves {
 	return halves{
 		framework: framework.New(framework.Options{Clients: clients, Version: options.Version, Getenv: options.Getenv}),
 		sdk:       legacy.NewServer(clients, types), inSDK: types.Resources, clients: clients,
+		ownPlans: options.OwnPlans,
 	}
 }
 
@@ -92,7 +96,7 @@ func (h halves) wrap(ctx context.Context, mux tfprotov6.ProviderServer) (tfproto
 		served[t.Name] = t
 	}
 	ports := slices.DeleteFunc(modern.Resources, func(t lifecycle.Type) bool {
-		return catalog.Of(t.Name) == catalog.Framework || slices.ContainsFunc(h.inSDK, func(twin lifecycle.Type) bool { return twin.Name == t.Name })
+		return h.ownPlans || catalog.Of(t.Name) == catalog.Framework || slices.ContainsFunc(h.inSDK, func(twin lifecycle.Type) bool { return twin.Name == t.Name })
 	})
 	planning, err := withSDKPlans(ctx, withNamedIDs(ctx, lister, h.clients), h.clients, ports)
 	if err != nil {

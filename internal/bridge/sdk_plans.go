@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -28,8 +29,35 @@ type sdkPlans struct {
 }
 
 func withSDKPlans(ctx context.Context, server applied.Server, clients *shared.Clients, ports []lifecycle.Type) (applied.Server, error) {
+	for _, port := range ports {
+		if err := sdkCanPlan(port.Fields, port.Name+"."); err != nil {
+			return nil, err
+		}
+	}
 	sdk, err := upgrade(ctx, legacy.NewServer(clients, lifecycle.Types{Resources: ports}))
 	return sdkPlans{server, sdk, ports}, err
+}
+
+// sdkCanPlan names an attribute of a port that the SDK would plan otherwise than its schema says.
+func sdkCanPlan(fields mapping.Object, prefix string) error {
+	for _, name := range fields.Names() {
+		var lacks string
+		switch f := fields[name]; {
+		case f.HasPlanModifier:
+			lacks = "runs no plan modifier of the framework's own: use those of package fw, or Behaviour.Plan"
+		case f.AsObject:
+			lacks = "has no objects: use fw.Block"
+		case f.Default != nil && f.Kind >= mapping.KindList:
+			lacks = "has no default for a collection"
+		}
+		if lacks != "" {
+			return fmt.Errorf("%s%s: the SDK makes the plans of ports, and %s", prefix, name, lacks)
+		}
+		if err := sdkCanPlan(fields[name].Fields, prefix+name+"."); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s sdkPlans) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {

@@ -10,7 +10,6 @@ import (
 	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/legacy"
 	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
@@ -101,6 +100,8 @@ type traveller struct {
 	instance *acctest.Resource
 	// other is the other twin, to which the state crosses, and from which it comes back, after each step.
 	other *acctest.Provider
+	// planners check the port's own plans. They are nil on the twin's journey.
+	planners *planners
 	// stale leaves out the refreshes, as -refresh=false does.
 	stale bool
 }
@@ -114,18 +115,31 @@ type trip struct {
 	sdkTypes func() lifecycle.Types
 }
 
+// serve starts a provider with the switch in a position.
+func (tp trip) serve(t *testing.T, rancher *acctest.Rancher, position string, ownPlans bool) *acctest.Provider {
+	t.Helper()
+	env := rancher.WithEnv(catalog.Switch, position).Env
+	getenv := func(name string) string { return env[name] }
+	p, _ := acctest.Serve(t, bridge.Options{Getenv: getenv, SDKTypes: tp.sdkTypes, OwnPlans: ownPlans}, nil)
+	return p
+}
+
+func (tp trip) planners(t *testing.T, rancher *acctest.Rancher) *planners {
+	t.Helper()
+	return &planners{twin: tp.serve(t, rancher, sdkTwin, false), portAlone: tp.serve(t, rancher, frameworkTwin, true)}
+}
+
 func (tp trip) take(t *testing.T, twin string) *transcript {
 	t.Helper()
 	rancher := tp.sample.StandIn(t)
-	serve := func(position string) *acctest.Provider {
-		env := rancher.WithEnv(catalog.Switch, position).Env
-		p, _ := acctest.Serve(t, bridge.Options{Getenv: func(name string) string { return env[name] }, SDKTypes: tp.sdkTypes}, nil)
-		return p
-	}
+	serve := func(position string) *acctest.Provider { return tp.serve(t, rancher, position, false) }
 	provider := serve(twin)
 	tr := &traveller{t: t, sample: tp.sample, walk: tp.sample.Walk(t, rancher, provider, tp.walk), instance: provider.Resource(tp.sample.Type)}
 	if tr.transcript = newTranscript(rancher); tp.sdkTypes == nil {
 		tr.other = serve(map[string]string{sdkTwin: frameworkTwin, frameworkTwin: sdkTwin}[twin])
+		if twin == frameworkTwin {
+			tr.planners = &planners{twin: tr.other, portAlone: tp.serve(t, rancher, frameworkTwin, true)}
+		}
 	}
 	tp.journey(tr)
 	tr.record(entry{step: "destroyed", writes: tr.writesOf(func() { tr.instance.Destroy() })})
@@ -140,7 +154,18 @@ func (tr *traveller) record(e entry) {
 	tr.entries = append(tr.entries, e)
 }
 
+// checkOwnPlan fails the test if the port, asked alone, plans more than its twin.
+func (tr *traveller) checkOwnPlan(step string, config acctest.Values) {
+	if tr.planners == nil {
+		return
+	}
+	for _, excess := range tr.planners.excess(*tr.instance, config) {
+		tr.t.Errorf("%s: the port's own plan has too much: %s", step, excess)
+	}
+}
+
 func (tr *traveller) step(e entry, config acctest.Values) {
+	tr.checkOwnPlan(e.step, config)
 	if plan := tr.instance.Plan(config); plan.Action != acctest.NoOp {
 		e.actions = []string{string(plan.Action)}
 		if plan.Action == acctest.Update {
@@ -157,6 +182,7 @@ func (tr *traveller) apply(step string, config acctest.Values) {
 	if tr.other == nil {
 		return
 	}
+	tr.checkOwnPlan(step+", planned again", config)
 	state, private := tr.instance.State, tr.instance.Private()
 	for _, twin := range []*acctest.Provider{tr.instance.Provider, tr.other, tr.instance.Provider} {
 		crossed := twin.Load(tr.sample.Type, tr.sample.Definition.SchemaVersion, state).WithPrivate(private)
@@ -202,14 +228,7 @@ func TestWrongTwinIsCaught(t *testing.T) {
 		"the write requests":  {"name", func(f *mapping.Field) { f.Wire = "description" }},
 		"state.principal_ids": {"principal_ids", func(f *mapping.Field) { f.Wire = "nowhere" }},
 	} {
-		tp := trip{sample: user, journey: journeys()["set, changed and removed"], sdkTypes: func() lifecycle.Types {
-			types := legacy.Types()
-			fields := types.Resources[slices.IndexFunc(types.Resources, func(def lifecycle.Type) bool { return def.Name == user.Type })].Fields
-			f := fields[c.name]
-			c.spoil(&f)
-			fields[c.name] = f
-			return types
-		}}
+		tp := trip{sample: user, journey: journeys()["set, changed and removed"], sdkTypes: withSpoiltTwin(c.name, c.spoil)}
 		acctest.Contains(t, strings.Join(disagreements(t, tp.take(t, sdkTwin), tp.take(t, frameworkTwin)), "\n"), want)
 	}
 }
