@@ -3,6 +3,7 @@ package behaviour
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
@@ -76,6 +77,7 @@ func userToken(call *lifecycle.Call) *identity.UserToken {
 // saveUserToken stores what was learnt of the token, which may be only a part of it.
 func saveUserToken(ctx context.Context, call *lifecycle.Call, t *identity.UserToken, token wire.Object) error {
 	token = token.Clone()
+	carryRanchersKeys(call, token)
 	for name, f := range call.Fields.Without("username", "password") {
 		if _, learnt := token[f.WirePath(name)]; !learnt {
 			token[f.WirePath(name)] = call.Values[name]
@@ -83,4 +85,23 @@ func saveUserToken(ctx context.Context, call *lifecycle.Call, t *identity.UserTo
 	}
 	token["session"], token["sessionId"] = t.Session, identity.TokenID(t.Session)
 	return call.SaveObject(ctx, identity.TokenID(t.Token), token)
+}
+
+// carryRanchersKeys hands the labels and annotations that Rancher gave a new token to the first refresh, in the notes.
+// A framework create may store only the planned ones, and a token that is limited to a cluster cannot read itself.
+func carryRanchersKeys(call *lifecycle.Call, token wire.Object) {
+	for _, name := range []string{"labels", "annotations"} {
+		if call.Op == lifecycle.OpCreate {
+			added := token.StringMap(name)
+			maps.DeleteFunc(added, func(key, _ string) bool { return call.Planned.Object(name)[key] != nil })
+			if len(added) > 0 {
+				call.Notes.Set(name, added)
+			}
+			continue
+		}
+		if token[name] == nil && call.Notes[name] != nil {
+			token.Set(name, call.Notes[name])
+		}
+		delete(call.Notes, name)
+	}
 }

@@ -14,7 +14,6 @@ func customUserToken() resource.Definition {
 		Timeouts:    lifecycle.Minutes(5),
 		Behaviour:   behaviour.CustomUserToken(),
 
-		NeedsTolerance: "a create adds Rancher's labels to the planned ones, and a scoped token cannot read them later",
 		Fields: tokenFields().With(fields.Object{
 			"username":      fields.String("User to log in as.").Required().ForceNew().Local().KeepWhen(behaviour.HasNoUsername),
 			"password":      fields.String("That user's password. Another one replaces the token.").Required().Sensitive().Local().KeepWhen(behaviour.HasNoPassword),
