@@ -60,36 +60,59 @@ func sdkCanPlan(fields mapping.Object, prefix string) error {
 	return nil
 }
 
-func (s sdkPlans) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	port, err := s.Server.PlanResourceChange(ctx, req)
+func (s sdkPlans) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	i := slices.IndexFunc(s.ports, func(t lifecycle.Type) bool { return t.Name == req.TypeName })
-	if err != nil || i < 0 || failed(port.Diagnostics) {
-		return port, err
+	if i < 0 {
+		return s.Server.PlanResourceChange(ctx, req)
 	}
-	raw := func(value *tfprotov6.DynamicValue) mapping.Raw {
-		unpacked, failure := mapping.Unpack(value.MsgPack)
-		err = errors.Join(err, failure)
-		return unpacked
+	var unpacked unpacker
+	prior, config := unpacked.raw(req.PriorState), unpacked.raw(req.Config)
+	if config == nil || unpacked.err != nil {
+		// A destroy is the same in either half.
+		return s.Server.PlanResourceChange(ctx, req)
 	}
-	prior, planned := raw(req.PriorState), raw(port.PlannedState)
-	if err != nil || planned == nil || reflect.DeepEqual(planned, prior) {
-		return port, err
-	}
-	// Terraform's own proposal keeps what only the port calls computed.
-	again := *req
-	again.ProposedNewState = &tfprotov6.DynamicValue{}
-	if again.ProposedNewState.MsgPack, err = mapping.Pack(s.ports[i].Propose(prior, raw(req.Config), false)); err != nil {
+	// Terraform's own proposal keeps the prior value of what only the port calls computed.
+	proposed, err := mapping.Pack(s.ports[i].Propose(prior, config, false))
+	if err != nil {
 		return nil, err
 	}
+	again := *req
+	again.ProposedNewState = &tfprotov6.DynamicValue{MsgPack: proposed}
 	sdk, err := s.sdk.PlanResourceChange(ctx, &again)
 	if err != nil || failed(sdk.Diagnostics) {
 		return sdk, err
 	}
-	if reflect.DeepEqual(raw(sdk.PlannedState), planned) && (prior == nil || (len(sdk.RequiresReplace) == 0) == (len(port.RequiresReplace) == 0)) {
+	sdkPlan := unpacked.raw(sdk.PlannedState)
+	if reflect.DeepEqual(sdkPlan, prior) {
+		// There is nothing to carry out, so the port need not be asked. That saves most of a plan's time.
+		sdk.PlannedPrivate = req.PriorPrivate
+		return sdk, unpacked.err
+	}
+	port, err := s.Server.PlanResourceChange(ctx, req)
+	if err != nil || failed(port.Diagnostics) {
 		return port, err
 	}
+	portPlan := unpacked.raw(port.PlannedState)
+	sameAction := prior == nil || (len(sdk.RequiresReplace) == 0) == (len(port.RequiresReplace) == 0)
+	if reflect.DeepEqual(portPlan, prior) || sameAction && reflect.DeepEqual(portPlan, sdkPlan) {
+		return port, unpacked.err
+	}
 	sdk.PlannedPrivate = port.PlannedPrivate
-	return sdk, err
+	return sdk, unpacked.err
+}
+
+// unpacker decodes several values, and collects the errors.
+type unpacker struct{ err error }
+
+func (u *unpacker) raw(value *tfprotov6.DynamicValue) mapping.Raw {
+	if value == nil {
+		return nil
+	}
+	raw, err := mapping.Unpack(value.MsgPack)
+	u.err = errors.Join(u.err, err)
+	return raw
 }
 
 func failed(diagnostics []*tfprotov6.Diagnostic) bool {

@@ -98,12 +98,6 @@ func (w *Workspace) Command(args ...string) *exec.Cmd {
 		// Both make each short-lived process start sooner.
 		"TF_DISABLE_PLUGIN_TLS=1", "GOGC=400",
 	}
-	if w.Env["TF_LOG"] == "" && w.Env["TF_LOG_PROVIDER"] == "" {
-		// Or the provider writes a trace that the CLI parses and throws away.
-		for _, logger := range []string{"SDK", "SDK_PROTO", "SDK_MUX", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "PROVIDER_RANCHER2"} {
-			cmd.Env = append(cmd.Env, "TF_LOG_"+logger+"=off")
-		}
-	}
 	for name, value := range w.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
