@@ -103,6 +103,23 @@ func (o Object) emptiesComputed(block Values) bool {
 	return true
 }
 
+// KeepForEmptyText plans the prior value for each computed string that is planned as "", as the SDK's differ does.
+// Modules pass "" for "no opinion". It changes the plan.
+func (o Object) KeepForEmptyText(prior, plan Raw) {
+	for name, f := range o {
+		if f.Computed && plan[name] == "" && prior[name] != nil {
+			plan[name] = prior[name]
+		}
+		if f.Kind != KindBlock || f.Set {
+			continue
+		}
+		priors := blocks(prior[name])
+		for i, block := range rawBlocks(plan[name]) {
+			f.Fields.KeepForEmptyText(Raw(f.Counterpart(priors, Values(block), i)), block)
+		}
+	}
+}
+
 // FillNulls completes a stored state, in which an imported or a newly added
 // attribute is null: the SDK would plan its default, or "known after apply",
 // as a change. It reports whether it changed anything.

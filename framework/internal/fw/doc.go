@@ -34,6 +34,8 @@
 //   - A set of objects or blocks with no MatchBy or KeyedBy, or with a computed attribute or a modifier inside.
 //   - In a port, whose plans the SDK makes: a modifier of the framework's own, an object, and a collection's default.
 //
+// A port must not override ModifyPlan either, which no test can refuse once its twin is gone. Use Behaviour.Plan.
+//
 // # Blocks and objects
 //
 // In the model, a list or a set of blocks is a slice of structs, and an object or a single block is a pointer to a

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-rancher2/internal/catalog"
 	"terraform-provider-rancher2/internal/lifecycle"
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
@@ -38,11 +39,18 @@ type described struct {
 	describer
 	// valueType is the type of the whole schema.
 	valueType tftypes.Type
+	// isPort says that the type has, or had, an SDKv2 twin, whose plans its own must match.
+	isPort bool
 }
 
 // describe completes a type from its schema and its model M.
 func describe[M any](ctx context.Context, t lifecycle.Type, of tfsdk.State, diags *diag.Diagnostics) described {
-	d := described{t, describer{tfsdk.State{Schema: of.Schema}, map[string]schema.Attribute{}}, of.Schema.Type().TerraformType(ctx)}
+	d := described{
+		Type:      t,
+		describer: describer{tfsdk.State{Schema: of.Schema}, map[string]schema.Attribute{}},
+		valueType: of.Schema.Type().TerraformType(ctx),
+		isPort:    catalog.Of(t.Name) != catalog.Framework,
+	}
 	d.Description, d.Deprecated, d.SchemaVersion = of.Schema.GetDescription(), of.Schema.GetDeprecationMessage(), int(of.Schema.GetVersion())
 	var err error
 	if d.Fields, err = d.fields(ctx, reflect.TypeFor[M]()); err != nil {

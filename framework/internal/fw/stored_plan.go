@@ -34,6 +34,9 @@ func (s *Stored[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 	var replacing []string
 	differ := func(settled mapping.Raw) (mapping.Raw, bool, error) {
 		plan := d.withChoices(prior, settled, chosen)
+		if d.isPort {
+			d.Fields.KeepForEmptyText(prior, plan)
+		}
 		if prior != nil {
 			replacing = d.Fields.Replacing(d.Fields.Values(prior), d.Fields.Values(plan))
 		}

@@ -11,9 +11,12 @@ func identity() []Sample {
 	return []Sample{
 		{Type: "rancher2_bootstrap", Never: "it needs a provider of its own, and changes the admin's password"},
 		{Type: "rancher2_token", Values: token},
-		{Type: "rancher2_custom_user_token", Values: token, Fixed: func(_ testing.TB, r *acctest.Rancher, _ *acctest.Provider) acctest.Values {
-			_, account := r.NewUser()
-			return acctest.Values{"username": account.Username, "password": account.Password}
+		{Type: "rancher2_custom_user_token", Values: token, Fixed: func(_ testing.TB, r *acctest.Rancher, p *acctest.Provider) acctest.Values {
+			// The account is the same on every stand-in, so that the twins' requests and states can be compared.
+			account := acctest.Values{"username": "token-owner", "password": "the-token-owners-password"}
+			p.Create("rancher2_user", account)
+			r.Settle()
+			return account
 		}},
 		{
 			Type: "rancher2_global_role_binding", Variant: "user",

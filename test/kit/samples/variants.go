@@ -41,6 +41,10 @@ func (w Walk) ImportID(state acctest.Values) string {
 			return prefix + id
 		}
 	}
+	// A token that only its owner can read is imported with its secret.
+	if parsed, _, ok := parse(state.String("token")); ok && parsed == id {
+		return state.String("token")
+	}
 	w.t.Fatalf("%s: no usual form of import id gives %q", w.sample.Name(), id)
 	return ""
 }
