@@ -28,7 +28,7 @@ func (*etcdSnapshots) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 	resp.Schema = schema.Schema{
 		Description: "Lists the etcd snapshots that an RKE2 or K3s cluster can be restored from, the newest first. Finding none is no error.",
 		Attributes: map[string]schema.Attribute{
-			"cluster_id": schema.StringAttribute{Description: provisionedDescription, Required: true, Validators: eitherID()},
+			"cluster_id": schema.StringAttribute{Description: rke2OrK3sDescription, Required: true, Validators: eitherID()},
 			"created_before": schema.StringAttribute{
 				Description: "Only those taken before this time, such as `2026-03-01T09:00:00Z`. For a restore, give the time when things went wrong. Unset by default.",
 				Optional:    true, Validators: []validator.String{fw.Check(func(value string) error {
@@ -39,7 +39,7 @@ func (*etcdSnapshots) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 				})},
 			},
 			"snapshots": schema.ListAttribute{
-				Description: "The snapshots, without those that failed or whose file is missing. `name` is what `etcd_snapshot_restore` takes, " +
+				Description: "The snapshots, without those that failed or whose file is missing. `name` is what a restore takes, " +
 					"`created_at` is in UTC, `size` is in bytes, and `storage` is `local` or `s3`.",
 				Computed: true, ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{
 					"name": types.StringType, "created_at": types.StringType, "node_name": types.StringType,
@@ -70,7 +70,11 @@ func (d *etcdSnapshots) Read(ctx context.Context, req datasource.ReadRequest, re
 	}
 	before, _ := time.Parse(time.RFC3339, fw.Text(m.CreatedBefore)) // It is valid, or unset.
 	fw.Call(ctx, &resp.Diagnostics, "look up", "rancher2_etcd_snapshots", func(ctx context.Context) error {
-		all, err := provisioning.Clusters(d.Clients).Snapshots(ctx, fw.Text(m.ClusterID))
+		cluster, err := provisioning.OperatorOf(ctx, d.Clients, fw.Text(m.ClusterID))
+		if err != nil {
+			return err
+		}
+		all, err := cluster.Snapshots(ctx)
 		m.Snapshots = []snapshotRow{}
 		for _, snapshot := range all {
 			file, taken, storage := snapshot.Object("snapshotFile"), provisioning.SnapshotTime(snapshot), "local"

@@ -63,6 +63,10 @@ func TestAccAStandardUserRunsAClusterFromProvisioningToDestroy(t *testing.T) {
 		acctest.Contains(t, cluster.TryApply(lost).Errors(), "etcd restore", "has failed its plan", "raise generation")
 		acctest.Contains(t, cluster.Refresh().Warnings(), "has not recovered", "has failed its plan")
 
+		// The action replaces the block's failed request, and the block can follow the action.
+		acctest.Contains(t, p.Invoke("rancher2_restore_etcd_snapshot", with(target, "name", snapshot)), "The etcd restore has finished")
+		cluster.Converged(lost)
+
 		config = with(restoring(config, snapshot, 2), restorePath+".restore_rke_config", "kubernetesVersion")
 		acctest.Contains(t, cluster.Apply(config).Warnings(), "will be rolled back", "is now at "+older)
 		acctest.Equal(t, "the restore", []any{plane().Get("status.etcdSnapshotRestorePhase"), plane().Get("status.appliedSpec.kubernetesVersion")}, []any{"Finished", older})

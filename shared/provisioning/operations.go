@@ -29,7 +29,8 @@ func snapshotOperation() operation {
 
 func restoreOperation() operation {
 	return operation{"etcd restore", "etcdSnapshotRestore", "Finished",
-		"The cluster stays down until a restore succeeds. Correct the cause or name another snapshot, and raise generation in etcd_snapshot_restore"}
+		"The cluster stays down until a restore succeeds. Correct the cause or name another snapshot, " +
+			"and then run rancher2_restore_etcd_snapshot or raise generation in etcd_snapshot_restore"}
 }
 
 func certificateOperation() operation {

@@ -3,6 +3,7 @@ package provisioning
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"terraform-provider-rancher2/shared"
@@ -37,7 +38,7 @@ func (s ClusterStore) CheckRestore(ctx context.Context, restore Restore) error {
 		// The records of a cluster that is being replaced go with it. One that somebody has made by hand has no owner.
 		snapshots = slices.DeleteFunc(snapshots, func(snapshot wire.Object) bool { return len(snapshot.Objects("metadata.ownerReferences")) > 0 })
 	}
-	subject := fmt.Sprintf("etcd_snapshot_restore names the etcd snapshot %q", restore.Name)
+	subject := fmt.Sprintf("the restore names the etcd snapshot %q", restore.Name)
 	switch record := wire.FindBy(snapshots, "metadata.name", restore.Name); {
 	case record != nil && snapshotDefect(record) != "":
 		return fmt.Errorf("%s, which %s. Choose another from the data source rancher2_etcd_snapshots", subject, snapshotDefect(record))
@@ -55,7 +56,7 @@ func (s ClusterStore) CheckRestore(ctx context.Context, restore Restore) error {
 	}
 	return fmt.Errorf("%s, which is not one of the snapshots of cluster %q that this user can see. Nothing was changed: Rancher would delete the node's etcd data, and then fail. "+
 		"Take a name from the data source rancher2_etcd_snapshots. To restore a file on the etcd node of which Rancher has no record, set local_file = true",
-		subject, restore.ClusterID)
+		subject, path.Base(restore.ClusterID))
 }
 
 // checkFileRestore checks what can be known of a file that Rancher has no record of.
@@ -66,7 +67,7 @@ func (s ClusterStore) checkFileRestore(ctx context.Context, restore Restore) err
 	namespace, _ := shared.SplitID(restore.ClusterID)
 	record, err := s.snapshotRecords().Peek(ctx, namespace+"/"+restore.Name)
 	if record != nil {
-		return fmt.Errorf("etcd_snapshot_restore names %q, which Rancher would take for a snapshot of cluster %q, and not for a file", restore.Name, record.String("spec.clusterName"))
+		return fmt.Errorf("the restore names %q, which Rancher would take for a snapshot of cluster %q, and not for a file", restore.Name, record.String("spec.clusterName"))
 	}
 	return err
 }
@@ -78,8 +79,12 @@ func (s ClusterStore) checkRestoreRequest(ctx context.Context, before, wanted wi
 	if !op.requestedIn(wanted.Object(rkePath)) || wire.SameJSON(pruned(old), pruned(request)) {
 		return nil
 	}
-	if op.requestedIn(before.Object(rkePath)) && request.Int("generation") <= old.Int("generation") {
-		return fmt.Errorf("the cluster has been restored since this plan was made, with generation %d. Plan again", old.Int("generation"))
+	// An action's generation is far higher than any in a configuration, so only a configured restore is compared.
+	configured := before.Clone()
+	HideRequests(configured)
+	last := configured.Int(op.path() + ".generation")
+	if op.requestedIn(configured.Object(rkePath)) && request.Int("generation") <= last {
+		return fmt.Errorf("the cluster has been restored since this plan was made, with generation %d. Plan again", last)
 	}
 	return s.CheckRestore(ctx, Restore{
 		ClusterID: wanted.String("metadata.namespace") + "/" + wanted.String("metadata.name"), NewCluster: before == nil,

@@ -35,6 +35,14 @@ const (
 	untilOperationsFinish
 )
 
+// rolloutEnd returns how far an action that requests the operation follows the rollout.
+func (op operation) rolloutEnd() rolloutEnd {
+	if op == snapshotOperation() {
+		return untilOperationsFinish
+	}
+	return untilApplied
+}
+
 // rollout follows a change to a provisioning cluster's spec. The cluster's own condition Updated cannot:
 // Rancher copies it from the control plane before handing that the change, so it starts as the old True.
 type rollout struct {
@@ -72,7 +80,7 @@ func (s ClusterStore) beginRollout(ctx context.Context, before, wanted wire.Obje
 		return nil, err
 	}
 	if r.plane != nil && slices.Contains(r.requested, snapshotOperation()) {
-		r.snapshot, err = s.watchSnapshots(ctx, before)
+		r.snapshot, err = s.watchSnapshots(ctx, r.id)
 		return r, err
 	}
 	return r, nil

@@ -27,13 +27,9 @@ func (s ClusterStore) snapshotRecords() shared.Collection {
 	return s.Clients.Kubernetes("local", "rke.cattle.io.etcdsnapshots")
 }
 
-// Snapshots returns those of a cluster that can be restored, the newest first.
-func (s ClusterStore) Snapshots(ctx context.Context, id string) ([]wire.Object, error) {
-	cluster, err := s.provisioned(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	all, err := s.snapshotsOf(ctx, s.ID(cluster))
+// restorableSnapshots returns a cluster's snapshots that can be restored, the newest first.
+func (s ClusterStore) restorableSnapshots(ctx context.Context, clusterID string) ([]wire.Object, error) {
+	all, err := s.snapshotsOf(ctx, clusterID)
 	return slices.DeleteFunc(all, func(snapshot wire.Object) bool { return snapshotDefect(snapshot) != "" }), err
 }
 
@@ -80,19 +76,19 @@ func SnapshotTime(snapshot wire.Object) time.Time {
 // says only that the nodes ran the command, which succeeds even if the upload to S3 fails.
 type snapshotWatch struct {
 	clusters  ClusterStore
+	clusterID string
 	earlier   []wire.Object
 	requested time.Time
 }
 
-func (s ClusterStore) watchSnapshots(ctx context.Context, cluster wire.Object) (*snapshotWatch, error) {
-	earlier, err := s.snapshotsOf(ctx, s.ID(cluster))
-	return &snapshotWatch{s, earlier, s.Clients.Now()}, err
+func (s ClusterStore) watchSnapshots(ctx context.Context, clusterID string) (*snapshotWatch, error) {
+	earlier, err := s.snapshotsOf(ctx, clusterID)
+	return &snapshotWatch{s, clusterID, earlier, s.Clients.Now()}, err
 }
 
 // await ends when Rancher lists a good snapshot of each etcd node, and its copy in S3 if the cluster has a store.
 func (w *snapshotWatch) await(ctx context.Context, cluster wire.Object) error {
-	s, id := w.clusters, w.clusters.ID(cluster)
-	machines, err := s.machinesOf(ctx, cluster)
+	machines, err := w.clusters.machinesOf(ctx, cluster)
 	if err != nil {
 		return err
 	}
@@ -101,9 +97,15 @@ func (w *snapshotWatch) await(ctx context.Context, cluster wire.Object) error {
 	if !wire.IsZero(cluster.Get(rkePath+".etcd.s3")) || turnsOn(cluster, "etcd-s3") {
 		wantS3 = wantLocal
 	}
+	return w.awaitListed(ctx, wantLocal, wantS3)
+}
+
+// awaitListed waits until Rancher lists so many new snapshots on nodes and in S3. It fails for a snapshot that failed.
+func (w *snapshotWatch) awaitListed(ctx context.Context, wantLocal, wantS3 int) error {
+	s, id := w.clusters, w.clusterID
 	var taken []wire.Object
 	listing := rest.WithWaitTimeout(ctx, min(snapshotListing, s.Clients.WaitTimeout(ctx)))
-	err = s.Clients.Wait(listing, "Rancher to list the snapshot", func(ctx context.Context) (bool, string, error) {
+	err := s.Clients.Wait(listing, "Rancher to list the snapshot", func(ctx context.Context) (bool, string, error) {
 		all, err := s.snapshotsOf(ctx, id)
 		if rest.Transient(err) {
 			return false, err.Error(), nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -45,7 +46,35 @@ func deeds() map[string]func(*scene) deed {
 			}}
 		}
 	}
+	// The keys of an imported cluster's deeds have a slash after the action's name.
+	imported := func(kind string, arguments func(sc *scene, cluster values) values) func(*scene) deed {
+		return func(sc *scene) deed {
+			config := arguments(sc, values{"cluster_id": sc.rancher.ImportedCluster()})
+			count := func(phases ...string) (n int) {
+				for _, o := range sc.rancher.Select(func(key string) bool { return strings.Contains(key, "operation.cattle.io."+kind) }) {
+					if phases == nil || slices.Contains(phases, values(o).String("status.phase")) {
+						n++
+					}
+				}
+				return n
+			}
+			return deed{config, func() int { return count() }, func() bool { return count("Pending", "InProgress", "") == 0 }}
+		}
+	}
+	plain := func(_ *scene, cluster values) values { return cluster }
+	withSnapshot := func(sc *scene, cluster values) values {
+		sc.provider.Invoke("rancher2_take_etcd_snapshot", cluster)
+		return acctest.With(cluster, "name", sc.provider.Data("rancher2_etcd_snapshots", cluster).Get("snapshots.0.name"))
+	}
 	return map[string]func(*scene) deed{
+		"rancher2_take_etcd_snapshot/imported":     imported("etcdsnapshotsave", plain),
+		"rancher2_rotate_encryption_keys/imported": imported("encryptionkeyrotation", plain),
+		"rancher2_restore_etcd_snapshot/imported":  imported("etcdsnapshotrestore", withSnapshot),
+		"rancher2_restore_etcd_snapshot": func(sc *scene) deed {
+			d := planned("etcdSnapshotRestore", "etcdSnapshotRestore.generation", "Finished")(sc)
+			d.config = withSnapshot(sc, d.config)
+			return d
+		},
 		"rancher2_take_etcd_snapshot":     planned("etcdSnapshotCreate", "etcdSnapshotCreate.generation", "Finished"),
 		"rancher2_rotate_encryption_keys": planned("rotateEncryptionKeys", "rotateEncryptionKeys.generation", "Done"),
 		"rancher2_rotate_certificates":    planned("rotateCertificates", "certificateRotationGeneration", ""),
@@ -77,12 +106,14 @@ func deeds() map[string]func(*scene) deed {
 func TestSweepOfActions(t *testing.T) {
 	t.Parallel()
 	all := deeds()
-	acctest.Equal(t, "the actions in deeds", slices.Sorted(maps.Keys(all)), slices.Sorted(maps.Keys(acctest.StandIn(t).Provider().Schema.ActionSchemas)))
-	for typeName, prepare := range all {
-		t.Run(typeName, func(t *testing.T) {
+	plain := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return strings.Contains(name, "/") })
+	acctest.Equal(t, "the actions in deeds", plain, slices.Sorted(maps.Keys(acctest.StandIn(t).Provider().Schema.ActionSchemas)))
+	for name, prepare := range all {
+		typeName, _, _ := strings.Cut(name, "/")
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var d deed
-			s := subject{name: typeName, typeName: typeName, options: standin.Options{Lag: time.Second}, prepare: func(sc *scene) { d = prepare(sc) }}
+			s := subject{name: name, typeName: typeName, options: standin.Options{Lag: time.Second}, prepare: func(sc *scene) { d = prepare(sc) }}
 			s.play(t, func(sc *scene) {
 				sc.rest()
 				requests := sc.rancher.During(func() { sc.provider.Invoke(typeName, d.config) })

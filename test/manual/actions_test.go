@@ -22,6 +22,7 @@ func TestActionExamplesAndTheRestore(t *testing.T) {
 	if taken == nil {
 		t.Fatal("the upgrade took no snapshot")
 	}
+	w.Env["TF_VAR_snapshot"] = taken[1]
 	for _, example := range glob(t, "actions/*/action.tf") {
 		if flag := regexp.MustCompile(`-invoke=\S+`).FindString(read(t, example)); flag != "" {
 			acctest.Contains(t, w.Apply(flag), "1 invoked")

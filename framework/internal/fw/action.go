@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/action/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rancher2/internal/check"
 	"terraform-provider-rancher2/internal/lifecycle"
@@ -26,6 +28,8 @@ type Action struct {
 	Timeout time.Duration
 	// Run gets the arguments, each string as Text gives it.
 	Run func(ctx context.Context, clients *shared.Clients, config mapping.Values) error
+	// Plan is optional. It can warn, or fail the plan that would invoke the action. Its arguments may be unknown.
+	Plan func(ctx context.Context, clients *shared.Clients, config mapping.Values) error
 
 	clients *shared.Clients
 }
@@ -53,16 +57,32 @@ func (a *Action) Schema(ctx context.Context, _ action.SchemaRequest, resp *actio
 	}
 }
 
-// Invoke implements action.Action.
-func (a *Action) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
-	config := mapping.Values(unpack(req.Config.Raw, &resp.Diagnostics))
-	if resp.Diagnostics.HasError() {
-		return
-	}
+// arguments returns an action's configuration, without the space around each string.
+func arguments(raw tftypes.Value, diags *diag.Diagnostics) mapping.Values {
+	config := mapping.Values(unpack(raw, diags))
 	for name, value := range config {
 		if text, isText := value.(string); isText {
 			config[name] = check.TrimLine(text)
 		}
+	}
+	return config
+}
+
+// ModifyPlan implements action.ActionWithModifyPlan.
+func (a *Action) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
+	config := arguments(req.Config.Raw, &resp.Diagnostics)
+	if a.Plan == nil || resp.Diagnostics.HasError() {
+		return
+	}
+	plan := func(ctx context.Context) error { return a.Plan(ctx, a.clients, config) }
+	resp.Diagnostics.Append(diagnostics(lifecycle.Report(ctx, "Cannot "+a.Verb, plan))...)
+}
+
+// Invoke implements action.Action.
+func (a *Action) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
+	config := arguments(req.Config.Raw, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		return
 	}
 	configured, _ := time.ParseDuration(config.String("timeouts.invoke")) // Most often there is none.
 	ctx = rest.WithWaitTimeout(ctx, cmp.Or(configured, a.Timeout))
