@@ -50,8 +50,11 @@ func importByPlace() *lifecycle.Import {
 	return &lifecycle.Import{Form: "<workspace>/<name>", Parse: func(id string) (string, mapping.Values, bool) { return id, nil, isPlace(id) }}
 }
 
+// lastName returns the name of the attribute that a dotted path leads to.
+func lastName(path string) string { return path[strings.LastIndex(path, ".")+1:] }
+
 func invalid(path, detail string) mapping.Problems {
-	return mapping.Problems{{Path: path, Summary: "Invalid " + path[strings.LastIndex(path, ".")+1:], Detail: detail}}
+	return mapping.Problems{{Path: path, Summary: "Invalid " + lastName(path), Detail: detail}}
 }
 
 // Lists returns the area's list resources.

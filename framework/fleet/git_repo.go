@@ -67,6 +67,7 @@ func (*gitRepoResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 				Description: "Commit that Fleet last fetched.", Computed: true, PlanModifiers: []planmodifier.String{fw.Volatile()},
 			},
 		}, map[string]schema.Block{
+			"target": targets(nil),
 			"bundle": fw.Blocks("A folder to deploy as one bundle, without a search for `fleet.yaml` files.", map[string]schema.Attribute{
 				"base":    fw.Required("The folder.", check.OneLine),
 				"options": fw.Optional("File under it that has the bundle's options. When omitted, that is `fleet.yaml`.", check.OneLine),
@@ -76,19 +77,20 @@ func (*gitRepoResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 
 type gitRepoModel struct {
 	source
-	Repo                   types.String `tfsdk:"repo" wire:"spec.repo"`
-	Branch                 types.String `tfsdk:"branch" wire:"spec.branch"`
-	Revision               types.String `tfsdk:"revision" wire:"spec.revision"`
-	Paths                  types.List   `tfsdk:"paths" wire:"spec.paths"`
-	TargetNamespace        types.String `tfsdk:"target_namespace" wire:"spec.targetNamespace"`
-	DisablePolling         types.Bool   `tfsdk:"disable_polling" wire:"spec.disablePolling,OmitEmpty"`
-	ClientSecretName       types.String `tfsdk:"client_secret_name" wire:"spec.clientSecretName"`
-	HelmSecretNameForPaths types.String `tfsdk:"helm_secret_name_for_paths" wire:"spec.helmSecretNameForPaths"`
-	HelmRepoURLRegex       types.String `tfsdk:"helm_repo_url_regex" wire:"spec.helmRepoURLRegex"`
-	OCIRegistrySecretName  types.String `tfsdk:"oci_registry_secret_name" wire:"spec.ociRegistrySecret"`
-	WebhookSecretName      types.String `tfsdk:"webhook_secret_name" wire:"spec.webhookSecret"`
-	CABundle               fw.PEMBytes  `tfsdk:"ca_bundle" wire:"spec.caBundle"`
-	Commit                 types.String `tfsdk:"commit" wire:"status.commit"`
+	Target                 []targetModel `tfsdk:"target" wire:"spec.targets,EmptyCounts"`
+	Repo                   types.String  `tfsdk:"repo" wire:"spec.repo"`
+	Branch                 types.String  `tfsdk:"branch" wire:"spec.branch"`
+	Revision               types.String  `tfsdk:"revision" wire:"spec.revision"`
+	Paths                  types.List    `tfsdk:"paths" wire:"spec.paths"`
+	TargetNamespace        types.String  `tfsdk:"target_namespace" wire:"spec.targetNamespace"`
+	DisablePolling         types.Bool    `tfsdk:"disable_polling" wire:"spec.disablePolling,OmitEmpty"`
+	ClientSecretName       types.String  `tfsdk:"client_secret_name" wire:"spec.clientSecretName"`
+	HelmSecretNameForPaths types.String  `tfsdk:"helm_secret_name_for_paths" wire:"spec.helmSecretNameForPaths"`
+	HelmRepoURLRegex       types.String  `tfsdk:"helm_repo_url_regex" wire:"spec.helmRepoURLRegex"`
+	OCIRegistrySecretName  types.String  `tfsdk:"oci_registry_secret_name" wire:"spec.ociRegistrySecret"`
+	WebhookSecretName      types.String  `tfsdk:"webhook_secret_name" wire:"spec.webhookSecret"`
+	CABundle               fw.PEMBytes   `tfsdk:"ca_bundle" wire:"spec.caBundle"`
+	Commit                 types.String  `tfsdk:"commit" wire:"status.commit"`
 	Bundle                 []struct {
 		Base    types.String `tfsdk:"base"`
 		Options types.String `tfsdk:"options"`

@@ -8,7 +8,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-rancher2/shared/wire"
 
 	"terraform-provider-rancher2/framework/internal/fw"
 	"terraform-provider-rancher2/internal/check"
@@ -21,13 +24,23 @@ type helmOpResource struct{ fw.Stored[helmOpModel] }
 
 // NewHelmOp returns rancher2_fleet_helm_op.
 func NewHelmOp() resource.Resource {
-	return &helmOpResource{fw.Stored[helmOpModel]{Type: "rancher2_fleet_helm_op", Timeouts: lifecycle.Minutes(10), Behaviour: sourceBehaviour(fleet.HelmOps, validateHelmOp)}}
+	behaviour := sourceBehaviour(fleet.HelmOps, validateHelmOp)
+	behaviour.Encode = func(_ context.Context, _ *lifecycle.Call, helmOp wire.Object) error {
+		encodeCounts(helmOp)
+		return nil
+	}
+	return &helmOpResource{fw.Stored[helmOpModel]{
+		Type: "rancher2_fleet_helm_op", Timeouts: lifecycle.Minutes(10), Behaviour: behaviour,
+	}}
 }
 
 func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	values := fw.Optional("The chart's values, in YAML or JSON. Give secrets through `values_from` or `values_wo`. "+
 		"A refresh shows one that was set elsewhere by its path, as `(set outside Terraform)`. When omitted, the chart's defaults hold.", check.YAML)
 	values.CustomType = fw.TypeOf[fw.YAMLObject]()
+	targetValues := fw.Optional("Values for the target's clusters, in YAML or JSON, which are merged over `values`. "+
+		"A cluster gets those of the first target that chooses it. Unset by default.", check.YAML)
+	targetValues.CustomType = fw.TypeOf[fw.YAMLObject]()
 	key := func(holder string) schema.Block {
 		return fw.Block("A key of a "+holder+".", map[string]schema.Attribute{
 			"name":      fw.Required("Name of the "+holder+".", check.DNSSubdomain),
@@ -50,6 +63,10 @@ func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 			"polling_interval":  pollingInterval("How often Fleet looks for a newer chart that fits `version`, such as `10m`. When omitted, it never does."),
 			"helm_secret_name":  secretName(" with the repository's `username` and `password`, and perhaps `cacerts`. Unset by default."),
 			"service_account":   fw.Optional("Service account in each cluster that deploys. When omitted, the workspace's default does, or else Fleet's own.", check.DNSSubdomain),
+			"bundle_labels": schema.MapAttribute{
+				Description: "Labels of the HelmOp's bundle, by which a `dependency` can select it. Unset by default.",
+				Optional:    true, ElementType: types.StringType, Validators: []validator.Map{fw.Check(check.LabelValue)},
+			},
 			"resolved_version": schema.StringAttribute{
 				Description: "Version of the chart that Fleet deploys.", Computed: true, PlanModifiers: []planmodifier.String{fw.Volatile()},
 			},
@@ -58,6 +75,9 @@ func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 			Description: "Write-only form of `values`. Whoever may read the HelmOp can still read them. " +
 				"It needs `values_wo_version`.",
 		}), map[string]schema.Block{
+			"target":           targets(map[string]schema.Attribute{"values": targetValues}),
+			"rollout_strategy": rolloutStrategy(),
+			"dependency":       dependency(),
 			"values_from": fw.Blocks("More values, which Fleet's agent reads in each cluster.", nil, map[string]schema.Block{
 				"secret_key_ref": key("secret"), "config_map_key_ref": key("config map"),
 			}),
@@ -83,6 +103,13 @@ type helmOpModel struct {
 		SecretKeyRef    []keyModel `tfsdk:"secret_key_ref" wire:",One"`
 		ConfigMapKeyRef []keyModel `tfsdk:"config_map_key_ref" wire:",One"`
 	} `tfsdk:"values_from" wire:"spec.helm.valuesFrom"`
+	Target []struct {
+		targetModel
+		Values fw.YAMLObject `tfsdk:"values" wire:"helm.values"`
+	} `tfsdk:"target" wire:"spec.targets,EmptyCounts"`
+	BundleLabels    types.Map              `tfsdk:"bundle_labels" wire:"spec.labels"`
+	RolloutStrategy []rolloutStrategyModel `tfsdk:"rollout_strategy" wire:"spec.rolloutStrategy,One"`
+	Dependency      []dependencyModel      `tfsdk:"dependency" wire:"spec.dependsOn"`
 }
 
 type keyModel struct {
@@ -92,7 +119,8 @@ type keyModel struct {
 }
 
 // validateHelmOp refuses what Kubernetes would store and Fleet would not accept.
-func validateHelmOp(config mapping.Values) (problems mapping.Problems) {
+func validateHelmOp(config mapping.Values) mapping.Problems {
+	problems := append(validateOrder(config), validateLabelKeys(config, "bundle_labels")...)
 	for i, from := range config.Objects("values_from") {
 		if !isSet(from, "secret_key_ref") && !isSet(from, "config_map_key_ref") {
 			problems = append(problems, mapping.Problem{Path: fmt.Sprint("values_from.", i), Summary: "Invalid values_from", Detail: "Give it a secret_key_ref or a config_map_key_ref block."})

@@ -48,11 +48,7 @@ type selectorModel struct {
 // validateSelector refuses what Kubernetes would store and Fleet could not evaluate.
 func validateSelector(config mapping.Values, path string) (problems mapping.Problems) {
 	path += ".0"
-	for _, key := range slices.Sorted(maps.Keys(config.Object(path + ".match_labels"))) {
-		if err := check.LabelKey(key); err != nil {
-			problems = append(problems, invalid(path+".match_labels", fmt.Sprintf("Each key of match_labels %v.", err))...)
-		}
-	}
+	problems = validateLabelKeys(config, path+".match_labels")
 	for i, expression := range config.Objects(path + ".match_expressions") {
 		at, operator := fmt.Sprint(path, ".match_expressions.", i, ".values"), expression.String("operator")
 		switch compares := strings.HasSuffix(strings.ToLower(operator), "in"); {
@@ -60,6 +56,15 @@ func validateSelector(config mapping.Values, path string) (problems mapping.Prob
 			problems = append(problems, invalid(at, "The operator "+operator+" needs at least one value.")...)
 		case !compares && operator != "" && len(expression.Strings("values")) > 0:
 			problems = append(problems, invalid(at, "The operator "+operator+" takes no values: remove them, or use In or NotIn.")...)
+		}
+	}
+	return problems
+}
+
+func validateLabelKeys(config mapping.Values, path string) (problems mapping.Problems) {
+	for _, key := range slices.Sorted(maps.Keys(config.Object(path))) {
+		if err := check.LabelKey(key); err != nil {
+			problems = append(problems, invalid(path, fmt.Sprintf("Each key of %s %v.", lastName(path), err))...)
 		}
 	}
 	return problems

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -19,18 +20,19 @@ import (
 // source is what a Git repository and a HelmOp have in common.
 type source struct {
 	placed
-	Target                      []targetModel `tfsdk:"target" wire:"spec.targets,EmptyCounts"`
-	PollingInterval             fw.Duration   `tfsdk:"polling_interval" wire:"spec.pollingInterval"`
-	Paused                      types.Bool    `tfsdk:"paused" wire:"spec.paused,OmitEmpty"`
-	KeepResources               types.Bool    `tfsdk:"keep_resources" wire:"spec.keepResources,OmitEmpty"`
-	DeleteNamespace             types.Bool    `tfsdk:"delete_namespace" wire:",Local"`
-	CorrectDrift                types.Bool    `tfsdk:"correct_drift" wire:"spec.correctDrift.enabled,OmitEmpty"`
-	CorrectDriftForce           types.Bool    `tfsdk:"correct_drift_force" wire:"spec.correctDrift.force,OmitEmpty"`
-	CorrectDriftKeepFailHistory types.Bool    `tfsdk:"correct_drift_keep_fail_history" wire:"spec.correctDrift.keepFailHistory,OmitEmpty"`
-	InsecureSkipTLSVerify       types.Bool    `tfsdk:"insecure_skip_tls_verify" wire:"spec.insecureSkipTLSVerify,OmitEmpty"`
-	HelmSecretName              types.String  `tfsdk:"helm_secret_name" wire:"spec.helmSecretName"`
-	ServiceAccount              types.String  `tfsdk:"service_account" wire:"spec.serviceAccount"`
-	WaitForReady                types.Bool    `tfsdk:"wait_for_ready" wire:",Local"`
+	PollingInterval             fw.Duration  `tfsdk:"polling_interval" wire:"spec.pollingInterval"`
+	Paused                      types.Bool   `tfsdk:"paused" wire:"spec.paused,OmitEmpty"`
+	KeepResources               types.Bool   `tfsdk:"keep_resources" wire:"spec.keepResources,OmitEmpty"`
+	DeleteNamespace             types.Bool   `tfsdk:"delete_namespace" wire:",Local"`
+	CorrectDrift                types.Bool   `tfsdk:"correct_drift" wire:"spec.correctDrift.enabled,OmitEmpty"`
+	CorrectDriftForce           types.Bool   `tfsdk:"correct_drift_force" wire:"spec.correctDrift.force,OmitEmpty"`
+	CorrectDriftKeepFailHistory types.Bool   `tfsdk:"correct_drift_keep_fail_history" wire:"spec.correctDrift.keepFailHistory,OmitEmpty"`
+	InsecureSkipTLSVerify       types.Bool   `tfsdk:"insecure_skip_tls_verify" wire:"spec.insecureSkipTLSVerify,OmitEmpty"`
+	HelmSecretName              types.String `tfsdk:"helm_secret_name" wire:"spec.helmSecretName"`
+	ServiceAccount              types.String `tfsdk:"service_account" wire:"spec.serviceAccount"`
+	WaitForReady                types.Bool   `tfsdk:"wait_for_ready" wire:",Local"`
+	ReadyClusters               types.Int64  `tfsdk:"ready_clusters" wire:"status.readyClusters"`
+	DesiredClusters             types.Int64  `tfsdk:"desired_clusters" wire:"status.desiredReadyClusters"`
 }
 
 type targetModel struct {
@@ -53,23 +55,55 @@ func sourceSchema(ctx context.Context, noun, description string, own map[string]
 		"insecure_skip_tls_verify":        fw.Flag("Whether to accept any certificate from the repository."),
 		"target_namespace": fw.Optional("Namespace that every object is put in, which rules out cluster-wide objects. When omitted, each object chooses its own.",
 			check.DNSLabel),
-		"wait_for_ready": fw.Flag("Whether an apply also waits until every bundle is ready in every cluster that is targeted. It does not while `paused` is true."),
+		"wait_for_ready":   fw.Flag("Whether an apply also waits until every bundle is ready in every cluster that is targeted. It does not while `paused` is true."),
+		"desired_clusters": clusterCount("Number of clusters that Fleet deploys the " + noun + " to."),
+		"ready_clusters": clusterCount("Number of clusters in which every bundle is ready. " +
+			"Without `wait_for_ready`, an apply ends before the clusters have the change, and the next refresh counts them."),
 	})
 	maps.Copy(attributes, own)
-	blocks := map[string]schema.Block{
-		"timeouts": fw.Timeouts(ctx),
-		"target": fw.Blocks("Clusters to deploy to: those that meet all that the block sets. With no block, Fleet deploys to the workspace's group `default`.",
-			map[string]schema.Attribute{
-				"name":          fw.Optional("Name of the target, for Fleet's messages. Unset by default.", check.OneLine),
-				"cluster_name":  fw.Optional("Name of one cluster in Fleet, which is the `name` of a `rancher2_cluster_v2` and the `id` of a `rancher2_cluster`. Unset by default.", check.OneLine),
-				"cluster_group": fw.Optional("Name of a group in the same workspace. Unset by default.", check.DNSSubdomain),
-			}, map[string]schema.Block{
-				"cluster_selector":       selector("Chooses clusters by their labels. An empty block chooses every cluster of the workspace."),
-				"cluster_group_selector": selector("Chooses groups by their labels. An empty block chooses every group."),
-			}),
-	}
+	blocks := map[string]schema.Block{"timeouts": fw.Timeouts(ctx)}
 	maps.Copy(blocks, ownBlocks)
 	return schema.Schema{Description: description, Attributes: attributes, Blocks: blocks}
+}
+
+func clusterCount(description string) schema.Attribute {
+	return schema.Int64Attribute{Description: description, Computed: true, PlanModifiers: []planmodifier.Int64{fw.Volatile()}}
+}
+
+// targets is the block `target`, with any attributes that only one kind of source has.
+func targets(own map[string]schema.Attribute) schema.Block {
+	attributes := clusterChoice()
+	attributes["name"] = fw.Optional("Name of the target, for Fleet's messages. Unset by default.", check.OneLine)
+	maps.Copy(attributes, own)
+	return fw.Blocks("Clusters to deploy to: those that meet every condition of the block. "+
+		"With no block, Fleet deploys to the workspace's group `default`.", attributes, clusterSelectors())
+}
+
+// clusterChoice and clusterSelectors are the conditions by which a target or a partition chooses clusters.
+func clusterChoice() map[string]schema.Attribute {
+	return map[string]schema.Attribute{
+		"cluster_name": fw.Optional("Name of one cluster in Fleet, which is the `name` of a `rancher2_cluster_v2` "+
+			"and the `id` of a `rancher2_cluster`. Unset by default.", check.OneLine),
+		"cluster_group": fw.Optional("Name of a group in the same workspace. Unset by default.", check.DNSSubdomain),
+	}
+}
+
+func clusterSelectors() map[string]schema.Block {
+	return map[string]schema.Block{
+		"cluster_selector": selector("Chooses clusters by their labels. " +
+			"An empty block chooses every cluster of the workspace."),
+		"cluster_group_selector": selector("Chooses groups by their labels. An empty block chooses every group."),
+	}
+}
+
+func choosesClusters(block mapping.Values) bool {
+	conditions := []string{"cluster_name", "cluster_group", "cluster_selector", "cluster_group_selector"}
+	return slices.ContainsFunc(conditions, func(name string) bool { return isSet(block, name) })
+}
+
+func validateClusterSelectors(config mapping.Values, block string) mapping.Problems {
+	return append(validateSelector(config, block+".cluster_selector"),
+		validateSelector(config, block+".cluster_group_selector")...)
 }
 
 func pollingInterval(description string) schema.Attribute {
@@ -83,8 +117,8 @@ func secretName(description string) schema.StringAttribute {
 func validateTargets(config mapping.Values) (problems mapping.Problems) {
 	for i, target := range config.Objects("target") {
 		at := fmt.Sprint("target.", i)
-		problems = slices.Concat(problems, validateSelector(config, at+".cluster_selector"), validateSelector(config, at+".cluster_group_selector"))
-		if !slices.ContainsFunc([]string{"cluster_name", "cluster_group", "cluster_selector", "cluster_group_selector"}, func(name string) bool { return isSet(target, name) }) {
+		problems = append(problems, validateClusterSelectors(config, at)...)
+		if !choosesClusters(target) {
 			problems = append(problems, mapping.Problem{
 				Warning: true, Path: at, Summary: "A target chooses no cluster",
 				Detail: "Give it cluster_name, cluster_group or a selector. For every cluster of the workspace, give it an empty cluster_selector {}.",

@@ -3,6 +3,7 @@ package fleet
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"terraform-provider-rancher2/internal/check"
@@ -73,10 +74,11 @@ func decodeSource(ctx context.Context, call *lifecycle.Call, source wire.Object,
 		return nil
 	}
 	// An import, which has no name yet, takes the values as they are.
-	if live := source.Object("spec.helm.values"); live != nil && call.Prior.String("name") != "" {
-		held, _ := check.ParseYAML(call.Prior.String("values")) // They have been checked or written by the provider.
-		if !workloads.SameValues(held, live) {
-			values["values"] = check.FormatYAML(workloads.MaskChanges(live, held))
+	imported, masked := call.Prior.String("name") == "", false
+	if !imported {
+		masked = maskValues(values, call.Prior)
+		for i, target := range values.Objects("target") {
+			masked = maskValues(target, call.Prior.Object(fmt.Sprint("target.", i))) || masked
 		}
 	}
 	// Fleet may have left the version out of the status. The last apply took it from the bundle.
@@ -86,12 +88,38 @@ func decodeSource(ctx context.Context, call *lifecycle.Call, source wire.Object,
 	if failure := fleet.Failure(source); failure != "" {
 		shared.Warn(ctx, "Fleet reports a failure", "Of %q: %s.", call.ID(), failure)
 	}
+	store, _ := call.Store().(fleet.Store) // sourceBehaviour makes no other kind.
+	store.HasSecretValues = store.HasSecretValues || masked
+	if failures := store.FailedDeployments(ctx, source); failures != "" {
+		shared.Warn(ctx, "A deployment has failed", "Fleet could not deploy %q: %s.", call.ID(), failures)
+	}
 	return nil
+}
+
+// maskValues replaces each chart value that was read from Fleet and differs from the state's, since a value that was set
+// elsewhere may be a secret. It reports whether it found a difference.
+func maskValues(read, prior mapping.Values) (masked bool) {
+	live, _ := check.ParseYAML(read.String("values")) // The provider has written or checked both texts.
+	held, _ := check.ParseYAML(prior.String("values"))
+	if len(live) == 0 || workloads.SameValues(held, live) {
+		return false
+	}
+	read["values"] = check.FormatYAML(workloads.MaskChanges(live, held))
+	return true
+}
+
+// withoutTargetValues returns a copy of a configuration in which a value that is still unknown cannot hide a removal.
+func withoutTargetValues(config mapping.Values) mapping.Values {
+	config = config.Clone()
+	for _, target := range config.Objects("target") {
+		delete(target, "values")
+	}
+	return config
 }
 
 // warnOfRemovals names the bundles that a change to these arguments takes out of clusters. Any other plan makes no request.
 func warnOfRemovals(ctx context.Context, plan *lifecycle.Plan, store fleet.Store, names ...string) {
-	fields := mapping.Object{}
+	fields, config := mapping.Object{}, withoutTargetValues(plan.Config)
 	for _, name := range names {
 		if field, declared := plan.Fields[name]; declared && plan.Changes(name) {
 			fields[name] = field
@@ -99,12 +127,14 @@ func warnOfRemovals(ctx context.Context, plan *lifecycle.Plan, store fleet.Store
 	}
 	switch {
 	case len(fields) == 0 || plan.Changes("name", "workspace"):
-	case slices.ContainsFunc(fields.Names(), func(name string) bool { return !mapping.Known(plan.Config[name]) }):
+	case slices.ContainsFunc(fields.Names(), func(name string) bool { return !mapping.Known(config[name]) }):
 		if _, onlyLabels := fields["labels"]; !onlyLabels || len(fields) > 1 {
 			shared.Warn(ctx, "Fleet may remove workloads",
 				"Where %q deploys is not known until the apply. Fleet uninstalls a bundle from each cluster that no longer gets it.", plan.ID)
 		}
 	default:
-		store.WarnOfRemovals(ctx, plan.ID, func(object wire.Object) error { return fields.Write(object, plan.Prior, plan.Config, false) })
+		store.WarnOfRemovals(ctx, plan.ID, func(object wire.Object) error {
+			return fields.Write(object, plan.Prior, config, false)
+		})
 	}
 }

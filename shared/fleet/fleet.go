@@ -196,6 +196,9 @@ func (s Store) awaitWrite(ctx context.Context, before, written wire.Object, poll
 	if err = w.run(ctx); err == nil {
 		err = s.checkNewFolders(ctx, before, w.source, w.bundles)
 	}
+	if err == nil && w.wantsReady() {
+		err = w.awaitCounts(ctx)
+	}
 	if err == nil && w.source.Bool("spec.paused") && w.source.Bool("spec.keepResources") && before != nil && !before.Bool("spec.keepResources") {
 		shared.Warn(ctx, "keep_resources has not reached the clusters",
 			"Fleet sends nothing to the clusters while the %s %q is paused. A destroy is refused until you have applied paused = false.", s.name, s.ID(written))

@@ -27,12 +27,12 @@ func (w *sourceWait) lookAtClusters(ctx context.Context) (finding, error) {
 		switch clusters := summary.Objects("nonReadyResources"); {
 		// A bundle that Fleet cannot process keeps the summary and the observed generation that it had before.
 		case ready.String("status") == "False" && (len(clusters) == 0 || !observed(bundle) && ready.String("reason") == "Error"):
-			failures = append(failures, fmt.Sprintf("bundle %q has failed%s", name, w.explain(bundle, wire.Object{"message": ready["message"]})))
+			failures = append(failures, fmt.Sprintf("bundle %q has failed%s", name, w.store.explain(bundle, wire.Object{"message": ready["message"]})))
 		case !observed(bundle), len(clusters) == 0 && summary.Int("ready") < summary.Int("desiredReady"):
 			pending = append(pending, fmt.Sprintf("bundle %q is being handed to its clusters", name))
 		default:
 			for _, cluster := range clusters {
-				text := fmt.Sprintf("bundle %q is %s in cluster %q%s", name, cluster.String("bundleState"), cluster.String("name"), w.explain(bundle, cluster))
+				text := w.store.describeDeployment(bundle, cluster)
 				if installFailed(cluster) {
 					failures = append(failures, text)
 				} else {
@@ -72,10 +72,16 @@ func installFailed(cluster wire.Object) bool {
 	return strings.HasPrefix(message, "not installed:")
 }
 
+// describeDeployment says what state a bundle is in, and why, in the cluster that an entry of its summary names.
+func (s Store) describeDeployment(bundle, cluster wire.Object) string {
+	return fmt.Sprintf("bundle %q is %s in cluster %q%s",
+		bundle.String("metadata.name"), cluster.String("bundleState"), cluster.String("name"), s.explain(bundle, cluster))
+}
+
 // explain says why a bundle is not ready in a cluster. Fleet's messages quote what Helm has rendered,
 // so they are left out when the values hold a secret that cannot be blanked. The patch of a modified object is always left out.
-func (w *sourceWait) explain(bundle, cluster wire.Object) string {
-	secret := w.store.HasSecretValues || readsSecretValues(bundle)
+func (s Store) explain(bundle, cluster wire.Object) string {
+	secret := s.HasSecretValues || readsSecretValues(bundle)
 	var reasons []string
 	withheld := false
 	quote := func(message string) string {

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,6 +32,11 @@ func dropNoValues(helmOp wire.Object) {
 	}
 }
 
+func hasTargetValues(helmOp wire.Object) bool {
+	hasValues := func(target wire.Object) bool { return len(target.Object("helm.values")) > 0 }
+	return slices.ContainsFunc(helmOp.Objects("spec.targets"), hasValues)
+}
+
 // adjustSpec turns the source that was asked for into the one that is sent. Before is nil for a new source.
 func (s Store) adjustSpec(before, wanted wire.Object) {
 	if s.isGroup() {
@@ -43,7 +49,8 @@ func (s Store) adjustSpec(before, wanted wire.Object) {
 		wanted.Set("spec.pollingInterval", pollingInterval(wanted).String())
 	}
 	hadValues := len(before.Object("spec.helm.values")) > 0 || len(before.Objects("spec.helm.valuesFrom")) > 0 && specDiffers(before, wanted, "helm.valuesFrom")
-	if hadValues && len(wanted.Object("spec.helm.values")) == 0 {
+	// A cluster also loses its values when it moves from a target that has some to a target that has none.
+	if (hadValues || hasTargetValues(before) || hasTargetValues(wanted)) && len(wanted.Object("spec.helm.values")) == 0 {
 		wanted.Set("spec.helm.values", noValues())
 	}
 	if !wire.SameJSON(before["spec"], wanted["spec"]) {
@@ -56,6 +63,7 @@ func (s Store) adjustSpec(before, wanted wire.Object) {
 // HideAdditions takes out of a source what the provider has added to it. Configured are the values that the user gave.
 func HideAdditions(source, configured wire.Object) {
 	delete(source.Object("metadata.labels"), specStamp)
+	delete(source.Object("spec.labels"), specStamp)
 	delete(source.Object("metadata.annotations"), nudgeCount)
 	if !wire.SameJSON(configured, noValues()) {
 		dropNoValues(source)

@@ -92,7 +92,7 @@ func (w *sourceWait) until(ctx context.Context, look func(context.Context) (find
 
 // doubt is how long a failure must last. A cluster that had failed before a change goes on saying so until its agent has tried again.
 func (w *sourceWait) doubt() time.Duration {
-	if w.before.Int("status.summary.errApplied") > 0 && w.changed("helm", "paths", "bundles", "repo", "branch", "revision") {
+	if w.before.Int("status.summary.errApplied") > 0 && w.changed("helm", "targets", "dependsOn", "paths", "bundles", "repo", "branch", "revision") {
 		return 3 * fleetRetry
 	}
 	return fleetRetry

@@ -7,9 +7,38 @@ resource "rancher2_fleet_helm_op" "web" {
   default_namespace = "podinfo"
   values            = yamlencode({ replicaCount = 2 })
 
+  # A cluster gets the values of the first target that chooses it.
   target {
     cluster_selector {
       match_labels = { env = "production" }
     }
+    values = yamlencode({ replicaCount = 5 })
+  }
+
+  target {
+    cluster_selector {
+      match_labels = { env = "staging" }
+    }
+  }
+
+  # Staging first, and then production, one cluster at a time.
+  rollout_strategy {
+    partition {
+      max_unavailable = "0"
+      cluster_selector {
+        match_labels = { env = "staging" }
+      }
+    }
+
+    partition {
+      max_unavailable = "1"
+      cluster_selector {
+        match_labels = { env = "production" }
+      }
+    }
+  }
+
+  dependency {
+    name = "ingress"
   }
 }

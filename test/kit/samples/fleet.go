@@ -21,6 +21,7 @@ func fleet() []Sample {
 		return acctest.Values{"workspace": "fleet-default"}
 	}
 	operator, needs := []any{"In", "NotIn"}, []string{"*.match_expressions.values"}
+	amounts := []any{"0", "25%"}
 	return []Sample{
 		{Type: "rancher2_fleet_cluster_group", Fixed: constant(acctest.Values{"workspace": "fleet-default"}), Values: map[string][]any{"*.operator": operator}, Needs: needs},
 		{
@@ -33,10 +34,12 @@ func fleet() []Sample {
 			Except: map[string]string{"revision": "it stands in for branch"},
 		},
 		{
-			Type: "rancher2_fleet_helm_op", Fixed: withWhatIsNamed, Needs: append(needs, "repo", "chart"),
+			Type: "rancher2_fleet_helm_op", Fixed: withWhatIsNamed, Needs: append(needs, "repo", "chart", "dependency.name", "*.partition.cluster_name"),
 			Values: map[string][]any{
 				"target.cluster_name": named, "target.cluster_group": named,
 				"*.operator": operator, "helm_secret_name": named, "chart": {"scn-web", "podinfo"}, "version": {"0.1.0", "6.x"},
+				"*.max_unavailable": amounts, "*.max_unavailable_partitions": amounts, "*.auto_partition_size": amounts,
+				"dependency.accepted_states": {[]any{"Ready"}, []any{"Ready", "Modified"}},
 			},
 		},
 	}
