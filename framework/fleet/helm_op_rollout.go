@@ -29,8 +29,9 @@ func rolloutStrategy() schema.Block {
 	partition := clusterChoice()
 	maps.Copy(partition, map[string]schema.Attribute{
 		"name": fw.Optional("Name of the partition, for Fleet's messages. Unset by default.", check.OneLine),
-		"max_unavailable": amount("Number or percentage of the partition's clusters that may be not ready, " +
-			"with the partition still counted as ready. When omitted, the strategy's `max_unavailable` holds."),
+		"max_unavailable": amount("Number or percentage of the partition's clusters that are updated at a time. " +
+			"The partition counts as ready while no more than that many are behind or not ready. " +
+			"When omitted, the strategy's `max_unavailable` holds."),
 	})
 	return fw.Block("How many clusters get a change at a time. With no block, all get it at once.",
 		map[string]schema.Attribute{
@@ -45,7 +46,8 @@ func rolloutStrategy() schema.Block {
 			"max_new": count("Most clusters that get the bundle for the first time in one step. When omitted, it is 50."),
 		}, map[string]schema.Block{
 			"partition": fw.Blocks("Clusters that get a change together. Fleet takes the partitions in order. "+
-				"A cluster is in the partition if it meets every condition of the block.", partition, clusterSelectors()),
+				"A cluster is in the partition if it meets every condition of the block. "+
+				"Once there is a partition, Fleet deploys nothing to a cluster that is in none.", partition, clusterSelectors()),
 		})
 }
 
@@ -106,8 +108,10 @@ type dependencyModel struct {
 
 // validateOrder refuses partitions and dependencies that Fleet would skip in silence, or wait on for ever.
 func validateOrder(config mapping.Values) (problems mapping.Problems) {
+	problems = warnOfFreeze(config, "rollout_strategy.0")
 	for i, partition := range config.Objects("rollout_strategy.0.partition") {
 		at := fmt.Sprint("rollout_strategy.0.partition.", i)
+		problems = append(problems, warnOfFreeze(config, at)...)
 		problems = append(problems, validateClusterSelectors(config, at)...)
 		if !choosesClusters(partition) {
 			problems = append(problems, mapping.Problem{
@@ -129,4 +133,16 @@ func validateOrder(config mapping.Values) (problems mapping.Problems) {
 		}
 	}
 	return problems
+}
+
+func warnOfFreeze(config mapping.Values, block string) mapping.Problems {
+	path := block + ".max_unavailable"
+	if config.String(path) != "0" {
+		return nil
+	}
+	return mapping.Problems{{
+		Warning: true, Path: path, Summary: "max_unavailable = 0 stops updates",
+		Detail: "Fleet counts a cluster as unavailable while it updates the cluster, so with 0 it updates no cluster " +
+			"that is ready. For one cluster at a time, set max_unavailable to 1.",
+	}}
 }

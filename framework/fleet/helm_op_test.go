@@ -105,6 +105,8 @@ func TestATargetsValueThatWasSetElsewhereIsMasked(t *testing.T) {
 
 func TestOrderThatFleetWouldSkipIsRefused(t *testing.T) {
 	play(t, standin.Options{}, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
+		frozen := chart("rollout_strategy", values{"max_unavailable": "0"})
+		acctest.Contains(t, p.Resource(helmOp).Validate(frozen).Warnings(), "stops updates")
 		for want, config := range map[string]values{
 			"a percentage":            chart("rollout_strategy", values{"max_unavailable": "half"}),
 			"Invalid partition":       chart("rollout_strategy", values{"partition": values{"name": "empty"}}),

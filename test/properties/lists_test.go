@@ -75,6 +75,14 @@ func (e *estate) build() {
 				create(typeName, acctest.Values{"cluster_id": "local", "namespace": name, "name": fmt.Sprint("n", n), "data": acctest.Values{"key": name}})
 			}
 		}
+		for _, release := range []string{"n0", "n1"} {
+			create("app_v2", acctest.Values{
+				"cluster_id": "local", "namespace": name, "name": release,
+				"repo_name": "rancher-charts", "chart_name": "scn-web", "values": "team: " + name,
+			})
+		}
+		create("fleet_git_repo", acctest.Values{"name": name, "workspace": "fleet-local", "repo": "https://git.example.test/a.git", "paths": []string{pick(e.random, "good", "broken")}})
+		create("fleet_helm_op", acctest.Values{"name": name + "-chart", "workspace": "fleet-local", "repo": "https://charts.example.test", "chart": "scn-web"})
 		lookUp("user", acctest.Values{"username": name})
 		lookUp("project", acctest.Values{"cluster_id": "local", "name": name})
 		lookUp("namespace", acctest.Values{"project_id": project, "name": name})
@@ -96,6 +104,7 @@ func (m member) key() string {
 		"user": "user/", "global_role_binding": "globalRoleBinding/", "cluster_role_template_binding": "clusterRoleTemplateBinding/",
 		"role_template": "roleTemplate/", "project": "project/", "project_role_template_binding": "projectRoleTemplateBinding/",
 		"namespace": "local/namespace/", "secret": "local/secret/", "secret_v2": "local/secret/", "config_map_v2": "local/configmap/",
+		"app_v2": "local/catalog.cattle.io.app/", "fleet_git_repo": "local/fleet.cattle.io.gitrepo/", "fleet_helm_op": "local/fleet.cattle.io.helmop/",
 	}[m.typeName]
 	if m.config["namespace_id"] != nil {
 		prefix = "local/namespacedSecret/"
@@ -121,8 +130,14 @@ func (e *estate) meddle() {
 			e.rancher.Delete(key)
 			continue
 		}
+		if strings.Contains(key, "catalog.cattle.io.app/") && change > 2 {
+			e.rancher.UpgradeElsewhere(key, func(values map[string]any) { values["outside"] = mark })
+			continue
+		}
 		e.rancher.Edit(key, func(stored map[string]any) {
 			switch o, v1 := wire.Object(stored), stored["metadata"] != nil; {
+			case strings.Contains(key, "fleet.cattle.io") && change > 2:
+				o.Set("spec.serviceAccount", mark)
 			case v1 && change == 1:
 				o.Set("metadata.labels.owner", "helm")
 			case v1 && change == 2:

@@ -21,23 +21,12 @@ resource "rancher2_fleet_helm_op" "web" {
     }
   }
 
-  # Staging first, and then production, one cluster at a time.
+  # One cluster at a time, so that a bad version stops at the first.
   rollout_strategy {
-    partition {
-      max_unavailable = "0"
-      cluster_selector {
-        match_labels = { env = "staging" }
-      }
-    }
-
-    partition {
-      max_unavailable = "1"
-      cluster_selector {
-        match_labels = { env = "production" }
-      }
-    }
+    max_unavailable = "1"
   }
 
+  # In each cluster, only once the bundle "ingress" is ready there.
   dependency {
     name = "ingress"
   }
