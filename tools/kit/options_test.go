@@ -2,6 +2,7 @@ package kit_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -171,6 +172,21 @@ func main() {
 }
 `
 
+// runInFramework runs a program as if its files lay in framework/, where they may import package fw.
+func runInFramework(t *testing.T, files ...string) string {
+	t.Helper()
+	dir, replace := t.TempDir(), map[string]string{}
+	for i, text := range files {
+		name := fmt.Sprintf("file%d.go", i)
+		replace[filepath.Join(root(t), "framework", "probe", name)] = filepath.Join(dir, name)
+		acctest.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+	overlay, err := json.Marshal(map[string]any{"Replace": replace})
+	acctest.Must(t, err)
+	acctest.Must(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o644))
+	return scratch{t, root(t)}.run("go", "run", "-overlay", filepath.Join(dir, "overlay.json"), "./framework/probe")
+}
+
 // The port of a type with every option is compiled, and asked what options it has.
 func TestAPortKeepsEveryCarriedOption(t *testing.T) {
 	t.Parallel()
@@ -179,15 +195,7 @@ func TestAPortKeepsEveryCarriedOption(t *testing.T) {
 	// The mapper has no use for these, so only the code shows them.
 	acctest.Contains(t, string(port.Code), "What it is.", `"Use another."`, "int64validator.Between(1, 5)")
 
-	dir, replace := t.TempDir(), map[string]string{}
-	for name, text := range map[string][]byte{"port.go": port.Code, "main.go": []byte(probeMain)} {
-		replace[filepath.Join(root(t), "framework", "probe", name)] = filepath.Join(dir, name)
-		acctest.Must(t, os.WriteFile(filepath.Join(dir, name), text, 0o644))
-	}
-	overlay, err := json.Marshal(map[string]any{"Replace": replace})
-	acctest.Must(t, err)
-	acctest.Must(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o644))
-	output := scratch{t, root(t)}.run("go", "run", "-overlay", filepath.Join(dir, "overlay.json"), "./framework/probe")
+	output := runInFramework(t, string(port.Code), probeMain)
 
 	var got map[string]map[string]string
 	acctest.Must(t, json.Unmarshal([]byte(output), &got))
