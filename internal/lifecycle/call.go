@@ -25,8 +25,10 @@ const (
 	OpLookup Op = "look up"
 )
 
-// Call is one operation on one resource or data source. The value of a write-only form stands in its
-// original's place, where Prior has mapping.Unknown if it is to be sent anew. Save takes it out again.
+// Call is one operation on one resource or data source.
+//
+// The value of a write-only `x_wo` is found at `x`, where Prior has mapping.Unknown if the version has changed.
+// Save keeps that value out of the state.
 type Call struct {
 	Op      Op
 	Clients *shared.Clients
@@ -37,9 +39,9 @@ type Call struct {
 	Planned mapping.Values
 	// Config is the configuration of a create or an update.
 	Config mapping.Values
-	// Values is the best that is known: Planned over Prior, or a data source's arguments.
+	// Values is the latest that is known of each attribute: the plan over the state, or a data source's arguments.
 	Values mapping.Values
-	// Notes are kept in the private state from call to call, for the plans. They can be lost.
+	// Notes are kept in the private state, for later calls and plans. They can be lost.
 	Notes wire.Object
 
 	of *Type
@@ -59,7 +61,8 @@ func (c *Call) Changed(name string) bool { return c.Fields.Changed(name, c.Prior
 // Store is where the object lives.
 func (c *Call) Store() shared.Store { return c.of.Store(c) }
 
-// CreateObject is the plain create. An object that was made and did not become ready is stored, tainted.
+// CreateObject is the plain create. An object that was made and did not become ready is stored, and Terraform taints
+// it.
 func (c *Call) CreateObject(ctx context.Context) error {
 	store, body := c.Store(), wire.Object{}
 	if err := c.Write(ctx, body); err != nil {
@@ -72,7 +75,7 @@ func (c *Call) CreateObject(ctx context.Context) error {
 	return errors.Join(err, c.SaveObject(ctx, store.ID(object), object))
 }
 
-// ReadObject is the plain read.
+// ReadObject is the plain read: it gets the object from the store and saves it.
 func (c *Call) ReadObject(ctx context.Context) error {
 	object, err := c.Store().Get(ctx, c.ID())
 	if err != nil {
@@ -81,7 +84,7 @@ func (c *Call) ReadObject(ctx context.Context) error {
 	return c.SaveObject(ctx, c.ID(), object)
 }
 
-// UpdateObject is the plain update.
+// UpdateObject is the plain update: it writes the planned changes to Rancher's current object and saves the result.
 func (c *Call) UpdateObject(ctx context.Context) error {
 	object, err := c.Store().Update(ctx, c.ID(), func(current wire.Object) error { return c.Write(ctx, current) })
 	if object == nil {
@@ -90,7 +93,7 @@ func (c *Call) UpdateObject(ctx context.Context) error {
 	return errors.Join(err, c.SaveObject(ctx, c.ID(), object))
 }
 
-// DeleteObject is the plain delete.
+// DeleteObject is the plain delete, which leaves all the work to the store.
 func (c *Call) DeleteObject(ctx context.Context) error { return c.Store().Delete(ctx, c.ID()) }
 
 // Write applies the planned changes to Rancher's object, through the mapper and Encode.
@@ -103,7 +106,7 @@ func (c *Call) Write(ctx context.Context, object wire.Object) error {
 	return c.of.Encode(ctx, c, object)
 }
 
-// LearnSecrets keeps out of all messages the secrets of an object that will be sent back. The state may lack them.
+// LearnSecrets redacts from all messages the secrets of an object that will be sent back. The state may lack them.
 func (c *Call) LearnSecrets(ctx context.Context, object wire.Object) {
 	if c.Fields.HasSecrets() {
 		rest.LearnSecrets(ctx, c.Fields.Secrets(c.Fields.Read(object, nil))...)
@@ -119,8 +122,9 @@ func (c *Call) SaveObject(ctx context.Context, id string, object wire.Object) er
 	values := c.Fields.Read(object, c.Values)
 	var err error
 	if c.of.Decode != nil {
-		// The object was just seen, so something else that is missing does not make it gone.
-		if err = c.of.Decode(ctx, c, object, values); errors.Is(err, shared.ErrGone) {
+		// The object was just read. If Decode finds something else gone, that must not drop the object from the state.
+		err = c.of.Decode(ctx, c, object, values)
+		if errors.Is(err, shared.ErrGone) {
 			err = errors.New(err.Error())
 		}
 	}
@@ -131,14 +135,15 @@ func (c *Call) SaveObject(ctx context.Context, id string, object wire.Object) er
 	dropped := c.Fields.Dropped(c.Planned, values)
 	for _, path := range dropped.Names() {
 		shared.Warn(ctx, "This Rancher does not have "+path,
-			"Rancher dropped %s of %s %q, which needs Rancher %s or later. It stays in every plan until Rancher is upgraded or the argument is removed.",
+			"Rancher dropped %s of %s %q, which needs Rancher %s or later. "+
+				"It stays in every plan until Rancher is upgraded or the argument is removed.",
 			path, c.of.Name, id, dropped[path].Since)
 	}
 	c.Save(id, values)
 	return err
 }
 
-// dropCopies takes out the annotations that repeat the whole object, and so would show its secrets, unless the user sets them.
+// dropCopies removes the annotations that hold a copy of the whole object, with its secrets, unless the user sets them.
 func (c *Call) dropCopies(ctx context.Context, annotations mapping.Values) {
 	for _, key := range manifests.Copies() {
 		if c.Config.Object("annotations")[key] == nil && !slices.Contains(applied.From(ctx).Keys["annotations"], key) {
@@ -147,12 +152,13 @@ func (c *Call) dropCopies(ctx context.Context, annotations mapping.Values) {
 	}
 }
 
-// Saved reports whether the call has stored anything, as an update does that was written and did not become ready.
+// Saved reports whether the call has stored anything. An update that was written and did not become ready has.
 func (c *Call) Saved() bool { return c.saved != nil }
 
 // Save stores an id and some attributes in the state.
 func (c *Call) Save(id string, values mapping.Values) {
-	if c.id = id; c.saved == nil {
+	c.id = id
+	if c.saved == nil {
 		c.saved = mapping.Values{}
 	}
 	values = mapping.AsValues(mapping.FillUnknown(values.Clone(), nil))
@@ -160,7 +166,7 @@ func (c *Call) Save(id string, values mapping.Values) {
 	c.Fields.Conceal(values, c.Values, c.Config)
 	for name, value := range values {
 		f, declared := c.Fields[name]
-		// Turning a null into a zero would be a change to whatever uses it, and one that no plan showed.
+		// Turning a null into a zero would change whatever refers to the attribute, and no plan showed that change.
 		_, had := c.Values[name]
 		staysNull := had && c.Op != OpLookup && c.Values[name] == nil && wire.IsZero(value) && !f.Computed
 		if declared && !staysNull {

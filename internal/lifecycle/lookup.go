@@ -8,7 +8,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Finding is the Lookup that stores the object that find returns.
+// Finding returns a Lookup that stores the object that find returns.
 func Finding(find func(ctx context.Context, call *Call) (wire.Object, error)) Step {
 	return func(ctx context.Context, call *Call) error {
 		object, err := find(ctx, call)
@@ -19,12 +19,12 @@ func Finding(find func(ctx context.Context, call *Call) (wire.Object, error)) St
 	}
 }
 
-// findByArguments filters the store's list by those of FindBy that are set. Exactly one object must match.
+// findByArguments filters the store's list by the arguments in FindBy that are set. Exactly one object must match.
 func (t Type) findByArguments(ctx context.Context, call *Call) error {
 	filter := url.Values{}
 	for _, name := range t.FindBy {
 		f, body := t.Fields[name], wire.Object{}
-		// Through the mapper, so that a filter is spelt as Rancher spells the value.
+		// The mapper writes the value, so that the filter spells it as Rancher does.
 		if err := (mapping.Object{name: f}).Write(body, nil, call.Values, true); err != nil {
 			return err
 		}
@@ -32,7 +32,9 @@ func (t Type) findByArguments(ctx context.Context, call *Call) error {
 			filter.Set(f.WirePath(name), value)
 		}
 	}
-	return Finding(func(ctx context.Context, call *Call) (wire.Object, error) { return call.Find(ctx, filter) })(ctx, call)
+	return Finding(func(ctx context.Context, call *Call) (wire.Object, error) {
+		return call.Find(ctx, filter)
+	})(ctx, call)
 }
 
 // finder is a store that can be searched, as any that embeds shared.Collection can.
@@ -42,5 +44,5 @@ type finder interface {
 
 // Find returns the one object of the store that matches the filter.
 func (c *Call) Find(ctx context.Context, filter url.Values) (wire.Object, error) {
-	return c.Store().(finder).Find(ctx, filter) //nolint:forcetypeassert // A wrong declaration, which any test of it meets.
+	return c.Store().(finder).Find(ctx, filter) //nolint:forcetypeassert // Only a wrong declaration panics, in its first test.
 }

@@ -21,7 +21,7 @@ type Request struct {
 	Prior, Config, Plan mapping.Raw
 }
 
-// Result is what an operation leaves for the state.
+// Result is what an operation gives the half to store.
 type Result struct {
 	// ID is empty when there is no object: none was made or found, or a read says that it is gone.
 	ID string
@@ -30,12 +30,12 @@ type Result struct {
 	Problems mapping.Problems
 }
 
-// Run does one operation, with what every one shares: its values, secrets, patience and warnings.
+// Run does one operation. It prepares the call's values, redaction and timeout, and collects its warnings.
 func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Result {
 	record, call := applied.From(ctx), t.newCall(clients, req)
 	call.Notes = record.Notes
 	t.Fields.Inherit(call.Prior, record)
-	ctx = rest.WithSecrets(ctx, slices.Concat(t.Fields.Secrets(call.Prior), t.Fields.Secrets(call.Values), t.Fields.Secrets(call.Planned))...)
+	ctx = t.withSecrets(ctx, call.Prior, call.Values, call.Planned)
 	imported := call.Notes.Bool(importedNote)
 	switch req.Op {
 	case OpLookup:
@@ -47,7 +47,7 @@ func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Res
 		t.Fields.MarkRemovals(call.Prior, t.Fields.Values(req.Plan), call.Planned, record)
 		fallthrough
 	default:
-		ctx = rest.WithWaitTimeout(ctx, t.patience(req))
+		ctx = rest.WithWaitTimeout(ctx, t.waitTimeout(req))
 	}
 	subject := Subject(t.Name, call.id)
 	problems := Report(ctx, fmt.Sprintf("Cannot %s %s", req.Op, subject), func(ctx context.Context) error {
@@ -55,7 +55,8 @@ func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Res
 		switch {
 		case req.Op == OpRead:
 			var gone bool
-			if gone, err = shared.AfterRefresh(ctx, subject, err); gone {
+			gone, err = shared.AfterRefresh(ctx, subject, err)
+			if gone {
 				call.id = ""
 			}
 		case req.Op == OpDelete && errors.Is(err, shared.ErrGone):
@@ -66,15 +67,30 @@ func (t Type) Run(ctx context.Context, clients *shared.Clients, req Request) Res
 	if call.Config != nil {
 		record.Note(t.Fields.Configured(call.Config), problems.Failed())
 	}
+	noteAdoptedSecrets(call, imported)
+	return Result{call.id, call.saved, problems}
+}
+
+// withSecrets keeps the secrets in some values out of every error, warning and log line under the context.
+func (t Type) withSecrets(ctx context.Context, all ...mapping.Values) context.Context {
+	var secrets []string
+	for _, values := range all {
+		secrets = append(secrets, t.Fields.Secrets(values)...)
+	}
+	return rest.WithSecrets(ctx, secrets...)
+}
+
+// noteAdoptedSecrets keeps adoptedNote current. An import adds every secret, and an apply removes those that it sets.
+func noteAdoptedSecrets(call *Call, imported bool) {
 	adopted := call.Notes.Strings(adoptedNote)
 	if imported {
-		adopted = t.Fields.OptionalSecrets(call.saved)
+		adopted = call.of.Fields.OptionalSecrets(call.saved)
 	}
+	adopted = slices.DeleteFunc(adopted, func(path string) bool { return call.Config.Get(path) != nil })
 	delete(call.Notes, adoptedNote)
-	if adopted = slices.DeleteFunc(adopted, func(path string) bool { return call.Config.Get(path) != nil }); len(adopted) > 0 {
+	if len(adopted) > 0 {
 		call.Notes.Set(adoptedNote, adopted)
 	}
-	return Result{call.id, call.saved, problems}
 }
 
 func (t Type) step(op Op) Step {
@@ -96,26 +112,32 @@ func (t Type) step(op Op) Step {
 	return own
 }
 
-// patienceWithoutTimeouts bounds the waits of a resource that has no `timeouts` block.
-const patienceWithoutTimeouts = 10 * time.Minute
+// defaultWaitTimeout bounds the waits of a resource that has no `timeouts` block.
+const defaultWaitTimeout = 10 * time.Minute
 
-func (t Type) patience(req Request) time.Duration {
+// waitTimeout is how long each wait of an operation may take.
+func (t Type) waitTimeout(req Request) time.Duration {
 	values := req.Plan
 	if req.Op == OpDelete {
 		values = req.Prior
 	}
 	configured, _ := time.ParseDuration(values.String("timeouts." + string(req.Op))) // Most often there is none.
-	usual := map[Op]time.Duration{OpCreate: t.Timeouts.Create, OpUpdate: t.Timeouts.Update, OpDelete: t.Timeouts.Delete}[req.Op]
-	return cmp.Or(configured, usual, patienceWithoutTimeouts)
+	usual := map[Op]time.Duration{
+		OpCreate: t.Timeouts.Create, OpUpdate: t.Timeouts.Update, OpDelete: t.Timeouts.Delete,
+	}[req.Op]
+	return cmp.Or(configured, usual, defaultWaitTimeout)
 }
 
 func (t Type) newCall(clients *shared.Clients, req Request) *Call {
-	call := &Call{Op: req.Op, Clients: clients, Fields: t.Fields, Values: mapping.Values{}, of: &t, id: req.Prior.String("id")}
+	call := &Call{
+		Op: req.Op, Clients: clients, Fields: t.Fields, Values: mapping.Values{}, of: &t, id: req.Prior.String("id"),
+	}
 	switch req.Op {
 	case OpLookup:
 		call.written = t.Fields.AsWritten(req.Config)
 		for name, value := range t.Fields.Values(req.Config) {
-			if call.Values[name] = value; value == nil {
+			call.Values[name] = value
+			if value == nil {
 				call.Values[name] = t.Fields[name].Default
 			}
 		}
@@ -145,7 +167,7 @@ func (t Type) newCall(clients *shared.Clients, req Request) *Call {
 	return call
 }
 
-// Report runs some work, and turns its warnings and its error into problems that hold none of the context's secrets.
+// Report runs some work, and turns its warnings and its error into problems. The context's secrets are redacted.
 func Report(ctx context.Context, summary string, work func(context.Context) error) (problems mapping.Problems) {
 	ctx, warnings := shared.CollectWarnings(ctx)
 	err := work(ctx)

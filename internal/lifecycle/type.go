@@ -17,7 +17,7 @@ import (
 
 // Type is a resource or a data source, whichever half declares it.
 type Type struct {
-	// Name is such as "rancher2_user", and Area the package that declares it.
+	// Name is the type's name, such as "rancher2_user". Area is the package that declares the type.
 	Name, Area              string
 	Description, Deprecated string
 	Fields                  mapping.Object
@@ -30,23 +30,23 @@ type Type struct {
 	SchemaVersion int
 	// Upgraders convert a stored state from the version that is their key to the next.
 	Upgraders map[int]func(state mapping.Values) error
-	// NeedsTolerance says how the type relies on Terraform forgiving the SDK a result that differs from the plan.
+	// NeedsTolerance says why the type's result can differ from its plan. Terraform accepts that only from the SDK.
 	NeedsTolerance string
 }
 
-// Types are those of a half, or some of them.
+// Types is a collection of resources and data sources, such as all those of one half.
 type Types struct{ Resources, DataSources []Type }
 
 // Step is one of a resource's operations.
 type Step func(ctx context.Context, call *Call) error
 
-// Behaviour is all that a type does beyond its fields. Store is enough for plain CRUD.
+// Behaviour is all that a type does beyond its fields. For plain CRUD, Store is enough.
 type Behaviour struct {
 	// Store says where the object lives, given Call.Values.
 	Store  func(call *Call) shared.Store
 	Import *Import
 
-	// Validate checks what spans several arguments. A value may be mapping.Unknown.
+	// Validate checks rules that span several arguments. A value may be mapping.Unknown.
 	Validate func(config mapping.Values) mapping.Problems
 	// Plan sees the plan of a create or an update before anything is compared. It may use shared.Warn.
 	Plan func(ctx context.Context, plan *Plan) error
@@ -78,8 +78,8 @@ func Minutes(n time.Duration) Timeouts {
 type Import struct {
 	// Form is what an import id looks like, such as "<cluster_id>.<name>".
 	Form string
-	// Parse gives the state's id, and the attributes that Store needs to find
-	// the object. Without it the import id is the state's id.
+	// Parse returns the state's id, and the attributes that Store needs to find the object. Without Parse, the import
+	// id is the state's id.
 	Parse func(importID string) (id string, values mapping.Values, ok bool)
 }
 
@@ -88,13 +88,13 @@ func (t Type) OnV3() bool {
 	return t.Store != nil && t.Store(&Call{Clients: shared.New(), Fields: t.Fields}).Merges()
 }
 
-// Served returns the type with the space around its values taken care of. Every call from Terraform goes to this.
+// Served returns the type as every call from Terraform uses it: with fields that ignore the space around their values.
 func (t Type) Served() Type {
 	t.Fields = t.Fields.Trimmed(t.OnV3())
 	return t
 }
 
-// CheckConfig finds what is wrong between the arguments of a configuration. Each half checks single values in its own way.
+// CheckConfig finds the conflicts between the arguments of a configuration. Each half checks single values itself.
 func (t Type) CheckConfig(config mapping.Raw) mapping.Problems {
 	values := t.Fields.Values(config)
 	problems := t.Fields.CheckShape(values)
@@ -106,13 +106,14 @@ func (t Type) CheckConfig(config mapping.Raw) mapping.Problems {
 }
 
 const (
-	// importedNote stands from an import until the read that follows it.
+	// importedNote is set by an import, and removed by the read that follows.
 	importedNote = "imported"
-	// adoptedNote lists the secrets that an import found and no apply has set. Terraform generates null for them, which must not clear them.
+	// adoptedNote lists the secrets that an import found and that no apply has set since. Terraform generates null for
+	// a secret, and that null must not clear it.
 	adoptedNote = "adopted"
 )
 
-// Adopt gives the state with which an import starts. It makes no request: Terraform reads the object next.
+// Adopt returns the state with which an import starts. It makes no request, since Terraform reads the object next.
 func (t Type) Adopt(ctx context.Context, importID string) (id string, values mapping.Values, err error) {
 	importID = strings.TrimSpace(importID)
 	id, known, ok := importID, mapping.Values{}, importID != ""
@@ -120,7 +121,7 @@ func (t Type) Adopt(ctx context.Context, importID string) (id string, values map
 		id, known, ok = t.Import.Parse(importID)
 	}
 	if !ok {
-		// The id is not quoted: a token's holds its secret.
+		// The error does not quote the id, since a token's import id holds its secret.
 		return "", nil, fmt.Errorf("that is not an import id of %s: the form is %s", t.Name, t.Import.Form)
 	}
 	values = t.Fields.Blank()

@@ -16,19 +16,26 @@ func (o Object) Changed(name string, prior, planned Values) bool {
 // Replacing names the fields whose change replaces the resource, or that hold such a field.
 func (o Object) Replacing(prior, planned Values) []string {
 	return slices.DeleteFunc(o.Names(), func(name string) bool {
-		f, had, has := o[name], blocks(prior[name]), blocks(planned[name])
-		if !o.Changed(name, prior, planned) || f.Kind != KindBlock {
-			return !f.ForceNew || !o.Changed(name, prior, planned)
-		}
-		replaces := f.ForceNew && len(had) != len(has)
-		for i, block := range has {
-			replaces = replaces || len(f.Fields.Replacing(f.Counterpart(had, block, i), block)) > 0
-		}
-		for _, block := range had[min(len(has), len(had)):] {
-			replaces = replaces || len(f.Fields.Replacing(block, nil)) > 0
-		}
-		return !replaces
+		return !o.Changed(name, prior, planned) || !o[name].replaces(prior[name], planned[name])
 	})
+}
+
+// replaces reports whether a change of the field from one value to another replaces the resource.
+func (f Field) replaces(prior, planned any) bool {
+	if f.Kind != KindBlock {
+		return f.ForceNew
+	}
+	had, has := blocks(prior), blocks(planned)
+	if f.ForceNew && len(had) != len(has) {
+		return true
+	}
+	for i, block := range has {
+		if len(f.Fields.Replacing(f.Counterpart(had, block, i), block)) > 0 {
+			return true
+		}
+	}
+	dropped := had[min(len(has), len(had)):]
+	return slices.ContainsFunc(dropped, func(block Values) bool { return len(f.Fields.Replacing(block, nil)) > 0 })
 }
 
 func (o Object) same(prior, planned Values) bool {
@@ -104,7 +111,9 @@ func (f Field) canonical(value any) []any {
 func distinctSorted(list []any) []any { return append([]any{}, slices.Compact(sortedTexts(list))...) }
 
 func sortedTexts(list []any) []any {
-	return slices.SortedFunc(slices.Values(list), func(a, b any) int { return strings.Compare(wire.AsString(a), wire.AsString(b)) })
+	return slices.SortedFunc(slices.Values(list), func(a, b any) int {
+		return strings.Compare(wire.AsString(a), wire.AsString(b))
+	})
 }
 
 func (f Field) equalBlocks(have, want []Values) bool {
@@ -123,12 +132,12 @@ func (f Field) equalBlocks(have, want []Values) bool {
 	return true
 }
 
-// effective returns the blocks that count: those that Rancher has room for, less the empty ones.
+// effective returns the blocks that are sent: those that Rancher has room for, less the empty blocks.
 func (f Field) effective(value any) []Values {
 	all := blocks(value)
 	switch {
 	case len(all) > 1 && f.Shape == ShapeOne:
-		all = all[f.counts(len(all)):][:1]
+		all = []Values{all[f.countingIndex(len(all))]}
 	case f.Shape == ShapeKeyed:
 		last := map[any]int{}
 		for i, block := range all {
@@ -148,8 +157,8 @@ func (f Field) effective(value any) []Values {
 	return slices.DeleteFunc(all, f.Fields.empty)
 }
 
-// counts is the position of the one among n blocks that Rancher has room for.
-func (f Field) counts(n int) int {
+// countingIndex is the position of the block that counts, where there are n blocks and Rancher has room for one.
+func (f Field) countingIndex(n int) int {
 	if f.LastCounts {
 		return n - 1
 	}

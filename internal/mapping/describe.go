@@ -24,7 +24,7 @@ func (f Field) FullDescription() string {
 		add(f.Range[1] >= math.MaxInt32, "At least %d.", f.Range[0])
 	}
 	if f.Shape == ShapeOne && !f.Single {
-		add(true, "Only the %s block counts.", f.which())
+		add(true, "Only the %s block counts.", f.countingBlock())
 	}
 	switch {
 	case f.Required, f.RequiredUnlessWriteOnly:
@@ -33,7 +33,8 @@ func (f Field) FullDescription() string {
 	case f.Default != nil:
 		add(true, "Defaults to `%v`.", f.Default)
 	case f.Clearable && f.ServerDefault != nil:
-		add(true, "When omitted, a value that this provider applied goes back to `%v`, with which Rancher starts. Any other is kept.", f.ServerDefault)
+		add(true, "When omitted, a value that this provider applied goes back to `%v`, with which Rancher starts. "+
+			"Any other is kept.", f.ServerDefault)
 	case f.ServerDefault != nil:
 		add(true, "When omitted, Rancher uses `%v`.", f.ServerDefault)
 	case strings.Contains(f.Description, "When omitted"):
@@ -51,7 +52,8 @@ func (f Field) FullDescription() string {
 	return strings.Join(parts, " ")
 }
 
-func (f Field) which() string {
+// countingBlock says in a word which of several blocks counts.
+func (f Field) countingBlock() string {
 	if f.LastCounts {
 		return "last"
 	}

@@ -41,7 +41,7 @@ const (
 // Inline is the wire path of a block whose fields stand directly in its parent.
 const Inline = "."
 
-// Field is all that is known of one attribute or block. Each half fills it in from its own kind of declaration.
+// Field describes one attribute or block. Each half fills it in from its own kind of declaration.
 type Field struct {
 	Kind Kind
 	// Elem is the kind of the elements of a list or a map: a string, a number or a boolean.
@@ -50,15 +50,16 @@ type Field struct {
 	Set                     bool
 	Description, Deprecated string
 
-	// Optional with Computed keeps what Rancher has when it is omitted. Computed alone is never sent.
+	// A field that is Optional and Computed keeps what Rancher has when the configuration omits it.
+	// A field that is only Computed is never sent.
 	Required, Optional, Computed bool
 	ForceNew, Sensitive          bool
-	// Default is the value when the user says nothing.
+	// Default is the value when the configuration omits the field.
 	Default any
-	// ServerDefault is what Rancher stores when it is sent nothing. An omitted field that reads as this is no change.
+	// ServerDefault is what Rancher stores when it is sent nothing. An omitted field that has this value is no change.
 	ServerDefault any
-	// Clearable is for a computed field that has an effect while it is set. Taking it out of the configuration
-	// empties it, or puts back its ServerDefault, if the last apply set it. Otherwise it is kept, as by the incumbent.
+	// Clearable is for a computed field that has an effect while it is set. If the last apply set the field, omitting
+	// it empties it, or puts back its ServerDefault. A value that anybody else set is kept, as the incumbent keeps it.
 	Clearable bool
 	// Volatile is for a computed field that any update changes. It is then planned as unknown.
 	Volatile bool
@@ -66,7 +67,7 @@ type Field struct {
 	// modifier plans is sent, although the configuration omits it.
 	HasPlanModifier bool
 
-	// Rules check a string, or each string of a list or a map. An empty one always passes.
+	// Rules check a string, or each string of a list or a map. An empty string always passes.
 	Rules []check.Rule
 	// OneOf allows these values in any letter case, and sends them as they are spelt here.
 	OneOf []string
@@ -79,76 +80,81 @@ type Field struct {
 	Form Form
 	// Sorted is for a list whose order does not count. It is sent sorted.
 	Sorted bool
-	// KeepWhen plans no change when its test, which sees the enclosing object, passes.
+	// KeepWhen plans no change to the field when this test passes. The test gets the values of the enclosing object.
 	KeepWhen func(prior, planned Values) bool
-	// CreateOnly is for what Rancher ignores in an update. A change is never planned, since no apply could end it.
+	// CreateOnly is for a field that Rancher ignores in an update. No apply could make the change, so none is planned.
 	CreateOnly bool
 
 	// Wire is the dotted path in the parent's object, where that is not the camelCase of the name.
 	Wire string
-	// Local keeps the field in the state alone: it is neither sent nor read, nor is anything in it.
+	// Local keeps the field in the state alone. Neither the field nor anything in it is sent or read.
 	Local bool
-	// Hidden is for what Rancher takes and never returns: the state keeps it, and every write carries it.
-	// One that cannot be set is what only the answer to a create holds.
+	// Hidden is for a field that Rancher takes and never returns: the state keeps it, and every write carries it.
+	// On a field that cannot be set, it means that only Rancher's reply to a create has the value.
 	Hidden bool
-	// OmitEmpty never sends a zero, which Rancher refuses, so a v3 field cannot be cleared.
+	// OmitEmpty is for a field whose zero Rancher refuses. The zero is never sent, so a v3 field cannot be cleared.
 	OmitEmpty bool
 	// ClearsToNull clears a v3 field with null, where Rancher refuses or keeps its zero.
 	ClearsToNull bool
-	// Absent is what the field reads as when Rancher has no such key, if not its zero.
+	// Absent is the field's value when Rancher's object lacks the key. Without it, that value is the zero.
 	Absent any
-	// Since is the first Rancher with the field, such as "2.14". An older one drops it.
+	// Since is the first Rancher version that has the field, such as "2.14". An older Rancher drops the field.
 	Since string
-	// Strict makes an older Rancher fail the plan. Otherwise it is a warning, since the incumbent applies such a configuration.
+	// Strict makes a plan fail on a Rancher that is older than Since. The option Needs sets both. Without Strict the
+	// user gets a warning, because the incumbent applies such a configuration.
 	Strict bool
-	// Metadata marks `labels` and `annotations`, of which only the keys that an apply set are ever removed.
-	// Where they are Computed the state holds everybody's keys, and otherwise only the user's.
+	// Metadata marks `labels` and `annotations`. Only the keys that an apply set are ever removed. If the field is
+	// Computed the state holds everybody's keys, and otherwise only the user's.
 	Metadata bool
 
 	// WriteOnly marks an `x_wo`, which no plan or state holds. Declare one with the type WriteOnly.
 	WriteOnly bool
 	// VersionOptional is the member of that name in the type WriteOnly.
 	VersionOptional bool
-	// OftenSecret gives a write-only form to a string that is not sensitive, so that a plan shows it.
+	// OftenSecret gives a write-only form to a string that is not Sensitive, and that plans therefore show.
 	OftenSecret bool
-	// InPlaceOf is the path of the field that a write-only one stands for: see "Write-only forms" in the package's comment.
+	// InPlaceOf is the path of the field that this write-only field stands for.
 	InPlaceOf string
-	// RequiredUnlessWriteOnly is for an optional field that is required unless its write-only form is set.
+	// RequiredUnlessWriteOnly makes an optional field required unless its write-only form is set.
 	RequiredUnlessWriteOnly bool
 
 	// Fields are those of a block. A block whose values are all zero counts as no block.
 	Fields Object
 	Shape  Shape
-	// Key is the field by which blocks are told apart. Without it they are paired by content, and then by position.
+	// Key names the field by which blocks are paired with Rancher's. Without a key they are paired by content, and
+	// then by position.
 	Key string
 	// Single allows one block at most.
 	Single bool
 	// AsObject says that Terraform holds a Single block as an object, or null, and not as a list.
 	// This package still sees a list: the framework half converts.
 	AsObject bool
-	// LastCounts settles, with a warning, blocks that Rancher has no room for. Otherwise the first
-	// of ShapeOne counts, and two with one Key are an error.
+	// LastCounts decides between blocks where Rancher has room for one: the last block counts, with a warning.
+	// Without it the first block of a ShapeOne counts, and two blocks with the same Key are an error.
 	LastCounts bool
-	// Shared is for a block whose object also holds what the schema does not know: removing it clears only its own fields.
+	// Shared is for a block whose object also holds fields that the schema does not know. Removing the block then
+	// clears only the block's own fields.
 	Shared bool
 	// Always reads a block whenever Rancher has its object, even if all its values are zero.
 	Always bool
-	// EmptyCounts is for a block that means something even with no values, as a selector that selects everything.
+	// EmptyCounts is for a block that means something even with no values, such as a selector that selects everything.
 	EmptyCounts bool
 }
 
-// Keys is the `labels` or the `annotations` of a type that the incumbent has. Its title is "Labels" or "Annotations".
+// Keys declares the `labels` or the `annotations` of a type that the incumbent has. The title is "Labels" or
+// "Annotations".
 func Keys(title string) Field {
 	return Field{
 		Kind: KindMap, Optional: true, Computed: true, Metadata: true,
-		Description: title + " of the object. The state also holds those that Rancher or anyone else adds, which are never a change.",
+		Description: title +
+			" of the object. The state also holds those that Rancher or anyone else adds, which are never a change.",
 	}
 }
 
 // Settable reports whether a configuration can hold the field.
 func (f Field) Settable() bool { return f.Required || f.Optional }
 
-// WirePath is where the field with this name stands in its parent on the wire.
+// WirePath is the field's dotted path in its parent's object on the wire. The name is the attribute's.
 func (f Field) WirePath(name string) string {
 	if f.Wire != "" {
 		return f.Wire

@@ -9,16 +9,17 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Form says which spellings of a value mean the same, and how it is sent. Another spelling is no change,
-// and the state keeps the user's. For a list or a map, Tidy and Same hold for each string.
+// Form says which spellings of a value mean the same, and how the value is sent. Another spelling is no change, and
+// the state keeps the user's. For a list or a map, Tidy and Same apply to each string.
 type Form struct {
-	// Name is that of the function here that gives the form, and of its custom type in the framework half.
+	// Name is the name of the function here that returns the form, and of the form's custom type in the framework half.
 	Name string
 	// Tidy gives the text that is checked, compared and sent.
 	Tidy func(string) string
 	// Same compares two tidied texts that are not equal.
 	Same func(a, b string) bool
-	// Stored gives the text for the state. It is only for what the incumbent's states hold in such a form.
+	// Stored gives the text for the state. It is only for an argument that the incumbent's states hold in another
+	// spelling.
 	Stored func(string) string
 	// ToWire is not called for a cleared value, nor FromWire for an absent one.
 	ToWire   func(value any) (any, error)
@@ -27,7 +28,8 @@ type Form struct {
 
 // Holds reports whether two texts mean the same.
 func (form Form) Holds(a, b string) bool {
-	switch a, b = form.Tidied(a), form.Tidied(b); {
+	a, b = form.Tidied(a), form.Tidied(b)
+	switch {
 	case a == b:
 		return true
 	case form.Same != nil:
@@ -52,11 +54,14 @@ func CaseBlind() Form { return Form{Name: "CaseBlind", Same: strings.EqualFold} 
 
 // Document is a file, such as a script. It is sent as written, and only its last newline is no change.
 func Document() Form {
-	return Form{Name: "Document", Same: func(a, b string) bool { return strings.TrimRight(a, "\r\n") == strings.TrimRight(b, "\r\n") }}
+	return Form{
+		Name: "Document",
+		Same: func(a, b string) bool { return strings.TrimRight(a, "\r\n") == strings.TrimRight(b, "\r\n") },
+	}
 }
 
-// PEM usually holds a certificate or a key. It is sent without a heredoc's indentation, with which nothing could parse it,
-// and a certificate that is given in base64 is sent as PEM.
+// PEM is text that usually holds a certificate or a key. It is sent without a heredoc's indentation, which no parser
+// accepts. A certificate that is given in base64 is sent as PEM.
 func PEM() Form { return Form{Name: "PEM", Tidy: check.TidyPEM, Same: check.SamePEM} }
 
 // Unindented is text that is sent with no space before any of its lines.

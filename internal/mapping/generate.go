@@ -6,15 +6,16 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Generated mends a configuration that is generated from a state, in which a zero
-// stands for "unset" and for a value alike, so that it is valid and plans no change.
+// Generated corrects a configuration that was generated from a state, so that it is valid and plans no change.
+// In a state, a zero can mean "unset" or be a real value.
 func (o Object) Generated(state, config Raw) Raw {
 	if state == nil || config == nil {
 		return config
 	}
 	mended := maps.Clone(config)
 	for name, f := range o {
-		switch value := f.value(state[name]); {
+		value := f.value(state[name])
+		switch {
 		case !f.Settable():
 			// The SDK would write out a computed block.
 			mended[name] = nil
@@ -28,7 +29,7 @@ func (o Object) Generated(state, config Raw) Raw {
 			}
 		case !wire.IsZero(value), f.Required, f.RequiredUnlessWriteOnly && !f.Sensitive:
 		case !wire.IsZero(f.Default):
-			// Left out, it would be the default.
+			// If this zero were left out, the default would take its place.
 			mended[name] = state[name]
 		case f.Kind == KindString, f.Kind >= KindList, f.validate(value) != nil:
 			mended[name] = nil

@@ -10,7 +10,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
-// Unknown stands for what is known only at apply. It equals nothing.
+// Unknown stands for a value that is known only at apply. In a comparison of attributes it equals nothing.
 type Unknown struct{}
 
 // MarshalMsgpack implements msgpack.Marshaler, with Terraform's extension for an unknown value.
@@ -47,7 +47,8 @@ func unpack(d *msgpack.Decoder) (any, error) {
 		object := make(map[string]any, max(n, 0))
 		for i := 0; i < n && err == nil; i++ {
 			var key string
-			if key, err = d.DecodeString(); err == nil {
+			key, err = d.DecodeString()
+			if err == nil {
 				object[key], err = unpack(d)
 			}
 		}

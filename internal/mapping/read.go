@@ -7,9 +7,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Read maps Rancher's object to attribute values. Rancher is believed, absence
-// included; prior supplies what it never returns, and the user's own spelling
-// of a value that means the same.
+// Read maps Rancher's object to attribute values. A field that the object lacks is read as empty. The prior values
+// supply what Rancher never returns, and the user's own spelling of a value that means the same.
 func (o Object) Read(held wire.Object, prior Values) Values {
 	values := make(Values, len(o))
 	for name, f := range o {
@@ -27,7 +26,8 @@ func (f Field) wireValue(held wire.Object, name string) any {
 
 func (f Field) read(held, prior any) any {
 	if !Known(prior) {
-		// A planned value may be stored as it is, as a block that does not count is.
+		// Some planned values are stored as they are, such as a block that does not count. No state may hold an
+		// unknown.
 		prior = FillUnknown(prior, nil)
 	}
 	var value any
@@ -109,7 +109,8 @@ func (f Field) readBlocks(held, prior any) []any {
 	return asList(read)
 }
 
-// readOne keeps the user's blocks that do not count, and an empty one that means no block.
+// readOne reads blocks that are one object on the wire. It keeps the user's blocks that do not count, and an empty
+// block that stands for no block.
 func (f Field) readOne(held wire.Object, priors []Values) []Values {
 	inner := f.Fields
 	if len(priors) == 0 {
@@ -118,7 +119,7 @@ func (f Field) readOne(held wire.Object, priors []Values) []Values {
 		}
 		return nil
 	}
-	counts := f.counts(len(priors))
+	counts := f.countingIndex(len(priors))
 	block := inner.Read(held, priors[counts])
 	vanished := held == nil || !f.Always && !f.EmptyCounts && inner.empty(block)
 	if vanished && (f.EmptyCounts || !inner.empty(priors[counts])) {
@@ -132,8 +133,9 @@ func (f Field) readOne(held wire.Object, priors []Values) []Values {
 	return read
 }
 
-// emptyOnWire is empty, leaving aside the defaults of what Rancher does not hold. Nor does somebody else's
-// Clearable value bring in a plain optional block, with which it would be planned away.
+// emptyOnWire reports whether a block that was read holds nothing that came from Rancher. The defaults of Local and
+// Hidden fields do not count. Nor does a Clearable value in a plain optional block: the block would appear in the
+// state, and the next plan would remove it, with that value, which somebody else set.
 func (f Field) emptyOnWire(block Values) bool {
 	held := maps.Clone(f.Fields)
 	maps.DeleteFunc(held, func(_ string, inner Field) bool {
@@ -142,7 +144,7 @@ func (f Field) emptyOnWire(block Values) bool {
 	return held.empty(block)
 }
 
-// readKeyed keeps the known keys in the user's order, and sorts the rest.
+// readKeyed reads blocks that are a map on the wire. The blocks of the state keep their order, and new ones are sorted.
 func (f Field) readKeyed(held wire.Object, priors []Values) []Values {
 	var read []Values
 	rest := maps.Clone(held)
@@ -183,12 +185,12 @@ func (f Field) keyOf(held wire.Object) Values {
 	return Values{key: held.String(f.Fields[key].WirePath(key))}
 }
 
-// Dropped returns, by path, the planned fields that the values read from Rancher lack and that an older Rancher does not have.
+// Dropped returns, by path, the planned fields that an older Rancher does not have and that the values read from it
+// lack.
 func (o Object) Dropped(planned, read Values) Object {
 	dropped := Object{}
 	for name, f := range o {
-		absent := wire.IsZero(read[name]) || f.Absent != nil && f.equal(read[name], f.Absent) && !f.equal(read[name], planned[name])
-		if f.Since != "" && !f.Hidden && !wire.IsZero(planned[name]) && planned[name] != (removed{}) && absent {
+		if f.Since != "" && !f.Hidden && f.wasDropped(planned[name], read[name]) {
 			dropped[name] = f
 			continue
 		}
@@ -202,4 +204,12 @@ func (o Object) Dropped(planned, read Values) Object {
 		}
 	}
 	return dropped
+}
+
+// wasDropped reports whether a value was planned, and then read as if Rancher's object lacked the key.
+func (f Field) wasDropped(planned, read any) bool {
+	if wire.IsZero(planned) || planned == (removed{}) {
+		return false
+	}
+	return wire.IsZero(read) || f.Absent != nil && f.equal(read, f.Absent) && !f.equal(read, planned)
 }

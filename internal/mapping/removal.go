@@ -8,10 +8,10 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// removed stands in planned values for blocks that are all to go, since no block there leaves them to Rancher.
+// removed is the planned value of computed blocks that must all be removed. An empty list would leave them to Rancher.
 type removed struct{}
 
-// place names a block in a record: by its key, since its position may change.
+// place is the path of a block in a record. It uses the block's key if there is one, since its position may change.
 func (f Field) place(path string, block Values, position int) string {
 	if f.Key != "" {
 		return fmt.Sprintf("%s[%q].", path, block.String(f.Key))
@@ -45,7 +45,7 @@ func (o Object) clearables(prefix string, config Values) []string {
 	return paths
 }
 
-// Inherit gives the record the keys of a state that was written without one.
+// Inherit fills in a record that lists no labels or annotations, from a state that was written without a record.
 func (o Object) Inherit(state Values, record *applied.Record) {
 	for name, f := range o {
 		if f.Metadata && f.Computed {
@@ -56,19 +56,20 @@ func (o Object) Inherit(state Values, record *applied.Record) {
 
 // removal is an argument or a block that the last apply set, and that is now left out or empty.
 type removal struct {
-	// holder is the dotted path of the block that it is in, with a last dot.
+	// holder is the dotted path of the enclosing block, with a dot at its end. It is empty at the top level.
 	holder, name string
 	kind         Kind
-	// mark is its value in planned values.
+	// mark is the planned value that carries the removal out.
 	mark any
 }
 
 func (o Object) removals(holder, prefix string, prior, now Values, record *applied.Record) []removal {
 	var found []removal
 	for name, f := range o {
-		// Modules pass "" for "no opinion", which the incumbent ignores wherever it has the argument.
+		// Modules pass "" for "no opinion", and the incumbent ignores it. So "" clears only a newer argument.
 		ours := record.Has(prefix+name) || f.Since != "" && now[name] == ""
-		if f.Clearable && ours && (wire.IsZero(now[name]) || now[name] == f.ServerDefault) && !f.equal(prior[name], f.ServerDefault) {
+		unset := func() bool { return wire.IsZero(now[name]) || now[name] == f.ServerDefault }
+		if f.Clearable && ours && unset() && !f.equal(prior[name], f.ServerDefault) {
 			found = append(found, removal{holder, name, f.Kind, f.mark(prefix+name, prior[name], record)})
 		}
 		if f.Kind != KindBlock {
@@ -92,7 +93,7 @@ func (f Field) mark(path string, prior any, record *applied.Record) any {
 	case !f.Shared:
 		return removed{}
 	}
-	// Its object stays, and loses what was applied in it.
+	// The object of a Shared block stays, and loses only what was applied in it.
 	emptied := map[string]any{}
 	for name, inner := range f.Fields {
 		if inner.Default == true {
@@ -115,7 +116,8 @@ func (r removal) set(values Values, value any) {
 	}
 }
 
-// PlanRemovals empties in a plan what has left the configuration, and would be kept because it is computed.
+// PlanRemovals empties, in a plan, each Clearable field that has left the configuration. Being computed, such a field
+// would otherwise be kept.
 func (o Object) PlanRemovals(prior, config Values, planned Raw, record *applied.Record) {
 	for _, r := range o.removals("", "", prior, config, record) {
 		if r.kind == KindBlock {
@@ -125,7 +127,8 @@ func (o Object) PlanRemovals(prior, config Values, planned Raw, record *applied.
 	}
 }
 
-// MarkRemovals puts the plan's removals into the values to apply. It goes by the plan, in which ignore_changes has had its say.
+// MarkRemovals puts the plan's removals into the values to apply. It reads the plan and not the configuration, because
+// only the plan reflects ignore_changes.
 func (o Object) MarkRemovals(prior, plan, toApply Values, record *applied.Record) {
 	for _, r := range o.removals("", "", prior, plan, record) {
 		r.set(toApply, r.mark)

@@ -21,7 +21,7 @@ func (o Object) HasSecrets() bool {
 // credentialInURL matches a password or, where there is none, the token that stands in the user's place.
 var credentialInURL = regexp.MustCompile(`^\s*https?://(?:[^/:\s]*:)?([^/\s]+?):?@[^/@\s]*(?:/|\s*$)`)
 
-// Secrets returns every string that a sensitive field holds, and the credential in any address.
+// Secrets returns every string that a sensitive field holds, and the password or token in any URL.
 func (o Object) Secrets(values Values) []string {
 	var secrets []string
 	for name, f := range o {

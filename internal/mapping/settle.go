@@ -17,11 +17,12 @@ func (o Object) Settle(prior, config, proposed Raw, record *applied.Record) Raw 
 	have, want := o.Values(prior), o.Values(config)
 	settled := maps.Clone(proposed)
 	for name, f := range o {
-		everybodys := f.Metadata && f.Computed
+		holdsOthersKeys := f.Metadata && f.Computed
+		removesOwnKeys := holdsOthersKeys && want[name] == nil && record.Has(name)
 		switch {
-		case f.satisfied(name, have, want) && (!everybodys || want[name] != nil || !record.Has(name)):
+		case f.satisfied(name, have, want) && !removesOwnKeys:
 			settled[name] = prior[name]
-		case everybodys && Known(config[name]):
+		case holdsOthersKeys && Known(config[name]):
 			settled[name] = f.settleKeys(name, prior, config, record)
 		case f.Kind == KindBlock && !f.Set:
 			settled[name] = f.settleBlocks(prior[name], config[name], settled[name])
@@ -30,22 +31,23 @@ func (o Object) Settle(prior, config, proposed Raw, record *applied.Record) Raw 
 	return settled
 }
 
-// Propose is what Terraform would propose for a schema that has these very flags: the configuration, with the prior value
-// of each computed field that it omits. To be complete it also has the defaults, and is unknown where there is no prior.
+// Propose returns what Terraform would propose for a schema with these fields' own flags: the configuration, with the
+// prior value of each computed field that it omits. A complete proposal also has the defaults, and in a create its
+// computed fields are unknown.
 func (o Object) Propose(prior, config Raw, complete bool) Raw {
 	proposed := maps.Clone(config)
 	for name, f := range o {
-		switch said := config[name]; {
+		switch configured := config[name]; {
 		case f.WriteOnly:
 			proposed[name] = nil
-		case said == nil && f.Computed && prior == nil && complete:
+		case configured == nil && f.Computed && prior == nil && complete:
 			proposed[name] = Unknown{}
-		case said == nil && f.Computed:
+		case configured == nil && f.Computed:
 			proposed[name] = prior[name]
-		case said == nil && complete:
+		case configured == nil && complete:
 			proposed[name] = f.Default
-		case f.Kind == KindBlock && (!f.Set || complete) && len(wire.AsList(said)) > 0:
-			items, priors := slices.Clone(wire.AsList(said)), blocks(prior[name])
+		case f.Kind == KindBlock && (!f.Set || complete) && len(wire.AsList(configured)) > 0:
+			items, priors := slices.Clone(wire.AsList(configured)), blocks(prior[name])
 			for i, item := range items {
 				if block := AsRaw(item); block != nil {
 					before := f.Counterpart(priors, Values(block), i)
@@ -58,7 +60,7 @@ func (o Object) Propose(prior, config Raw, complete bool) Raw {
 	return proposed
 }
 
-// settleKeys plans labels or annotations, of which those that stay keep their spelling.
+// settleKeys plans labels or annotations. A value that does not change keeps the state's spelling.
 func (f Field) settleKeys(name string, prior, config Raw, record *applied.Record) map[string]any {
 	have, want := Object{name: f}.AsWritten(prior).StringMap(name), Object{name: f}.AsWritten(config).StringMap(name)
 	for key, value := range want {
@@ -79,7 +81,7 @@ func (f Field) settleBlocks(prior, config, proposed any) any {
 		return []any{}
 	}
 	if f.Shape == ShapeKeyed && len(have) == len(want) && !Known(config) && !slices.EqualFunc(have, want, f.sameKey) {
-		// Their order will be the state's if nothing turns out to change, and Terraform holds the plan at apply to this one.
+		// If nothing turns out to change, the plan at apply has the state's order. That plan must agree with this one.
 		return Unknown{}
 	}
 	priors, configs, settled := rawBlocks(prior), rawBlocks(config), rawBlocks(proposed)
@@ -120,9 +122,8 @@ func (o Object) KeepForEmptyText(prior, plan Raw) {
 	}
 }
 
-// FillNulls completes a stored state, in which an imported or a newly added
-// attribute is null: the SDK would plan its default, or "known after apply",
-// as a change. It reports whether it changed anything.
+// FillNulls completes a stored state, in which an imported or a newly added attribute is null. The SDK would otherwise
+// plan the attribute's default, or "known after apply", as a change. FillNulls reports whether it changed the state.
 func (o Object) FillNulls(state Raw) (changed bool) {
 	for name, f := range o {
 		switch {

@@ -7,8 +7,9 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Trimmed makes the space around a value, such as a file's last newline, count for nothing, except in a
-// document or in a map of the user's own data. V3 says that the object is sent to the API that trims even those.
+// Trimmed returns the object with forms in which the space around a value, such as a file's last newline, does not
+// count. That space still counts in a document and in a map of the user's own data, unless v3 is set: the v3 API trims
+// every string that it is sent.
 func (o Object) Trimmed(v3 bool) Object {
 	out := make(Object, len(o))
 	for name, f := range o {
@@ -33,7 +34,7 @@ func (o Object) Trimmed(v3 bool) Object {
 	return out
 }
 
-// Respell puts back in values the spelling that a plan, a state or a configuration has for them.
+// Respell gives each of the values the spelling that it has in a plan, a state or a configuration.
 func (o Object) Respell(values, written Values) {
 	for name, f := range o {
 		if value, has := values[name]; has && written[name] != nil {

@@ -8,9 +8,10 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Terraform plans again at apply, when more is known, and holds that plan to the first.
+// Terraform plans again at apply, when more is known, and refuses a second plan that contradicts the first.
+// This file keeps the two plans in agreement.
 
-// FillUnknown returns a value in which each unknown part is what another has in its place, or else null.
+// FillUnknown returns a copy of value in which each unknown part is replaced by the same part of from, or else by null.
 func FillUnknown(value, from any) any {
 	switch v := value.(type) {
 	case Unknown:
@@ -35,7 +36,7 @@ func FillUnknown(value, from any) any {
 	return value
 }
 
-// InCommon returns a plan that is unknown wherever another, which may follow it, says something else.
+// InCommon returns a copy of plan that is unknown wherever it differs from other, which the plan at apply may be.
 func (o Object) InCommon(plan, other Raw) Raw {
 	common := maps.Clone(plan)
 	for name, f := range o {
@@ -62,8 +63,9 @@ func (f Field) inCommon(plan, other any) any {
 	return items
 }
 
-// KeepUnknown puts back in a plan the unknown values of what was proposed. In a block the SDK reads an unknown
-// boolean or number as zero, and plans no change if the state has that. An unknown set it takes for an omitted one.
+// KeepUnknown restores in a plan the unknown values of the proposed state. The SDK loses two kinds. In a block it reads
+// an unknown boolean or number as zero, and plans no change if the state has zero. It takes an unknown set for an
+// omitted set.
 func (o Object) KeepUnknown(planned, proposed Raw) {
 	for name, f := range o {
 		items, asked := wire.AsList(planned[name]), wire.AsList(proposed[name])
@@ -71,7 +73,7 @@ func (o Object) KeepUnknown(planned, proposed Raw) {
 			planned[name] = Unknown{}
 		}
 		if proposed != nil && proposed[name] == nil && o.ofWriteOnly(name) {
-			// In a block it also plans a zero for a number that stays null.
+			// In a block the SDK also plans a zero for a version that must stay null.
 			planned[name] = nil
 		}
 		for key := range wire.AsObject(planned[name]) {

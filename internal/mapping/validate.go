@@ -20,10 +20,10 @@ type Problem struct {
 	Summary, Detail string
 }
 
-// Problems are several.
+// Problems are the diagnostics of one call.
 type Problems []Problem
 
-// Errorf is one error that has no more to it than its summary.
+// Errorf returns one error that has a summary and no detail.
 func Errorf(format string, args ...any) Problems {
 	return Problems{{Summary: fmt.Sprintf(format, args...)}}
 }
@@ -33,7 +33,8 @@ func (all Problems) Failed() bool {
 	return slices.ContainsFunc(all, func(p Problem) bool { return !p.Warning })
 }
 
-// CheckValues holds each value of a configuration to its field's rules. An unknown one passes: Terraform validates again once it knows it.
+// CheckValues checks each value of a configuration against its field's rules. An unknown value passes, since Terraform
+// validates again once the value is known.
 func (o Object) CheckValues(config Values) Problems {
 	return o.check(config, "", func(o Object, name string, config Values) Problems {
 		err := o[name].validate(config[name])
@@ -47,12 +48,15 @@ func (o Object) CheckValues(config Values) Problems {
 func (o Object) invalid(name string, config Values, err error) Problem {
 	// A rule may quote the value.
 	hiding := rest.WithSecrets(context.Background(), Object{name: o[name]}.Secrets(config)...)
-	return Problem{Path: name, Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %s.", name, rest.Redact(hiding, err.Error()))}
+	return Problem{
+		Path: name, Summary: "Invalid " + name, Detail: fmt.Sprintf("%s %s.", name, rest.Redact(hiding, err.Error())),
+	}
 }
 
-// CheckShape finds the blocks of a configuration that Rancher has no room for, and the write-only arguments that do not fit their neighbours.
+// CheckShape finds the blocks of a configuration that Rancher has no room for, and each write-only argument that
+// conflicts with its original or lacks its version.
 func (o Object) CheckShape(config Values) Problems {
-	return append(o.checkNeeded(config, ""), o.check(config, "", func(o Object, name string, config Values) Problems {
+	return append(o.checkRequired(config, ""), o.check(config, "", func(o Object, name string, config Values) Problems {
 		if o[name].Kind == KindBlock {
 			return o[name].checkRoom(name, blocks(config[name]))
 		}
@@ -68,15 +72,17 @@ func (o Object) CheckShape(config Values) Problems {
 	})...)
 }
 
-// check runs a test on each known value, those in blocks too.
-func (o Object) check(config Values, prefix string, test func(o Object, name string, config Values) Problems) (all Problems) {
+// check runs a test on each known value, including the values in blocks.
+func (o Object) check(
+	config Values, prefix string, test func(o Object, name string, config Values) Problems,
+) (all Problems) {
 	for _, name := range o.Names() {
 		if config[name] == nil || config[name] == (Unknown{}) {
 			continue
 		}
 		found := test(o, name, config)
-		for i := 0; o[name].Kind == KindBlock && i < len(wire.AsList(config[name])); i++ {
-			found = append(found, o[name].Fields.check(AsValues(wire.AsList(config[name])[i]), fmt.Sprint(name, ".", i, "."), test)...)
+		for i, block := range blocks(config[name]) {
+			found = append(found, o[name].Fields.check(block, fmt.Sprint(name, ".", i, "."), test)...)
 		}
 		for _, problem := range found {
 			if o[name].Set {
@@ -125,19 +131,26 @@ func (f Field) validate(value any) error {
 func (f Field) checkRoom(name string, all []Values) (found Problems) {
 	if f.Shape == ShapeOne && len(all) > 1 && !f.Single {
 		found = Problems{{
-			Warning: true, Path: name, Summary: fmt.Sprintf("Only the %s %s block counts", f.which(), name),
-			Detail: fmt.Sprintf("There are %d %s blocks, and Rancher holds one. The %s is sent and the others are ignored: merge them into one.", len(all), name, f.which()),
+			Warning: true, Path: name, Summary: fmt.Sprintf("Only the %s %s block counts", f.countingBlock(), name),
+			Detail: fmt.Sprintf("There are %d %s blocks, and Rancher holds one. "+
+				"The %s is sent and the others are ignored: merge them into one.", len(all), name, f.countingBlock()),
 		}}
 	}
 	seen := map[string]bool{}
 	for i, block := range all {
 		key, known := block[f.Key].(string)
 		if known && seen[key] {
-			detail := fmt.Sprintf("Two %s blocks have the %s %q, and Rancher holds one for each: merge them.", name, f.Key, key)
+			detail := fmt.Sprintf("Two %s blocks have the %s %q, and Rancher holds one for each: merge them.",
+				name, f.Key, key)
 			if f.LastCounts {
 				detail += " The last one counts."
 			}
-			found = append(found, Problem{Warning: f.LastCounts, Path: fmt.Sprint(name, ".", i), Summary: "Duplicate " + name + " block", Detail: detail})
+			found = append(found, Problem{
+				Warning: f.LastCounts,
+				Path:    fmt.Sprint(name, ".", i),
+				Summary: "Duplicate " + name + " block",
+				Detail:  detail,
+			})
 		}
 		seen[key] = seen[key] || known
 	}

@@ -75,47 +75,46 @@ func asFloat(value any) float64 {
 	return n
 }
 
-// Planned returns the values to apply. The SDK's plan cannot tell unset from
-// zero, and fills computed fields from the state by position; the
-// configuration can, so whatever the user left to Rancher is nil here.
+// Planned returns the values to apply, with nil for whatever the user left to Rancher. Only the configuration shows
+// which values those are: the SDK's plan cannot tell unset from zero, and fills computed fields from the state.
 func (o Object) Planned(plan, config Raw) Values {
 	values := o.Values(plan)
-	o.dropUnsaid(values, o.Values(config))
+	o.dropOmitted(values, o.Values(config))
 	return values
 }
 
-func (o Object) dropUnsaid(plan, config Values) {
+func (o Object) dropOmitted(plan, config Values) {
 	for name, f := range o {
-		value, said := plan[name], config[name]
-		unsaid := said == nil || f.Kind == KindBlock && wire.IsZero(said)
+		value, configured := plan[name], config[name]
+		omitted := configured == nil || f.Kind == KindBlock && wire.IsZero(configured)
 		switch {
 		case f.WriteOnly:
-			plan[name] = said
+			plan[name] = configured
 		case value == Unknown{}:
 			plan[name] = nil
 		case f.Metadata:
-			// Omitting them may have planned some away.
-		case unsaid && f.HasPlanModifier && value != nil && (f.Kind != KindBlock || f.AsObject):
+			// The plan counts even if the configuration omits them, since it may remove keys that an apply set.
+		case omitted && f.HasPlanModifier && value != nil && (f.Kind != KindBlock || f.AsObject):
 			// The modifier chose the value.
-		case unsaid && f.Computed:
+		case omitted && f.Computed:
 			plan[name] = nil
-		case unsaid && wire.IsZero(value) && wire.IsZero(f.Default) && f.Default != false:
-			// Against a default that is not zero, a zero is one that ignore_changes kept.
+		case omitted && wire.IsZero(value) && wire.IsZero(f.Default) && f.Default != false:
+			// A field whose default is not zero keeps a planned zero, which can only come from ignore_changes.
 			plan[name] = nil
-		case value == nil && f.Kind != KindBlock && wire.IsZero(said):
-			plan[name] = said
+		case value == nil && f.Kind != KindBlock && wire.IsZero(configured):
+			plan[name] = configured
 		case f.Kind == KindBlock:
-			configured := blocks(said)
+			configuredBlocks := blocks(configured)
 			for i, block := range blocks(value) {
-				if counterpart := f.Counterpart(configured, block, i); counterpart != nil {
-					f.Fields.dropUnsaid(block, counterpart)
+				if counterpart := f.Counterpart(configuredBlocks, block, i); counterpart != nil {
+					f.Fields.dropOmitted(block, counterpart)
 				}
 			}
 		}
 	}
 }
 
-// Counterpart finds among others the block that stands for this one: by key, or else by position.
+// Counterpart finds, among other blocks, the one that pairs with this block: by key, or else by position.
 func (f Field) Counterpart(others []Values, block Values, position int) Values {
 	if i := f.counterpartIndex(others, block, position); i >= 0 {
 		return others[i]
@@ -145,11 +144,13 @@ func (f Field) sameKey(a, b Values) bool {
 func (o Object) Blank() Values {
 	values := Values{}
 	for name, f := range o {
-		// OpenTofu generates an empty string as it stands, and the SDK takes that for a conflict.
-		if o.ofWriteOnly(name) || f.RequiredUnlessWriteOnly || f.Hidden && o[name+writeOnlySuffix].WriteOnly || f.Kind == KindString && len(f.ConflictsWith) > 0 {
+		// These stay null. OpenTofu would generate an empty string for them, which the SDK takes for a conflict.
+		hasWriteOnlyForm := f.RequiredUnlessWriteOnly || f.Hidden && o[name+writeOnlySuffix].WriteOnly
+		if o.ofWriteOnly(name) || hasWriteOnlyForm || f.Kind == KindString && len(f.ConflictsWith) > 0 {
 			continue
 		}
-		if values[name] = f.Default; f.Default == nil {
+		values[name] = f.Default
+		if f.Default == nil {
 			values[name] = f.zero()
 		}
 	}

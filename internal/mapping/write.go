@@ -8,10 +8,9 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Write applies to Rancher's object what differs between the prior and the
-// planned values, and nothing else: all that the schema does not own, or that
-// the user did not change, stays as it is. For a create, prior is nil and the
-// object is empty. Merges is that of the object's shared.Store.
+// Write applies to Rancher's object what differs between the prior and the planned values, and nothing else. A field
+// that the schema does not know, or that the user did not change, stays as it is. For a create, prior is nil and the
+// object is empty. Merges says whether the object's API merges an update, as shared.Store.Merges does.
 func (o Object) Write(body wire.Object, prior, planned Values, merges bool) error {
 	return writer{merges}.object(o, body, prior, planned)
 }
@@ -24,9 +23,7 @@ func (w writer) object(o Object, body wire.Object, prior, planned Values) error 
 		if f.Local || !f.Settable() || f.Computed && planned[name] == nil {
 			continue
 		}
-		// No refresh shows that Rancher has lost a write-only value, as an authentication provider that is off does.
-		lost := planned[name+writeOnlySuffix] != nil && !f.Hidden && wire.IsZero(body.Get(f.WirePath(name))) && f.Kind == KindString
-		if prior != nil && !lost && !o.Changed(name, prior, planned) && (!f.holdsHidden(planned[name]) || body.IsRecovered(f.WirePath(name))) {
+		if prior != nil && !o.Changed(name, prior, planned) && !f.mustResend(name, body, planned) {
 			continue
 		}
 		if err := w.field(f, name, body, prior, planned[name]); err != nil {
@@ -36,7 +33,17 @@ func (w writer) object(o Object, body wire.Object, prior, planned Values) error 
 	return nil
 }
 
-// holdsHidden reports whether a value has a part that a write-back would lose.
+// mustResend reports whether an unchanged field is written all the same, because Rancher's object lacks its value.
+func (f Field) mustResend(name string, body wire.Object, planned Values) bool {
+	path := f.WirePath(name)
+	if f.holdsHidden(planned[name]) && !body.IsRecovered(path) {
+		return true
+	}
+	// No refresh shows that Rancher has lost a write-only value, as it does when an authentication provider is off.
+	return planned[name+writeOnlySuffix] != nil && !f.Hidden && f.Kind == KindString && wire.IsZero(body.Get(path))
+}
+
+// holdsHidden reports whether a value has a Hidden part, which writing Rancher's object back would lose.
 func (f Field) holdsHidden(value any) bool {
 	for _, block := range blocks(value) {
 		for name, inner := range f.Fields {
@@ -77,7 +84,8 @@ func (w writer) field(f Field, name string, body wire.Object, priors Values, val
 	}
 	if f.Form.ToWire != nil {
 		var err error
-		if value, err = f.Form.ToWire(value); err != nil {
+		value, err = f.Form.ToWire(value)
+		if err != nil {
 			return err
 		}
 		value = w.changedKeys(f, body.Object(path), prior, value)
@@ -86,7 +94,7 @@ func (w writer) field(f Field, name string, body wire.Object, priors Values, val
 	return nil
 }
 
-// changedKeys has a document that is an object on the wire written key by key, as a map is.
+// changedKeys writes a document that is an object on the wire key by key, as a map is written.
 func (w writer) changedKeys(f Field, held wire.Object, prior, value any) any {
 	text, known := prior.(string)
 	if w.merges || !known || len(held) == 0 {
@@ -99,8 +107,8 @@ func (w writer) changedKeys(f Field, held wire.Object, prior, value any) any {
 	return wire.ChangedEntries(held, wire.AsObject(was), wire.AsObject(value))
 }
 
-// clears tells "nothing" from a zero that the user means: false and 0 are
-// sent, and so is an empty value that overrides a default.
+// clears reports whether a planned value empties the field. It does not for a zero that the user means: false and 0
+// are sent, and so is an empty value that overrides a default.
 func (f Field) clears(value any) bool {
 	switch {
 	case value == nil:
@@ -159,7 +167,7 @@ func (w writer) blocks(f Field, path string, body wire.Object, prior, value any)
 			w.clear(f, path, body)
 			return nil
 		}
-		// A block of zeros is the user's own word on its computed fields; no block is none.
+		// A block of zeros sets its computed fields to zero. With no block at all, they are left to Rancher.
 		want = append(blocks(value), Values{})[:1]
 	}
 	switch f.Shape {
@@ -199,8 +207,9 @@ func (w writer) keyed(f Field, current wire.Object, had, want []Values) (wire.Ob
 	values.Fields = f.Fields.Without(key)
 	for i, block := range want {
 		name := block.String(key)
-		if prior := f.Counterpart(had, block, i); current != nil && current[name] == nil && prior != nil && f.Fields.same(prior, block) {
-			// Somebody has removed it since the plan, which does not show it coming back.
+		prior := f.Counterpart(had, block, i)
+		if current != nil && current[name] == nil && prior != nil && f.Fields.same(prior, block) {
+			// Somebody has removed this entry since the plan, and the plan does not show it coming back.
 			continue
 		}
 		object, err := w.element(values, wire.AsObject(current[name]), f.Counterpart(had, block, i), block)
@@ -212,8 +221,8 @@ func (w writer) keyed(f Field, current wire.Object, had, want []Values) (wire.Ob
 	return entries, nil
 }
 
-// list writes each block over the element that stands for it, so that what the
-// schema does not know stays with its owner when blocks are inserted or moved.
+// list writes each block over the element of Rancher's list that it is paired with. An element's undeclared fields
+// then stay with it when blocks are inserted or moved.
 func (w writer) list(f Field, current []wire.Object, had, want []Values) ([]wire.Object, error) {
 	theirs := make([]Values, len(current))
 	for j, object := range current {
@@ -245,8 +254,8 @@ func (w writer) list(f Field, current []wire.Object, had, want []Values) ([]wire
 	return list, nil
 }
 
-// pair gives for each wanted block the index of Rancher's, or -1: by key, or
-// else an equal one, or else the one in its position.
+// pair returns, for each wanted block, the index of Rancher's element for it, or -1. It pairs by key if there is one.
+// Otherwise it takes an equal element, or else the element in the same position.
 func (f Field) pair(theirs, want []Values) []int {
 	sources := slices.Repeat([]int{-1}, len(want))
 	taken := make([]bool, len(theirs))

@@ -11,16 +11,17 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// The names of a field's write-only form, and of the number that goes with that, end in these.
+// The name of a write-only form ends in writeOnlySuffix. The name of its version adds versionSuffix to that.
 const (
 	writeOnlySuffix = "_wo"
 	versionSuffix   = "_version"
 )
 
-// VersionOf names the number that goes with the write-only form of a field.
+// VersionOf returns the name of the version of an argument's write-only form: "x_wo_version" for "x".
 func VersionOf(name string) string { return name + writeOnlySuffix + versionSuffix }
 
-// WithWriteOnlyForms gives each argument that is Sensitive or OftenSecret a write-only form, unless it has one or lies where Terraform allows none.
+// WithWriteOnlyForms gives a write-only form to each argument that is Sensitive or OftenSecret and has none yet.
+// It skips the arguments in a computed block or a set, where Terraform allows no write-only attribute.
 func (o Object) WithWriteOnlyForms() Object {
 	out := maps.Clone(o)
 	for name, f := range o {
@@ -90,14 +91,15 @@ func (v Values) UsesWriteOnly(path string) bool {
 
 func readable(path string) string { return strings.ReplaceAll(path, ".0.", ".") }
 
-// ofWriteOnly reports whether a field is write-only or the version of one, which only a configuration can give.
+// ofWriteOnly reports whether a field is a write-only form or its version. Only a configuration can give those.
 func (o Object) ofWriteOnly(name string) bool {
 	return o[strings.TrimSuffix(name, versionSuffix)].WriteOnly
 }
 
-// standIn is a write-only field, seen in one object's values and in those of its counterpart.
-type standIn struct {
-	// name is the write-only field's, and path that of the original from there.
+// writeOnlyUse is one occurrence of a write-only field: in the values of a resource or a block, and in the matching
+// values of another state or configuration, which are called from.
+type writeOnlyUse struct {
+	// name is the write-only field's name, and path leads from there to its original.
 	name, path string
 	original   Field
 	// versionOptional is that of the write-only field.
@@ -105,15 +107,15 @@ type standIn struct {
 	values, from    Values
 }
 
-// eachStandIn visits the write-only fields that have an original, in the values' blocks too. From may be nil.
-func (o Object) eachStandIn(values, from Values, visit func(standIn)) {
+// eachWriteOnly visits each write-only field that has an original, including those in blocks. From may be nil.
+func (o Object) eachWriteOnly(values, from Values, visit func(writeOnlyUse)) {
 	for name, f := range o {
 		if f.InPlaceOf != "" && values != nil {
-			visit(standIn{name, f.InPlaceOf, o.at(f.InPlaceOf), f.VersionOptional, values, from})
+			visit(writeOnlyUse{name, f.InPlaceOf, o.at(f.InPlaceOf), f.VersionOptional, values, from})
 		}
 		if f.Kind == KindBlock && !f.Computed {
 			for i, block := range blocks(values[name]) {
-				f.Fields.eachStandIn(block, f.Counterpart(blocks(from[name]), block, i), visit)
+				f.Fields.eachWriteOnly(block, f.Counterpart(blocks(from[name]), block, i), visit)
 			}
 		}
 	}
@@ -126,7 +128,7 @@ func (o Object) at(path string) Field {
 	return o[path]
 }
 
-// holder returns the object in which a path ends, which may be nil, and the last name.
+// holder returns the block in which a path ends, which may be nil, and the path's last name.
 func holder(values Values, path string) (Values, string) {
 	if i := strings.LastIndexByte(path, '.'); i >= 0 {
 		return values.Object(path[:i]), path[i+1:]
@@ -134,7 +136,7 @@ func holder(values Values, path string) (Values, string) {
 	return values, path
 }
 
-func (s standIn) put(value any) {
+func (s writeOnlyUse) put(value any) {
 	if in, name := holder(s.values, s.path); in != nil {
 		in[name] = value
 	}
@@ -150,10 +152,10 @@ func (f Field) asOriginal(given any) (any, error) {
 	return f.value(Values{"map": entries}.Clone()["map"]), err
 }
 
-// Supply puts each write-only value of the configuration in its original's place, so that whatever
-// writes a secret needs no case for its other form. It changes the values, which may be the configuration.
+// Supply copies each write-only value of the configuration to its original in the values, so that code that sends a
+// secret needs no case for the write-only form. The values may be the configuration itself.
 func (o Object) Supply(values, config Values) {
-	o.eachStandIn(values, config, func(s standIn) {
+	o.eachWriteOnly(values, config, func(s writeOnlyUse) {
 		if given := s.from[s.name]; given != nil {
 			value, _ := s.original.asOriginal(given) // CheckShape has seen it.
 			s.put(value)
@@ -161,12 +163,13 @@ func (o Object) Supply(values, config Values) {
 	})
 }
 
-// Recall puts in the prior values what each write-only argument was: the configured value while its version stays, and
-// otherwise Unknown, which is a change. It returns the fields to compare by, in which a version itself is no change.
+// Recall gives each original a prior value for its write-only form, which no state holds. While the version stays, that
+// is the configured value, so there is no change. Otherwise it is Unknown, which is a change. Recall returns the fields
+// to compare by, in which a version is no change of its own.
 func (o Object) Recall(prior, config Values) Object {
 	inUse := false
-	o.eachStandIn(config, nil, func(s standIn) { inUse = inUse || s.values[s.name] != nil })
-	o.eachStandIn(prior, config, func(s standIn) {
+	o.eachWriteOnly(config, nil, func(s writeOnlyUse) { inUse = inUse || s.values[s.name] != nil })
+	o.eachWriteOnly(prior, config, func(s writeOnlyUse) {
 		had, has := s.values.Int(s.name+versionSuffix), s.from.Int(s.name+versionSuffix)
 		// With no version to go by, a value counts as sent, unless it takes over from a stored one.
 		unversioned := s.versionOptional && has == 0 && s.from[s.name] != nil && wire.IsZero(s.values.Get(s.path))
@@ -191,13 +194,13 @@ func (o Object) Recall(prior, config Values) Object {
 	return o.withoutVersions()
 }
 
-// unchanged stands in prior values for a write-only one that is no change, whatever it turns out to be.
+// unchanged is the prior value of an original whose write-only value is unknown and whose version has not changed.
 type unchanged struct{}
 
 func (o Object) withoutVersions() Object {
 	out := maps.Clone(o)
 	for name, f := range o {
-		if twin, isVersion := strings.CutSuffix(name, versionSuffix); isVersion && o[twin].InPlaceOf != "" {
+		if versioned, isVersion := strings.CutSuffix(name, versionSuffix); isVersion && o[versioned].InPlaceOf != "" {
 			f.KeepWhen = func(_, _ Values) bool { return true }
 		} else if f.Kind == KindBlock && !f.Computed {
 			f.Fields = f.Fields.withoutVersions()
@@ -210,12 +213,12 @@ func (o Object) withoutVersions() Object {
 // Conceal empties, in values that are about to be stored, each original whose write-only form is in use. The
 // configuration says so if there is one. Otherwise the version does: that of the values, or else that of the state.
 func (o Object) Conceal(values, state, config Values) {
-	o.eachStandIn(values, config, func(s standIn) {
+	o.eachWriteOnly(values, config, func(s writeOnlyUse) {
 		if s.from[s.name] != nil {
 			s.empty()
 		}
 	})
-	o.eachStandIn(values, state, func(s standIn) {
+	o.eachWriteOnly(values, state, func(s writeOnlyUse) {
 		version, has := s.values[s.name+versionSuffix]
 		if !has {
 			version = s.from[s.name+versionSuffix]
@@ -230,7 +233,7 @@ func (o Object) Conceal(values, state, config Values) {
 }
 
 // empty gives the original the value that it has when it is omitted.
-func (s standIn) empty() {
+func (s writeOnlyUse) empty() {
 	if s.original.Default != nil {
 		s.put(s.original.Default)
 		return
@@ -238,22 +241,25 @@ func (s standIn) empty() {
 	s.put(s.original.zero())
 }
 
-// OmitUnchangedSecrets takes out of an update the hidden values that it does not change, for an object whose merge keeps them.
+// OmitUnchangedSecrets removes from an update the Hidden values that the update does not change. It is for an object
+// that keeps the fields that an update omits.
 func (o Object) OmitUnchangedSecrets(body wire.Object, prior, planned Values) {
 	for name, f := range o {
 		switch {
 		case f.Hidden && !o.Changed(name, prior, planned):
 			body.Delete(f.WirePath(name))
 		case f.Kind == KindBlock && f.Single && prior.Object(name+".0") != nil:
-			f.Fields.OmitUnchangedSecrets(body.Object(f.WirePath(name)), prior.Object(name+".0"), planned.Object(name+".0"))
+			f.Fields.OmitUnchangedSecrets(body.Object(f.WirePath(name)), prior.Object(name+".0"),
+				planned.Object(name+".0"))
 		}
 	}
 }
 
-// checkWriteOnly says what is wrong with a write-only field or a version that is set, or is "".
+// checkWriteOnly says what is wrong with a write-only field or a version that is set. It returns "" if nothing is.
 func (o Object) checkWriteOnly(name string, config Values) string {
-	if twin, isVersion := strings.CutSuffix(name, versionSuffix); isVersion && o[twin].WriteOnly && config[twin] == nil && config[name] != 0 {
-		return fmt.Sprintf("%s has no effect without %s: set both, or neither.", name, twin)
+	versioned, isVersion := strings.CutSuffix(name, versionSuffix)
+	if isVersion && o[versioned].WriteOnly && config[versioned] == nil && config[name] != 0 {
+		return fmt.Sprintf("%s has no effect without %s: set both, or neither.", name, versioned)
 	}
 	f := o[name]
 	if !f.WriteOnly {
@@ -261,13 +267,15 @@ func (o Object) checkWriteOnly(name string, config Values) string {
 	}
 	path := f.InPlaceOf
 	in, last := holder(config, path)
-	switch block, _, _ := strings.Cut(path, "."); {
+	block, _, _ := strings.Cut(path, ".")
+	switch {
 	case in == nil && config[block] != Unknown{}:
 		return fmt.Sprintf("%s stands for a part of %s, so that block is needed too. It may be empty.", name, block)
 	case !wire.IsZero(in[last]) && in[last] != Unknown{}:
 		return fmt.Sprintf("Set %s or %s, and not both.", readable(path), name)
 	case wire.IsZero(config[name+versionSuffix]) && !f.VersionOptional:
-		return fmt.Sprintf("Terraform cannot see %s change. Set %s to 1, and raise it with each new value.", name, name+versionSuffix)
+		return fmt.Sprintf("Terraform cannot see %s change. Set %s to 1, and raise it with each new value.",
+			name, name+versionSuffix)
 	case path == "":
 		return ""
 	}
@@ -281,8 +289,8 @@ func (o Object) checkWriteOnly(name string, config Values) string {
 	return ""
 }
 
-// checkNeeded finds the required fields that are given in neither form.
-func (o Object) checkNeeded(config Values, prefix string) (all Problems) {
+// checkRequired finds the required fields that are given in neither form.
+func (o Object) checkRequired(config Values, prefix string) (all Problems) {
 	for _, name := range o.Names() {
 		f := o[name]
 		if f.RequiredUnlessWriteOnly && config[name] == nil && config[name+writeOnlySuffix] == nil {
@@ -291,8 +299,8 @@ func (o Object) checkNeeded(config Values, prefix string) (all Problems) {
 				Detail: fmt.Sprintf("One of %s and %s must be specified.", name, name+writeOnlySuffix),
 			})
 		}
-		for i := 0; f.Kind == KindBlock && i < len(wire.AsList(config[name])); i++ {
-			all = append(all, f.Fields.checkNeeded(AsValues(wire.AsList(config[name])[i]), fmt.Sprint(prefix, name, ".", i, "."))...)
+		for i, block := range blocks(config[name]) {
+			all = append(all, f.Fields.checkRequired(block, fmt.Sprint(prefix, name, ".", i, "."))...)
 		}
 	}
 	return all

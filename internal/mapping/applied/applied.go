@@ -1,8 +1,8 @@
 // Package applied remembers what a resource's last apply was configured with.
 //
-// A state mixes what the user set with what Rancher and other people added, so it cannot say whether
-// something that the configuration lacks was taken out of it or was never there. The record can.
-// Only what it lists is ever planned away.
+// A state mixes what the user set with what Rancher and other people added. So when the configuration lacks something
+// that the state has, the state cannot say whether the user removed it or never set it. The record can say.
+// A plan removes only what the record lists.
 package applied
 
 import (
@@ -20,16 +20,16 @@ type Record struct {
 	Keys map[string][]string `json:"keys,omitempty"`
 	// Arguments are the paths of the optional and computed arguments and blocks that were set.
 	Arguments []string `json:"arguments,omitempty"`
-	// Notes are what a type's behaviour keeps from call to call. A plan that asked Rancher
-	// instead could get another answer when it is repeated at apply. They can be lost.
+	// Notes are what a type's behaviour keeps from call to call. A plan reads them and does not ask Rancher, whose
+	// answer could differ when the plan is repeated at apply. Notes can be lost, so nothing may depend on them.
 	Notes wire.Object `json:"-"`
-	// disguised are the user's keys that look like Rancher's, which is all that state format 1 recorded.
+	// disguised are the user's keys that look like Rancher's. State format 1 recorded nothing else.
 	disguised map[string][]string
 }
 
 type contextKey struct{}
 
-// From returns the record of the resource that a call from Terraform is about. Changes to it are stored.
+// From returns the record of the resource that a call from Terraform is about. Changes to the record are stored.
 func From(ctx context.Context) *Record {
 	if r, ok := ctx.Value(contextKey{}).(*Record); ok {
 		return r
@@ -50,8 +50,8 @@ func (r *Record) owns(name, key, value string) bool {
 	return !shared.ServerOwnedKey(key, value) || slices.Contains(r.disguised[name], key)
 }
 
-// Inherit settles, before the first refresh of a state that has no record, which of its keys are the user's.
-// Whatever turns up later is then somebody else's. So is all that an import finds.
+// Inherit decides which keys are the user's, before the first refresh of a state that has no record. A key that appears
+// later is then somebody else's, and so is every key that an import finds.
 func (r *Record) Inherit(name string, stored map[string]string) {
 	own := maps.Clone(stored)
 	maps.DeleteFunc(own, func(key, value string) bool { return !r.owns(name, key, value) })
@@ -67,7 +67,8 @@ func (r *Record) setKeys(name string, keys []string) {
 	r.Keys[name] = append([]string{}, slices.Compact(slices.Sorted(slices.Values(keys)))...)
 }
 
-// PlanKeys returns the labels or annotations that an object should end up with: the configured ones, and everybody else's.
+// PlanKeys returns the labels or annotations that an object should end up with: the configured ones, and everybody
+// else's.
 func (r *Record) PlanKeys(name string, prior, configured map[string]string) map[string]string {
 	planned := map[string]string{}
 	maps.Copy(planned, configured)
@@ -88,7 +89,7 @@ type Config struct {
 	Arguments []string
 }
 
-// Note records an apply. What a failed one was to remove must be planned again, so that stays.
+// Note records an apply. After a failed apply the earlier entries stay too, so that its removals are planned again.
 func (r *Record) Note(config Config, failed bool) {
 	arguments := slices.Clone(config.Arguments)
 	for name, configured := range config.Keys {

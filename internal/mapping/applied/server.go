@@ -19,7 +19,8 @@ const (
 	formatOneEntry = "configured_keys"
 )
 
-// Server is a provider with lists and actions, which the protocol library does not yet ask of every one. A wrapper that embeds less hides them.
+// Server is a provider that also serves list resources and actions, which tfprotov6.ProviderServer does not yet
+// require. A wrapper that embeds only ProviderServer hides them from Terraform.
 type Server interface {
 	tfprotov6.ProviderServer
 	tfprotov6.ListResourceServer
@@ -31,7 +32,9 @@ type server struct{ Server }
 // Wrap gives each call about a resource its record: see From.
 func Wrap(inner Server) Server { return server{inner} }
 
-func (s server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+func (s server) ReadResource(
+	ctx context.Context, req *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
 	ctx, req.Private = takeOut(ctx, req.Private)
 	resp, err := s.Server.ReadResource(ctx, req)
 	if err == nil {
@@ -40,7 +43,9 @@ func (s server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceReq
 	return resp, err
 }
 
-func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s server) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	ctx, req.PriorPrivate = takeOut(ctx, req.PriorPrivate)
 	if req.PriorState == nil || slices.Equal(req.PriorState.MsgPack, []byte{msgpcode.Nil}) {
 		// The new object of a replacement inherits nothing.
@@ -53,7 +58,9 @@ func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResou
 	return resp, err
 }
 
-func (s server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+func (s server) ApplyResourceChange(
+	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	ctx, req.PlannedPrivate = takeOut(ctx, req.PlannedPrivate)
 	resp, err := s.Server.ApplyResourceChange(ctx, req)
 	if err == nil {
@@ -62,7 +69,9 @@ func (s server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRes
 	return resp, err
 }
 
-func (s server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+func (s server) ImportResourceState(
+	ctx context.Context, req *tfprotov6.ImportResourceStateRequest,
+) (*tfprotov6.ImportResourceStateResponse, error) {
 	ctx, _ = takeOut(ctx, nil)
 	resp, err := s.Server.ImportResourceState(ctx, req)
 	for i := 0; err == nil && i < len(resp.ImportedResources); i++ {
@@ -76,7 +85,7 @@ func takeOut(ctx context.Context, private []byte) (context.Context, []byte) {
 	r, entries := &Record{Notes: wire.Object{}}, entriesOf(private)
 	if entries[entry] != nil || entries[notesEntry] != nil || entries[formatOneEntry] != nil {
 		r.upgrade(entries[formatOneEntry])
-		_ = json.Unmarshal(entries[entry], r) // Without one, nothing is planned away that the incumbent would keep.
+		_ = json.Unmarshal(entries[entry], r) // Without a record, a plan removes no more than the incumbent's would.
 		_ = json.Unmarshal(entries[notesEntry], &r.Notes)
 		delete(entries, entry)
 		delete(entries, notesEntry)
@@ -86,7 +95,7 @@ func takeOut(ctx context.Context, private []byte) (context.Context, []byte) {
 	return context.WithValue(ctx, contextKey{}, r), private
 }
 
-// upgrade reads state format 1, in which a string that was set is listed under its own name.
+// upgrade reads state format 1, which lists a string argument that was set under the argument's own name.
 func (r *Record) upgrade(stored []byte) {
 	// The framework encodes each entry once more.
 	var inner []byte
