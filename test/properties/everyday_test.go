@@ -212,6 +212,10 @@ func TestUnknownStaysUnknown(t *testing.T) {
 		for _, unknown := range []acctest.Values{values, booleans, dynamicBlocks} {
 			planned := tr.instance.Plan(unknown).Planned
 			for _, path := range acctest.Differences(unknown, config, false) {
+				if name, rest, _ := strings.Cut(path, ".0."); tr.fields[name].AsObject && rest != "" {
+					// A sample gives an object as a list of one, and a plan does not.
+					path = name + "." + rest
+				}
 				// The elements of a set have no fixed place.
 				if name, rest, _ := strings.Cut(path, "."); !isUnknown(planned, path) && (rest == "" || !tr.fields[name].Set) {
 					t.Errorf("%s is planned as %v", path, planned.Get(path))
