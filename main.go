@@ -55,7 +55,7 @@ func serve(debug bool) error {
 	return tf6server.Serve(bridge.Address, func() tfprotov6.ProviderServer { return server }, options...)
 }
 
-// collectLessOften trades a few megabytes for CPU time: the heap is small, and the plugin libraries make much garbage.
+// collectLessOften trades a few megabytes for CPU time. The heap is small, and the plugin libraries make much garbage.
 func collectLessOften() {
 	if os.Getenv("GOGC") == "" {
 		runtimedebug.SetGCPercent(300)
@@ -69,7 +69,9 @@ func silenceUnreadLogs() error {
 	if level != "" && !strings.EqualFold(level, "off") {
 		return nil
 	}
-	for _, logger := range []string{"SDK", "SDK_PROTO", "SDK_MUX", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "PROVIDER_RANCHER2"} {
+	for _, logger := range []string{
+		"SDK", "SDK_PROTO", "SDK_MUX", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "PROVIDER_RANCHER2",
+	} {
 		if name := "TF_LOG_" + logger; os.Getenv(name) == "" {
 			if err := os.Setenv(name, "off"); err != nil {
 				return fmt.Errorf("setting %s: %w", name, err)
@@ -79,8 +81,9 @@ func silenceUnreadLogs() error {
 	return nil
 }
 
-// followTerraform leaves it to Terraform when this process ends. A cancelled CI job sends SIGTERM to the whole process
-// group, on which Terraform stops its providers in good order, so that what they have just made reaches the state.
+// followTerraform lets only Terraform end this process. A cancelled CI job sends SIGTERM to the whole process group.
+// Terraform then stops its providers in order, so that the objects that they have just made reach the state. If
+// Terraform itself is killed, this process ends within a second.
 func followTerraform() {
 	signal.Ignore(syscall.SIGTERM)
 	parent := os.Getppid()

@@ -18,9 +18,8 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// phase is the call that parses the configuration. Terraform also validates an
-// empty configuration for a provider that is configured elsewhere, so what the
-// environment holds, and what is missing, count only when configuring.
+// phase is the call that parses the configuration. Terraform also validates an empty block for a provider that is
+// configured elsewhere. So a wrong environment variable, or a missing argument, is an error only when configuring.
 type phase bool
 
 const (
@@ -37,7 +36,7 @@ type setting struct {
 	unknown bool
 }
 
-// source is how messages name the setting.
+// source names the setting in a message.
 func (s setting) source() string {
 	if s.env != "" {
 		return "the environment variable " + s.env
@@ -45,31 +44,34 @@ func (s setting) source() string {
 	return s.name
 }
 
-// configParser gathers every fault, so that they are reported together.
+// configParser gathers every error, so that they are reported together.
 type configParser struct {
 	settings map[string]setting
 	phase    phase
 	diags    diag.Diagnostics
 }
 
-func parseConfig(ctx context.Context, block tfsdk.Config, getenv func(string) string, when phase) (shared.Config, diag.Diagnostics) {
+func parseConfig(
+	ctx context.Context, block tfsdk.Config, getenv func(string) string, when phase,
+) (shared.Config, diag.Diagnostics) {
 	p := &configParser{settings: map[string]setting{}, phase: when}
 	for _, argument := range catalog.Arguments() {
 		var value attr.Value
-		if p.diags.Append(block.GetAttribute(ctx, path.Root(argument.Name), &value)...); p.diags.HasError() {
+		p.diags.Append(block.GetAttribute(ctx, path.Root(argument.Name), &value)...)
+		if p.diags.HasError() {
 			return shared.Config{}, p.diags
 		}
 		p.settings[argument.Name] = newSetting(argument, value, getenv)
 	}
-	if when == validating && !p.hasFaultInBlock() {
+	if when == validating && !p.hasErrorInBlock() {
 		return shared.Config{}, nil
 	}
 	return p.parse(), p.diags
 }
 
-// hasFaultInBlock reports whether the block is wrong whatever the environment
-// holds. If so, the environment's faults are reported along with it.
-func (p *configParser) hasFaultInBlock() bool {
+// hasErrorInBlock reports whether the block is wrong whatever the environment holds. If it is, the errors in the
+// environment are reported along with those in the block.
+func (p *configParser) hasErrorInBlock() bool {
 	alone := &configParser{settings: map[string]setting{}, phase: p.phase}
 	for name, s := range p.settings {
 		if s.env != "" {
@@ -93,8 +95,9 @@ func newSetting(argument catalog.Argument, value attr.Value, getenv func(string)
 	case argument.Env != "" && getenv(argument.Env) != "":
 		s.text, s.env = getenv(argument.Env), argument.Env
 	}
-	// Configurations in use write "nil" for "not set".
-	if s.text = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(s.text), "\ufeff")); s.text == "nil" {
+	s.text = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(s.text), "\ufeff"))
+	// Existing configurations write "nil" for "not set".
+	if s.text == "nil" {
 		return setting{name: argument.Name}
 	}
 	return s
@@ -108,12 +111,13 @@ func (p *configParser) fail(s setting, err error) {
 	p.diags.AddAttributeError(path.Root(s.name), "Invalid "+s.name, fmt.Sprintf("%s %v.", subject, err))
 }
 
-// parsed returns a setting's meaning, or the zero value when it is unset, unknown or wrong.
+// parsed returns a setting's value, or the zero value when the setting is unset, unknown or invalid.
 func parsed[T any](p *configParser, name string, parse func(string) (T, error)) T {
 	var value T
 	if s := p.settings[name]; s.text != "" {
 		var err error
-		if value, err = parse(s.text); err != nil {
+		value, err = parse(s.text)
+		if err != nil {
 			p.fail(s, err)
 		}
 	}

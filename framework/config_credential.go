@@ -12,15 +12,17 @@ import (
 func (p *configParser) credential(bootstrap bool) shared.Credential {
 	token, access, secret := p.settings["token_key"], p.settings["access_key"], p.settings["secret_key"]
 	if bootstrap {
-		// A token in the environment is meant for the admin provider beside this one.
+		// A token in the environment is no error: it is meant for the admin provider that is configured beside this
+		// one.
 		for _, s := range []setting{token, access, secret} {
 			if s.inBlock && s.text != "" {
-				p.fail(s, errors.New("cannot be set with `bootstrap = true`, which signs in with the admin's password: remove one of the two"))
+				p.fail(s, errors.New("cannot be set with `bootstrap = true`, which signs in with the admin's "+
+					"password: remove one of the two"))
 			}
 		}
 		return shared.Credential{}
 	}
-	// An unknown credential never falls back to another, which would be somebody else's.
+	// An unknown credential never falls back to another credential, which could be somebody else's.
 	for _, s := range []setting{token, access, secret} {
 		if s.unknown && (s.name == token.name || !token.inBlock || token.text == "") {
 			return shared.Credential{Unknown: true, Source: s.name}
@@ -45,7 +47,8 @@ func (p *configParser) credential(bootstrap bool) shared.Credential {
 }
 
 func missingHalf(given setting, variable string) error {
-	return fmt.Errorf("is missing, and %s is only half of a key pair: set it (or %s) too, or use token_key", given.source(), variable)
+	return fmt.Errorf("is missing, and %s is only half of a key pair: set it (or %s) too, or use token_key",
+		given.source(), variable)
 }
 
 func parseToken(text string) (string, error) {
@@ -58,7 +61,8 @@ func parseToken(text string) (string, error) {
 // parseKey refuses what cannot be part of a token, nor of a header.
 func parseKey(text string) (string, error) {
 	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\'' }) {
-		return "", errors.New("holds a space, a line break, a quote or a character outside ASCII, which no token does: copy it again")
+		return "", errors.New("holds a space, a line break, a quote or a character outside ASCII, which no token " +
+			"does: copy it again")
 	}
 	return text, nil
 }

@@ -40,38 +40,50 @@ func (p *rancherProvider) Schema(_ context.Context, _ provider.SchemaRequest, re
 		case catalog.Bool:
 			attributes[a.Name] = schema.BoolAttribute{Optional: true, Description: a.Description}
 		case catalog.Int:
-			attributes[a.Name] = schema.Int64Attribute{Optional: true, Description: a.Description, DeprecationMessage: a.Deprecated}
+			attributes[a.Name] = schema.Int64Attribute{
+				Optional: true, Description: a.Description, DeprecationMessage: a.Deprecated,
+			}
 		default:
-			attributes[a.Name] = schema.StringAttribute{Optional: true, Description: a.Description, Sensitive: a.Sensitive}
+			attributes[a.Name] = schema.StringAttribute{
+				Optional: true, Description: a.Description, Sensitive: a.Sensitive,
+			}
 		}
 	}
 	resp.Schema = schema.Schema{Attributes: attributes}
 }
 
-// ValidateConfig lets `terraform validate` find the faults too.
-func (p *rancherProvider) ValidateConfig(ctx context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
+// ValidateConfig lets `terraform validate` find the errors too.
+func (p *rancherProvider) ValidateConfig(
+	ctx context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse,
+) {
 	_, resp.Diagnostics = parseConfig(ctx, req.Config, p.Getenv, validating)
 	if _, err := catalog.Twins(p.Getenv); err != nil {
 		resp.Diagnostics.AddError("Invalid "+catalog.Switch, err.Error()+".")
 	}
 }
 
-func (p *rancherProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+func (p *rancherProvider) Configure(
+	ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse,
+) {
 	config, diags := parseConfig(ctx, req.Config, p.Getenv, configuring)
-	if resp.Diagnostics = diags; diags.HasError() {
+	resp.Diagnostics = diags
+	if diags.HasError() {
 		return
 	}
-	switch twins, err := catalog.Twins(p.Getenv); {
+	twins, err := catalog.Twins(p.Getenv)
+	switch {
 	case err != nil:
 		resp.Diagnostics.AddError("Invalid "+catalog.Switch, err.Error()+".")
 		return
 	case len(twins) > 0:
 		resp.Diagnostics.AddWarning("Serving resources from their SDKv2 twins",
-			catalog.Switch+" switches back "+strings.Join(twins, ", ")+". A twin is deleted in a later major release: if you need one, report why.")
+			catalog.Switch+" switches back "+strings.Join(twins, ", ")+". These are served by their older SDKv2 "+
+				"implementation, which a later major release deletes. If you need one, report why.")
 	}
 	if retired := catalog.RetiredIn(p.Getenv); len(retired) > 0 {
 		resp.Diagnostics.AddWarning("These types no longer have an SDKv2 twin",
-			catalog.Switch+" names "+strings.Join(retired, ", ")+", which has no effect any more. Take that out of it.")
+			catalog.Switch+" names "+strings.Join(retired, ", ")+", whose older SDKv2 implementation has been "+
+				"deleted, so that has no effect any more. Remove those names from the variable.")
 	}
 	config.UserAgent = "terraform-provider-rancher2/" + p.Version + " Terraform/" + req.TerraformVersion
 	p.Clients.Configure(config)
@@ -89,7 +101,7 @@ func (p *rancherProvider) Resources(ctx context.Context) []func() resource.Resou
 	})
 }
 
-// DataSources does as Resources does.
+// DataSources leaves out the data sources that the switch hands back to their twins.
 func (p *rancherProvider) DataSources(ctx context.Context) []func() datasource.DataSource {
 	twins, _ := catalog.Twins(p.Getenv)
 	return slices.DeleteFunc(cached(dataSources()), func(build func() datasource.DataSource) bool {

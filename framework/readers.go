@@ -22,7 +22,8 @@ func (p *rancherProvider) EphemeralResources(context.Context) []func() ephemeral
 }
 
 func (p *rancherProvider) ListResources(context.Context) (all []func() list.ListResource) {
-	for _, lister := range slices.Concat(access.Lists(), clusters.Lists(), fleet.Lists(), identity.Lists(), manifests.Lists(), projects.Lists(), provisioning.Lists(), workloads.Lists()) {
+	for _, lister := range slices.Concat(access.Lists(), clusters.Lists(), fleet.Lists(), identity.Lists(),
+		manifests.Lists(), projects.Lists(), provisioning.Lists(), workloads.Lists()) {
 		all = append(all, lister.New)
 	}
 	return all

@@ -19,7 +19,8 @@ type describer[S any] interface {
 	Describe(ctx context.Context, own S) (lifecycle.Type, diag.Diagnostics)
 }
 
-// Types returns those of this half that are a schema and a model, the ports among them. The rest are plain code.
+// Types returns the types of this half that are a schema and a model, including the ports. The other types are plain
+// code.
 func Types(ctx context.Context) (all lifecycle.Types, err error) {
 	add := func(to *[]lifecycle.Type, t lifecycle.Type, diags diag.Diagnostics) {
 		*to = append(*to, t)

@@ -21,7 +21,8 @@ import (
 // Types returns every type that has an SDKv2 implementation.
 func Types() (all lifecycle.Types) {
 	for _, area := range []lifecycle.Types{
-		identity.Types().In("identity"), access.Types().In("access"), auth.Types().In("auth"), projects.Types().In("projects"),
+		identity.Types().In("identity"), access.Types().In("access"), auth.Types().In("auth"),
+		projects.Types().In("projects"),
 		workloads.Types().In("workloads"), clusters.Types().In("clusters"), provisioning.Types().In("provisioning"),
 	} {
 		all.Resources = append(all.Resources, area.Resources...)
@@ -30,8 +31,8 @@ func Types() (all lifecycle.Types) {
 	return all
 }
 
-// NewServer serves some of the types over the bundle. This half declares the
-// provider's arguments and never reads them: the framework half fills the bundle.
+// NewServer serves the given types over the bundle. This half declares the provider's arguments and never reads them:
+// the framework half fills the bundle.
 func NewServer(clients *shared.Clients, types lifecycle.Types) tfprotov5.ProviderServer {
 	provider := &schema.Provider{Schema: map[string]*schema.Schema{}}
 	for _, argument := range catalog.Arguments() {
@@ -39,7 +40,8 @@ func NewServer(clients *shared.Clients, types lifecycle.Types) tfprotov5.Provide
 			Type: map[catalog.Type]schema.ValueType{
 				catalog.String: schema.TypeString, catalog.Bool: schema.TypeBool, catalog.Int: schema.TypeInt,
 			}[argument.Type],
-			Optional: true, Sensitive: argument.Sensitive, Description: argument.Description, Deprecated: argument.Deprecated,
+			Optional: true, Sensitive: argument.Sensitive, Description: argument.Description,
+			Deprecated: argument.Deprecated,
 		}
 	}
 	provider.SetMeta(clients)

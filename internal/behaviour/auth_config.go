@@ -19,7 +19,8 @@ import (
 // authProvider is one kind of authentication provider. Its configuration always exists in Rancher, under a fixed id.
 type authProvider struct {
 	id, wireType string
-	// forms are what these strings must look like for logins to work. Rancher stores anything, so a mismatch is a warning.
+	// forms are the rules that these arguments must pass for logins to work. Rancher stores any value, so a mismatch is
+	// only a warning.
 	forms map[string]check.Rule
 	// directory marks the kinds that are turned on by a test login.
 	directory bool
@@ -53,7 +54,9 @@ func (p authProvider) behaviour() lifecycle.Behaviour {
 func (p authProvider) store(call *lifecycle.Call) auth.ConfigStore {
 	values := call.Values
 	store := auth.Config(call.Clients, p.id, p.wireType).DeletingUsers(values.Bool("delete_users_on_disable"))
-	for name, f := range call.Fields.Without("enabled", "delete_users_on_disable", "access_mode", "allowed_principal_ids", "name", "type", "labels", "annotations") {
+	settings := call.Fields.Without("enabled", "delete_users_on_disable", "access_mode", "allowed_principal_ids",
+		"name", "type", "labels", "annotations")
+	for name, f := range settings {
 		if !wire.IsZero(values[name]) {
 			store = store.Stating(f.WirePath(name))
 		}
@@ -64,11 +67,11 @@ func (p authProvider) store(call *lifecycle.Call) auth.ConfigStore {
 	return store
 }
 
-// create takes over whatever Rancher holds, so it also clears the settings that the configuration lacks.
+// create takes over the configuration that Rancher holds, so it also clears the settings that the user has not given.
 func (p authProvider) create(ctx context.Context, call *lifecycle.Call) error {
 	config, err := p.store(call).TakeOver(ctx, func(current wire.Object) error {
 		found := call.Fields.Read(current, nil)
-		// Those that the configuration lacks are somebody else's.
+		// Labels and annotations that the user has not given are somebody else's, and stay.
 		delete(found, "labels")
 		delete(found, "annotations")
 		return errors.Join(call.Fields.Write(current, found, call.Planned, true), call.Write(ctx, current))
@@ -79,7 +82,7 @@ func (p authProvider) create(ctx context.Context, call *lifecycle.Call) error {
 	return call.SaveObject(ctx, p.id, config)
 }
 
-// accessPendingNote carries shared.AccessPending from a refresh to the plan.
+// accessPendingNote carries auth.AccessPending from a refresh to the plan.
 const accessPendingNote = "access_pending"
 
 func notePendingAccess(_ context.Context, call *lifecycle.Call, config wire.Object, _ mapping.Values) error {
@@ -94,7 +97,8 @@ func (p authProvider) plan(ctx context.Context, plan *lifecycle.Plan) error {
 	plan.Keep(ownedAnnotation(plan.Prior, plan.Config)...)
 	if plan.Notes.Bool(accessPendingNote) && plan.Config["enabled"] != false {
 		shared.Warn(ctx, "The provider's users have yet to get their access back",
-			"%q is on again, and the groups and API tokens that Rancher took while it was off are not restored. This update restores them.", p.id)
+			"%q is on again, and the groups and API tokens that Rancher took while it was off are not restored. "+
+				"This update restores them.", p.id)
 		// Terraform calls for an update only if the plan changes something.
 		plan.Set("type", mapping.Unknown{})
 	}
@@ -109,7 +113,9 @@ func (p authProvider) validate(config mapping.Values) (diags mapping.Problems) {
 	if (mode == "required" || mode == "restricted") && wire.IsZero(principals) {
 		diags = append(diags, mapping.Problem{
 			Path: "allowed_principal_ids", Summary: "Nobody would be allowed to log in",
-			Detail: fmt.Sprintf(`With access_mode = %q, allowed_principal_ids must name at least one user or group. To let anybody in, use "unrestricted".`, mode),
+			Detail: fmt.Sprintf(
+				`With access_mode = %q, allowed_principal_ids must name at least one user or group. `+
+					`To let anybody in, use "unrestricted".`, mode),
 		})
 	}
 	forms := map[string]check.Rule{"allowed_principal_ids": check.PrincipalID}
@@ -128,11 +134,13 @@ func (p authProvider) validate(config mapping.Values) (diags mapping.Problems) {
 	return diags
 }
 
-// planOff refuses a lock-out before anything is applied. Where that cannot be told yet, the apply asks again.
+// planOff checks a plan that turns the provider off. It refuses a plan that would lock the caller out. If that cannot
+// be determined yet, the apply checks again.
 func (p authProvider) planOff(ctx context.Context, clients *shared.Clients, isOn, deletesUsers bool) error {
 	if deletesUsers {
 		shared.Warn(ctx, "Turning the provider off deletes its users",
-			"As delete_users_on_disable asks, Rancher deletes the users that came from %q, with their tokens and role bindings.", p.id)
+			"As delete_users_on_disable asks, Rancher deletes the users that came from %q, with their tokens and "+
+				"role bindings.", p.id)
 	}
 	if !isOn {
 		return nil
@@ -143,7 +151,8 @@ func (p authProvider) planOff(ctx context.Context, clients *shared.Clients, isOn
 	return nil
 }
 
-// ownedAnnotation takes a configured clean-up annotation for no change, since delete_users_on_disable decides its value.
+// ownedAnnotation returns "annotations" if their only change is to Rancher's clean-up annotation. That is no real
+// change, since delete_users_on_disable decides that annotation's value.
 func ownedAnnotation(prior, config mapping.Values) []string {
 	have, want := prior.StringMap("annotations"), config.StringMap("annotations")
 	if value, configured := want[auth.CleanupAnnotation]; !configured || value == have[auth.CleanupAnnotation] {
@@ -157,8 +166,9 @@ func ownedAnnotation(prior, config mapping.Values) []string {
 	return []string{"annotations"}
 }
 
-// withoutUnchangedSecrets keeps an update from undoing somebody else's new secret. One that is off may
-// have been erased, and a directory is tested whole, so those get theirs every time.
+// withoutUnchangedSecrets keeps an update from undoing a secret that somebody else has set. Two cases get their secrets
+// in every update: a provider that is off, whose secrets Rancher may have erased, and a directory, whose test login
+// needs the whole configuration.
 func (p authProvider) withoutUnchangedSecrets(_ context.Context, call *lifecycle.Call, config wire.Object) error {
 	// Only a provider that is on offers to be disabled.
 	if call.Op != lifecycle.OpUpdate || p.directory || !config.Bool("enabled") || config.Get("actions.disable") == nil {

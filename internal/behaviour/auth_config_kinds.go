@@ -6,46 +6,52 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// AuthConfigActivedirectory is that of rancher2_auth_config_activedirectory.
+// AuthConfigActivedirectory returns the behaviour of rancher2_auth_config_activedirectory.
 func AuthConfigActivedirectory() lifecycle.Behaviour {
-	return authProvider{"activedirectory", "activeDirectoryConfig", map[string]check.Rule{"certificate": check.Certificates}, true}.behaviour()
+	return authProvider{
+		"activedirectory", "activeDirectoryConfig", map[string]check.Rule{"certificate": check.Certificates}, true,
+	}.behaviour()
 }
 
-// AuthConfigFreeipa is that of rancher2_auth_config_freeipa.
+// AuthConfigFreeipa returns the behaviour of rancher2_auth_config_freeipa.
 func AuthConfigFreeipa() lifecycle.Behaviour { return ldap("freeipa", "freeIpaConfig") }
 
-// AuthConfigOpenldap is that of rancher2_auth_config_openldap.
+// AuthConfigOpenldap returns the behaviour of rancher2_auth_config_openldap.
 func AuthConfigOpenldap() lifecycle.Behaviour { return ldap("openldap", "openLdapConfig") }
 
-// AuthConfigAdfs is that of rancher2_auth_config_adfs.
+// AuthConfigAdfs returns the behaviour of rancher2_auth_config_adfs.
 func AuthConfigAdfs() lifecycle.Behaviour { return saml("adfs", "adfsConfig") }
 
-// AuthConfigKeycloak is that of rancher2_auth_config_keycloak.
+// AuthConfigKeycloak returns the behaviour of rancher2_auth_config_keycloak.
 func AuthConfigKeycloak() lifecycle.Behaviour { return saml("keycloak", "keyCloakConfig") }
 
-// AuthConfigOkta is that of rancher2_auth_config_okta.
+// AuthConfigOkta returns the behaviour of rancher2_auth_config_okta.
 func AuthConfigOkta() lifecycle.Behaviour { return saml("okta", "oktaConfig") }
 
-// AuthConfigPing is that of rancher2_auth_config_ping.
+// AuthConfigPing returns the behaviour of rancher2_auth_config_ping.
 func AuthConfigPing() lifecycle.Behaviour { return saml("ping", "pingConfig") }
 
-// AuthConfigGenericOIDC is that of rancher2_auth_config_generic_oidc.
+// AuthConfigGenericOIDC returns the behaviour of rancher2_auth_config_generic_oidc.
 func AuthConfigGenericOIDC() lifecycle.Behaviour { return oidc("genericoidc", "genericOIDCConfig") }
 
-// AuthConfigKeycloakOIDC is that of rancher2_auth_config_keycloak_oidc.
+// AuthConfigKeycloakOIDC returns the behaviour of rancher2_auth_config_keycloak_oidc.
 func AuthConfigKeycloakOIDC() lifecycle.Behaviour { return oidc("keycloakoidc", "keyCloakOIDCConfig") }
 
-// AuthConfigAzuread is that of rancher2_auth_config_azuread.
+// AuthConfigAzuread returns the behaviour of rancher2_auth_config_azuread.
 func AuthConfigAzuread() lifecycle.Behaviour {
-	return authProvider{id: "azuread", wireType: "azureADConfig", forms: urls("endpoint", "auth_endpoint", "token_endpoint", "graph_endpoint", "rancher_url")}.behaviour()
+	return authProvider{
+		id:       "azuread",
+		wireType: "azureADConfig",
+		forms:    urls("endpoint", "auth_endpoint", "token_endpoint", "graph_endpoint", "rancher_url"),
+	}.behaviour()
 }
 
-// AuthConfigGithub is that of rancher2_auth_config_github.
+// AuthConfigGithub returns the behaviour of rancher2_auth_config_github.
 func AuthConfigGithub() lifecycle.Behaviour {
 	return authProvider{id: "github", wireType: "githubConfig"}.behaviour()
 }
 
-// AuthConfigGithubapp is that of rancher2_auth_config_githubapp.
+// AuthConfigGithubapp returns the behaviour of rancher2_auth_config_githubapp.
 func AuthConfigGithubapp() lifecycle.Behaviour {
 	return authProvider{id: "githubapp", wireType: "githubAppConfig"}.behaviour()
 }
@@ -53,12 +59,14 @@ func AuthConfigGithubapp() lifecycle.Behaviour {
 // CognitoNameClaim is the claim in which Amazon Cognito gives a user's name.
 const CognitoNameClaim = "cognito:username"
 
-// AuthConfigCognito is that of rancher2_auth_config_cognito.
+// AuthConfigCognito returns the behaviour of rancher2_auth_config_cognito.
 func AuthConfigCognito() lifecycle.Behaviour {
 	b := oidc("cognito", "cognitoConfig")
-	// Rancher 2.12 drops the field, which must not trouble somebody who never set it. An erased provider has no issuer.
+	// Rancher 2.12 drops name_claim, whose default must then not show as a change. A provider with no issuer has been
+	// erased, and is read as it is.
 	b.View = func(call *lifecycle.Call, config wire.Object) {
-		if config["nameClaim"] == nil && config["issuer"] != nil && call.Values.String("name_claim") == CognitoNameClaim {
+		if config["nameClaim"] == nil && config["issuer"] != nil &&
+			call.Values.String("name_claim") == CognitoNameClaim {
 			config["nameClaim"] = CognitoNameClaim
 		}
 	}
@@ -66,17 +74,23 @@ func AuthConfigCognito() lifecycle.Behaviour {
 }
 
 func ldap(id, wireType string) lifecycle.Behaviour {
-	return authProvider{id: id, wireType: wireType, directory: true, forms: map[string]check.Rule{"certificate": func(value string) error {
-		if pem, err := check.PEMFromBase64(value); err == nil {
-			return check.Certificates(pem)
-		}
-		return nil
-	}}}.behaviour()
+	return authProvider{
+		id:        id,
+		wireType:  wireType,
+		directory: true,
+		forms: map[string]check.Rule{"certificate": func(value string) error {
+			if pem, err := check.PEMFromBase64(value); err == nil {
+				return check.Certificates(pem)
+			}
+			return nil
+		}},
+	}.behaviour()
 }
 
 func saml(id, wireType string) lifecycle.Behaviour {
 	return authProvider{id: id, wireType: wireType, forms: map[string]check.Rule{
-		"rancher_api_host": check.HTTPURL, "idp_metadata_content": check.XML, "sp_cert": check.Certificates, "sp_key": check.PrivateKey,
+		"rancher_api_host": check.HTTPURL, "idp_metadata_content": check.XML, "sp_cert": check.Certificates,
+		"sp_key": check.PrivateKey,
 	}}.behaviour()
 }
 

@@ -1,8 +1,8 @@
-// Package behaviour holds what each type that can be ported does beyond its fields: where its objects live, how
-// an import id names one, and its hooks. The SDKv2 declaration and the port both name the same function here, so a
-// port changes the schema and nothing else. A type's function has the name of its port's constructor, without "New".
+// Package behaviour holds what each portable type does beyond its fields: where its objects live, how an import id
+// names an object, and its hooks. The SDKv2 declaration and the port both call the same function here, so a port
+// changes the schema and nothing else. A type's function has the name of its port's constructor, without "New".
 //
-// Whatever talks to Rancher is in package shared. This package only ties attributes to that.
+// The code that talks to Rancher is in the packages under shared/. This package only connects attributes to that code.
 package behaviour
 
 import (
@@ -14,12 +14,14 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// importOf is the import of a type whose import id is its id, which must pass a rule.
+// importOf returns the import of a type whose import id is its id. The id must pass the rule.
 func importOf(form string, rule check.Rule) *lifecycle.Import {
-	return &lifecycle.Import{Form: form, Parse: func(id string) (string, mapping.Values, bool) { return id, nil, rule(id) == nil }}
+	return &lifecycle.Import{
+		Form: form, Parse: func(id string) (string, mapping.Values, bool) { return id, nil, rule(id) == nil },
+	}
 }
 
-// byName is the data source of a type whose id is its `name`.
+// byName returns the lookup of a type whose id is its `name`.
 func byName() lifecycle.Step {
 	return lifecycle.Finding(func(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 		return call.Store().Get(ctx, call.Values.String("name"))

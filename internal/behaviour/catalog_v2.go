@@ -11,7 +11,7 @@ import (
 	"terraform-provider-rancher2/shared/workloads"
 )
 
-// CatalogV2 is that of rancher2_catalog_v2.
+// CatalogV2 returns the behaviour of rancher2_catalog_v2.
 func CatalogV2() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store {
@@ -27,9 +27,10 @@ func CatalogV2() lifecycle.Behaviour {
 	}
 }
 
-// planBranch lets an unset git_branch come and go with git_repo.
+// planBranch makes an omitted git_branch unknown when git_repo is added or removed, since the branch changes with it.
 func planBranch(_ context.Context, plan *lifecycle.Plan) error {
-	if plan.ID != "" && wire.IsZero(plan.Prior["git_repo"]) != wire.IsZero(plan.Config["git_repo"]) && plan.Config["git_branch"] == nil {
+	if plan.ID != "" && wire.IsZero(plan.Prior["git_repo"]) != wire.IsZero(plan.Config["git_repo"]) &&
+		plan.Config["git_branch"] == nil {
 		plan.Set("git_branch", mapping.Unknown{})
 	}
 	return nil
@@ -74,7 +75,7 @@ func encodeCatalog(_ context.Context, call *lifecycle.Call, repo wire.Object) er
 	if repo.String("spec.clientSecret.name") == "" {
 		repo.Delete("spec.clientSecret")
 	} else if call.Changed("secret_name") && call.Values.String("secret_namespace") != "" {
-		// Unchanged in the state, it may never have been sent.
+		// The namespace is not sent while there is no secret, so it is needed now although it has not changed.
 		repo.Set("spec.clientSecret.namespace", call.Values.String("secret_namespace"))
 	}
 	return nil
@@ -85,7 +86,7 @@ func decodeCatalog(ctx context.Context, call *lifecycle.Call, repo wire.Object, 
 		values["secret_namespace"] = call.Values.String("secret_namespace")
 	}
 	if held := repo.String("spec.caBundle"); call.Op != lifecycle.OpLookup && check.AuthorityAsDER(held) != held {
-		// Rancher cannot use PEM, which the state would take for the same authority.
+		// Rancher cannot use PEM here. The mapper would take it for the configured authority, and plan no repair.
 		values["ca_bundle"] = ""
 	}
 	if _, err := workloads.RepositoryDownloaded(repo); err != nil && call.Op == lifecycle.OpRead {

@@ -13,14 +13,17 @@ import (
 	"terraform-provider-rancher2/shared/clusters"
 )
 
-// ClusterProxyConfigV2 is that of rancher2_cluster_proxy_config_v2.
+// ClusterProxyConfigV2 returns the behaviour of rancher2_cluster_proxy_config_v2.
 func ClusterProxyConfigV2() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store { return clusters.ProxyConfigs(call.Clients) },
-		Import: &lifecycle.Import{Form: "<cluster_id>/" + clusters.ProxyConfigName, Parse: func(id string) (string, mapping.Values, bool) {
-			clusterID, name, _ := strings.Cut(id, "/")
-			return id, nil, check.ClusterID(clusterID) == nil && name == clusters.ProxyConfigName
-		}},
+		Import: &lifecycle.Import{
+			Form: "<cluster_id>/" + clusters.ProxyConfigName,
+			Parse: func(id string) (string, mapping.Values, bool) {
+				clusterID, name, _ := strings.Cut(id, "/")
+				return id, nil, check.ClusterID(clusterID) == nil && name == clusters.ProxyConfigName
+			},
+		},
 		Lookup: readProxyConfig,
 	}
 }
@@ -28,14 +31,16 @@ func ClusterProxyConfigV2() lifecycle.Behaviour {
 func readProxyConfig(ctx context.Context, call *lifecycle.Call) error {
 	clusterID := call.Values.String("cluster_id")
 	if clusterID == "" {
-		shared.Warn(ctx, "No cluster_id", "Without cluster_id, the data source rancher2_cluster_proxy_config_v2 reads nothing, and all its attributes are null.")
+		shared.Warn(ctx, "No cluster_id", "Without cluster_id, the data source rancher2_cluster_proxy_config_v2 "+
+			"reads nothing, and all its attributes are null.")
 		return nil
 	}
 	id := clusterID + "/" + clusters.ProxyConfigName
 	object, err := call.Store().Get(ctx, id)
 	switch {
 	case errors.Is(err, shared.ErrGone):
-		return fmt.Errorf("not found: cluster %q has no proxy configuration", clusterID)
+		return fmt.Errorf("not found: cluster %q has no proxy configuration. "+
+			"Check cluster_id, or create one with the resource rancher2_cluster_proxy_config_v2", clusterID)
 	case err != nil:
 		return err
 	}

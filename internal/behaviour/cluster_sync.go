@@ -11,7 +11,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// ClusterSync is that of rancher2_cluster_sync.
+// ClusterSync returns the behaviour of rancher2_cluster_sync.
 func ClusterSync() lifecycle.Behaviour {
 	return Revoking(lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return clusters.Clusters(call.Clients) },
@@ -26,7 +26,8 @@ func ClusterSync() lifecycle.Behaviour {
 
 // ClusterImport is the import of a v3 cluster.
 func ClusterImport() *lifecycle.Import {
-	return importOf("the cluster's id, such as c-abcde or local (of a rancher2_cluster_v2, its cluster_v1_id)", check.ClusterID)
+	return importOf("the cluster's id, such as c-abcde or local (of a rancher2_cluster_v2, its cluster_v1_id)",
+		check.ClusterID)
 }
 
 // SyncNotAskedFor plans no wait for a configuration that has `synced = false`.
@@ -44,14 +45,16 @@ func awaitSync(ctx context.Context, call *lifecycle.Call) error {
 	return call.SaveObject(ctx, id, cluster)
 }
 
-// decodeSync never waits, and keeps what it knew of a cluster that is not ready.
+// decodeSync reads what a synced cluster adds to the state. It never waits: for a cluster that is not ready, the stored
+// values stay.
 func decodeSync(ctx context.Context, call *lifecycle.Call, cluster wire.Object, values mapping.Values) error {
 	clusters := clusters.Clusters(call.Clients)
-	if values["synced"] = clusters.Synced(cluster); !values.Bool("synced") {
+	values["synced"] = clusters.Synced(cluster)
+	if !values.Bool("synced") {
 		return nil
 	}
 	if err := ReadKubeconfig(ctx, call, cluster, values); err != nil || call.Op == lifecycle.OpUpdate {
-		// The plan promised the values in the state.
+		// The plan of an update shows the projects and the nodes as unchanged, so they are not read.
 		return err
 	}
 	ReadProjects(ctx, call, values)
@@ -60,36 +63,41 @@ func decodeSync(ctx context.Context, call *lifecycle.Call, cluster wire.Object, 
 		return err
 	}
 	nodes := make([]any, len(all))
-	for i, wire := range all {
-		nodes[i] = map[string]any(readNode(call.Fields["nodes"].Fields, wire))
+	for i, node := range all {
+		nodes[i] = map[string]any(readNode(call.Fields["nodes"].Fields, node))
 	}
 	values["nodes"] = nodes
 	return nil
 }
 
-func readNode(node mapping.Object, wire wire.Object) mapping.Values {
-	values, roles := node.Read(wire, nil), []any{}
+func readNode(fields mapping.Object, node wire.Object) mapping.Values {
+	values, roles := fields.Read(node, nil), []any{}
 	for _, role := range [][2]string{{"control_plane", "controlPlane"}, {"etcd", "etcd"}, {"worker", "worker"}} {
-		if wire.Bool(role[1]) {
+		if node.Bool(role[1]) {
 			roles = append(roles, role[0])
 		}
 	}
 	values["roles"] = roles
-	if info := wire.Object("info"); info != nil {
+	if info := node.Object("info"); info != nil {
 		values["system_info"] = map[string]any{
-			"kube_proxy_version": info.String("kubernetes.kubeProxyVersion"), "kubelet_version": info.String("kubernetes.kubeletVersion"),
-			"container_runtime_version": info.String("os.dockerVersion"), "kernel_version": info.String("os.kernelVersion"),
-			"operating_system": info.String("os.operatingSystem"),
+			"kube_proxy_version":        info.String("kubernetes.kubeProxyVersion"),
+			"kubelet_version":           info.String("kubernetes.kubeletVersion"),
+			"container_runtime_version": info.String("os.dockerVersion"),
+			"kernel_version":            info.String("os.kernelVersion"),
+			"operating_system":          info.String("os.operatingSystem"),
 		}
 	}
 	return values
 }
 
-// ReadProjects fills in the ids of a cluster's own projects. It only warns of a failure, which would taint a new cluster.
+// ReadProjects fills in the ids of a cluster's Default and System projects. It only warns of a failure, since an error
+// would taint a new cluster.
 func ReadProjects(ctx context.Context, call *lifecycle.Call, values mapping.Values) {
 	defaultID, systemID, err := clusters.Clusters(call.Clients).Projects(ctx, call.ID())
 	if err != nil {
-		shared.Warn(ctx, "The cluster's projects were not refreshed", "default_project_id and system_project_id stay as they were. Cause: %v.", err)
+		shared.Warn(ctx, "The cluster's projects were not refreshed",
+			"default_project_id and system_project_id keep their stored values, because the projects could not be "+
+				"read: %v. The next refresh tries again.", err)
 		return
 	}
 	values["default_project_id"], values["system_project_id"] = defaultID, systemID

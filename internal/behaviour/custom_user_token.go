@@ -11,16 +11,19 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// CustomUserToken is that of rancher2_custom_user_token.
+// CustomUserToken returns the behaviour of rancher2_custom_user_token.
 func CustomUserToken() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Import: &lifecycle.Import{Form: "<token id>:<secret>", Parse: func(importID string) (string, mapping.Values, bool) {
-			id, values, ok := parseTokenImport(importID)
-			return id, values, ok && values["token"] != nil
-		}},
+		Import: &lifecycle.Import{
+			Form: "<token id>:<secret>",
+			Parse: func(importID string) (string, mapping.Values, bool) {
+				id, values, ok := parseTokenImport(importID)
+				return id, values, ok && values["token"] != nil
+			},
+		},
 		View: keepConfiguredTTL,
 		Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
-			// Going from one form of the password to the other keeps the token.
+			// A new password replaces the token. Moving the password from password_wo back to password does not.
 			if !plan.Prior.UsesWriteOnly("password") || plan.Config.UsesWriteOnly("password") {
 				plan.Replace("password")
 			}
@@ -45,7 +48,7 @@ func CustomUserToken() lifecycle.Behaviour {
 			}
 			return saveUserToken(ctx, call, t, token)
 		},
-		// Only what the state alone holds can change.
+		// Only Local attributes can change in place, so an update has nothing to send.
 		Update: func(context.Context, *lifecycle.Call) error { return nil },
 		Delete: func(ctx context.Context, call *lifecycle.Call) error {
 			t := userToken(call)
@@ -57,7 +60,8 @@ func CustomUserToken() lifecycle.Behaviour {
 	}
 }
 
-// HasNoUsername keeps an imported token, whose state has no account, from being replaced for it.
+// HasNoUsername is the KeepWhen test of `username`. An imported token has no username in its state, and configuring one
+// must not replace the token.
 func HasNoUsername(prior, _ mapping.Values) bool { return prior.String("username") == "" }
 
 // HasNoPassword is HasNoUsername for the password.
@@ -68,13 +72,15 @@ func HasNoPassword(prior, _ mapping.Values) bool {
 func userToken(call *lifecycle.Call) *identity.UserToken {
 	v := call.Values
 	return &identity.UserToken{
-		Clients: call.Clients, Account: identity.Account{Username: v.String("username"), Password: v.String("password")},
-		Token: v.String("token"), ClusterID: v.String("cluster_id"), UserID: v.String("user_id"), ExpiresAt: v.String("expires_at"),
-		Session: v.String("temp_token"),
+		Clients: call.Clients,
+		Account: identity.Account{Username: v.String("username"), Password: v.String("password")},
+		Token:   v.String("token"), ClusterID: v.String("cluster_id"), UserID: v.String("user_id"),
+		ExpiresAt: v.String("expires_at"),
+		Session:   v.String("temp_token"),
 	}
 }
 
-// saveUserToken stores what was learnt of the token, which may be only a part of it.
+// saveUserToken stores what was read of the token. Where that is only a part, the state's values fill in the rest.
 func saveUserToken(ctx context.Context, call *lifecycle.Call, t *identity.UserToken, token wire.Object) error {
 	token = token.Clone()
 	carryRanchersKeys(call, token)

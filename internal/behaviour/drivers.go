@@ -10,7 +10,7 @@ import (
 	"terraform-provider-rancher2/shared/provisioning"
 )
 
-// ClusterDriver is that of rancher2_cluster_driver.
+// ClusterDriver returns the behaviour of rancher2_cluster_driver.
 func ClusterDriver() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return provisioning.ClusterDrivers(call.Clients) },
@@ -19,12 +19,18 @@ func ClusterDriver() lifecycle.Behaviour {
 			if config.String("actual_url") == "" {
 				return nil
 			}
-			return mapping.Problems{{Warning: true, Summary: "actual_url has no effect", Detail: "Rancher sets actual_url itself. Remove it, and give the download as url."}}
+			return mapping.Problems{
+				{
+					Warning: true,
+					Summary: "actual_url has no effect",
+					Detail:  "Rancher sets actual_url itself. Remove it, and give the download as url.",
+				},
+			}
 		},
 	}
 }
 
-// NodeDriver is that of rancher2_node_driver.
+// NodeDriver returns the behaviour of rancher2_node_driver.
 func NodeDriver() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return provisioning.NodeDrivers(call.Clients) },

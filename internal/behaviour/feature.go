@@ -6,7 +6,7 @@ import (
 	"terraform-provider-rancher2/shared/access"
 )
 
-// Feature is that of rancher2_feature.
+// Feature returns the behaviour of rancher2_feature.
 func Feature() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return access.Features(call.Clients) },

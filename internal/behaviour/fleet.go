@@ -28,11 +28,13 @@ func WarnOfWorkspaceMove(ctx context.Context, plan *lifecycle.Plan) {
 	}
 }
 
-// WarnOfRelabelling names the bundles that a cluster loses when a plan changes its labels. The id is that of the v3 cluster.
+// WarnOfRelabelling names the bundles that a cluster loses when a plan changes its labels. The id is that of the v3
+// cluster.
 func WarnOfRelabelling(ctx context.Context, plan *lifecycle.Plan, clusterID, workspace string) {
 	const argument = "labels"
 	record := applied.From(ctx)
-	if clusterID == "" || workspace == "" || !mapping.Known(plan.Config[argument]) || plan.Config[argument] == nil && !record.Has(argument) {
+	if clusterID == "" || workspace == "" || !mapping.Known(plan.Config[argument]) ||
+		plan.Config[argument] == nil && !record.Has(argument) {
 		return
 	}
 	prior := plan.Prior.StringMap(argument)

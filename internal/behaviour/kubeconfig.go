@@ -16,7 +16,8 @@ const (
 	kubeconfig    = "kube_config"
 	generate      = "generate_kube_config"
 	kubeconfigTTL = "kube_config_ttl"
-	// noteRenewed stands from a refresh that replaced the kubeconfig until one that finds the new one stored.
+	// noteRenewed is set by a refresh that replaces the kubeconfig, and removed by one that finds the new kubeconfig
+	// stored.
 	noteRenewed = "kubeconfig_renewed"
 )
 
@@ -28,13 +29,14 @@ func PlanKubeconfig(_ context.Context, plan *lifecycle.Plan) error {
 	return nil
 }
 
-// KeepsKubeconfig reports whether the call is an update whose plan promised the stored `kube_config`.
+// KeepsKubeconfig reports whether the call is an update whose plan shows `kube_config` as unchanged.
 func KeepsKubeconfig(call *lifecycle.Call) bool {
-	return call.Op == lifecycle.OpUpdate && !call.Changed(generate) && (!call.Changed(kubeconfigTTL) || !call.Values.Bool(generate))
+	return call.Op == lifecycle.OpUpdate && !call.Changed(generate) &&
+		(!call.Changed(kubeconfigTTL) || !call.Values.Bool(generate))
 }
 
-// ReadKubeconfig fills `kube_config` for a v3 cluster, which is nil if it cannot be read. Only an update fails:
-// an error in a create would taint the cluster, and one in a refresh would block its destruction.
+// ReadKubeconfig fills `kube_config` for a v3 cluster, which is nil if it could not be read. Only an update can fail:
+// an error in a create would taint the cluster, and an error in a refresh would block the cluster's destruction.
 func ReadKubeconfig(ctx context.Context, call *lifecycle.Call, cluster wire.Object, values mapping.Values) error {
 	if KeepsKubeconfig(call) {
 		return nil
@@ -43,12 +45,12 @@ func ReadKubeconfig(ctx context.Context, call *lifecycle.Call, cluster wire.Obje
 	switch {
 	case err == nil:
 	case call.Op == lifecycle.OpUpdate:
-		// So that the next plan has the change again.
+		// The state keeps the old arguments, so that the next plan has the change again.
 		values[generate], values[kubeconfigTTL] = call.Prior.Bool(generate), call.Prior.Int(kubeconfigTTL)
 		return fmt.Errorf("changing kube_config: %w", err)
 	default:
-		shared.Warn(ctx, "No new kubeconfig", "kube_config of cluster %q stays as it was, and the next refresh tries again. "+
-			"Set generate_kube_config = false if it is not needed. Cause: %v.", call.ID(), err)
+		shared.Warn(ctx, "No new kubeconfig", "kube_config of cluster %q stays as it was, and the next refresh tries "+
+			"again. Set generate_kube_config = false if it is not needed. Cause: %v.", call.ID(), err)
 	}
 	return nil
 }
@@ -74,13 +76,14 @@ func settleKubeconfig(ctx context.Context, call *lifecycle.Call, cluster wire.Ob
 	warnOfLeftover(ctx, store.TidySuccessors(ctx, stored))
 	file, err := store.MintKubeconfig(ctx, id, clusters.KubeconfigTerms{
 		TTL: values.Int(kubeconfigTTL), Succeeds: stored,
-		// A plan may never be applied, and a token that succeeds none cannot be found again.
+		// A plan may never be applied, and a token with no predecessor in the state could not be found and revoked.
 		Unattended: stored == "" && (call.Op == lifecycle.OpLookup || call.Op == lifecycle.OpRead),
 	})
 	if err != nil {
 		return err
 	}
-	if values[kubeconfig] = file; stored != "" {
+	values[kubeconfig] = file
+	if stored != "" {
 		call.Notes[noteRenewed] = true
 		warnOfLeftover(ctx, store.RevokeKubeconfig(ctx, stored))
 	}
@@ -97,12 +100,13 @@ func revokeKubeconfig(ctx context.Context, call *lifecycle.Call, stored string) 
 
 func warnOfLeftover(ctx context.Context, err error) (none bool) {
 	if err != nil {
-		shared.Warn(ctx, "A kubeconfig token may be left over", "Cause: %v.", err)
+		shared.Warn(ctx, "A kubeconfig token may be left over", "An earlier kubeconfig's token could not be revoked: "+
+			"%v. It works until it expires. To end it sooner, delete it in Rancher under Account & API Keys.", err)
 	}
 	return err == nil
 }
 
-// Revoking makes a resource revoke the token of its `kube_config` when it leaves the state, destroyed or found gone.
+// Revoking makes a resource revoke the token in its `kube_config` when the resource is destroyed or found to be gone.
 func Revoking(b lifecycle.Behaviour) lifecycle.Behaviour {
 	remove := b.Delete
 	if remove == nil {

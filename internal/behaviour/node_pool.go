@@ -13,11 +13,11 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// ErrRKE1 is why nothing of RKE1 can be made.
-var ErrRKE1 = errors.New("RKE1, with its cluster templates and node pools, left Rancher in 2.12: " +
+// ErrRKE1 is the error for any attempt to create or change an object of RKE1.
+var ErrRKE1 = errors.New("RKE1, with its cluster templates and node pools, was removed in Rancher 2.12: " +
 	"use rancher2_cluster_v2 and its machine_pools for an RKE2 or K3s cluster")
 
-// NodePool is that of rancher2_node_pool.
+// NodePool returns the behaviour of rancher2_node_pool.
 func NodePool() lifecycle.Behaviour {
 	refuse := func(context.Context, *lifecycle.Call) error { return ErrRKE1 }
 	return lifecycle.Behaviour{
@@ -38,7 +38,7 @@ func NodePool() lifecycle.Behaviour {
 	}
 }
 
-// typeGone takes Rancher's word that it has no node pools at all, from 2.15, for each of them.
+// typeGone treats a node pool as gone when Rancher says that it has no such type, as Rancher 2.15 and later do.
 func typeGone(err error) error {
 	if e := rest.AsError(err); e.UnknownType() && e.Message != "" {
 		return fmt.Errorf("%w: %w", shared.ErrGone, ErrRKE1)

@@ -10,14 +10,20 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// OIDCClient is that of rancher2_oidc_client.
+// OIDCClient returns the behaviour of rancher2_oidc_client.
 func OIDCClient() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return auth.OIDCClients(call.Clients) },
 		Import: &lifecycle.Import{Form: "<id>"},
 		Validate: func(config mapping.Values) mapping.Problems {
 			if uris, known := config["redirect_uris"].([]any); known && len(uris) == 0 {
-				return mapping.Problems{{Path: "redirect_uris", Summary: "Invalid redirect_uris", Detail: "redirect_uris must have at least 1 URL."}}
+				return mapping.Problems{
+					{
+						Path:    "redirect_uris",
+						Summary: "Invalid redirect_uris",
+						Detail:  "redirect_uris must have at least 1 URL.",
+					},
+				}
 			}
 			return nil
 		},
@@ -28,7 +34,7 @@ func OIDCClient() lifecycle.Behaviour {
 			return nil
 		},
 		Update: func(ctx context.Context, call *lifecycle.Call) error {
-			// First, so that the state never has a generation that was not carried out.
+			// The secret is regenerated first, so that the state never has a generation that was not carried out.
 			if rotatesSecret(call.Prior, call.Planned) {
 				if err := auth.OIDCClients(call.Clients).RegenerateSecret(ctx, call.ID()); err != nil {
 					return err

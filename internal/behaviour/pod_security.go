@@ -6,7 +6,8 @@ import (
 	"terraform-provider-rancher2/shared/clusters"
 )
 
-// PodSecurityAdmissionConfigurationTemplate is that of rancher2_pod_security_admission_configuration_template.
+// PodSecurityAdmissionConfigurationTemplate returns the behaviour of
+// rancher2_pod_security_admission_configuration_template.
 func PodSecurityAdmissionConfigurationTemplate() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store {

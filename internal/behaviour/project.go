@@ -11,7 +11,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Project is that of rancher2_project.
+// Project returns the behaviour of rancher2_project.
 func Project() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return projectStore(call) },
@@ -33,13 +33,15 @@ func projectStore(call *lifecycle.Call) projects.ProjectStore {
 	return store
 }
 
-// hideForeignExtendedQuotas keeps out of the state the extended quotas that
-// Terraform never set. States from before the attribute would plan to wipe them.
+// hideForeignExtendedQuotas keeps out of the state the extended quotas that Terraform never set. Otherwise a
+// configuration from before that attribute existed would plan to remove them.
 func hideForeignExtendedQuotas(call *lifecycle.Call, project wire.Object) {
 	if imported := call.Values.String("name") == ""; imported || call.Op == lifecycle.OpLookup {
 		return
 	}
-	for block, path := range map[string]string{"project_limit": "resourceQuota", "namespace_default_limit": "namespaceDefaultResourceQuota"} {
+	for block, path := range map[string]string{
+		"project_limit": "resourceQuota", "namespace_default_limit": "namespaceDefaultResourceQuota",
+	} {
 		if wire.IsZero(call.Values.Get("resource_quota.0." + block + ".0.extended")) {
 			project.Delete(path + ".limit.extended")
 		}

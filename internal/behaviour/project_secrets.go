@@ -11,27 +11,29 @@ import (
 	"terraform-provider-rancher2/shared/workloads"
 )
 
-// Secret is that of rancher2_secret.
+// Secret returns the behaviour of rancher2_secret.
 func Secret() lifecycle.Behaviour {
 	return projectSecret(func(call *lifecycle.Call) shared.Store {
-		return workloads.OpaqueSecrets(call.Clients, call.Values.String("project_id"), call.Values.String("namespace_id"))
+		return workloads.OpaqueSecrets(call.Clients, call.Values.String("project_id"),
+			call.Values.String("namespace_id"))
 	})
 }
 
-// Registry is that of rancher2_registry.
+// Registry returns the behaviour of rancher2_registry.
 func Registry() lifecycle.Behaviour {
 	return projectSecret(func(call *lifecycle.Call) shared.Store {
 		return workloads.Registries(call.Clients, call.Values.String("project_id"), call.Values.String("namespace_id"))
 	})
 }
 
-// Certificate is that of rancher2_certificate.
+// Certificate returns the behaviour of rancher2_certificate.
 func Certificate() lifecycle.Behaviour {
 	b := projectSecret(func(call *lifecycle.Call) shared.Store {
-		return workloads.Certificates(call.Clients, call.Values.String("project_id"), call.Values.String("namespace_id"))
+		return workloads.Certificates(call.Clients, call.Values.String("project_id"),
+			call.Values.String("namespace_id"))
 	})
 	b.Encode = func(_ context.Context, call *lifecycle.Call, certificate wire.Object) error {
-		// With a new certificate the key goes too, so that Rancher checks the pair.
+		// A new certificate is sent with its key, so that Rancher checks the pair.
 		if call.Op == lifecycle.OpUpdate && !call.Changed("certs") {
 			call.Fields.OmitUnchangedSecrets(certificate, call.Prior, call.Planned)
 		}
@@ -41,10 +43,12 @@ func Certificate() lifecycle.Behaviour {
 }
 
 func projectSecret(store func(*lifecycle.Call) shared.Store) lifecycle.Behaviour {
-	const form = "<namespace>.<project_id>.<namespace>:<name> for one in a namespace, as in shop.local:p-abcde.shop:db. " +
-		"For a project-wide one it is <project_id>.<the project's backing namespace>:<name>, as in local:p-abcde.local-p-abcde:db, " +
-		"or local:p-abcde.p-abcde:db in an older project"
-	return lifecycle.Behaviour{Store: store, Import: &lifecycle.Import{Form: form, Parse: parseProjectSecretID}, Validate: requireName}
+	const form = "<namespace>.<project_id>.<namespace>:<name> for one in a namespace, as in " +
+		"shop.local:p-abcde.shop:db. For a project-wide one it is <project_id>.<the project's backing " +
+		"namespace>:<name>, as in local:p-abcde.local-p-abcde:db, or local:p-abcde.p-abcde:db in an older project"
+	return lifecycle.Behaviour{
+		Store: store, Import: &lifecycle.Import{Form: form, Parse: parseProjectSecretID}, Validate: requireName,
+	}
 }
 
 func requireName(config mapping.Values) mapping.Problems {
@@ -54,8 +58,8 @@ func requireName(config mapping.Values) mapping.Problems {
 	return nil
 }
 
-// FollowsNamespace reports whether a changed project_id leaves a secret where
-// it is: one that lives in a namespace belongs to whichever project has that.
+// FollowsNamespace reports whether a changed project_id leaves a secret where it is. A secret in a namespace belongs to
+// whichever project has that namespace.
 func FollowsNamespace(prior, planned mapping.Values) bool {
 	was, _, _ := strings.Cut(prior.String("project_id"), ":")
 	will, _, _ := strings.Cut(planned.String("project_id"), ":")
@@ -75,9 +79,11 @@ func parseProjectSecretID(importID string) (id string, values mapping.Values, ok
 	}
 	project, id, _ := strings.Cut(tail, ".")
 	home, name, _ := strings.Cut(id, ":")
-	// With any other namespace in its id, a project-wide secret would be looked for in that of the cluster "local".
+	// A project-wide secret must be in the project's own namespace. Rancher would look for any other namespace in the
+	// cluster "local".
 	backing := cluster + "-" + project
 	projectWide := home == project || home == backing || len(backing) > longestName
-	ok = cluster != "" && project != "" && home != "" && name != "" && (namespace == home || namespace == "" && projectWide)
+	ok = cluster != "" && project != "" && home != "" && name != "" &&
+		(namespace == home || namespace == "" && projectWide)
 	return id, mapping.Values{"project_id": cluster + ":" + project, "namespace_id": namespace}, ok
 }

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-rancher2/shared/workloads"
 )
 
-// SecretV2 is that of rancher2_secret_v2.
+// SecretV2 returns the behaviour of rancher2_secret_v2.
 func SecretV2() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store {
@@ -25,16 +25,18 @@ func SecretV2() lifecycle.Behaviour {
 	}
 }
 
-// OnlyIssuedKeysDiffer reports whether a secret's data is as planned, but for what Kubernetes itself put there.
+// OnlyIssuedKeysDiffer reports whether a secret's data is as planned, apart from the keys that Kubernetes itself added.
 func OnlyIssuedKeysDiffer(prior, planned mapping.Values) bool {
 	have := prior.StringMap("data")
-	return mapping.Known(planned["data"]) && maps.Equal(have, workloads.WithIssuedKeys(prior.String("type"), have, planned.StringMap("data")))
+	return mapping.Known(planned["data"]) &&
+		maps.Equal(have, workloads.WithIssuedKeys(prior.String("type"), have, planned.StringMap("data")))
 }
 
 func decodeSecret(ctx context.Context, call *lifecycle.Call, secret wire.Object, _ mapping.Values) error {
 	if keys := secret.Strings("binaryKeys"); len(keys) > 0 && call.Op == lifecycle.OpLookup {
 		shared.Warn(ctx, "Some values of a secret are not text",
-			"Terraform can hold only UTF-8, so data of %q lacks these keys: %s.", call.ID(), strings.Join(keys, ", "))
+			"Terraform can hold only UTF-8 text, so the attribute data of %q lacks these keys: %s.",
+			call.ID(), strings.Join(keys, ", "))
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Setting is that of rancher2_setting.
+// Setting returns the behaviour of rancher2_setting.
 func Setting() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return identity.Settings(call.Clients) },

@@ -10,13 +10,15 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Token is that of rancher2_token.
+// Token returns the behaviour of rancher2_token.
 func Token() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
-		Store:  func(call *lifecycle.Call) shared.Store { return identity.Tokens(call.Clients) },
-		Import: &lifecycle.Import{Form: "<token id>, or <token id>:<secret> to keep the secret in the state", Parse: parseTokenImport},
-		View:   keepConfiguredTTL,
-		Plan:   planToken,
+		Store: func(call *lifecycle.Call) shared.Store { return identity.Tokens(call.Clients) },
+		Import: &lifecycle.Import{
+			Form: "<token id>, or <token id>:<secret> to keep the secret in the state", Parse: parseTokenImport,
+		},
+		View: keepConfiguredTTL,
+		Plan: planToken,
 	}
 }
 
@@ -29,7 +31,8 @@ func parseTokenImport(importID string) (id string, values mapping.Values, ok boo
 	return id, values, id != ""
 }
 
-// HasNoOwnLabels keeps a token from being updated for labels that the incumbent never stored.
+// HasNoOwnLabels is the KeepWhen test of a token's labels. The incumbent never stored the configured labels, so a state
+// without them must not cause an update.
 func HasNoOwnLabels(prior, _ mapping.Values) bool {
 	return shared.OnlyServerKeys(prior.StringMap("labels"))
 }
@@ -39,7 +42,7 @@ func HasNoOwnAnnotations(prior, _ mapping.Values) bool {
 	return shared.OnlyServerKeys(prior.StringMap("annotations"))
 }
 
-// keepConfiguredTTL leaves in the state what was asked for, when Rancher granted less.
+// keepConfiguredTTL keeps the requested ttl in the state, even if Rancher granted less. An import reads Rancher's.
 func keepConfiguredTTL(call *lifecycle.Call, token wire.Object) {
 	if asked := call.Values["ttl"]; asked != nil && (call.Op != lifecycle.OpRead || call.Values.String("name") != "") {
 		token["ttl"] = asked
@@ -49,7 +52,8 @@ func keepConfiguredTTL(call *lifecycle.Call, token wire.Object) {
 func planToken(ctx context.Context, plan *lifecycle.Plan) error {
 	// A state can hold the lifetime that was granted, and not the one that was asked for.
 	if want, known := plan.Config["ttl"].(int); known && plan.Changes("ttl") {
-		stands, err := identity.TTLStands(ctx, plan.Clients, int64(plan.Prior.Int("ttl")), int64(want), plan.Prior.String("token"))
+		stands, err := identity.TTLStands(ctx, plan.Clients, int64(plan.Prior.Int("ttl")), int64(want),
+			plan.Prior.String("token"))
 		if err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// User is that of rancher2_user.
+// User returns the behaviour of rancher2_user.
 func User() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store:  func(call *lifecycle.Call) shared.Store { return identity.Users(call.Clients) },
@@ -103,11 +103,14 @@ func readRetention(ctx context.Context, call *lifecycle.Call, _ wire.Object, val
 	}
 	held, err := identity.Users(call.Clients).Retention(ctx, call.ID())
 	if rest.AsError(err).Refused(http.StatusForbidden) {
-		shared.Warn(ctx, "A user's retention was not refreshed", "disable_after and delete_after of %q stay as they were. Cause: %v.", call.ID(), err)
+		shared.Warn(ctx, "A user's retention was not refreshed",
+			"disable_after and delete_after of %q keep their stored values, because the provider's user may not read "+
+				"them: %v. Use an admin's token to have them refreshed.", call.ID(), err)
 		return nil
 	}
 	for name, field := range retentionFields() {
-		if known := values.String(name); err == nil && known != "" && !mapping.Duration().Holds(known, held.String(field)) {
+		known := values.String(name)
+		if err == nil && known != "" && !mapping.Duration().Holds(known, held.String(field)) {
 			values[name] = held.String(field)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"terraform-provider-rancher2/shared/workloads"
 )
 
-// ConfigMapV2 is that of rancher2_config_map_v2.
+// ConfigMapV2 returns the behaviour of rancher2_config_map_v2.
 func ConfigMapV2() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store {
@@ -23,7 +23,7 @@ func ConfigMapV2() lifecycle.Behaviour {
 	}
 }
 
-// StorageClassV2 is that of rancher2_storage_class_v2.
+// StorageClassV2 returns the behaviour of rancher2_storage_class_v2.
 func StorageClassV2() lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Store: func(call *lifecycle.Call) shared.Store {
@@ -34,7 +34,7 @@ func StorageClassV2() lifecycle.Behaviour {
 	}
 }
 
-// SameMountOptions takes another order for no change, since the incumbent sent them sorted.
+// SameMountOptions ignores the order of `mount_options`, since the incumbent sent them sorted.
 func SameMountOptions(prior, planned mapping.Values) bool {
 	sorted := func(values mapping.Values) []string {
 		return slices.Sorted(slices.Values(values.Strings("mount_options")))
@@ -53,26 +53,34 @@ func replaceWhileImmutable(names ...string) func(context.Context, *lifecycle.Pla
 
 // NamespacedImport is the import of an object in a namespace of any cluster.
 func NamespacedImport() *lifecycle.Import {
-	return &lifecycle.Import{Form: "<cluster_id>.<namespace>/<name>", Parse: func(importID string) (string, mapping.Values, bool) {
-		cluster, rest, _ := strings.Cut(importID, ".")
-		namespace, name, _ := strings.Cut(rest, "/")
-		return importID, mapping.Values{"cluster_id": cluster}, cluster != "" && namespace != "" && name != "" && !strings.Contains(cluster+name, "/")
-	}}
+	return &lifecycle.Import{
+		Form: "<cluster_id>.<namespace>/<name>",
+		Parse: func(importID string) (string, mapping.Values, bool) {
+			cluster, rest, _ := strings.Cut(importID, ".")
+			namespace, name, _ := strings.Cut(rest, "/")
+			return importID, mapping.Values{"cluster_id": cluster}, cluster != "" && namespace != "" && name != "" &&
+				!strings.Contains(cluster+name, "/")
+		},
+	}
 }
 
 func clusterWideImport() *lifecycle.Import {
 	return &lifecycle.Import{Form: "<cluster_id>.<name>", Parse: func(importID string) (string, mapping.Values, bool) {
 		cluster, name, _ := strings.Cut(importID, ".")
-		return importID, mapping.Values{"cluster_id": cluster}, cluster != "" && name != "" && !strings.Contains(importID, "/")
+		return importID, mapping.Values{"cluster_id": cluster}, cluster != "" && name != "" &&
+			!strings.Contains(importID, "/")
 	}}
 }
 
-// readIfPresent reads an object by name. Configurations test for existence with it, so a missing one is no error.
+// readIfPresent reads an object by name. Configurations use these data sources to test whether an object exists, so a
+// missing object is only a warning.
 func readIfPresent(ctx context.Context, call *lifecycle.Call) error {
-	id := workloads.WorkloadID(call.Values.String("cluster_id"), call.Values.String("namespace"), call.Values.String("name"))
+	id := workloads.WorkloadID(call.Values.String("cluster_id"), call.Values.String("namespace"),
+		call.Values.String("name"))
 	object, err := shared.GetIfPresent(ctx, call.Store(), id)
 	if object == nil && err == nil {
-		shared.Warn(ctx, "The object does not exist", "There is no %q, so the data source's attributes are empty. If it should exist, check cluster_id, namespace and name.", id)
+		shared.Warn(ctx, "The object does not exist", "There is no %q, so the data source's attributes are empty. "+
+			"If it should exist, check cluster_id, namespace and name.", id)
 	}
 	if object == nil {
 		return err

@@ -30,17 +30,17 @@ const Address = "registry.terraform.io/rancher/rancher2"
 // Options configure a server.
 type Options struct {
 	Version string
-	// Getenv stands for os.Getenv, so that tests can run in parallel.
+	// Getenv replaces os.Getenv, so that tests can run in parallel.
 	Getenv func(string) string
-	// SDKTypes stands for legacy.Types, so that a test can serve a twin that is wrong.
+	// SDKTypes replaces legacy.Types, so that a test can serve a twin that is wrong.
 	SDKTypes func() lifecycle.Types
 	// OwnPlans serves each port's own plan and never the SDK's, so that a test can see a port that plans too much.
 	OwnPlans bool
-	// Dial stands for the network, so that a test can run on a virtual clock.
+	// Dial replaces the network, so that a test can run on a virtual clock.
 	Dial shared.Dialer
 }
 
-// halves are both, over one bundle. Each serves what the ledger gives it.
+// halves are the framework provider and the SDK server, over one bundle. The ledger says which types each serves.
 type halves struct {
 	framework provider.Provider
 	sdk       tfprotov5.ProviderServer
@@ -51,15 +51,21 @@ type halves struct {
 }
 
 func build(options Options) halves {
-	// The framework half reports a fault in the switch.
+	// The framework half reports an invalid value of the switch.
 	switched, _ := catalog.Twins(options.Getenv)
-	ported := slices.DeleteFunc(catalog.Types(catalog.Ported), func(name string) bool { return slices.Contains(switched, name) })
+	ported := slices.DeleteFunc(catalog.Types(catalog.Ported), func(name string) bool {
+		return slices.Contains(switched, name)
+	})
 	if options.SDKTypes == nil {
 		options.SDKTypes = legacy.Types
 	}
 	types := options.SDKTypes()
-	types.Resources = slices.DeleteFunc(types.Resources, func(t lifecycle.Type) bool { return slices.Contains(ported, t.Name) })
-	types.DataSources = slices.DeleteFunc(types.DataSources, func(t lifecycle.Type) bool { return slices.Contains(ported, catalog.Data+t.Name) })
+	types.Resources = slices.DeleteFunc(types.Resources, func(t lifecycle.Type) bool {
+		return slices.Contains(ported, t.Name)
+	})
+	types.DataSources = slices.DeleteFunc(types.DataSources, func(t lifecycle.Type) bool {
+		return slices.Contains(ported, catalog.Data+t.Name)
+	})
 	clients := shared.NewOver(options.Dial)
 	return halves{
 		framework: framework.New(framework.Options{Clients: clients, Version: options.Version, Getenv: options.Getenv}),
@@ -68,12 +74,20 @@ func build(options Options) halves {
 	}
 }
 
-// Types returns every type that package mapping has a description of. Of a port that still has its twin, it is the twin's.
+// Types returns every type that package mapping has a description of. For a port with a twin, it returns the twin's.
 func Types(ctx context.Context) (lifecycle.Types, error) {
 	all := legacy.Types()
 	modern, err := framework.Types(ctx)
-	all.Resources = append(all.Resources, slices.DeleteFunc(modern.Resources, func(t lifecycle.Type) bool { return catalog.Of(t.Name) == catalog.Ported })...)
-	all.DataSources = append(all.DataSources, slices.DeleteFunc(modern.DataSources, func(t lifecycle.Type) bool { return catalog.Of(catalog.Data+t.Name) == catalog.Ported })...)
+	for _, t := range modern.Resources {
+		if catalog.Of(t.Name) != catalog.Ported {
+			all.Resources = append(all.Resources, t)
+		}
+	}
+	for _, t := range modern.DataSources {
+		if catalog.Of(catalog.Data+t.Name) != catalog.Ported {
+			all.DataSources = append(all.DataSources, t)
+		}
+	}
 	return all, err
 }
 
@@ -81,7 +95,8 @@ func upgrade(ctx context.Context, server tfprotov5.ProviderServer) (tfprotov6.Pr
 	return tf5to6server.UpgradeServer(ctx, func() tfprotov5.ProviderServer { return server })
 }
 
-// wrap adds to the mux what serves both halves.
+// wrap puts around the mux the layers that serve both halves. A call passes through identities, the record of the
+// last apply, oldStates, sdkPlans and namedIDs, in that order.
 func (h halves) wrap(ctx context.Context, mux tfprotov6.ProviderServer) (tfprotov6.ProviderServer, error) {
 	lister, ok := mux.(applied.Server)
 	if !ok {
@@ -96,7 +111,8 @@ func (h halves) wrap(ctx context.Context, mux tfprotov6.ProviderServer) (tfproto
 		served[t.Name] = t
 	}
 	ports := slices.DeleteFunc(modern.Resources, func(t lifecycle.Type) bool {
-		return h.ownPlans || catalog.Of(t.Name) == catalog.Framework || slices.ContainsFunc(h.inSDK, func(twin lifecycle.Type) bool { return twin.Name == t.Name })
+		servedByTwin := slices.ContainsFunc(h.inSDK, func(twin lifecycle.Type) bool { return twin.Name == t.Name })
+		return h.ownPlans || servedByTwin || catalog.Of(t.Name) == catalog.Framework
 	})
 	planning, err := withSDKPlans(ctx, withNamedIDs(ctx, lister, h.clients), h.clients, ports)
 	if err != nil {
@@ -117,18 +133,21 @@ func New(ctx context.Context, options Options) (tfprotov6.ProviderServer, error)
 		return nil, errors.New("the framework half serves no list resources")
 	}
 	// The mux configures its servers in order, and the framework half fills the bundle.
-	mux, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer { return lending{modern} }, func() tfprotov6.ProviderServer { return upgraded })
+	mux, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer {
+		return lending{modern}
+	}, func() tfprotov6.ProviderServer { return upgraded })
 	if err != nil {
 		return nil, fmt.Errorf("joining the halves: %w", err)
 	}
 	return h.wrap(ctx, mux.ProviderServer())
 }
 
-// NewProtocol5 joins the same halves in protocol 5. The binary does not serve
-// it: tests do, to hold both halves to what either protocol can carry.
+// NewProtocol5 joins the same halves in protocol 5. Only tests serve it, to keep both halves within what either
+// protocol can carry.
 func NewProtocol5(ctx context.Context, options Options) (tfprotov5.ProviderServer, error) {
 	h := build(options)
-	mux, err := tf5muxserver.NewMuxServer(ctx, providerserver.NewProtocol5(h.framework), func() tfprotov5.ProviderServer { return h.sdk })
+	mux, err := tf5muxserver.NewMuxServer(ctx, providerserver.NewProtocol5(h.framework),
+		func() tfprotov5.ProviderServer { return h.sdk })
 	if err != nil {
 		return nil, fmt.Errorf("joining the halves: %w", err)
 	}

@@ -11,8 +11,9 @@ import (
 	"terraform-provider-rancher2/internal/mapping/applied"
 )
 
-// identities gives resources an identity, from outside both halves. It never shows them one, and works each out
-// from the state that they return. So an old CLI or an old state, which has none to send, needs no case of its own.
+// identities gives resources an identity, from outside both halves. It never passes an identity to a half, and derives
+// each from the state that the half returns. So an old CLI or an old state, which sends no identity, needs no special
+// case.
 type identities struct {
 	applied.Server
 	byType map[string]catalog.Identity
@@ -32,7 +33,9 @@ func identityOf(identity catalog.Identity, packed *tfprotov6.DynamicValue) (*tfp
 	return nil, err
 }
 
-func (s identities) GetResourceIdentitySchemas(ctx context.Context, req *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
+func (s identities) GetResourceIdentitySchemas(
+	ctx context.Context, req *tfprotov6.GetResourceIdentitySchemasRequest,
+) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
 	resp, err := s.Server.GetResourceIdentitySchemas(ctx, req)
 	if err != nil {
 		return nil, err
@@ -46,20 +49,24 @@ func (s identities) GetResourceIdentitySchemas(ctx context.Context, req *tfproto
 	return resp, nil
 }
 
-func (s identities) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
+func (s identities) UpgradeResourceIdentity(
+	ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest,
+) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
 	identity, ours := s.byType[req.TypeName]
 	if !ours {
 		return s.Server.UpgradeResourceIdentity(ctx, req)
 	}
 	value, err := req.RawIdentity.Unmarshal(identity.Schema().ValueType())
 	if err != nil {
-		return nil, fmt.Errorf("the stored identity of a %s: %w", req.TypeName, err)
+		return nil, fmt.Errorf("reading the stored identity of a %s: %w", req.TypeName, err)
 	}
 	packed, err := packIdentity(value)
 	return &tfprotov6.UpgradeResourceIdentityResponse{UpgradedIdentity: packed}, err
 }
 
-func (s identities) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+func (s identities) ReadResource(
+	ctx context.Context, req *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
 	identity, ours := s.byType[req.TypeName]
 	if !ours {
 		return s.Server.ReadResource(ctx, req)
@@ -72,7 +79,9 @@ func (s identities) ReadResource(ctx context.Context, req *tfprotov6.ReadResourc
 	return resp, err
 }
 
-func (s identities) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s identities) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	identity, ours := s.byType[req.TypeName]
 	if !ours {
 		return s.Server.PlanResourceChange(ctx, req)
@@ -85,7 +94,9 @@ func (s identities) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanR
 	return resp, err
 }
 
-func (s identities) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+func (s identities) ApplyResourceChange(
+	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	identity, ours := s.byType[req.TypeName]
 	if !ours {
 		return s.Server.ApplyResourceChange(ctx, req)
@@ -98,7 +109,9 @@ func (s identities) ApplyResourceChange(ctx context.Context, req *tfprotov6.Appl
 	return resp, err
 }
 
-func (s identities) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+func (s identities) ImportResourceState(
+	ctx context.Context, req *tfprotov6.ImportResourceStateRequest,
+) (*tfprotov6.ImportResourceStateResponse, error) {
 	identity, ours := s.byType[req.TypeName]
 	if !ours {
 		return s.Server.ImportResourceState(ctx, req)
@@ -106,8 +119,11 @@ func (s identities) ImportResourceState(ctx context.Context, req *tfprotov6.Impo
 	switchedOff := map[string]any{}
 	if req.ID == "" && req.Identity != nil && req.Identity.IdentityData != nil {
 		var invalid error
-		if req.ID, invalid = identity.ImportID(req.Identity); invalid != nil {
-			return &tfprotov6.ImportResourceStateResponse{Diagnostics: failure("Invalid identity of a "+req.TypeName, invalid)}, nil
+		req.ID, invalid = identity.ImportID(req.Identity)
+		if invalid != nil {
+			return &tfprotov6.ImportResourceStateResponse{
+				Diagnostics: failure("Invalid identity of a "+req.TypeName, invalid),
+			}, nil
 		}
 		for _, name := range identity.SwitchedOff {
 			switchedOff[name] = false
@@ -123,10 +139,12 @@ func (s identities) ImportResourceState(ctx context.Context, req *tfprotov6.Impo
 		if err != nil {
 			return nil, err
 		}
-		if imported.State, err = state.with(switchedOff); err != nil {
+		imported.State, err = state.with(switchedOff)
+		if err != nil {
 			return nil, err
 		}
-		if imported.Identity, err = identityOf(identity, imported.State); err != nil {
+		imported.Identity, err = identityOf(identity, imported.State)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -134,5 +152,7 @@ func (s identities) ImportResourceState(ctx context.Context, req *tfprotov6.Impo
 }
 
 func failure(summary string, err error) []*tfprotov6.Diagnostic {
-	return []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: summary, Detail: err.Error() + "."}}
+	return []*tfprotov6.Diagnostic{
+		{Severity: tfprotov6.DiagnosticSeverityError, Summary: summary, Detail: err.Error() + "."},
+	}
 }

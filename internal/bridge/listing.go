@@ -13,9 +13,11 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// ListResource asks the list resource for identities alone. Each state comes from the type's own
-// import and read, so the configuration that is generated from it is the one that the import will match.
-func (s identities) ListResource(ctx context.Context, req *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error) {
+// ListResource asks the list resource for identities alone. Each state comes from the type's own import and read, so a
+// configuration that Terraform generates from the state matches a later import.
+func (s identities) ListResource(
+	ctx context.Context, req *tfprotov6.ListResourceRequest,
+) (*tfprotov6.ListResourceServerStream, error) {
 	bare := *req
 	bare.IncludeResource = false
 	listed, err := s.Server.ListResource(ctx, &bare)
@@ -23,7 +25,8 @@ func (s identities) ListResource(ctx context.Context, req *tfprotov6.ListResourc
 		return listed, err
 	}
 	return &tfprotov6.ListResourceServerStream{Results: func(push func(tfprotov6.ListResourceResult) bool) {
-		// Terraform stops at a result that has no identity, so an object that is left out hands its warnings on.
+		// Terraform stops at a result that has no identity. So the warnings about an object that is left out go with
+		// the next result.
 		var pending []*tfprotov6.Diagnostic
 		for result := range s.withStates(shared.ForQuery(ctx), req.TypeName, listed.Results) {
 			result.Diagnostics, pending = append(pending, result.Diagnostics...), nil
@@ -73,25 +76,33 @@ func (s identities) withStates(
 
 // readListed fills in a result's state. An object that has gone since it was listed loses its identity.
 func (s identities) readListed(ctx context.Context, typeName string, result *tfprotov6.ListResourceResult) error {
-	imported, err := s.ImportResourceState(ctx, &tfprotov6.ImportResourceStateRequest{TypeName: typeName, Identity: result.Identity})
+	imported, err := s.ImportResourceState(ctx, &tfprotov6.ImportResourceStateRequest{
+		TypeName: typeName, Identity: result.Identity,
+	})
 	if err != nil {
 		return err
 	}
-	if result.Diagnostics = append(result.Diagnostics, imported.Diagnostics...); failed(result.Diagnostics) {
+	result.Diagnostics = append(result.Diagnostics, imported.Diagnostics...)
+	if failed(result.Diagnostics) {
 		return nil
 	}
 	blank := imported.ImportedResources[0]
-	read, err := s.ReadResource(ctx, &tfprotov6.ReadResourceRequest{TypeName: typeName, CurrentState: blank.State, Private: blank.Private})
+	read, err := s.ReadResource(ctx, &tfprotov6.ReadResourceRequest{
+		TypeName: typeName, CurrentState: blank.State, Private: blank.Private,
+	})
 	if err != nil {
 		return err
 	}
-	result.Resource, result.Identity, result.Diagnostics = read.NewState, read.NewIdentity, append(result.Diagnostics, read.Diagnostics...)
+	result.Resource, result.Identity, result.Diagnostics = read.NewState, read.NewIdentity,
+		append(result.Diagnostics, read.Diagnostics...)
 	return nil
 }
 
-// GenerateResourceConfig leaves out Rancher's own labels and annotations. Written down, one
-// such as cattle.io/last-login would be a change in every plan from the user's next login on.
-func (s identities) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
+// GenerateResourceConfig leaves out Rancher's own labels and annotations. In a configuration, a label such as
+// cattle.io/last-login would be a change in every plan after the user's next login.
+func (s identities) GenerateResourceConfig(
+	ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest,
+) (*tfprotov6.GenerateResourceConfigResponse, error) {
 	resp, err := s.Server.GenerateResourceConfig(ctx, req)
 	if err != nil || resp.Config == nil {
 		return resp, err
@@ -105,11 +116,12 @@ func (s identities) GenerateResourceConfig(ctx context.Context, req *tfprotov6.G
 		var keys map[string]string
 		_ = msgpack.Unmarshal(config[name], &keys) // Most often there are none.
 		maps.DeleteFunc(keys, shared.ServerOwnedKey)
-		if changes[name] = nil; len(keys) > 0 {
+		changes[name] = nil
+		if len(keys) > 0 {
 			changes[name] = keys
 		}
 	}
-	// A binding's subject is written once, so that an edit cannot leave half of it behind.
+	// A binding names its subject in one argument only, so that an edit of the subject cannot miss the other.
 	for kept, left := range map[string]string{"user_id": "user_principal_id", "group_principal_id": "group_id"} {
 		if config.text(kept) != "" {
 			changes[left] = nil

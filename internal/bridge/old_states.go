@@ -18,9 +18,15 @@ type oldStates struct {
 	types map[string]lifecycle.Type
 }
 
-func (s oldStates) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	var state mapping.Raw
-	if req.RawState != nil && json.Unmarshal(req.RawState.JSON, (*wire.Object)(&state)) == nil && state != nil && s.types[req.TypeName].Fields.FillNulls(state) {
+func (s oldStates) UpgradeResourceState(
+	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
+) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	// A wire.Object keeps numbers exact. The half reports a state that does not decode.
+	var state wire.Object
+	if req.RawState == nil || json.Unmarshal(req.RawState.JSON, &state) != nil || state == nil {
+		return s.Server.UpgradeResourceState(ctx, req)
+	}
+	if s.types[req.TypeName].Fields.FillNulls(mapping.Raw(state)) {
 		filled, err := json.Marshal(state)
 		if err != nil {
 			return nil, err

@@ -5,8 +5,8 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 )
 
-// object is a state or a configuration with its attributes still packed.
-// Reading one this way needs no schema, which Terraform often spares a provider from building.
+// object is a state or a configuration whose attributes are still encoded. Reading one in this way needs no schema,
+// which the provider often has not built, because Terraform has it cached.
 type object map[string]msgpack.RawMessage
 
 // unpack returns nil for a null.
@@ -17,7 +17,7 @@ func unpack(packed *tfprotov6.DynamicValue) (o object, err error) {
 	return o, err
 }
 
-// text is empty for a string that is null or unknown.
+// text returns a string attribute, or "" if it is null or unknown.
 func (o object) text(name string) (text string) {
 	_ = msgpack.Unmarshal(o[name], &text)
 	return text
@@ -28,7 +28,8 @@ func (o object) with(changes map[string]any) (*tfprotov6.DynamicValue, error) {
 	all := map[string]any{}
 	for name, packed := range o {
 		// The library reads a null as no bytes.
-		if all[name] = nil; len(packed) > 0 {
+		all[name] = nil
+		if len(packed) > 0 {
 			all[name] = packed
 		}
 		if value, changed := changes[name]; changed {

@@ -16,19 +16,21 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// sdkPlans has the SDK plan a change to a port that the framework would show otherwise.
+// sdkPlans has the SDK plan each port, and gives Terraform that plan wherever the port's own would differ.
 //
 // Terraform lets the framework plan an argument only as it is configured or as it was. So a port would show other
-// people's labels as removed, plan an update for another spelling, and contradict itself when a value that was
-// unknown turns out unchanged. The SDK may plan what will really happen. It goes by the port's own schema and
-// model, so this outlives the twin. The port still carries the plan out, and Terraform holds it to that.
+// people's labels as removed, plan an update for another spelling, and contradict itself when an unknown value turns
+// out unchanged. The SDK may plan what will really happen. It works from the port's own schema and model, so the twin
+// can be retired. The port still carries the plan out, and Terraform holds the port to that plan.
 type sdkPlans struct {
 	applied.Server
 	sdk   tfprotov6.ProviderServer
 	ports []lifecycle.Type
 }
 
-func withSDKPlans(ctx context.Context, server applied.Server, clients *shared.Clients, ports []lifecycle.Type) (applied.Server, error) {
+func withSDKPlans(
+	ctx context.Context, server applied.Server, clients *shared.Clients, ports []lifecycle.Type,
+) (applied.Server, error) {
 	for _, port := range ports {
 		if err := sdkCanPlan(port.Fields, port.Name+"."); err != nil {
 			return nil, err
@@ -116,5 +118,7 @@ func (u *unpacker) raw(value *tfprotov6.DynamicValue) mapping.Raw {
 }
 
 func failed(diagnostics []*tfprotov6.Diagnostic) bool {
-	return slices.ContainsFunc(diagnostics, func(d *tfprotov6.Diagnostic) bool { return d.Severity == tfprotov6.DiagnosticSeverityError })
+	return slices.ContainsFunc(diagnostics, func(d *tfprotov6.Diagnostic) bool {
+		return d.Severity == tfprotov6.DiagnosticSeverityError
+	})
 }

@@ -1,5 +1,5 @@
-// Package catalog holds the tables that both halves go by: which half serves each type,
-// what identifies its objects, and the provider's arguments.
+// Package catalog holds the tables that both halves read: the ledger, which says which half serves each type, the
+// identities of resources, and the provider's arguments.
 package catalog
 
 import (
@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Half is who implements a type.
+// Half says which half implements a type.
 type Half int
 
 const (
@@ -23,7 +23,7 @@ const (
 	Retired
 )
 
-// Data stands before the name of a data source.
+// Data is the prefix of a data source's name in the ledger.
 const Data = "data."
 
 // Switch is the environment variable that names the ported types to serve from their twins.
@@ -43,8 +43,8 @@ func switched(getenv func(string) string) []string {
 	return strings.Fields(strings.ReplaceAll(getenv(Switch), ",", " "))
 }
 
-// Twins returns the ported types that the switch hands back to the SDKv2 half, sorted. A resource's
-// name stands for its data source too. With an error it returns none.
+// Twins returns the ported types that the switch hands back to the SDKv2 half, sorted. A resource's name also stands
+// for its data source. If the switch has an unknown name, Twins returns no type and an error.
 func Twins(getenv func(string) string) ([]string, error) {
 	if len(switched(getenv)) == 0 {
 		return nil, nil
@@ -61,14 +61,16 @@ func Twins(getenv func(string) string) ([]string, error) {
 		}
 	}
 	if len(unknown) > 0 {
-		return nil, fmt.Errorf("%s names %s, for which there is no SDKv2 resource. Give \"all\", or some of these, with commas between: %s",
+		return nil, fmt.Errorf("%s names %s, for which there is no SDKv2 resource. "+
+			"Give \"all\", or some of these, with commas between: %s",
 			Switch, strings.Join(unknown, ", "), strings.Join(ported, ", "))
 	}
 	slices.Sort(twins)
 	return slices.Compact(twins), nil
 }
 
-// RetiredIn returns the names in the switch whose twins are gone. They are no error, since users' pipelines set it.
+// RetiredIn returns the names in the switch whose twins have been deleted. They are no error, since users' pipelines
+// may still set them.
 func RetiredIn(getenv func(string) string) []string {
 	return slices.DeleteFunc(switched(getenv), func(name string) bool { return Of(strings.ToLower(name)) != Retired })
 }

@@ -9,14 +9,17 @@ import (
 	"strings"
 )
 
-// parseAuthority reads one certificate authority from PEM, base64 of PEM or base64 of DER. Of a chain it takes the top.
+// parseAuthority reads one certificate authority from PEM, base64 of PEM or base64 of DER. From a chain it takes the
+// root, or the certificate nearest to it.
 func parseAuthority(text string) (*x509.Certificate, error) {
 	if decoded, err := DecodeBase64(strings.TrimPrefix(text, "\ufeff")); err == nil {
 		if certificate, err := x509.ParseCertificate(decoded); err == nil {
 			return certificate, nil
 		}
-		if text = string(decoded); !strings.Contains(text, "-----BEGIN") {
-			return nil, errors.New("is base64 of something other than a certificate: give PEM, base64 of PEM or base64 of DER")
+		text = string(decoded)
+		if !strings.Contains(text, "-----BEGIN") {
+			return nil, errors.New("is base64 of something other than a certificate: " +
+				"give PEM, base64 of PEM or base64 of DER")
 		}
 	}
 	all, err := ParseCertificates(text)
@@ -31,7 +34,8 @@ func parseAuthority(text string) (*x509.Certificate, error) {
 		return subjects[string(c.RawIssuer)] && string(c.RawIssuer) != string(c.RawSubject)
 	})
 	if len(tops) == 0 || slices.ContainsFunc(tops, func(c *x509.Certificate) bool { return !c.Equal(tops[0]) }) {
-		return nil, fmt.Errorf("holds %d authorities that are not one chain, and Rancher takes one: give only the one that signed the server's certificate", len(tops))
+		return nil, fmt.Errorf("holds %d authorities that are not one chain, and Rancher takes one: "+
+			"give only the one that signed the server's certificate", len(tops))
 	}
 	return tops[0], nil
 }

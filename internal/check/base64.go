@@ -18,7 +18,7 @@ func DecodeBase64(text string) ([]byte, error) {
 	return nil, errors.New("must be standard base64, with its padding: use base64encode() or filebase64()")
 }
 
-// Base64 is what DecodeBase64 reads.
+// Base64 accepts standard base64, which may be wrapped or indented.
 func Base64(value string) error {
 	_, err := DecodeBase64(value)
 	return err

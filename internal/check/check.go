@@ -1,6 +1,5 @@
-// Package check holds the plan-time rules for strings whose form is known.
-// Both halves use them, so a port keeps its validation. A rule refuses nothing
-// that Rancher accepts.
+// Package check holds the plan-time rules for strings whose form is known. Both halves use them, so a port keeps its
+// validation. A rule refuses nothing that Rancher accepts.
 package check
 
 import (
@@ -10,12 +9,11 @@ import (
 	"strings"
 )
 
-// Rule checks a string that is not empty. Its error continues a sentence that
-// starts with the attribute's name, says how to mend the value, and never
-// quotes one that could be a secret.
+// Rule checks a string that is not empty. Its error continues a sentence that starts with the attribute's name, and
+// says how to correct the value. The error never quotes a value that could be a secret.
 type Rule func(value string) error
 
-// All returns the first rule's complaint. An empty string means "unset", and passes.
+// All returns the error of the first rule that fails. An empty string means "unset", and passes.
 func All(value string, rules ...Rule) error {
 	if value == "" {
 		return nil
@@ -38,7 +36,7 @@ func OneOf(allowed []string) Rule {
 	}
 }
 
-// Between bounds a whole number. A most of math.MaxInt32 is no bound.
+// Between bounds a whole number. An upper bound of math.MaxInt32 means that there is none.
 func Between(n, least, most int) error {
 	switch {
 	case most >= math.MaxInt32 && n < least:

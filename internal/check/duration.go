@@ -11,7 +11,8 @@ import (
 func ParseDuration(value string) (time.Duration, error) {
 	text := strings.ToLower(strings.TrimSpace(value))
 	d, err := time.ParseDuration(text)
-	switch days, daysErr := strconv.Atoi(strings.TrimSuffix(text, "d")); {
+	days, daysErr := strconv.Atoi(strings.TrimSuffix(text, "d"))
+	switch {
 	case err == nil && d < 0:
 		return 0, fmt.Errorf("must not be negative, and is %q", value)
 	case err == nil:
@@ -25,7 +26,7 @@ func ParseDuration(value string) (time.Duration, error) {
 	return 0, fmt.Errorf("must be a duration such as \"90s\", \"5m\" or \"1h30m\", not %q", value)
 }
 
-// Duration is what ParseDuration reads.
+// Duration accepts a duration such as "90s" or "1h30m" that is not negative.
 func Duration(value string) error {
 	_, err := ParseDuration(value)
 	return err

@@ -19,13 +19,14 @@ func GitURL(value string) error {
 	if scpLike.MatchString(value) || URL("https", "http", "ssh", "git")(value) == nil {
 		return nil
 	}
-	return errors.New("must be a Git address, such as https://example.com/team/repo.git or git@example.com:team/repo.git")
+	return errors.New("must be a Git address, such as https://example.com/team/repo.git or " +
+		"git@example.com:team/repo.git")
 }
 
 // GitRef is a branch, a tag or a commit.
 func GitRef(value string) error {
 	if strings.ContainsFunc(value, unicode.IsSpace) {
-		return fmt.Errorf("is %q, and no name in Git holds a space", value)
+		return fmt.Errorf("is %q, and no name in Git holds a space: remove it", value)
 	}
 	return nil
 }
@@ -51,7 +52,8 @@ func AtMost(characters int) Rule {
 // LabelValue is the value of a Kubernetes label.
 func LabelValue(value string) error {
 	if !labelPart.MatchString(value) {
-		return fmt.Errorf("must be a label's value, of at most 63 letters, digits, hyphens, dots and underscores with a letter or a digit at each end, not %q", value)
+		return fmt.Errorf("must be a label's value, of at most 63 letters, digits, hyphens, dots and underscores "+
+			"with a letter or a digit at each end, not %q", value)
 	}
 	return nil
 }

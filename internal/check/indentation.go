@@ -9,7 +9,7 @@ import (
 
 var indentation = regexp.MustCompile(`(?m)^[ \t]+`)
 
-// withoutMarks takes the byte order marks out of PEM text, which has one for each file that was joined into it.
+// withoutMarks removes the byte order marks from PEM text, which can have one for each file that was joined into it.
 func withoutMarks(text string) string { return strings.ReplaceAll(text, "\ufeff", "") }
 
 // Unindent takes the space around each line, carriage returns included, out of PEM text.
@@ -21,8 +21,8 @@ func Unindent(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// TidyPEM takes out only the indentation, and leaves alone a text that is not PEM. It takes the base64 of certificates,
-// in which Kubernetes shows them, for the certificates.
+// TidyPEM removes the indentation from PEM, and leaves any other text alone. It also decodes the base64 of
+// certificates, which is how Kubernetes shows them.
 func TidyPEM(text string) string {
 	if decoded, err := DecodeBase64(text); err == nil {
 		if _, err := x509.ParseCertificate(decoded); err == nil {

@@ -17,7 +17,8 @@ func Base64Certificate(value string) error {
 	}
 	block, _ := pem.Decode([]byte(text))
 	if block == nil || block.Type != "CERTIFICATE" {
-		return errors.New("must be the base64 of a whole PEM file whose first block starts with -----BEGIN CERTIFICATE-----: use filebase64()")
+		return errors.New("must be the base64 of a whole PEM file whose first block starts with -----BEGIN " +
+			"CERTIFICATE-----: use filebase64()")
 	}
 	if _, err := x509.ParseCertificate(block.Bytes); err != nil {
 		return fmt.Errorf("holds a certificate that does not parse (%w): copy it again, or use filebase64()", err)
@@ -31,13 +32,15 @@ func Base64PrivateKey(value string) error {
 	if err != nil {
 		return err
 	}
-	if _, err = privateKeyBlock(text); errors.Is(err, errNoKey) {
+	_, err = privateKeyBlock(text)
+	if errors.Is(err, errNoKey) {
 		return errors.New("must be the base64 of a whole PEM file with a PRIVATE KEY block: use filebase64()")
 	}
 	return err
 }
 
-var errNoKey = errors.New("must be the whole text of a PEM file with a PRIVATE KEY block, not its path or its base64: use file()")
+var errNoKey = errors.New("must be the whole text of a PEM file with a PRIVATE KEY block, not its path or its " +
+	"base64: use file()")
 
 func privateKeyBlock(value string) (*pem.Block, error) {
 	for block, rest := pem.Decode([]byte(Unindent(value))); block != nil; block, rest = pem.Decode(rest) {

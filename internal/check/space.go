@@ -2,7 +2,8 @@ package check
 
 import "strings"
 
-// TrimSavedLine is for free text, where a space may be meant unless a line break shows that a file or a heredoc added it.
+// TrimSavedLine trims free text only if it has a line break, which shows that a file or a heredoc added the space.
+// In other free text a space may be meant.
 func TrimSavedLine(text string) string {
 	if !strings.Contains(text, "\n") {
 		return text
@@ -10,7 +11,8 @@ func TrimSavedLine(text string) string {
 	return TrimLine(text)
 }
 
-// TrimLine leaves a document alone, in which the first line's indentation and the last newline can count.
+// TrimLine trims the space around a single line. It leaves a document alone, in which the first line's indentation and
+// the last newline can count.
 func TrimLine(text string) string {
 	if line := strings.TrimSpace(text); !strings.Contains(line, "\n") {
 		return line

@@ -27,7 +27,8 @@ func ParseStringMap(text string) (map[string]string, error) {
 		switch value := object[key].(type) {
 		case nil:
 		case map[string]any, []any:
-			return nil, fmt.Errorf("has an object or a list at key %q, where a string is needed: wrap it in jsonencode()", key)
+			return nil, fmt.Errorf("has an object or a list at key %q, where a string is needed: "+
+				"wrap it in jsonencode()", key)
 		default:
 			entries[key] = wire.AsString(value)
 		}
@@ -35,7 +36,7 @@ func ParseStringMap(text string) (map[string]string, error) {
 	return entries, nil
 }
 
-// StringMap is what ParseStringMap reads.
+// StringMap accepts a JSON object whose values are strings, numbers, booleans or null.
 func StringMap(value string) error {
 	_, err := ParseStringMap(value)
 	return err

@@ -16,7 +16,8 @@ func URL(schemes ...string) Rule {
 			return errors.New("is a URL with a space or a line break around it: remove that, or use trimspace()")
 		}
 		u, err := url.Parse(value)
-		if err == nil && u.Scheme != "" && u.Hostname() != "" && (len(schemes) == 0 || slices.Contains(schemes, u.Scheme)) {
+		if err == nil && u.Scheme != "" && u.Hostname() != "" &&
+			(len(schemes) == 0 || slices.Contains(schemes, u.Scheme)) {
 			return nil
 		}
 		if len(schemes) == 0 {

@@ -7,11 +7,14 @@ import (
 	"github.com/agext/levenshtein"
 )
 
-// longestWord bounds the comparison of a text that is no typo of anything.
+// longestWord bounds the time spent on a text that is too long to be a typo.
 const longestWord = 64
 
-// Nearest returns the known word that a misspelt one is most like, and of several the first.
+// Nearest returns the known word that is most like a misspelt word. Of several that are equally near, it returns the
+// first.
 func Nearest(word string, known []string) string {
 	word = strings.ToLower(word[:min(len(word), longestWord)])
-	return slices.MinFunc(known, func(a, b string) int { return levenshtein.Distance(word, a, nil) - levenshtein.Distance(word, b, nil) })
+	return slices.MinFunc(known, func(a, b string) int {
+		return levenshtein.Distance(word, a, nil) - levenshtein.Distance(word, b, nil)
+	})
 }

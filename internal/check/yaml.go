@@ -10,8 +10,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// ParseYAML reads a YAML 1.1 or JSON mapping as Rancher and Helm do. Empty documents do not
-// count, and a text with no other is an empty mapping. Nothing in the text goes unread.
+// ParseYAML reads a YAML 1.1 or JSON mapping as Rancher and Helm do. Empty documents are skipped, and a text with no
+// other document is an empty mapping. Anything that would be ignored, such as a second document, is an error.
 func ParseYAML(text string) (wire.Object, error) {
 	documents, err := decodeStream(text)
 	documents = slices.DeleteFunc(documents, func(d document) bool { return string(d.json) == "{}" })
@@ -33,10 +33,11 @@ func ParseYAML(text string) (wire.Object, error) {
 type secondDocumentError struct{ line int }
 
 func (e secondDocumentError) Error() string {
-	return fmt.Sprintf("has a second YAML document at line %d, and Rancher takes one: merge them, and take out the `---` between them", e.line)
+	return fmt.Sprintf("has a second YAML document at line %d, and Rancher takes one: "+
+		"merge them, and take out the `---` between them", e.line)
 }
 
-// YAML is what ParseYAML reads.
+// YAML accepts one YAML or JSON mapping.
 func YAML(value string) error {
 	_, err := ParseYAML(value)
 	return err
@@ -49,8 +50,8 @@ func SameYAML(a, b string) bool {
 	return errX == nil && errY == nil && wire.SameJSON(x, y)
 }
 
-// Manifest holds a series of documents to the limits, and to nothing else: it is sent as
-// text, and Kubernetes also reads what is no YAML, such as one JSON object after another.
+// Manifest checks only the size and depth of a series of documents. The series is sent as text, and Kubernetes also
+// reads some text that is not YAML, such as one JSON object after another.
 func Manifest(value string) error {
 	if _, err := decodeStream(value); errors.As(err, &limitError{}) {
 		return err
@@ -58,7 +59,7 @@ func Manifest(value string) error {
 	return nil
 }
 
-// SameManifest is SameYAML for a series of documents. A text that cannot be read to its end is the same only as itself.
+// SameManifest is SameYAML for a series of documents. A text that does not parse equals only itself.
 func SameManifest(a, b string) bool {
 	x, errX := decodeStream(a)
 	y, errY := decodeStream(b)

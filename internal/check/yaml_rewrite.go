@@ -11,8 +11,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// RewriteYAML returns a text that holds the object, and keeps as much as it can of
-// another's order, comments and quotes. A plan between the two then shows only the lines that differ.
+// RewriteYAML returns YAML for the object, and keeps as much as it can of the given text's order, comments and quotes.
+// A plan between the two texts then shows only the lines that differ.
 func RewriteYAML(text string, object wire.Object) string {
 	before, err := ParseYAML(text)
 	var document yamlv3.Node
@@ -28,7 +28,8 @@ func RewriteYAML(text string, object wire.Object) string {
 	// People write a list's dashes in either of two columns.
 	useCompact := hasCompactList(&document)
 	rewriteNode(document.Content[0], before, object)
-	// Aliases, and what YAML 1.1 reads in its own way, can defeat that.
+	// The result is checked, since aliases and the special values of YAML 1.1 can make the rewritten text mean
+	// something else.
 	rewritten := encodeNode(&document, useCompact)
 	if after, err := ParseYAML(rewritten); err != nil || !wire.SameJSON(after, object) {
 		return FormatYAML(object)
@@ -38,7 +39,8 @@ func RewriteYAML(text string, object wire.Object) string {
 
 func hasCompactList(node *yamlv3.Node) bool {
 	for i, child := range node.Content {
-		if node.Kind == yamlv3.MappingNode && child.Kind == yamlv3.SequenceNode && child.Column == node.Content[i&^1].Column || hasCompactList(child) {
+		if node.Kind == yamlv3.MappingNode && child.Kind == yamlv3.SequenceNode &&
+			child.Column == node.Content[i&^1].Column || hasCompactList(child) {
 			return true
 		}
 	}
@@ -48,7 +50,8 @@ func hasCompactList(node *yamlv3.Node) bool {
 func encodeNode(node *yamlv3.Node, compact bool) string {
 	var out strings.Builder
 	encoder := yamlv3.NewEncoder(&out)
-	if encoder.SetIndent(2); compact {
+	encoder.SetIndent(2)
+	if compact {
 		encoder.CompactSeqIndent()
 	}
 	_ = encoder.Encode(node) // The caller reads the result back.
@@ -57,7 +60,8 @@ func encodeNode(node *yamlv3.Node, compact bool) string {
 
 func rewriteNode(node *yamlv3.Node, before, after any) {
 	was, now := wire.AsObject(before), wire.AsObject(after)
-	switch items := wire.AsList(after); {
+	items := wire.AsList(after)
+	switch {
 	case wire.SameJSON(before, after):
 	case node.Kind == yamlv3.MappingNode && len(now) > 0:
 		var content []*yamlv3.Node
@@ -68,17 +72,22 @@ func rewriteNode(node *yamlv3.Node, before, after any) {
 			}
 		}
 		added := maps.Clone(now)
-		if maps.DeleteFunc(added, func(key string, _ any) bool { _, had := was[key]; return had }); len(added) > 0 {
+		for key := range was {
+			delete(added, key)
+		}
+		if len(added) > 0 {
 			content = append(content, nodeOf(added).Content...)
 		}
 		node.Content = content
-	case node.Kind == yamlv3.SequenceNode && len(items) == len(node.Content) && len(items) == len(wire.AsList(before)) && len(items) > 0:
+	case node.Kind == yamlv3.SequenceNode && len(items) == len(node.Content) &&
+		len(items) == len(wire.AsList(before)) && len(items) > 0:
 		for i, item := range items {
 			rewriteNode(node.Content[i], wire.AsList(before)[i], item)
 		}
 	default:
 		fresh := nodeOf(after)
-		if fresh.LineComment = node.LineComment; fresh.Tag == "!!str" && node.Tag == "!!str" && fresh.Style == 0 {
+		fresh.LineComment = node.LineComment
+		if fresh.Tag == "!!str" && node.Tag == "!!str" && fresh.Style == 0 {
 			fresh.Style = node.Style
 		}
 		*node = *fresh
@@ -87,7 +96,8 @@ func rewriteNode(node *yamlv3.Node, before, after any) {
 
 func nodeOf(value any) *yamlv3.Node {
 	var document yamlv3.Node
-	if yamlv3.Unmarshal([]byte(FormatYAML(wire.Object{"value": value})), &document) != nil || len(document.Content) == 0 {
+	if yamlv3.Unmarshal([]byte(FormatYAML(wire.Object{"value": value})), &document) != nil ||
+		len(document.Content) == 0 {
 		return &yamlv3.Node{Kind: yamlv3.ScalarNode}
 	}
 	return document.Content[0].Content[1]

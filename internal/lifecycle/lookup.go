@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 
 	"terraform-provider-rancher2/internal/mapping"
@@ -44,5 +45,10 @@ type finder interface {
 
 // Find returns the one object of the store that matches the filter.
 func (c *Call) Find(ctx context.Context, filter url.Values) (wire.Object, error) {
-	return c.Store().(finder).Find(ctx, filter) //nolint:forcetypeassert // Only a wrong declaration panics, in its first test.
+	store, canFind := c.Store().(finder)
+	if !canFind {
+		return nil, fmt.Errorf("the store of %s cannot be searched. This is a bug in the provider: report it",
+			c.of.Name)
+	}
+	return store.Find(ctx, filter)
 }

@@ -62,7 +62,9 @@ func cut(in *json.Decoder, out *json.Encoder) error {
 func trim(response any) {
 	o, _ := response.(map[string]any)
 	if links, ok := o["links"].(map[string]any); ok {
-		maps.DeleteFunc(links, func(name string, _ any) bool { return !slices.Contains([]string{"self", "update", "remove"}, name) })
+		maps.DeleteFunc(links, func(name string, _ any) bool {
+			return !slices.Contains([]string{"self", "update", "remove"}, name)
+		})
 	}
 	if metadata, ok := o["metadata"].(map[string]any); ok {
 		for _, name := range []string{"managedFields", "fields", "relationships"} {
@@ -70,7 +72,9 @@ func trim(response any) {
 		}
 	}
 	if list, ok := o["data"].([]any); ok {
-		maps.DeleteFunc(o, func(name string, _ any) bool { return name != "type" && name != "resourceType" && name != "data" })
+		maps.DeleteFunc(o, func(name string, _ any) bool {
+			return name != "type" && name != "resourceType" && name != "data"
+		})
 		for _, item := range list {
 			trim(item)
 		}

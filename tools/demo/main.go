@@ -53,8 +53,10 @@ func run(ctx context.Context, provider string) error {
 		cmd.Dir, cmd.Stderr = dir, os.Stderr
 		// Nothing of the user's own Rancher or Terraform set-up is inherited.
 		cmd.Env = []string{
-			"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TF_CLI_CONFIG_FILE=cli.tfrc", "CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1",
-			"RANCHER_URL=" + rancher.URL, "RANCHER_CA_CERTS=" + rancher.CACerts, "TF_VAR_bootstrap_password=" + rancher.BootstrapPassword,
+			"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TF_CLI_CONFIG_FILE=cli.tfrc",
+			"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_IN_AUTOMATION=1",
+			"RANCHER_URL=" + rancher.URL, "RANCHER_CA_CERTS=" + rancher.CACerts,
+			"TF_VAR_bootstrap_password=" + rancher.BootstrapPassword,
 		}
 		return cmd
 	}
@@ -96,17 +98,21 @@ func prepare(dir, provider string) error {
 	return errors.Join(
 		toolbox.Mirror(mirror, provider, "13.99.0"),
 		os.WriteFile(filepath.Join(dir, "main.tf"), example, 0o600),
-		os.WriteFile(filepath.Join(dir, "cli.tfrc"), fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror), 0o600),
+		os.WriteFile(filepath.Join(dir, "cli.tfrc"),
+			fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror), 0o600),
 	)
 }
 
 func showOwner(ctx context.Context, rancher *standin.Server, token string) error {
 	roots, clients := x509.NewCertPool(), shared.New()
 	roots.AppendCertsFromPEM([]byte(rancher.CACerts))
-	clients.Configure(shared.Config{URL: rancher.URL, Roots: roots, Credential: shared.Credential{Token: token, Source: "the output ci_token"}})
+	clients.Configure(shared.Config{
+		URL: rancher.URL, Roots: roots, Credential: shared.Credential{Token: token, Source: "the output ci_token"},
+	})
 	user, err := identity.Users(clients).Find(ctx, url.Values{"me": {"true"}})
 	if err == nil {
-		fmt.Printf("\n==> GET /v3/users?me=true with %s\nThe token belongs to %q (%s).\n", identity.TokenID(token), user["username"], user["id"])
+		fmt.Printf("\n==> GET /v3/users?me=true with %s\nThe token belongs to %q (%s).\n",
+			identity.TokenID(token), user["username"], user["id"])
 	}
 	return err
 }

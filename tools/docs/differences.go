@@ -10,16 +10,19 @@ import (
 	"terraform-provider-rancher2/test/compat"
 )
 
-// writeDifferences puts the list that `make compat` enforces into its page, and its steps into the page on switching.
+// writeDifferences fills in two guides from the list that `make compat` enforces: the page of differences, and the
+// steps on the page about switching.
 func writeDifferences(dir string) error {
 	differences, err := compat.Differences()
 	if err != nil {
 		return err
 	}
 	cell := strings.NewReplacer("|", `\|`, "\n", " ", "{{", `{{"{{"}}`).Replace
-	all, steps := []byte("| Where | Here | Why |\n|---|---|---|"), []byte("| Where | What to expect, and to do |\n|---|---|")
+	all, steps := []byte("| Where | Here | Why |\n|---|---|---|"),
+		[]byte("| Where | What to expect, and to do |\n|---|---|")
 	for _, d := range differences {
-		all = fmt.Appendf(all, "\n| %s | %s | %s |", cell(d.Types), cell(strings.TrimSpace(d.What)), cell(strings.TrimSpace(d.Why)))
+		all = fmt.Appendf(all, "\n| %s | %s | %s |",
+			cell(d.Types), cell(strings.TrimSpace(d.What)), cell(strings.TrimSpace(d.Why)))
 		if d.Step != "" {
 			steps = fmt.Appendf(steps, "\n| %s | %s |", cell(d.Types), cell(d.Step))
 		}

@@ -60,14 +60,15 @@ func render(ctx context.Context, root, scratch string) error {
 		return err
 	}
 	cmd := exec.CommandContext(ctx, "go", "tool", "-C", root, "tfplugindocs", "generate",
-		"--provider-dir", scratch, "--provider-name", "rancher2", "--providers-schema", filepath.Join(scratch, "schema.json"))
+		"--provider-dir", scratch, "--provider-name", "rancher2", "--providers-schema",
+		filepath.Join(scratch, "schema.json"))
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("tfplugindocs: %w\n%s", err, output)
 	}
 	return nil
 }
 
-// stale reports the first page of one folder that the other does not have as it is.
+// stale reports the first page of one folder that the other folder lacks or has with other content.
 func stale(folder, other string) error {
 	return fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

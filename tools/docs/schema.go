@@ -16,7 +16,7 @@ import (
 	"terraform-provider-rancher2/tools/toolbox"
 )
 
-// writeSchema asks the newest Terraform, which knows every kind of type.
+// writeSchema writes the provider's schema as JSON. It asks the newest Terraform, which knows every kind of type.
 func writeSchema(ctx context.Context, dir string) error {
 	cli, err := toolbox.Terraform().Path(ctx)
 	if err != nil {
@@ -30,13 +30,16 @@ func writeSchema(ctx context.Context, dir string) error {
 	err = errors.Join(
 		os.WriteFile(filepath.Join(dir, "main.tf"), []byte(`provider "rancher2" {}`), 0o600),
 		os.WriteFile(filepath.Join(dir, "cli.tfrc"),
-			fmt.Appendf(nil, "provider_installation {\n  dev_overrides {\n    \"hashicorp/rancher2\" = %q\n  }\n}\n", filepath.Dir(provider)), 0o600),
+			fmt.Appendf(nil, "provider_installation {\n  dev_overrides {\n    \"hashicorp/rancher2\" = %q\n  }\n}\n",
+				filepath.Dir(provider)), 0o600),
 	)
 	if err != nil {
 		return err
 	}
 	cmd := exec.CommandContext(ctx, cli, "providers", "schema", "-json")
-	cmd.Dir, cmd.Stderr, cmd.Env = dir, os.Stderr, []string{"TF_CLI_CONFIG_FILE=cli.tfrc", "CHECKPOINT_DISABLE=1", "HOME=" + dir}
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, os.Stderr, []string{
+		"TF_CLI_CONFIG_FILE=cli.tfrc", "CHECKPOINT_DISABLE=1", "HOME=" + dir,
+	}
 	schema, err := cmd.Output()
 	if err != nil {
 		return err
@@ -52,20 +55,24 @@ func writeSchema(ctx context.Context, dir string) error {
 	for _, provider := range all.Object("provider_schemas") {
 		describeWhatSchemasCannot(wire.AsObject(provider), types)
 	}
-	if schema, err = json.Marshal(all); err != nil {
+	schema, err = json.Marshal(all)
+	if err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, "schema.json"), schema, 0o600)
 }
 
-// describeWhatSchemasCannot gives each timeout its default, and shows `id` as the result that it is.
+// describeWhatSchemasCannot adds each timeout's default to its description, and shows `id` as read-only.
 func describeWhatSchemasCannot(provider wire.Object, types lifecycle.Types) {
 	for _, def := range types.Resources {
 		block := provider.Object("resource_schemas." + def.Name + ".block")
 		block.Delete("attributes.id.optional")
-		for name, d := range map[string]time.Duration{"create": def.Timeouts.Create, "update": def.Timeouts.Update, "delete": def.Timeouts.Delete} {
+		for name, d := range map[string]time.Duration{
+			"create": def.Timeouts.Create, "update": def.Timeouts.Update, "delete": def.Timeouts.Delete,
+		} {
 			if timeout := block.Object("block_types.timeouts.block.attributes." + name); timeout != nil {
-				timeout["description"] = fmt.Sprintf("How long each wait of the %s may take, such as `90s` or `1h`. Defaults to `%gm`.", name, d.Minutes())
+				timeout["description"] = fmt.Sprintf("How long each wait of the %s may take, such as `90s` or `1h`. "+
+					"Defaults to `%gm`.", name, d.Minutes())
 			}
 		}
 	}

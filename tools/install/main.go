@@ -14,6 +14,9 @@ import (
 
 var versionForm = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$`)
 
+var errUsage = errors.New("usage: install [flags] install BINARY | uninstall | switch BINARY PROJECT | " +
+	"switch-back PROJECT | mirror BUILDS FOLDER")
+
 func main() {
 	log.SetFlags(0)
 	var p project
@@ -36,9 +39,14 @@ func run(args, versions []string, p project) error {
 	if err != nil {
 		return err
 	}
-	switch args = append(args, ""); fmt.Sprint(args[0], len(args)-2) {
+	if len(args) == 0 {
+		return errUsage
+	}
+	// A command is known by its name and the number of its arguments.
+	switch fmt.Sprint(args[0], len(args)-1) {
 	case "install1":
-		if err = u.install(args[1], versions); err == nil {
+		err = u.install(args[1], versions)
+		if err == nil {
 			u.explainInstall(versions)
 		}
 		return err
@@ -53,5 +61,5 @@ func run(args, versions []string, p project) error {
 	case "mirror2":
 		return writeMirror(args[2], os.DirFS(args[1]), versions)
 	}
-	return errors.New("usage: install [flags] install BINARY | uninstall | switch BINARY PROJECT | switch-back PROJECT | mirror BUILDS FOLDER")
+	return errUsage
 }

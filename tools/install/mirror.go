@@ -29,7 +29,7 @@ type archive struct {
 func writeMirror(dir string, builds fs.FS, versions []string) error {
 	platforms, err := fs.Glob(builds, "*_*")
 	if err != nil || len(platforms) == 0 {
-		return errors.Join(err, errors.New("PLATFORMS must name one at least, such as linux_amd64"))
+		return errors.Join(err, errors.New("PLATFORMS must name at least one platform, such as linux_amd64"))
 	}
 	write := func(name string, content []byte) (path string, err error) {
 		for _, registry := range toolbox.Registries() {
@@ -69,7 +69,8 @@ func writeMirror(dir string, builds fs.FS, versions []string) error {
 			return err
 		}
 	}
-	fmt.Printf("%s is a mirror of rancher/rancher2 %s, for %s.\n", dir, strings.Join(versions, ", "), strings.Join(platforms, ", "))
+	fmt.Printf("%s is a mirror of rancher/rancher2 %s, for %s.\n",
+		dir, strings.Join(versions, ", "), strings.Join(platforms, ", "))
 	return nil
 }
 

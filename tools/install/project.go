@@ -19,14 +19,15 @@ import (
 
 const (
 	lockFile = ".terraform.lock.hcl"
-	// keptFile holds the incumbent's entry of the lock file, so that the way back leads to the same version.
+	// keptFile holds the incumbent's entry of the lock file, so that switching back restores the same version.
 	keptFile = ".terraform.lock.rancher2.hcl"
 )
 
-// project is a root module. Only its entry for this provider is locked anew: `init -upgrade` would upgrade all the others too.
+// project is a root module. Only its entry for this provider is locked anew: `init -upgrade` would upgrade all the
+// others too.
 type project struct{ dir, cli, mirror string }
 
-// lock is a lock file, parted into this provider's entry and the rest.
+// lock is a lock file, split into this provider's entry and the rest.
 type lock struct{ whole, entry, rest []byte }
 
 func (p project) readLock() (lock, error) {
@@ -58,7 +59,8 @@ func (p project) write(name string, text []byte) error {
 
 // program is the CLI that the project is used with.
 func (p project) program(l lock) string {
-	if _, err := exec.LookPath("terraform"); err != nil || strings.Contains(string(l.whole), `"registry.opentofu.org/`) {
+	_, err := exec.LookPath("terraform")
+	if err != nil || strings.Contains(string(l.whole), `"registry.opentofu.org/`) {
 		return cmp.Or(p.cli, "tofu")
 	}
 	return cmp.Or(p.cli, "terraform")
@@ -73,10 +75,12 @@ func (p project) run(l lock, args ...string) error {
 	return nil
 }
 
-// relock initialises the project with another entry, or none. It leaves the backend alone, and after a failure the lock file too.
+// relock runs `init` with another lock entry for this provider, or with none. It leaves the backend alone. After a
+// failure it restores the lock file.
 func (p project) relock(l lock, entry []byte, then func() error) error {
 	err := p.write(lockFile, slices.Concat(l.rest, []byte("\n"), entry))
-	// Terraform links to a package in a local folder, and refuses to install another over the link once it is dead.
+	// Terraform links to a package in a local folder. If the link is broken, it refuses to install another package
+	// there.
 	for _, path := range p.installed() {
 		if _, dead := os.Stat(path); dead != nil {
 			err = errors.Join(err, os.Remove(path))
@@ -103,7 +107,8 @@ func (p project) installed() []string {
 	if !filepath.IsAbs(data) {
 		data = filepath.Join(p.dir, data)
 	}
-	packages, _ := filepath.Glob(filepath.Join(data, "providers", "*", "rancher", "rancher2", "*", runtime.GOOS+"_"+runtime.GOARCH))
+	packages, _ := filepath.Glob(filepath.Join(data, "providers", "*", "rancher", "rancher2", "*",
+		runtime.GOOS+"_"+runtime.GOARCH))
 	return packages
 }
 
@@ -111,7 +116,8 @@ func (p project) installed() []string {
 func (p project) usesOurs(l lock) bool {
 	return slices.ContainsFunc(p.installed(), func(dir string) bool {
 		programs, _ := filepath.Glob(filepath.Join(dir, "terraform-provider-*"))
-		return slices.ContainsFunc(programs, isOurs) && strings.Contains(string(l.entry), `"`+filepath.Base(filepath.Dir(dir))+`"`)
+		return slices.ContainsFunc(programs, isOurs) &&
+			strings.Contains(string(l.entry), `"`+filepath.Base(filepath.Dir(dir))+`"`)
 	})
 }
 
@@ -120,7 +126,8 @@ func (p project) switchOver(u user, binary string, versions []string) error {
 	if err != nil {
 		return err
 	}
-	// A fresh clone has nothing installed to tell by. No release of the incumbent has 99 for its minor version.
+	// A fresh clone has no installed package to check. There the version tells: no release of the incumbent has 99 as
+	// its minor version.
 	wasOurs := p.usesOurs(before) || strings.Contains(string(before.entry), `.99.`)
 	if err := u.install(binary, versions); err != nil {
 		return err
@@ -132,7 +139,8 @@ func (p project) switchOver(u user, binary string, versions []string) error {
 		return p.lockPlatforms(before)
 	})
 	if err != nil {
-		return fmt.Errorf("%w. A project that pins a version needs VERSION=<it>.\n%s", err, u.explicitInstallation())
+		return fmt.Errorf("%w. A project that pins a version needs VERSION=<that version>.\n%s",
+			err, u.explicitInstallation())
 	}
 	if _, err := os.Stat(filepath.Join(p.dir, keptFile)); err != nil && before.entry != nil && !wasOurs {
 		fmt.Printf("\nThe incumbent's entry is kept in %s, for the way back.\n", keptFile)
@@ -170,7 +178,8 @@ func (p project) switchBack(u user) error {
 	}
 	for path, text := range u.settings() {
 		if strings.Contains(text, filepath.ToSlash(u.plugins)) && strings.Contains(text, "/rancher/rancher2") {
-			return fmt.Errorf("%s keeps rancher/rancher2 away from the registry: take its include and exclude lines for that out first", path)
+			return fmt.Errorf("%s keeps rancher/rancher2 away from the registry: "+
+				"first remove its include and exclude lines for that provider", path)
 		}
 	}
 	kept, _ := os.ReadFile(filepath.Join(p.dir, keptFile)) // Without it, init takes the newest version that fits.

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-rancher2/tools/toolbox"
 )
 
-// user has the folder that Terraform and OpenTofu search in place of their registries.
+// user is the current user's home, and the folder that Terraform and OpenTofu search in place of their registries.
 type user struct{ home, plugins string }
 
 func currentUser() (user, error) {
@@ -29,7 +29,8 @@ func (u user) install(binary string, versions []string) error {
 			there, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "terraform-provider-*"))
 			for _, other := range there {
 				if !isOurs(other) {
-					return fmt.Errorf("%s is another provider under the same version: move it away, or give another VERSION", other)
+					return fmt.Errorf("%s is another provider under the same version: "+
+						"move it away, or give another VERSION", other)
 				}
 			}
 		}
@@ -40,14 +41,16 @@ func (u user) install(binary string, versions []string) error {
 		}
 	}
 	fmt.Printf("Installed rancher/rancher2 %s in %s, for Terraform and OpenTofu.\n\n"+
-		"WARNING: this hides the registry's rancher/rancher2 from ALL your projects, until `make uninstall`.\n\n", strings.Join(versions, ", "), u.plugins)
+		"WARNING: this hides the registry's rancher/rancher2 from ALL your projects, until `make uninstall`.\n\n",
+		strings.Join(versions, ", "), u.plugins)
 	return nil
 }
 
 func (u user) explainInstall(versions []string) {
 	fmt.Printf("Switch a project with:  make switch PROJECT=<its folder>\n"+
-		"For one that pins a version, add:  VERSION=<it>\n\n"+
-		"`terraform init -upgrade` does it too, but upgrades every provider, and refuses a lock file that holds another build's checksum for %s.\n",
+		"For a project that pins a version, add:  VERSION=<that version>\n\n"+
+		"`terraform init -upgrade` does it too, but upgrades every provider, and refuses a lock file that holds "+
+		"another build's checksum for %s.\n",
 		strings.Join(versions, " or "))
 	if advice := u.explicitInstallation(); advice != "" {
 		fmt.Print("\nWARNING: ", advice)
@@ -56,7 +59,8 @@ func (u user) explainInstall(versions []string) {
 
 var installationBlock = regexp.MustCompile(`(?m)^\s*provider_installation\b`)
 
-// settings returns the CLI configurations that have a provider_installation block, which turns the search of the folder off.
+// settings returns the CLI configurations that have a provider_installation block, which turns the search of the folder
+// off.
 func (u user) settings() map[string]string {
 	paths := []string{os.Getenv("TF_CLI_CONFIG_FILE")}
 	if paths[0] == "" {
@@ -74,13 +78,13 @@ func (u user) settings() map[string]string {
 	return found
 }
 
-// explicitInstallation says what such a block needs. Terraform takes the highest version
-// that any method offers, so every other method must leave this provider out.
+// explicitInstallation returns advice for each CLI configuration that has a provider_installation block. Terraform
+// takes the highest version that any method offers, so every other method must exclude this provider.
 func (u user) explicitInstallation() (advice string) {
 	names := `["` + strings.Join(toolbox.Registries(), `/rancher/rancher2", "`) + `/rancher/rancher2"]`
 	for path := range u.settings() {
-		advice += fmt.Sprintf(`%s has a provider_installation block, and then only that counts. Make it this one.
-Keep any other method that it has, and give each the same exclude line as direct.
+		advice += fmt.Sprintf(`%s has a provider_installation block, so Terraform does not search the plugins folder.
+Change the block to the one below. Keep any other method that it has, and give each the same exclude line as direct.
 
 provider_installation {
   filesystem_mirror {

@@ -1,5 +1,5 @@
-// Package kit moves a type from the SDKv2 half to the framework half: it says what
-// stands in the way, writes the port from the SDK declaration, and retires the twin.
+// Package kit moves a type from the SDKv2 half to the framework half. It lists what blocks a port, writes the port from
+// the SDK declaration, and retires the twin.
 package kit
 
 import (
@@ -21,7 +21,7 @@ type Subject struct {
 	IsData bool
 }
 
-// Subjects returns them all, the resources first.
+// Subjects returns the resources and then the data sources.
 func Subjects(types lifecycle.Types) (all []Subject) {
 	for _, t := range types.Resources {
 		all = append(all, Subject{t, false})
@@ -32,7 +32,7 @@ func Subjects(types lifecycle.Types) (all []Subject) {
 	return all
 }
 
-// Entry is the name in the ledger.
+// Entry is the subject's name in the ledger.
 func (s Subject) Entry() string {
 	if s.IsData {
 		return catalog.Data + s.Name
@@ -42,7 +42,7 @@ func (s Subject) Entry() string {
 
 func (s Subject) short() string { return strings.TrimPrefix(s.Name, "rancher2_") }
 
-// Blockers returns why no port could be invisible to its users, given the checkout at root.
+// Blockers returns the reasons why users would notice a port of the subject, given the checkout at root.
 func (s Subject) Blockers(root string) []string {
 	places := map[string][]string{}
 	note := func(when bool, what, place string) {
@@ -60,7 +60,8 @@ func (s Subject) Blockers(root string) []string {
 	})
 	note(s.NeedsTolerance != "", "the SDK's type tolerance", s.NeedsTolerance)
 	note(s.SchemaVersion > 0, "state upgraders", fmt.Sprint("version ", s.SchemaVersion))
-	note(len(places) == 0 && !hasBehaviour(root, upperCamel(s.short())), "behaviour that lives in legacy/", "with its resource, which is blocked")
+	note(len(places) == 0 && !hasBehaviour(root, upperCamel(s.short())), "behaviour that lives in legacy/",
+		"with its resource, which is blocked")
 	var reasons []string
 	for _, what := range slices.Sorted(maps.Keys(places)) {
 		const shown = 3
@@ -87,5 +88,6 @@ func walk(object mapping.Object, prefix string, visit func(path string, f mappin
 	}
 }
 
-// isBlock is false for a computed-only one, which Terraform has always seen as an attribute.
+// isBlock reports whether the field is a block in the schema. Terraform has always seen a computed-only one as an
+// attribute.
 func isBlock(f mapping.Field) bool { return f.Kind == mapping.KindBlock && f.Settable() }

@@ -65,15 +65,21 @@ func (c *code) importable() [][]string {
 	const framework = "github.com/hashicorp/terraform-plugin-framework"
 	libraries := []string{framework + "-timeouts/resource/timeouts"}
 	own := map[bool]string{false: "resource", true: "datasource"}[c.isData]
-	for _, name := range []string{"path", own, own + "/schema", "resource/schema/planmodifier", "schema/validator", "types"} {
+	for _, name := range []string{
+		"path", own, own + "/schema", "resource/schema/planmodifier", "schema/validator", "types",
+	} {
 		libraries = append(libraries, framework+"/"+name)
 	}
 	for _, kind := range []string{"string", "bool", "int64", "float64", "list", "set", "map"} {
-		libraries = append(libraries, framework+"-validators/"+kind+"validator", framework+"/resource/schema/"+kind+"default")
+		libraries = append(libraries, framework+"-validators/"+kind+"validator",
+			framework+"/resource/schema/"+kind+"default")
 	}
 	return [][]string{
 		{"context", "time"}, libraries,
-		{module + "/framework/internal/fw", module + "/internal/behaviour", module + "/internal/check", module + "/internal/lifecycle"},
+		{
+			module + "/framework/internal/fw", module + "/internal/behaviour", module + "/internal/check",
+			module + "/internal/lifecycle",
+		},
 	}
 }
 

@@ -7,7 +7,8 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 )
 
-// model writes the model of a type or of a block, and then those of its blocks. Inside a computed list the schema says nothing.
+// model writes the model of a type or of a block, and then the models of its blocks. InResult is set inside a computed
+// list, for whose members the schema has only types.
 func (c *code) model(stem string, object mapping.Object, first string, inResult bool) {
 	c.line("type %sModel struct {", stem)
 	c.WriteString(first)

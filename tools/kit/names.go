@@ -14,7 +14,8 @@ func upperCamel(name string) string {
 	var out strings.Builder
 	for word := range strings.SplitSeq(name, "_") {
 		switch word {
-		case "api", "ca", "cpu", "dn", "http", "id", "ip", "json", "oidc", "ssh", "tls", "ttl", "ui", "uid", "uri", "url", "uuid", "wo":
+		case "api", "ca", "cpu", "dn", "http", "id", "ip", "json", "oidc", "ssh", "tls", "ttl", "ui", "uid", "uri",
+			"url", "uuid", "wo":
 			out.WriteString(strings.ToUpper(word))
 		case "ids", "uris":
 			out.WriteString(strings.ToUpper(word[:len(word)-1]) + "s")
@@ -33,12 +34,13 @@ func lowerCamel(name string) string {
 	return head + upperCamel(rest)
 }
 
-// reachable matches the functions that the framework half can call too.
-var reachable = regexp.MustCompile(`^` + module + `/internal/((?:behaviour|check)\.[A-Z]\w*)$`)
+// callable matches the names of the functions that the framework half can call too.
+var callable = regexp.MustCompile(`^` + module + `/internal/((?:behaviour|check)\.[A-Z]\w*)$`)
 
 // nameOf returns how a port calls a function, or "" if only the SDK half has it.
 func nameOf(function any) string {
-	if match := reachable.FindStringSubmatch(runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name()); match != nil {
+	match := callable.FindStringSubmatch(runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name())
+	if match != nil {
 		return match[1]
 	}
 	return ""

@@ -35,7 +35,8 @@ func Report(w io.Writer, root string, types lifecycle.Types) error {
 				fmt.Fprintf(table, "%s\t%s\n", entry, statuses[entry])
 			}
 		}
-		fmt.Fprintf(table, "\n%s: %d retired, %d ported, %d ready, %d blocked.\n\n", kind, counts["retired"], counts["ported"], counts["ready"], counts["blocked"])
+		fmt.Fprintf(table, "\n%s: %d retired, %d ported, %d ready, %d blocked.\n\n",
+			kind, counts["retired"], counts["ported"], counts["ready"], counts["blocked"])
 	}
 	return table.Flush()
 }

@@ -18,8 +18,8 @@ import (
 	"terraform-provider-rancher2/internal/lifecycle"
 )
 
-// Retire deletes the twins of some ports from the checkout at root, with whatever in their areas only they used.
-// Types are the SDK half's as they are before that. It returns the files that it changed or deleted.
+// Retire deletes the twins of some ports from the checkout at root, and any code in their areas that only they used.
+// Types are those of the SDK half before the deletion. Retire returns the files that it changed or deleted.
 func Retire(root string, types lifecycle.Types, twins []Subject) ([]string, error) {
 	ledger := filepath.Join(root, ledgerFile)
 	entries, err := os.ReadFile(ledger)
@@ -27,10 +27,11 @@ func Retire(root string, types lifecycle.Types, twins []Subject) ([]string, erro
 		return nil, err
 	}
 	areas := map[string]*area{}
-	// From the end, so that the positions in an area's lists hold.
+	// Going backwards keeps the positions in an area's lists valid.
 	for _, twin := range slices.Backward(twins) {
 		if areas[twin.Area] == nil {
-			if areas[twin.Area], err = readArea(filepath.Join(root, "legacy", twin.Area)); err != nil {
+			areas[twin.Area], err = readArea(filepath.Join(root, "legacy", twin.Area))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -39,7 +40,8 @@ func Retire(root string, types lifecycle.Types, twins []Subject) ([]string, erro
 			list, all = "DataSources", types.DataSources
 		}
 		all = slices.DeleteFunc(slices.Clone(all), func(t lifecycle.Type) bool { return t.Area != twin.Area })
-		if err := areas[twin.Area].unlist(list, slices.IndexFunc(all, func(t lifecycle.Type) bool { return t.Name == twin.Name }), len(all)); err != nil {
+		if err := areas[twin.Area].unlist(list,
+			slices.IndexFunc(all, func(t lifecycle.Type) bool { return t.Name == twin.Name }), len(all)); err != nil {
 			return nil, fmt.Errorf("%s: %w", twin.Entry(), err)
 		}
 		entries = []byte(twin.enter("Ported", "Retired")(string(entries)))
@@ -52,7 +54,8 @@ func Retire(root string, types lifecycle.Types, twins []Subject) ([]string, erro
 	}
 	for _, a := range areas {
 		written, err := a.write()
-		if changed = append(changed, written...); err != nil {
+		changed = append(changed, written...)
+		if err != nil {
 			return changed, err
 		}
 	}
@@ -69,7 +72,9 @@ type area struct {
 func readArea(dir string) (*area, error) {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
 	a := &area{before: map[string]string{}}
-	for _, file := range slices.DeleteFunc(paths, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
+	for _, file := range slices.DeleteFunc(paths, func(file string) bool {
+		return strings.HasSuffix(file, "_test.go")
+	}) {
 		text, failure := os.ReadFile(file)
 		a.before[file], err = string(text), errors.Join(err, failure)
 	}
@@ -82,7 +87,8 @@ func (a *area) parse() (map[string]*ast.File, error) {
 	a.positions = token.NewFileSet()
 	for file, text := range a.now {
 		var err error
-		if files[file], err = parser.ParseFile(a.positions, file, text, parser.ParseComments|parser.SkipObjectResolution); err != nil {
+		files[file], err = parser.ParseFile(a.positions, file, text, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -100,14 +106,16 @@ func (a *area) unlist(list string, position, most int) error {
 	for file, parsed := range files {
 		for node := range ast.Preorder(parsed) {
 			if pair, is := node.(*ast.KeyValueExpr); is && fmt.Sprint(pair.Key) == list {
-				if literal, is := pair.Value.(*ast.CompositeLit); is && position < len(literal.Elts) && len(literal.Elts) <= most {
+				if literal, is := pair.Value.(*ast.CompositeLit); is && position < len(literal.Elts) &&
+					len(literal.Elts) <= most {
 					a.cut(file, literal.Elts[position].Pos(), literal.Elts[position].End())
 					return nil
 				}
 			}
 		}
 	}
-	return errors.Join(err, fmt.Errorf("its area's Types does not give %s as a literal with one element for each", list))
+	return errors.Join(err,
+		fmt.Errorf("its area's Types does not give %s as a literal with one element for each", list))
 }
 
 // prune deletes unused declarations and imports, one at a time, until there is none.
@@ -123,9 +131,11 @@ func (a *area) prune() error {
 	}
 }
 
-// uses finds where the package's own names are used, and its imports, and after a dot whatever is selected.
+// uses finds the positions at which each of the package's own names and imports is used. A name after a dot, such as a
+// method's, is listed with that dot.
 func (a *area) uses(files map[string]*ast.File) map[string][]token.Pos {
-	// The imports are not loaded, since the checkout need not build. So errors are expected, and a name that stays unresolved counts.
+	// The imports are not loaded, since the checkout need not build. So type errors are expected, and an unresolved
+	// name counts as a use.
 	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
 	own, _ := (&types.Config{Error: func(error) {}}).Check("", a.positions, slices.Collect(maps.Values(files)), info)
 	uses, selected := map[string][]token.Pos{}, map[*ast.Ident]bool{}
@@ -153,7 +163,9 @@ func (a *area) pruneOne(files map[string]*ast.File) bool {
 	for file, parsed := range files {
 		for _, declaration := range parsed.Decls {
 			outside := func(use token.Pos) bool { return use < declaration.Pos() || use >= declaration.End() }
-			if name, doc := declared(declaration); name != "" && !token.IsExported(strings.TrimPrefix(name, ".")) && !slices.ContainsFunc(uses[name], outside) {
+			name, doc := declared(declaration)
+			isPrivate := name != "" && !token.IsExported(strings.TrimPrefix(name, "."))
+			if isPrivate && !slices.ContainsFunc(uses[name], outside) {
 				from := declaration.Pos()
 				if doc != nil {
 					from = doc.Pos()
@@ -181,7 +193,8 @@ func (a *area) pruneOne(files map[string]*ast.File) bool {
 	return false
 }
 
-// declared is the name of a function, of a method after a dot, or of a constant or a variable that is declared alone.
+// declared returns the name and the comment of a function, a method, or a constant or variable that is declared alone.
+// A method's name starts with a dot.
 func declared(declaration ast.Decl) (string, *ast.CommentGroup) {
 	switch d := declaration.(type) {
 	case *ast.FuncDecl:
@@ -206,7 +219,8 @@ func (a *area) write() (changed []string, err error) {
 			err = errors.Join(err, os.Remove(file))
 		case text != before:
 			formatted, failure := format.Source([]byte(text))
-			if err = errors.Join(err, failure); failure == nil {
+			err = errors.Join(err, failure)
+			if failure == nil {
 				err = errors.Join(err, os.WriteFile(file, formatted, 0o644))
 			}
 		default:

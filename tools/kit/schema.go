@@ -61,7 +61,8 @@ func (c *code) attribute(stem, name string, f mapping.Field) {
 	members.addIf(f.Computed || f.Optional && !f.WriteOnly && (!c.isData || f.Default != nil), "Computed: true")
 	members.addIf(f.Sensitive, "Sensitive: true")
 	members.addIf(f.WriteOnly, "WriteOnly: true")
-	members.addIf(f.Default != nil && !f.Required && !c.isData, "Default: %sdefault.Static%s(%#v)", strings.ToLower(kind), kind, f.Default)
+	members.addIf(f.Default != nil && !f.Required && !c.isData, "Default: %sdefault.Static%s(%#v)",
+		strings.ToLower(kind), kind, f.Default)
 	c.line("%q: schema.%sAttribute{%s},", name, kind, append(members, c.options(f)...).inBraces())
 }
 
@@ -122,7 +123,8 @@ func validators(f mapping.Field) (all calls) {
 }
 
 func modifiers(f mapping.Field) (all calls) {
-	all.addIf(f.Optional && !f.Computed && f.Default == nil && !f.WriteOnly && f.Kind != mapping.KindBlock, "fw.PlainOptional()")
+	all.addIf(f.Optional && !f.Computed && f.Default == nil && !f.WriteOnly && f.Kind != mapping.KindBlock,
+		"fw.PlainOptional()")
 	all.addIf(f.Clearable, "fw.Clearable()")
 	all.addIf(f.Volatile, "fw.Volatile()")
 	all.addIf(f.CreateOnly, "fw.CreateOnly()")

@@ -55,7 +55,7 @@ func isAmong(s kit.Subject, others []kit.Subject) bool {
 	return slices.ContainsFunc(others, func(other kit.Subject) bool { return other.Entry() == s.Entry() })
 }
 
-// port takes a resource's data source along, unless that is blocked.
+// port writes and installs the ports. A resource's data source is ported with it, unless the data source is blocked.
 func port(root string, named []kit.Subject) error {
 	var ports []kit.Port
 	for i, s := range named {

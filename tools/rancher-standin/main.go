@@ -17,12 +17,14 @@ import (
 func main() {
 	options := standin.Options{SlowRefusals: true}
 	flag.IntVar(&options.Port, "port", 0, "loopback port to listen on (default: a free one)")
-	flag.StringVar(&options.Version, "rancher-version", "2.15", fmt.Sprint("Rancher version to behave as, one of ", standin.Versions()))
+	flag.StringVar(&options.Version, "rancher-version", "2.15",
+		fmt.Sprint("Rancher version to behave as, one of ", standin.Versions()))
 	flag.BoolVar(&options.NoWebhook, "no-webhook", false, "leave out the admission webhook")
 	flag.DurationVar(&options.Latency, "latency", 0, "delay before every answer")
 	flag.DurationVar(&options.Lag, "lag", 0, "time that one step of a controller takes (default 30ms)")
 	flag.DurationVar(&options.RightsLag, "rights-lag", 0, "time by which rights trail their binding (default 150ms)")
-	flag.BoolVar(&options.SlowSettling, "slow-settling", false, "take as long over a create, a delete and a password as a small Rancher does")
+	flag.BoolVar(&options.SlowSettling, "slow-settling", false,
+		"take as long over a create, a delete and a password as a small Rancher does")
 	flag.Parse()
 	if err := run(options); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -42,7 +44,8 @@ func run(options standin.Options) error {
 	}
 	defer server.Close()
 	err = json.NewEncoder(os.Stdout).Encode(map[string]string{
-		"url": server.URL, "token": server.Token, "ca_certs": server.CACerts, "bootstrap_password": server.BootstrapPassword,
+		"url": server.URL, "token": server.Token, "ca_certs": server.CACerts,
+		"bootstrap_password": server.BootstrapPassword,
 	})
 	if err != nil {
 		return err

@@ -34,5 +34,5 @@ func find(ctx context.Context, name string) (string, error) {
 			return tool.Path(ctx)
 		}
 	}
-	return "", fmt.Errorf("there is no pinned tool %q", name)
+	return "", fmt.Errorf("there is no pinned tool %q: tools/toolbox lists them", name)
 }

@@ -23,7 +23,8 @@ func ProgramName(goos, version string) string {
 func MirrorPaths(dir, version string) []string {
 	var paths []string
 	for _, registry := range Registries() {
-		paths = append(paths, filepath.Join(dir, registry, "rancher", "rancher2", version, runtime.GOOS+"_"+runtime.GOARCH, ProgramName(runtime.GOOS, version)))
+		paths = append(paths, filepath.Join(dir, registry, "rancher", "rancher2", version,
+			runtime.GOOS+"_"+runtime.GOARCH, ProgramName(runtime.GOOS, version)))
 	}
 	return paths
 }

@@ -40,15 +40,21 @@ func OpenTofu() Tool { return Tool{"tofu", "1.11.5", "opentofu", "bin/tofu", fro
 
 // Incumbent is the provider that this one replaces.
 func Incumbent() Tool {
-	return Tool{"incumbent", "13.1.4", "terraform-provider-rancher2", "plugins/*/*/rancher2/*/*/terraform-provider-rancher2*", fromRegistry}
+	return Tool{
+		"incumbent", "13.1.4", "terraform-provider-rancher2", "plugins/*/*/rancher2/*/*/terraform-provider-rancher2*",
+		fromRegistry,
+	}
 }
 
-// Linter is golangci-lint.
+// Linter is the pinned golangci-lint, which `make lint` runs.
 func Linter() Tool {
-	return Tool{"golangci-lint", "2.12.2", "golangci-lint", "bin/golangci-lint", fromGo("github.com/golangci/golangci-lint/v2/cmd/golangci-lint")}
+	return Tool{
+		"golangci-lint", "2.12.2", "golangci-lint", "bin/golangci-lint",
+		fromGo("github.com/golangci/golangci-lint/v2/cmd/golangci-lint"),
+	}
 }
 
-// Releaser is GoReleaser.
+// Releaser is the pinned GoReleaser, which `make dist` runs.
 func Releaser() Tool {
 	return Tool{"goreleaser", "2.11.2", "goreleaser", "bin/goreleaser", fromGo("github.com/goreleaser/goreleaser/v2")}
 }
@@ -97,7 +103,8 @@ func (t Tool) Path(ctx context.Context) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return "", err
 	}
-	// Beside its place and then renamed, since test binaries run in parallel.
+	// The tool is installed beside its folder and then renamed, since test binaries that run in parallel may all want
+	// it.
 	scratch, err := os.MkdirTemp(filepath.Dir(dir), ".install-")
 	if err != nil {
 		return "", err
@@ -122,7 +129,7 @@ func (t Tool) in(dir string) string {
 
 func (t Tool) install(ctx context.Context, dir string) error {
 	if _, err := exec.LookPath("micromamba"); err == nil {
-		// Each is one self-contained program.
+		// Each tool is one self-contained program, so it needs no dependencies.
 		return run(exec.CommandContext(ctx, "micromamba", "create", "--quiet", "--yes", "--no-deps", "--prefix", dir,
 			"--override-channels", "--channel", "conda-forge", t.conda+"="+t.Version))
 	}
@@ -140,7 +147,11 @@ func run(cmd *exec.Cmd) error {
 }
 
 func fromHashiCorp(ctx context.Context, t Tool, dir string) error {
-	installer := &releases.ExactVersion{Product: product.Terraform, Version: version.Must(version.NewVersion(t.Version)), InstallDir: filepath.Join(dir, "bin")}
+	installer := &releases.ExactVersion{
+		Product:    product.Terraform,
+		Version:    version.Must(version.NewVersion(t.Version)),
+		InstallDir: filepath.Join(dir, "bin"),
+	}
 	_, err := installer.Install(ctx)
 	return err
 }
@@ -166,8 +177,9 @@ func fromRegistry(ctx context.Context, t Tool, dir string) error {
 	if err != nil {
 		return err
 	}
-	config := fmt.Sprintf("terraform {\n  required_providers {\n    rancher2 = { source = \"rancher/rancher2\", version = %q }\n  }\n}\n", t.Version)
-	// Straight from the registry, whatever this user has installed under that name.
+	config := fmt.Sprintf("terraform {\n  required_providers {\n    rancher2 = { source = \"rancher/rancher2\", "+
+		"version = %q }\n  }\n}\n", t.Version)
+	// The CLI configuration makes Terraform use the registry, whatever this user has installed under that name.
 	err = errors.Join(
 		os.WriteFile(filepath.Join(dir, "main.tf"), []byte(config), 0o644),
 		os.WriteFile(filepath.Join(dir, "cli.tfrc"), []byte("provider_installation {\n  direct {}\n}\n"), 0o644),
@@ -191,7 +203,7 @@ func Provider(ctx context.Context) (string, error) {
 	}
 	binary := filepath.Join(root, "bin", "test", "terraform-provider-rancher2")
 	build := exec.CommandContext(ctx, "go", "build", "-C", root, "-ldflags=-s -w", "-o", binary, ".")
-	// As in a release, even under `make race`.
+	// The provider is built as in a release, even under `make race`.
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	return binary, run(build)
 }

@@ -52,7 +52,8 @@ func (a *Action) Schema(ctx context.Context, _ action.SchemaRequest, resp *actio
 	resp.Schema = schema.Schema{
 		Description: a.Description + " Needs Terraform 1.14 or later.", Attributes: a.Attributes,
 		Blocks: map[string]schema.Block{"timeouts": timeouts.BlockWithOpts(ctx, timeouts.Opts{
-			InvokeDescription: fmt.Sprintf("How long each wait may take, such as `90s` or `1h`. Defaults to `%gm`.", a.Timeout.Minutes()),
+			InvokeDescription: fmt.Sprintf("How long each wait may take, such as `90s` or `1h`. Defaults to `%gm`.",
+				a.Timeout.Minutes()),
 		})},
 	}
 }
@@ -86,7 +87,11 @@ func (a *Action) Invoke(ctx context.Context, req action.InvokeRequest, resp *act
 	}
 	configured, _ := time.ParseDuration(config.String("timeouts.invoke")) // Most often there is none.
 	ctx = rest.WithWaitTimeout(ctx, cmp.Or(configured, a.Timeout))
-	ctx = shared.WithProgress(ctx, func(message string) { resp.SendProgress(action.InvokeProgressEvent{Message: message}) })
-	problems := lifecycle.Report(ctx, "Cannot "+a.Verb, func(ctx context.Context) error { return a.Run(ctx, a.clients, config) })
+	ctx = shared.WithProgress(ctx, func(message string) {
+		resp.SendProgress(action.InvokeProgressEvent{Message: message})
+	})
+	problems := lifecycle.Report(ctx, "Cannot "+a.Verb, func(ctx context.Context) error {
+		return a.Run(ctx, a.clients, config)
+	})
 	resp.Diagnostics.Append(diagnostics(problems)...)
 }

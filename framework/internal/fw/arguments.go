@@ -15,16 +15,21 @@ import (
 	"terraform-provider-rancher2/internal/check"
 )
 
-// These are the commonest attributes of a new type. Each returns the framework's own struct, which the caller may go on to change.
+// This file has the commonest attributes of a new type. Each function returns the framework's own struct, which the
+// caller may change.
 
-// Optional is a string that may be omitted. Its description ends by saying what that does.
+// Optional is a string that may be omitted. End its description by saying what omitting it does.
 func Optional(description string, rules ...check.Rule) schema.StringAttribute {
-	return schema.StringAttribute{Description: description, Optional: true, Validators: []validator.String{Check(rules...)}}
+	return schema.StringAttribute{
+		Description: description, Optional: true, Validators: []validator.String{Check(rules...)},
+	}
 }
 
-// Required is a string that must be set, and not to blanks.
+// Required is a string that must be set, and must not be blank.
 func Required(description string, rules ...check.Rule) schema.StringAttribute {
-	return schema.StringAttribute{Description: description, Required: true, Validators: []validator.String{NotBlank(), Check(rules...)}}
+	return schema.StringAttribute{
+		Description: description, Required: true, Validators: []validator.String{NotBlank(), Check(rules...)},
+	}
 }
 
 // Fixed is Required for a string whose change replaces the resource.
@@ -36,7 +41,12 @@ func Fixed(description string, rules ...check.Rule) schema.StringAttribute {
 
 // Flag is a boolean that is false by default.
 func Flag(description string) schema.BoolAttribute {
-	return schema.BoolAttribute{Description: description + " Defaults to `false`.", Optional: true, Computed: true, Default: booldefault.StaticBool(false)}
+	return schema.BoolAttribute{
+		Description: description + " Defaults to `false`.",
+		Optional:    true,
+		Computed:    true,
+		Default:     booldefault.StaticBool(false),
+	}
 }
 
 // Set is an optional set of strings. In the model it is a types.Set.
@@ -48,12 +58,18 @@ func Set(description string, rules ...check.Rule) schema.SetAttribute {
 }
 
 // Blocks is a block that may be repeated. In the model it is a slice of structs.
-func Blocks(description string, attributes map[string]schema.Attribute, blocks map[string]schema.Block) schema.ListNestedBlock {
-	return schema.ListNestedBlock{Description: description, NestedObject: schema.NestedBlockObject{Attributes: attributes, Blocks: blocks}}
+func Blocks(
+	description string, attributes map[string]schema.Attribute, blocks map[string]schema.Block,
+) schema.ListNestedBlock {
+	return schema.ListNestedBlock{
+		Description: description, NestedObject: schema.NestedBlockObject{Attributes: attributes, Blocks: blocks},
+	}
 }
 
-// Block is Blocks for one at most. Its wire tag has the option One.
-func Block(description string, attributes map[string]schema.Attribute, blocks map[string]schema.Block) schema.ListNestedBlock {
+// Block is a block that may appear once. Give its wire tag the option One.
+func Block(
+	description string, attributes map[string]schema.Attribute, blocks map[string]schema.Block,
+) schema.ListNestedBlock {
 	b := Blocks(description, attributes, blocks)
 	b.Validators = []validator.List{listvalidator.SizeAtMost(1)}
 	return b

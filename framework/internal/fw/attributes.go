@@ -37,7 +37,8 @@ func WithID(attributes map[string]schema.Attribute) map[string]schema.Attribute 
 func WithMetadata(attributes map[string]schema.Attribute) map[string]schema.Attribute {
 	for name, title := range map[string]string{"labels": "Labels", "annotations": "Annotations"} {
 		attributes[name] = schema.MapAttribute{
-			Description: title + " to give the object. Those that Rancher or anyone else adds are left alone, and are not in the state. Unset by default.",
+			Description: title + " to give the object. Those that Rancher or anyone else adds are left alone, and " +
+				"are not in the state. Unset by default.",
 			ElementType: types.StringType, Optional: true,
 		}
 	}
@@ -47,7 +48,12 @@ func WithMetadata(attributes map[string]schema.Attribute) map[string]schema.Attr
 // WithPortedMetadata is WithMetadata for a port, whose state holds everybody's keys, as the incumbent's does.
 func WithPortedMetadata(attributes map[string]schema.Attribute) map[string]schema.Attribute {
 	for name, title := range map[string]string{"labels": "Labels", "annotations": "Annotations"} {
-		attributes[name] = schema.MapAttribute{Description: mapping.Keys(title).FullDescription(), ElementType: types.StringType, Optional: true, Computed: true}
+		attributes[name] = schema.MapAttribute{
+			Description: mapping.Keys(title).FullDescription(),
+			ElementType: types.StringType,
+			Optional:    true,
+			Computed:    true,
+		}
 	}
 	return WithID(attributes)
 }

@@ -34,8 +34,8 @@ func (e *Ephemeral) Configure(_ context.Context, req ephemeral.ConfigureRequest,
 	e.Clients = bundle(req.ProviderData)
 }
 
-// bundle returns what the provider handed over. Before it is configured there
-// is nothing, and an empty bundle says so to whoever calls it.
+// bundle returns the clients that the provider handed over. Before the provider is configured there are none. The empty
+// bundle that it returns then fails each request with an error that says so.
 func bundle(providerData any) *shared.Clients {
 	if clients, ok := providerData.(*shared.Clients); ok {
 		return clients

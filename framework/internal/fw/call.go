@@ -15,8 +15,8 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// Call runs one operation on Rancher, and turns its warnings and its error into
-// diagnostics that hold none of the context's secrets. It reports success.
+// Call runs one operation on Rancher, and turns its warnings and its error into diagnostics. The context's secrets are
+// redacted. Call reports whether the operation succeeded.
 func Call(ctx context.Context, diags *diag.Diagnostics, verb, subject string, work func(context.Context) error) bool {
 	problems := lifecycle.Report(ctx, fmt.Sprintf("Cannot %s %s", verb, subject), work)
 	diags.Append(diagnostics(problems)...)
@@ -48,7 +48,7 @@ func attributePath(dotted string) (at path.Path) {
 	return at
 }
 
-// asError is the reverse, for diagnostics that arise inside an operation.
+// asError turns diagnostics that arise inside an operation into the operation's warnings and its error.
 func asError(ctx context.Context, diags diag.Diagnostics) (err error) {
 	for _, d := range diags.Warnings() {
 		shared.Warn(ctx, d.Summary(), "%s", d.Detail())

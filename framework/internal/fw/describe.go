@@ -31,7 +31,9 @@ type schemaObject[A schema.Attribute, B schema.Block, As ~map[string]A] interfac
 }
 
 // declarationsOf returns the attributes and the blocks of a schema or of a block, by name.
-func declarationsOf[A schema.Attribute, B schema.Block, As ~map[string]A](object schemaObject[A, B, As]) map[string]any {
+func declarationsOf[A schema.Attribute, B schema.Block, As ~map[string]A](
+	object schemaObject[A, B, As],
+) map[string]any {
 	all := map[string]any{}
 	for name, attribute := range object.GetAttributes() {
 		all[name] = attribute
@@ -69,7 +71,8 @@ func innerModel(member reflect.Type) reflect.Type {
 func (d describer) fields(ctx context.Context, model reflect.Type) (mapping.Object, error) {
 	declarations := declarationsOf(d.of.Schema)
 	if id, has := declarations["id"].(schema.Attribute); !has || !id.IsComputed() {
-		return nil, errors.New("id: the schema needs a computed id: wrap its attributes in fw.WithID or fw.WithMetadata")
+		return nil, errors.New("id: the schema needs a computed id: wrap its attributes in fw.WithID or " +
+			"fw.WithMetadata")
 	}
 	for _, name := range []string{"id", "timeouts"} {
 		if _, inModel := membersOf(model)[name]; declarations[name] != nil && !inModel {
@@ -99,11 +102,13 @@ func (d describer) object(
 			return nil, fmt.Errorf("%s%s: %w", prefix, name, err)
 		}
 		if f.Kind == mapping.KindBlock {
-			if f.Fields, err = d.object(ctx, innerModel(member.Type), inside, prefix+name+"."); err != nil {
+			f.Fields, err = d.object(ctx, innerModel(member.Type), inside, prefix+name+".")
+			if err != nil {
 				return nil, err
 			}
 		}
-		if err = refuseUnsupported(f, d.attributes[prefix+name] != nil); err != nil {
+		err = refuseUnsupported(f, d.attributes[prefix+name] != nil)
+		if err != nil {
 			return nil, fmt.Errorf("%s%s: %w", prefix, name, err)
 		}
 		fields[name] = withTypedDefault(f)
@@ -188,7 +193,8 @@ func declareValidator(f *mapping.Field, validator any) {
 		own.declare(f)
 		return
 	}
-	switch value := reflect.ValueOf(validator); value.Type().Name() {
+	value := reflect.ValueOf(validator)
+	switch value.Type().Name() {
 	case "isRequiredValidator":
 		f.Required, f.Optional = true, false
 	case "ConflictsWithValidator":
@@ -217,7 +223,8 @@ func refuseUnsupported(f mapping.Field, isAttribute bool) error {
 		return nil
 	}
 	if f.Key == "" {
-		return errors.New("a set of objects needs a key to pair them with Rancher's: add MatchBy= or KeyedBy= to its tag")
+		return errors.New("a set of objects needs a key to pair them with Rancher's: " +
+			"add MatchBy= or KeyedBy= to its tag")
 	}
 	return refuseInSet(f.Fields)
 }
@@ -227,7 +234,8 @@ func refuseInSet(fields mapping.Object) error {
 	for _, name := range fields.Names() {
 		f := fields[name]
 		if f.Computed || f.HasPlanModifier {
-			return fmt.Errorf("%s is computed or has a plan modifier, which a set of objects cannot hold: use a list", name)
+			return fmt.Errorf("%s is computed or has a plan modifier, which a set of objects cannot hold: use a list",
+				name)
 		}
 		if err := refuseInSet(f.Fields); err != nil {
 			return err

@@ -37,7 +37,8 @@ func declareType(ctx context.Context, f *mapping.Field, of attr.Type) (err error
 		f.Kind = mapping.KindBlock
 		return nil
 	}
-	if f.Elem, err = scalarKind(ctx, elementTypeOf(of)); err != nil {
+	f.Elem, err = scalarKind(ctx, elementTypeOf(of))
+	if err != nil {
 		return fmt.Errorf("its elements: %w", err)
 	}
 	return nil
@@ -91,7 +92,8 @@ func defaultOf(ctx context.Context, attribute any, at path.Path) (value any, has
 		value, err = strconv.ParseFloat(fmt.Sprint(small.ValueFloat32()), 64)
 		return value, true, err
 	}
-	if value, err = unpackValue(ctx, planned); err == nil && !mapping.Known(value) {
+	value, err = unpackValue(ctx, planned)
+	if err == nil && !mapping.Known(value) {
 		err = errors.New("its default is unknown: make it computed, with no default")
 	}
 	return value, true, err

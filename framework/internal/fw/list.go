@@ -21,19 +21,20 @@ import (
 	"terraform-provider-rancher2/shared/inventory"
 )
 
-// Lister is a list resource. It gives identities alone: package identities adds each
-// state, so it is the same whichever half serves the resource.
+// Lister is a list resource. It returns identities alone. The bridge adds each object's state, so a list works alike
+// whichever half serves the resource.
 type Lister struct {
 	Resource
 	// Type must have an entry in catalog.Identities.
 	Type, Description string
 	Filters           Filters
-	// BuiltIn says what `include_builtin` adds, besides what Helm or Fleet has deployed. A type with nothing built in leaves it empty.
+	// BuiltIn says what `include_builtin` adds, besides the objects that Helm or Fleet has deployed. It is empty for
+	// a type with no built-in objects.
 	BuiltIn   string
 	Inventory inventory.Lister
 }
 
-// New is the form in which the provider takes a list resource.
+// New returns a copy of the list resource. The provider lists this method as the constructor.
 func (l Lister) New() list.ListResource { return &l }
 
 // Metadata implements list.ListResource.
@@ -42,17 +43,22 @@ func (l *Lister) Metadata(_ context.Context, _ resource.MetadataRequest, resp *r
 }
 
 // ListResourceConfigSchema implements list.ListResource.
-func (l *Lister) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+func (l *Lister) ListResourceConfigSchema(
+	_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse,
+) {
 	attributes := map[string]schema.Attribute{"labels": schema.MapAttribute{
-		Description: labelsDescription, Optional: true, ElementType: types.StringType, Validators: []validator.Map{mapvalidator.NoNullValues()},
+		Description: labelsDescription, Optional: true, ElementType: types.StringType,
+		Validators: []validator.Map{mapvalidator.NoNullValues()},
 	}}
-	more := "Also list those that Helm, Fleet, Flux or Argo CD has deployed"
+	more := "Also list the objects that Helm, Fleet, Flux or Argo CD has deployed"
 	if l.BuiltIn != "" {
 		more += ", and " + l.BuiltIn
 	}
 	attributes["include_builtin"] = schema.BoolAttribute{Description: more + ". Defaults to `false`.", Optional: true}
 	for name, f := range l.Filters {
-		attributes[name] = schema.StringAttribute{Description: f.Description, Required: f.Required, Optional: !f.Required, Validators: f.validators()}
+		attributes[name] = schema.StringAttribute{
+			Description: f.Description, Required: f.Required, Optional: !f.Required, Validators: f.validators(),
+		}
 	}
 	resp.Schema = schema.Schema{Description: l.Description + " Needs Terraform 1.14 or later.", Attributes: attributes}
 }
@@ -64,14 +70,17 @@ func (l *Lister) identity() catalog.Identity {
 
 // RawV6Schemas gives an empty schema for the resource, since no result here carries one.
 func (l *Lister) RawV6Schemas(_ context.Context, _ list.RawV6SchemaRequest, resp *list.RawV6SchemaResponse) {
-	resp.ProtoV6Schema, resp.ProtoV6IdentitySchema = &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{}}, l.identity().Schema()
+	resp.ProtoV6Schema, resp.ProtoV6IdentitySchema = &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{}},
+		l.identity().Schema()
 }
 
 // RawV5Schemas is RawV6Schemas for protocol 5.
 func (l *Lister) RawV5Schemas(_ context.Context, _ list.RawV5SchemaRequest, resp *list.RawV5SchemaResponse) {
-	resp.ProtoV5Schema, resp.ProtoV5IdentitySchema = &tfprotov5.Schema{Block: &tfprotov5.SchemaBlock{}}, &tfprotov5.ResourceIdentitySchema{}
+	resp.ProtoV5Schema, resp.ProtoV5IdentitySchema = &tfprotov5.Schema{Block: &tfprotov5.SchemaBlock{}},
+		&tfprotov5.ResourceIdentitySchema{}
 	for _, attribute := range l.identity().Schema().IdentityAttributes {
-		resp.ProtoV5IdentitySchema.IdentityAttributes = append(resp.ProtoV5IdentitySchema.IdentityAttributes, (*tfprotov5.ResourceIdentitySchemaAttribute)(attribute))
+		resp.ProtoV5IdentitySchema.IdentityAttributes = append(resp.ProtoV5IdentitySchema.IdentityAttributes,
+			(*tfprotov5.ResourceIdentitySchemaAttribute)(attribute))
 	}
 }
 
@@ -82,7 +91,9 @@ func (l *Lister) List(ctx context.Context, req list.ListRequest, stream *list.Li
 	for _, entry := range l.entries(ctx, req, &diags) {
 		value, whole := l.identity().Value(entry.ImportID)
 		if !whole {
-			diags.AddError("Cannot list "+l.Type, fmt.Sprintf("Rancher lists an object whose id, %q, is not whole.", entry.ImportID))
+			diags.AddError("Cannot list "+l.Type,
+				fmt.Sprintf("Rancher lists an object with the id %q, which lacks a part that the object's identity "+
+					"needs. Narrow the list so that it leaves this object out.", entry.ImportID))
 			break
 		}
 		result := req.NewListResult(ctx)
@@ -99,7 +110,9 @@ func (l *Lister) List(ctx context.Context, req list.ListRequest, stream *list.Li
 	stream.Results = slices.Values(results)
 }
 
-func (l *Lister) entries(ctx context.Context, req list.ListRequest, diags *diag.Diagnostics) (entries []inventory.Entry) {
+func (l *Lister) entries(
+	ctx context.Context, req list.ListRequest, diags *diag.Diagnostics,
+) (entries []inventory.Entry) {
 	var builtIn types.Bool
 	if !req.Config.Raw.IsNull() {
 		diags.Append(req.Config.GetAttribute(ctx, path.Root("include_builtin"), &builtIn)...)
@@ -110,10 +123,13 @@ func (l *Lister) entries(ctx context.Context, req list.ListRequest, diags *diag.
 	}
 	Call(ctx, diags, "list", l.Type, func(ctx context.Context) (err error) {
 		entries, err = l.Inventory(ctx, l.Clients, query)
-		entries = slices.DeleteFunc(entries, func(entry inventory.Entry) bool { return entry.OwnedElsewhere() && !builtIn.ValueBool() })
+		entries = slices.DeleteFunc(entries, func(entry inventory.Entry) bool {
+			return entry.OwnedElsewhere() && !builtIn.ValueBool()
+		})
 		if req.Limit > 0 && int64(len(entries)) > req.Limit {
 			shared.Warn(ctx, "The list is cut short",
-				"There are %d objects of the type %s, and this block's limit is %d. Set `limit` in the list block to get them all.", len(entries), l.Type, req.Limit)
+				"There are %d objects of the type %s, and this block's limit is %d. "+
+					"Set `limit` in the list block to get them all.", len(entries), l.Type, req.Limit)
 			entries = entries[:req.Limit]
 		}
 		return err

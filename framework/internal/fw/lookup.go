@@ -22,7 +22,7 @@ type Lookup[M any] struct {
 	FindBy []string
 }
 
-// WithLookupID adds `id` to a data source's attributes. As in the SDK, a configuration may set it to no effect.
+// WithLookupID adds `id` to a data source's attributes. As in the SDK, a configuration may set it, which has no effect.
 func WithLookupID(attributes map[string]schema.Attribute) map[string]schema.Attribute {
 	attributes["id"] = schema.StringAttribute{Description: idDescription, Optional: true, Computed: true}
 	return attributes
@@ -33,7 +33,7 @@ func (l *Lookup[M]) Metadata(_ context.Context, _ datasource.MetadataRequest, re
 	resp.TypeName = l.Type
 }
 
-// Describe is the type as the tests see it, given the data source's own schema.
+// Describe returns the type as the tests see it, given the data source's own schema.
 func (l *Lookup[M]) Describe(ctx context.Context, own schema.Schema) (_ lifecycle.Type, diags diag.Diagnostics) {
 	t := l.describe(ctx, tfsdk.State{Schema: own}, &diags).Type
 	return t, diags
@@ -41,7 +41,7 @@ func (l *Lookup[M]) Describe(ctx context.Context, own schema.Schema) (_ lifecycl
 
 func (l *Lookup[M]) describe(ctx context.Context, of tfsdk.State, diags *diag.Diagnostics) described {
 	t := lifecycle.Type{Name: l.Type, Behaviour: l.Behaviour, FindBy: l.FindBy}
-	// It is for the resource's arguments.
+	// The behaviour is shared with the resource, and its Validate is for the resource's arguments.
 	t.Validate = nil
 	return describe[M](ctx, t, of, diags)
 }
@@ -61,7 +61,8 @@ func (l *Lookup[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *
 		return
 	}
 	result := d.Run(ctx, l.Clients, lifecycle.Request{Op: lifecycle.OpLookup, Config: config})
-	if diags.Append(diagnostics(result.Problems)...); result.ID == "" {
+	diags.Append(diagnostics(result.Problems)...)
+	if result.ID == "" {
 		config = nil
 	}
 	for name, value := range config {

@@ -8,9 +8,10 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 )
 
-// Modifier is a plan modifier for an attribute of any type. Whether a value changes can depend on its neighbours,
-// on the private state and on the API that holds it, so a Modifier only declares, and Stored.ModifyPlan acts on it.
-// That also keeps each computed value through an update, as UseStateForUnknown would.
+// Modifier is a plan modifier for an attribute of any type. Each has the name of an option of the SDK half.
+//
+// Whether a value changes can depend on other attributes, on the private state and on the API that holds the value.
+// So a Modifier only declares an option, and Stored.ModifyPlan acts on it.
 type Modifier struct {
 	description string
 	declare     func(*mapping.Field)
@@ -21,8 +22,9 @@ func ForceNew() Modifier {
 	return Modifier{"A change replaces the resource.", func(f *mapping.Field) { f.ForceNew = true }}
 }
 
-// PlainOptional is for a port's attribute that is plain optional in the SDK, whose state may hold an empty value where
-// the configuration has none. Only a computed attribute may keep that, so the schema calls it computed, and this takes that back.
+// PlainOptional is for a port's attribute that the SDK declares as optional and not computed. Its state may hold an
+// empty value where the configuration has none, which Terraform allows only for a computed attribute. So the schema
+// says Computed, and this modifier tells the mapper that the attribute is not.
 func PlainOptional() Modifier {
 	return Modifier{"An omitted value is unset.", func(f *mapping.Field) { f.Computed = false }}
 }
@@ -37,19 +39,23 @@ func Volatile() Modifier {
 	return Modifier{"Every update changes it.", func(f *mapping.Field) { f.Volatile = true }}
 }
 
-// CreateOnly plans no change to what Rancher ignores in an update, and warns of one.
+// CreateOnly is for an attribute that Rancher ignores in an update. It plans no change, and warns the user.
 func CreateOnly() Modifier {
 	return Modifier{"Rancher takes it only at creation.", func(f *mapping.Field) { f.CreateOnly = true }}
 }
 
-// KeepWhen plans no change when the test, which sees the enclosing object, passes.
+// KeepWhen plans no change when the test passes. The test gets the values of the enclosing object.
 func KeepWhen(satisfied func(prior, planned mapping.Values) bool) Modifier {
-	return Modifier{"The current value may already be what is asked for.", func(f *mapping.Field) { f.KeepWhen = satisfied }}
+	return Modifier{
+		"The current value may already be what is asked for.", func(f *mapping.Field) { f.KeepWhen = satisfied },
+	}
 }
 
 // RequiredUnlessWriteOnly refuses a configuration that has neither the attribute nor its write-only form.
 func RequiredUnlessWriteOnly() Modifier {
-	return Modifier{"This or its write-only form is required.", func(f *mapping.Field) { f.RequiredUnlessWriteOnly = true }}
+	return Modifier{
+		"This or its write-only form is required.", func(f *mapping.Field) { f.RequiredUnlessWriteOnly = true },
+	}
 }
 
 // Description implements planmodifier.Describer.

@@ -15,14 +15,14 @@ import (
 	"terraform-provider-rancher2/shared/inventory"
 )
 
-// Plural is a data source that gives every object that its filters let through, each as a Row.
+// Plural is a data source that returns every object that matches its filters, each as a Row.
 type Plural[Row any] struct {
 	DataSource
 	// Noun names both the type, after "rancher2_", and its list of rows.
 	Noun, Description string
 	Filters           Filters
 	Inventory         inventory.Lister
-	// Columns are Row's attributes. An object's own have no descriptions, so RowDescription explains them.
+	// Columns are the attributes of a Row. A schema cannot describe them one by one, so RowDescription explains them.
 	Columns        map[string]attr.Type
 	RowDescription string
 	Row            func(inventory.Entry) Row
@@ -37,16 +37,24 @@ func (p *Plural[Row]) Metadata(_ context.Context, _ datasource.MetadataRequest, 
 func (p *Plural[Row]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	attributes := map[string]schema.Attribute{
 		"labels": schema.MapAttribute{
-			Description: labelsDescription, Optional: true, ElementType: types.StringType, Validators: []validator.Map{mapvalidator.NoNullValues()},
+			Description: labelsDescription, Optional: true, ElementType: types.StringType,
+			Validators: []validator.Map{mapvalidator.NoNullValues()},
 		},
-		"ids": schema.ListAttribute{Description: "Their ids, in the order of `" + p.Noun + "`.", Computed: true, ElementType: types.StringType},
+		"ids": schema.ListAttribute{
+			Description: "Ids of the objects, in the order of `" + p.Noun + "`.",
+			Computed:    true,
+			ElementType: types.StringType,
+		},
 		p.Noun: schema.ListAttribute{
-			Description: strings.TrimSpace("The " + p.Noun + ", in the order of their names and then their ids. " + p.RowDescription),
-			Computed:    true, ElementType: types.ObjectType{AttrTypes: p.Columns},
+			Description: strings.TrimSpace("The " + p.Noun + ", in the order of their names and then their ids. " +
+				p.RowDescription),
+			Computed: true, ElementType: types.ObjectType{AttrTypes: p.Columns},
 		},
 	}
 	for name, f := range p.Filters {
-		attributes[name] = schema.StringAttribute{Description: f.Description, Required: f.Required, Optional: !f.Required, Validators: f.validators()}
+		attributes[name] = schema.StringAttribute{
+			Description: f.Description, Required: f.Required, Optional: !f.Required, Validators: f.validators(),
+		}
 	}
 	resp.Schema = schema.Schema{Description: p.Description + " Finding none is no error.", Attributes: attributes}
 }
@@ -83,13 +91,22 @@ type Common struct {
 
 // CommonOf reads the common part of a v3 object's row.
 func CommonOf(entry inventory.Entry) Common {
-	return Common{entry.String("id"), entry.String("name"), entry.BuiltIn, entry.StringMap("labels"), entry.StringMap("annotations")}
+	return Common{
+		entry.String("id"), entry.String("name"), entry.BuiltIn, entry.StringMap("labels"),
+		entry.StringMap("annotations"),
+	}
 }
 
-// Columns returns those of Common, and more that are strings.
+// Columns returns the columns of Common, and a string column for each of the names.
 func Columns(texts ...string) map[string]attr.Type {
 	keys := types.MapType{ElemType: types.StringType}
-	columns := map[string]attr.Type{"id": types.StringType, "name": types.StringType, "builtin": types.BoolType, "labels": keys, "annotations": keys}
+	columns := map[string]attr.Type{
+		"id":          types.StringType,
+		"name":        types.StringType,
+		"builtin":     types.BoolType,
+		"labels":      keys,
+		"annotations": keys,
+	}
 	for _, name := range texts {
 		columns[name] = types.StringType
 	}

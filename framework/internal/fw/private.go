@@ -17,9 +17,12 @@ type Private interface {
 func Recall[T any](ctx context.Context, private Private, key string, diags *diag.Diagnostics) T {
 	var value T
 	stored, found := private.GetKey(ctx, key)
-	if diags.Append(found...); len(stored) > 0 {
+	diags.Append(found...)
+	if len(stored) > 0 {
 		if err := json.Unmarshal(stored, &value); err != nil {
-			diags.AddError("Damaged private state", "The entry "+key+" does not parse: "+err.Error())
+			diags.AddError("Damaged private state", "The entry "+key+
+				" in this resource's private state is not valid JSON: "+err.Error()+
+				". Restore the state from a backup, or remove the resource from the state and import it again.")
 		}
 	}
 	return value
@@ -29,7 +32,8 @@ func Recall[T any](ctx context.Context, private Private, key string, diags *diag
 func Remember(ctx context.Context, private Private, key string, value any, diags *diag.Diagnostics) {
 	stored, err := json.Marshal(value)
 	if err != nil {
-		diags.AddError("Cannot store private state", "The entry "+key+" does not encode: "+err.Error())
+		diags.AddError("Cannot store private state",
+			"The entry "+key+" cannot be encoded as JSON: "+err.Error()+". This is a bug in the provider: report it.")
 		return
 	}
 	diags.Append(private.SetKey(ctx, key, stored)...)

@@ -13,7 +13,7 @@ import (
 	"terraform-provider-rancher2/shared/inventory"
 )
 
-const labelsDescription = "Only those that have all of these labels, with these values."
+const labelsDescription = "Only the objects that have all of these labels, with these values."
 
 // Filter is a string argument of a plural data source or a list resource.
 type Filter struct {
@@ -22,12 +22,13 @@ type Filter struct {
 	Validators  []validator.String
 }
 
-// Filters are by name: that of a member of shared.Query, such as `cluster_id`. There is always `labels` too.
+// Filters are keyed by argument name, such as `cluster_id`. Each fills a member of inventory.Query. Every type also has
+// the filter `labels`.
 type Filters map[string]Filter
 
-// ByName is the filter that every type has. Noun is what the type calls its name.
+// ByName returns the filter `name`, which every type has. The noun is what the type calls its name.
 func ByName(noun string) Filters {
-	return Filters{"name": {Description: "Only those with exactly this " + noun + "."}}
+	return Filters{"name": {Description: "Only the objects with exactly this " + noun + "."}}
 }
 
 // With returns the filters with one more.
@@ -39,10 +40,13 @@ func (f Filters) With(name string, filter Filter) Filters {
 
 // InCluster adds an optional `cluster_id`.
 func (f Filters) InCluster() Filters {
-	return f.With("cluster_id", Filter{Description: "Only those in this cluster.", Validators: []validator.String{Check(check.ClusterID)}})
+	return f.With("cluster_id", Filter{
+		Description: "Only the objects in this cluster.", Validators: []validator.String{Check(check.ClusterID)},
+	})
 }
 
-// validators refuse an empty string, which an unset variable gives and which would match everything, and an inner line break, which would match nothing.
+// validators refuse an empty string, which an unset variable gives and which would match everything. They also refuse a
+// line break inside the value, which would match nothing.
 func (f Filter) validators() []validator.String {
 	return append([]validator.String{NotBlank(), Check(check.OneLine)}, f.Validators...)
 }
@@ -52,8 +56,10 @@ func (f Filters) query(ctx context.Context, config tfsdk.Config, diags *diag.Dia
 		return query
 	}
 	for name, field := range map[string]*string{
-		"name": &query.Name, "username": &query.Username, "cluster_id": &query.ClusterID, "project_id": &query.ProjectID,
-		"workspace": &query.Workspace, "api_version": &query.APIVersion, "kind": &query.Kind, "namespace": &query.Namespace,
+		"name": &query.Name, "username": &query.Username, "cluster_id": &query.ClusterID,
+		"project_id": &query.ProjectID,
+		"workspace":  &query.Workspace, "api_version": &query.APIVersion, "kind": &query.Kind,
+		"namespace": &query.Namespace,
 	} {
 		var value *string
 		if _, declared := f[name]; declared {

@@ -32,7 +32,7 @@ func (s *Stored[M]) Metadata(_ context.Context, _ resource.MetadataRequest, resp
 	resp.TypeName = s.Type
 }
 
-// Describe is the type as the bridge and the tests see it, given the resource's own schema.
+// Describe returns the type as the bridge and the tests see it, given the resource's own schema.
 func (s *Stored[M]) Describe(ctx context.Context, own schema.Schema) (_ lifecycle.Type, diags diag.Diagnostics) {
 	t := describe[M](ctx, s.declared(), tfsdk.State{Schema: own}, &diags).Type
 	return t, diags
@@ -102,44 +102,50 @@ func (s *Stored[M]) run(ctx context.Context, op lifecycle.Op, in sent, state *tf
 		before = req.Plan
 	}
 	keepNulls(d.Fields, result.Values, mapping.Values(before))
-	switch learnt := overlay(result.ID, before, result.Values); {
+	learnt := overlay(result.ID, before, result.Values)
+	switch {
 	case result.ID == "":
 		state.RemoveResource(ctx)
 	case failed && result.Values == nil:
+		// Nothing was written, so the state stays as it was.
 	case req.Plan != nil && !failed:
-		// Terraform holds a framework resource to its plan, so only what was unknown is taken: the next refresh shows the rest.
+		// Terraform holds a framework resource to its plan. So only the values that were unknown are taken from
+		// Rancher, and the next refresh shows the rest.
 		*state = d.state("", mapping.AsRaw(mapping.FillUnknown(req.Plan, learnt)), nil, diags)
 	default:
 		*state = d.pack(learnt, diags)
 	}
 }
 
-// keepNulls undoes the zeros that were read for omitted arguments, since only null matches a configuration that omits one.
+// keepNulls removes the zeros that were read for omitted arguments. Only null matches a configuration that omits one.
 func keepNulls(fields mapping.Object, values, before mapping.Values) {
 	for name, f := range fields {
+		plainOptional := f.Optional && !f.Computed && f.Default == nil
 		switch {
 		case f.Kind == mapping.KindBlock && f.Settable() && !wire.IsZero(values[name]):
 			for i, block := range values.Objects(name) {
 				keepNulls(f.Fields, block, f.Counterpart(before.Objects(name), block, i))
 			}
-		case f.WriteOnly, f.Optional && !f.Computed && f.Default == nil && before[name] == nil && wire.IsZero(values[name]):
+		case f.WriteOnly, plainOptional && before[name] == nil && wire.IsZero(values[name]):
 			delete(values, name)
 		}
 	}
 }
 
 // ImportState implements resource.ResourceWithImportState.
-func (s *Stored[M]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+func (s *Stored[M]) ImportState(
+	ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse,
+) {
 	d := s.served(ctx, resp.State, &resp.Diagnostics)
 	Call(ctx, &resp.Diagnostics, "import", s.Type, func(ctx context.Context) error {
 		if d.Import == nil {
-			return errors.New("this type cannot be imported")
+			return errors.New("this type cannot be imported: remove the import, and let Terraform create the resource")
 		}
 		id, values, err := d.Adopt(ctx, req.ID)
 		if err != nil {
 			return err
 		}
-		// Terraform lets an empty value stand for an omitted one only where it is computed.
+		// Terraform accepts an empty value for an omitted argument only if the attribute is computed.
 		maps.DeleteFunc(values, func(name string, value any) bool {
 			attribute := d.attributes[name]
 			return attribute != nil && attribute.IsOptional() && !attribute.IsComputed() && wire.IsZero(value)

@@ -22,7 +22,8 @@ type choice struct {
 	// path has indexes, as in "rules.0.verb".
 	path  string
 	value any
-	// onlyInUpdate marks an unknown that the framework put there, as it does in every update, and no modifier asked for.
+	// onlyInUpdate marks an unknown that the framework put there, as it does in every update, and no modifier asked
+	// for.
 	onlyInUpdate bool
 }
 
@@ -49,7 +50,8 @@ func (d described) choices(
 			switch {
 			case attribute != nil:
 				if hasModifier && !reflect.DeepEqual(value, proposed.Get(path)) {
-					marked := value == mapping.Unknown{} && prior != nil && !modifiersWantUnknown(ctx, req, attribute, path)
+					marked := value == mapping.Unknown{} && prior != nil &&
+						!modifiersWantUnknown(ctx, req, attribute, path)
 					found = append(found, choice{path, value, marked})
 				}
 			case f.Set:
@@ -81,7 +83,8 @@ func modifiersWantUnknown(ctx context.Context, req resource.ModifyPlanRequest, a
 	// Each type has its own interface, request and response, which differ only in this word, such as "String".
 	kind, withContext := modifiers.Type().Elem().Name(), reflect.ValueOf(ctx)
 	plain := func(value attr.Value) any {
-		return reflect.ValueOf(value).MethodByName("To" + kind + "Value").Call([]reflect.Value{withContext})[0].Interface()
+		return reflect.ValueOf(value).MethodByName("To" + kind + "Value").
+			Call([]reflect.Value{withContext})[0].Interface()
 	}
 	planned := plain(prior)
 	for _, modifier := range modifiers.Seq2() {

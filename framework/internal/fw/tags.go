@@ -12,11 +12,14 @@ import (
 // declareTags reads the tags of a model's member. Each option has the name of the SDK half's method for it.
 func declareTags(f *mapping.Field, tags reflect.StructTag) (err error) {
 	options := strings.Split(tags.Get("wire"), ",")
-	if f.Wire = options[0]; f.Wire == "-" {
-		return fmt.Errorf("%q is no wire path: to keep the attribute in the state alone, write %s", f.Wire, `wire:",Local"`)
+	f.Wire = options[0]
+	if f.Wire == "-" {
+		return fmt.Errorf("%q is no wire path: to keep the attribute in the state alone, write %s",
+			f.Wire, `wire:",Local"`)
 	}
 	for _, option := range options[1:] {
-		if err = declareTagOption(f, option); err != nil {
+		err = declareTagOption(f, option)
+		if err != nil {
 			return err
 		}
 	}
@@ -33,7 +36,8 @@ func declareTagOption(f *mapping.Field, option string) (err error) {
 		"LastCounts": &f.LastCounts, "Local": &f.Local, "Metadata": &f.Metadata, "OmitEmpty": &f.OmitEmpty,
 		"Sensitive": &f.Sensitive, "Shared": &f.Shared, "Sorted": &f.Sorted,
 	}
-	switch name, value, hasValue := strings.Cut(option, "="); {
+	name, value, hasValue := strings.Cut(option, "=")
+	switch {
 	case flags[option] != nil:
 		*flags[option] = true
 	case option == "One":

@@ -13,8 +13,8 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 )
 
-// The custom types of strings, for a model. Each is the form of that name in package mapping.
-// A schema gives its type as `CustomType: fw.TypeOf[fw.PEM]()`, or as the ElementType of a list or a map.
+// The custom types of strings, for a model. Each has the form of the same name in package mapping. A schema names one
+// as `CustomType: fw.TypeOf[fw.PEM]()`, or as the ElementType of a list, a set or a map.
 type (
 	// Trimmed is text in which the space around it never counts.
 	Trimmed = text[trimmedForm]
@@ -92,7 +92,7 @@ func TypeOf[T interface {
 	return value.typable()
 }
 
-// formOf is that of a string's type, or of the elements of a list or a map.
+// formOf returns the form of a string type, or that of the elements of a collection.
 func formOf(of attr.Type) mapping.Form {
 	if custom, is := elementTypeOf(of).(hasForm); is {
 		return custom.form()
@@ -106,7 +106,7 @@ func (text[F]) typable() basetypes.StringTypable { return textType[F]{} }
 
 func (v text[F]) Type(context.Context) attr.Type { return v.typable() }
 
-// String leaves the value out. The framework writes it to the log around each comparison, sensitive or not.
+// String hides the value, because the framework logs it around each comparison, even if it is sensitive.
 func (v text[F]) String() string {
 	if v.IsNull() || v.IsUnknown() {
 		return v.StringValue.String()
@@ -140,7 +140,9 @@ func (textType[F]) Equal(other attr.Type) bool {
 
 func (textType[F]) ValueType(context.Context) attr.Value { return text[F]{} }
 
-func (textType[F]) ValueFromString(_ context.Context, value basetypes.StringValue) (basetypes.StringValuable, diag.Diagnostics) {
+func (textType[F]) ValueFromString(
+	_ context.Context, value basetypes.StringValue,
+) (basetypes.StringValuable, diag.Diagnostics) {
 	return text[F]{value}, nil
 }
 
@@ -150,5 +152,5 @@ func (t textType[F]) ValueFromTerraform(ctx context.Context, raw tftypes.Value) 
 	return text[F]{plain}, err
 }
 
-// Text is an id or a name without the space that a file or a heredoc puts around it, which Check lets pass.
+// Text returns an id or a name without the space that a file or a heredoc puts around it. Check accepts that space.
 func Text(value types.String) string { return check.TrimLine(value.ValueString()) }

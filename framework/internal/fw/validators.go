@@ -19,7 +19,8 @@ import (
 // Validator checks a string, or each string of a list or a map, as the SDK half does.
 type Validator struct{ declare func(*mapping.Field) }
 
-// Check holds a value to rules. It sees a string as Text gives it, so a type that is not Stored must use that.
+// Check validates a value with rules. The rules see the string as Text returns it, so a type that does not embed Stored
+// must also read the value with Text.
 func Check(rules ...check.Rule) Validator {
 	return Validator{func(f *mapping.Field) { f.Rules = append(f.Rules, rules...) }}
 }
@@ -29,9 +30,10 @@ func OneOf(values ...string) Validator {
 	return Validator{func(f *mapping.Field) { f.OneOf, f.Form = values, mapping.CaseBlind() }}
 }
 
-// NotBlank refuses a string of which Text leaves nothing.
+// NotBlank refuses a string that is empty or has only white space.
 func NotBlank() validator.String {
-	return stringvalidator.RegexMatches(regexp.MustCompile(`\S`), "must have at least 1 character that is not space")
+	return stringvalidator.RegexMatches(regexp.MustCompile(`\S`),
+		"must have at least 1 character that is not white space")
 }
 
 // Description implements validator.Describer.
@@ -65,7 +67,9 @@ func (v Validator) ValidateMap(ctx context.Context, req validator.MapRequest, re
 	v.validate(ctx, req.Config, req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 
-func (v Validator) validate(ctx context.Context, config tfsdk.Config, at path.Path, value attr.Value, diags *diag.Diagnostics) {
+func (v Validator) validate(
+	ctx context.Context, config tfsdk.Config, at path.Path, value attr.Value, diags *diag.Diagnostics,
+) {
 	if value.IsNull() || value.IsUnknown() {
 		return
 	}
@@ -83,7 +87,8 @@ func (v Validator) validate(ctx context.Context, config tfsdk.Config, at path.Pa
 	}
 	v.declare(&f)
 	raw, unpackErr := unpackValue(ctx, value)
-	if err = errors.Join(err, unpackErr); err != nil {
+	err = errors.Join(err, unpackErr)
+	if err != nil {
 		diags.AddAttributeError(at, "Invalid "+name, err.Error())
 		return
 	}

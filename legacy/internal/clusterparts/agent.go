@@ -27,10 +27,13 @@ func Agents() fields.Object {
 
 func customization(description string) fields.Field {
 	return fields.Blocks(description, placement("agent").With(fields.Object{
-		"scheduling_customization": fields.Blocks("Protects the agent from eviction. Needs the feature `cluster-agent-scheduling-customization`.", fields.Object{
+		"scheduling_customization": fields.Blocks("Protects the agent from eviction. "+
+			"Needs the feature `cluster-agent-scheduling-customization`.", fields.Object{
 			"priority_class": fields.Blocks("Priority of the agent's pods.", fields.Object{
-				"value":             fields.Int("Priority, where higher is more important.").Required().Between(-1e9, 1e9),
-				"preemption_policy": fields.String("Whether the agent may displace other pods.").OneOf("PreemptLowerPriority", "Never").ClearsToNull(),
+				"value": fields.Int("Priority, where higher is more important.").Required().
+					Between(-1e9, 1e9),
+				"preemption_policy": fields.String("Whether the agent may displace other pods.").
+					OneOf("PreemptLowerPriority", "Never").ClearsToNull(),
 			}).One(),
 			"pod_disruption_budget": disruptionBudget("agent"),
 		}).One(),
@@ -38,10 +41,12 @@ func customization(description string) fields.Field {
 }
 
 func webhookCustomization() fields.Field {
-	return fields.Block("Changes to the deployment of Rancher's webhook in the cluster.", placement("webhook").With(fields.Object{
-		"replica_count":         fields.Int("Number of the webhook's pods. 0 leaves it to Rancher.").Between(0, math.MaxInt32).ClearsToNull(),
-		"pod_disruption_budget": disruptionBudget("webhook"),
-	})).Clearable().Needs("2.15")
+	return fields.Block("Changes to the deployment of Rancher's webhook in the cluster.",
+		placement("webhook").With(fields.Object{
+			"replica_count": fields.Int("Number of the webhook's pods. 0 leaves it to Rancher.").
+				Between(0, math.MaxInt32).ClearsToNull(),
+			"pod_disruption_budget": disruptionBudget("webhook"),
+		})).Clearable().Needs("2.15")
 }
 
 // placement says where and with what resources one of Rancher's own deployments runs.
@@ -51,12 +56,14 @@ func placement(whose string) fields.Object {
 	}
 	return fields.Object{
 		"append_tolerations": fields.Blocks("Toleration to add to the "+whose+"'s own.", Toleration()),
-		"override_affinity": fields.String("Kubernetes affinity, as JSON or YAML, that replaces the " + whose + "'s own.").
-			Check(check.YAML).ClearsToNull().As(mapping.Form{Same: sameAffinity, ToWire: affinityToWire, FromWire: affinityFromWire}),
+		"override_affinity": fields.String("Kubernetes affinity, as JSON or YAML, that replaces the " + whose +
+			"'s own.").
+			Check(check.YAML).ClearsToNull().
+			As(mapping.Form{Same: sameAffinity, ToWire: affinityToWire, FromWire: affinityFromWire}),
 		"override_resource_requirements": fields.Blocks("Resources that replace the "+whose+"'s own.", fields.Object{
-			"cpu_limit":      amount("Most CPU, such as `500m`.", "limits.cpu"),
+			"cpu_limit":      amount("CPU limit, such as `500m`.", "limits.cpu"),
 			"cpu_request":    amount("CPU to reserve.", "requests.cpu"),
-			"memory_limit":   amount("Most memory, such as `512Mi`.", "limits.memory"),
+			"memory_limit":   amount("Memory limit, such as `512Mi`.", "limits.memory"),
 			"memory_request": amount("Memory to reserve.", "requests.memory"),
 		}).One().LastCounts(),
 	}
@@ -64,7 +71,8 @@ func placement(whose string) fields.Object {
 
 func disruptionBudget(whose string) fields.Field {
 	return fields.Blocks("Disruption budget of the "+whose+"'s pods. Give one of its two values.", fields.Object{
-		"min_available":   fields.String("Number or percentage of pods that must stay up.").Check(check.NumberOrPercent),
+		"min_available": fields.String("Number or percentage of pods that must stay up.").
+			Check(check.NumberOrPercent),
 		"max_unavailable": fields.String("Number or percentage of pods that may be down.").Check(check.NumberOrPercent),
 	}).One()
 }
@@ -76,7 +84,8 @@ func Toleration() fields.Object {
 		"operator": fields.String("How the value is matched.").Default("Equal").OneOf("Equal", "Exists"),
 		"value":    fields.String("Value of the taint."),
 		"effect":   effect(),
-		"seconds":  fields.Int("How long a pod stays on a node after it gets a `NoExecute` taint. 0 is for ever.").Clearable().ClearsToNull().Wire("tolerationSeconds"),
+		"seconds": fields.Int("How long a pod stays on a node after the node gets a `NoExecute` taint. " +
+			"0 means no limit.").Clearable().ClearsToNull().Wire("tolerationSeconds"),
 	}
 }
 
@@ -91,7 +100,8 @@ func Taint() fields.Object {
 
 // effect is the effect of a taint.
 func effect() fields.Field {
-	return fields.String("Effect of the taint.").Default("NoSchedule").OneOf("NoExecute", "NoSchedule", "PreferNoSchedule")
+	return fields.String("Effect of the taint.").Default("NoSchedule").
+		OneOf("NoExecute", "NoSchedule", "PreferNoSchedule")
 }
 
 func affinityToWire(value any) (any, error) { return check.ParseYAML(wire.AsString(value)) }
@@ -111,7 +121,7 @@ func sameAffinity(a, b string) bool {
 	return errX == nil && errY == nil && wire.SameJSON(withoutNoise(x), withoutNoise(y))
 }
 
-// withoutNoise drops what Rancher adds or leaves out at will: nulls, empty lists, and v3's `type` of each object.
+// withoutNoise drops what Rancher adds or leaves out unpredictably: nulls, empty lists, and v3's `type` of each object.
 func withoutNoise(value any) any {
 	if list, isList := value.([]any); isList {
 		bare := make([]any, len(list))
@@ -127,7 +137,8 @@ func withoutNoise(value any) any {
 	bare := map[string]any{}
 	for key, item := range object {
 		list, isList := item.([]any)
-		if item != nil && (!isList || len(list) > 0) && (key != "type" || !strings.HasPrefix(wire.AsString(item), "/v3/")) {
+		if item != nil && (!isList || len(list) > 0) &&
+			(key != "type" || !strings.HasPrefix(wire.AsString(item), "/v3/")) {
 			bare[key] = withoutNoise(item)
 		}
 	}

@@ -20,7 +20,7 @@ func Exclusive(blocks fields.Object) fields.Object {
 	return exclusive
 }
 
-// Chosen returns which of some exclusive blocks the values hold, or "".
+// Chosen returns the name of the exclusive block that the values hold, or "".
 func Chosen(blocks fields.Object, values mapping.Values) string {
 	for name := range blocks {
 		if len(wire.AsList(values[name])) > 0 {
@@ -52,7 +52,8 @@ func ReplaceOnSwap(blocks fields.Object, plan *lifecycle.Plan) {
 	}
 }
 
-// Omitted is the KeepWhen test of an argument that is not computed, and whose omission must still change nothing.
+// Omitted returns the KeepWhen test for an argument that is not computed, and that must still keep its value when
+// omitted.
 func Omitted(name string) func(_, planned mapping.Values) bool {
 	return func(_, planned mapping.Values) bool { return wire.IsZero(planned[name]) }
 }

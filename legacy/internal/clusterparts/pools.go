@@ -9,7 +9,8 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// WarnOfRenamedPools is for a pool that goes while another comes, which a plan shows as a change of one `name`.
+// WarnOfRenamedPools warns when a plan removes one pool and adds another. Terraform shows that as a mere change of
+// `name`.
 func WarnOfRenamedPools(ctx context.Context, plan *lifecycle.Plan, paths ...string) {
 	for _, path := range paths {
 		had, wanted := plan.Prior.Objects(path), plan.Config.Objects(path)
@@ -23,7 +24,8 @@ func WarnOfRenamedPools(ctx context.Context, plan *lifecycle.Plan, paths ...stri
 			if name := pool.String("name"); Named(wanted, "name", name) == nil {
 				shared.Warn(ctx, "This change replaces machines",
 					"A pool cannot be renamed. Rancher deletes the pool %q of %q, with all its machines. "+
-						"To move the workloads first, add the new pool in one apply, and remove the old in the next.", name, plan.ID)
+						"To move the workloads first, add the new pool in one apply, and remove the old in the next.",
+					name, plan.ID)
 			}
 		}
 	}

@@ -1,5 +1,5 @@
-// Package fields declares an SDKv2 attribute in one line: a constructor for its type, and a method for each
-// option. An option sets the member of mapping.Field that has its name, and package mapping explains them all.
+// Package fields declares an SDKv2 attribute in one line: a constructor for its type, and a method for each option.
+// mapping.Field explains every option. The framework half has the same options under the same names.
 //
 //	"user_id": fields.String("User who gets the role.").Computed().ForceNew().Check(check.ID),
 package fields
@@ -15,8 +15,8 @@ import (
 // Object is the attributes of a resource or of a block, by name.
 type Object map[string]Field
 
-// Field is one attribute or block. Its methods return a changed copy. A new field is
-// optional, and its wire name is the camelCase of its own. What has no option is set in Spec.
+// Field is one attribute or block. Its methods return a changed copy. A new field is optional, and its wire name is the
+// camelCase of its own name. For a member of mapping.Field that has no method here, set Spec.
 type Field struct{ Spec mapping.Field }
 
 func newField(kind mapping.Kind, description string) Field {
@@ -60,7 +60,7 @@ func Block(description string, fields Object) Field {
 	return f
 }
 
-// Mapping is the object as the mapper takes it.
+// Mapping converts the object to the type that package mapping takes.
 func (o Object) Mapping() mapping.Object {
 	out := make(mapping.Object, len(o))
 	for name, f := range o {

@@ -7,13 +7,13 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 )
 
-// Required makes the field required.
+// Required refuses a configuration that omits the field.
 func (f Field) Required() Field {
 	f.Spec.Required, f.Spec.Optional, f.Spec.Computed = true, false, false
 	return f
 }
 
-// Optional makes the field a plain optional one.
+// Optional undoes Required, Computed and Clearable. Omitting the field then empties it.
 func (f Field) Optional() Field {
 	f.Spec.Required, f.Spec.Optional, f.Spec.Computed, f.Spec.Clearable = false, true, false, false
 	return f
@@ -43,25 +43,25 @@ func (f Field) Sensitive() Field {
 	return f
 }
 
-// OftenSecret gives a string `x` an `x_wo`, and leaves `x` to show in plans.
+// OftenSecret gives a string `x` an `x_wo`. Plans still show `x`.
 func (f Field) OftenSecret() Field {
 	f.Spec.OftenSecret = true
 	return f
 }
 
-// Default is the value when the user says nothing. The description gains it.
+// Default is the value when the configuration omits the field. The description mentions it.
 func (f Field) Default(value any) Field {
 	f.Spec.Default = value
 	return f
 }
 
-// ServerDefault is what Rancher stores when it is sent nothing. An unset field that reads as this is no change.
+// ServerDefault is what Rancher stores when it is sent nothing. An omitted field that has this value is no change.
 func (f Field) ServerDefault(value any) Field {
 	f.Spec.ServerDefault = value
 	return f
 }
 
-// Absent is what the field reads as when Rancher has no such key, if not its zero.
+// Absent is the field's value when Rancher's object lacks the key. Without it, that value is the zero.
 func (f Field) Absent(value any) Field {
 	f.Spec.Absent = value
 	return f
@@ -79,7 +79,7 @@ func (f Field) Deprecated(advice string) Field {
 	return f
 }
 
-// Check validates a string, or each string of a list or a map, at plan time. An empty one always passes.
+// Check validates a string, or each string of a list or a map, at plan time. An empty string always passes.
 func (f Field) Check(rules ...check.Rule) Field {
 	f.Spec.Rules = slices.Concat(f.Spec.Rules, rules)
 	return f
@@ -115,13 +115,13 @@ func (f Field) Local() Field {
 	return f
 }
 
-// Hidden is for what Rancher takes and never returns.
+// Hidden is for a field that Rancher takes and never returns.
 func (f Field) Hidden() Field {
 	f.Spec.Hidden = true
 	return f
 }
 
-// OmitEmpty is for what Rancher refuses when empty: a zero is never sent, so a v3 field cannot be cleared.
+// OmitEmpty is for a field whose zero Rancher refuses. The zero is never sent, so a v3 field cannot be cleared.
 func (f Field) OmitEmpty() Field {
 	f.Spec.OmitEmpty = true
 	return f
@@ -133,7 +133,7 @@ func (f Field) ClearsToNull() Field {
 	return f
 }
 
-// Clearable is Computed, except that what the last apply set goes when it leaves the configuration.
+// Clearable is Computed, except that a value that the last apply set is removed when it leaves the configuration.
 func (f Field) Clearable() Field {
 	f.Spec.Clearable = true
 	return f.Computed()
@@ -145,7 +145,7 @@ func (f Field) Volatile() Field {
 	return f
 }
 
-// Since is the first Rancher with the field, such as "2.14". An older one drops it, which earns a warning.
+// Since is the first Rancher version that has the field, such as "2.14". An older Rancher drops it, with a warning.
 func (f Field) Since(version string) Field {
 	f.Spec.Since = version
 	return f
@@ -157,7 +157,8 @@ func (f Field) Needs(version string) Field {
 	return f.Since(version)
 }
 
-// As says which spellings mean the same, and how the value is sent. Over an earlier form, it replaces only the parts that it has.
+// As says which spellings mean the same, and how the value is sent. If the field has a form already, only the parts
+// that the new form has are replaced. Such a mix has no name, so it blocks a port.
 func (f Field) As(form mapping.Form) Field {
 	own := &f.Spec.Form
 	if own.Tidy == nil && own.Same == nil && own.Stored == nil && own.ToWire == nil {
@@ -180,7 +181,7 @@ func (f Field) As(form mapping.Form) Field {
 	return f
 }
 
-// CreateOnly is for what Rancher takes at creation and ignores in an update.
+// CreateOnly is for a field that Rancher takes at creation and ignores in an update.
 func (f Field) CreateOnly() Field {
 	f.Spec.CreateOnly = true
 	return f
@@ -198,7 +199,7 @@ func (f Field) Sorted() Field {
 	return f
 }
 
-// One is for a repeatable block that is one object on the wire: the first counts, and more earn a warning.
+// One is for a repeatable block that is one object on the wire. The first block counts, and more give a warning.
 func (f Field) One() Field {
 	f.Spec.Shape = mapping.ShapeOne
 	return f
@@ -222,7 +223,8 @@ func (f Field) MatchBy(attribute string) Field {
 	return f
 }
 
-// Shared is for a block whose object also holds what the schema does not know: removing the block clears only its own fields.
+// Shared is for a block whose object also holds fields that the schema does not know. Removing the block then clears
+// only the block's own fields.
 func (f Field) Shared() Field {
 	f.Spec.Shared = true
 	return f

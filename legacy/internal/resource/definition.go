@@ -29,11 +29,11 @@ type Definition struct {
 
 // Lookup declares a data source, as a view of a resource: every attribute is a result unless it is named here.
 type Lookup struct {
-	// Of gives the name, the fields and the behaviour. A data source that has no resource makes a Definition of its own.
+	// Of gives the name, the fields and the behaviour. A data source with no resource gets a Definition of its own.
 	Of          Definition
 	Description string
-	// Required and Optional are the arguments, which filter the store's list unless the behaviour has a Lookup.
-	// An optional one keeps its default if it has one, and is otherwise also a result.
+	// Required and Optional name the arguments, which filter the store's list unless the behaviour has a Lookup.
+	// An optional argument keeps its default. One with no default is also a result.
 	Required, Optional []string
 	// Omit names the resource's fields that the data source lacks.
 	Omit []string
@@ -41,7 +41,7 @@ type Lookup struct {
 	Fields fields.Object
 }
 
-// In returns the types, in their order, as those of the area with this name.
+// In returns the area's types, in their order, marked with the area's name.
 func (a Area) In(name string) (all lifecycle.Types) {
 	for _, def := range a.Resources {
 		all.Resources = append(all.Resources, lifecycle.Type{
@@ -51,8 +51,17 @@ func (a Area) In(name string) (all lifecycle.Types) {
 		})
 	}
 	for _, l := range a.DataSources {
-		t := lifecycle.Type{Name: l.Of.Name, Area: name, Description: l.Description, Deprecated: l.Of.Deprecated, Fields: l.fields(), Behaviour: l.Of.Behaviour}
-		if t.Validate = nil; t.Lookup == nil {
+		t := lifecycle.Type{
+			Name:        l.Of.Name,
+			Area:        name,
+			Description: l.Description,
+			Deprecated:  l.Of.Deprecated,
+			Fields:      l.fields(),
+			Behaviour:   l.Of.Behaviour,
+		}
+		// The resource's rules are for the resource's arguments.
+		t.Validate = nil
+		if t.Lookup == nil {
 			t.FindBy = slices.Concat(l.Required, l.Optional)
 		}
 		all.DataSources = append(all.DataSources, t)

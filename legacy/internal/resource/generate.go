@@ -7,8 +7,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
-// GenerateResourceConfig mends what the SDK generates: see mapping.Object.Generated.
-func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.GenerateResourceConfigRequest) (*tfprotov5.GenerateResourceConfigResponse, error) {
+// GenerateResourceConfig corrects the configuration that the SDK generates: see mapping.Object.Generated.
+func (s *server) GenerateResourceConfig(
+	ctx context.Context, req *tfprotov5.GenerateResourceConfigRequest,
+) (*tfprotov5.GenerateResourceConfigResponse, error) {
 	of := s.resources[req.TypeName]
 	if of == nil {
 		return s.GRPCProviderServer.GenerateResourceConfig(ctx, req)
@@ -21,15 +23,18 @@ func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.Gene
 		}
 		return pack(of().Fields.Generated(values[0], values[1]))
 	}
-	// Before as well as after: of two attributes that conflict, the SDK may keep the empty one.
+	// The state is corrected too, because of two attributes that conflict the SDK may keep the empty one.
 	var err error
-	if req.State, err = mend(state); err != nil {
+	req.State, err = mend(state)
+	if err != nil {
 		return nil, err
 	}
 	// In this one call the SDK overlooks SchemaFunc, so it gets a resource with its Schema filled in.
 	whole := *s.provider.ResourcesMap[req.TypeName]
 	whole.Schema, whole.SchemaFunc = whole.SchemaMap(), nil
-	generator := schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{req.TypeName: &whole}})
+	generator := schema.NewGRPCProviderServer(&schema.Provider{
+		ResourcesMap: map[string]*schema.Resource{req.TypeName: &whole},
+	})
 	resp, err := generator.GenerateResourceConfig(ctx, req)
 	if err == nil && resp.Config != nil {
 		resp.Config, err = mend(resp.Config)

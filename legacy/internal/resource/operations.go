@@ -16,11 +16,11 @@ import (
 	"terraform-provider-rancher2/shared"
 )
 
-// served gives a type as it is served. A run uses few of the types, so each is prepared on first use.
+// served returns a type as Terraform's calls use it. A run uses few of the types, so each is prepared on first use.
 type served func() lifecycle.Type
 
 func newResource(t lifecycle.Type, of served) *schema.Resource {
-	// The deadline-free forms, since each wait has the whole of the timeout.
+	// The SDK must set no deadline for a whole operation, since each wait in it gets the whole timeout.
 	r := &schema.Resource{
 		Description: t.Description, DeprecationMessage: t.Deprecated, SchemaVersion: t.SchemaVersion,
 		CreateWithoutTimeout: of.operation(lifecycle.OpCreate),
@@ -45,8 +45,9 @@ func newResource(t lifecycle.Type, of served) *schema.Resource {
 	r.SchemaFunc = sync.OnceValue(func() map[string]*schema.Schema {
 		attributes := withID(t.Fields)
 		for i := range r.StateUpgraders {
-			// The type serves only the flat states of Terraform 0.11, and the SDK asks for the schema first.
-			r.StateUpgraders[i].Type = (&schema.Resource{Schema: attributes, Timeouts: r.Timeouts}).CoreConfigSchema().ImpliedType()
+			// The SDK needs this type only for the flat states of Terraform 0.11, and asks for the schema before that.
+			r.StateUpgraders[i].Type = (&schema.Resource{Schema: attributes, Timeouts: r.Timeouts}).CoreConfigSchema().
+				ImpliedType()
 		}
 		return attributes
 	})
@@ -62,12 +63,15 @@ func newDataSource(t lifecycle.Type, of served) *schema.Resource {
 }
 
 func upgrader(version int, upgrade func(mapping.Values) error) schema.StateUpgrader {
-	return schema.StateUpgrader{Version: version, Upgrade: func(_ context.Context, state map[string]any, _ any) (map[string]any, error) {
-		if upgrade == nil {
-			return state, nil
-		}
-		return state, upgrade(state)
-	}}
+	return schema.StateUpgrader{
+		Version: version,
+		Upgrade: func(_ context.Context, state map[string]any, _ any) (map[string]any, error) {
+			if upgrade == nil {
+				return state, nil
+			}
+			return state, upgrade(state)
+		},
+	}
 }
 
 func (of served) operation(op lifecycle.Op) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
@@ -82,13 +86,15 @@ func (of served) operation(op lifecycle.Op) func(context.Context, *schema.Resour
 			err = errors.Join(err, packErr, unpackErr)
 			return unpacked
 		}
-		req := lifecycle.Request{Op: op, Prior: raw(data.GetRawState()), Config: raw(data.GetRawConfig()), Plan: raw(data.GetRawPlan())}
+		req := lifecycle.Request{
+			Op: op, Prior: raw(data.GetRawState()), Config: raw(data.GetRawConfig()), Plan: raw(data.GetRawPlan()),
+		}
 		if err != nil {
 			return diag.FromErr(err)
 		}
 		clients, _ := meta.(*shared.Clients)
 		result := of().Run(ctx, clients, req)
-		// Or the SDK would store the plan, and the next one would be empty.
+		// Without Partial, the SDK would store the plan of a failed update, and the next plan would be empty.
 		data.Partial(op == lifecycle.OpUpdate && result.Problems.Failed() && result.Values == nil)
 		for _, p := range result.Problems {
 			d := diag.Diagnostic{Severity: diag.Error, Summary: p.Summary, Detail: p.Detail}

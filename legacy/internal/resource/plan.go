@@ -32,7 +32,8 @@ func (s *server) PlanResourceChange(
 			return request.Prior.Clone(), false, nil
 		}
 		again := *req
-		if again.ProposedNewState, err = pack(settled); err != nil {
+		again.ProposedNewState, err = pack(settled)
+		if err != nil {
 			return nil, false, err
 		}
 		diffed, err := s.GRPCProviderServer.PlanResourceChange(ctx, &again)

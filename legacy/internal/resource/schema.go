@@ -7,10 +7,15 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// withID declares `id`, or generated configuration would hold an invalid one.
+// withID declares `id`. If it were left implicit, a generated configuration would set it, which is invalid.
 func withID(object mapping.Object) map[string]*schema.Schema {
 	attributes := schemas(object)
-	attributes["id"] = &schema.Schema{Type: schema.TypeString, Optional: true, Computed: true, Description: "Id of the object. Rancher or the provider sets it."}
+	attributes["id"] = &schema.Schema{
+		Type:        schema.TypeString,
+		Optional:    true,
+		Computed:    true,
+		Description: "Id of the object. Rancher or the provider sets it.",
+	}
 	return attributes
 }
 

@@ -15,8 +15,8 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 )
 
-// server is the SDK's protocol server, with the few things that the SDK gives a resource no way to do:
-// compare whole values before the diff, warn during a plan, see a destroy plan, and validate a data source as a whole.
+// server is the SDK's protocol server, with the few things that the SDK gives a resource no way to do. It compares
+// whole values before the diff, warns during a plan, sees a destroy plan, and validates a data source as a whole.
 type server struct {
 	*schema.GRPCProviderServer
 	provider               *schema.Provider
@@ -39,14 +39,18 @@ func NewServer(provider *schema.Provider, types lifecycle.Types) tfprotov5.Provi
 	return s
 }
 
-// PrepareProviderConfig checks nothing, since the framework half does. The SDK would also
-// build and check every schema, at each start: a test does that instead.
-func (*server) PrepareProviderConfig(_ context.Context, req *tfprotov5.PrepareProviderConfigRequest) (*tfprotov5.PrepareProviderConfigResponse, error) {
+// PrepareProviderConfig checks nothing, since the framework half validates the provider block. The SDK's own method
+// would also build and check every schema at each start. A test does that instead.
+func (*server) PrepareProviderConfig(
+	_ context.Context, req *tfprotov5.PrepareProviderConfigRequest,
+) (*tfprotov5.PrepareProviderConfigResponse, error) {
 	return &tfprotov5.PrepareProviderConfigResponse{PreparedConfig: req.Config}, nil
 }
 
 // GetMetadata asks to see destroy plans.
-func (s *server) GetMetadata(ctx context.Context, req *tfprotov5.GetMetadataRequest) (*tfprotov5.GetMetadataResponse, error) {
+func (s *server) GetMetadata(
+	ctx context.Context, req *tfprotov5.GetMetadataRequest,
+) (*tfprotov5.GetMetadataResponse, error) {
 	resp, err := s.GRPCProviderServer.GetMetadata(ctx, req)
 	if err == nil {
 		resp.ServerCapabilities.PlanDestroy = true
@@ -55,7 +59,9 @@ func (s *server) GetMetadata(ctx context.Context, req *tfprotov5.GetMetadataRequ
 }
 
 // GetProviderSchema asks to see destroy plans.
-func (s *server) GetProviderSchema(ctx context.Context, req *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
+func (s *server) GetProviderSchema(
+	ctx context.Context, req *tfprotov5.GetProviderSchemaRequest,
+) (*tfprotov5.GetProviderSchemaResponse, error) {
 	resp, err := s.GRPCProviderServer.GetProviderSchema(ctx, req)
 	if err == nil {
 		resp.ServerCapabilities.PlanDestroy = true
@@ -63,7 +69,9 @@ func (s *server) GetProviderSchema(ctx context.Context, req *tfprotov5.GetProvid
 	return resp, err
 }
 
-func (s *server) ValidateResourceTypeConfig(ctx context.Context, req *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
+func (s *server) ValidateResourceTypeConfig(
+	ctx context.Context, req *tfprotov5.ValidateResourceTypeConfigRequest,
+) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
 	resp, err := s.GRPCProviderServer.ValidateResourceTypeConfig(ctx, req)
 	if err == nil {
 		resp.Diagnostics, err = s.resources[req.TypeName].validate(req.Config, resp.Diagnostics)
@@ -71,7 +79,9 @@ func (s *server) ValidateResourceTypeConfig(ctx context.Context, req *tfprotov5.
 	return resp, err
 }
 
-func (s *server) ValidateDataSourceConfig(ctx context.Context, req *tfprotov5.ValidateDataSourceConfigRequest) (*tfprotov5.ValidateDataSourceConfigResponse, error) {
+func (s *server) ValidateDataSourceConfig(
+	ctx context.Context, req *tfprotov5.ValidateDataSourceConfigRequest,
+) (*tfprotov5.ValidateDataSourceConfigResponse, error) {
 	resp, err := s.GRPCProviderServer.ValidateDataSourceConfig(ctx, req)
 	if err == nil {
 		resp.Diagnostics, err = s.dataSources[req.TypeName].validate(req.Config, resp.Diagnostics)
@@ -79,18 +89,26 @@ func (s *server) ValidateDataSourceConfig(ctx context.Context, req *tfprotov5.Va
 	return resp, err
 }
 
-func (of served) validate(packed *tfprotov5.DynamicValue, found []*tfprotov5.Diagnostic) ([]*tfprotov5.Diagnostic, error) {
+func (of served) validate(
+	packed *tfprotov5.DynamicValue, found []*tfprotov5.Diagnostic,
+) ([]*tfprotov5.Diagnostic, error) {
 	config, err := unpack(packed)
 	if of == nil || err != nil {
 		return found, err
 	}
 	t := of()
-	return append(diagnostics(append(t.Fields.CheckValues(t.Fields.Values(config[0])), t.CheckConfig(config[0])...)), found...), nil
+	return append(diagnostics(append(t.Fields.CheckValues(t.Fields.Values(config[0])), t.CheckConfig(config[0])...)),
+		found...), nil
 }
 
 func diagnostics(problems mapping.Problems) (all []*tfprotov5.Diagnostic) {
 	for _, p := range problems {
-		d := &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityError, Summary: p.Summary, Detail: p.Detail, Attribute: attributePath(p.Path)}
+		d := &tfprotov5.Diagnostic{
+			Severity:  tfprotov5.DiagnosticSeverityError,
+			Summary:   p.Summary,
+			Detail:    p.Detail,
+			Attribute: attributePath(p.Path),
+		}
 		if p.Warning {
 			d.Severity = tfprotov5.DiagnosticSeverityWarning
 		}
