@@ -128,7 +128,7 @@ func TestActionsThatCannotSucceed(t *testing.T) {
 		v3ID := d.cluster.State.String("cluster_v1_id")
 		fails(takeSnapshot, d.shop, "to S3 has failed", "Access Denied")
 		fails(rotateKeys, acctest.With(d.shop, "timeouts.invoke", "10s"), "timed out after 10s", "Rancher carries on")
-		fails(rotateKeys, acctest.Values{"cluster_id": "shop"}, "which gives a name", v3ID)
+		fails(rotateKeys, acctest.Values{"cluster_id": "shop"}, "which uses a name in place of an id", v3ID)
 		fails(rotateKeys, acctest.Values{"cluster_id": "local"}, "no RKE2 or K3s cluster that Rancher builds")
 		fails(rotateCertificates, acctest.With(d.shop, "services", []string{"apiserver"}), "must be one of admin, api-server")
 		fails(redeployAgent, acctest.Values{"cluster_id": "local"}, "has no agent")

@@ -75,7 +75,7 @@ func TestPluralDataSourcesFilter(t *testing.T) {
 		noun, want string
 		config     values
 	}{
-		{"projects", `cluster_id is "edge", which gives a name`, values{"cluster_id": "edge"}},
+		{"projects", `cluster_id is "edge", which uses a name in place of an id`, values{"cluster_id": "edge"}},
 		{"projects", `no cluster "c-nope1"`, values{"cluster_id": "c-nope1"}},
 		{"namespaces", `"c-nope1"`, values{"cluster_id": "c-nope1"}},
 		{"namespaces", `no project "local:p-nope1"`, values{"project_id": "local:p-nope1"}},

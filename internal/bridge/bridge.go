@@ -133,9 +133,9 @@ func New(ctx context.Context, options Options) (tfprotov6.ProviderServer, error)
 		return nil, errors.New("the framework half serves no list resources")
 	}
 	// The mux configures its servers in order, and the framework half fills the bundle.
-	mux, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer {
-		return lending{modern}
-	}, func() tfprotov6.ProviderServer { return upgraded })
+	mux, err := tf6muxserver.NewMuxServer(ctx,
+		func() tfprotov6.ProviderServer { return lending{modern} },
+		func() tfprotov6.ProviderServer { return upgraded })
 	if err != nil {
 		return nil, fmt.Errorf("joining the halves: %w", err)
 	}

@@ -177,7 +177,7 @@ func (s namedIDs) idsFor(ctx context.Context, ref reference, text string) string
 	for i, id := range ids {
 		ids[i] = strconv.Quote(id)
 	}
-	return fmt.Sprintf("%s is %q, which gives a name, and must be %s. For that name it is %s.",
+	return fmt.Sprintf("%s is %q, which uses a name in place of an id. It must be %s. The id for that name is %s.",
 		ref.argument, text, ref.form, strings.Join(ids, " or "))
 }
 

@@ -52,7 +52,7 @@ func TestANameForAnIDGivesTheID(t *testing.T) {
 			for _, a := range slices.DeleteFunc(slices.Clone(schema.Block.Attributes), func(a *tfprotov6.SchemaAttribute) bool { return !a.Required && !a.Optional }) {
 				for name, id := range names[a.Name] {
 					tried++
-					acctest.Contains(t, typeName+": "+kind.try(typeName, acctest.Values{a.Name: name}).Errors(), a.Name+` is "`+name+`"`, "For that name it is "+id+".")
+					acctest.Contains(t, typeName+": "+kind.try(typeName, acctest.Values{a.Name: name}).Errors(), a.Name+` is "`+name+`"`, "The id for that name is "+id+".")
 				}
 				if names[a.Name] != nil && a.Required {
 					acctest.Contains(t, typeName+": "+kind.try(typeName, acctest.Values{a.Name: ""}).Errors(), a.Name+" is empty, and must be a")
@@ -86,7 +86,7 @@ func TestTheCLIGivesTheIDForAName(t *testing.T) {
 	w := r.Workspace()
 	for name, want := range map[string]string{"Shop": `it is "` + id + `"`, "No Such": "must be a project's id"} {
 		w.Config("resource \"rancher2_namespace\" \"a\" {\n  name = \"a\"\n  project_id = \"" + name + "\"\n}")
-		acctest.Contains(t, w.Run("validate"), "must be a project's id", "A plan fails on it")
+		acctest.Contains(t, w.Run("validate"), "must be a project's id", "A plan will fail on this value")
 		output, err := w.Try("plan")
 		acctest.Equal(t, "whether the plan failed", err != nil, true)
 		acctest.Contains(t, output, want)

@@ -15,11 +15,11 @@ func TestCreatingAnythingOfRKE1SaysWhyItCannot(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)
 	rke := demo("rke_config.network.plugin", "Calico")
-	acctest.Contains(t, p.Resource(clusterType).Plan(rke).Diagnostics.Warnings(), "left Rancher in 2.12")
+	acctest.Contains(t, p.Resource(clusterType).Plan(rke).Diagnostics.Warnings(), "was removed in Rancher 2.12")
 	for _, config := range []values{rke, demo("cluster_template_id", "cattle-global-data:ct-1")} {
-		acctest.Contains(t, p.Resource(clusterType).TryApply(config).Errors(), "left Rancher in 2.12", "rancher2_cluster_v2")
+		acctest.Contains(t, p.Resource(clusterType).TryApply(config).Errors(), "was removed in Rancher 2.12", "rancher2_cluster_v2")
 	}
-	acctest.Contains(t, p.Resource(poolType).TryApply(nodePool()).Errors(), "left Rancher in 2.12")
+	acctest.Contains(t, p.Resource(poolType).TryApply(nodePool()).Errors(), "was removed in Rancher 2.12")
 	acctest.Contains(t, p.Resource(clusterType).Validate(demo("rke_config.network.plugin", "other")).Errors(), "plugin")
 	acctest.Equal(t, "the writes", acctest.Count(r.Requests(), writes), 0)
 }
@@ -33,7 +33,7 @@ func TestAnRKE1ClusterInAStateIsPlannedAndDestroyed(t *testing.T) {
 	config := demo("cluster_template_id", "cattle-global-data:ct-1", "rke_config.kubernetes_version", "v1.30.4-rancher1-1")
 	cluster.Refresh()
 	acctest.Equal(t, "the version", cluster.State.Get("rke_config.0.kubernetes_version"), "v1.30.4-rancher1-1")
-	acctest.Contains(t, cluster.TryApply(with(config, "rke_config.kubernetes_version", "v1.31.1-rancher1-1")).Errors(), "left Rancher in 2.12")
+	acctest.Contains(t, cluster.TryApply(with(config, "rke_config.kubernetes_version", "v1.31.1-rancher1-1")).Errors(), "was removed in Rancher 2.12")
 	acctest.Contains(t, cluster.TryPlan(with(config, "windows_prefered_cluster", true)).Diagnostics.Errors(), "could not be made again") //nolint:misspell // Rancher's spelling.
 	cluster.Destroy()
 	acctest.Equal(t, "the cluster", stored(r, made), nil)
