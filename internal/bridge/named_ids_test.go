@@ -84,7 +84,7 @@ func TestTheCLIGivesTheIDForAName(t *testing.T) {
 	r := acctest.StandIn(t)
 	id := r.Provider().Create("rancher2_project", acctest.Values{"cluster_id": "local", "name": "Shop"}).ID()
 	w := r.Workspace()
-	for name, want := range map[string]string{"Shop": `it is "` + id + `"`, "No Such": "must be a project's id"} {
+	for name, want := range map[string]string{"Shop": `name is "` + id + `"`, "No Such": "must be a project's id"} {
 		w.Config("resource \"rancher2_namespace\" \"a\" {\n  name = \"a\"\n  project_id = \"" + name + "\"\n}")
 		acctest.Contains(t, w.Run("validate"), "must be a project's id", "A plan will fail on this value")
 		output, err := w.Try("plan")
