@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-rancher2/shared/identity"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -34,6 +35,28 @@ func TestAUsersPasswordIsSentOnlyWhenItChanges(t *testing.T) {
 	}
 }
 
+func TestAccAUserLogsInWithEachWriteOnlyPassword(t *testing.T) {
+	t.Parallel()
+	r, name := acctest.Any(t), acctest.Name("write-only")
+	user := r.Provider().Resource("rancher2_user")
+	defer user.TryDestroy()
+	for _, step := range []struct {
+		config acctest.Values
+		works  string
+	}{
+		{acctest.Values{"password_wo": "the-password-1\n"}, "the-password-1"},
+		{acctest.Values{"password_wo": "the-password-2", "description": "no version"}, "the-password-1"},
+		{acctest.Values{"password_wo": "the-password-2\n", "password_wo_version": 1}, "the-password-2"},
+	} {
+		config := acctest.With(step.config, "username", name)
+		user.Apply(config)
+		user.Converged(config)
+		acctest.Equal(t, "the stored password", user.State.String("password"), "")
+		login := identity.UserToken{Clients: r.Admin(), Account: identity.Account{Username: name, Password: step.works}}
+		acctest.Must(t, login.CheckPassword(t.Context()))
+	}
+}
+
 func TestAnImmutableConfigMapIsReplacedOnlyForItsData(t *testing.T) {
 	t.Parallel()
 	config := acctest.Values{"cluster_id": "local", "name": "shop", "immutable": true, "data": acctest.Values{"a": "1"}}
@@ -46,13 +69,14 @@ func TestAnImmutableConfigMapIsReplacedOnlyForItsData(t *testing.T) {
 }
 
 // A port may store only the planned labels in a create, and this token cannot read its own.
-func TestAScopedTokenGetsRanchersLabelsInItsFirstRefresh(t *testing.T) {
+func TestAccAScopedTokenGetsRanchersLabelsInItsFirstRefresh(t *testing.T) {
 	t.Parallel()
-	r := acctest.StandIn(t)
-	_, account := r.NewUser()
+	r := acctest.Any(t)
+	_, account := r.NewUser("user")
 	token := r.Provider().Create("rancher2_custom_user_token", acctest.Values{
 		"username": account.Username, "password": account.Password, "cluster_id": "local", "labels": acctest.Values{"team": "a"},
 	})
+	defer token.TryDestroy()
 	whole := token.State.StringMap("labels")
 	if len(whole) < 2 {
 		t.Fatalf("Rancher has added no label to %v", whole)
