@@ -126,6 +126,8 @@ func TestAListedSecretIsAsItsSingleRead(t *testing.T) {
 				got.Delete(steves)
 				want.Delete(steves)
 			}
+			// The stand-in keeps managed fields only in Kubernetes' own API. No v1 type reads them.
+			got.Delete("metadata.managedFields")
 			acctest.Equal(t, id, got, want)
 			acctest.Equal(t, "whether "+id+" took no request", len(requests) == 0, i > 3)
 		}

@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 )
 
 var kubernetesPath = regexp.MustCompile(`/api/v1(?:/.*)?|/apis(?:/.*)?`)
+
+// returnedWhenDeleted are the resources whose DELETE answers with the object, and not with a Status.
+var returnedWhenDeleted = []string{"services", "serviceaccounts", "persistentvolumeclaims", "pods"}
 
 // kubernetesAPI is a cluster's own API, for the types that v1 stores and for namespaces: discovery, get, list,
 // server-side apply, merge patch and delete. It is the last route, so a type's own comes first.
@@ -26,6 +30,7 @@ func registerKubernetesAPI(w *world) {
 	w.route(openAPIPath, serveOpenAPI)
 	registerKubernetesTypes(w)
 	registerKubernetesWorkloads(w)
+	registerKubernetesResources(w)
 	registerOutages(w)
 }
 
@@ -85,8 +90,10 @@ func (api kubernetesAPI) serve(c *call, _ []string) *reply {
 	case c.method == http.MethodDelete:
 		if answer := c.delete(r); answer.status >= http.StatusBadRequest {
 			return answer
-		} else if r.gone {
+		} else if r.gone && !slices.Contains(returnedWhenDeleted, k.resource) {
 			return respond(http.StatusOK, object{"kind": "Status", "apiVersion": "v1", "status": "Success"})
+		} else if r.gone {
+			prune(r.obj, "metadata.deletionTimestamp")
 		}
 	case c.method != http.MethodGet:
 		return failure(http.StatusNotImplemented, "NotImplemented", "the stand-in has no %s here", c.method)
@@ -120,31 +127,6 @@ func (c *call) listResources(version string, kinds []*kind) *reply {
 		resources = append(resources, object{"name": a.Resource, "kind": a.Kind, "namespaced": a.Namespaced, "verbs": verbs})
 	}
 	return respond(http.StatusOK, object{"kind": "APIResourceList", "groupVersion": version, "resources": resources})
-}
-
-// list takes a selector of labels and their values. Only the items of a custom resource say what they are.
-func (api kubernetesAPI) list(c *call, k *kind) *reply {
-	prefix := strings.TrimPrefix(c.namespace+"/", "/")
-	if !c.permitted("list", prefix, nil) {
-		return c.forbidden("list", prefix)
-	}
-	a, found := c.schemaOf(k).Attributes, []any{}
-	selected := func(item object) bool {
-		return !slices.ContainsFunc(strings.Split(c.query.Get("labelSelector"), ","), func(term string) bool {
-			label, value, selects := strings.Cut(term, "=")
-			return selects && at(item, "metadata", "labels", label) != value
-		})
-	}
-	for _, r := range c.all(c.cluster, c.kind.name) {
-		if item := api.show(c, k, r); strings.HasPrefix(r.id, prefix) && selected(item) {
-			if !a.CRD {
-				delete(item, "apiVersion")
-				delete(item, "kind")
-			}
-			found = append(found, item)
-		}
-	}
-	return respond(http.StatusOK, object{"apiVersion": a.apiVersion(), "kind": a.Kind + "List", "metadata": object{}, "items": found})
 }
 
 // native is a stored object as Kubernetes holds it, less its managed fields.
@@ -229,7 +211,8 @@ func (api kubernetesAPI) patch(c *call, k *kind, r *record) *reply {
 		return refusal
 	}
 	if len(entries) > 0 {
-		owners.entries = entries
+		// One empty entry stands for none.
+		owners.entries = slices.DeleteFunc(entries, func(entry any) bool { return reflect.DeepEqual(entry, object{}) })
 	}
 	owners.record(api.managerOf(c, k), native(r), cmp.Or(c.query.Get("fieldManager"), "Go-http-client"))
 	return respond(http.StatusOK, api.show(c, k, r))

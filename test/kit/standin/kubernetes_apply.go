@@ -65,9 +65,17 @@ func (c *call) checkApply(k *kind, r *record) *reply {
 		return failure(http.StatusBadRequest, "BadRequest", "invalid object type: %v, Kind=%v", c.body["apiVersion"], c.body["kind"])
 	case v1ID(c.body) != c.id:
 		return failure(http.StatusBadRequest, "BadRequest", "the name of the object (%v) does not match the name on the URL", metadata["name"])
+	case c.undeclaredField(k) != "":
+		return failure(http.StatusInternalServerError, "", "failed to create typed patch object (%s; %s, Kind=%s): %s: field not declared in schema",
+			c.id, a.apiVersion(), a.Kind, c.undeclaredField(k))
+	case r == nil && metadata["uid"] != nil:
+		return failure(http.StatusConflict, "Conflict", "Operation cannot be fulfilled on %s %q: uid mismatch: the provided object specified uid %s, "+
+			"and no existing object was found", c.kind.qualified(), metadata["name"], metadata["uid"])
 	// An apply that creates the object ignores the version.
 	case r != nil && version != nil && version != at(native(r), "metadata", "resourceVersion"):
 		return failure(http.StatusConflict, "Conflict", "Operation cannot be fulfilled on %s %q: %s", c.kind.qualified(), r.name(), modified)
+	case metadata["uid"] != nil && metadata["uid"] != at(native(r), "metadata", "uid"):
+		return c.invalid(r.name(), "metadata.uid: Invalid value: %q: field is immutable", metadata["uid"])
 	}
 	delete(metadata, "resourceVersion")
 	return nil
@@ -98,6 +106,9 @@ func (api kubernetesAPI) apply(c *call, k *kind) *reply {
 	if refusal := c.callWebhooks(k, merged); refusal != nil {
 		return refusal
 	}
+	if c.query.Get("dryRun") == "All" {
+		return c.dryRun(r, merged, entries, status)
+	}
 	r, refusal := c.writeNative(r, merged)
 	if refusal != nil {
 		return refusal
@@ -105,6 +116,36 @@ func (api kubernetesAPI) apply(c *call, k *kind) *reply {
 	// What the server has filled in is nobody's.
 	api.owners[r] = &ownership{entries, native(r)}
 	return respond(status, api.show(c, k, r))
+}
+
+// dryRun checks a write as writeNative does, and stores nothing. r is nil for a new object.
+func (c *call) dryRun(r *record, merged object, entries []any, status int) *reply {
+	var old object
+	next := clone(merged)
+	if c.kind.name == "v1:secret" {
+		next["_type"] = next["type"]
+		delete(next, "type")
+	}
+	var refusal *reply
+	switch {
+	case r != nil:
+		old = clone(r.obj)
+	case !c.mayCreate(next):
+		refusal = c.forbidden("create", c.id)
+	case c.kind.namespaced:
+		refusal = c.checkNamespace(c.namespace, text(next, "metadata", "name"))
+	}
+	if refusal == nil && c.kind.isV1() {
+		refusal = c.runValidate(old, next)
+	}
+	if refusal == nil && c.kind.isV1() {
+		refusal = c.runAdmit(old, next)
+	}
+	if refusal != nil {
+		return refusal
+	}
+	child(merged, "metadata")["managedFields"] = entries
+	return respond(status, merged)
 }
 
 // dropNulls stands for the Go struct that a built-in kind is decoded into, which cannot hold a null.

@@ -3,66 +3,12 @@ package standin
 import (
 	"net/http"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 )
 
-var (
-	kubernetesListPath = regexp.MustCompile(`/api/v1(?:/namespaces/([^/]+))?/(secret|configmap)s`)
-	rulesReviewPath    = regexp.MustCompile(`/apis/authorization\.k8s\.io/v1/selfsubjectrulesreviews`)
-)
+var rulesReviewPath = regexp.MustCompile(`/apis/authorization\.k8s\.io/v1/selfsubjectrulesreviews`)
 
-func registerKubernetesLists(w *world) {
-	w.route(kubernetesListPath, listInKubernetes)
-	w.route(rulesReviewPath, reviewRules)
-}
-
-// listInKubernetes is all or nothing, unlike Rancher's lists: it needs the right to list the namespace, or the cluster.
-// The items have no kind, and the count is left out under a selector: see ListMeta in k8s.io/apimachinery.
-func listInKubernetes(c *call, match []string) *reply {
-	if c.method != http.MethodGet {
-		return nil
-	}
-	namespace := match[1]
-	if c.kind = c.world.kind("v1:" + match[2]); !c.permitted("list", namespace+"/", nil) {
-		return c.forbidden("list", namespace+"/")
-	}
-	records := c.all(c.cluster, c.kind.name)
-	if namespace != "" {
-		records = c.find(c.cluster, c.kind.name, "metadata.namespace", namespace)
-	}
-	selector := c.query.Get("fieldSelector")
-	unwanted, withoutType := strings.CutPrefix(selector, "type!=")
-	wanted, withType := strings.CutPrefix(selector, "type=")
-	label, value, byLabel := strings.Cut(c.query.Get("labelSelector"), "=")
-	if selector != "" && (!withoutType && !withType || match[2] != "secret") {
-		return failure(http.StatusBadRequest, "BadRequest", "field label not supported: %s", selector)
-	}
-	start, _ := slices.BinarySearchFunc(records, c.query.Get("continue"), func(r *record, id string) int { return strings.Compare(r.id, id) })
-	limit, _ := strconv.Atoi(c.query.Get("limit"))
-	items, metadata := []any{}, object{"resourceVersion": strconv.Itoa(c.revision)}
-	for i, r := range records[start:] {
-		if limit > 0 && len(items) == limit {
-			if metadata["continue"] = r.id; selector == "" && !byLabel {
-				metadata["remainingItemCount"] = len(records) - start - i
-			}
-			break
-		}
-		if withoutType && r.obj["_type"] == unwanted || withType && r.obj["_type"] != wanted || byLabel && at(r.obj, "metadata", "labels", label) != value {
-			continue
-		}
-		item := clone(r.obj)
-		if item["_type"] != nil {
-			item["type"] = item["_type"]
-		}
-		for _, name := range []string{"_type", "apiVersion", "kind"} {
-			delete(item, name)
-		}
-		items = append(items, item)
-	}
-	return respond(http.StatusOK, object{"apiVersion": "v1", "kind": c.schemaOf(c.kind).Attributes.Kind + "List", "metadata": metadata, "items": items})
-}
+func registerKubernetesLists(w *world) { w.route(rulesReviewPath, reviewRules) }
 
 // reviewRules is Kubernetes' answer to "what may I do in this namespace?", as far as reading goes. It includes
 // the rules of the whole cluster. Rancher grants a project, a cluster or a namespace by its name.

@@ -64,6 +64,11 @@ func (w *world) openAPIOf(cluster string, k *kind) object {
 	} else if spec := builtInSpecSchema(a.Kind); spec != nil {
 		ensure(model, "properties")["spec"] = spec
 	}
+	if a.Kind == "ServiceAccount" {
+		secrets := keyedList(nil, "name")
+		child(secrets, "items")["x-kubernetes-map-type"] = "atomic"
+		ensure(model, "properties")["secrets"] = secrets
+	}
 	ensure(model, "properties")["metadata"] = metadataSchema()
 	model["x-kubernetes-group-version-kind"] = []any{object{"group": a.Group, "version": a.Version, "kind": a.Kind}}
 	return model

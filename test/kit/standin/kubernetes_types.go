@@ -15,6 +15,12 @@ const (
 func registerKubernetesTypes(w *world) {
 	established := map[*record]any{}
 	w.add(w.defineV1(attributes{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition", Resource: "customresourcedefinitions"}), rules{
+		validate: func(c *call, old, next object) *reply {
+			if scope := at(next, "spec", "scope"); old != nil && at(old, "spec", "scope") != scope {
+				return c.invalid(text(next, "metadata", "name"), "spec.scope: Invalid value: %q: field is immutable", scope)
+			}
+			return nil
+		},
 		watch: func(w *world, r *record) {
 			if spec := normal(r.obj["spec"]); !reflect.DeepEqual(spec, established[r]) {
 				established[r] = spec

@@ -59,6 +59,11 @@ func validateReplicated(c *call, old, next object) *reply {
 	if old != nil && !reflect.DeepEqual(at(old, "spec", "selector"), spec["selector"]) {
 		return c.invalid(text(next, "metadata", "name"), "spec.selector: Invalid value: field is immutable")
 	}
+	for key, value := range child(spec, "selector", "matchLabels") {
+		if labels := child(spec, "template", "metadata", "labels"); labels != nil && labels[key] != value {
+			return c.invalid(text(next, "metadata", "name"), "spec.template.metadata.labels: Invalid value: `selector` does not match template `labels`")
+		}
+	}
 	for name, value := range (object{"replicas": 1, "revisionHistoryLimit": 10}) {
 		if spec[name] == nil {
 			spec[name] = value
@@ -82,8 +87,11 @@ func validateStatefulSet(c *call, old, next object) *reply {
 	return validateReplicated(c, old, next)
 }
 
-func validateJob(_ *call, old, next object) *reply {
+func validateJob(c *call, old, next object) *reply {
 	defaultWorkload(old, next)
+	if template := normal(at(next, "spec", "template")); old != nil && !reflect.DeepEqual(at(old, "spec", "template"), template) {
+		return c.invalid(text(next, "metadata", "name"), "spec.template: Invalid value: %s: field is immutable", mustEncode(template))
+	}
 	if ensure(next, "spec")["selector"] == nil {
 		selector := object{"batch.kubernetes.io/job-name": text(next, "metadata", "name")}
 		child(next, "spec")["selector"] = object{"matchLabels": selector}
@@ -137,12 +145,17 @@ func (w *world) rollOutDeployment(r *record) {
 			w.explainCondition(r, "Progressing", "False", "ProgressDeadlineExceeded", fmt.Sprintf("ReplicaSet %q has timed out progressing.", r.name()))
 		})
 	}
+	status["readyReplicas"] = number(status, "availableReplicas")
 	if number(status, "availableReplicas") >= wanted {
 		w.explainCondition(r, "Available", "True", "MinimumReplicasAvailable", "Deployment has minimum availability.")
 	} else {
 		w.explainCondition(r, "Available", "False", "MinimumReplicasUnavailable", "Deployment does not have minimum availability.")
 	}
-	w.explainCondition(r, "Progressing", "True", "ReplicaSetUpdated", fmt.Sprintf("ReplicaSet %q is progressing.", r.name()))
+	if number(status, "replicas") == wanted && number(status, "availableReplicas") == wanted {
+		w.explainCondition(r, "Progressing", "True", "NewReplicaSetAvailable", fmt.Sprintf("ReplicaSet %q has successfully progressed.", r.name()))
+	} else {
+		w.explainCondition(r, "Progressing", "True", "ReplicaSetUpdated", fmt.Sprintf("ReplicaSet %q is progressing.", r.name()))
+	}
 }
 
 // rollOutStatefulSet replaces one pod at a time, and reports no condition.
@@ -154,14 +167,28 @@ func (w *world) rollOutStatefulSet(r *record) {
 	} else {
 		status["updatedReplicas"], status["availableReplicas"] = 1, min(wanted-1, number(status, "availableReplicas"))
 	}
+	status["readyReplicas"], status["currentReplicas"] = status["availableReplicas"], status["availableReplicas"]
 }
 
 func (w *world) runJob(r *record) {
 	if w.startPods(r) {
 		w.explainCondition(r, "Complete", "True", "CompletionsReached", "Reached expected number of succeeded pods")
+		w.endJob(r, "Completed", "Job completed")
 		return
 	}
 	w.atDeadline(r, number(r.obj, "spec", "activeDeadlineSeconds"), func() {
-		w.explainCondition(r, "Failed", "True", "DeadlineExceeded", "Job was active longer than specified deadline")
+		const message = "Job was active longer than specified deadline"
+		w.explainCondition(r, "Failed", "True", "DeadlineExceeded", message)
+		w.endJob(r, "DeadlineExceeded", message)
 	})
+}
+
+// endJob deletes a Job that has a time to live, and leaves the event by which alone its outcome can then be told.
+func (w *world) endJob(r *record, reason, message string) {
+	if at(r.obj, "spec", "ttlSecondsAfterFinished") == nil {
+		return
+	}
+	uid := text(r.obj, "metadata", "uid")
+	w.put(r.cluster, "v1:event", r.id+"."+uid, object{"reason": reason, "message": message, "involvedObject": object{"kind": "Job", "uid": uid}})
+	w.after(time.Duration(number(r.obj, "spec", "ttlSecondsAfterFinished"))*time.Second, func() { w.drop(r) })
 }
