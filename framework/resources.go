@@ -30,6 +30,8 @@ func resources() []func() resource.Resource {
 		identity.NewToken,
 		identity.NewUser,
 		manifests.NewManifest,
+		manifests.NewPatch,
+		manifests.NewSet(),
 		projects.NewPodSecurityAdmissionConfigurationTemplate,
 		projects.NewRegistry,
 		provisioning.NewRegistrationToken,

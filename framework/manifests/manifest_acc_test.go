@@ -50,6 +50,10 @@ func (s site) live(instance *acctest.Resource) values {
 	return object
 }
 
+func isWrite(req *http.Request) bool {
+	return req.Method != http.MethodGet && !req.URL.Query().Has("dryRun")
+}
+
 const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: NAME}\n"
 
 // liveThrough takes a config map through its life in a namespace.
@@ -124,7 +128,7 @@ func TestAccManifestCreateAdoptsOnlyItsOwn(t *testing.T) {
 			s := inDownstream(t)
 			rival, struck := s.resource(), atomic.Bool{}
 			behind := s.Behind(func(w http.ResponseWriter, req *http.Request, rancher http.Handler) {
-				if req.Method != http.MethodPatch || struck.Swap(true) {
+				if !isWrite(req) || struck.Swap(true) {
 					rancher.ServeHTTP(w, req)
 					return
 				}
@@ -227,7 +231,7 @@ webhooks:
 	// The obstacle goes only after more tries than another 500 gets.
 	var tries atomic.Int32
 	behind := s.Behind(func(w http.ResponseWriter, req *http.Request, rancher http.Handler) {
-		if req.Method == http.MethodPatch && tries.Add(1) == 5 {
+		if isWrite(req) && tries.Add(1) == 5 {
 			acctest.Equal(t, "the errors of the webhook's removal", hook.TryDestroy().Errors(), "")
 		}
 		rancher.ServeHTTP(w, req)
@@ -240,7 +244,7 @@ func TestAccManifestSize(t *testing.T) {
 	s := inDownstream(t)
 	var writes atomic.Int32
 	s.Rancher = s.Behind(func(w http.ResponseWriter, req *http.Request, rancher http.Handler) {
-		if req.Method != http.MethodGet {
+		if isWrite(req) {
 			writes.Add(1)
 		}
 		rancher.ServeHTTP(w, req)

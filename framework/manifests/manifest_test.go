@@ -106,7 +106,8 @@ func TestAFieldThatLeavesTheConfigurationIsRemoved(t *testing.T) {
 		instance.Refresh()
 		acctest.Contains(t, instance.Apply(local(edited(less, "  replicas: 2 # for now\n", ""))).Warnings(), "still has spec.replicas")
 		acctest.Equal(t, "the replicas", values(r.Objects()[webKey]).Get("spec.replicas"), 5)
-		acctest.Contains(t, instance.TryApply(local(edited(less, "app: web", "app: other"))).Errors(), "field is immutable", "apply with -replace")
+		unasked := local(edited(less, "app: web", "app: other"), "skip_dry_run", true)
+		acctest.Contains(t, instance.TryApply(unasked).Errors(), "field is immutable (in spec.selector)", "apply with -replace")
 	})
 }
 
@@ -244,7 +245,7 @@ func TestASecretsValuesNeverShow(t *testing.T) {
 		instance.Converged(config)
 		edit(r, key, func(o values) { o.Set("data.password", "b3RoZXI=") })
 		instance.Refresh()
-		acctest.Equal(t, "what changes", instance.Plan(config).Changed, []string{"sensitive_fields"})
+		acctest.Equal(t, "what changes", instance.Plan(config).Changed, []string{"sensitive_fields", "status"})
 		lift := r.Inject(standin.Fault{Status: 422, Echo: true, Match: acctest.On("PATCH", "")})
 		failure := instance.TryApply(config).Errors()
 		acctest.Equal(t, "whether an error shows it", strings.Contains(failure, "Zmlyc3QtdmFsdWU="), false)
@@ -276,15 +277,15 @@ func TestASecretsValuesNeverShow(t *testing.T) {
 func TestPlanTimeChecks(t *testing.T) {
 	play(t, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
 		for want, config := range map[string]values{
-			"second YAML document at line 6": local(secret + "---\n" + widget),
-			"is a list":                      local("apiVersion: v1\nkind: List\nitems: []"),
-			"has no apiVersion":              local(" \n"),
-			"has no metadata.name":           local("apiVersion: v1\nkind: Pod\nmetadata: {generateName: a-}"),
-			`such as "apps/v1"`:              local(edited(web, "apps/v1", "apps")),
-			`or hold a "/"`:                  local(edited(secret, "db", "../db")),
-			`key "team" of metadata.labels`:  local(edited(web, "team: shop", "team: 7")),
-			`key "pin" of stringData`:        local(secret, "sensitive_fields", "stringData: {pin: 0123}"),
-			"different values to spec.size":  local(widget, "sensitive_fields", "spec: {size: 2}"),
+			"line 6, and a rancher2_manifest is one object: use rancher2_manifest_set": local(secret + "---\n" + widget),
+			"is a list":                     local("apiVersion: v1\nkind: List\nitems: []"),
+			"has no apiVersion":             local(" \n"),
+			"has no metadata.name":          local("apiVersion: v1\nkind: Pod\nmetadata: {generateName: a-}"),
+			`such as "apps/v1"`:             local(edited(web, "apps/v1", "apps")),
+			`or hold a "/"`:                 local(edited(secret, "db", "../db")),
+			`key "team" of metadata.labels`: local(edited(web, "team: shop", "team: 7")),
+			`key "pin" of stringData`:       local(secret, "sensitive_fields", "stringData: {pin: 0123}"),
+			"different values to spec.size": local(widget, "sensitive_fields", "spec: {size: 2}"),
 			`name "A" twice in spec.template.spec.containers[0].env`: local(edited(web, "name: B", "name: A")),
 			"same key twice in spec.containers[0].env":               local("{apiVersion: v1, kind: Pod, metadata: {name: a}}", "sensitive_fields", "spec: {containers: [{env: [{name: A}, {name: A}]}]}"),
 			"belongs in manifest":                                    local(secret, "sensitive_fields", "metadata: {namespace: other}"),

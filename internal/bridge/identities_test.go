@@ -59,7 +59,9 @@ func TestEveryListHasAnIdentityInEitherProtocol(t *testing.T) {
 	five, err := server.GetResourceIdentitySchemas(t.Context(), &tfprotov5.GetResourceIdentitySchemasRequest{})
 	acctest.Must(t, err)
 	lists := acctest.StandIn(t).Provider().Schema.ListResourceSchemas
-	acctest.Equal(t, "the number of identities", len(five.IdentitySchemas), len(lists))
+	// A set and a patch are no objects of a cluster, so nothing lists them.
+	unlisted := []string{"rancher2_manifest_set", "rancher2_manifest_patch"}
+	acctest.Equal(t, "the number of identities", len(five.IdentitySchemas), len(lists)+len(unlisted))
 	for name := range lists {
 		if _, found := catalog.IdentityOf(name); !found || five.IdentitySchemas[name] == nil {
 			t.Errorf("%s has no identity", name)

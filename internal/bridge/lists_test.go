@@ -3,6 +3,7 @@ package bridge_test
 import (
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"terraform-provider-rancher2/internal/catalog"
@@ -14,8 +15,8 @@ func TestEveryListGivesWhatItsIdentityImports(t *testing.T) {
 	t.Parallel()
 	byType := map[string]samples.Sample{}
 	for _, sample := range samples.All() {
-		// The lists of these two need filters that are no argument of theirs.
-		if _, listed := catalog.IdentityOf(sample.Type); listed && sample.Type != "rancher2_manifest" && sample.Type != "rancher2_namespace" {
+		// The lists of these two need filters that are no argument of theirs. Sets and patches have no list.
+		if _, listed := catalog.IdentityOf(sample.Type); listed && !strings.HasPrefix(sample.Type, "rancher2_manifest") && sample.Type != "rancher2_namespace" {
 			byType[sample.Type] = sample
 		}
 	}

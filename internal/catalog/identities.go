@@ -112,6 +112,8 @@ func Identities() map[string]Identity {
 			SwitchedOff: []string{"generate_kube_config"},
 		},
 	}
+	all["rancher2_manifest_patch"] = all["rancher2_manifest"]
+	all["rancher2_manifest_set"] = Identity{attributes: inCluster("set"), separator: "/"}
 	for typeName, id := range AuthConfigs() {
 		all[typeName] = byID("Always `" + id + "`.")
 	}

@@ -47,12 +47,17 @@ func KubernetesObject(value string) error {
 	var second secondDocumentError
 	switch {
 	case errors.As(err, &second):
-		return fmt.Errorf("has a second YAML document at line %d, and a resource is one object: give each its own, with for_each", second.line)
+		return fmt.Errorf("has a second YAML document at line %d, and a rancher2_manifest is one object: "+
+			"use rancher2_manifest_set, which takes any number of documents", second.line)
 	case err != nil:
 		return err
 	case strings.HasSuffix(object.String("kind"), "List") && object["items"] != nil:
-		return errors.New("is a list, and a resource is one object: give each item its own, with for_each")
+		return errors.New("is a list, and a rancher2_manifest is one object: use rancher2_manifest_set, which takes lists")
 	}
+	return kubernetesObject(object)
+}
+
+func kubernetesObject(object wire.Object) error {
 	for _, field := range []struct {
 		path string
 		rule Rule

@@ -43,6 +43,11 @@ func decodeStream(text string) ([]document, error) {
 	if len(text) > maxYAMLBytes {
 		return nil, errTooLarge
 	}
+	return decodeDocuments(text, maxYAMLBytes)
+}
+
+// decodeDocuments is decodeStream for a caller that has its own limit on the text, with its aliases expanded.
+func decodeDocuments(text string, limit int) ([]document, error) {
 	text = Dedent(text)
 	shapes, values := yamlv3.NewDecoder(strings.NewReader(text)), yamlv2.NewDecoder(strings.NewReader(text))
 	var documents []document
@@ -58,7 +63,7 @@ func decodeStream(text string) ([]document, error) {
 		switch s.total += e.size; {
 		case e.depth > maxYAMLDepth+1:
 			return nil, errTooDeep
-		case s.total > maxYAMLBytes && len(s.anchors) > 0:
+		case (e.size > maxYAMLBytes || s.total > limit) && len(s.anchors) > 0:
 			return nil, errTooManyAliases
 		}
 		encoded, err := nextAsJSON(values)

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/manifests"
+	"terraform-provider-rancher2/shared/manifests/readiness"
 	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/wire"
 )
@@ -58,7 +59,8 @@ func RedeployAgent(ctx context.Context, c *shared.Clients, id string) error {
 	namespace, name := shared.SplitID(agentDeployment)
 	agent := manifests.New(c, manifests.ID{Cluster: id, Group: "apps", Kind: "Deployment", Namespace: namespace, Name: name}, "apps/v1")
 	agent.Plural = "deployments"
-	if err := agent.Await(ctx, after, []manifests.Condition{{Type: "Available", Status: "True"}}); err != nil {
+	available := readiness.Goal{Conditions: []readiness.Condition{{Type: "Available", Status: "True"}}}
+	if _, err := agent.Await(ctx, after, available); err != nil {
 		return fmt.Errorf("the agent's new pods have not come up: %w", err)
 	}
 	shared.ReportProgress(ctx, "The agent is deployed and connected, in new pods")

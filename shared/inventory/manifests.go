@@ -22,6 +22,7 @@ func ListManifests(ctx context.Context, c *shared.Clients, query Query) (entries
 	for _, o := range objects {
 		id.Kind, id.Namespace, id.Name = t.Kind, o.String("metadata.namespace"), o.String("metadata.name")
 		if !shared.BeingDeleted(o) && cmp.Or(query.Name, id.Name) == id.Name && hasLabels(o.StringMap("metadata.labels"), query.Labels) {
+			manifests.RememberQueried(c, id, t, o)
 			entries = append(entries, Entry{Object: o, ImportID: id.String(), Name: id.Name, BuiltIn: belongsToTheSystem(id, o)})
 		}
 	}

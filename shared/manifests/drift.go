@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-rancher2/shared/manifests/fieldpath"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -20,6 +21,8 @@ type Drift struct {
 	Respelt wire.Object
 	// Discreet compares even a map that is written whole key by key, since it may also hold a secret.
 	Discreet bool
+	// Ignored are the fields that are never compared.
+	Ignored []fieldpath.Path
 
 	learning bool
 	// custom is set for a custom resource, whose controller may respell it at any time.
@@ -34,7 +37,7 @@ func (d Drift) Learn(manifest wire.Object) {
 
 // Observed returns the manifest with each value as it is now, and without those that are gone.
 func (d Drift) Observed(manifest wire.Object) wire.Object {
-	live, want := d.Live.Clone(), manifest.Clone()
+	live, want := fieldpath.Copy(d.Live.Clone(), WithEncodedData(manifest), d.Ignored), manifest.Clone()
 	d.custom = IsCustomResource(live)
 	if IsSecret(live) {
 		text := wire.Object{}
@@ -82,10 +85,7 @@ func (d Drift) value(path string, want, live any, tree wire.Object) any {
 		}
 		return observed
 	case wire.AsList(want) != nil && len(keyed.trees) > 0:
-		held, observed := map[string]any{}, []any{}
-		for _, item := range wire.AsList(live) {
-			held[keyed.key(item)] = item
-		}
+		held, observed := keyed.byKey(live), []any{}
 		for _, item := range wire.AsList(want) {
 			key := keyed.key(item)
 			if now := d.value(path+"/"+key, item, held[key], keyed.trees[key]); now != nil {
@@ -124,19 +124,37 @@ type keyedItems struct {
 
 func itemsIn(tree wire.Object) (keyed keyedItems) {
 	for step, inner := range tree {
-		var item wire.Object
-		if !strings.HasPrefix(step, "k:") && !strings.HasPrefix(step, "v:") || item.UnmarshalJSON([]byte(`{"item":`+step[2:]+"}")) != nil {
+		item := itemOfStep(step)
+		if item == nil {
 			continue
 		}
 		if keyed.trees == nil {
 			keyed.trees = map[string]wire.Object{}
 			if step[0] == 'k' {
-				keyed.names = slices.Sorted(maps.Keys(item.Object("item")))
+				keyed.names = slices.Sorted(maps.Keys(wire.AsObject(item)))
 			}
 		}
-		keyed.trees[keyed.key(item["item"])] = wire.AsObject(inner)
+		keyed.trees[keyed.key(item)] = wire.AsObject(inner)
 	}
 	return keyed
+}
+
+// itemOfStep returns the JSON value in a step "k:<JSON>" or "v:<JSON>", and nil for any other step.
+func itemOfStep(step string) any {
+	var holder wire.Object
+	if strings.HasPrefix(step, "k:") || strings.HasPrefix(step, "v:") {
+		_ = holder.UnmarshalJSON([]byte(`{"item":` + step[2:] + "}")) // A step that is no JSON names no item.
+	}
+	return holder["item"]
+}
+
+// byKey indexes the items of a list.
+func (k keyedItems) byKey(list any) map[string]any {
+	items := map[string]any{}
+	for _, item := range wire.AsList(list) {
+		items[k.key(item)] = item
+	}
+	return items
 }
 
 func (k keyedItems) key(item any) string {

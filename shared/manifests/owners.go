@@ -61,7 +61,12 @@ func (m *Manifest) Adopt(ctx context.Context, manifest wire.Object) (wire.Object
 	if err != nil {
 		return nil, err
 	}
-	if _, err := m.Apply(ctx, manifest); err != nil {
+	adopted, err := m.Apply(ctx, manifest)
+	if err == nil && SetOf(adopted) != SetOf(manifest) {
+		// The set that the object came from would otherwise still delete it.
+		err = m.SetLabel(ctx, SetLabel, nil)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return m.editManagers(ctx, func(live, entry wire.Object) {
@@ -74,7 +79,7 @@ func (m *Manifest) Adopt(ctx context.Context, manifest wire.Object) (wire.Object
 func (m *Manifest) editManagers(ctx context.Context, edit func(live, entry wire.Object)) (live wire.Object, err error) {
 	c := m.api.Collection.Clients
 	err = c.Retry(ctx, rest.Rules{}, func() error {
-		if live, err = m.call(ctx, m.request(http.MethodGet, nil, nil), rest.Rules{}); err != nil {
+		if live, err = m.read(ctx); err != nil {
 			return rest.Final{Err: err}
 		}
 		entries := live.Clone().Objects("metadata.managedFields")
@@ -85,6 +90,10 @@ func (m *Manifest) editManagers(ctx context.Context, edit func(live, entry wire.
 			return nil
 		}
 		entries = slices.DeleteFunc(entries, func(entry wire.Object) bool { return len(entry.Object("fieldsV1")) == 0 })
+		if len(entries) == 0 {
+			// Kubernetes ignores an empty list, and takes a list of one empty entry for "no managers".
+			entries = []wire.Object{{}}
+		}
 		got, err := c.Send(ctx, m.request(http.MethodPatch, nil, wire.Object{"metadata": wire.Object{"resourceVersion": live.Get("metadata.resourceVersion"), "managedFields": entries}}))
 		if err == nil {
 			live = got.Object
@@ -128,8 +137,8 @@ func walkStaying(before, now, live wire.Object, visit func(path []string, was, i
 	walk(nil, before, now, live, fieldsOf(live, func(entry wire.Object) bool { return !isOurs(entry) && entry.String("subresource") != "status" }))
 }
 
-// OwnFieldsBeyond is OwnFields without those that a manifest sets, and without a create's marker.
-func OwnFieldsBeyond(manifest, live wire.Object) wire.Object {
+// FieldsBeyond returns a tree of owned fields without those that a manifest sets, and without a create's marker.
+func FieldsBeyond(manifest, owned wire.Object) wire.Object {
 	var remove func(tree, set wire.Object)
 	remove = func(tree, set wire.Object) {
 		for key, value := range set {
@@ -140,7 +149,10 @@ func OwnFieldsBeyond(manifest, live wire.Object) wire.Object {
 			}
 		}
 	}
-	tree := OwnFields(live)
+	if owned == nil {
+		return nil
+	}
+	tree := owned.Clone()
 	remove(tree, manifest)
 	remove(tree, wire.Object{"metadata": wire.Object{"annotations": wire.Object{shared.CreateMarker: ""}}})
 	return tree
@@ -232,10 +244,6 @@ func Authored(live wire.Object) wire.Object {
 		}
 	}
 	return manifest
-}
-
-func identityPaths() []string {
-	return []string{"apiVersion", "kind", "metadata.name", "metadata.namespace"}
 }
 
 // extract returns the part of a value that a tree has.

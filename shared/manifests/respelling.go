@@ -6,6 +6,8 @@ import (
 	"time"
 	"unicode"
 
+	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests/fieldpath"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -87,9 +89,20 @@ func essenceOf(value any) any {
 	return value
 }
 
-// RemoveRespelt removes the fields that have left a custom resource's manifest, and that stayed only
-// because its controller took them over by respelling them. It returns the object as it is then.
-func (m *Manifest) RemoveRespelt(ctx context.Context, before, now, live wire.Object) (wire.Object, error) {
+// CleanUp follows an Apply, and deals with the fields that have left the manifest and are still in the object.
+// It returns the object as it is then.
+func (m *Manifest) CleanUp(ctx context.Context, before, now, live wire.Object) (wire.Object, error) {
+	before = fieldpath.Remove(before, m.Ignored)
+	live, err := m.removeRespelt(ctx, before, now, live)
+	if staying := StayingFields(before, now, live); len(staying) > 0 {
+		shared.Warn(ctx, "A field stays, because another manager sets it too",
+			"%q still has %s. If that is not wanted, remove it by hand.", m.ID, strings.Join(staying, ", "))
+	}
+	return live, err
+}
+
+// removeRespelt removes the fields that stayed only because a controller took them over by respelling them.
+func (m *Manifest) removeRespelt(ctx context.Context, before, now, live wire.Object) (wire.Object, error) {
 	patch := wire.Object{}
 	walkStaying(before, now, live, func(path []string, was, is any) {
 		if !IsCustomResource(live) || wire.SameJSON(was, is) || !sameInGo(was, is) {
@@ -107,5 +120,5 @@ func (m *Manifest) RemoveRespelt(ctx context.Context, before, now, live wire.Obj
 	if len(patch) == 0 {
 		return live, nil
 	}
-	return m.patch(ctx, patch)
+	return m.mergePatch(ctx, patch)
 }

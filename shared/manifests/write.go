@@ -3,113 +3,107 @@ package manifests
 import (
 	"context"
 	"encoding/base64"
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests/fieldpath"
 	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// neverAVersion makes an apply create-only. Kubernetes ignores the version of an object that it creates,
-// and refuses any other write whose version is not the stored one. No object has the first version of a cluster's store.
-const neverAVersion = "1"
-
-// Create is Apply for an object that must not exist yet. It returns none unless it has made one.
-func (m *Manifest) Create(ctx context.Context, manifest wire.Object) (wire.Object, error) {
-	c := m.api.Collection.Clients
-	body, err := m.prepare(ctx, manifest)
-	if err == nil {
-		err = m.awaitFreeName(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	// Every state applies as the same field manager, so only a marker proves which of them made an object.
-	marker := shared.RandomMarker()
-	annotations := body.Object("metadata.annotations").Clone()
-	annotations[shared.CreateMarker] = marker
-	body.Set("metadata.annotations", annotations)
-	body.Set("metadata.resourceVersion", neverAVersion)
-	isOurs := func(live wire.Object) bool { return live.Object("metadata.annotations")[shared.CreateMarker] == marker }
-
-	started := time.Now()
-	rules := m.api.Collection.Rules(ctx, rest.Rules{
-		Lagging: (*rest.Error).LateRights,
-		// The same apply may be about to make the namespace, but more often it is misspelt.
-		Pending: func(e *rest.Error) bool { return shared.LacksNamespace(e) && time.Since(started) < c.Config().Timeout },
-	})
-	rules.Review = func(ctx context.Context, err error) error {
-		if rest.AsError(err).StaleVersion() {
-			if live, _ := m.lookAt(ctx); live != nil && !isOurs(live) {
-				return rest.Final{Err: m.alreadyExists()}
-			}
-		}
-		return m.api.Collection.UnlessClusterGone(ctx, err)
-	}
-	return c.CallOnce(ctx, m.applying(body), rules, func(ctx context.Context) (wire.Object, error) {
-		live, err := m.lookAt(ctx)
-		if !isOurs(live) {
+// write waits for the manifest's kind, and hands the body of the request to send.
+func (m *Manifest) write(
+	ctx context.Context, manifest wire.Object, send func(body wire.Object) (wire.Object, error),
+) (wire.Object, error) {
+	shared.RunState[dryRuns](m.clients).applying.Store(true)
+	attempt := func() (wire.Object, error) {
+		if err := m.awaitKind(ctx); err != nil {
 			return nil, err
 		}
-		return live, nil
-	})
-}
-
-func (m *Manifest) alreadyExists() error {
-	return fmt.Errorf("it already exists: import it with the id %q, or choose another name", m.ID)
-}
-
-// awaitFreeName waits for an earlier object of this name that is being deleted, and refuses any other.
-func (m *Manifest) awaitFreeName(ctx context.Context) error {
-	return m.api.Collection.Clients.Wait(ctx, fmt.Sprintf("the deletion of the earlier %q", m.ID), func(ctx context.Context) (bool, string, error) {
-		existing, err := m.lookAt(ctx)
-		if existing != nil && !shared.BeingDeleted(existing) {
-			return false, "", m.alreadyExists()
+		body, err := m.bodyOf(ctx, manifest)
+		if err != nil {
+			return nil, err
 		}
-		return existing == nil, shared.DescribeFinalizers(existing), err
-	})
-}
-
-var immutable = regexp.MustCompile(`immutable|are forbidden|may not change|cannot change`)
-
-// Apply makes the object as the manifest says, whoever has changed those fields. What an earlier
-// Apply set, and this one does not, is removed unless somebody else sets it too.
-func (m *Manifest) Apply(ctx context.Context, manifest wire.Object) (wire.Object, error) {
-	body, err := m.prepare(ctx, manifest)
-	if err != nil {
-		return nil, err
+		return send(body)
 	}
-	live, err := m.call(ctx, m.applying(body), rest.Rules{})
-	if patch := variantSwitch(body, rest.AsError(err)); patch != nil {
-		if _, err = m.patch(ctx, patch); err == nil {
-			live, err = m.call(ctx, m.applying(body), rest.Rules{})
-		}
-	}
-	if slices.ContainsFunc(live.Objects("metadata.managedFields"), isOurPatch) {
-		// A field that a patch of ours still owned would stay when it left the manifest.
-		return m.editManagers(ctx, func(_, entry wire.Object) {
-			if isOurPatch(entry) {
-				delete(entry, "fieldsV1")
-			}
-		})
-	}
-	if immutable.MatchString(rest.AsError(err).Message) {
-		err = fmt.Errorf("%w. To make the object anew, apply with -replace", err)
+	live, err := attempt()
+	if m.mayBeUnserved(err) {
+		// The cached discovery may be older than a change to the kind's definition.
+		m.forgetKind()
+		return attempt()
 	}
 	return live, err
 }
 
-// ofAnotherVariant matches Kubernetes' refusal of a field that does not go with the `type` beside it. It captures the parent's path and the field.
-var ofAnotherVariant = regexp.MustCompile(`([\w.]+)\.(\w+): (?:Forbidden: may (?:not|only) be \w+ when|Invalid value: .*?: only allowed for)`)
+// Apply makes the object as the manifest says, whoever has changed those fields. What an earlier Apply set, and
+// this one does not, is removed unless somebody else sets it too. A change that needs a new object is a ReplaceError.
+func (m *Manifest) Apply(ctx context.Context, manifest wire.Object) (wire.Object, error) {
+	return m.write(ctx, manifest, func(body wire.Object) (wire.Object, error) {
+		live, err := m.update(ctx, body)
+		if patch := variantSwitch(body, rest.AsError(err)); patch != nil {
+			if _, err = m.mergePatch(ctx, patch); err == nil {
+				live, err = m.update(ctx, body)
+			}
+		}
+		if err != nil {
+			return nil, m.explainRefusedUpdate(ctx, body, err)
+		}
+		if !slices.ContainsFunc(live.Objects("metadata.managedFields"), isOurMergePatch) {
+			return live, nil
+		}
+		// A field that our merge patch still owned would stay when it left the manifest.
+		return m.editManagers(ctx, func(_, entry wire.Object) {
+			if isOurMergePatch(entry) {
+				delete(entry, "fieldsV1")
+			}
+		})
+	})
+}
 
-// variantSwitch returns the merge patch that changes a `type` and removes the settings of the old one, or nil if that is not what was refused.
-// Those settings are often defaults, such as a Deployment's rollingUpdate. Nobody owns a default, so no apply removes it.
+// update applies a body with the ignored fields as they are now. Leaving them out would remove those that we own.
+func (m *Manifest) update(ctx context.Context, body wire.Object) (live wire.Object, err error) {
+	if len(m.Ignored) == 0 {
+		return m.call(ctx, m.applyRequest(fieldManager, body), rest.Rules{})
+	}
+	err = m.clients.Retry(ctx, rest.Rules{}, func() error {
+		current, err := m.readIfPresent(ctx)
+		if err != nil {
+			return rest.Final{Err: err}
+		}
+		next := m.withIgnoredFrom(current, body)
+		if current != nil {
+			// A pipeline's write between the read and the apply is then a conflict, and is not undone.
+			next.Set("metadata.resourceVersion", current.Get("metadata.resourceVersion"))
+		}
+		live, err = m.send(ctx, m.applyRequest(fieldManager, next))
+		return err
+	})
+	return live, err
+}
+
+// withIgnoredFrom returns the body with a live object's values in the ignored fields. The live object may be nil.
+func (m *Manifest) withIgnoredFrom(live, body wire.Object) wire.Object {
+	if live == nil || len(m.Ignored) == 0 {
+		return body
+	}
+	next := fieldpath.Copy(body, live, m.Ignored)
+	if set := SetOf(body); set != "" {
+		next.ChangeKeys("metadata.labels", nil, map[string]string{SetLabel: set})
+	}
+	return WithoutServerFields(next)
+}
+
+// ofAnotherVariant matches Kubernetes' refusal of a field that does not go with the `type` beside it.
+// It captures the path of the parent, and the field.
+var ofAnotherVariant = regexp.MustCompile(
+	`([\w.]+)\.(\w+): (?:Forbidden: may (?:not|only) be \w+ when|Invalid value: .*?: only allowed for)`)
+
+// variantSwitch returns the merge patch that changes a `type` and removes the settings of the old type, or nil if the
+// refusal is about something else. Those settings are often defaults, such as a Deployment's rollingUpdate.
+// Nobody owns a default, so no apply removes it.
 func variantSwitch(body wire.Object, refusal *rest.Error) (patch wire.Object) {
 	if !refusal.Refused(http.StatusUnprocessableEntity) {
 		return nil
@@ -127,54 +121,59 @@ func variantSwitch(body wire.Object, refusal *rest.Error) (patch wire.Object) {
 	return patch
 }
 
-func isOurPatch(entry wire.Object) bool {
+func isOurMergePatch(entry wire.Object) bool {
 	return entry.String("manager") == fieldManager && !isOurs(entry)
 }
 
-func (m *Manifest) patch(ctx context.Context, patch wire.Object) (wire.Object, error) {
+func (m *Manifest) mergePatch(ctx context.Context, patch wire.Object) (wire.Object, error) {
 	return m.call(ctx, m.request(http.MethodPatch, url.Values{"fieldManager": {fieldManager}}, patch), rest.Rules{})
 }
 
-// prepare waits for the manifest's kind, and returns the manifest as it is to be sent.
-func (m *Manifest) prepare(ctx context.Context, manifest wire.Object) (wire.Object, error) {
-	if err := m.awaitKind(ctx); err != nil {
-		return nil, err
-	}
-	body := manifest.Clone()
-	for _, path := range serverPaths(manifest) {
-		body.Delete(path)
-	}
+// bodyOf returns a manifest as it is to be sent. The id must be resolved.
+func (m *Manifest) bodyOf(ctx context.Context, manifest wire.Object) (wire.Object, error) {
+	body := WithEncodedData(WithoutServerFields(manifest))
 	if err := m.dropMeaninglessNulls(ctx, body); err != nil {
 		return nil, err
 	}
 	body["kind"] = m.ID.Kind
-	if body.Delete("metadata.namespace"); m.ID.Namespace != "" {
+	body.Delete("metadata.namespace")
+	if m.ID.Namespace != "" {
 		body.Set("metadata.namespace", m.ID.Namespace)
-	}
-	if IsSecret(body) && body["stringData"] != nil {
-		// Kubernetes would record the owner of stringData, which it does not store, and so never remove a key.
-		data := body.Object("data").Clone()
-		for key, value := range body.Object("stringData") {
-			data[key] = base64.StdEncoding.EncodeToString([]byte(wire.AsString(value)))
-		}
-		body.Set("data", data)
-		delete(body, "stringData")
 	}
 	return body, nil
 }
 
-func (m *Manifest) applying(body wire.Object) rest.Request {
-	r := m.request(http.MethodPatch, url.Values{"fieldManager": {fieldManager}, "force": {"true"}, "fieldValidation": {"Strict"}}, body)
+// WithoutServerFields returns a copy of a manifest without the fields that only Kubernetes can set.
+func WithoutServerFields(manifest wire.Object) wire.Object {
+	cleaned := manifest.Clone()
+	for _, path := range serverPaths(manifest) {
+		cleaned.Delete(path)
+	}
+	return cleaned
+}
+
+// WithEncodedData returns a Secret with its stringData moved into data, and any other manifest as it is.
+// Kubernetes would record the owner of stringData, which it does not store, and so would never remove a key.
+func WithEncodedData(manifest wire.Object) wire.Object {
+	// The sensitive part of a Secret's manifest has no kind.
+	mayBeSecret := IsSecret(manifest) || manifest["kind"] == nil
+	if !mayBeSecret || manifest["stringData"] == nil {
+		return manifest
+	}
+	encoded, data := manifest.Clone(), manifest.Object("data").Clone()
+	for key, value := range manifest.Object("stringData") {
+		if value != nil {
+			data[key] = base64.StdEncoding.EncodeToString([]byte(wire.AsString(value)))
+		}
+	}
+	encoded.Set("data", data)
+	delete(encoded, "stringData")
+	return encoded
+}
+
+func (m *Manifest) applyRequest(manager string, body wire.Object) rest.Request {
+	query := url.Values{"fieldManager": {manager}, "force": {"true"}, "fieldValidation": {"Strict"}}
+	r := m.request(http.MethodPatch, query, body)
 	r.ServerSideApply = true
 	return r
 }
-
-// IsCustomResource reports whether a manifest's kind is of an API group that does not come with Kubernetes.
-func IsCustomResource(manifest wire.Object) bool {
-	group := IDOf("", manifest).Group
-	// The Gateway API, snapshots and other add-ons of the Kubernetes project are under k8s.io too.
-	return strings.Contains(group, ".") && !builtInGroup.MatchString(group)
-}
-
-var builtInGroup = regexp.MustCompile(`^(admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|` +
-	`events|flowcontrol\.apiserver|internal\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io$`)

@@ -36,7 +36,7 @@ var schemaOf = map[string]string{
 var noSchema = map[string]string{
 	"it is no single object":                           `bootstrap|cluster_sync|app_v2|(cluster|project)_members`,
 	"Rancher 2.15 no longer has the type":              `node_pool`,
-	"the server lists no fields for a Kubernetes type": `secret_v2|config_map_v2|storage_class_v2|cluster_proxy_config_v2|fleet_.*|manifest`,
+	"the server lists no fields for a Kubernetes type": `secret_v2|config_map_v2|storage_class_v2|cluster_proxy_config_v2|fleet_.*|manifest(_set|_patch)?`,
 }
 
 // noArgument gives, by reason, the writable fields that have no argument, as "<resource>:<path>". A path covers all below it.

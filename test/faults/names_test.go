@@ -119,7 +119,7 @@ func (sc *scene) disguisedIDs(victim *acctest.Resource) {
 // foundByID is false for the types that find their object by a fixed name, or by another attribute.
 func (sc *scene) foundByID() bool {
 	return !strings.HasPrefix(sc.typeName, "rancher2_auth_config_") &&
-		!slices.Contains([]string{"rancher2_bootstrap", "rancher2_custom_user_token", serviceAccountToken}, sc.typeName)
+		!slices.Contains([]string{"rancher2_bootstrap", "rancher2_manifest_set", "rancher2_custom_user_token", serviceAccountToken}, sc.typeName)
 }
 
 // plainPaths fails on a request that a server would resolve to another path, or that has a query which nobody meant.

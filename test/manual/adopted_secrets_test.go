@@ -17,7 +17,8 @@ func TestAListedObjectPlansNothingUnlessTheGuideNamesWhatToAdd(t *testing.T) {
 	t.Parallel()
 	guide, missing := read(t, "../../templates/guides/adopting.md.tmpl"), regexp.MustCompile(`One of (\w+) and|argument "(\w+)" is required`)
 	for _, sample := range samples.All() {
-		if _, listed := catalog.IdentityOf(sample.Type); !listed {
+		// A set has an identity and no list.
+		if _, listed := catalog.IdentityOf(sample.Type); !listed || sample.Type == "rancher2_manifest_set" {
 			continue
 		}
 		for n := range sample.Walks() {

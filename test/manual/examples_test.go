@@ -106,6 +106,10 @@ func TestListAndIdentityExamples(t *testing.T) {
 	// What is generated for these lacks a secret, which generated_test.go fills in.
 	needsSecret := regexp.MustCompile(`_(auth_config_.*|secret|secret_v2|registry|certificate|cloud_credential)$`)
 	for name := range catalog.Identities() {
+		// A set and a patch are no objects of the cluster, so nothing lists them. Their own test imports them.
+		if strings.HasPrefix(name, "rancher2_manifest_") {
+			continue
+		}
 		glob(t, "list-resources/"+name+"/*.tfquery.hcl")
 		if example := read(t, filepath.Join(examples, "resources", name, "import-by-identity.tf")); !needsSecret.MatchString(name) {
 			types[name] = true

@@ -97,6 +97,10 @@ func TestGeneratedConfigurationOfEveryImportableTypePlansNothing(t *testing.T) {
 		if strings.Contains(p.Resource(typeName).TryImport("any").Errors(), "support import") {
 			continue
 		}
+		// No import can recover a set's file, so the first apply writes it. TestManifestSetAndPatchExamples has that.
+		if typeName == "rancher2_manifest_set" {
+			continue
+		}
 		t.Run(typeName, func(t *testing.T) {
 			t.Parallel()
 			all := originals(t, typeName)

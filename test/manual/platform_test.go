@@ -21,6 +21,7 @@ func TestPlatformGuide(t *testing.T) {
 	acctest.Must(t, err)
 	w := workspace(t, r.WithEnv("RANCHER_TOKEN_KEY", "", "TF_VAR_secrets", string(encoded)), toolbox.Terraform(), "guides/platform/*.tf")
 	w.WriteFile("providers.tf", "")
+	w.WriteFile("cert-manager.yaml", addOn("certs"))
 	shown := w.Run("plan", "-out=plan") + w.Run("show", "-json", "plan") + w.Run("apply", "plan")
 	w.Converged()
 
@@ -31,6 +32,8 @@ func TestPlatformGuide(t *testing.T) {
 		acctest.Equal(t, "its policy", values(objects[cluster+"/networking.k8s.io.networkpolicy/"+team+"/same-namespace"]).Get("spec.policyTypes"), []string{"Ingress"})
 		acctest.Equal(t, "its bundle", values(objects["local/fleet.cattle.io.bundle/fleet-default/"+team+"-"+team]).Get("status.summary"), values{"desiredReady": 1, "ready": 1})
 	}
+	acctest.Equal(t, "the add-on's pods", values(objects[cluster+"/apps.deployment/certs/webhook"]).Get("status.readyReplicas"), 1)
+	acctest.Equal(t, "its own resource", objects[cluster+"/certs.example.com.issuer/default"] != nil, true)
 	acctest.Equal(t, "the Git token in Rancher", values(objects["local/secret/fleet-default/git"]).Get("data.password"), base64.StdEncoding.EncodeToString([]byte("the-git-token")))
 
 	shown += w.ReadFile("terraform.tfstate")

@@ -71,3 +71,32 @@ func counterpart(items []any, index int, others []any) any {
 	}
 	return nil
 }
+
+// Remove returns a copy of an object without the fields that the paths match. A matched item of a list becomes null.
+func Remove(object wire.Object, paths []Path) wire.Object {
+	result := object.Clone()
+	for _, path := range paths {
+		removeFrom(result, path.steps)
+	}
+	return result
+}
+
+func removeFrom(value any, steps []step) {
+	members, items := wire.AsObject(value), wire.AsList(value)
+	for _, key := range steps[0].keysOf(members) {
+		if len(steps) == 1 {
+			delete(members, key)
+		} else {
+			removeFrom(members[key], steps[1:])
+		}
+	}
+	for i, item := range items {
+		switch {
+		case !steps[0].selects(i, item):
+		case len(steps) == 1:
+			items[i] = nil
+		default:
+			removeFrom(item, steps[1:])
+		}
+	}
+}

@@ -190,7 +190,7 @@ func (r *Resource) TryApply(config Values) Diagnostics {
 	}
 	config = r.Provider.complete(r.schema(), config)
 	if plan.Action == Replace {
-		if diags = append(diags, r.TryDestroy()...); diags.Errors() != "" {
+		if diags = append(diags, r.destroyToReplace(config)...); diags.Errors() != "" {
 			return diags
 		}
 		plan = r.plan(nil, config)
@@ -238,6 +238,16 @@ func (r *Resource) TryDestroy() Diagnostics {
 		return plan.Diagnostics
 	}
 	return append(plan.Diagnostics, r.apply(plan, nil)...)
+}
+
+// destroyToReplace is the first half of a replacement.
+// Terraform plans no destroy for a tainted instance, and sends the private state that was planned for the new one.
+func (r *Resource) destroyToReplace(config Values) Diagnostics {
+	r.Provider.t.Helper()
+	if !r.Tainted {
+		return r.TryDestroy()
+	}
+	return r.apply(Plan{private: r.plan(nil, config).private}, nil)
 }
 
 // Destroy is TryDestroy for a destroy that must succeed. It returns the warnings.

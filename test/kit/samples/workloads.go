@@ -3,6 +3,7 @@ package samples
 import (
 	"encoding/base64"
 	"encoding/pem"
+	"strings"
 	"testing"
 
 	"terraform-provider-rancher2/test/kit/acctest"
@@ -15,17 +16,46 @@ func workloads() []Sample {
 	certificate, _ := acctest.KeyPair()
 	der, _ := pem.Decode([]byte(certificate))
 	authority := base64.StdEncoding.EncodeToString(der.Bytes)
-	configMap := func(data string) string {
-		return `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"any","namespace":"default"},"data":{` + data + "}}"
+	configMap := func(name, data string) string {
+		return `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"` + name + `","namespace":"default"},"data":{` + data + "}}"
 	}
+	secret := func(value string) string {
+		return `{"apiVersion":"v1","kind":"Secret","metadata":{"name":"of-set"},"stringData":{"key":"` + value + `"}}`
+	}
+	file := func(documents ...string) string { return strings.Join(documents, "\n---\n") }
+	ignored := []any{[]any{"data.theirs"}, []any{"data.others", "metadata.labels.team"}}
 	return []Sample{
 		{Type: "rancher2_secret_v2", Fixed: inDefault, Values: immutable},
 		{Type: "rancher2_config_map_v2", Fixed: inDefault, Values: immutable},
 		{
 			Type: "rancher2_manifest", Except: map[string]string{"wait_for": "a config map has no conditions"},
 			Values: map[string][]any{
-				"manifest":         {configMap(`"kept":"seed0000001","only-set":"seed0000002"`), configMap(`"kept":"seed0000003"`)},
+				"manifest":         {configMap("any", `"kept":"seed0000001","only-set":"seed0000002"`), configMap("any", `"kept":"seed0000003"`)},
+				"ignore_fields":    ignored,
 				"sensitive_fields": {`{"data":{"hidden":"seed0000004"}}`, `{"data":{"hidden":"seed0000005"}}`},
+			},
+		},
+		{
+			Type: "rancher2_manifest_patch",
+			Fixed: func(_ testing.TB, r *acctest.Rancher, _ *acctest.Provider) acctest.Values {
+				r.PutAt("local/v1:configmap/default/patched", map[string]any{"data": map[string]any{"kept": "theirs"}})
+				return nil
+			},
+			Values: map[string][]any{
+				"manifest": {
+					configMap("patched", `"kept":"seed0000011","only-set":"seed0000012"`), configMap("patched", `"kept":"seed0000013"`),
+				},
+				"sensitive_fields": {`{"data":{"hidden":"seed0000014"}}`, `{"data":{"hidden":"seed0000015"}}`},
+			},
+		},
+		{
+			Type: "rancher2_manifest_set", Needs: []string{"content"},
+			Values: map[string][]any{
+				"content": {
+					file(configMap("kept", `"a":"seed0000021"`), configMap("pruned", `"a":"seed0000022"`), secret("seed0000023")),
+					file(configMap("kept", `"a":"seed0000024"`), configMap("added", `"a":"seed0000025"`), secret("seed0000026")),
+				},
+				"namespace": {"kube-public", "kube-node-lease"}, "ignore_fields": ignored,
 			},
 		},
 		{

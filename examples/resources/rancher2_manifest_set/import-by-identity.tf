@@ -1,0 +1,7 @@
+import {
+  to = rancher2_manifest_set.shop
+  identity = {
+    cluster_id = "local"
+    name       = "set-abcdefghijkl"
+  }
+}
