@@ -90,7 +90,7 @@ func (m membership) plan(ctx context.Context, plan *lifecycle.Plan) error {
 	prior, wanted := membersIn(plan.Fields, plan.Prior), membersIn(plan.Fields, plan.Config)
 	members, err := m.bindings(plan.Clients).Members(ctx, id)
 	if err != nil {
-		return nil //nolint:nilerr // Whatever cannot be checked now is checked by the apply.
+		return nil // Whatever cannot be checked now is checked by the apply.
 	}
 	if isNew {
 		m.warnOfOthers(ctx, members, id, wanted)
