@@ -33,7 +33,7 @@ func Kind(value string) error {
 	return nil
 }
 
-// ObjectName is what every kind asks of a name. Most ask more.
+// ObjectName is the rule that the names of all kinds must pass. Most kinds have stricter rules too.
 func ObjectName(value string) error {
 	if value == "." || value == ".." || strings.ContainsAny(value, "/%") {
 		return fmt.Errorf("must not be \".\" or \"..\", or hold a \"/\" or a \"%%\", and is %q", value)
@@ -52,7 +52,8 @@ func KubernetesObject(value string) error {
 	case err != nil:
 		return err
 	case strings.HasSuffix(object.String("kind"), "List") && object["items"] != nil:
-		return errors.New("is a list, and a rancher2_manifest is one object: use rancher2_manifest_set, which takes lists")
+		return errors.New("is a list, and a rancher2_manifest is one object: " +
+			"use rancher2_manifest_set, which takes lists")
 	}
 	return kubernetesObject(object)
 }
@@ -75,7 +76,8 @@ func kubernetesObject(object wire.Object) error {
 	return TextMaps(object)
 }
 
-// TextMaps refuses the commonest slip in a manifest: a number or a boolean where Kubernetes takes only text. Its error quotes no value.
+// TextMaps refuses the commonest mistake in a manifest: a number or a boolean where Kubernetes takes only text.
+// Its error quotes no value.
 func TextMaps(object wire.Object) error {
 	paths := []string{"metadata.labels", "metadata.annotations"}
 	if manifests.IsSecret(object) || object["apiVersion"] == "v1" && object["kind"] == "ConfigMap" {
@@ -85,7 +87,8 @@ func TextMaps(object wire.Object) error {
 		entries := object.Object(path)
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			if _, isText := entries[key].(string); !isText && entries[key] != nil {
-				return fmt.Errorf("has a value at the key %q of %s that YAML does not read as text: put it in quotes", key, path)
+				return fmt.Errorf("has a value at the key %q of %s that YAML does not read as text: put it in quotes",
+					key, path)
 			}
 		}
 	}

@@ -70,7 +70,8 @@ func objectsIn(value any) (objects []wire.Object, err error) {
 	case object != nil:
 		return []wire.Object{object}, nil
 	case items == nil:
-		return nil, errors.New("is a single value, and no Kubernetes object. To apply a file, pass its text, as with file()")
+		return nil, errors.New("is a single value, and no Kubernetes object. " +
+			"To apply a file, pass its text, as with file()")
 	}
 	for _, item := range items {
 		// The items of a typed list, as Kubernetes returns one, do not say what they are.

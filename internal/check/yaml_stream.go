@@ -28,7 +28,10 @@ type (
 var (
 	errTooLarge       = limitError{fmt.Errorf("is larger than the limit of %d MiB", maxYAMLBytes>>20)}
 	errTooDeep        = limitError{fmt.Errorf("is nested deeper than the limit of %d levels", maxYAMLDepth)}
-	errTooManyAliases = limitError{fmt.Errorf("has aliases that expand past the limit: %d MiB in all, and 100 times the document's own values", maxYAMLBytes>>20)}
+	errTooManyAliases = limitError{
+		fmt.Errorf("has aliases that expand past the limit: %d MiB in all, and 100 times the document's own values",
+			maxYAMLBytes>>20),
+	}
 )
 
 // document is one of a stream, as the JSON that Rancher makes of it.
@@ -37,8 +40,8 @@ type document struct {
 	line int
 }
 
-// decodeStream returns the documents of a text that are not empty. Version 3 of the library gives their
-// shape, before any alias is expanded. Version 2 gives their values, since Rancher and Helm use that one.
+// decodeStream returns the documents of a text that are not empty. Version 3 of the YAML library gives their structure,
+// before any alias is expanded. Version 2 gives their values, since Rancher and Helm use that version.
 func decodeStream(text string) ([]document, error) {
 	if len(text) > maxYAMLBytes {
 		return nil, errTooLarge
@@ -60,7 +63,8 @@ func decodeDocuments(text string, limit int) ([]document, error) {
 			return nil, explainYAML(err)
 		}
 		e := s.measure(&shape)
-		switch s.total += e.size; {
+		s.total += e.size
+		switch {
 		case e.depth > maxYAMLDepth+1:
 			return nil, errTooDeep
 		case (e.size > maxYAMLBytes || s.total > limit) && len(s.anchors) > 0:
@@ -96,21 +100,25 @@ var (
 )
 
 func explainYAML(err error) error {
-	switch text := err.Error(); {
+	text := err.Error()
+	switch {
 	case strings.Contains(text, "exceeded max depth"):
 		return errTooDeep
 	case strings.Contains(text, "excessive aliasing"):
 		return errTooManyAliases
 	case strayText.MatchString(text):
 		before, _ := strconv.Atoi(cmp.Or(strayText.FindStringSubmatch(text)[1], "0"))
-		return fmt.Errorf("is not valid YAML: line %d is no part of the document before it. If it is indented less than the first line, "+
-			"as when yamlencode() is interpolated into an indented heredoc, wrap that call in indent()", before+1)
+		return fmt.Errorf("is not valid YAML: line %d is no part of the document before it. "+
+			"If it is indented less than the first line, as when yamlencode() is interpolated into an indented "+
+			"heredoc, wrap that call in indent()", before+1)
 	default:
-		return fmt.Errorf("is not valid YAML: %s", quotedInput.ReplaceAllString(strings.TrimPrefix(text, "yaml: "), "..."))
+		return fmt.Errorf("is not valid YAML: %s",
+			quotedInput.ReplaceAllString(strings.TrimPrefix(text, "yaml: "), "..."))
 	}
 }
 
-// extent is how large a node would be with its aliases expanded. The library counts aliases, and not the text that they repeat.
+// extent is the size and depth of a node with its aliases expanded. The library's own limit counts only the aliases,
+// and not the text that they repeat.
 type extent struct{ size, depth int }
 
 type survey struct {
@@ -148,11 +156,15 @@ func duplicateKey(mapping *yamlv3.Node) error {
 		at := mapping.Content[i]
 		key := cmp.Or(at.Alias, at)
 		name := key.Value
-		if resolved := any(nil); key.Style == 0 && resolvable.MatchString(name) && yamlv2.Unmarshal([]byte(name), &resolved) == nil {
+		resolved := any(nil)
+		if key.Style == 0 && resolvable.MatchString(name) && yamlv2.Unmarshal([]byte(name), &resolved) == nil {
 			name = fmt.Sprint(resolved)
 		}
 		if first, twice := lines[name]; twice && key.Kind == yamlv3.ScalarNode && key.Tag != "!!merge" {
-			return duplicateError{fmt.Errorf("has the key %q twice, at lines %d and %d, so one value would be lost: keep one", key.Value, first, at.Line)}
+			return duplicateError{
+				fmt.Errorf("has the key %q twice, at lines %d and %d, so one value would be lost: keep one",
+					key.Value, first, at.Line),
+			}
 		}
 		lines[name] = at.Line
 	}

@@ -19,14 +19,14 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// Action is a Terraform action. It gets a `timeouts` block, and what its waits see is shown as progress.
+// Action is a Terraform action. It gets a `timeouts` block, and Terraform shows the status of each wait as progress.
 type Action struct {
 	// Type is the name, such as "rancher2_redeploy_agent". Verb follows "Cannot" in its errors.
 	Type, Verb, Description string
 	Attributes              map[string]schema.Attribute
 	// Timeout is the default of timeouts.invoke.
 	Timeout time.Duration
-	// Run gets the arguments, each string as Text gives it.
+	// Run does the action. Its string arguments have no space around them.
 	Run func(ctx context.Context, clients *shared.Clients, config mapping.Values) error
 	// Plan is optional. It can warn, or fail the plan that would invoke the action. Its arguments may be unknown.
 	Plan func(ctx context.Context, clients *shared.Clients, config mapping.Values) error
@@ -34,7 +34,7 @@ type Action struct {
 	clients *shared.Clients
 }
 
-// New is the form in which the provider takes an action.
+// New returns a copy of the action. The provider lists this method as the constructor.
 func (a Action) New() action.Action { return &a }
 
 // Metadata implements action.Action.
