@@ -33,6 +33,7 @@ func resources() []func() resource.Resource {
 		manifests.NewPatch,
 		manifests.NewSet(),
 		projects.NewPodSecurityAdmissionConfigurationTemplate,
+		projects.NewProjectNamespace,
 		projects.NewRegistry,
 		provisioning.NewRegistrationToken,
 		workloads.NewConfigMapV2,

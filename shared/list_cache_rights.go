@@ -73,7 +73,7 @@ func (cache *listCache) mayGet(ctx context.Context, c *Clients, resource Resourc
 func (c *Clients) reviewGets(ctx context.Context, cluster, namespace string) map[grant]bool {
 	gets := map[grant]bool{}
 	root, spec := rest.Path("k8s", "clusters", cluster), wire.Object{"namespace": namespace}
-	got, err := c.Send(ctx, selfReview(root, "authorization.k8s.io", "SelfSubjectRulesReview", spec))
+	got, err := c.Send(ctx, SelfReview(root, "authorization.k8s.io", "SelfSubjectRulesReview", spec))
 	if err != nil {
 		return gets
 	}

@@ -58,7 +58,7 @@ func (col NativeCollection) List(ctx context.Context, filter url.Values) ([]wire
 // May asks whether the caller may use a verb on all objects of a Kubernetes resource. A refused question means no.
 func (c *Clients) May(ctx context.Context, verb, group, resource string) (bool, error) {
 	spec := wire.Object{"resourceAttributes": wire.Object{"verb": verb, "group": group, "resource": resource}}
-	answer, err := c.Fetch(ctx, selfReview("", "authorization.k8s.io", "SelfSubjectAccessReview", spec))
+	answer, err := c.Fetch(ctx, SelfReview("", "authorization.k8s.io", "SelfSubjectAccessReview", spec))
 	if IsRefusedOrMissing(err) {
 		return false, nil
 	}
@@ -68,12 +68,12 @@ func (c *Clients) May(ctx context.Context, verb, group, resource string) (bool, 
 // OwnGroups returns all the groups that give the caller rights.
 // /v3/principals lists only the groups from the authentication provider that issued the token.
 func (c *Clients) OwnGroups(ctx context.Context) ([]string, error) {
-	answer, err := c.Fetch(ctx, selfReview("", "authentication.k8s.io", "SelfSubjectReview", nil))
+	answer, err := c.Fetch(ctx, SelfReview("", "authentication.k8s.io", "SelfSubjectReview", nil))
 	return answer.Strings("status.userInfo.groups"), err
 }
 
-// selfReview builds a question to Kubernetes about the caller. The root is the path of a cluster's API.
-func selfReview(root, group, kind string, spec wire.Object) rest.Request {
+// SelfReview builds a question to Kubernetes about the caller. The root is the path of a cluster's API.
+func SelfReview(root, group, kind string, spec wire.Object) rest.Request {
 	body := wire.Object{"apiVersion": group + "/v1", "kind": kind}
 	if spec != nil {
 		body["spec"] = spec

@@ -17,7 +17,10 @@ func projectFilters() fw.Filters { return fw.ByName("display name").InCluster() 
 func namespaceFilters() fw.Filters {
 	return fw.ByName("name").InCluster().With("project_id", fw.Filter{
 		Description: "Only those in this project. Set this or `cluster_id`.",
-		Validators:  []validator.String{fw.Check(check.ProjectID), stringvalidator.ExactlyOneOf(path.MatchRoot("cluster_id"), path.MatchRoot("project_id"))},
+		Validators: []validator.String{
+			fw.Check(check.ProjectID),
+			stringvalidator.ExactlyOneOf(path.MatchRoot("cluster_id"), path.MatchRoot("project_id")),
+		},
 	})
 }
 
@@ -48,9 +51,12 @@ type namespaceRow struct {
 // NewNamespaces returns the data source rancher2_namespaces.
 func NewNamespaces() datasource.DataSource {
 	return &fw.Plural[namespaceRow]{
-		Noun: "namespaces", Description: "Lists the namespaces of a cluster or of a project that the provider's user can see.",
-		Filters: namespaceFilters(), Inventory: inventory.ListNamespaces, Columns: fw.Columns("project_id", "description"),
-		RowDescription: "`project_id` is empty for a namespace in no project. `builtin` marks those of Kubernetes, Rancher and Fleet.",
+		Noun:        "namespaces",
+		Description: "Lists the namespaces of a cluster or of a project that the provider's user can see.",
+		Filters:     namespaceFilters(), Inventory: inventory.ListNamespaces,
+		Columns: fw.Columns("project_id", "description"),
+		RowDescription: "`project_id` is empty for a namespace in no project. " +
+			"`builtin` marks those of Kubernetes, Rancher and Fleet.",
 		Row: func(e inventory.Entry) namespaceRow {
 			return namespaceRow{fw.CommonOf(e), e.String("projectId"), e.String("description")}
 		},
@@ -61,10 +67,16 @@ func NewNamespaces() datasource.DataSource {
 func Lists() []fw.Lister {
 	secrets := func(typeName, what, wireType string) fw.Lister {
 		return fw.Lister{
-			Type: typeName, Description: "Lists a project's " + what + ": the project-wide ones, and those of single namespaces.",
+			Type:        typeName,
+			Description: "Lists a project's " + what + ": the project-wide ones, and those of single namespaces.",
 			Filters: fw.ByName("name").With("namespace", fw.Filter{Description: "Only those of this namespace alone."}).
-				With("project_id", fw.Filter{Description: "Project whose " + what + " to list.", Required: true, Validators: []validator.String{fw.Check(check.ProjectID)}}),
-			BuiltIn: "those in Rancher's own namespaces, and those that another object owns", Inventory: inventory.ListProjectSecrets(wireType),
+				With("project_id", fw.Filter{
+					Description: "Project whose " + what + " to list.",
+					Required:    true,
+					Validators:  []validator.String{fw.Check(check.ProjectID)},
+				}),
+			BuiltIn:   "those in Rancher's own namespaces, and those that another object owns",
+			Inventory: inventory.ListProjectSecrets(wireType),
 		}
 	}
 	return []fw.Lister{
@@ -73,11 +85,19 @@ func Lists() []fw.Lister {
 		secrets("rancher2_certificate", "certificates", "certificate"),
 		{
 			Type: "rancher2_project", Description: "Lists projects, in one cluster or in all.",
-			Filters: projectFilters(), BuiltIn: "each cluster's `Default` and `System`", Inventory: inventory.ListProjects,
+			Filters: projectFilters(), BuiltIn: "each cluster's `Default` and `System`",
+			Inventory: inventory.ListProjects,
 		},
 		{
 			Type: "rancher2_namespace", Description: "Lists the namespaces of a cluster or of a project.",
-			Filters: namespaceFilters(), BuiltIn: "the namespaces of Kubernetes, Rancher and Fleet", Inventory: inventory.ListNamespaces,
+			Filters: namespaceFilters(), BuiltIn: "the namespaces of Kubernetes, Rancher and Fleet",
+			Inventory: inventory.ListNamespaces,
+		},
+		{
+			Type:        "rancher2_project_namespace",
+			Description: "Lists the namespaces that are in a project, in one project or in all of a cluster.",
+			Filters:     namespaceFilters(), BuiltIn: "the namespaces of Kubernetes, Rancher and Fleet",
+			Inventory: inventory.ListPlacedNamespaces,
 		},
 	}
 }

@@ -151,6 +151,7 @@ func Identities() map[string]Identity {
 	}
 	all["rancher2_manifest_patch"] = all["rancher2_manifest"]
 	all["rancher2_manifest_set"] = Identity{attributes: inCluster("set"), separator: "/"}
+	all["rancher2_project_namespace"] = all["rancher2_namespace"]
 	for typeName, id := range AuthConfigs() {
 		all[typeName] = byID("Always `" + id + "`.")
 	}

@@ -199,6 +199,12 @@ func ListNamespaces(ctx context.Context, c *shared.Clients, query Query) ([]Entr
 	return entries, err
 }
 
+// ListPlacedNamespaces is ListNamespaces without the namespaces that are in no project.
+func ListPlacedNamespaces(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
+	entries, err := ListNamespaces(ctx, c, query)
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.String("projectId") == "" }), err
+}
+
 // ListRepositories is the Inventory of a cluster's Helm repositories.
 func ListRepositories(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
 	return inventory(ctx, workloads.Repositories(c, query.ClusterID), query, url.Values{}, func(repo wire.Object) bool {

@@ -22,11 +22,12 @@ func MayBeProjectName(text string) bool {
 	if !both {
 		return shared.MayBeClusterName(text) && !generatedProjectID.MatchString(text)
 	}
-	return shared.MayBeClusterName(cluster) || project != "" && !generatedProjectID.MatchString(strings.ToLower(project))
+	return shared.MayBeClusterName(cluster) ||
+		project != "" && !generatedProjectID.MatchString(strings.ToLower(project))
 }
 
-// ClusterIDsFor returns the ids of the clusters that have a text as their name, unless one has it as its id.
-// It gives none where Rancher cannot be asked, and isID only where Rancher says so.
+// ClusterIDsFor helps to explain a cluster_id that may be a display name. It returns the ids of the clusters with that
+// name, or sets isID if Rancher confirms that the text is an id. If Rancher cannot be asked, it returns neither.
 func ClusterIDsFor(ctx context.Context, c *shared.Clients, text string) (ids []string, isID bool) {
 	if shared.GeneratedClusterID.MatchString(text) {
 		return nil, true
@@ -43,7 +44,8 @@ func ProjectIDsFor(ctx context.Context, c *shared.Clients, text string) (ids []s
 		clusters = []string{cluster}
 	}
 	if !both && !clusterIsID {
-		if ids, _ = idsFor(ctx, Projects(c).Collection, "", text, nil); ids != nil {
+		ids, _ = idsFor(ctx, Projects(c).Collection, "", text, nil)
+		if ids != nil {
 			return ids, false
 		}
 	}
@@ -56,7 +58,8 @@ func ProjectIDsFor(ctx context.Context, c *shared.Clients, text string) (ids []s
 		if projectIsID && clusterIsID {
 			return nil, true
 		}
-		if ids = append(ids, named...); projectIsID {
+		ids = append(ids, named...)
+		if projectIsID {
 			ids = append(ids, id)
 		}
 	}

@@ -15,27 +15,28 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// The v3 API's namespace has no extended quota. It shows none, takes none, and so refuses every
-// quota in a project that has one. Such a namespace is written through its annotations.
+// The v3 API knows no extended quota on a namespace. It neither shows nor takes one, and so it refuses every quota in a
+// project that has an extended one. Such a namespace is written through its annotations.
 
 const extendedLimit = ownQuota + ".limit.extended"
 
-// WithExtended returns the store for a namespace whose extended quota is read and written too, at one more request.
+// WithExtended returns a store that also reads and writes a namespace's extended quota. That costs one more request.
 func (n NamespaceStore) WithExtended(extended bool) NamespaceStore {
 	n.extended = extended
 	return n
 }
 
-// lacksFields recognises v3's refusal of a quota that limits other resources than its project's.
+// lacksFields recognises v3's refusal of a quota that does not limit the same resources as the project does.
 func lacksFields(err error) bool {
 	e := rest.AsError(err)
 	return e.Code == "MissingRequired" && strings.Contains(e.Message, "defined on a project quota")
 }
 
-// annotatedLimit is the whole limit of a namespace of the v1 API.
+// annotatedLimit returns the whole limit of a namespace that was read through the v1 API.
 func annotatedLimit(namespace wire.Object) wire.Object {
 	var quota wire.Object
-	_ = quota.UnmarshalJSON([]byte(namespace.StringMap("metadata.annotations")[quotaKey])) // Rancher too takes anything else for none.
+	// Rancher also treats an annotation that is no JSON as no quota.
+	_ = quota.UnmarshalJSON([]byte(namespace.StringMap("metadata.annotations")[quotaKey]))
 	return quota.Object("limit")
 }
 
@@ -50,7 +51,7 @@ func (n NamespaceStore) addExtended(ctx context.Context, namespace wire.Object) 
 	return err
 }
 
-// createExtended makes the namespace with its project's default quota, and then gives it its own.
+// createExtended creates the namespace with its project's default quota, and then sets the configured quota.
 func (n NamespaceStore) createExtended(ctx context.Context, body wire.Object, refusal error) (wire.Object, error) {
 	quota := withoutBlanks(body.Object(ownQuota))
 	if err := n.checkShare(ctx, body.String("name"), wire.AsObject(quota).Object("limit"), refusal); err != nil {
@@ -58,7 +59,7 @@ func (n NamespaceStore) createExtended(ctx context.Context, body wire.Object, re
 	}
 	body = body.Clone()
 	delete(body, ownQuota)
-	// Its own may fit where the default does not.
+	// The configured quota may fit where the default does not, so a failed validation does not end the create.
 	judged := n.Ready
 	n.Ready = func(namespace wire.Object) (bool, error) {
 		done, failure := judged(namespace)
@@ -77,8 +78,10 @@ func (n NamespaceStore) createExtended(ctx context.Context, body wire.Object, re
 	return updated, err
 }
 
-// updateExtended is an update through the annotations. Refusal is v3's, if that was tried.
-func (n NamespaceStore) updateExtended(ctx context.Context, id string, edit func(wire.Object) error, refusal error) (wire.Object, error) {
+// updateExtended updates a namespace through its annotations. refusal is v3's error, if v3 was tried first.
+func (n NamespaceStore) updateExtended(
+	ctx context.Context, id string, edit func(wire.Object) error, refusal error,
+) (wire.Object, error) {
 	current, err := n.Read(ctx, id, rest.Rules{})
 	if err == nil {
 		err = n.addExtended(ctx, current)
@@ -98,7 +101,8 @@ func (n NamespaceStore) updateExtended(ctx context.Context, id string, edit func
 	return n.annotate(ctx, current, wanted)
 }
 
-// checkShare is the check that v3 would make of a namespace's limit. Its refusal stands in a project with no extended quota.
+// checkShare makes the check that v3 would make of a namespace's limit.
+// If the project has no extended quota, v3 was right to refuse, and its refusal is returned.
 func (n NamespaceStore) checkShare(ctx context.Context, name string, limit wire.Object, refusal error) error {
 	if n.ProjectID == "" {
 		return refusal
@@ -106,7 +110,7 @@ func (n NamespaceStore) checkShare(ctx context.Context, name string, limit wire.
 	project, err := Projects(n.Clients).Read(ctx, n.ProjectID, rest.Rules{Lagging: (*rest.Error).LateRights})
 	switch {
 	case rest.AsError(err).Refused(http.StatusUnauthorized):
-		// A token that is scoped to the cluster reads no project, so Rancher's controller has the only word.
+		// A token that is scoped to the cluster may read no project, so only Rancher's controller checks the quota.
 		return refusal
 	case err != nil:
 		return err
@@ -122,7 +126,8 @@ func (n NamespaceStore) checkShare(ctx context.Context, name string, limit wire.
 	return n.requireRoom(ctx, name, share, project)
 }
 
-// annotate writes the difference between two v3 namespaces as pkg/schemas/cluster.cattle.io/v3 maps it.
+// annotate writes the difference between two v3 namespaces to the labels and annotations in which Kubernetes holds it.
+// The mapping is that of Rancher's pkg/schemas/cluster.cattle.io/v3.
 func (n NamespaceStore) annotate(ctx context.Context, current, wanted wire.Object) (wire.Object, error) {
 	id := n.ID(current)
 	_, err := n.ThroughV1().Put(ctx, id, func(stored wire.Object) error {
@@ -141,7 +146,8 @@ func (n NamespaceStore) annotate(ctx context.Context, current, wanted wire.Objec
 				}
 				text = string(encoded)
 			}
-			if stored.ChangeKeys("metadata.annotations", nil, map[string]string{key: text}); text == "" {
+			stored.ChangeKeys("metadata.annotations", nil, map[string]string{key: text})
+			if text == "" {
 				delete(stored.Object("metadata.annotations"), key)
 			}
 		}
@@ -160,23 +166,29 @@ func (n NamespaceStore) annotate(ctx context.Context, current, wanted wire.Objec
 	return n.WithoutMarker(namespace), err
 }
 
-// requireSameResources refuses a limit that has other resources than the project's. Extended ones may be left out as a whole.
+// requireSameResources refuses a limit that does not name the same resources as the project's.
+// The extended resources may be left out as a whole.
 func requireSameResources(given, project wire.Object) error {
 	names := func(limit wire.Object) []string {
-		all := slices.DeleteFunc(slices.Sorted(maps.Keys(limit)), func(resource string) bool { return resource == "extended" })
+		all := slices.DeleteFunc(slices.Sorted(maps.Keys(limit)), func(resource string) bool {
+			return resource == "extended"
+		})
 		if given["extended"] != nil {
 			all = append(all, slices.Sorted(maps.Keys(limit.Object("extended")))...)
 		}
 		return all
 	}
 	if !slices.Equal(names(given), names(project)) {
-		return fmt.Errorf("resource_quota limits %s, and must limit what the project does: %s", strings.Join(names(given), ", "), strings.Join(names(project), ", "))
+		return fmt.Errorf("resource_quota limits %s, and must limit the same resources as the project: %s",
+			strings.Join(names(given), ", "), strings.Join(names(project), ", "))
 	}
 	return nil
 }
 
-// limitsOfOthers returns those of the project's other namespaces, with their extended resources if the share has any.
-func (n NamespaceStore) limitsOfOthers(ctx context.Context, name string, share wire.Object) (limits []wire.Object, err error) {
+// limitsOfOthers returns the limits of the project's other namespaces, with extended resources if the share has any.
+func (n NamespaceStore) limitsOfOthers(
+	ctx context.Context, name string, share wire.Object,
+) (limits []wire.Object, err error) {
 	if share["extended"] == nil {
 		others, err := n.ReadList(ctx, url.Values{"projectId": {n.ProjectID}})
 		for _, other := range others {

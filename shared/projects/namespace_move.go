@@ -19,25 +19,29 @@ const (
 	quotaKey   = "field.cattle.io/resourceQuota"
 )
 
-// MoveHere is takeIn for a caller that does not hold the project's turn.
+// MoveHere moves a namespace into the store's project, and waits for room in the project's quota if need be.
 func (n NamespaceStore) MoveHere(ctx context.Context, namespace wire.Object) error {
-	_, err := n.whenThereIsRoom(ctx, func() (wire.Object, error) { return nil, n.takeIn(ctx, namespace) })
+	_, err := n.whenThereIsRoom(ctx, func() (wire.Object, error) { return nil, n.move(ctx, namespace) })
 	return err
 }
 
-// takeIn moves a namespace to the store's project, or out of any.
-func (n NamespaceStore) takeIn(ctx context.Context, namespace wire.Object) error {
+// move puts a namespace in the store's project, or in none. The caller must hold the lock on the project's quota.
+func (n NamespaceStore) move(ctx context.Context, namespace wire.Object) error {
 	id, limited := n.ID(namespace), false
 	rules := n.Rules(ctx, rest.Rules{})
 	rules.Review = func(ctx context.Context, err error) error {
-		if limited = strings.Contains(rest.AsError(err).Message, "has resource quota set"); limited {
+		limited = strings.Contains(rest.AsError(err).Message, "has resource quota set")
+		if limited {
 			return rest.Final{Err: err}
 		}
 		return n.UnlessClusterGone(ctx, err)
 	}
 	_, err := n.Clients.Call(ctx, n.ActionRequest(id, "move", wire.Object{"projectId": n.ProjectID}), rules)
 	if limited {
-		err = n.takeInWithQuota(ctx, namespace)
+		err = n.moveWithQuota(ctx, namespace)
+	}
+	if err != nil && n.ProjectID == "" {
+		return fmt.Errorf("moving namespace %q out of its project: %w", id, err)
 	}
 	if err != nil {
 		return fmt.Errorf("moving namespace %q to project %q: %w", id, n.ProjectID, err)
@@ -45,17 +49,19 @@ func (n NamespaceStore) takeIn(ctx context.Context, namespace wire.Object) error
 	return nil
 }
 
-// takeInWithQuota edits the namespace's annotations, as Rancher's dashboard does: the action refuses a project with a quota.
-func (n NamespaceStore) takeInWithQuota(ctx context.Context, namespace wire.Object) error {
+// moveWithQuota edits the namespace's annotations, as Rancher's dashboard does.
+// The move action refuses a project that has a quota.
+func (n NamespaceStore) moveWithQuota(ctx context.Context, namespace wire.Object) error {
 	id, share := n.ID(namespace), n.quota
 	project, err := Projects(n.Clients).Read(ctx, n.ProjectID, rest.Rules{Lagging: (*rest.Error).LateRights})
 	switch {
 	case rest.AsError(err).Refused(http.StatusUnauthorized):
-		// A token that is scoped to the cluster reads no project, so Rancher's controller has the only word.
+		// A token that is scoped to the cluster may read no project, so only Rancher's controller checks the quota.
 	case err != nil:
 		return err
 	default:
-		if share, err = n.shareOf(namespace, project); err != nil {
+		share, err = n.shareOf(namespace, project)
+		if err != nil {
 			return err
 		}
 		if err := n.requireRoom(ctx, id, share, project); err != nil {
@@ -82,16 +88,18 @@ func (n NamespaceStore) takeInWithQuota(ctx context.Context, namespace wire.Obje
 	if err != nil {
 		return err
 	}
-	return n.awaitVerdict(ctx, id)
+	return n.awaitQuotaCheck(ctx, id)
 }
 
-// awaitVerdict waits a little for Rancher's controller to judge the quota of a namespace that has come to a project.
-func (n NamespaceStore) awaitVerdict(ctx context.Context, id string) error {
-	err := n.Clients.Wait(rest.WithWaitTimeout(ctx, rest.CacheLag), fmt.Sprintf("the quota of namespace %q", id), func(ctx context.Context) (bool, string, error) {
-		namespace, err := n.Read(ctx, id, rest.Rules{Lagging: (*rest.Error).LateRights})
-		status, _ := namespaceCondition(namespace, "ResourceQuotaValidated")
-		return status == "True" || status == "False", status, err
-	})
+// awaitQuotaCheck waits a little for Rancher's controller to validate the quota of a namespace that has moved.
+func (n NamespaceStore) awaitQuotaCheck(ctx context.Context, id string) error {
+	briefly, what := rest.WithWaitTimeout(ctx, rest.CacheLag), fmt.Sprintf("the quota of namespace %q", id)
+	err := n.Clients.Wait(briefly, what,
+		func(ctx context.Context) (bool, string, error) {
+			namespace, err := n.Read(ctx, id, rest.Rules{Lagging: (*rest.Error).LateRights})
+			status, _ := namespaceCondition(namespace, "ResourceQuotaValidated")
+			return status == "True" || status == "False", status, err
+		})
 	if errors.Is(err, shared.ErrTimeout) {
 		return nil
 	}

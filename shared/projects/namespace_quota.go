@@ -15,44 +15,49 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// roomWait is how long a namespace waits for room in its project's quota while no other gives any up.
+// roomWait is how long a namespace waits for room in its project's quota after the used amount last changed.
 const roomWait = 30 * time.Second
 
 var errNoRoom = errors.New("exceeds projectLimit")
 
-// whenThereIsRoom runs a write that takes a share of the project's quota. Namespaces that Rancher admits together
-// can overrun it, and then all get a quota of zero, so they take turns. One that does not fit lets the others go first.
+// whenThereIsRoom runs a write that takes a share of the project's quota. Namespaces that Rancher admits at the same
+// time can overrun the quota, and then all get a quota of zero, so these writes run one at a time. A namespace that
+// does not fit releases the lock and tries again, since another write of this run may make room.
 func (n NamespaceStore) whenThereIsRoom(ctx context.Context, write func() (wire.Object, error)) (wire.Object, error) {
-	started, pauses, patience := time.Now(), rest.NewBackOff(), n.Clients.WaitTimeout(ctx)
+	started, pauses, timeout := time.Now(), rest.NewBackOff(), n.Clients.WaitTimeout(ctx)
 	var excess string
 	var since time.Time
 	for {
-		release, err := n.takeTurn(ctx)
+		release, err := n.lockQuota(ctx)
 		if err != nil {
 			return nil, err
 		}
 		namespace, err := write()
 		release()
-		if e := rest.AsError(err); !errors.Is(err, errNoRoom) && (e.Code != "MaxLimitExceeded" || !strings.Contains(e.Message, errNoRoom.Error())) {
+		e := rest.AsError(err)
+		refusedByRancher := e.Code == "MaxLimitExceeded" && strings.Contains(e.Message, errNoRoom.Error())
+		if !refusedByRancher && !errors.Is(err, errNoRoom) {
 			return n.present(namespace), err
 		}
 		if err.Error() != excess {
 			excess, since = err.Error(), time.Now()
 		}
 		pause := pauses.NextBackOff()
-		if time.Since(since)+pause > roomWait || time.Since(started)+pause > patience || rest.Sleep(ctx, pause) != nil {
-			return nil, fmt.Errorf("the quota of project %q had no room for this namespace's within %s. Lower resource_quota, or raise the project's project_limit. "+
-				"If this run lowers another namespace's later, apply again: %w", n.ProjectID, time.Since(started).Round(time.Second), err)
+		if time.Since(since)+pause > roomWait || time.Since(started)+pause > timeout || rest.Sleep(ctx, pause) != nil {
+			return nil, fmt.Errorf("the quota of project %q had no room for this namespace's quota within %s. "+
+				"Lower resource_quota, or raise the project's project_limit. If this run lowers another namespace's "+
+				"later, apply again: %w", n.ProjectID, time.Since(started).Round(time.Second), err)
 		}
 	}
 }
 
-// takeTurn locks the project, unless an earlier namespace showed that it has no quota.
-func (n NamespaceStore) takeTurn(ctx context.Context) (release func(), err error) {
+// lockQuota locks the project's quota, unless an earlier namespace has shown that the project has none.
+func (n NamespaceStore) lockQuota(ctx context.Context) (release func(), err error) {
 	if n.ProjectID == "" {
 		return func() {}, nil
 	}
-	if release, err = n.Clients.Lock(ctx, "quota of "+n.ProjectID); err != nil {
+	release, err = n.Clients.Lock(ctx, "quota of "+n.ProjectID)
+	if err != nil {
 		return nil, err
 	}
 	if _, unlimited := shared.RunState[projectsWithoutQuota](n.Clients).ids.Load(n.ProjectID); unlimited {
@@ -77,29 +82,32 @@ func namespaceCondition(namespace wire.Object, kind string) (status, message str
 	return "", ""
 }
 
-// QuotaFailure says why Rancher does not grant the quota that a namespace shows, or is nil.
+// QuotaFailure returns the reason why Rancher does not grant the quota that a namespace shows, or nil.
 func QuotaFailure(namespace wire.Object) error {
-	// The condition outlives the quota.
+	// The condition stays after the quota has been removed.
 	status, message := namespaceCondition(namespace, "ResourceQuotaValidated")
 	if status != "False" || namespace.Object(ownQuota+".limit") == nil {
 		return nil
 	}
-	return fmt.Errorf("its quota failed validation (%s), so Rancher gives it a quota of zero, or the one that it had before. "+
-		"Raise the project's limit, or lower the quotas of its namespaces", message)
+	return fmt.Errorf("its quota failed validation (%s), so Rancher gives it a quota of zero, or the one that it had "+
+		"before. Raise the project's limit, or lower the quotas of its namespaces", message)
 }
 
-// awaitValidQuota gives Rancher's controller the time to take back a failure.
+// awaitValidQuota gives Rancher's controller time to validate a quota again, since a failure may be the old quota's.
 func (n NamespaceStore) awaitValidQuota(ctx context.Context, namespace wire.Object) (wire.Object, error) {
 	ctx = rest.WithWaitTimeout(ctx, min(rest.CacheLag, n.Clients.WaitTimeout(ctx)))
-	namespace, err := n.AwaitReady(ctx, namespace, func(o wire.Object) (bool, error) { return QuotaFailure(o) == nil, nil })
+	namespace, err := n.AwaitReady(ctx, namespace, func(o wire.Object) (bool, error) {
+		return QuotaFailure(o) == nil, nil
+	})
 	if errors.Is(err, shared.ErrTimeout) {
 		err = QuotaFailure(namespace)
 	}
 	return namespace, err
 }
 
-// shareOf is the limit that a namespace gets in a project: the configured one, or else what it has of the resources
-// that the project limits, and the default for the rest.
+// shareOf returns the limit that a namespace gets in a project. That is the configured limit if there is one.
+// Otherwise the namespace keeps what it has of the resources that the project limits, and gets the default for the
+// rest.
 func (n NamespaceStore) shareOf(namespace, project wire.Object) (wire.Object, error) {
 	share := wire.Object(withoutBlanks(project.Object(defaultQuota + ".limit")))
 	for resource, amount := range withoutBlanks(namespace.Object(ownQuota + ".limit")) {

@@ -3,7 +3,6 @@ package projects
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -29,7 +28,7 @@ type NamespaceStore struct {
 	shared.Collection
 	// ProjectID is empty for no project.
 	ProjectID string
-	// quota is the limit that the configuration gives, on the wire.
+	// quota is the limit that the configuration gives, in Rancher's JSON.
 	quota wire.Object
 	// extended is set by WithExtended.
 	extended bool
@@ -40,7 +39,7 @@ func Namespaces(c *shared.Clients, projectID string) NamespaceStore {
 	cluster, _, _ := strings.Cut(projectID, ":")
 	n := NamespaceStore{Collection: c.InCluster(cluster, "namespaces"), ProjectID: ProjectOnWire(projectID)}
 	n.ListedAs = shared.Resource{Cluster: cluster, Plural: "namespaces"}
-	n.Ready, n.CheckGone = isActive, n.probe
+	n.Ready, n.CheckGone = isActive, n.checkGone
 	// In a project with a quota, Rancher puts the project's defaults in place of what an update leaves out.
 	n.AlwaysSent = []string{ownQuota, containerLimit, "annotations"}
 	n.ImportID = func(namespace wire.Object) string {
@@ -49,7 +48,7 @@ func Namespaces(c *shared.Clients, projectID string) NamespaceStore {
 	return n
 }
 
-// WithQuota returns the store for a namespace whose configuration gives this limit, which a move takes along.
+// WithQuota returns the store for a namespace whose configuration gives this limit. A move then applies that limit.
 func (n NamespaceStore) WithQuota(limit wire.Object) NamespaceStore {
 	n.quota = withoutBlanks(limit)
 	return n
@@ -58,19 +57,21 @@ func (n NamespaceStore) WithQuota(limit wire.Object) NamespaceStore {
 // ThroughV1 is the same namespaces in the v1 API.
 func (n NamespaceStore) ThroughV1() shared.Collection {
 	col := n.Clients.Kubernetes(n.ClusterID, "namespaces")
-	col.CheckGone, col.PolledAs = n.probe, &n.Collection
+	col.CheckGone, col.PolledAs = n.checkGone, &n.Collection
 	return col
 }
 
-// probe asks whether a namespace that this user may not read exists. A dry run of its creation
-// stores nothing, is open to any project's members, and passes only when the name is free.
-func (n NamespaceStore) probe(ctx context.Context, name string) error {
+// checkGone asks whether a namespace that this user may not read exists. A dry run of its creation stores nothing, is
+// open to the members of any project, and succeeds only if the name is free.
+func (n NamespaceStore) checkGone(ctx context.Context, name string) error {
 	_, err := n.Call(ctx, rest.Request{
-		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", n.ClusterID, "api", "v1", "namespaces"), Query: url.Values{"dryRun": {"All"}}, Inquiry: true,
+		Method: http.MethodPost, Path: rest.Path("k8s", "clusters", n.ClusterID, "api", "v1", "namespaces"),
+		Query: url.Values{"dryRun": {"All"}}, Inquiry: true,
 		Body:   wire.Object{"apiVersion": "v1", "kind": "Namespace", "metadata": wire.Object{"name": name}},
 		Expect: func(o wire.Object) bool { return o.String("metadata.name") == name },
 	}, rest.Rules{})
-	switch e := rest.AsError(err); {
+	e := rest.AsError(err)
+	switch {
 	case err == nil, e.Refused(http.StatusConflict) && strings.Contains(e.Message, "object is being deleted"):
 		return shared.ErrGone
 	case !errors.Is(err, shared.ErrGone) && e.Status != 0 && e.Status < http.StatusInternalServerError:
@@ -79,7 +80,7 @@ func (n NamespaceStore) probe(ctx context.Context, name string) error {
 	return err
 }
 
-// ProjectOnWire is "" for an id that names a cluster and no project.
+// ProjectOnWire returns a project id as Rancher stores it, which is "" for an id that names a cluster and no project.
 func ProjectOnWire(projectID string) string {
 	if _, project, _ := strings.Cut(projectID, ":"); project == "" {
 		return ""
@@ -120,7 +121,7 @@ func (n NamespaceStore) Create(ctx context.Context, body wire.Object) (wire.Obje
 		if activeSince.IsZero() {
 			activeSince = time.Now()
 		}
-		// Another controller than the one that makes it active hands out the quota and the limits.
+		// One controller makes the namespace active, and another hands out the quota and the limits.
 		status, _ := namespaceCondition(namespace, "ResourceQuotaInit")
 		if status == "True" {
 			noteQuota(n.Clients, n.ProjectID, namespace.Object("resourceQuota.limit") != nil)
@@ -139,77 +140,6 @@ func (n NamespaceStore) Create(ctx context.Context, body wire.Object) (wire.Obje
 	})
 }
 
-// Update implements Store. A changed projectId moves the namespace, which a PUT cannot.
-func (n NamespaceStore) Update(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
-	errMustMove, errSameLimits := errors.New("the namespace must move first"), errors.New("the quota and the limits stay")
-	var before wire.Object
-	moved := false
-	edit := func(namespace wire.Object) error {
-		before = namespace.Clone()
-		if err := change(namespace); err != nil {
-			return err
-		}
-		if ProjectOnWire(namespace.String("projectId")) != before.String("projectId") && !moved {
-			if namespace[ownQuota] == nil {
-				// It does not take along a quota that it is to lose.
-				delete(before, ownQuota)
-			}
-			return errMustMove
-		}
-		if _, had := namespace["projectId"]; had {
-			namespace["projectId"] = before["projectId"]
-		}
-		if before[ownQuota] != nil && namespace[ownQuota] == nil && n.ProjectID != "" {
-			project, err := Projects(n.Clients).Read(ctx, n.ProjectID, rest.Rules{})
-			if err != nil {
-				return fmt.Errorf("without resource_quota it gets the default of its project, which cannot be read: %w", err)
-			}
-			namespace[ownQuota] = project[defaultQuota]
-		}
-		for _, key := range []string{containerLimit, ownQuota} {
-			if !wire.SameJSON(before[key], namespace[key]) {
-				namespace[key] = withoutBlanks(namespace.Object(key))
-			}
-		}
-		return nil
-	}
-	write := func() (wire.Object, error) {
-		if n.extended {
-			return n.updateExtended(ctx, id, edit, nil)
-		}
-		// v3 has no version check, and wants the quota and the limits with every write. So it gets only a change to those, which it checks.
-		var wanted wire.Object
-		namespace, err := n.Collection.Update(ctx, id, func(namespace wire.Object) error {
-			err := edit(namespace)
-			if wanted = namespace; err == nil && !wire.SameJSON(before, wanted) && wire.SameJSON(before[ownQuota], wanted[ownQuota]) && wire.SameJSON(before[containerLimit], wanted[containerLimit]) {
-				return errSameLimits
-			}
-			return err
-		})
-		switch {
-		case errors.Is(err, errSameLimits):
-			return n.annotate(ctx, before, wanted)
-		case lacksFields(err):
-			return n.updateExtended(ctx, id, edit, err)
-		}
-		return namespace, err
-	}
-	return n.whenThereIsRoom(ctx, func() (wire.Object, error) {
-		namespace, err := write()
-		if errors.Is(err, errMustMove) {
-			if err := n.takeIn(ctx, before); err != nil {
-				return nil, err
-			}
-			moved = true
-			namespace, err = write()
-		}
-		if err != nil || !moved && len(n.quota) == 0 || QuotaFailure(namespace) == nil {
-			return namespace, err
-		}
-		return n.awaitValidQuota(ctx, namespace)
-	})
-}
-
 // Delete implements Store.
 func (n NamespaceStore) Delete(ctx context.Context, id string) error {
 	if n.ClusterID == "local" {
@@ -218,7 +148,7 @@ func (n NamespaceStore) Delete(ctx context.Context, id string) error {
 	return n.ThroughV1().DeleteInOwnCluster(ctx, id)
 }
 
-// withoutBlanks is a quota or a limit as a namespace stores it: whole, and with no key that says nothing.
+// withoutBlanks returns a quota or a limit as a namespace stores it: without v3's "type" and without empty values.
 func withoutBlanks(o wire.Object) map[string]any {
 	out := map[string]any{}
 	for key, value := range o {
@@ -244,15 +174,16 @@ func (n NamespaceStore) InheritedLimit(ctx context.Context, namespace wire.Objec
 	return limit, err
 }
 
-// InRanchersNamespace recognises an object in one of the namespaces of Kubernetes, Rancher and Fleet that users do not put their own in.
+// InRanchersNamespace reports whether a namespace belongs to Kubernetes, Rancher or Fleet, and holds no user's objects.
 func InRanchersNamespace(namespace string) bool {
 	return namespace != "default" && namespace != "fleet-default" && SystemNamespace.MatchString(namespace)
 }
 
 // SystemNamespace matches the names that Kubernetes, Rancher and Fleet give their own namespaces.
-var SystemNamespace = regexp.MustCompile(`^(default|local|kube-(system|public|node-lease)|(cattle|fleet|cluster-fleet)-.*)$`)
+var SystemNamespace = regexp.MustCompile(
+	`^(default|local|kube-(system|public|node-lease)|(cattle|fleet|cluster-fleet)-.*)$`)
 
-// GoneWithNamespace returns a Collection.witness for objects whose ids are IDPrefix and "<namespace>/<name>".
+// GoneWithNamespace returns a Collection.CheckGone for objects whose ids are idPrefix and "<namespace>/<name>".
 // A project's members lose their rights in a namespace with the namespace itself, so they get a 403 for its objects.
 func GoneWithNamespace(c *shared.Clients, clusterID, idPrefix string) func(ctx context.Context, id string) error {
 	return func(ctx context.Context, id string) error {

@@ -17,32 +17,40 @@ import (
 // errBelowUse has the words of Rancher's own refusal.
 var errBelowUse = errors.New("is below the used limit")
 
-// checkQuotas makes the checks of the v3 API, which a patch of one of a project's two quotas goes past.
+// checkQuotas makes the checks that the v3 API makes of a project's two quotas. A patch of one quota bypasses those.
 func checkQuotas(project wire.Object) error {
-	limit, byDefault := amountsOf(project.Object(projectQuota+".limit")), amountsOf(project.Object(defaultQuota+".limit"))
-	if limited, given := slices.Sorted(maps.Keys(limit)), slices.Sorted(maps.Keys(byDefault)); !slices.Equal(limited, given) {
-		return fmt.Errorf("project_limit limits %q and namespace_default_limit %q, and they must limit the same resources", argumentNames(limited), argumentNames(given))
+	limit, byDefault := amountsOf(project.Object(projectQuota+".limit")),
+		amountsOf(project.Object(defaultQuota+".limit"))
+	limited, given := slices.Sorted(maps.Keys(limit)), slices.Sorted(maps.Keys(byDefault))
+	if !slices.Equal(limited, given) {
+		return fmt.Errorf("project_limit limits %q and namespace_default_limit %q, and they must limit the "+
+			"same resources", argumentNames(limited), argumentNames(given))
 	}
 	if over := exceeding(byDefault, limit, project.Object(defaultQuota+".limit")); over != "" {
 		return fmt.Errorf("namespace_default_limit exceeds project_limit on fields: %s", over)
 	}
-	if over := exceeding(amountsOf(project.Object(projectQuota+".usedLimit")), limit, project.Object(projectQuota+".limit")); over != "" {
-		return fmt.Errorf("it %w on fields: %s", errBelowUse, over)
+	if over := exceeding(amountsOf(project.Object(projectQuota+".usedLimit")), limit,
+		project.Object(projectQuota+".limit")); over != "" {
+		return fmt.Errorf("project_limit %w on fields: %s", errBelowUse, over)
 	}
 	return nil
 }
 
 func (p ProjectStore) explainBelowUse(ctx context.Context, id string, err error) error {
-	holders := p.namesForAdvice(ctx, id, func(namespace wire.Object) bool { return namespace.Object(ownQuota+".limit") != nil })
+	holders := p.namesForAdvice(ctx, id, func(namespace wire.Object) bool {
+		return namespace.Object(ownQuota+".limit") != nil
+	})
 	if holders != "" {
 		holders = " (" + holders + ")"
 	}
-	return fmt.Errorf("project_limit is below what the project's namespaces hold together%s, and Terraform changes a project before its namespaces. "+
-		"Lower it in two steps: first put project_limit back and apply, with the namespaces' lower resource_quota; "+
+	return fmt.Errorf("project_limit is below what the project's namespaces hold together%s, and Terraform changes a "+
+		"project before its namespaces. Lower it in two steps: first put project_limit back and apply, with the "+
+		"namespaces' lower resource_quota; "+
 		"then lower project_limit and apply again. Cause: %w", holders, err)
 }
 
-// exceeding lists the amounts that are above a limit, as in "limits_memory=4Gi". Each is in the unit that it has in spelt.
+// exceeding lists the amounts that are above a limit, as in "limits_memory=4Gi".
+// Each amount is written in the unit that its resource has in spelt.
 func exceeding(amounts, limit map[string]*big.Rat, spelt wire.Object) string {
 	var over []string
 	for _, resource := range slices.Sorted(maps.Keys(limit)) {
@@ -68,7 +76,8 @@ func inUnitOf(example string, amount *big.Rat) string {
 
 var capital = regexp.MustCompile(`[A-Z]`)
 
-// argumentName turns Rancher's "limitsMemory" into "limits_memory". An extended resource, which has a dot or a slash, keeps its name.
+// argumentName turns Rancher's "limitsMemory" into "limits_memory". An extended resource, which has a dot or a slash,
+// keeps its name.
 func argumentName(resource string) string {
 	if strings.ContainsAny(resource, "./") {
 		return resource

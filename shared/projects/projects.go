@@ -14,7 +14,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// The two quotas of a project, which Rancher takes together or not at all.
+// Rancher takes the two quotas of a project together or not at all.
 const (
 	projectQuota = "resourceQuota"
 	defaultQuota = "namespaceDefaultResourceQuota"
@@ -40,7 +40,7 @@ func Projects(c *shared.Clients) ProjectStore {
 
 func isActive(o wire.Object) (bool, error) { return o.State() == "active", nil }
 
-// Create implements Store. Rancher lets projects share a name, which is seldom meant.
+// Create implements Store. Rancher lets projects share a name, which is seldom meant, so that gives a warning.
 func (p ProjectStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
 	project, err := p.Collection.Create(ctx, body)
 	if err != nil {
@@ -48,8 +48,10 @@ func (p ProjectStore) Create(ctx context.Context, body wire.Object) (wire.Object
 	}
 	asking, cancel := context.WithTimeout(ctx, shared.AdviceTimeout)
 	defer cancel()
-	// After the create, so that two made in one apply see each other.
-	namesakes, _ := p.ListBatched(asking, url.Values{"clusterId": {body.String("clusterId")}, "name": {body.String("name")}})
+	// The search comes after the create, so that two projects of one apply see each other.
+	namesakes, _ := p.ListBatched(asking, url.Values{
+		"clusterId": {body.String("clusterId")}, "name": {body.String("name")},
+	})
 	for _, other := range namesakes {
 		if p.ID(other) != p.ID(project) && other.State() != "removing" {
 			shared.Warn(ctx, "Another project has the same name",
@@ -67,22 +69,26 @@ func (p ProjectStore) Create(ctx context.Context, body wire.Object) (wire.Object
 // creatorRolesKey is the annotation in which Rancher lists the roles that it gives a project's creator.
 const creatorRolesKey = "authz.management.cattle.io/creator-role-bindings"
 
-// awaitCreatorRights waits until the caller may read a project that it has made. A cluster's member may do so only
-// once Rancher's controllers have made it the project's owner, which takes long on a busy server.
+// awaitCreatorRights waits until the caller may read a project that it has created. A cluster member may do so only
+// once Rancher's controllers have made that user the project's owner, which takes long on a busy server.
 func (p ProjectStore) awaitCreatorRights(ctx context.Context, project wire.Object) error {
 	var roles wire.Object
-	_ = roles.UnmarshalJSON([]byte(project.StringMap("annotations")[creatorRolesKey])) // Without it, no role is on its way.
+	// Without the annotation, the creator gets no role to wait for.
+	_ = roles.UnmarshalJSON([]byte(project.StringMap("annotations")[creatorRolesKey]))
 	if len(roles.Strings("required")) == 0 {
 		return nil
 	}
 	id := p.ID(project)
-	return p.Clients.Wait(ctx, fmt.Sprintf("the creator's rights on project %q", id), func(ctx context.Context) (bool, string, error) {
-		_, err := p.Read(ctx, id, rest.Rules{})
-		if p.Clients.LateCreatorRights(rest.AsError(err)) {
-			return false, "Rancher has not yet given this user the role " + strings.Join(roles.Strings("required"), ", "), nil
-		}
-		return true, "", err
-	})
+	what := fmt.Sprintf("the creator's rights on project %q", id)
+	return p.Clients.Wait(ctx, what,
+		func(ctx context.Context) (bool, string, error) {
+			_, err := p.Read(ctx, id, rest.Rules{})
+			if p.Clients.LateCreatorRights(rest.AsError(err)) {
+				return false, "Rancher has not yet given this user the role " +
+					strings.Join(roles.Strings("required"), ", "), nil
+			}
+			return true, "", err
+		})
 }
 
 // Update implements Store.
@@ -98,19 +104,27 @@ func (p ProjectStore) Update(ctx context.Context, id string, change func(wire.Ob
 				project[quota] = nil
 			}
 		}
-		if wire.SameJSON(before[projectQuota], project[projectQuota]) && wire.SameJSON(before[defaultQuota], project[defaultQuota]) {
+		if sameFields(before, project, projectQuota, defaultQuota) {
 			return nil
 		}
 		return checkQuotas(project)
 	}
-	// Rancher's count trails the namespaces that have just shrunk or gone.
-	for started, pauses := time.Now(), rest.NewBackOff(); ; {
+	// Rancher's count of the used quota trails the namespaces that have just shrunk or gone, so that refusal is
+	// retried.
+	started, pauses := time.Now(), rest.NewBackOff()
+	for {
 		project, err := p.Collection.Update(ctx, id, edit)
 		if !errors.Is(err, errBelowUse) && !strings.Contains(rest.AsError(err).Message, errBelowUse.Error()) {
 			return project, err
 		}
-		if time.Since(started) > min(rest.CacheLag, p.Clients.WaitTimeout(ctx)) || rest.Sleep(ctx, pauses.NextBackOff()) != nil {
+		outOfTime := time.Since(started) > min(rest.CacheLag, p.Clients.WaitTimeout(ctx))
+		if outOfTime || rest.Sleep(ctx, pauses.NextBackOff()) != nil {
 			return nil, p.explainBelowUse(ctx, id, err)
 		}
 	}
+}
+
+// sameFields reports whether two objects agree in each of these fields.
+func sameFields(a, b wire.Object, fields ...string) bool {
+	return !slices.ContainsFunc(fields, func(field string) bool { return !wire.SameJSON(a[field], b[field]) })
 }

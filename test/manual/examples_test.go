@@ -73,6 +73,7 @@ func TestListAndIdentityExamples(t *testing.T) {
 	project := p.Create("rancher2_project", values{"cluster_id": "local", "name": "Shop"}).ID()
 	user := p.Create("rancher2_user", values{"username": "robot", "password": firstPassword}).ID()
 	p.Create("rancher2_namespace", values{"name": "checkout", "project_id": project, "labels": values{"team": "payments"}})
+	p.Create("rancher2_namespace", values{"name": "monitoring", "project_id": project})
 	p.Create("rancher2_catalog_v2", values{"cluster_id": "local", "name": "podinfo", "url": "https://charts.example.test"})
 	p.Create("rancher2_cluster_v2", values{"name": "edge", "kubernetes_version": "v1.34.1+k3s1"})
 	p.Create("rancher2_cluster_role_template_binding", values{"name": "robot", "cluster_id": "local", "role_template_id": "cluster-member", "user_id": user})

@@ -2,6 +2,7 @@ package samples
 
 import (
 	"maps"
+	"testing"
 
 	"terraform-provider-rancher2/test/kit/acctest"
 )
@@ -24,6 +25,10 @@ func projects() []Sample {
 	samples := []Sample{
 		{Type: "rancher2_project", Values: quotas},
 		{Type: "rancher2_namespace", Values: limits},
+		{Type: "rancher2_project_namespace", Fixed: func(_ testing.TB, _ *acctest.Rancher, p *acctest.Provider) acctest.Values {
+			p.Create("rancher2_namespace", acctest.Values{"name": "placed", "project_id": "local:"})
+			return acctest.Values{"name": "placed"}
+		}},
 		{
 			Type:   "rancher2_pod_security_admission_configuration_template",
 			Values: map[string][]any{"*.enforce_version": version, "*.audit_version": version, "*.warn_version": version},
