@@ -24,7 +24,7 @@ const handOverLag = 5 * time.Second
 type ConfigStore struct {
 	shared.Collection
 	id string
-	// login, for a directory, is the input of testAndApply less the configuration.
+	// login is the test user of a directory, as the action testAndApply takes it.
 	login wire.Object
 	// stated names the fields that are sent even when they read as unchanged: see Stating.
 	stated []string
@@ -32,22 +32,22 @@ type ConfigStore struct {
 	deletesUsers bool
 }
 
-// Config is the store of the provider with an id and a type, such as "okta" and "oktaConfig".
+// Config returns the store of the provider with an id and a type, such as "okta" and "oktaConfig".
 func Config(c *shared.Clients, id, wireType string) ConfigStore {
 	col := c.Management(wireType + "s")
-	// Rancher picks by the type which fields to move into secrets.
+	// Rancher decides by the type which fields to move into secrets.
 	col.AlwaysSent = []string{"name", "type"}
 	return ConfigStore{Collection: col, id: id}
 }
 
-// Stating makes a write that starts afresh carry these fields. Rancher shows a default for one that it has
-// never stored, so a value that reads as unchanged may not be in the object that its providers work with.
+// Stating names fields that are sent whenever a provider is set up or turned on. Rancher shows a default for a field
+// that it has never stored, so a value that reads as unchanged may be missing from the object that logins use.
 func (s ConfigStore) Stating(fields ...string) ConfigStore {
 	s.stated = slices.Concat(s.stated, fields)
 	return s
 }
 
-// TestedBy is for a directory, which Rancher turns on only once this user has logged in to it.
+// TestedBy sets the test user of a directory. Rancher turns a directory on only once that user has logged in to it.
 func (s ConfigStore) TestedBy(username, password string) ConfigStore {
 	s.login = wire.Object{"username": username, "password": password}
 	return s
@@ -74,7 +74,7 @@ func (s ConfigStore) Get(ctx context.Context, id string) (wire.Object, error) {
 
 func withoutOwnNotes(config wire.Object) wire.Object {
 	delete(config.Object("annotations"), offNote)
-	delete(config.Object("annotations"), writerNote)
+	delete(config.Object("annotations"), lockNote)
 	return config
 }
 
@@ -92,12 +92,14 @@ func (s ConfigStore) TakeOver(ctx context.Context, change func(wire.Object) erro
 	return s.Update(ctx, s.id, change)
 }
 
-// Update writes the settings that change changes, and turns the provider on or off as they say.
+// Update writes the changed settings, and turns the provider on or off as they say.
 func (s ConfigStore) Update(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
 	current, err := s.Read(ctx, id, rest.Rules{})
 	if e := rest.AsError(err); e.UnknownType() || e.NotFound() {
-		return nil, fmt.Errorf("this Rancher does not have the authentication provider %q%s: %w", id, map[string]string{"githubapp": ", which needs Rancher 2.13 or later"}[id], err)
-	} else if err != nil {
+		needs := map[string]string{"githubapp": ", which needs Rancher 2.13 or later"}[id]
+		return nil, fmt.Errorf("this Rancher does not have the authentication provider %q%s: %w", id, needs, err)
+	}
+	if err != nil {
 		return nil, err
 	}
 	wanted := withoutOwnNotes(current).Clone()
@@ -143,7 +145,8 @@ func (s ConfigStore) writeSettings(ctx context.Context, change func(wire.Object)
 		before := config.Clone()
 		err := change(config)
 		for _, field := range []string{"labels", "annotations"} {
-			if delete(config, field); before[field] != nil {
+			delete(config, field)
+			if before[field] != nil {
 				config[field] = before[field]
 			}
 		}
@@ -156,7 +159,7 @@ func (s ConfigStore) writeSettings(ctx context.Context, change func(wire.Object)
 	return err
 }
 
-// writeKeys leaves the clean-up annotation alone, which is the store's own.
+// writeKeys writes the changed labels and annotations, except CleanupAnnotation, which the store sets itself.
 func (s ConfigStore) writeKeys(ctx context.Context, before, after wire.Object) error {
 	changes := map[string][2]map[string]string{}
 	for _, field := range []string{"labels", "annotations"} {
@@ -185,7 +188,7 @@ func (s ConfigStore) writeKeys(ctx context.Context, before, after wire.Object) e
 	return err
 }
 
-// settingsOf leaves out of a configuration what is not the provider's own settings.
+// settingsOf returns a configuration without its metadata and status.
 func settingsOf(config wire.Object) wire.Object {
 	settings := config.Clone()
 	for _, field := range []string{"links", "actions", "status", "labels", "annotations"} {
@@ -194,13 +197,16 @@ func settingsOf(config wire.Object) wire.Object {
 	return settings
 }
 
-// becomeOnlyProvider refuses while another external provider is on, and keeps this process from turning one on.
+// becomeOnlyProvider fails while another external provider is on.
+// Until unlock is called, no other call of this process can turn a provider on.
 func (s ConfigStore) becomeOnlyProvider(ctx context.Context) (unlock func(), err error) {
 	var rival string
-	patient := rest.WithWaitTimeout(ctx, min(handOverLag, s.Clients.Config().Timeout))
+	briefly := rest.WithWaitTimeout(ctx, min(handOverLag, s.Clients.Config().Timeout))
+	const what = "the other authentication provider to be turned off"
 	// The calls take the outer context, so that the short wait does not cut their own retries short.
-	err = s.Clients.Wait(patient, "the other authentication provider to be turned off", func(context.Context) (bool, string, error) {
-		if unlock, err = s.Clients.Lock(ctx, "authConfigs"); err != nil {
+	err = s.Clients.Wait(briefly, what, func(context.Context) (bool, string, error) {
+		unlock, err = s.Clients.Lock(ctx, "authConfigs")
+		if err != nil {
 			return false, "", err
 		}
 		enabled, err := s.Clients.Management("authConfigs").List(ctx, url.Values{"enabled": {"true"}})
@@ -216,7 +222,8 @@ func (s ConfigStore) becomeOnlyProvider(ctx context.Context) (unlock func(), err
 		return rival == "", rival + " is enabled", err
 	})
 	if errors.Is(err, shared.ErrTimeout) && rival != "" {
-		return nil, fmt.Errorf("the authentication provider %q is enabled, and Rancher allows one besides local: disable it first, or set enabled = false here", rival)
+		return nil, fmt.Errorf("the authentication provider %q is enabled, and Rancher allows one besides local: "+
+			"disable it first, or set enabled = false here", rival)
 	}
 	return unlock, err
 }

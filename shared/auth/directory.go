@@ -15,19 +15,19 @@ import (
 )
 
 const (
-	// writerNote is an annotation by which applies take turns at a directory, whose testAndApply replaces
-	// every setting with no version check. It holds a random name, and when the turn ends if its holder dies.
-	writerNote = "terraform.cattle.io/writer"
-	turnLength = time.Minute
+	// lockNote is an annotation that serves as a lock on a directory's settings, since the action testAndApply replaces
+	// every setting with no version check. It holds the holder's random name, and the time at which the lock expires.
+	lockNote     = "terraform.cattle.io/writer"
+	lockLifetime = time.Minute
 )
 
-// writeDirectory proves the settings of a directory that is to be on, which stores them too.
+// writeDirectory stores a directory's settings. If the directory is to be on, Rancher tests them with a login.
 func (s ConfigStore) writeDirectory(ctx context.Context, change func(wire.Object) error) error {
 	me := shared.RandomMarker()
-	defer s.endTurn(ctx, me)
-	// Each try reads anew in a turn of its own, so that an outage cannot outlast the turn.
+	defer s.unlock(ctx, me)
+	// Each attempt renews the lock and reads again, so that an outage cannot outlast the lock.
 	return s.Clients.Retry(ctx, rest.Rules{}, func() error {
-		if err := s.takeTurn(ctx, me); err != nil {
+		if err := s.lock(ctx, me); err != nil {
 			return rest.Final{Err: err}
 		}
 		config, err := s.Read(ctx, s.id, rest.Rules{})
@@ -47,39 +47,44 @@ func (s ConfigStore) writeDirectory(ctx context.Context, change func(wire.Object
 	})
 }
 
-func (s ConfigStore) takeTurn(ctx context.Context, me string) error {
-	return s.Clients.Wait(ctx, fmt.Sprintf("another apply to finish with the authentication provider %q", s.id), func(ctx context.Context) (free bool, status string, err error) {
+func (s ConfigStore) lock(ctx context.Context, me string) error {
+	what := fmt.Sprintf("another apply to finish with the authentication provider %q", s.id)
+	return s.Clients.Wait(ctx, what, func(ctx context.Context) (free bool, status string, err error) {
 		_, err = s.objects().Edit(ctx, s.id, func(config wire.Object) error {
-			holder, until, _ := strings.Cut(config.StringMap("metadata.annotations")[writerNote], " ")
+			holder, until, _ := strings.Cut(config.StringMap("metadata.annotations")[lockNote], " ")
 			end, _ := time.Parse(time.RFC3339, until)
-			if free, status = holder == me || !s.Clients.Now().Before(end), "its turn lasts until "+until; free {
-				annotate(config, writerNote, me+" "+s.Clients.Now().Add(turnLength).UTC().Format(time.RFC3339))
+			free = holder == me || !s.Clients.Now().Before(end)
+			status = "the other apply's lock lasts until " + until
+			if free {
+				annotate(config, lockNote, me+" "+s.Clients.Now().Add(lockLifetime).UTC().Format(time.RFC3339))
 			}
 			return nil
 		})
 		if shared.NoAccessToLocal(err) {
-			// Only Kubernetes' API can write the annotation, so this user has to do without a turn.
+			// Only Kubernetes' API can write the annotation, so this user has to do without the lock.
 			return true, "", nil
 		}
 		return free, status, err
 	})
 }
 
-// endTurn may fail, since a turn also ends by itself.
-func (s ConfigStore) endTurn(ctx context.Context, me string) {
+// unlock ignores failures, since the lock also expires by itself.
+func (s ConfigStore) unlock(ctx context.Context, me string) {
 	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace/4)
 	defer cancel()
 	ctx, stop := context.WithTimeout(ctx, rest.CacheLag)
 	defer stop()
 	_, _ = s.objects().Edit(ctx, s.id, func(config wire.Object) error {
-		if annotations := config.Object("metadata.annotations"); strings.HasPrefix(wire.AsString(annotations[writerNote]), me) {
-			delete(annotations, writerNote)
+		annotations := config.Object("metadata.annotations")
+		if strings.HasPrefix(wire.AsString(annotations[lockNote]), me) {
+			delete(annotations, lockNote)
 		}
 		return nil
 	})
 }
 
-// testAndApply makes one try. Rancher answers with a session of the caller's that never expires, which is ended here.
+// testAndApply makes one attempt. Rancher answers it with a new session for the caller, which never expires.
+// That session is ended here.
 func (s ConfigStore) testAndApply(ctx context.Context, config wire.Object) error {
 	input := s.login.Clone()
 	if s.id == "activedirectory" {
@@ -99,12 +104,14 @@ func (s ConfigStore) testAndApply(ctx context.Context, config wire.Object) error
 	if err == nil || rest.InDoubt(err) {
 		if err := s.endTestSession(ending, got, began); err != nil {
 			shared.Warn(ctx, "A login session may be left over",
-				"Rancher opens a session that never expires when it tests a directory. Delete %q under Account & API Keys: %v.", s.testSessionName(), err)
+				"Rancher opens a session that never expires when it tests a directory. "+
+					"Delete %q under Account & API Keys: %v.", s.testSessionName(), err)
 		}
 	}
-	// The token has just worked, so this 401 is the directory's.
+	// The provider's token has just worked, so this 401 comes from the directory.
 	if e := rest.AsError(err); e.Refused(http.StatusUnauthorized) && e.Code != "" {
-		return fmt.Errorf("the directory refused the login of the test user %q, or of the service account: check both, and the search base. Rancher answered 401: %s",
+		return fmt.Errorf("the directory refused the login of the test user %q, or of the service account: "+
+			"check both, and the search base. Rancher answered 401: %s",
 			s.login.String("username"), e.Message)
 	}
 	return err
@@ -117,8 +124,8 @@ func (s ConfigStore) testSessionName() string {
 	return "Token via LDAP Configuration"
 }
 
-// endTestSession ends the session in the answer's cookie. With no answer or no cookie, the session is the caller's
-// one that is new and unused: no other apply has the turn, and a browser uses its own at once.
+// endTestSession ends the session in the reply's cookie. With no reply or no cookie, it ends the caller's test sessions
+// that are new and unused. No other apply holds the lock, and a browser uses its session at once.
 func (s ConfigStore) endTestSession(ctx context.Context, got *rest.Reply, began time.Time) error {
 	tokens := identity.Tokens(s.Clients)
 	if got != nil {
@@ -134,6 +141,7 @@ func (s ConfigStore) endTestSession(ctx context.Context, got *rest.Reply, began 
 	}
 	all, err := tokens.List(ctx, nil)
 	return errors.Join(err, tokens.DeleteAll(ctx, all, func(token wire.Object) bool {
-		return token.String("description") == s.testSessionName() && !token.Bool("isDerived") && token.String("authProvider") == s.id && identity.UnusedSince(s.Clients, token, began)
+		return token.String("description") == s.testSessionName() && !token.Bool("isDerived") &&
+			token.String("authProvider") == s.id && identity.UnusedSince(s.Clients, token, began)
 	}))
 }

@@ -16,16 +16,16 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Rancher keeps each user's groups in a UserAttribute, and empties them while the provider is off. Most providers tell
-// it the groups only when the user logs in. Until then a user who has access through a group has none, and Rancher
-// disables that user's API tokens at each check. So the groups are set aside in an annotation, and put back.
+// Rancher keeps each user's groups in a UserAttribute, and empties that list while the provider is off. Most providers
+// report the groups only when the user logs in. Until then, a user whose access comes through a group has none, and
+// Rancher disables that user's API tokens at each check. So the groups are saved in an annotation, and restored later.
 
 const (
 	// savedGroupsPrefix, with the provider's id, is that annotation. It holds a savedGroups.
 	savedGroupsPrefix = "terraform.cattle.io/groups-"
 	// attributeWriters is how many UserAttributes are written at once.
 	attributeWriters = 8
-	// stalledRefresh is how long Rancher may finish no user's refresh before those that are left count as stuck.
+	// stalledRefresh is how long Rancher may go without finishing any user's refresh, before the rest count as stuck.
 	stalledRefresh = 15 * time.Second
 )
 
@@ -42,8 +42,10 @@ func (s ConfigStore) refetchesGroups() bool {
 
 func (s ConfigStore) groupsPath() string { return "GroupPrincipals." + s.id + ".Items" }
 
-// editAttributes applies a change to each of these UserAttributes that it would alter, and reports whether there was one.
-func (s ConfigStore) editAttributes(ctx context.Context, attributes []wire.Object, change func(wire.Object) error) (bool, error) {
+// editAttributes applies a change to each UserAttribute that it would alter, and reports whether it wrote any.
+func (s ConfigStore) editAttributes(
+	ctx context.Context, attributes []wire.Object, change func(wire.Object) error,
+) (bool, error) {
 	var wrote atomic.Bool
 	var group errgroup.Group
 	group.SetLimit(attributeWriters)
@@ -86,7 +88,7 @@ func (s ConfigStore) saveGroups(ctx context.Context) error {
 		annotate(attribute, savedGroupsPrefix+s.id, string(encoded))
 		return err
 	}
-	// The second pass is for those who logged in during the first.
+	// The second pass is for the users who logged in during the first.
 	for range 2 {
 		attributes, err := identity.Users(s.Clients).Attributes().List(ctx, nil)
 		wrote := false
@@ -111,46 +113,48 @@ func (s ConfigStore) restoreGroups(ctx context.Context) error {
 	}
 	key := savedGroupsPrefix + s.id
 	fewest, progressAt := -1, time.Now()
-	return s.Clients.Wait(ctx, fmt.Sprintf("Rancher to refresh the users of %q", s.id), func(ctx context.Context) (bool, string, error) {
-		attributes, err := identity.Users(s.Clients).Attributes().List(ctx, nil)
-		if err != nil {
-			return false, "", err
-		}
-		refreshing := 0
-		for _, attribute := range attributes {
-			if attribute.Bool("NeedsRefresh") {
-				refreshing++
+	return s.Clients.Wait(ctx, fmt.Sprintf("Rancher to refresh the users of %q", s.id),
+		func(ctx context.Context) (bool, string, error) {
+			attributes, err := identity.Users(s.Clients).Attributes().List(ctx, nil)
+			if err != nil {
+				return false, "", err
 			}
-		}
-		if fewest < 0 || refreshing < fewest {
-			fewest, progressAt = refreshing, time.Now()
-		}
-		// A refresh that keeps failing writes nothing, so it need not be waited for.
-		stuck := time.Since(progressAt) > stalledRefresh
-		if refreshing > 0 && !stuck {
-			return false, fmt.Sprintf("%d to go", refreshing), nil
-		}
-		_, err = s.editAttributes(ctx, attributes, func(attribute wire.Object) error {
-			text, has := attribute.StringMap("metadata.annotations")[key]
-			if !has {
+			refreshing := 0
+			for _, attribute := range attributes {
+				if attribute.Bool("NeedsRefresh") {
+					refreshing++
+				}
+			}
+			if fewest < 0 || refreshing < fewest {
+				fewest, progressAt = refreshing, time.Now()
+			}
+			// A refresh that keeps failing writes nothing, so it need not be waited for.
+			stuck := time.Since(progressAt) > stalledRefresh
+			if refreshing > 0 && !stuck {
+				return false, fmt.Sprintf("%d users are left", refreshing), nil
+			}
+			_, err = s.editAttributes(ctx, attributes, func(attribute wire.Object) error {
+				text, has := attribute.StringMap("metadata.annotations")[key]
+				if !has {
+					return nil
+				}
+				if attribute.Bool("NeedsRefresh") && !stuck {
+					return errRefreshing
+				}
+				var saved savedGroups
+				if json.Unmarshal([]byte(text), &saved) == nil && saved.LastLogin == attribute.String("lastLogin") &&
+					len(attribute.Objects(s.groupsPath())) == 0 {
+					attribute.Set(s.groupsPath(), saved.Groups)
+				}
+				delete(attribute.Object("metadata.annotations"), key)
 				return nil
+			})
+			if errors.Is(err, errRefreshing) {
+				fewest = -1
+				return false, err.Error(), nil
 			}
-			if attribute.Bool("NeedsRefresh") && !stuck {
-				return errRefreshing
-			}
-			var saved savedGroups
-			if json.Unmarshal([]byte(text), &saved) == nil && saved.LastLogin == attribute.String("lastLogin") && len(attribute.Objects(s.groupsPath())) == 0 {
-				attribute.Set(s.groupsPath(), saved.Groups)
-			}
-			delete(attribute.Object("metadata.annotations"), key)
-			return nil
+			return true, "", err
 		})
-		if errors.Is(err, errRefreshing) {
-			fewest = -1
-			return false, err.Error(), nil
-		}
-		return true, "", err
-	})
 }
 
 var errRefreshing = errors.New("another refresh has begun")

@@ -16,15 +16,15 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// CleanupAnnotation tells Rancher's controller what to do about a provider that is off. Only "unlocked" has
-// it erase the settings and delete the users, tokens and role bindings. v3 drops a change to it without a word.
+// CleanupAnnotation tells Rancher's controller what to do about a provider that is off. Only the value "unlocked" has
+// it erase the settings and delete the users, tokens and role bindings. The v3 API silently drops a change to it.
 const CleanupAnnotation = "management.cattle.io/auth-provider-cleanup"
 
 const (
 	unlocked      = "unlocked"
 	rancherLocked = "rancher-locked"
 	userLocked    = "user-locked"
-	// controllerLag is how long the controller may go on from a copy that is out of date.
+	// controllerLag is how long the controller may keep working from an outdated copy.
 	controllerLag = time.Second
 )
 
@@ -44,17 +44,20 @@ func (s ConfigStore) RefuseLockOut(ctx context.Context) error {
 	case err != nil || own.String("authProvider") != s.id:
 		return err
 	}
-	return fmt.Errorf("the token from %s (%q) was issued through the authentication provider %q, and Rancher refuses such tokens while that is off, so %w. "+
-		"Nothing was changed. Log in as a local admin, make a token there, and use that one", s.Clients.Credential().Source, id, s.id, ErrLockOut)
+	return fmt.Errorf("the token from %s (%q) was issued through the authentication provider %q, and Rancher refuses "+
+		"such tokens while that is off, so %w. Nothing was changed. Log in as a local admin, make a token there, and "+
+		"use that one", s.Clients.Credential().Source, id, s.id, ErrLockOut)
 }
 
-// prepare turns the provider off if it is to be off, and otherwise arranges what that would do. It reports whether a clean-up has erased the settings.
+// prepare turns the provider off if it is to be off. Otherwise it sets CleanupAnnotation for a later turning off.
+// It reports whether a clean-up has erased the settings.
 func (s ConfigStore) prepare(ctx context.Context, current wire.Object, staysOn bool) (erased bool, err error) {
 	if current.Bool("enabled") && !staysOn {
 		return s.deletesUsers, s.turnOff(ctx, true)
 	}
-	// Somebody else's clean-up cannot be called back, and would erase what is written before it.
-	if erased = cleanupPending(current); erased {
+	// A clean-up that somebody else has started cannot be stopped, and would erase whatever is written before it ends.
+	erased = cleanupPending(current)
+	if erased {
 		if err := s.awaitCleanup(ctx); err != nil {
 			return true, err
 		}
@@ -80,9 +83,9 @@ func annotate(config wire.Object, key, value string) {
 	config.ChangeKeys("metadata.annotations", nil, map[string]string{key: value})
 }
 
-// lockCleanup makes the annotation "user-locked" for good. The controller decides by a cached copy and then writes
-// over the newest one, so a lock that is set while it has a change of its own to make can be undone. A provider that
-// is locked before it is turned on never gives it one.
+// lockCleanup sets CleanupAnnotation to "user-locked", and makes sure that the value stays. The controller decides by a
+// cached copy and then writes over the newest one. So it can undo a lock that is set while it has a change of its own
+// to make. If a provider is locked before it is turned on, the controller never has such a change.
 func (s ConfigStore) lockCleanup(ctx context.Context) error {
 	what := fmt.Sprintf("Rancher's controller to be done with the authentication provider %q", s.id)
 	return s.Clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
@@ -90,16 +93,18 @@ func (s ConfigStore) lockCleanup(ctx context.Context) error {
 		wrote, err := s.objects().Edit(ctx, s.id, func(config wire.Object) error {
 			value := config.StringMap("metadata.annotations")[CleanupAnnotation]
 			on = config.Bool("enabled")
-			if busy = value == "" || on && value == rancherLocked || !on && value == unlocked; !busy {
+			busy = value == "" || on && value == rancherLocked || !on && value == unlocked
+			if !busy {
 				annotate(config, CleanupAnnotation, userLocked)
 			}
 			return nil
 		})
 		if err == nil && wrote && on {
-			// It may only just have unlocked, so the lock counts once it has been seen to hold.
+			// The controller may only just have unlocked the provider, so the lock counts once it has been seen to
+			// stay.
 			return false, "the lock is new", rest.Sleep(ctx, controllerLag)
 		}
-		return !busy, "it has yet to set " + CleanupAnnotation, err
+		return !busy, "the controller has yet to set " + CleanupAnnotation, err
 	})
 }
 
@@ -117,11 +122,13 @@ func (s ConfigStore) turnOff(ctx context.Context, isOn bool) error {
 	return err
 }
 
-// turnOffThroughKubernetes sets the switch and the annotation in one write, so that the controller never sees one without the other.
+// turnOffThroughKubernetes sets `enabled` and the annotation in one write, so that the controller sees both together.
 func (s ConfigStore) turnOffThroughKubernetes(ctx context.Context, isOn bool) (err error) {
 	lock, note := unlocked, ""
 	if !s.deletesUsers {
-		if lock, err = userLocked, s.lockCleanup(ctx); err == nil && isOn {
+		lock = userLocked
+		err = s.lockCleanup(ctx)
+		if err == nil && isOn {
 			note, err = s.noteAccess(ctx)
 		}
 		if err != nil {
@@ -149,7 +156,8 @@ func cleanupPending(config wire.Object) bool {
 }
 
 func (s ConfigStore) awaitCleanup(ctx context.Context) error {
-	return s.Clients.Wait(ctx, fmt.Sprintf("Rancher to clean up after the authentication provider %q", s.id), func(ctx context.Context) (bool, string, error) {
+	what := fmt.Sprintf("Rancher to clean up after the authentication provider %q", s.id)
+	return s.Clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
 		config, err := s.Read(ctx, s.id, rest.Rules{})
 		return !cleanupPending(config), "the clean-up has not run", err
 	})
@@ -173,8 +181,8 @@ func (s ConfigStore) Delete(ctx context.Context, id string) error {
 	return s.deleteIssuedSecrets(ctx)
 }
 
-// erase does the harmless part of Rancher's clean-up. The secrets are overwritten through v3,
-// which needs no right to the Kubernetes secrets that hold them.
+// erase removes the settings and secrets, as Rancher's clean-up does, but keeps the users.
+// The secrets are overwritten through v3, which needs no right to the Kubernetes secrets that hold them.
 func (s ConfigStore) erase(ctx context.Context) error {
 	config, err := s.objects().Do(ctx, http.MethodGet, s.id, nil)
 	if err != nil {
@@ -182,7 +190,7 @@ func (s ConfigStore) erase(ctx context.Context) error {
 	}
 	if body := overwritten(config); len(body) > 0 {
 		body["name"], body["type"] = s.id, config["type"]
-		if _, err := s.Clients.Fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.ObjectPath(s.id), Body: body, Expect: s.HasID(s.id)}); err != nil {
+		if err := s.sendFields(ctx, body); err != nil {
 			return err
 		}
 	}
@@ -196,7 +204,7 @@ func (s ConfigStore) erase(ctx context.Context) error {
 	return err
 }
 
-// overwritten gives a worthless value to each field that names one of Rancher's secrets.
+// overwritten returns a body that gives a placeholder to each field that refers to one of Rancher's secrets.
 func overwritten(config wire.Object) wire.Object {
 	body := wire.Object{}
 	for field, value := range config {
@@ -209,4 +217,11 @@ func overwritten(config wire.Object) wire.Object {
 		}
 	}
 	return body
+}
+
+// sendFields writes some fields through v3, without reading the configuration first.
+func (s ConfigStore) sendFields(ctx context.Context, body wire.Object) error {
+	request := rest.Request{Method: http.MethodPut, Path: s.ObjectPath(s.id), Body: body, Expect: s.HasID(s.id)}
+	_, err := s.Clients.Fetch(ctx, request)
+	return err
 }

@@ -33,11 +33,13 @@ func OIDCClients(c *shared.Clients) OIDCClientStore {
 	return OIDCClientStore{col}
 }
 
-// requireFeature exists because with the feature off, Rancher stores a client and never gives it a secret. Not everybody may read features.
+// requireFeature fails if the feature is off, since Rancher then stores a client and never gives it a secret.
+// A user who may not read features passes.
 func (s OIDCClientStore) requireFeature(ctx context.Context) error {
 	if feature, err := access.Features(s.Clients).Get(ctx, "oidc-provider"); err == nil && !feature.Bool("value") {
-		return errors.New(`the feature "oidc-provider" is off on this Rancher: turn it on with a rancher2_feature that this resource depends on. ` +
-			"OIDC clients also need Rancher 2.15 or later")
+		return errors.New(
+			`the feature "oidc-provider" is off on this Rancher: turn it on with a rancher2_feature that this resource depends on. ` +
+				"OIDC clients also need Rancher 2.15 or later")
 	}
 	return nil
 }
@@ -50,7 +52,8 @@ func (s OIDCClientStore) Create(ctx context.Context, body wire.Object) (wire.Obj
 	// v3 would send an omitted lifetime on as 0, which Kubernetes refuses.
 	body = body.Clone()
 	body["tokenExpirationSeconds"] = cmp.Or(body.Int("tokenExpirationSeconds"), DefaultOIDCTokenLifetime)
-	body["refreshTokenExpirationSeconds"] = cmp.Or(body.Int("refreshTokenExpirationSeconds"), DefaultOIDCRefreshTokenLifetime)
+	body["refreshTokenExpirationSeconds"] = cmp.Or(body.Int("refreshTokenExpirationSeconds"),
+		DefaultOIDCRefreshTokenLifetime)
 	s.Ready = func(client wire.Object) (bool, error) { return len(client.Object("status.clientSecrets")) > 0, nil }
 	client, err := s.Collection.Create(ctx, body)
 	if client == nil && rest.AsError(err).Refused(http.StatusNotFound) {
@@ -82,7 +85,7 @@ func (s OIDCClientStore) Secret(ctx context.Context, client wire.Object) (string
 	return "", nil
 }
 
-// regenerateKey is an annotation that names the secrets to replace. Rancher takes it off when it has done so.
+// regenerateKey is an annotation that names the secrets to replace. Rancher removes it once it has replaced them.
 const regenerateKey = "cattle.io/oidc-client-secret-regenerate"
 
 // RegenerateSecret replaces the secret that Secret returns.
@@ -99,11 +102,14 @@ func (s OIDCClientStore) RegenerateSecret(ctx context.Context, id string) error 
 		return errors.New("the client has no secret to replace: replace the resource")
 	}
 	// v3 drops a change to a cattle.io/ key.
-	patch, _ := s.PatchRequest(id, wire.Object{"metadata": wire.Object{"annotations": wire.Object{regenerateKey: keys[0]}}})
+	patch, _ := s.PatchRequest(id, wire.Object{
+		"metadata": wire.Object{"annotations": wire.Object{regenerateKey: keys[0]}},
+	})
 	if _, err := s.Clients.Fetch(ctx, patch); err != nil {
 		return fmt.Errorf("asking for a new secret: %w", err)
 	}
-	return s.Clients.Wait(ctx, fmt.Sprintf("a new secret of the OIDC client %q", id), func(ctx context.Context) (bool, string, error) {
+	what := fmt.Sprintf("a new secret of the OIDC client %q", id)
+	return s.Clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
 		client, err := s.Read(ctx, id, rest.Rules{})
 		return client.Object("annotations")[regenerateKey] == nil, "Rancher has not made it yet", err
 	})

@@ -32,15 +32,18 @@ func (s ConfigStore) deleteIssuedSecrets(ctx context.Context) error {
 	switch {
 	case rest.AsError(err).Refused(http.StatusForbidden):
 		shared.Warn(ctx, "The provider's OAuth and SCIM tokens stay in Rancher",
-			"This user may not delete secrets in the cluster \"local\". Have an admin remove the key %[1]q from the secrets <user id>-secret in cattle-system, "+
-				"and delete the secrets with the label %[2]s=%[1]s in cattle-global-data.", s.id, providerLabel)
+			"This user may not delete secrets in the cluster \"local\". "+
+				"Have an admin remove the key %[1]q from the secrets <user id>-secret in cattle-system, and delete "+
+				"the secrets with the label %[2]s=%[1]s in cattle-global-data.", s.id, providerLabel)
 	case err != nil:
-		return fmt.Errorf("the provider is off, and its OAuth and SCIM tokens are not all deleted: %w", err)
+		return fmt.Errorf("the provider is off, and its OAuth and SCIM tokens are not all deleted. "+
+			"Destroy again to finish: %w", err)
 	}
 	return nil
 }
 
-// deleteOAuthTokens takes the provider's key out of each secret "<user id>-secret". Other providers may have keys there too.
+// deleteOAuthTokens takes the provider's key out of each secret "<user id>-secret". Other providers may have keys there
+// too.
 func (s ConfigStore) deleteOAuthTokens(ctx context.Context) error {
 	secrets := s.secretsIn("cattle-system")
 	all, err := secrets.List(ctx, url.Values{"fieldSelector": {"type=Opaque"}})
@@ -55,7 +58,8 @@ func (s ConfigStore) deleteOAuthTokens(ctx context.Context) error {
 			continue
 		}
 		if isUser == nil {
-			if isUser, err = s.userIDs(ctx); err != nil {
+			isUser, err = s.userIDs(ctx)
+			if err != nil {
 				return err
 			}
 		}

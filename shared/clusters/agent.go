@@ -29,7 +29,8 @@ func RedeployAgent(ctx context.Context, c *shared.Clients, id string) error {
 	case id == "local" || cluster.Bool("internal"):
 		return errors.New("the cluster that Rancher runs in has no agent")
 	case cluster.Condition("Connected").String("status") == "False":
-		return fmt.Errorf("cluster %q is not connected, and Rancher needs the connection to deploy the agent. Run the command of cluster_registration_token in the cluster", id)
+		return fmt.Errorf("cluster %q is not connected, and Rancher needs the connection to deploy the agent. "+
+			"Run the command of cluster_registration_token in the cluster", id)
 	}
 	deployments := c.Kubernetes(id, "apps.deployments")
 	before, err := deployments.Read(ctx, agentDeployment, rest.Rules{})
@@ -51,13 +52,16 @@ func RedeployAgent(ctx context.Context, c *shared.Clients, id string) error {
 	case err != nil:
 		return fmt.Errorf("the manifest is applied, but the agent's pods were not replaced: %w", err)
 	case after.StringMap(template + ".metadata.annotations")[restartedAt] == stamp:
-		shared.ReportProgress(ctx, "Rancher has applied the agent's manifest, which had not changed. Restarting the agent")
+		shared.ReportProgress(ctx,
+			"Rancher has applied the agent's manifest, which had not changed. Restarting the agent")
 	default:
 		shared.ReportProgress(ctx, "Rancher has applied a changed manifest, which replaces the agent's pods")
 	}
-	// The deployment is read through the agent itself, so an answer with no old pod left proves that a new one is connected.
+	// The deployment is read through the agent itself, so an answer with no old pod left proves that a new one is
+	// connected.
 	namespace, name := shared.SplitID(agentDeployment)
-	agent := manifests.New(c, manifests.ID{Cluster: id, Group: "apps", Kind: "Deployment", Namespace: namespace, Name: name}, "apps/v1")
+	agent := manifests.New(c,
+		manifests.ID{Cluster: id, Group: "apps", Kind: "Deployment", Namespace: namespace, Name: name}, "apps/v1")
 	agent.Plural = "deployments"
 	available := readiness.Goal{Conditions: []readiness.Condition{{Type: "Available", Status: "True"}}}
 	if _, err := agent.Await(ctx, after, available); err != nil {

@@ -52,8 +52,9 @@ func hostedConfig(cluster wire.Object) string {
 // Create implements Store. It waits until a hosted cluster is built, or an imported one can be registered.
 func (s ClusterStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
 	if body[okeConfig] != nil {
-		// Someone who may not read the driver learns of it from the answer.
-		if driver, err := s.Clients.Management("kontainerDrivers").Read(ctx, okeDriver, rest.Rules{}); err == nil && !driver.Bool("active") {
+		// A user who may not read the driver finds out from the created cluster, which then lacks the configuration.
+		driver, err := s.Clients.Management("kontainerDrivers").Read(ctx, okeDriver, rest.Rules{})
+		if err == nil && !driver.Bool("active") {
 			return nil, errOKEInactive
 		}
 	}
@@ -67,31 +68,37 @@ func (s ClusterStore) Create(ctx context.Context, body wire.Object) (wire.Object
 	if body[okeConfig] != nil && cluster[okeConfig] == nil {
 		return s.WithoutMarker(cluster), errOKEInactive
 	}
-	return s.AwaitVerdict(ctx, s.ID(cluster), cluster, func(cluster wire.Object) shared.Verdict { return shared.Verdict{Done: clusterCreated(cluster)} })
+	return s.AwaitVerdict(ctx, s.ID(cluster), cluster, func(cluster wire.Object) shared.Verdict {
+		return shared.Verdict{Done: clusterCreated(cluster)}
+	})
 }
 
-// requireWorkspace exists because Rancher takes any name, and the cluster is then in no workspace. A namespace will do, since Rancher makes it one.
+// requireWorkspace refuses a Fleet workspace that does not exist. Rancher accepts any name, and the cluster is then in
+// no workspace. A namespace of that name is enough, since Rancher turns it into a workspace.
 func (s ClusterStore) requireWorkspace(ctx context.Context, before, wanted wire.Object) error {
 	name := wanted.String("fleetWorkspaceName")
 	if slices.Contains([]string{"", "fleet-default", before.String("fleetWorkspaceName")}, name) {
 		return nil
 	}
-	// The same apply may be making it.
+	// The same apply may be creating the workspace.
 	_, err := projects.Namespaces(s.Clients, "local").Read(ctx, name, rest.Rules{Lagging: (*rest.Error).NotFound})
 	switch {
 	case rest.AsError(err).NotFound():
-		return fmt.Errorf("fleet_workspace_name is %q, and there is no such workspace: check the name, or make it with rancher2_fleet_workspace", name)
+		return fmt.Errorf("fleet_workspace_name is %q, and there is no such workspace: "+
+			"check the name, or make it with rancher2_fleet_workspace", name)
 	case shared.IsMissingOrHidden(err):
 		return nil
 	}
 	return err
 }
 
+// HasProjects reports whether Rancher has created a cluster's Default and System projects.
 func HasProjects(cluster wire.Object) bool {
 	return cluster.Holds("DefaultProjectCreated", "SystemProjectCreated")
 }
 
-// clusterCreated does not take `active` at its word: a cluster with no conditions yet reports it too.
+// clusterCreated reports whether a create is done. The state `active` is not enough, since a cluster that has no
+// conditions yet reports it too.
 func clusterCreated(cluster wire.Object) bool {
 	state, hosted := cluster.State(), hostedConfig(cluster)
 	switch {
@@ -132,24 +139,29 @@ func (s ClusterStore) Update(ctx context.Context, id string, change func(wire.Ob
 		switch {
 		case state == "pending", state == "provisioning", state == "waiting":
 			return shared.Verdict{Done: true}
-		case state == "unavailable", hostedConfig(cluster) == "" && cluster.Condition("Connected").String("status") == "False":
-			shared.Warn(ctx, "The cluster is not connected", "Rancher has stored the change to cluster %q, and applies it once the cluster's agent connects.", id)
+		case state == "unavailable",
+			hostedConfig(cluster) == "" && cluster.Condition("Connected").String("status") == "False":
+			shared.Warn(ctx, "The cluster is not connected",
+				"Rancher has stored the change to cluster %q, and applies it once the cluster's agent connects.", id)
 			return shared.Verdict{Done: true}
 		}
 		return shared.StateVerdict(cluster, state == "active" && taken(cluster))
 	})
 }
 
-// changeTaken returns the test that tells a finished update from the `active` that was there before it.
+// changeTaken returns a test for whether an update has taken effect. The cluster was `active` before the update too.
 func (s ClusterStore) changeTaken(ctx context.Context, before, after wire.Object) func(wire.Object) bool {
-	if key := hostedConfig(after); key != "" && !wire.SameJSON(before[key], after[key]) && before.Object("appliedSpec."+key) != nil {
+	key := hostedConfig(after)
+	if key != "" && !wire.SameJSON(before[key], after[key]) && before.Object("appliedSpec."+key) != nil {
 		applied := "appliedSpec." + key
 		return func(cluster wire.Object) bool {
-			return wire.SameJSON(cluster.Get(applied), cluster[key]) || !wire.SameJSON(cluster.Get(applied), before.Get(applied))
+			return wire.SameJSON(cluster.Get(applied), cluster[key]) ||
+				!wire.SameJSON(cluster.Get(applied), before.Get(applied))
 		}
 	}
 	for _, path := range []string{"k3sConfig.kubernetesVersion", "rke2Config.kubernetesVersion"} {
-		if version := after.String(path); version != "" && version != before.String(path) && s.managesVersion(ctx, after) {
+		version := after.String(path)
+		if version != "" && version != before.String(path) && s.managesVersion(ctx, after) {
 			return func(cluster wire.Object) bool { return cluster.String("version.gitVersion") == version }
 		}
 	}
@@ -158,21 +170,22 @@ func (s ClusterStore) changeTaken(ctx context.Context, before, after wire.Object
 
 // managesVersion reports whether Rancher upgrades an imported RKE2 or K3s cluster.
 func (s ClusterStore) managesVersion(ctx context.Context, cluster wire.Object) bool {
-	if choice := cluster.StringMap("annotations")["rancher.io/"+versionManagement]; choice == "true" || choice == "false" {
+	choice := cluster.StringMap("annotations")["rancher.io/"+versionManagement]
+	if choice == "true" || choice == "false" {
 		return choice == "true"
 	}
 	setting, err := identity.Settings(s.Clients).Read(ctx, versionManagement, rest.Rules{})
 	return err == nil && (setting.Bool("value") || setting.String("value") == "" && setting.Bool("default"))
 }
 
-// spellRemovals writes what has left an agent's customization as v3 wants it:
-// an object merges, so a removed key needs a null, while a map of amounts is
-// replaced, and an empty amount is refused.
+// spellRemovals writes what was removed from an agent's customization as v3 needs it. An object is merged, so a removed
+// key needs a null. A map of amounts is replaced, and an empty amount in it is refused.
 func spellRemovals(before, wanted wire.Object) {
 	for _, agent := range []string{"clusterAgentDeploymentCustomization", "fleetAgentDeploymentCustomization"} {
 		nullRemovedKeys(before.Object(agent+".overrideAffinity"), wanted.Object(agent+".overrideAffinity"))
 		for _, amounts := range []string{"limits", "requests"} {
-			maps.DeleteFunc(wanted.Object(agent+".overrideResourceRequirements."+amounts), func(_ string, amount any) bool { return amount == "" })
+			maps.DeleteFunc(wanted.Object(agent+".overrideResourceRequirements."+amounts),
+				func(_ string, amount any) bool { return amount == "" })
 		}
 	}
 }
@@ -208,13 +221,15 @@ func (s ClusterStore) Projects(ctx context.Context, id string) (defaultID, syste
 	return defaultID, systemID, nil
 }
 
-// VisibleCluster reads a v3 cluster, of which Rancher tells a non-admin only that it is forbidden.
+// VisibleCluster reads a v3 cluster. Its error covers a missing cluster and a hidden one, which a non-admin cannot
+// tell apart.
 func VisibleCluster(ctx context.Context, c *shared.Clients, id string) (wire.Object, error) {
 	cluster, err := Clusters(c).Read(ctx, id, rest.Rules{})
 	if err == nil || !shared.IsMissingOrHidden(err) {
 		return cluster, err
 	}
-	return nil, fmt.Errorf("this user can see no cluster %q: %w", id, err)
+	return nil, fmt.Errorf("this user can see no cluster %q. Check the id, and the user's role in the cluster: %w",
+		id, err)
 }
 
 // PodSecurityTemplates returns the store of the pod security admission templates that a cluster can name.

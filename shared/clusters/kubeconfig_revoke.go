@@ -11,8 +11,8 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 )
 
-// RevokeKubeconfig deletes the token of a kubeconfig that a state holds. One that this provider
-// has no way to delete, being another user's, earns a warning: no later try would do better.
+// RevokeKubeconfig deletes the token of a kubeconfig that a state holds.
+// If the provider's credential may not delete the token, it only warns, since no later try would do better.
 func (s ClusterStore) RevokeKubeconfig(ctx context.Context, file string) error {
 	parsed := ParseKubeconfig(file)
 	if parsed.Token() == "" {
@@ -26,7 +26,8 @@ func (s ClusterStore) RevokeKubeconfig(ctx context.Context, file string) error {
 	return err
 }
 
-var errMayNotRevoke = errors.New("the provider's credential may not delete it, as it is another user's or both are scoped to the cluster")
+var errMayNotRevoke = errors.New("the provider's credential may not delete the token, which belongs to another user " +
+	"or is scoped to the cluster like the provider's own")
 
 // RevokeKubeconfigToken deletes a kubeconfig's token, whoever minted it, even after Ctrl-C.
 func (s ClusterStore) RevokeKubeconfigToken(ctx context.Context, clusterID, token string) error {
@@ -37,7 +38,7 @@ func (s ClusterStore) RevokeKubeconfigToken(ctx context.Context, clusterID, toke
 
 func (s ClusterStore) revoke(ctx context.Context, clusterID, token string) error {
 	id := identity.TokenID(token)
-	// To delete another user's token this way would seem to succeed.
+	// Deleting another user's token through v3 would seem to succeed, so ownership is checked first.
 	_, ownErr := identity.Tokens(s.Clients).Get(ctx, id)
 	switch {
 	case ownErr == nil:
@@ -45,7 +46,7 @@ func (s ClusterStore) revoke(ctx context.Context, clusterID, token string) error
 	case !errors.Is(ownErr, shared.ErrGone) && !errors.Is(ownErr, shared.ErrHidden) && !unauthorized(ownErr):
 		return ownErr
 	}
-	// One that is good for all of Rancher can delete itself, and an admin can delete any.
+	// An unscoped token can delete itself, and an admin can delete any token.
 	if err := identity.Tokens(s.Clients.As(token, "the kubeconfig")).Delete(ctx, id); !unauthorized(err) {
 		return err
 	}
@@ -62,11 +63,14 @@ func (s ClusterStore) revoke(ctx context.Context, clusterID, token string) error
 	return errMayNotRevoke
 }
 
-// revokeAsScoped is for a provider whose own token is scoped to the cluster. It goes the way of MintKubeconfig.
+// revokeAsScoped is for a provider whose own token is scoped to the cluster. As MintKubeconfig does, it gets an
+// unscoped token from a generated kubeconfig, and deletes that token afterwards.
 func (s ClusterStore) revokeAsScoped(ctx context.Context, clusterID, id string) error {
-	if cluster, err := s.Read(ctx, clusterID, rest.Rules{}); err != nil {
+	cluster, err := s.Read(ctx, clusterID, rest.Rules{})
+	if err != nil {
 		return err
-	} else if cluster.Bool("localClusterAuthEndpoint.enabled") {
+	}
+	if cluster.Bool("localClusterAuthEndpoint.enabled") {
 		return errMayNotRevoke
 	}
 	file, err := s.generateKubeconfig(ctx, clusterID)
@@ -75,10 +79,12 @@ func (s ClusterStore) revokeAsScoped(ctx context.Context, clusterID, id string) 
 		return cmp.Or(err, errMayNotRevoke)
 	}
 	tokens := identity.Tokens(s.Clients.As(generated, "the kubeconfig"))
-	if _, err = tokens.Get(ctx, id); err == nil {
+	_, err = tokens.Get(ctx, id)
+	if err == nil {
 		err = tokens.Delete(ctx, id)
 	} else if errors.Is(err, shared.ErrGone) {
 		err = errMayNotRevoke
 	}
-	return errors.Join(err, identity.StillLive(identity.TokenID(generated), tokens.Delete(ctx, identity.TokenID(generated))))
+	generatedID := identity.TokenID(generated)
+	return errors.Join(err, identity.StillLive(generatedID, tokens.Delete(ctx, generatedID)))
 }

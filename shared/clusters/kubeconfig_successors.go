@@ -87,7 +87,8 @@ func (index *successorIndex) with(mark string) []wire.Object {
 	index.mu.Lock()
 	defer index.mu.Unlock()
 	return slices.SortedFunc(maps.Values(index.byMark[mark]), func(a, b wire.Object) int {
-		return cmp.Or(cmp.Compare(a.String("created"), b.String("created")), cmp.Compare(b.String("id"), a.String("id")))
+		return cmp.Or(cmp.Compare(a.String("created"), b.String("created")),
+			cmp.Compare(b.String("id"), a.String("id")))
 	})
 }
 

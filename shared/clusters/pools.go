@@ -6,15 +6,16 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Rancher's operators for EKS, AKS and GKE leave a cluster's pools alone while its configuration has no list of them.
-// Given one, they delete every pool that is not in it. An imported cluster has pools that no client has named.
+// Rancher's operators for EKS, AKS and GKE leave a cluster's pools alone while its configuration has no list of pools.
+// Once it has a list, they delete every pool that is not in that list. An imported cluster has pools that no
+// configuration has named, so a careless update would delete them.
 
-// poolList is where a cloud's pools stand in a cluster.
+// poolList names the fields in which a v3 cluster holds one cloud's pools.
 type poolList struct{ config, upstream, list, name, credential string }
 
 func (p poolList) path() string { return p.config + "." + p.list }
 
-// importedPools returns false unless the cluster was imported from one of those clouds.
+// importedPools returns the poolList of a cluster that was imported from EKS, AKS or GKE.
 func importedPools(cluster wire.Object) (poolList, bool) {
 	for _, p := range []poolList{
 		{"eksConfig", "eksStatus.upstreamSpec", "nodeGroups", "nodegroupName", "amazonCredentialSecret"},
@@ -39,10 +40,11 @@ func PoolsInCloud(cluster wire.Object) []string {
 	return names
 }
 
-// HideOtherPools takes out of an imported cluster's configuration all pools but those named.
+// HideOtherPools removes from an imported cluster's configuration every pool that is not named.
 func HideOtherPools(cluster wire.Object, names []string) {
 	if p, imported := importedPools(cluster); imported {
-		cluster.Set(p.path(), slices.DeleteFunc(cluster.Objects(p.path()), func(pool wire.Object) bool { return !slices.Contains(names, pool.String(p.name)) }))
+		other := func(pool wire.Object) bool { return !slices.Contains(names, pool.String(p.name)) }
+		cluster.Set(p.path(), slices.DeleteFunc(cluster.Objects(p.path()), other))
 	}
 }
 

@@ -15,9 +15,8 @@ import (
 // commandsLag bounds the wait for a new registration token's commands, which never come without a server-url.
 const commandsLag = 30 * time.Second
 
-// RegistrationToken returns the token with which nodes and agents join a
-// cluster, and makes it if there is none. It is nil for a user who may not read
-// it. For a new cluster or a new token it waits a while for the commands.
+// RegistrationToken returns the token with which nodes and agents join a cluster, and creates it if there is none.
+// It returns nil for a user who may not read it. For a new cluster or a new token, it waits a while for the commands.
 func (s ClusterStore) RegistrationToken(ctx context.Context, cluster wire.Object, isNew bool) (wire.Object, error) {
 	id, tokens := s.ID(cluster), s.Clients.Management("clusterRegistrationTokens")
 	tokens.UniqueFields = []string{"clusterId", "name"}
@@ -41,7 +40,8 @@ func (s ClusterStore) RegistrationToken(ctx context.Context, cluster wire.Object
 			token, err = tokens.Read(ctx, id+":default-token", rules)
 		}
 	}
-	switch e := rest.AsError(err); {
+	e := rest.AsError(err)
+	switch {
 	case e.Refused(http.StatusForbidden), e.NotFound():
 		return nil, nil
 	case err != nil:
@@ -49,12 +49,14 @@ func (s ClusterStore) RegistrationToken(ctx context.Context, cluster wire.Object
 	case !isNew:
 		return tokens.WithoutMarker(token), nil
 	}
-	token, err = tokens.AwaitReady(rest.WithWaitTimeout(ctx, min(commandsLag, s.Clients.Config().Timeout)), token, func(token wire.Object) (bool, error) {
+	briefly := rest.WithWaitTimeout(ctx, min(commandsLag, s.Clients.Config().Timeout))
+	token, err = tokens.AwaitReady(briefly, token, func(token wire.Object) (bool, error) {
 		return token.String("command") != "" && token.String("nodeCommand") != "", nil
 	})
 	if errors.Is(err, shared.ErrTimeout) {
 		shared.Warn(ctx, "The registration commands are not ready",
-			"Rancher has not filled in cluster_registration_token of cluster %q. Check that its setting server-url is set, then refresh.", id)
+			"Rancher has not filled in cluster_registration_token of cluster %q. "+
+				"Check that its setting server-url is set, then refresh.", id)
 		return token, nil
 	}
 	return token, err

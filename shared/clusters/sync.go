@@ -12,8 +12,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// confirmationGap is the time between two confirmations that a cluster is in
-// sync. Configurations use their number as a settling time, so it is fixed.
+// confirmationGap is the time between two confirmations that a cluster is in sync.
+// Configurations use state_confirm as a settling time, so the gap is fixed.
 const confirmationGap = 5 * time.Second
 
 // Synced reports whether a cluster has taken its configuration, and can be reached by its kubeconfig.
@@ -39,15 +39,18 @@ func (s ClusterStore) AwaitSynced(ctx context.Context, id string, confirmations 
 // AwaitCatalogs waits until every enabled chart repository of a cluster is downloaded.
 func (s ClusterStore) AwaitCatalogs(ctx context.Context, id string) error {
 	repositories := s.Clients.Kubernetes(id, "catalog.cattle.io.clusterrepos")
-	return s.Clients.Wait(ctx, fmt.Sprintf("the catalogs of cluster %q", id), func(ctx context.Context) (bool, string, error) {
+	what := fmt.Sprintf("the catalogs of cluster %q", id)
+	return s.Clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
 		all, err := repositories.List(ctx, nil)
 		if e := rest.AsError(err); e.UnknownType() || e.Status >= http.StatusInternalServerError {
 			// A new cluster gets the type some time after it connects.
 			return false, err.Error(), nil
 		}
 		for _, repository := range all {
-			if repository.String("spec.enabled") != "false" && !repository.Holds("Downloaded") && !repository.Holds("OCIDownloaded") {
-				return false, fmt.Sprintf("%q is not downloaded, %s", repository.String("id"), repository.Progress()), nil
+			if repository.String("spec.enabled") != "false" && !repository.Holds("Downloaded") &&
+				!repository.Holds("OCIDownloaded") {
+				return false, fmt.Sprintf("%q is not downloaded, %s",
+					repository.String("id"), repository.Progress()), nil
 			}
 		}
 		return true, "", err
@@ -64,15 +67,17 @@ func (s ClusterStore) Nodes(ctx context.Context, id string) ([]wire.Object, erro
 // AwaitActiveCluster waits until a cluster has connected and is not being changed, and returns it.
 func AwaitActiveCluster(ctx context.Context, c *shared.Clients, id string) (wire.Object, error) {
 	var cluster wire.Object
-	err := c.Wait(ctx, fmt.Sprintf("cluster %q to be active", id), func(ctx context.Context) (done bool, status string, err error) {
+	what := fmt.Sprintf("cluster %q to be active", id)
+	err := c.Wait(ctx, what, func(ctx context.Context) (done bool, status string, err error) {
 		late := func(e *rest.Error) bool { return e.LateRights() || e.NotFound() }
-		if cluster, err = c.ClusterRecords().Read(ctx, id, rest.Rules{Lagging: late}); err != nil {
+		cluster, err = c.ClusterRecords().Read(ctx, id, rest.Rules{Lagging: late})
+		if err != nil {
 			return false, "", err
 		}
 		if updated := cluster.Condition("Updated"); updated != nil {
 			return updated.String("status") == "True", cluster.Progress(), nil
 		}
-		return cluster.Condition("Ready").String("status") == "True" && cluster.State() == "active", cluster.Progress(), nil
+		return cluster.Holds("Ready") && cluster.State() == "active", cluster.Progress(), nil
 	})
 	return cluster, err
 }

@@ -19,21 +19,21 @@ const AdminUsername = "admin"
 
 // Admin is the first admin of a Rancher, signed in by a provider with `bootstrap = true`.
 type Admin struct {
-	// Token is the API token that the admin provider uses; empty until Rotate when it was found dead.
+	// Token is the API token that the admin's provider uses. If the stored token was dead, it is empty until Rotate.
 	Token string
-	// Session is the login, until Close has ended it.
+	// Session is the token of the login session, until Close has ended that session.
 	Session string
 
+	// provider is the bundle of the provider block, and acting is the same server with the admin's credential.
 	provider, acting *shared.Clients
 	// stale is a token that Rotate must delete.
 	stale string
 }
 
-// SignIn tries the token, then the passwords in order. With starting set it
-// waits, under the provider's timeout, for a Rancher that is still coming up.
+// SignIn tries the token, and then the passwords in order. If starting is set, it waits for a Rancher that is still
+// coming up, for the length of the provider's timeout.
 func SignIn(ctx context.Context, c *shared.Clients, token string, passwords []string, starting bool) (*Admin, error) {
-	err := c.RequireServer()
-	if err != nil {
+	if err := c.RequireServer(); err != nil {
 		return nil, err
 	}
 	if !c.Config().Bootstrap {
@@ -47,10 +47,11 @@ func SignIn(ctx context.Context, c *shared.Clients, token string, passwords []st
 			admin.Token = token
 			return admin, nil
 		case !rest.AsError(err).Refused(http.StatusUnauthorized):
-			// Not wrapped: it says nothing about whether the admin still exists.
+			// The error is not wrapped, since a "gone" in it would be taken for the admin.
 			return nil, errors.New(err.Error())
 		}
 	}
+	var err error
 	if starting {
 		err = admin.awaitStart(rest.WithWaitTimeout(ctx, c.Config().Timeout), passwords)
 	} else {
@@ -78,11 +79,10 @@ func (a *Admin) login(ctx context.Context, passwords []string) error {
 	return err
 }
 
-// awaitStart rides out a new server, on which the route, the admin and the
-// admin's rights appear one after the other.
+// awaitStart waits for a new server, on which the route, the admin and the admin's rights appear one after the other.
 func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 	var firstRefusal time.Time
-	// The calls take the outer context, so that one that hangs for the whole wait is still tried again.
+	// The calls take the outer context, so that a call that hangs for the whole wait is still tried again.
 	return a.provider.Wait(ctx, "Rancher to start", func(context.Context) (bool, string, error) {
 		var err error
 		if a.Session == "" {
@@ -91,11 +91,12 @@ func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 		if err == nil {
 			_, err = Settings(a.acting).Read(ctx, "server-url", rest.Rules{})
 		}
-		switch e := rest.AsError(err); {
+		e := rest.AsError(err)
+		switch {
 		case err == nil:
 			return true, "", nil
 		case e.Refused(http.StatusUnauthorized):
-			// Soon it can only be a wrong password.
+			// At first the admin may not exist yet. After a while, the password must be wrong.
 			if firstRefusal.IsZero() {
 				firstRefusal = time.Now()
 			}
@@ -109,26 +110,27 @@ func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 	})
 }
 
-// UserID is the admin's id.
+// UserID looks up the admin's id.
 func (a *Admin) UserID(ctx context.Context) (string, error) {
 	user, err := Users(a.acting).Find(ctx, url.Values{"username": {AdminUsername}})
 	return user.String("id"), err
 }
 
-// ServerURL is the address that Rancher gives to its agents.
+// ServerURL reads the address that Rancher gives to its agents.
 func (a *Admin) ServerURL(ctx context.Context) (string, error) {
 	setting, err := Settings(a.acting).Read(ctx, "server-url", rest.Rules{})
 	return setting.String("value"), err
 }
 
-// Configure stores the provider's api_url as the server's own, and the landing page if there is one.
+// Configure stores the provider's api_url as the setting server-url, and the landing page if one is given.
 func (a *Admin) Configure(ctx context.Context, landing string) error {
 	for _, setting := range [][2]string{{"server-url", a.provider.URL()}, {"ui-default-landing", landing}} {
 		name, value := setting[0], setting[1]
 		if value == "" {
 			continue
 		}
-		switch _, err := Settings(a.acting).write(ctx, name, wire.Object{"value": value}); {
+		_, err := Settings(a.acting).write(ctx, name, wire.Object{"value": value})
+		switch {
 		case rest.AsError(err).Refused(http.StatusMethodNotAllowed), rest.AsError(err).NotFound():
 			shared.Warn(ctx, "A setting was left as it is", "This Rancher does not let %s be changed: %v", name, err)
 		case err != nil:
@@ -138,12 +140,12 @@ func (a *Admin) Configure(ctx context.Context, landing string) error {
 	return nil
 }
 
-// SetPassword changes the admin's password. Applied reports whether it may have taken effect, even with an error.
+// SetPassword changes the admin's password. It reports whether the change may have been applied, even with an error.
 func (a *Admin) SetPassword(ctx context.Context, userID, password string) (applied bool, err error) {
 	return Users(a.acting).setPassword(ctx, userID, password)
 }
 
-// Rotate mints a new token, and only then deletes the one before it.
+// Rotate mints a new token, and only then deletes the previous token.
 func (a *Admin) Rotate(ctx context.Context, ttlSeconds int) error {
 	return a.rotate(ctx, wire.Object{"description": adminTokenDescription, "ttl": ttlSeconds})
 }
@@ -161,32 +163,37 @@ func (a *Admin) rotate(ctx context.Context, order wire.Object) error {
 
 const adminTokenDescription = "Terraform bootstrap admin token"
 
-func standInFor(deadID string) string { return adminTokenDescription + " in place of " + deadID }
+func renewalDescription(deadID string) string {
+	return adminTokenDescription + " in place of " + deadID
+}
 
-// Renew is Rotate for a refresh, whose result Terraform keeps only if the plan is applied. The description names the
-// dead token, which only one resource held, so the tokens of earlier plans are provably that resource's, and are revoked.
+// Renew is Rotate for a refresh, whose result Terraform keeps only if the plan is applied. The new token's description
+// names the dead token, which only this resource held. So the tokens from earlier plans can be recognised, and revoked.
 func (a *Admin) Renew(ctx context.Context, ttlSeconds int) error {
 	dead := TokenID(a.stale)
 	if err := a.RevokeRenewals(ctx, dead); err != nil {
 		return err
 	}
-	return a.rotate(ctx, wire.Object{"description": standInFor(dead), "ownDescription": true, "ttl": ttlSeconds})
+	return a.rotate(ctx, wire.Object{
+		"description": renewalDescription(dead), "ownDescription": true, "ttl": ttlSeconds,
+	})
 }
 
 // RevokeRenewals deletes the tokens that Renew made for a dead one, except the one in use.
 func (a *Admin) RevokeRenewals(ctx context.Context, deadID string) error {
 	tokens := Tokens(a.acting)
-	renewals, err := tokens.List(ctx, url.Values{"description": {standInFor(deadID)}})
-	return errors.Join(err, tokens.DeleteAll(ctx, renewals, func(token wire.Object) bool { return tokens.ID(token) != TokenID(a.Token) }))
+	renewals, err := tokens.List(ctx, url.Values{"description": {renewalDescription(deadID)}})
+	unused := func(token wire.Object) bool { return tokens.ID(token) != TokenID(a.Token) }
+	return errors.Join(err, tokens.DeleteAll(ctx, renewals, unused))
 }
 
-// RememberAdmin keeps the state of a bootstrap that is being destroyed. Terraform gives none of it to the create that
-// follows in a replacement, and it may hold the only copy of the admin's password.
+// RememberAdmin keeps the state of a bootstrap that is being destroyed. In a replacement, Terraform gives none of that
+// state to the create that follows, and the state may hold the only copy of the admin's password.
 func RememberAdmin(c *shared.Clients, state wire.Object) {
 	shared.RunState[logins](c).formerAdmin.Store(&state)
 }
 
-// FormerAdmin hands over, once, what RememberAdmin was given.
+// FormerAdmin returns what RememberAdmin was given, and forgets it.
 func FormerAdmin(c *shared.Clients) wire.Object {
 	if state := shared.RunState[logins](c).formerAdmin.Swap(nil); state != nil {
 		return *state
@@ -205,7 +212,8 @@ func (a *Admin) delete(ctx context.Context, token string) {
 		return
 	}
 	if err := Tokens(a.acting).Delete(ctx, TokenID(token)); err != nil {
-		shared.Warn(ctx, "An admin token is left over", "Token %q is no longer used and could not be deleted: %v", TokenID(token), err)
+		shared.Warn(ctx, "An admin token is left over", "Token %q is no longer used, and could not be deleted. "+
+			"Delete it under Account & API Keys. Cause: %v.", TokenID(token), err)
 	}
 }
 
@@ -227,7 +235,9 @@ func (a *Admin) AwaitLocalCluster(ctx context.Context) {
 		})
 	}
 	if e := rest.AsError(err); err != nil && !e.NotFound() && !e.Refused(http.StatusForbidden) {
-		shared.Warn(ctx, "Rancher's own cluster is not ready", "%v", err)
+		shared.Warn(ctx, "Rancher's own cluster is not ready",
+			"The bootstrap is done, but resources in the cluster \"local\" may fail until that cluster is "+
+				"active. Cause: %v.", err)
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 // CPU, and parallel ones all finish together.
 const parallelLogins = 4
 
-// sessionLinger is how long a session waits for another call before it ends.
+// sessionLinger is how long a session stays open for another call, after its last call has finished.
 const sessionLinger = 100 * time.Millisecond
 
 // ErrLoginRefused marks a login that Rancher answered with "wrong password",
@@ -37,7 +37,7 @@ type Account struct {
 type logins struct {
 	mu   sync.Mutex
 	open map[Account]*session
-	// proven holds the passwords that have worked in this process, under Account.key.
+	// proven holds the passwords that have worked in this process, by Account.key.
 	proven sync.Map
 	// formerAdmin is the state of a rancher2_bootstrap that this process has destroyed.
 	formerAdmin atomic.Pointer[wire.Object]
@@ -51,10 +51,11 @@ type session struct {
 	err   error
 }
 
-// withSession runs work as the account's user. Calls that overlap share one
-// login, and the last to finish logs out. If that fails, the session's token
-// is returned as leftover, for the caller to keep and hand to EndSession later.
-func withSession(ctx context.Context, c *shared.Clients, account Account, work func(user *shared.Clients) error) (leftover string, err error) {
+// withSession runs work as the account's user. Calls that overlap share one login, and the last to finish logs out.
+// If the logout fails, the session's token is returned as leftover, for the caller to hand to EndSession later.
+func withSession(
+	ctx context.Context, c *shared.Clients, account Account, work func(user *shared.Clients) error,
+) (leftover string, err error) {
 	if err := c.RequireServer(); err != nil {
 		return "", err
 	}
@@ -67,14 +68,15 @@ func withSession(ctx context.Context, c *shared.Clients, account Account, work f
 	}
 	// The login itself ends on Ctrl-C, so this wait does too.
 	<-current.done
-	if err = current.err; err == nil {
+	err = current.err
+	if err == nil {
 		err = work(c.As(current.token, fmt.Sprintf("the login of %q", account.Username)))
 	}
 	if !sessions.leave(account, current, false) {
 		return "", err
 	}
 	if current.err == nil {
-		// The next of a batch of tokens is usually a moment behind.
+		// When Terraform makes several tokens, the next call is usually a moment behind.
 		_ = rest.Sleep(ctx, sessionLinger)
 	}
 	if sessions.leave(account, current, true) && current.err == nil {
@@ -98,7 +100,7 @@ func (l *logins) join(account Account) (current *session, first bool) {
 	return current, !open
 }
 
-// leave reports whether the caller is the session's last user. If so it stays, unless it is closing.
+// leave reports whether the caller is the session's last user. The last user stays counted until closing is set.
 func (l *logins) leave(account Account, current *session, closing bool) (last bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -120,9 +122,14 @@ func login(ctx context.Context, c *shared.Clients, account Account) (token strin
 	}
 	defer release()
 
-	// The description is the marker of the sessions whose answers were lost.
+	// The description identifies the sessions whose replies were lost.
 	description := "Terraform session " + shared.RandomMarker()
-	body := wire.Object{"type": account.loginType(), "username": account.Username, "password": account.Password, "description": description}
+	body := wire.Object{
+		"type":        account.loginType(),
+		"username":    account.Username,
+		"password":    account.Password,
+		"description": description,
+	}
 	r := rest.Request{Method: http.MethodPost, Path: "/v1-public/login", Body: body, Expect: hasToken}
 	lost := false
 	noteLoss := func(context.Context) (wire.Object, error) {
@@ -133,16 +140,18 @@ func login(ctx context.Context, c *shared.Clients, account Account) (token strin
 	answer, err := c.WithoutCredential().CallOnce(ctx, r, rest.Rules{}, noteLoss)
 	if rest.AsError(err).Status == http.StatusNotFound {
 		// Rancher 2.12 has only the older endpoint.
-		r.Path, r.Query = rest.Path("v3-public", account.loginType()+"s", LoginProvider(account.Provider)), url.Values{"action": {"login"}}
+		r.Path = rest.Path("v3-public", account.loginType()+"s", LoginProvider(account.Provider))
+		r.Query = url.Values{"action": {"login"}}
 		answer, err = c.WithoutCredential().CallOnce(ctx, r, rest.Rules{}, noteLoss)
 	}
 	if status := rest.AsError(err).Status; status >= http.StatusOK && status < http.StatusMultipleChoices {
-		// A page may have replaced the answer, and only a login can end the session behind it.
+		// A proxy's page may have replaced the reply. The session behind it can be ended only from another login.
 		answer, err = c.WithoutCredential().CallOnce(ctx, r, rest.Rules{}, noteLoss)
 	}
 	switch {
 	case err != nil && lost && !rest.AsError(err).Refused(http.StatusUnauthorized):
-		return "", fmt.Errorf("%w. If Rancher took the login, the session %q is left over until it expires", loginError(account, err), description)
+		return "", fmt.Errorf("%w. If Rancher accepted the login, the session %q is left over until it expires",
+			loginError(account, err), description)
 	case err != nil:
 		return "", loginError(account, err)
 	}
@@ -155,16 +164,19 @@ func login(ctx context.Context, c *shared.Clients, account Account) (token strin
 }
 
 func loginError(account Account, err error) error {
-	switch e := rest.AsError(err); {
+	e := rest.AsError(err)
+	switch {
 	case e.Refused(http.StatusUnauthorized):
 		return fmt.Errorf("%w for %q: the password is wrong, or there is no such user (letter case counts)%s: %w",
 			ErrLoginRefused, account.Username, account.strayWhiteSpace(), err)
 	case e.Refused(http.StatusForbidden):
 		return fmt.Errorf("%w for %q: the user is disabled: %w", ErrLoginRefused, account.Username, err)
 	case e.Refused(http.StatusNotFound):
-		return fmt.Errorf("logging in as %q: this kind of login is switched off on the server: %w", account.Username, err)
+		return fmt.Errorf("logging in as %q: this kind of login is switched off on the server: %w",
+			account.Username, err)
 	case e.Status == http.StatusInternalServerError && LoginProvider(account.Provider) != localProvider:
-		return fmt.Errorf("logging in as %q: check that Rancher has %s enabled, and can reach the directory: %w", account.Username, LoginProvider(account.Provider), err)
+		return fmt.Errorf("logging in as %q: check that Rancher has %s enabled, and can reach the directory: %w",
+			account.Username, LoginProvider(account.Provider), err)
 	}
 	return fmt.Errorf("logging in as %q: %w", account.Username, err)
 }

@@ -15,7 +15,7 @@ func LoginProviders() []string {
 	return []string{localProvider, "activedirectory", "openldap", "freeipa"}
 }
 
-// LoginProvider spells a provider as Rancher does. None is the local one.
+// LoginProvider returns a provider's name as Rancher spells it. An empty name means the local provider.
 func LoginProvider(name string) string {
 	return cmp.Or(strings.ToLower(strings.TrimSpace(name)), localProvider)
 }
@@ -27,24 +27,25 @@ func (a Account) loginType() string {
 	}[LoginProvider(a.Provider)] + "Provider"
 }
 
-// key names the account, whatever its password.
+// key identifies the account, whatever its password.
 func (a Account) key() Account {
 	return Account{Username: a.Username, Provider: LoginProvider(a.Provider)}
 }
 
-// withKnownPassword gives an account the password that has worked in this run, if one has. Terraform
-// hands a new or a write-only password to a token's successor, and not to the destroy that follows.
+// withKnownPassword gives an account the password that has worked in this run, if there is one. In a replacement,
+// Terraform hands a new or a write-only password to the create of the new token, and not to the destroy of the old one.
 func withKnownPassword(c *shared.Clients, account Account) Account {
 	password, _ := shared.RunState[logins](c).proven.Load(account.key())
 	account.Password = cmp.Or(wire.AsString(password), account.Password)
 	return account
 }
 
-// strayWhiteSpace is a hint for a refused login, whose text may have come from a file.
+// strayWhiteSpace returns a hint for a refused login whose username or password may have been read from a file.
 func (a Account) strayWhiteSpace() string {
 	for _, part := range [][2]string{{"username", a.Username}, {"password", a.Password}} {
 		if part[1] != strings.TrimSpace(part[1]) {
-			return "; the " + part[0] + " starts or ends with a space or a line break, which counts: use trimspace() if that is not meant"
+			return "; the " + part[0] +
+				" starts or ends with a space or a line break, which counts: use trimspace() if that is not meant"
 		}
 	}
 	return ""

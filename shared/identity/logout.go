@@ -11,26 +11,27 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// EndSession logs a session out, even after Ctrl-C. It returns "" once the
-// session is over, and otherwise warns and returns the token for another try.
+// EndSession logs a session out, even after Ctrl-C. It returns "" once the session is over.
+// Otherwise it warns, and returns the token for another try.
 func EndSession(ctx context.Context, c *shared.Clients, token string) (leftover string) {
 	if token == "" {
 		return ""
 	}
 	ending, cancel := rest.Outliving(ctx, rest.InterruptGrace/4)
 	defer cancel()
-	// Whoever waits for this is done, and the next run tries again.
+	// The caller's own work is done, and the next run tries again, so the wait is short.
 	ending, stop := context.WithTimeout(ending, rest.CacheLag)
 	defer stop()
 	err := LogOut(ending, c.As(token, "the login"))
 	if err == nil || rest.AsError(err).Refused(http.StatusUnauthorized) {
 		return ""
 	}
-	shared.Warn(ctx, "A login session is still open", "Logging out of session %q failed: %v", TokenID(token), err)
+	shared.Warn(ctx, "A login session is still open", "Logging out of session %q failed. "+
+		"It lasts until it expires, unless a later run or you end it. Cause: %v.", TokenID(token), err)
 	return token
 }
 
-// LogOut ends the caller's own session. A 401 means that it is over.
+// LogOut ends the caller's own session. An error with the status 401 means that the session is over.
 func LogOut(ctx context.Context, c *shared.Clients) error {
 	send := func(r rest.Request) error {
 		r.Within = rest.CacheLag / 2
@@ -46,10 +47,11 @@ func LogOut(ctx context.Context, c *shared.Clients) error {
 		}
 		return err
 	}
-	// Rancher's logout answers 200 to an ext session and leaves it alive. So it is the
-	// last resort, for a user with no right to delete tokens, and is not taken at its word.
+	// Rancher's logout answers 200 for an ext session, and leaves the session alive. So the token is deleted instead.
+	// The logout is the last resort, for a user with no right to delete tokens, and its success is checked.
 	refusal := send(ExtTokens(c).Request(http.MethodDelete, id[len(extPrefix):], nil))
-	if status := rest.AsError(refusal).Status; status < http.StatusBadRequest || status == http.StatusUnauthorized || status >= http.StatusInternalServerError {
+	status := rest.AsError(refusal).Status
+	if status < http.StatusBadRequest || status == http.StatusUnauthorized || status >= http.StatusInternalServerError {
 		return refusal
 	}
 	if err := send(logout); err != nil {
@@ -58,10 +60,11 @@ func LogOut(ctx context.Context, c *shared.Clients) error {
 	if _, err := CurrentUser(ctx, c); err != nil {
 		return err
 	}
-	return errors.New("its user needs a global role, such as user-base, to delete it: " + refusal.Error())
+	return errors.New("the user needs a global role, such as user-base, to delete the session's token: " +
+		refusal.Error())
 }
 
-// endLostSessions deletes the caller's other sessions that carry the marker.
+// endLostSessions deletes the caller's other sessions that have this description.
 func endLostSessions(ctx context.Context, c *shared.Clients, description string) {
 	tokens, own := Tokens(c), TokenID(c.Credential().Token)
 	list := func(ctx context.Context) ([]wire.Object, error) { return tokens.List(ctx, nil) }
@@ -73,6 +76,8 @@ func endLostSessions(ctx context.Context, c *shared.Clients, description string)
 		return session.String("description") == description && tokens.ID(session) != own
 	}))
 	if err != nil {
-		shared.Warn(ctx, "A login session may be left over", "A login's answer was lost, and its session (%q) stays until it expires: %v", description, err)
+		shared.Warn(ctx, "A login session may be left over",
+			"The reply to a login was lost. Its session (%q) lasts until it expires, unless you delete it under "+
+				"Account & API Keys. Cause: %v.", description, err)
 	}
 }

@@ -14,12 +14,14 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// FindPrincipal searches the authentication providers for a "user" or a "group". Rancher's search is fuzzy and its
-// order undefined, so a result with that very name or login wins, and a tie is an error. With exact, only its display name will do.
+// FindPrincipal searches the authentication providers for a "user" or a "group". Rancher's search is fuzzy, and its
+// order is undefined. So a result with exactly that display name or login wins, and a tie is an error.
+// If exact is set, only an exact display name counts.
 func FindPrincipal(ctx context.Context, c *shared.Clients, name, kind string, exact bool) (wire.Object, error) {
 	found, err := c.Fetch(ctx, rest.Request{
-		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}}, Inquiry: true,
-		Body: wire.Object{"name": name, "principalType": kind}, Expect: rest.IsCollection,
+		Method: http.MethodPost, Path: rest.Path("v3", "principals"), Query: url.Values{"action": {"search"}},
+		Inquiry: true,
+		Body:    wire.Object{"name": name, "principalType": kind}, Expect: rest.IsCollection,
 	})
 	if err != nil {
 		return nil, err
@@ -44,16 +46,19 @@ func FindPrincipal(ctx context.Context, c *shared.Clients, name, kind string, ex
 				fitting[principal.String("id")] = principal
 			}
 		}
-		switch ids := slices.Sorted(maps.Keys(fitting)); {
+		ids := slices.Sorted(maps.Keys(fitting))
+		switch {
 		case len(ids) == 1:
 			return fitting[ids[0]], nil
 		case len(ids) > 1:
-			return nil, fmt.Errorf("found %d principals that fit the name %q equally well: give an exact login, or use one of these ids in place of the data source: %s",
+			return nil, fmt.Errorf("found %d principals that fit the name %q equally well: "+
+				"give an exact login, or use one of these ids in place of the data source: %s",
 				len(ids), name, rest.Excerpt(strings.Join(ids, ", ")))
 		}
 	}
 	if len(results) > 0 {
-		return nil, fmt.Errorf("not found: no %s has exactly the display name %q; the nearest is %q", kind, name, results[0].String("name"))
+		return nil, fmt.Errorf("not found: no %s has exactly the display name %q; the nearest is %q",
+			kind, name, results[0].String("name"))
 	}
 	return nil, fmt.Errorf("not found: no %s matches %q in the authentication providers that are enabled", kind, name)
 }

@@ -42,13 +42,14 @@ func (s SettingStore) Create(ctx context.Context, body wire.Object) (wire.Object
 	return s.write(ctx, name, change)
 }
 
-// Update always sends `value`, without which Rancher answers 500. A default that is in force stays one.
+// Update always sends `value`, without which Rancher answers 500. A setting that is on its default stays on it.
 func (s SettingStore) Update(ctx context.Context, name string, change func(wire.Object) error) (wire.Object, error) {
 	s.AlwaysSent = []string{"value"}
 	return s.Collection.Update(ctx, name, func(setting wire.Object) error {
 		before := setting.Clone()
 		err := change(setting)
-		if setting["value"] == before["value"] && before.String("source") == "default" && !wire.SameJSON(setting, before) {
+		if setting["value"] == before["value"] && before.String("source") == "default" &&
+			!wire.SameJSON(setting, before) {
 			setting["value"] = ""
 		}
 		return err
@@ -56,11 +57,13 @@ func (s SettingStore) Update(ctx context.Context, name string, change func(wire.
 }
 
 func (s SettingStore) write(ctx context.Context, name string, change wire.Object) (wire.Object, error) {
-	setting, err := s.Clients.Fetch(ctx, rest.Request{Method: http.MethodPut, Path: s.ObjectPath(name), Body: change, Expect: s.HasID(name)})
+	setting, err := s.Clients.Fetch(ctx, rest.Request{
+		Method: http.MethodPut, Path: s.ObjectPath(name), Body: change, Expect: s.HasID(name),
+	})
 	return s.WithoutMarker(setting), err
 }
 
-// Delete deletes a setting that somebody made, and puts a built-in one back to its default.
+// Delete deletes a setting that a user created, and puts a built-in setting back to its default.
 func (s SettingStore) Delete(ctx context.Context, name string) error {
 	setting, err := s.Get(ctx, name)
 	switch {

@@ -19,10 +19,12 @@ import (
 // mintedTokens holds the ids of the tokens that this run has made.
 type mintedTokens struct{ ids sync.Map }
 
-// TokenStore is the caller's own API tokens, in both of Rancher's APIs for them. An id says which one holds its
-// token. New ones go to v3, which needs no role and which older clients know, for as long as that answers the caller.
+// TokenStore holds the caller's own API tokens, in both of Rancher's token APIs: v3 and ext.cattle.io. A token's id
+// says which API holds it. New tokens go to v3 while that API serves the caller, since it needs no role and older
+// clients know it.
 //
-// Its objects have v3's fields, with `ttl` in seconds, and a new one also has the halves of `token`, `accessKey` and `secretKey`.
+// The objects have v3's fields, with `ttl` in seconds. A new token also has `token`, and its two halves as `accessKey`
+// and `secretKey`.
 type TokenStore struct {
 	shared.Collection
 	// editor is the credential that may be able to edit a new token: see mintV3.
@@ -38,11 +40,12 @@ func Tokens(c *shared.Clients) TokenStore {
 }
 
 // Create mints a token from `ttl`, `description` and `clusterId`, which are all that Rancher reads.
-// `ownDescription` says that the description is the provider's and not the user's, so that it can keep a marker.
+// `ownDescription` says that the provider wrote the description, and not the user, so a marker may stay in it.
 func (s TokenStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
 	order := tokenOrder{
-		description: body.String("description"), ownDescription: body.Bool("ownDescription"), cluster: body.String("clusterId"),
-		ttl: time.Duration(min(int64(body.Int("ttl")), LongestTTL)) * time.Second,
+		description: body.String("description"), ownDescription: body.Bool("ownDescription"),
+		cluster: body.String("clusterId"),
+		ttl:     time.Duration(min(int64(body.Int("ttl")), LongestTTL)) * time.Second,
 	}
 	if err := s.checkScope(ctx, order.cluster); err != nil {
 		return nil, err
@@ -62,24 +65,26 @@ func (s TokenStore) Create(ctx context.Context, body wire.Object) (wire.Object, 
 	return token, nil
 }
 
-// checkScope refuses a cluster that does not exist: Rancher would mint a token that is good for nothing.
+// checkScope refuses a cluster that does not exist, for which Rancher would mint a useless token.
 func (s TokenStore) checkScope(ctx context.Context, cluster string) error {
 	if cluster == "" || cluster == "local" {
 		return nil
 	}
-	switch _, err := s.Clients.ClusterRecords().Read(ctx, cluster, rest.Rules{}); {
+	_, err := s.Clients.ClusterRecords().Read(ctx, cluster, rest.Rules{})
+	switch {
 	case rest.AsError(err).NotFound():
-		return fmt.Errorf(`cluster_id is %q, and no cluster has that id, so the token would be good for nothing. Give an id such as "c-abcde"`, cluster)
+		return fmt.Errorf(
+			`cluster_id is %q, and no cluster has that id, so the token would be good for nothing. Give an id such as "c-abcde"`, cluster)
 	// A user may get the right to a cluster after the token.
 	case err != nil && shared.MayBeClusterName(cluster):
 		shared.Warn(ctx, "cluster_id may be a name, and must be an id",
-			`Nothing with the id %q can be seen, and Rancher accepts it all the same. Give an id such as "c-abcde". Cause: %v.`, cluster, err)
+			`This user can see no cluster with the id %q, and Rancher does not check it. Give an id such as "c-abcde". Cause: %v.`, cluster, err)
 	}
 	return nil
 }
 
-// v3Closed reports whether a failure means that /v3/tokens does not serve this caller: Rancher has dropped it, or is
-// older than 2.15 and was given an ext credential. One failure may be anything, so the list must fail too.
+// v3Closed reports whether a failure means that /v3/tokens does not serve this caller. Either Rancher has dropped that
+// API, or it is older than 2.15 and was given an ext token. One failure proves nothing, so the list must fail too.
 func (s TokenStore) v3Closed(ctx context.Context, err error) bool {
 	if !s.looksClosed(err) {
 		return false
@@ -91,14 +96,17 @@ func (s TokenStore) v3Closed(ctx context.Context, err error) bool {
 func (s TokenStore) looksClosed(err error) bool {
 	e := rest.AsError(err)
 	return NoSuchEndpoint(err) ||
-		IsExtToken(s.Clients.Credential().Token) && e.Structured && strings.Contains(e.Message, "failed to retrieve auth token")
+		IsExtToken(s.Clients.Credential().Token) && e.Structured &&
+			strings.Contains(e.Message, "failed to retrieve auth token")
 }
 
+// NoSuchEndpoint reports whether a failure means that this Rancher lacks a token endpoint, and not only one token.
 func NoSuchEndpoint(err error) bool {
 	e := rest.AsError(err)
 	// Rancher's 404 for one token names it, and says "not found".
 	missingToken := e.NotFound() && strings.HasSuffix(e.Message, " not found")
-	return !missingToken && slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, e.Status)
+	return !missingToken &&
+		slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, e.Status)
 }
 
 // Get implements Store.
@@ -111,21 +119,24 @@ func (s TokenStore) Get(ctx context.Context, id string) (wire.Object, error) {
 	case err == nil:
 		return presentToken(token), nil
 	case s.v3Closed(ctx, err):
-		token, err = s.pastV3(ctx, http.MethodGet, id)
+		token, err = s.bypassV3(ctx, http.MethodGet, id)
 	}
-	if shared.PurposeOf(ctx) == shared.Importing && (errors.Is(err, shared.ErrGone) || errors.Is(err, shared.ErrHidden)) {
+	if shared.PurposeOf(ctx) == shared.Importing &&
+		(errors.Is(err, shared.ErrGone) || errors.Is(err, shared.ErrHidden)) {
 		if _, extErr := s.Get(ctx, extPrefix+id); extErr == nil {
-			return nil, fmt.Errorf("%q is an ext.cattle.io token, whose id is %q: import that", id, extPrefix+id)
+			return nil, fmt.Errorf("%q is an ext.cattle.io token, whose id is %q: import it with that id",
+				id, extPrefix+id)
 		}
 	}
 	return token, err
 }
 
-// pastV3 reaches a v3 token while that API is closed.
-func (s TokenStore) pastV3(ctx context.Context, method, id string) (wire.Object, error) {
+// bypassV3 sends a request about a v3 token through Kubernetes, for when the v3 API does not serve the caller.
+func (s TokenStore) bypassV3(ctx context.Context, method, id string) (wire.Object, error) {
 	token, err := NativeToken(ctx, s.Clients, method, id, nil)
 	if errors.Is(err, shared.ErrHidden) {
-		return nil, fmt.Errorf("/v3/tokens does not serve this credential (before Rancher 2.15 it takes no ext/ token), and only an admin has another way to token %q: %w", id, err)
+		return nil, fmt.Errorf("/v3/tokens does not serve this credential (before Rancher 2.15 it takes no ext/ "+
+			"token), and only an admin has another way to token %q: %w", id, err)
 	}
 	return token, err
 }
@@ -136,13 +147,12 @@ func (s TokenStore) Update(ctx context.Context, id string, _ func(wire.Object) e
 }
 
 // Delete implements Store.
-func (s TokenStore) Delete(ctx context.Context, id string) (err error) {
+func (s TokenStore) Delete(ctx context.Context, id string) error {
+	var err error
 	if IsExtToken(id) {
 		_, err = NativeToken(ctx, s.Clients, http.MethodDelete, id, nil)
-	} else if _, err = s.Call(ctx, rest.Request{Method: http.MethodDelete, Path: s.ObjectPath(id)}, rest.Rules{}); s.v3Closed(ctx, err) {
-		_, err = s.pastV3(ctx, http.MethodDelete, id)
-	} else if rest.AsError(err).NotFound() {
-		return nil
+	} else {
+		err = s.deleteV3(ctx, id)
 	}
 	if errors.Is(err, shared.ErrGone) {
 		return nil
@@ -150,7 +160,18 @@ func (s TokenStore) Delete(ctx context.Context, id string) (err error) {
 	return err
 }
 
-// List returns the caller's tokens whose fields have these values, from the API that new ones go to.
+func (s TokenStore) deleteV3(ctx context.Context, id string) error {
+	_, err := s.Call(ctx, rest.Request{Method: http.MethodDelete, Path: s.ObjectPath(id)}, rest.Rules{})
+	switch {
+	case s.v3Closed(ctx, err):
+		_, err = s.bypassV3(ctx, http.MethodDelete, id)
+	case rest.AsError(err).NotFound():
+		return nil
+	}
+	return err
+}
+
+// List returns the caller's tokens whose fields have these values, from the API that new tokens go to.
 func (s TokenStore) List(ctx context.Context, filter url.Values) ([]wire.Object, error) {
 	tokens, err := s.Collection.List(ctx, nil)
 	for _, token := range tokens {
@@ -172,8 +193,8 @@ func (s TokenStore) DeleteAll(ctx context.Context, tokens []wire.Object, choose 
 	return err
 }
 
-// NativeToken sends a request about a token to Kubernetes, which is the only home of an ext token,
-// and shows an admin anyone's v3 token.
+// NativeToken sends a request about a token to Kubernetes' API. That is the only way to an ext token,
+// and an admin's only way to another user's v3 token.
 func NativeToken(ctx context.Context, c *shared.Clients, method, id string, body wire.Object) (wire.Object, error) {
 	name, ext := strings.CutPrefix(id, extPrefix)
 	tokens, present := V3Tokens(c), NativeTokenPresenter(c)
@@ -181,10 +202,11 @@ func NativeToken(ctx context.Context, c *shared.Clients, method, id string, body
 		tokens, present = ExtTokens(c), PresentExtToken
 	}
 	raw, err := tokens.Do(ctx, method, name, body)
-	switch e := rest.AsError(err); {
+	e := rest.AsError(err)
+	switch {
 	case err == nil:
 		return present(raw), nil
-	// The ext API is a server of its own, whose absence says nothing about a token.
+	// The ext API is a server of its own, so a 404 counts only if it names the token.
 	case e.NotFound() && (!ext || strings.Contains(e.Message, name)):
 		return nil, fmt.Errorf("%w: %w", shared.ErrGone, err)
 	case e.Status == http.StatusForbidden:
@@ -193,7 +215,8 @@ func NativeToken(ctx context.Context, c *shared.Clients, method, id string, body
 	return nil, err
 }
 
-// V3Tokens is under the path that a token scoped to the cluster `local` may use too. Its objects hold their secrets.
+// V3Tokens returns the v3 tokens in Kubernetes' API, under the path that a token scoped to the cluster "local" may use
+// too. These objects include the tokens' secrets.
 func V3Tokens(c *shared.Clients) shared.NativeCollection {
 	tokens := c.Native("management.cattle.io", "v3", "tokens")
 	tokens.Path = rest.Path("k8s", "clusters", "local") + tokens.Path
@@ -202,12 +225,14 @@ func V3Tokens(c *shared.Clients) shared.NativeCollection {
 
 func presentNativeToken(c *shared.Clients, raw wire.Object) wire.Object {
 	token := presentToken(wire.Object{
-		"id": raw.Get("metadata.name"), "name": raw.Get("metadata.name"), "userId": raw["userId"], "username": raw.Get("userPrincipal.loginName"),
-		"description": raw["description"], "authProvider": raw["authProvider"], "clusterId": raw["clusterName"], "isDerived": raw["isDerived"],
-		"ttl": raw["ttl"], "created": raw.Get("metadata.creationTimestamp"), "expiresAt": raw["expiresAt"],
+		"id": raw.Get("metadata.name"), "name": raw.Get("metadata.name"), "userId": raw["userId"],
+		"username":    raw.Get("userPrincipal.loginName"),
+		"description": raw["description"], "authProvider": raw["authProvider"], "clusterId": raw["clusterName"],
+		"isDerived": raw["isDerived"],
+		"ttl":       raw["ttl"], "created": raw.Get("metadata.creationTimestamp"), "expiresAt": raw["expiresAt"],
 		"enabled": raw["enabled"] != false,
 	})
-	// This view's own `expired` is never updated.
+	// Rancher never updates the stored `expired`.
 	token["expired"] = isPast(c, token.String("expiresAt"))
 	return token
 }
@@ -218,12 +243,13 @@ func isPast(c *shared.Clients, timestamp string) bool {
 }
 
 func presentToken(token wire.Object) wire.Object {
-	// To the ext API, a negative lifetime is for ever.
+	// In the ext API, a negative lifetime means that the token never expires.
 	ttl := time.Duration(max(token.Int("ttl"), 0)) * time.Millisecond
 	token["ttl"] = int(ttl / time.Second)
 	token["description"] = descriptionMarker.ReplaceAllString(token.String("description"), "")
 	// Rancher fills in the expiry a moment after it answers.
-	if created, err := time.Parse(time.RFC3339, token.String("created")); err == nil && ttl > 0 && token.String("expiresAt") == "" {
+	created, err := time.Parse(time.RFC3339, token.String("created"))
+	if err == nil && ttl > 0 && token.String("expiresAt") == "" {
 		token["expiresAt"] = created.Add(ttl).UTC().Format(time.RFC3339)
 	}
 	if id, secret, whole := strings.Cut(token.String("token"), ":"); whole {
@@ -238,7 +264,7 @@ func SplitToken(token string) (id, secret string) {
 	return id, secret
 }
 
-// TokenID is the public half of a token.
+// TokenID returns the public half of a token.
 func TokenID(token string) string {
 	id, _ := SplitToken(token)
 	return id

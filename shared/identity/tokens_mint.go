@@ -17,22 +17,23 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// tokenOrder is what a new token should be.
+// tokenOrder describes the token to create.
 type tokenOrder struct {
 	description, cluster string
 	ownDescription       bool
 	ttl                  time.Duration
 }
 
-// descriptionMarker ends a v3 token's description with a random value, since that API keeps no label or annotation.
+// descriptionMarker matches the random value that ends a v3 token's description. That API keeps no label or annotation.
 var descriptionMarker = regexp.MustCompile(` ?\[terraform [a-z2-7]{26}\]$`)
 
-// errBornExpired marks a v3 token with a negative lifetime. Where no setting limits tokens, Rancher's
-// development branch grants that for "for ever", which only the ext API takes it to mean.
+// errBornExpired marks a v3 token with a negative lifetime. Where no setting limits lifetimes, Rancher's development
+// branch grants that for a token that should never expire, and only the ext API reads it that way.
 var errBornExpired = errors.New("the token has a negative lifetime")
 
-// mintV3 makes a token exactly once. A marker proves a token whose answer was lost to be ours. In a user's
-// description it must not stay, so it is used there only by those who can take it out again, which are admins.
+// mintV3 creates a token exactly once. If the reply is lost, a marker in the description identifies the token.
+// The marker must not stay in a description that the user wrote, and only an admin can edit a token.
+// So for anybody else such a token has no marker.
 func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (wire.Object, error) {
 	if err := s.Clients.RequireCredential(); err != nil {
 		return nil, err
@@ -42,11 +43,12 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (wire.Object, 
 	if order.cluster != "" {
 		body["clusterId"] = order.cluster
 	}
-	tidied := !order.ownDescription && s.editor.KnownToMay(ctx, "patch", "management.cattle.io", "tokens")
-	afterLoss := s.nameSuspects(order)
-	if order.ownDescription || tidied {
+	removesMarker := !order.ownDescription && s.editor.KnownToMay(ctx, "patch", "management.cattle.io", "tokens")
+	afterLoss := s.warnOfLookalikes(order)
+	if order.ownDescription || removesMarker {
 		marker := "[terraform " + shared.RandomMarker() + "]"
-		if body["description"] = marker; order.description != "" {
+		body["description"] = marker
+		if order.description != "" {
 			body["description"] = order.description + " " + marker
 		}
 		afterLoss = func(ctx context.Context, kept string) error {
@@ -56,7 +58,8 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (wire.Object, 
 			}))
 		}
 	}
-	token, err := mint(ctx, s.Clients, rest.Request{Method: http.MethodPost, Path: s.Path, Body: body}, rest.Rules{}, afterLoss)
+	token, err := mint(ctx, s.Clients, rest.Request{Method: http.MethodPost, Path: s.Path, Body: body}, rest.Rules{},
+		afterLoss)
 	if err != nil {
 		return nil, err
 	}
@@ -64,10 +67,13 @@ func (s TokenStore) mintV3(ctx context.Context, order tokenOrder) (wire.Object, 
 	if token.Int("ttl") < 0 {
 		return nil, errors.Join(errBornExpired, s.discard(ctx, token))
 	}
-	if tidied {
-		// No read shows the marker, so one that stays does no harm.
-		if _, err := NativeToken(ctx, s.editor, http.MethodPatch, s.ID(token), wire.Object{"description": order.description}); err != nil {
-			tflog.Info(ctx, "A token's description keeps its marker", map[string]any{"token": s.ID(token), "error": err.Error()})
+	if removesMarker {
+		// The provider's reads strip the marker, so a marker that stays does no harm.
+		patch := wire.Object{"description": order.description}
+		if _, err := NativeToken(ctx, s.editor, http.MethodPatch, s.ID(token), patch); err != nil {
+			tflog.Info(ctx, "A token's description keeps its marker", map[string]any{
+				"token": s.ID(token), "error": err.Error(),
+			})
 		}
 	}
 	return presentToken(token), nil
@@ -80,7 +86,7 @@ func (s TokenStore) discard(ctx context.Context, token wire.Object) error {
 	return StillLive(s.ID(token), s.Delete(ctx, s.ID(token)))
 }
 
-// searchV3 lists the caller's v3 tokens as they are stored. An API that is closed has minted none.
+// searchV3 lists the caller's v3 tokens as they are stored. If that API does not serve the caller, there are none.
 func (s TokenStore) searchV3(ctx context.Context) ([]wire.Object, error) {
 	tokens, err := s.Collection.List(ctx, nil)
 	if s.v3Closed(ctx, err) {
@@ -89,9 +95,12 @@ func (s TokenStore) searchV3(ctx context.Context) ([]wire.Object, error) {
 	return tokens, err
 }
 
-// mint sends a request for a token. Whenever an answer may have been lost, afterLoss deals
-// with the tokens whose secret nobody has. It is told the id of the one that is kept, if any.
-func mint(ctx context.Context, c *shared.Clients, r rest.Request, rules rest.Rules, afterLoss func(ctx context.Context, kept string) error) (wire.Object, error) {
+// mint sends a request for a token. Whenever a reply may have been lost, afterLoss deals with the tokens whose secret
+// nobody has. It is given the id of the token to keep, if there is one.
+func mint(
+	ctx context.Context, c *shared.Clients, r rest.Request, rules rest.Rules,
+	afterLoss func(ctx context.Context, kept string) error,
+) (wire.Object, error) {
 	lost := false
 	r.Expect = hasToken
 	token, err := c.CallOnce(ctx, r, rules, func(ctx context.Context) (wire.Object, error) {
@@ -103,14 +112,16 @@ func mint(ctx context.Context, c *shared.Clients, r rest.Request, rules rest.Rul
 		ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace/3)
 		defer cancel()
 		if err := afterLoss(ctx, TokenID(credentialIn(token))); err != nil {
-			shared.Warn(ctx, "A token may be left over", "The answer to a request for a token was lost: %v.", err)
+			shared.Warn(ctx, "A token may be left over", "The reply to a request for a token was lost. "+
+				"Look for an unused token under Account & API Keys. Cause: %v.", err)
 		}
 	}
 	return token, err
 }
 
-// nameSuspects is for a token with no marker. One that looks like it may be another client's, so none is revoked.
-func (s TokenStore) nameSuspects(order tokenOrder) func(context.Context, string) error {
+// warnOfLookalikes returns the afterLoss for a token with no marker. A token that looks like the lost one may belong to
+// another client, so it is named in a warning and not revoked.
+func (s TokenStore) warnOfLookalikes(order tokenOrder) func(context.Context, string) error {
 	began := time.Now()
 	var named []string
 	rounds := 0
@@ -120,7 +131,8 @@ func (s TokenStore) nameSuspects(order tokenOrder) func(context.Context, string)
 		for _, token := range tokens {
 			_, ours := shared.RunState[mintedTokens](s.Clients).ids.Load(s.ID(token))
 			alike := token.String("description") == order.description && token.String("clusterId") == order.cluster
-			if alike && !ours && s.ID(token) != kept && !slices.Contains(named, s.ID(token)) && token.Bool("isDerived") && UnusedSince(s.Clients, token, began) {
+			accountedFor := ours || s.ID(token) == kept || slices.Contains(named, s.ID(token))
+			if alike && !accountedFor && token.Bool("isDerived") && UnusedSince(s.Clients, token, began) {
 				suspects = append(suspects, s.ID(token))
 			}
 		}
@@ -129,16 +141,19 @@ func (s TokenStore) nameSuspects(order tokenOrder) func(context.Context, string)
 		}
 		named = append(named, suspects...)
 		shared.Warn(ctx, "A token may be left over",
-			"The answer to a request for a token was lost. If %s is not another client's, nobody has its secret: delete it under Account & API Keys.",
+			"The reply to a request for a token was lost. Unless %s belongs to another client, nobody has its "+
+				"secret: delete it under Account & API Keys.",
 			strings.Join(suspects, " or "))
-		if rounds++; rounds >= rest.ServerErrorTries-1 {
-			return fmt.Errorf("each try makes one more token: %s", strings.Join(named, ", "))
+		rounds++
+		if rounds >= rest.ServerErrorTries-1 {
+			return fmt.Errorf("each try makes one more token, so no more tries are made. "+
+				"Delete these under Account & API Keys: %s", strings.Join(named, ", "))
 		}
 		return nil
 	}
 }
 
-// ClockSlack covers timestamps in whole seconds, and what Clients.Now leaves of a skew.
+// ClockSlack allows for timestamps in whole seconds, and for the skew that Clients.Now does not correct.
 const ClockSlack = 4 * time.Second
 
 // UnusedSince reports whether a token was made after a moment on our clock, and has never been used.

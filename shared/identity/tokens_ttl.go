@@ -17,15 +17,15 @@ import (
 const (
 	maxTTLSetting     = "auth-token-max-ttl-minutes"
 	defaultTTLSetting = "auth-token-default-ttl-minutes"
-	// initialTTL is both of those settings until an admin changes them.
+	// initialTTL is the value of both settings until an admin changes them.
 	initialTTL = 90 * 24 * time.Hour
 )
 
 // LongestTTL is the most seconds that a token's lifetime can be written as: about 290 years.
 const LongestTTL = int64(math.MaxInt64 / time.Second)
 
-// TTLStands reports whether a token that lives for have seconds has what Rancher grants when asked for want, so that
-// replacing it would gain nothing. The token itself, if it is known, asks where the provider's credential may not.
+// TTLStands reports whether replacing a token would gain nothing: the token lives for have seconds, and Rancher would
+// grant the same if asked for want. If the provider's credential may not read the settings, the token itself is tried.
 func TTLStands(ctx context.Context, c *shared.Clients, have, want int64, token string) (bool, error) {
 	if have == 0 || want != 0 && want <= have {
 		return false, nil
@@ -34,10 +34,11 @@ func TTLStands(ctx context.Context, c *shared.Clients, have, want int64, token s
 	most, err := ttlSetting(ctx, c, maxTTLSetting, token)
 	switch {
 	case errors.Is(err, shared.ErrHidden):
-		// Nobody may read the cap, and a token of exactly the initial one most likely met it.
+		// Neither credential may read the maximum. A lifetime of exactly the initial maximum was most likely cut to it.
 		if lifetime == initialTTL && want != 0 {
 			shared.Warn(ctx, "ttl is taken to be above Rancher's maximum",
-				"The token lives for 90 days, and neither it nor the provider may read the setting %s. If that has been raised, use -replace.", maxTTLSetting)
+				"The token lives for 90 days, and neither the token nor the provider may read the setting %s. "+
+					"If that setting has been raised, use -replace.", maxTTLSetting)
 		}
 		return lifetime == initialTTL, nil
 	case err != nil:
@@ -58,7 +59,7 @@ func TTLStands(ctx context.Context, c *shared.Clients, have, want int64, token s
 // ttlSettings holds the settings on token lifetimes that this run has read.
 type ttlSettings struct{ byName sync.Map }
 
-// ttlSetting is 0 for a setting that this Rancher lacks. Only Rancher's answer is remembered, never a failure.
+// ttlSetting reads a setting on lifetimes, once in a run. It returns 0 for a setting that this Rancher lacks.
 func ttlSetting(ctx context.Context, c *shared.Clients, name, token string) (time.Duration, error) {
 	if c.RequireServer() != nil {
 		return 0, shared.ErrHidden
@@ -74,7 +75,8 @@ func ttlSetting(ctx context.Context, c *shared.Clients, name, token string) (tim
 		}
 		var limit time.Duration
 		setting, err := Settings(reader).Read(ctx, name, rest.Rules{})
-		switch e := rest.AsError(err); {
+		e := rest.AsError(err)
+		switch {
 		case e.Refused(http.StatusForbidden), e.Refused(http.StatusUnauthorized):
 			continue
 		case e.NotFound() && name == defaultTTLSetting:
@@ -83,7 +85,8 @@ func ttlSetting(ctx context.Context, c *shared.Clients, name, token string) (tim
 			limit, err = time.ParseDuration(strings.TrimSpace(setting.String("value")) + "m")
 		}
 		if err != nil {
-			return 0, fmt.Errorf("reading the setting %s, which decides whether the token must be replaced for its ttl: %s", name, err.Error())
+			return 0, fmt.Errorf("reading the setting %s, which decides whether the token must be replaced for "+
+				"its ttl: %s", name, err.Error())
 		}
 		limits.Store(name, limit)
 		return limit, nil

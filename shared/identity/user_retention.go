@@ -10,7 +10,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// A user's own retention periods are in its UserAttribute, which only Kubernetes' API can write.
+// Attributes returns the UserAttributes, which hold each user's own retention periods and groups.
+// Only Kubernetes' API can write them.
 func (s UserStore) Attributes() shared.NativeCollection {
 	return s.Clients.Native("management.cattle.io", "v3", "userattributes")
 }
@@ -24,11 +25,12 @@ func (s UserStore) Retention(ctx context.Context, id string) (wire.Object, error
 	return attribute, err
 }
 
-// SetRetention gives a user these of `disableAfter` and `deleteAfter`. An empty one is removed.
+// SetRetention sets a user's `disableAfter` and `deleteAfter`, as far as periods has them. An empty value removes one.
 func (s UserStore) SetRetention(ctx context.Context, id string, periods map[string]string) error {
 	change := func(attribute wire.Object) error {
 		for field, period := range periods {
-			if attribute[field] = period; period == "" {
+			attribute[field] = period
+			if period == "" {
 				delete(attribute, field)
 			}
 		}
@@ -36,17 +38,20 @@ func (s UserStore) SetRetention(ctx context.Context, id string, periods map[stri
 	}
 	_, err := s.Attributes().Edit(ctx, id, change)
 	if rest.AsError(err).NotFound() {
-		if err = s.createAttribute(ctx, id); err == nil {
+		err = s.createAttribute(ctx, id)
+		if err == nil {
 			_, err = s.Attributes().Edit(ctx, id, change)
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("setting disable_after and delete_after, which needs the right to write userattributes: %w", err)
+		return fmt.Errorf("setting disable_after and delete_after, which needs the right to write userattributes: %w",
+			err)
 	}
 	return nil
 }
 
-// createAttribute makes what Rancher would at the user's first login. It goes with its owner.
+// createAttribute creates the UserAttribute that Rancher would create at the user's first login.
+// The user owns it, so it is deleted with the user.
 func (s UserStore) createAttribute(ctx context.Context, id string) error {
 	user, err := s.Read(ctx, id, rest.Rules{})
 	if err != nil {
@@ -54,15 +59,21 @@ func (s UserStore) createAttribute(ctx context.Context, id string) error {
 	}
 	const version = "management.cattle.io/v3"
 	r := s.Attributes().Request(http.MethodPost, id, wire.Object{
-		"apiVersion": version, "kind": "UserAttribute", "GroupPrincipals": wire.Object{}, "ExtraByProvider": wire.Object{},
-		"metadata": wire.Object{"name": id, "ownerReferences": []wire.Object{{"apiVersion": version, "kind": "User", "name": id, "uid": user["uuid"]}}},
+		"apiVersion": version, "kind": "UserAttribute", "GroupPrincipals": wire.Object{},
+		"ExtraByProvider": wire.Object{},
+		"metadata": wire.Object{
+			"name":            id,
+			"ownerReferences": []wire.Object{{"apiVersion": version, "kind": "User", "name": id, "uid": user["uuid"]}},
+		},
 	})
 	r.Path = s.Attributes().Path
-	// Its name is fixed, so a second try makes no second one.
+	// The name is fixed, so a retry cannot create a second object.
 	return s.Clients.Retry(ctx, rest.Rules{}, func() error {
-		if _, err := s.Clients.Send(ctx, r); !rest.AsError(err).Refused(http.StatusConflict) || rest.AsError(err).StaleVersion() {
-			return err
+		_, err := s.Clients.Send(ctx, r)
+		e := rest.AsError(err)
+		if exists := e.Refused(http.StatusConflict) && !e.StaleVersion(); exists {
+			return nil
 		}
-		return nil
+		return err
 	})
 }

@@ -12,16 +12,15 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// UserToken is an API token of a user other than the provider's. Its methods
-// use, in this order, the token itself, the provider's credential if that is an
-// admin's, and a login. They return tokens as TokenStore does.
+// UserToken is an API token of a user other than the provider's. Its methods try three credentials in turn: the token
+// itself, the provider's credential if that is an admin's, and a login. They return tokens as TokenStore does.
 type UserToken struct {
 	Clients *shared.Clients
 	Account Account
-	// Token is "<id>:<secret>". It and the next three are empty before Mint.
+	// Token is "<id>:<secret>". All four are empty before Mint.
 	Token, ClusterID, UserID, ExpiresAt string
-	// Session is a login that could not be ended. Each method tries again, and
-	// leaves here what is still open, for the caller to store.
+	// Session is a login session that could not be ended. Read and Revoke try again, and the caller stores what is
+	// left.
 	Session string
 }
 
@@ -71,8 +70,8 @@ func (t *UserToken) Inspect(ctx context.Context) (token wire.Object, err error) 
 	return token, err
 }
 
-// Read returns the token, or ErrGone. A healthy one costs one request. When
-// little can be learnt, the object has only `enabled` and `expired`, or neither.
+// Read returns the token, or ErrGone. A healthy token costs one request. When little can be learnt, the object has only
+// `enabled` and `expired`, or neither.
 func (t *UserToken) Read(ctx context.Context) (wire.Object, error) {
 	t.Session = EndSession(ctx, t.Clients, t.Session)
 	token, err := t.probe(ctx)
@@ -87,23 +86,25 @@ func (t *UserToken) Read(ctx context.Context) (wire.Object, error) {
 	token, err = t.Inspect(ctx)
 	switch {
 	case errors.Is(err, shared.ErrHidden):
-		// Its user can log in, so the refusal is the token's own.
+		// The user can log in, so the token itself must be disabled.
 		return wire.Object{"enabled": false}, nil
 	case !errors.Is(err, ErrLoginRefused):
 		return token, err
 	case seen != nil && seen.String("clusterId") != t.ClusterID:
-		// Being imported: the probe did not know its scope.
+		// This is an import, whose probe did not know the token's scope.
 		return seen, nil
 	case isPast(t.Clients, t.ExpiresAt):
 		return wire.Object{"expired": true}, nil
 	case seen != nil:
 		shared.Warn(ctx, "A token is refused",
-			"Rancher holds token %q and refuses it, as it does while a user is disabled, and %v. It is kept in the state: enable the user, or replace the token.", t.id(), err)
+			"Token %q exists, but Rancher refuses it, as it does while a user is disabled. Also, %v. "+
+				"The token is kept in the state: enable the user, or replace the token.", t.id(), err)
 		return seen, nil
 	}
 	shared.Warn(ctx, "A token is refused, and the cause is unknown",
-		"Rancher refuses token %q, and %v. The token may be gone, or work again once its user is enabled, so it is kept in the state. "+
-			"Apply the current password as `password`, or give the provider an admin's credential, to settle it.", t.id(), err)
+		"Rancher refuses token %q, and %v. The token may be gone, or work again once its user is enabled, so it is "+
+			"kept in the state. To find out, apply the current password as `password`, or give the provider an "+
+			"admin's credential.", t.id(), err)
 	return wire.Object{}, nil
 }
 
@@ -113,19 +114,19 @@ func (t *UserToken) Check(ctx context.Context) error {
 	return err
 }
 
-// probe asks with the token itself.
+// probe checks the token by using it.
 func (t *UserToken) probe(ctx context.Context) (wire.Object, error) {
 	works := wire.Object{"enabled": true, "expired": false}
 	if t.mayReachItself() {
 		switch token, err := Tokens(t.itself()).Get(ctx, t.id()); {
 		case errors.Is(err, shared.ErrHidden):
-			// Rancher knew who was asking.
+			// A refusal for lack of rights shows that Rancher accepted the token.
 			return works, nil
 		case t.ClusterID == "" || !rest.AsError(err).Refused(http.StatusUnauthorized):
 			return token, err
 		}
 	}
-	// Any answer of Rancher's about its cluster but 401 shows that a scoped token works.
+	// A scoped token works if Rancher answers a read of its cluster with anything but a 401.
 	_, err := t.itself().ClusterRecords().Read(ctx, t.ClusterID, rest.Rules{})
 	if e := rest.AsError(err); err != nil && !e.Refused(http.StatusForbidden) && !e.NotFound() {
 		return nil, err
@@ -136,17 +137,20 @@ func (t *UserToken) probe(ctx context.Context) (wire.Object, error) {
 // mayReachItself is false for a v3 token that is scoped to a cluster, which can neither read nor delete itself.
 func (t *UserToken) mayReachItself() bool { return t.ClusterID == "" || IsExtToken(t.Token) }
 
-// AdminRequest reaches anyone's token through Kubernetes, since v3 shows even an admin only their own.
+// AdminRequest sends a request about the token with the provider's credential, through Kubernetes.
+// The v3 API shows even an admin only the admin's own tokens. A caller with no way to the token gets ErrHidden.
 func (t *UserToken) AdminRequest(ctx context.Context, method string) (wire.Object, error) {
 	if t.Clients.RequireCredential() != nil {
 		return nil, shared.ErrHidden
 	}
 	token, err := NativeToken(ctx, t.Clients, method, t.id(), nil)
 	if errors.Is(err, shared.ErrGone) && IsExtToken(t.Token) {
-		// To anybody but an admin, the ext API says that of every other user's token.
-		if admin, err := t.Clients.May(ctx, strings.ToLower(method), "", "*"); err != nil {
+		// The ext API tells anybody but an admin that every other user's token is missing.
+		admin, err := t.Clients.May(ctx, strings.ToLower(method), "", "*")
+		if err != nil {
 			return nil, err
-		} else if !admin {
+		}
+		if !admin {
 			return nil, t.unlessUserGone(ctx)
 		}
 	}
@@ -156,7 +160,8 @@ func (t *UserToken) AdminRequest(ctx context.Context, method string) (wire.Objec
 	return token, err
 }
 
-// unlessUserGone is for a provider that may read users and not their tokens.
+// unlessUserGone returns ErrGone if the token's user has been deleted, and otherwise ErrHidden.
+// It serves a provider that may read users, but not their tokens.
 func (t *UserToken) unlessUserGone(ctx context.Context) error {
 	if t.UserID != "" {
 		if _, err := Users(t.Clients).Get(ctx, t.UserID); errors.Is(err, shared.ErrGone) {
@@ -166,7 +171,7 @@ func (t *UserToken) unlessUserGone(ctx context.Context) error {
 	return shared.ErrHidden
 }
 
-// seenByProvider returns nil when the provider's own credential cannot tell.
+// seenByProvider reads the token with the provider's own credential. It returns nil if that credential may not.
 func (t *UserToken) seenByProvider(ctx context.Context) (wire.Object, error) {
 	token, err := t.AdminRequest(ctx, http.MethodGet)
 	if errors.Is(err, shared.ErrHidden) {
@@ -175,20 +180,20 @@ func (t *UserToken) seenByProvider(ctx context.Context) (wire.Object, error) {
 	return token, err
 }
 
-// Username asks whose an unscoped token is, and returns "" when Rancher will not say.
+// Username looks up the user of an unscoped token. It returns "" if Rancher will not say.
 func (t *UserToken) Username(ctx context.Context) string {
 	user, _ := Users(t.itself()).Get(ctx, t.UserID)
 	return user.String("username")
 }
 
-// Discard is Revoke for a token that no state holds, and so has no second chance: it goes on for a moment after Ctrl-C.
+// Discard is Revoke for a token that no state holds. No later run would try again, so it goes on briefly after Ctrl-C.
 func (t *UserToken) Discard(ctx context.Context) error {
 	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace/3)
 	defer cancel()
 	return StillLive(t.id(), t.Revoke(ctx))
 }
 
-// StillLive says what a failure to revoke a token means.
+// StillLive explains a failure to revoke a token. It returns nil if err is nil.
 func StillLive(id string, err error) error {
 	if err == nil {
 		return nil
@@ -196,12 +201,12 @@ func StillLive(id string, err error) error {
 	return fmt.Errorf("token %q lasts until it expires, unless you delete it under Account & API Keys: %w", id, err)
 }
 
-// Revoke deletes the token. One that Rancher refuses, and that nobody is able
-// to look at, earns a warning and does not block.
+// Revoke deletes the token. If Rancher refuses the token and nobody can look it up, Revoke warns and succeeds.
 func (t *UserToken) Revoke(ctx context.Context) error {
 	t.Session = EndSession(ctx, t.Clients, t.Session)
 	if t.mayReachItself() {
-		if err := Tokens(t.itself()).Delete(ctx, t.id()); !rest.AsError(err).Refused(http.StatusUnauthorized) && !errors.Is(err, shared.ErrHidden) {
+		err := Tokens(t.itself()).Delete(ctx, t.id())
+		if !rest.AsError(err).Refused(http.StatusUnauthorized) && !errors.Is(err, shared.ErrHidden) {
 			return err
 		}
 	}
@@ -211,7 +216,9 @@ func (t *UserToken) Revoke(ctx context.Context) error {
 	case !errors.Is(err, shared.ErrHidden):
 		return err
 	}
-	refusal := t.asUser(ctx, withKnownPassword(t.Clients, t.Account), func(tokens TokenStore) error { return tokens.Delete(ctx, t.id()) })
+	refusal := t.asUser(ctx, withKnownPassword(t.Clients, t.Account), func(tokens TokenStore) error {
+		return tokens.Delete(ctx, t.id())
+	})
 	if !errors.Is(refusal, ErrLoginRefused) && !errors.Is(refusal, shared.ErrHidden) {
 		return refusal
 	}
@@ -220,14 +227,16 @@ func (t *UserToken) Revoke(ctx context.Context) error {
 		return refusal
 	case err == nil:
 		return fmt.Errorf("token %q still works, and cannot delete itself because it is scoped to a cluster. "+
-			"Apply the current password first, as `password`, or give the provider an admin's credential: %w", t.id(), refusal)
+			"Apply the current password first, as `password`, or give the provider an admin's credential: %w",
+			t.id(), refusal)
 	case !rest.AsError(err).Refused(http.StatusUnauthorized):
 		return err
 	case isPast(t.Clients, t.ExpiresAt):
-		// It will never work again, and Rancher purges it.
+		// An expired token never works again, and Rancher purges it.
 		return nil
 	}
 	shared.Warn(ctx, "A token could not be revoked",
-		"Rancher refuses token %q, and %v. It is probably gone. If its user is only disabled it will work again with them, so have an admin delete it.", t.id(), refusal)
+		"Rancher refuses token %q, and %v. The token is probably gone. If its user is only disabled, it will work "+
+			"again once that user is enabled, so have an admin delete it.", t.id(), refusal)
 	return nil
 }

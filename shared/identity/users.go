@@ -46,12 +46,12 @@ func (s UserStore) Delete(ctx context.Context, id string) error {
 	return s.Collection.Delete(ctx, id)
 }
 
-// Remember saves the bindings that follow in this run from looking the user up.
+// Remember notes that a user exists, so that the bindings that follow in this run need not look the user up.
 func (s UserStore) Remember(user wire.Object) {
 	shared.RunState[knownUsers](s.Clients).principals.Store(s.ID(user), user.Strings("principalIds"))
 }
 
-// Known reports whether this run has seen the user, with the principal unless that is empty.
+// Known reports whether this run has seen the user. If principal is not empty, the user must have it too.
 func (s UserStore) Known(id, principal string) bool {
 	seen, exists := shared.RunState[knownUsers](s.Clients).principals.Load(id)
 	principals, _ := seen.([]string)
@@ -76,14 +76,14 @@ func (s UserStore) Update(ctx context.Context, id string, change func(wire.Objec
 	if !user.Bool("mustChangePassword") {
 		return s.WithoutMarker(user), nil
 	}
-	// Setting a password clears that flag.
+	// Setting a password clears mustChangePassword, so it is set again.
 	return s.Collection.Update(ctx, id, func(user wire.Object) error {
 		user["mustChangePassword"] = true
 		return nil
 	})
 }
 
-// setPassword reports whether the password may have been set, even with an error: any one try may have got through.
+// setPassword reports whether the password may have been set, even with an error, since any attempt may have arrived.
 func (s UserStore) setPassword(ctx context.Context, id, password string) (maybe bool, err error) {
 	ctx = rest.WithSecrets(ctx, password)
 	r := s.ActionRequest(id, "setpassword", wire.Object{"newPassword": password})
@@ -102,7 +102,8 @@ func (s UserStore) setPassword(ctx context.Context, id, password string) (maybe 
 func CurrentUser(ctx context.Context, c *shared.Clients) (wire.Object, error) {
 	user, err := Users(c).Find(ctx, url.Values{"me": {"true"}})
 	if rest.AsError(err).Refused(http.StatusUnauthorized) {
-		return nil, fmt.Errorf("a token that is dead, or scoped to a cluster, cannot ask whose it is: %w", err)
+		return nil, fmt.Errorf("cannot find the provider's own user, because its token is invalid or scoped to a "+
+			"cluster. Use a token with no scope: %w", err)
 	}
 	return user, err
 }

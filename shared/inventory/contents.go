@@ -20,7 +20,7 @@ import (
 
 func neverBuiltIn(wire.Object) bool { return false }
 
-// ListUnprovisionedClusters is the Inventory of the local, imported and hosted clusters.
+// ListUnprovisionedClusters lists the local, imported and hosted clusters.
 func ListUnprovisionedClusters(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
 	built, err := ListProvisioningClusters(ctx, c, Query{})
 	if err != nil && !shared.IsMissingOrHidden(err) {
@@ -29,13 +29,17 @@ func ListUnprovisionedClusters(ctx context.Context, c *shared.Clients, query Que
 	entries, err := ListClusters(ctx, c, query)
 	return slices.DeleteFunc(entries, func(e Entry) bool {
 		return e.StringMap("annotations")["provisioning.cattle.io/administrated"] == "true" ||
-			slices.ContainsFunc(built, func(other Entry) bool { return other.String("status.clusterName") == e.ImportID })
+			slices.ContainsFunc(built, func(other Entry) bool {
+				return other.String("status.clusterName") == e.ImportID
+			})
 	}), err
 }
 
-// namespaced is the inventory of a v1 type in a cluster, whose entries are named "<namespace>/<name>".
-func namespaced(ctx context.Context, col shared.Collection, query Query, builtIn func(wire.Object) bool) ([]Entry, error) {
-	entries, err := inventory(ctx, col, query, url.Values{"metadata.namespace": {query.Namespace}}, builtIn)
+// namespaced lists a v1 type in a cluster, and names each entry "<namespace>/<name>".
+func namespaced(
+	ctx context.Context, col shared.Collection, query Query, builtIn func(wire.Object) bool,
+) ([]Entry, error) {
+	entries, err := listEntries(ctx, col, query, url.Values{"metadata.namespace": {query.Namespace}}, builtIn)
 	for i, e := range entries {
 		entries[i].Name = e.String("id")
 	}
@@ -43,32 +47,38 @@ func namespaced(ctx context.Context, col shared.Collection, query Query, builtIn
 	return entries, err
 }
 
-// ListApps is the Inventory of a cluster's Helm releases.
+// ListApps lists a cluster's Helm releases.
 func ListApps(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
 	return namespaced(ctx, workloads.Apps(c, query.ClusterID).Collection, query, func(app wire.Object) bool {
-		// Rancher's own charts, such as its monitoring, are in its namespaces too, and have a repository if a user installed them.
-		return projects.InRanchersNamespace(app.String("metadata.namespace")) && app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"] == "" ||
-			app.StringMap("spec.chart.metadata.annotations")["catalog.cattle.io/hidden"] == "true" || isFleetsRelease(app)
+		// Rancher's own charts, such as its monitoring, are in its namespaces too, and have a repository if a user
+		// installed them.
+		fromRepository := app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"] != ""
+		hidden := app.StringMap("spec.chart.metadata.annotations")["catalog.cattle.io/hidden"] == "true"
+		inSystemNamespace := projects.InRanchersNamespace(app.String("metadata.namespace"))
+		return inSystemNamespace && !fromRepository || hidden || isFleetsRelease(app)
 	})
 }
 
-// ListSecrets is the Inventory of a cluster's secrets, less Helm's records of its releases.
+// ListSecrets lists a cluster's secrets, less Helm's records of its releases.
 func ListSecrets(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	entries, err := namespaced(ctx, workloads.Secrets(c, query.ClusterID).Collection, query, func(secret wire.Object) bool {
-		labels := secret.StringMap("metadata.labels")
-		namespace := secret.String("metadata.namespace")
-		return projects.InRanchersNamespace(namespace) || query.ClusterID == "local" && backingNamespaceName.MatchString(namespace) ||
-			secret.String("_type") == "kubernetes.io/service-account-token" ||
-			len(secret.Objects("metadata.ownerReferences")) > 0 || labels["objectset.rio.cattle.io/hash"] != "" || labels[projectSecretLabel] != ""
-	})
+	entries, err := namespaced(ctx, workloads.Secrets(c, query.ClusterID).Collection, query,
+		func(secret wire.Object) bool {
+			labels := secret.StringMap("metadata.labels")
+			namespace := secret.String("metadata.namespace")
+			return projects.InRanchersNamespace(namespace) ||
+				query.ClusterID == "local" && backingNamespaceName.MatchString(namespace) ||
+				secret.String("_type") == "kubernetes.io/service-account-token" ||
+				len(secret.Objects("metadata.ownerReferences")) > 0 || labels["objectset.rio.cattle.io/hash"] != "" ||
+				labels[projectSecretLabel] != ""
+		})
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.String("_type") == "helm.sh/release.v1" }), err
 }
 
 // projectSecretLabel is on a project-wide secret, and on its copies in the project's namespaces.
 const projectSecretLabel = "management.cattle.io/project-scoped-secret"
 
-// ListProjectSecrets returns the Inventory of one v3 type of a project's secrets: "secret", "dockerCredential" or "certificate".
-// It has the project-wide ones and those of single namespaces.
+// ListProjectSecrets returns the Lister for one v3 type of a project's secrets: "secret", "dockerCredential" or
+// "certificate". It lists the project-wide ones and those of single namespaces.
 func ListProjectSecrets(wireType string) Lister {
 	return func(ctx context.Context, c *shared.Clients, query Query) (all []Entry, err error) {
 		// Rancher answers a list of a project that does not exist with an error of its own.
@@ -76,8 +86,10 @@ func ListProjectSecrets(wireType string) Lister {
 			return nil, err
 		}
 		for _, kind := range []string{wireType, "namespaced" + strings.ToUpper(wireType[:1]) + wireType[1:]} {
-			entries, err := inventory(ctx, c.InProject(query.ProjectID, strings.ToLower(kind)+"s"), query, url.Values{}, func(secret wire.Object) bool {
-				return projects.InRanchersNamespace(secret.String("namespaceId")) || len(secret.Objects("ownerReferences")) > 0
+			col := c.InProject(query.ProjectID, strings.ToLower(kind)+"s")
+			entries, err := listEntries(ctx, col, query, url.Values{}, func(secret wire.Object) bool {
+				return projects.InRanchersNamespace(secret.String("namespaceId")) ||
+					len(secret.Objects("ownerReferences")) > 0
 			})
 			if err != nil {
 				return nil, err
@@ -85,8 +97,10 @@ func ListProjectSecrets(wireType string) Lister {
 			for _, e := range entries {
 				namespace := e.String("namespaceId")
 				// A list of secrets has every type of them.
-				otherType := e.String("type") != kind || e.String("kind") != "" && e.String("kind") != "Opaque" && wireType == "secret"
-				if otherType || namespace != "" && shared.HasLabel(e.Object, projectSecretLabel) || query.Namespace != "" && query.Namespace != namespace {
+				otherType := e.String("type") != kind ||
+					e.String("kind") != "" && e.String("kind") != "Opaque" && wireType == "secret"
+				isCopy := namespace != "" && shared.HasLabel(e.Object, projectSecretLabel)
+				if otherType || isCopy || query.Namespace != "" && query.Namespace != namespace {
 					continue
 				}
 				e.ImportID = namespace + "." + query.ProjectID + "." + e.ImportID
@@ -99,22 +113,25 @@ func ListProjectSecrets(wireType string) Lister {
 	}
 }
 
-// ListCloudCredentials is the Inventory of cloud credentials.
+// ListCloudCredentials lists cloud credentials.
 func ListCloudCredentials(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	return inventory(ctx, c.Management("cloudCredentials"), query, url.Values{}, neverBuiltIn)
+	return listEntries(ctx, c.Management("cloudCredentials"), query, url.Values{}, neverBuiltIn)
 }
 
-// ListMachineConfigs is the Inventory of the machine configs of every active node driver.
+// ListMachineConfigs lists the machine configs of every active node driver.
 func ListMachineConfigs(ctx context.Context, c *shared.Clients, query Query) (all []Entry, err error) {
 	drivers, err := provisioning.NodeDrivers(c).ReadList(ctx, url.Values{"active": {"true"}})
 	if rest.AsError(err).Refused(http.StatusForbidden) {
-		err = errors.New("this user may not, and a machine config's type comes with its driver")
+		return nil, errors.New("this user may not list node drivers, which define the kinds of machine configs. " +
+			"Grant `list` on nodedrivers.management.cattle.io")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("listing the node drivers: %w", err)
 	}
 	for _, driver := range drivers {
-		entries, err := inventory(ctx, provisioning.MachineConfigs(c, provisioning.MachineKind(driver.String("name"))).Collection, query, url.Values{"metadata.namespace": {query.Workspace}}, neverBuiltIn)
+		configs := provisioning.MachineConfigs(c, provisioning.MachineKind(driver.String("name")))
+		filter := url.Values{"metadata.namespace": {query.Workspace}}
+		entries, err := listEntries(ctx, configs.Collection, query, filter, neverBuiltIn)
 		// The driver is still being installed, or this user has no config of it.
 		if err != nil && !rest.AsError(err).UnknownType() {
 			return nil, err
@@ -125,16 +142,16 @@ func ListMachineConfigs(ctx context.Context, c *shared.Clients, query Query) (al
 	return all, nil
 }
 
-// ListAuthConfig returns the Inventory of one authentication provider, which is empty while it is off.
+// ListAuthConfig returns the Lister for one authentication provider, which lists nothing while the provider is off.
 func ListAuthConfig(id string) Lister {
 	return func(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-		entries, err := inventory(ctx, c.Management("authConfigs"), query, url.Values{"id": {id}}, neverBuiltIn)
+		entries, err := listEntries(ctx, c.Management("authConfigs"), query, url.Values{"id": {id}}, neverBuiltIn)
 		return slices.DeleteFunc(entries, func(e Entry) bool { return e.ImportID != id || !e.Bool("enabled") }), err
 	}
 }
 
-// ListAuditPolicies is the Inventory of audit policies.
+// ListAuditPolicies lists audit policies.
 func ListAuditPolicies(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	entries, err := inventory(ctx, access.AuditPolicies(c).Collection, query, url.Values{}, func(wire.Object) bool { return false })
+	entries, err := listEntries(ctx, access.AuditPolicies(c).Collection, query, url.Values{}, neverBuiltIn)
 	return entries, access.ExplainMissingAuditPolicies(err)
 }

@@ -12,20 +12,23 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Lister lists the objects of one workspace, or of all.
+// ListFleet lists one of Fleet's types, in one workspace or in all.
 func ListFleet(ctx context.Context, s fleet.Store, query Query) ([]Entry, error) {
-	entries, err := inventory(ctx, s.Collection, query, url.Values{"metadata.namespace": {query.Workspace}}, shared.MadeByController)
+	entries, err := listEntries(ctx, s.Collection, query, url.Values{"metadata.namespace": {query.Workspace}},
+		shared.MadeByController)
 	if err == nil && len(entries) == 0 && query.Workspace != "" {
-		if _, err := fleet.Workspaces(s.Clients).Read(ctx, query.Workspace, rest.Rules{}); rest.AsError(err).NotFound() {
+		if _, err := fleet.Workspaces(s.Clients).Read(ctx, query.Workspace, rest.Rules{}); rest.AsError(err).
+			NotFound() {
 			return nil, fmt.Errorf("there is no Fleet workspace %q: %w", query.Workspace, err)
 		}
 	}
 	return entries, s.ExplainUnknownType(ctx, err)
 }
 
-// ListWorkspaces is the Inventory of Fleet's workspaces.
+// ListWorkspaces lists Fleet's workspaces.
 func ListWorkspaces(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	return inventory(ctx, fleet.Workspaces(c).Collection, query, url.Values{}, func(workspace wire.Object) bool {
-		return slices.Contains([]string{"fleet-default", "fleet-local"}, workspace.String("id")) || !fleet.OwnsNamespace(workspace)
+	return listEntries(ctx, fleet.Workspaces(c).Collection, query, url.Values{}, func(workspace wire.Object) bool {
+		return slices.Contains([]string{"fleet-default", "fleet-local"}, workspace.String("id")) ||
+			!fleet.OwnsNamespace(workspace)
 	})
 }

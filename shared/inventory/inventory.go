@@ -19,7 +19,7 @@ import (
 	"terraform-provider-rancher2/shared/workloads"
 )
 
-// Query narrows an inventory. What is empty narrows nothing.
+// Query narrows a list. A field that is empty narrows nothing.
 type Query struct {
 	Name, Username, ClusterID, ProjectID string
 	// Workspace is one of Fleet's.
@@ -30,7 +30,7 @@ type Query struct {
 	Labels map[string]string
 }
 
-// Entry is an object in an inventory.
+// Entry is one listed object.
 type Entry struct {
 	wire.Object
 	ImportID, Name string
@@ -41,13 +41,18 @@ type Entry struct {
 // OwnedElsewhere reports whether the object is built in, or belongs to a release or a bundle.
 func (e Entry) OwnedElsewhere() bool { return e.BuiltIn || isDeployed(e.Object) }
 
-// Lister lists one type's objects, in the order of their names and then their ids. Those that are being deleted are left out.
+// Lister lists one type's objects, in the order of their names and then their ids. Those that are being deleted are
+// left out.
 type Lister func(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error)
 
 // bootstrapLabel marks the first admin and its binding.
 const bootstrapLabel = "authz.management.cattle.io/bootstrapping"
 
-func inventory(ctx context.Context, col shared.Collection, query Query, filter url.Values, builtIn func(wire.Object) bool) ([]Entry, error) {
+// listEntries lists the objects of a collection that match the query's name and labels, and the filter's fields that
+// are not empty.
+func listEntries(
+	ctx context.Context, col shared.Collection, query Query, filter url.Values, builtIn func(wire.Object) bool,
+) ([]Entry, error) {
 	prefix := ""
 	if col.IsV1 {
 		prefix = "metadata."
@@ -64,9 +69,11 @@ func inventory(ctx context.Context, col shared.Collection, query Query, filter u
 	}
 	var entries []Entry
 	for _, o := range objects {
-		if o.String("removed") == "" && o.String("metadata.deletionTimestamp") == "" && hasLabels(o.StringMap(prefix+"labels"), query.Labels) {
-			entries = append(entries, Entry{Object: o, ImportID: col.ID(o), Name: cmp.Or(o.String("username"), o.String(prefix+"name")), BuiltIn: builtIn(o)})
+		if shared.BeingDeleted(o) || !hasLabels(o.StringMap(prefix+"labels"), query.Labels) {
+			continue
 		}
+		name := cmp.Or(o.String("username"), o.String(prefix+"name"))
+		entries = append(entries, Entry{Object: o, ImportID: col.ID(o), Name: name, BuiltIn: builtIn(o)})
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	if len(entries) == 0 {
@@ -75,7 +82,7 @@ func inventory(ctx context.Context, col shared.Collection, query Query, filter u
 	return entries, nil
 }
 
-// hasLabels is needed because neither API filters by any label.
+// hasLabels filters by label, which neither of Rancher's APIs can do for every label.
 func hasLabels(have, want map[string]string) bool {
 	for key, value := range want {
 		if got, present := have[key]; !present || got != value {
@@ -85,7 +92,7 @@ func hasLabels(have, want map[string]string) bool {
 	return true
 }
 
-// checkScope tells an empty cluster or project from a mistyped one, which Rancher lists alike.
+// checkScope fails for a cluster or a project that does not exist. Rancher lists a mistyped one as empty.
 func checkScope(ctx context.Context, c *shared.Clients, query Query) error {
 	for _, scope := range []struct {
 		kind, id string
@@ -98,7 +105,8 @@ func checkScope(ctx context.Context, c *shared.Clients, query Query) error {
 		if id == "" {
 			continue
 		}
-		switch _, err := scope.col.Get(ctx, id); {
+		_, err := scope.col.Get(ctx, id)
+		switch {
 		case errors.Is(err, shared.ErrGone), errors.Is(err, shared.ErrHidden):
 			return fmt.Errorf("this user can see no %s %q (give its id, not its name): %w", kind, id, err)
 		case err != nil:
@@ -109,44 +117,52 @@ func checkScope(ctx context.Context, c *shared.Clients, query Query) error {
 }
 
 func isSystemUser(user wire.Object) bool {
-	return slices.ContainsFunc(user.Strings("principalIds"), func(id string) bool { return strings.HasPrefix(id, "system://") })
+	return slices.ContainsFunc(user.Strings("principalIds"), func(id string) bool {
+		return strings.HasPrefix(id, "system://")
+	})
 }
 
-// ListUsers is the Inventory of users. An entry's name is its username, where it has one.
+// ListUsers lists users. An entry's name is its username, where it has one.
 func ListUsers(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	return inventory(ctx, identity.Users(c).Collection, query, url.Values{"username": {query.Username}}, func(user wire.Object) bool {
-		return shared.HasLabel(user, bootstrapLabel) || isSystemUser(user)
-	})
+	return listEntries(ctx, identity.Users(c).Collection, query, url.Values{"username": {query.Username}},
+		func(user wire.Object) bool {
+			return shared.HasLabel(user, bootstrapLabel) || isSystemUser(user)
+		})
 }
 
 func markedBuiltIn(role wire.Object) bool { return role.Bool("builtin") }
 
-// ListGlobalRoles is the Inventory of global roles.
+// ListGlobalRoles lists global roles.
 func ListGlobalRoles(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	return inventory(ctx, access.GlobalRoles(c).Collection, query, url.Values{}, markedBuiltIn)
+	return listEntries(ctx, access.GlobalRoles(c).Collection, query, url.Values{}, markedBuiltIn)
 }
 
-// ListRoleTemplates is the Inventory of cluster and project roles.
+// ListRoleTemplates lists cluster and project roles.
 func ListRoleTemplates(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	return inventory(ctx, access.RoleTemplates(c).Collection, query, url.Values{}, markedBuiltIn)
+	return listEntries(ctx, access.RoleTemplates(c).Collection, query, url.Values{}, markedBuiltIn)
 }
 
-// ListGlobalRoleBindings is the Inventory of global role bindings.
+// ListGlobalRoleBindings lists global role bindings.
 func ListGlobalRoleBindings(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
 	return listBindings(ctx, c, access.GlobalRoleBindings(c).Collection, query, url.Values{})
 }
 
-// ListClusterRoleBindings is the Inventory of cluster role template bindings.
+// ListClusterRoleBindings lists cluster role template bindings.
 func ListClusterRoleBindings(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	return listBindings(ctx, c, access.ClusterRoleBindings(c).Collection, query, url.Values{"clusterId": {query.ClusterID}})
+	return listBindings(ctx, c, access.ClusterRoleBindings(c).Collection, query, url.Values{
+		"clusterId": {query.ClusterID},
+	})
 }
 
-// ListProjectRoleBindings is the Inventory of project role template bindings.
+// ListProjectRoleBindings lists project role template bindings.
 func ListProjectRoleBindings(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	entries, err := listBindings(ctx, c, access.ProjectRoleBindings(c).Collection, query, url.Values{"projectId": {query.ProjectID}})
+	entries, err := listBindings(ctx, c, access.ProjectRoleBindings(c).Collection, query, url.Values{
+		"projectId": {query.ProjectID},
+	})
 	entries = slices.DeleteFunc(entries, func(e Entry) bool {
 		// The resource has no argument for a Kubernetes service account.
-		return e.String("serviceAccount") != "" || query.ClusterID != "" && !strings.HasPrefix(e.String("projectId"), query.ClusterID+":")
+		return e.String("serviceAccount") != "" ||
+			query.ClusterID != "" && !strings.HasPrefix(e.String("projectId"), query.ClusterID+":")
 	})
 	if err == nil && len(entries) == 0 {
 		return nil, checkScope(ctx, c, query)
@@ -154,45 +170,55 @@ func ListProjectRoleBindings(ctx context.Context, c *shared.Clients, query Query
 	return entries, err
 }
 
-func listBindings(ctx context.Context, c *shared.Clients, bindings shared.Collection, query Query, filter url.Values) ([]Entry, error) {
+func listBindings(
+	ctx context.Context, c *shared.Clients, bindings shared.Collection, query Query, filter url.Values,
+) ([]Entry, error) {
 	isSystemAccount, err := systemAccounts(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	return inventory(ctx, bindings, query, filter, func(binding wire.Object) bool {
+	return listEntries(ctx, bindings, query, filter, func(binding wire.Object) bool {
 		name := binding.String("name")
-		return name == "creator-cluster-owner" || name == "creator-project-owner" || isSystemAccount(binding.String("userId")) ||
+		return name == "creator-cluster-owner" || name == "creator-project-owner" ||
+			isSystemAccount(binding.String("userId")) ||
 			shared.HasLabel(binding, bootstrapLabel) || access.IsRanchersBinding(binding)
 	})
 }
 
-// ListClusters is the Inventory of v3 clusters, which is every cluster however it was made.
+// ListClusters lists v3 clusters, which is every cluster however it was made.
 func ListClusters(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	return inventory(ctx, clusters.Clusters(c).Collection, query, url.Values{}, func(cluster wire.Object) bool { return cluster.String("id") == "local" })
+	return listEntries(ctx, clusters.Clusters(c).Collection, query, url.Values{}, func(cluster wire.Object) bool {
+		return cluster.String("id") == "local"
+	})
 }
 
-// ListProvisioningClusters is the Inventory of the RKE2 and K3s clusters that Rancher builds.
+// ListProvisioningClusters lists the RKE2 and K3s clusters that Rancher builds.
 func ListProvisioningClusters(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	entries, err := inventory(ctx, provisioning.Clusters(c).Collection, query, url.Values{}, func(wire.Object) bool { return false })
-	// The rest stand for local, imported and hosted clusters.
+	entries, err := listEntries(ctx, provisioning.Clusters(c).Collection, query, url.Values{}, neverBuiltIn)
+	// A provisioning cluster with no rkeConfig only stands for a local, imported or hosted cluster.
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Get("spec.rkeConfig") == nil }), err
 }
 
-// ListProjects is the Inventory of projects.
+// ListProjects lists projects.
 func ListProjects(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	return inventory(ctx, projects.Projects(c).Collection, query, url.Values{"clusterId": {query.ClusterID}}, func(project wire.Object) bool {
-		return shared.HasLabel(project, "authz.management.cattle.io/default-project") || shared.HasLabel(project, "authz.management.cattle.io/system-project")
-	})
+	return listEntries(ctx, projects.Projects(c).Collection, query, url.Values{"clusterId": {query.ClusterID}},
+		func(project wire.Object) bool {
+			return shared.HasLabel(project, "authz.management.cattle.io/default-project") ||
+				shared.HasLabel(project, "authz.management.cattle.io/system-project")
+		})
 }
 
-// ListNamespaces is the Inventory of the namespaces of a cluster or of a project.
+// ListNamespaces lists the namespaces of a cluster or of a project.
 func ListNamespaces(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
 	store := projects.Namespaces(c, cmp.Or(query.ProjectID, query.ClusterID))
-	entries, err := inventory(ctx, store.Collection, query, url.Values{"projectId": {store.ProjectID}}, func(namespace wire.Object) bool {
+	builtIn := func(namespace wire.Object) bool {
 		marks := namespace.StringMap("annotations")
-		return marks["management.cattle.io/system-namespace"] == "true" || namespace.String("creatorId") == "" &&
-			(marks["management.cattle.io/no-default-sa-token"] == "true" || projects.SystemNamespace.MatchString(namespace.String("name")))
-	})
+		looksBuiltIn := marks["management.cattle.io/no-default-sa-token"] == "true" ||
+			projects.SystemNamespace.MatchString(namespace.String("name"))
+		return marks["management.cattle.io/system-namespace"] == "true" ||
+			looksBuiltIn && namespace.String("creatorId") == ""
+	}
+	entries, err := listEntries(ctx, store.Collection, query, url.Values{"projectId": {store.ProjectID}}, builtIn)
 	for i := range entries {
 		entries[i].ImportID = store.ClusterID + "." + entries[i].Name
 	}
@@ -205,9 +231,10 @@ func ListPlacedNamespaces(ctx context.Context, c *shared.Clients, query Query) (
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.String("projectId") == "" }), err
 }
 
-// ListRepositories is the Inventory of a cluster's Helm repositories.
+// ListRepositories lists a cluster's Helm repositories.
 func ListRepositories(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
-	return inventory(ctx, workloads.Repositories(c, query.ClusterID), query, url.Values{}, func(repo wire.Object) bool {
-		return isRanchersRepository(repo.String("metadata.name")) || shared.MadeByController(repo)
-	})
+	return listEntries(ctx, workloads.Repositories(c, query.ClusterID), query, url.Values{},
+		func(repo wire.Object) bool {
+			return isRanchersRepository(repo.String("metadata.name")) || shared.MadeByController(repo)
+		})
 }

@@ -13,5 +13,5 @@ import (
 func ListRegistrationTokens(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
 	builtIn := func(token wire.Object) bool { return provisioning.IsRanchersToken(token.String("name")) }
 	filter := url.Values{"clusterId": {query.ClusterID}}
-	return inventory(ctx, provisioning.RegistrationTokens(c).Collection, query, filter, builtIn)
+	return listEntries(ctx, provisioning.RegistrationTokens(c).Collection, query, filter, builtIn)
 }
