@@ -34,26 +34,39 @@ func NewAuditPolicy() resource.Resource {
 }
 
 func importOf(form string, rule check.Rule) *lifecycle.Import {
-	return &lifecycle.Import{Form: form, Parse: func(id string) (string, mapping.Values, bool) { return id, nil, id != "" && rule(id) == nil }}
+	return &lifecycle.Import{
+		Form:  form,
+		Parse: func(id string) (string, mapping.Values, bool) { return id, nil, id != "" && rule(id) == nil },
+	}
 }
 
 func texts(description string, rules ...check.Rule) schema.ListAttribute {
 	return schema.ListAttribute{
 		Description: description + " Unset by default.", Optional: true, ElementType: types.StringType,
-		Validators: []validator.List{listvalidator.NoNullValues(), listvalidator.ValueStringsAre(fw.NotBlank()), fw.Check(rules...)},
+		Validators: []validator.List{
+			listvalidator.NoNullValues(), listvalidator.ValueStringsAre(fw.NotBlank()), fw.Check(rules...),
+		},
 	}
 }
 
 func (*auditPolicyResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "Says which requests Rancher's audit log holds, in how much detail, and what is blanked in them. " +
-			"It needs Rancher 2.12 or later, with `auditLog.enabled` in its chart. A request is logged if any policy allows it, with all the detail that those policies ask for.",
+		Description: "Says which requests Rancher's audit log holds, in how much detail, and what is blanked in " +
+			"them. It needs Rancher 2.12 or later, with `auditLog.enabled` in its chart. " +
+			"A request is logged if any policy allows it, with all the detail that those policies ask for.",
 		Attributes: fw.WithMetadata(map[string]schema.Attribute{
-			"name":    fw.Fixed("Name of the policy.", check.DNSSubdomain),
-			"enabled": schema.BoolAttribute{Description: "Whether Rancher applies the policy. Defaults to `true`.", Optional: true, Computed: true, Default: booldefault.StaticBool(true)},
+			"name": fw.Fixed("Name of the policy.", check.DNSSubdomain),
+			"enabled": schema.BoolAttribute{
+				Description: "Whether Rancher applies the policy. Defaults to `true`.",
+				Optional:    true,
+				Computed:    true,
+				Default:     booldefault.StaticBool(true),
+			},
 			"level": schema.Int64Attribute{
-				Description: "Detail beyond the metadata: 1 adds the headers, 2 the request's body too, and 3 the response's as well. With 0, the four `log_` arguments say. Defaults to `0`.",
-				Optional:    true, Computed: true, Default: int64default.StaticInt64(0), Validators: []validator.Int64{int64validator.Between(0, 3)},
+				Description: "Detail beyond the metadata: 1 adds the headers, 2 the request's body too, and 3 the " +
+					"response's as well. With 0, the four `log_` arguments decide. Defaults to `0`.",
+				Optional: true, Computed: true, Default: int64default.StaticInt64(0),
+				Validators: []validator.Int64{int64validator.Between(0, 3)},
 			},
 			"log_request_headers":  fw.Flag("Whether to log a request's headers."),
 			"log_request_body":     fw.Flag("Whether to log a request's body."),
@@ -61,11 +74,18 @@ func (*auditPolicyResource) Schema(ctx context.Context, _ resource.SchemaRequest
 			"log_response_body":    fw.Flag("Whether to log a response's body."),
 		}),
 		Blocks: map[string]schema.Block{
-			"filter": fw.Blocks("Requests that the policy allows or denies. With no filter it allows all, and otherwise only those that an `allow` filter matches.", map[string]schema.Attribute{
-				"action":      schema.StringAttribute{Description: "One of `allow`, `deny`.", Required: true, Validators: []validator.String{fw.NotBlank(), fw.OneOf("allow", "deny")}},
-				"request_uri": fw.Required("Regular expression that is searched for in a request's path and query.", check.Regexp),
+			"filter": fw.Blocks("Requests that the policy allows or denies. With no filter it allows all, and "+
+				"otherwise only those that an `allow` filter matches.", map[string]schema.Attribute{
+				"action": schema.StringAttribute{
+					Description: "One of `allow`, `deny`.",
+					Required:    true,
+					Validators:  []validator.String{fw.NotBlank(), fw.OneOf("allow", "deny")},
+				},
+				"request_uri": fw.Required("Regular expression that is searched for in a request's path and query.",
+					check.Regexp),
 			}, nil),
-			"redaction": fw.Blocks("What to blank in the requests that the policy allows, beside what Rancher always does.", map[string]schema.Attribute{
+			"redaction": fw.Blocks("What to blank in the requests that the policy allows, beside what Rancher "+
+				"always does.", map[string]schema.Attribute{
 				"headers": texts("Regular expressions for the names of headers.", check.Regexp),
 				"paths":   texts("JSONPaths into the bodies, such as `$..password`.", check.JSONPath),
 			}, nil),
@@ -75,9 +95,17 @@ func (*auditPolicyResource) Schema(ctx context.Context, _ resource.SchemaRequest
 }
 
 func validateVerbosity(config mapping.Values) mapping.Problems {
-	for _, name := range []string{"log_request_headers", "log_request_body", "log_response_headers", "log_response_body"} {
+	for _, name := range []string{
+		"log_request_headers", "log_request_body", "log_response_headers", "log_response_body",
+	} {
 		if config.Int("level") > 0 && config.Bool(name) {
-			return mapping.Problems{{Path: name, Summary: "Invalid " + name, Detail: "Rancher ignores " + name + " while level is above 0: remove one of the two."}}
+			return mapping.Problems{
+				{
+					Path:    name,
+					Summary: "Invalid " + name,
+					Detail:  "Rancher ignores " + name + " while level is above 0: remove one of the two.",
+				},
+			}
 		}
 	}
 	return nil

@@ -12,8 +12,11 @@ import (
 
 // Lists returns the area's list resources.
 func Lists() []fw.Lister {
-	const builtInRoles, builtInBindings = "the roles that come with Rancher", "the bindings that Rancher makes for a creator and for its system accounts"
-	inProject := fw.Filter{Description: "Only those in this project.", Validators: []validator.String{fw.Check(check.ProjectID)}}
+	const builtInRoles, builtInBindings = "the roles that come with Rancher", "the bindings that Rancher makes for a " +
+		"creator and for its system accounts"
+	inProject := fw.Filter{
+		Description: "Only those in this project.", Validators: []validator.String{fw.Check(check.ProjectID)},
+	}
 	lists := []fw.Lister{{
 		Type: "rancher2_audit_policy", Description: "Lists the policies of Rancher's audit log.",
 		Filters: fw.ByName("name"), Inventory: inventory.ListAuditPolicies,
@@ -27,17 +30,24 @@ func Lists() []fw.Lister {
 		Type: "rancher2_cluster_role_template_binding", Description: "Lists the grants of roles in clusters.",
 		Filters: fw.ByName("name").InCluster(), BuiltIn: builtInBindings, Inventory: inventory.ListClusterRoleBindings,
 	}, {
-		Type: "rancher2_project_role_template_binding", Description: "Lists the grants of roles in projects, to users and to groups.",
-		Filters: fw.ByName("name").InCluster().With("project_id", inProject), BuiltIn: builtInBindings, Inventory: inventory.ListProjectRoleBindings,
+		Type:        "rancher2_project_role_template_binding",
+		Description: "Lists the grants of roles in projects, to users and to groups.",
+		Filters:     fw.ByName("name").InCluster().With("project_id", inProject), BuiltIn: builtInBindings,
+		Inventory: inventory.ListProjectRoleBindings,
 	}, {
 		Type: "rancher2_cluster_members", Description: "Lists clusters, each with all its members.",
 		Filters: fw.ByName("name"), BuiltIn: "the cluster `local`", Inventory: inventory.ListClusters,
 	}, {
 		Type: "rancher2_project_members", Description: "Lists projects, each with all its members.",
-		Filters: fw.ByName("display name").InCluster(), BuiltIn: "each cluster's `Default` and `System`", Inventory: inventory.ListProjects,
+		Filters: fw.ByName("display name").InCluster(), BuiltIn: "each cluster's `Default` and `System`",
+		Inventory: inventory.ListProjects,
 	}}
 	for typeName, id := range catalog.AuthConfigs() {
-		lists = append(lists, fw.Lister{Type: typeName, Description: "Lists the authentication provider `" + id + "`, if it is on.", Inventory: inventory.ListAuthConfig(id)})
+		lists = append(lists, fw.Lister{
+			Type:        typeName,
+			Description: "Lists the authentication provider `" + id + "`, if it is on.",
+			Inventory:   inventory.ListAuthConfig(id),
+		})
 	}
 	return lists
 }

@@ -30,31 +30,40 @@ func NewClusterMembers() resource.Resource {
 }
 
 func newMembers[M any](of membership) resource.Resource {
-	return &membersResource[M]{fw.Stored[M]{Type: "rancher2_" + of.target + "_members", Timeouts: lifecycle.Minutes(10), Behaviour: of.behaviour()}, of}
+	return &membersResource[M]{
+		fw.Stored[M]{
+			Type: "rancher2_" + of.target + "_members", Timeouts: lifecycle.Minutes(10), Behaviour: of.behaviour(),
+		}, of,
+	}
 }
 
 func (r *membersResource[M]) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	target := r.of.target
 	resp.Schema = schema.Schema{
-		Description: "All the members of a " + target + ", so that one who is added by hand shows in the plan as a removal. " +
-			"Creating it removes nobody: it names the members that it does not list, and the next plan removes them. " +
-			"Destroying it removes the members that the plan shows. It never takes away the provider's own right to manage the members. " +
-			"Use one for each " + target + ", and no `rancher2_" + target + "_role_template_binding` beside it.",
+		Description: "All the members of a " + target +
+			", so that one who is added by hand shows in the plan as a removal. Creating it removes nobody: " +
+			"it names the members that it does not list, and the next plan removes them. " +
+			"Destroying it removes the members that the plan shows. It never takes away the provider's own right to " +
+			"manage the members. Use one for each " + target + ", and no `rancher2_" + target +
+			"_role_template_binding` beside it.",
 		Attributes: fw.WithID(map[string]schema.Attribute{
 			target + "_id": fw.Fixed("Id of the "+target+".", r.of.isID),
 			"kept_bindings": schema.ListAttribute{
-				Description: "Ids of the bindings that it leaves alone: those of the provider's own user that no `role` lists, those of system and service accounts, " +
+				Description: "Ids of the bindings that it leaves alone: " +
+					"those of the provider's own user that no `role` lists, those of system and service accounts, " +
 					"and those that Rancher's controllers keep, as for a global role's `inherited_cluster_roles`.",
 				Computed: true, ElementType: types.StringType,
 			},
 		}),
 		Blocks: map[string]schema.Block{
-			"role": fw.Blocks("A role and all who have it. Each role may appear once. With no block, the "+target+" has no members but `kept_bindings`.", map[string]schema.Attribute{
-				"role_template_id":    fw.Required("Id of the role, such as `"+target+"-owner`.", check.ID),
-				"user_ids":            texts("Users, by ids such as `u-abcde`.", check.ID),
-				"user_principal_ids":  texts("Users, by principals such as `github_user://1234`.", check.PrincipalID),
-				"group_principal_ids": texts("Groups of an authentication provider, such as `github_team://1234`.", check.PrincipalID),
-				"group_ids":           texts("Kubernetes groups, by name.", check.OneLine),
+			"role": fw.Blocks("A role and all who have it. Each role may appear once. With no block, the "+target+
+				" has no members but `kept_bindings`.", map[string]schema.Attribute{
+				"role_template_id":   fw.Required("Id of the role, such as `"+target+"-owner`.", check.ID),
+				"user_ids":           texts("Users, by ids such as `u-abcde`.", check.ID),
+				"user_principal_ids": texts("Users, by principals such as `github_user://1234`.", check.PrincipalID),
+				"group_principal_ids": texts("Groups of an authentication provider, such as `github_team://1234`.",
+					check.PrincipalID),
+				"group_ids": texts("Kubernetes groups, by name.", check.OneLine),
 			}, nil),
 			"timeouts": fw.Timeouts(ctx),
 		},

@@ -64,7 +64,9 @@ func membersIn(fields mapping.Object, values mapping.Values) (members []access.M
 	for _, role := range values.Objects("role") {
 		for _, name := range lists.Names() {
 			for _, subject := range role.Strings(name) {
-				members = append(members, access.Member{Role: role.String("role_template_id"), Field: lists[name].Wire, Subject: subject})
+				members = append(members, access.Member{
+					Role: role.String("role_template_id"), Field: lists[name].Wire, Subject: subject,
+				})
 			}
 		}
 	}
@@ -105,7 +107,8 @@ func (m membership) plan(ctx context.Context, plan *lifecycle.Plan) error {
 func (m membership) warnOfOthers(ctx context.Context, members *access.MemberList, id string, wanted []access.Member) {
 	if _, others, _ := members.Members(wanted); len(others) > 0 {
 		shared.Warn(ctx, fmt.Sprintf("The %s has other members", m.target),
-			"In %q these members stay for now, and the next plan removes them unless a `role` block lists them by then: %s.", id, strings.Join(describeMembers(others), ", "))
+			"In %q these members stay for now, and the next plan removes them unless a `role` block lists them "+
+				"by then: %s.", id, strings.Join(describeMembers(others), ", "))
 	}
 }
 
@@ -140,7 +143,9 @@ func noteTried(notes wire.Object, tried []access.Member) {
 
 func triedMembers(notes wire.Object) (tried []access.Member) {
 	for _, entry := range notes.Objects(triedNote) {
-		tried = append(tried, access.Member{Role: entry.String("role"), Field: entry.String("field"), Subject: entry.String("subject")})
+		tried = append(tried, access.Member{
+			Role: entry.String("role"), Field: entry.String("field"), Subject: entry.String("subject"),
+		})
 	}
 	return tried
 }

@@ -46,8 +46,9 @@ func (*kubeconfig) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp
 
 func (*kubeconfig) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "A kubeconfig of the provider's user for the length of one plan or apply. Its token is good for one cluster only, and is revoked at the end. " +
-			"No plan or state holds it. Needs Terraform 1.10 or OpenTofu 1.11, or later.",
+		Description: "A kubeconfig of the provider's user for the length of one plan or apply. " +
+			"Its token is good for one cluster only, and is revoked at the end. No plan or state holds it. " +
+			"Needs Terraform 1.10 or OpenTofu 1.11, or later.",
 		Attributes: map[string]schema.Attribute{
 			"cluster_id": schema.StringAttribute{
 				Description: "Cluster to reach. For a `rancher2_cluster_v2`, give its `cluster_v1_id`.",
@@ -55,14 +56,20 @@ func (*kubeconfig) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ep
 			},
 			"kube_config_ttl": schema.Int64Attribute{
 				Description: "Seconds after which the token expires, should the run be killed or last longer. " +
-					"When omitted or 0, 72 hours, or Rancher's setting `kubeconfig-default-token-ttl-minutes` if that is less.",
+					"When omitted or 0, 72 hours, or Rancher's setting `kubeconfig-default-token-ttl-minutes` if " +
+					"that is less.",
 				Optional: true, Validators: []validator.Int64{int64validator.Between(0, math.MaxInt32)},
 			},
 			"kube_config": schema.StringAttribute{Description: "The whole file.", Computed: true, Sensitive: true},
-			"host":        schema.StringAttribute{Description: "Address of the cluster's API, through Rancher.", Computed: true},
-			"token":       schema.StringAttribute{Description: "Bearer token for `host`.", Computed: true, Sensitive: true},
+			"host": schema.StringAttribute{
+				Description: "Address of the cluster's API, through Rancher.", Computed: true,
+			},
+			"token": schema.StringAttribute{
+				Description: "Bearer token for `host`.", Computed: true, Sensitive: true,
+			},
 			"cluster_ca_certificate": schema.StringAttribute{
-				Description: "Certificate authority of `host`, as PEM. Empty when Rancher's certificate is from a public authority.", Computed: true,
+				Description: "Certificate authority of `host`, as PEM. " +
+					"Empty when Rancher's certificate is from a public authority.", Computed: true,
 			},
 		},
 	}
@@ -70,14 +77,16 @@ func (*kubeconfig) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ep
 
 func (k *kubeconfig) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	var m kubeconfigModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	id := fw.Text(m.ClusterID)
 	fw.Open(ctx, resp, lifecycle.Subject(kubeconfigType, id), func(ctx context.Context) error {
-		config, err := clusters.Clusters(k.Clients).NewKubeconfig(ctx, id, clusters.KubeconfigTerms{TTL: int(m.TTL.ValueInt64()), Unattended: true})
+		config, err := clusters.Clusters(k.Clients).
+			NewKubeconfig(ctx, id, clusters.KubeconfigTerms{TTL: int(m.TTL.ValueInt64()), Unattended: true})
 		if err != nil && config.Token != "" {
-			// Terraform closes only what opened.
+			// Terraform does not call Close after a failed Open.
 			return errors.Join(err, clusters.Clusters(k.Clients).RevokeKubeconfigToken(ctx, id, config.Token))
 		} else if err != nil {
 			return err
@@ -98,7 +107,8 @@ func (k *kubeconfig) Close(ctx context.Context, req ephemeral.CloseRequest, resp
 	}
 	id := fw.Recall[string](ctx, req.Private, clusterKey, &resp.Diagnostics)
 	_, secret := identity.SplitToken(token)
-	fw.Call(rest.WithSecrets(ctx, secret), &resp.Diagnostics, "revoke the token of", kubeconfigType, func(ctx context.Context) error {
-		return clusters.Clusters(k.Clients).RevokeKubeconfigToken(ctx, id, token)
-	})
+	fw.Call(rest.WithSecrets(ctx, secret), &resp.Diagnostics, "revoke the token of", kubeconfigType,
+		func(ctx context.Context) error {
+			return clusters.Clusters(k.Clients).RevokeKubeconfigToken(ctx, id, token)
+		})
 }

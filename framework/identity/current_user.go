@@ -31,12 +31,19 @@ func (*currentUser) Metadata(_ context.Context, _ datasource.MetadataRequest, re
 
 func (*currentUser) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "The user whom the provider's token acts as. That user needs no role, and the token must not be scoped to a cluster.",
+		Description: "The user whom the provider's token acts as. That user needs no role, and the token must not be " +
+			"scoped to a cluster.",
 		Attributes: map[string]schema.Attribute{
-			"id":            schema.StringAttribute{Description: "Id of the user, as every `user_id` takes it.", Computed: true},
-			"username":      schema.StringAttribute{Description: "Name to log in with. Empty for a user of an external provider.", Computed: true},
-			"name":          schema.StringAttribute{Description: "Display name.", Computed: true},
-			"principal_ids": schema.ListAttribute{Description: "Principals that the user stands for.", Computed: true, ElementType: types.StringType},
+			"id": schema.StringAttribute{
+				Description: "Id of the user, as every `user_id` takes it.", Computed: true,
+			},
+			"username": schema.StringAttribute{
+				Description: "Name to log in with. Empty for a user of an external provider.", Computed: true,
+			},
+			"name": schema.StringAttribute{Description: "Display name.", Computed: true},
+			"principal_ids": schema.ListAttribute{
+				Description: "Principals that the user stands for.", Computed: true, ElementType: types.StringType,
+			},
 		},
 	}
 }
@@ -44,9 +51,15 @@ func (*currentUser) Schema(_ context.Context, _ datasource.SchemaRequest, resp *
 func (d *currentUser) Read(ctx context.Context, _ datasource.ReadRequest, resp *datasource.ReadResponse) {
 	fw.Call(ctx, &resp.Diagnostics, "look up", currentUserType, func(ctx context.Context) error {
 		user, err := identity.CurrentUser(ctx, d.Clients)
-		if err == nil {
-			resp.Diagnostics.Append(resp.State.Set(ctx, currentUserModel{user.String("id"), user.String("username"), user.String("name"), user.Strings("principalIds")})...)
+		if err != nil {
+			return err
 		}
-		return err
+		resp.Diagnostics.Append(resp.State.Set(ctx, currentUserModel{
+			ID:           user.String("id"),
+			Username:     user.String("username"),
+			Name:         user.String("name"),
+			PrincipalIDs: user.Strings("principalIds"),
+		})...)
+		return nil
 	})
 }

@@ -28,23 +28,30 @@ func (r *serviceAccountToken) Metadata(_ context.Context, _ resource.MetadataReq
 }
 
 // within bounds an operation by its entry in the `timeouts` block.
-func within(ctx context.Context, timeout func(context.Context, time.Duration) (time.Duration, diag.Diagnostics), diags *diag.Diagnostics) (context.Context, context.CancelFunc) {
+func within(
+	ctx context.Context, timeout func(context.Context, time.Duration) (time.Duration, diag.Diagnostics),
+	diags *diag.Diagnostics,
+) (context.Context, context.CancelFunc) {
 	limit, found := timeout(ctx, serviceAccountTokenTimeout)
 	diags.Append(found...)
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("the resource's timeout of %s has passed (%w)", limit, context.DeadlineExceeded))
+	return context.WithTimeoutCause(ctx, limit,
+		fmt.Errorf("the resource's timeout of %s has passed (%w)", limit, context.DeadlineExceeded))
 }
 
 func (r *serviceAccountToken) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var m serviceAccountTokenModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
-	if resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("password_wo"), &m.PasswordWO)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("password_wo"), &m.PasswordWO)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	ctx, cancel := within(ctx, m.Timeouts.Create, &resp.Diagnostics)
 	defer cancel()
 	ctx, t := m.userToken(ctx, r.Clients)
 	fw.Call(ctx, &resp.Diagnostics, "create", m.subject(), func(ctx context.Context) error {
-		token, err := t.Mint(ctx, wire.Object{"description": m.Description.ValueString(), "clusterId": fw.Text(m.ClusterID), "ttl": m.TTL.ValueInt64()})
+		token, err := t.Mint(ctx, wire.Object{
+			"description": m.Description.ValueString(), "clusterId": fw.Text(m.ClusterID), "ttl": m.TTL.ValueInt64(),
+		})
 		if err != nil {
 			return err
 		}
@@ -52,7 +59,8 @@ func (r *serviceAccountToken) Create(ctx context.Context, req resource.CreateReq
 		m.learn(t, token, &notes)
 		m.number(token, notes.SeenAt)
 		// Only now is the lifetime known. A token that would rotate on every run is not kept.
-		if err = checkRotateBefore(m.RotateBefore, notes.Lifetime); err != nil {
+		err = checkRotateBefore(m.RotateBefore, notes.Lifetime)
+		if err != nil {
 			revokeErr := t.Revoke(ctx)
 			if revokeErr == nil {
 				return err
@@ -67,7 +75,8 @@ func (r *serviceAccountToken) Create(ctx context.Context, req resource.CreateReq
 
 func (r *serviceAccountToken) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var m serviceAccountTokenModel
-	if resp.Diagnostics.Append(req.State.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	ctx, cancel := within(ctx, m.Timeouts.Read, &resp.Diagnostics)
@@ -87,9 +96,10 @@ func (r *serviceAccountToken) Read(ctx context.Context, req resource.ReadRequest
 			resp.State.RemoveResource(ctx)
 			return nil
 		case gone:
-			// Out of the state it would be made again, which is what renew = false forbids.
+			// Removed from the state, the token would be created again, which renew = false forbids.
 			token = wire.Object{"enabled": false}
-			shared.Warn(ctx, "A token has been revoked", "Token %q no longer exists, and is not replaced while renew is false.", m.ID.ValueString())
+			shared.Warn(ctx, "A token has been revoked",
+				"Token %q no longer exists, and is not replaced while renew is false.", m.ID.ValueString())
 		}
 		notes.SeenAt = r.Clients.Now()
 		m.learn(t, token, &notes)
@@ -100,25 +110,29 @@ func (r *serviceAccountToken) Read(ctx context.Context, req resource.ReadRequest
 	})
 }
 
-// Update changes nothing on the server. It proves an imported token that could not be read without the password.
+// Update changes nothing on the server. It verifies an imported token that could not be read without the password.
 func (r *serviceAccountToken) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m, prior serviceAccountTokenModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("password_wo"), &m.PasswordWO)...)
-	if resp.Diagnostics.Append(req.State.Get(ctx, &prior)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	ctx, cancel := within(ctx, m.Timeouts.Update, &resp.Diagnostics)
 	defer cancel()
 	notes := fw.Recall[tokenNotes](ctx, req.Private, tokenNotesKey, &resp.Diagnostics)
 	ctx, t := m.userToken(ctx, r.Clients)
-	if prior.unverified() && !fw.Call(ctx, &resp.Diagnostics, "update", m.subject(), func(ctx context.Context) error { return m.verify(ctx, t, &notes) }) {
+	verify := func(ctx context.Context) error { return m.verify(ctx, t, &notes) }
+	if prior.unverified() && !fw.Call(ctx, &resp.Diagnostics, "update", m.subject(), verify) {
 		return
 	}
 	if !prior.unverified() && !m.PasswordWOVersion.IsNull() && !m.PasswordWOVersion.Equal(prior.PasswordWOVersion) {
 		fw.Call(ctx, &resp.Diagnostics, "update", m.subject(), func(ctx context.Context) error {
 			if err := t.CheckPassword(ctx); err != nil {
-				shared.Warn(ctx, "password_wo could not be confirmed", "Token %q is kept, and minting the next one needs this login. Cause: %v.", m.ID.ValueString(), err)
+				shared.Warn(ctx, "password_wo could not be confirmed",
+					"Token %q is kept, but its next replacement will fail unless this login works. Cause: %v.",
+					m.ID.ValueString(), err)
 			}
 			return nil
 		})
@@ -130,7 +144,8 @@ func (r *serviceAccountToken) Update(ctx context.Context, req resource.UpdateReq
 
 func (r *serviceAccountToken) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var m serviceAccountTokenModel
-	if resp.Diagnostics.Append(req.State.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	ctx, cancel := within(ctx, m.Timeouts.Delete, &resp.Diagnostics)

@@ -33,7 +33,8 @@ const (
 	serviceAccountTokenType    = "rancher2_service_account_token"
 	serviceAccountTokenTimeout = 5 * time.Minute
 
-	authProviderDescription = "Where the user's account is: `local`, `activedirectory`, `openldap` or `freeipa`. Defaults to `local`."
+	authProviderDescription = "Where the user's account is: `local`, `activedirectory`, `openldap` or `freeipa`. " +
+		"Defaults to `local`."
 )
 
 func authProviderValidators() []validator.String {
@@ -73,7 +74,8 @@ const tokenNotesKey = "token"
 
 // tokenNotes is what a plan needs to know, and the user does not.
 type tokenNotes struct {
-	// Lifetime is the number of seconds that Rancher granted; 0 for ever, or when it is not known.
+	// Lifetime is the number of seconds that Rancher granted. It is 0 if the token never expires, or if it is not
+	// known.
 	Lifetime int64 `json:"lifetime"`
 	// SeenAt is the server's time at the last refresh. Rotation is decided by
 	// it and not by the clock, so that a saved plan still holds when it is applied.
@@ -90,30 +92,43 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 		}
 	}
 	flag := func(description string) schema.Attribute {
-		return schema.BoolAttribute{Description: description, Computed: true, PlanModifiers: []planmodifier.Bool{boolplanmodifier.UseStateForUnknown()}}
+		return schema.BoolAttribute{
+			Description:   description,
+			Computed:      true,
+			PlanModifiers: []planmodifier.Bool{boolplanmodifier.UseStateForUnknown()},
+		}
 	}
 	notEmpty := []validator.String{stringvalidator.LengthAtLeast(1)}
 	resp.Schema = schema.Schema{
-		Description: "An API token of any user, minted by logging in as that user. The provider needs no credential of its own for it, and the user needs no global role.",
+		Description: "An API token of any user, minted by logging in as that user. " +
+			"The provider needs no credential of its own for it, and the user needs no global role.",
 		Attributes: fw.WithWriteOnly(map[string]schema.Attribute{
 			"username": schema.StringAttribute{
-				Description: "User to log in as. Letter case counts. Changing it replaces the resource.", Required: true, Validators: notEmpty,
+				Description: "User to log in as. Letter case counts. Changing it replaces the resource.",
+				Required:    true, Validators: notEmpty,
 			},
 			"password": schema.StringAttribute{
-				Description: "That user's password. Set this or `password_wo`. Changing it keeps the token.", Optional: true, Sensitive: true,
-				Validators: append(notEmpty, stringvalidator.AtLeastOneOf(path.MatchRoot("password"), path.MatchRoot("password_wo"))),
+				Description: "That user's password. Set this or `password_wo`. Changing it keeps the token.",
+				Optional:    true, Sensitive: true,
+				Validators: append(notEmpty,
+					stringvalidator.AtLeastOneOf(path.MatchRoot("password"), path.MatchRoot("password_wo"))),
 			},
 			"auth_provider": schema.StringAttribute{
-				Description: authProviderDescription + " Changing it replaces the resource.", Optional: true, Validators: authProviderValidators(),
+				Description: authProviderDescription + " Changing it replaces the resource.", Optional: true,
+				Validators: authProviderValidators(),
 			},
-			"description": schema.StringAttribute{Description: "What the token is for. Unset by default. Changing it replaces the resource.", Optional: true},
+			"description": schema.StringAttribute{
+				Description: "What the token is for. Unset by default. Changing it replaces the resource.",
+				Optional:    true,
+			},
 			"cluster_id": schema.StringAttribute{
 				Description: "Cluster to limit the token to. Unset by default. Changing it replaces the resource.",
 				Optional:    true, Validators: []validator.String{fw.Check(check.ClusterID)},
 			},
 			"ttl": schema.Int64Attribute{
-				Description: "Lifetime in seconds. When omitted or 0 the token gets the server's default, and above the server's maximum it gets that. Neither is a change. Changing it replaces the resource.",
-				Optional:    true, Computed: true,
+				Description: "Lifetime in seconds. When omitted or 0 the token gets the server's default, and above " +
+					"the server's maximum it gets that. Neither is a change. Changing it replaces the resource.",
+				Optional: true, Computed: true,
 				Validators:    []validator.Int64{int64validator.Between(0, identity.LongestTTL)},
 				PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
 			},
@@ -122,24 +137,29 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 				Optional:    true, Computed: true, Default: booldefault.StaticBool(true),
 			},
 			"rotate_before": schema.StringAttribute{
-				Description: "Replace the token when a refresh finds it this close to its expiry, such as `168h`. It must be shorter than the token's lifetime. A value that is unknown during the plan replaces the token. Unset by default.",
-				Optional:    true, Validators: []validator.String{fw.Check(check.Duration)},
+				Description: "Replace the token when a refresh finds it this close to its expiry, such as `168h`. " +
+					"It must be shorter than the token's lifetime. A value that is unknown during the plan replaces " +
+					"the token. Unset by default.",
+				Optional: true, Validators: []validator.String{fw.Check(check.Duration)},
 			},
 			"rotation_triggers": schema.MapAttribute{
-				Description: "Any values of your own. Unset by default. Changing them replaces the resource.", Optional: true, ElementType: types.StringType,
+				Description: "Any values of your own. Unset by default. Changing them replaces the resource.",
+				Optional:    true, ElementType: types.StringType,
 			},
-			"id":            result("Id of the token.", false),
-			"name":          result("Name of the token, which is its id.", false),
-			"token":         result("The whole token, `<access_key>:<secret_key>`.", true),
-			"access_key":    result("First half of the token.", false),
-			"secret_key":    result("Second half of the token.", true),
-			"user_id":       result("User whom the token acts as.", false),
-			"expires_at":    result("When the token expires, in RFC 3339 form; empty if never.", false),
-			"temp_token":    result("Login session that could not be ended, which the next run ends. Normally empty.", true),
+			"id":         result("Id of the token.", false),
+			"name":       result("Name of the token, which is its id.", false),
+			"token":      result("The whole token, `<access_key>:<secret_key>`.", true),
+			"access_key": result("First half of the token.", false),
+			"secret_key": result("Second half of the token.", true),
+			"user_id":    result("User whom the token acts as.", false),
+			"expires_at": result("When the token expires, in RFC 3339 form; empty if never.", false),
+			"temp_token": result("Login session that could not be ended, which the next run ends. Normally empty.",
+				true),
 			"temp_token_id": result("Id of that session.", false),
 			"token_version": schema.Int64Attribute{
-				Description: "A number that grows with each new token. Give it to the `_wo_version` of a write-only argument that holds `token`.",
-				Computed:    true, PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
+				Description: "A number that grows with each new token. " +
+					"Give it to the `_wo_version` of a write-only argument that holds `token`.",
+				Computed: true, PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
 			},
 			"enabled": flag("False once the token has been disabled or revoked."),
 			"expired": flag("Whether the token has expired."),
@@ -149,13 +169,18 @@ func (r *serviceAccountToken) Schema(ctx context.Context, _ resource.SchemaReque
 }
 
 // userToken returns the token's operations, and a context that hides its secrets.
-func (m *serviceAccountTokenModel) userToken(ctx context.Context, clients *shared.Clients) (context.Context, *identity.UserToken) {
+func (m *serviceAccountTokenModel) userToken(
+	ctx context.Context, clients *shared.Clients,
+) (context.Context, *identity.UserToken) {
 	password := cmp.Or(m.Password.ValueString(), m.PasswordWO.ValueString())
 	return rest.WithSecrets(ctx, password, m.SecretKey.ValueString()), &identity.UserToken{
 		Clients: clients,
-		Account: identity.Account{Username: m.Username.ValueString(), Password: password, Provider: m.AuthProvider.ValueString()},
-		Token:   m.Token.ValueString(), ClusterID: fw.Text(m.ClusterID), UserID: m.UserID.ValueString(), ExpiresAt: m.ExpiresAt.ValueString(),
-		Session: m.TempToken.ValueString(),
+		Account: identity.Account{
+			Username: m.Username.ValueString(), Password: password, Provider: m.AuthProvider.ValueString(),
+		},
+		Token: m.Token.ValueString(), ClusterID: fw.Text(m.ClusterID), UserID: m.UserID.ValueString(),
+		ExpiresAt: m.ExpiresAt.ValueString(),
+		Session:   m.TempToken.ValueString(),
 	}
 }
 

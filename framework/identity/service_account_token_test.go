@@ -142,7 +142,7 @@ func TestA401AloneProvesNothing(t *testing.T) {
 			acctest.Contains(t, token.Refresh().Warnings(), "the user is disabled", "kept in the state")
 			acctest.Equal(t, "the action", token.Plan(config).Action, acctest.NoOp)
 		}
-		acctest.Contains(t, token.Refresh().Warnings(), "Rancher holds token", "enable the user")
+		acctest.Contains(t, token.Refresh().Warnings(), "exists, but Rancher refuses it", "enable the user")
 		r.change(t, "enabled", true)
 		acctest.Equal(t, "the warnings", token.Refresh().Warnings(), "")
 

@@ -13,7 +13,8 @@ import (
 )
 
 func userFilters() fw.Filters {
-	return fw.ByName("display name").With("username", fw.Filter{Description: "Only the one with exactly this username."})
+	return fw.ByName("display name").
+		With("username", fw.Filter{Description: "Only the one with exactly this username."})
 }
 
 type userRow struct {
@@ -30,9 +31,13 @@ func NewUsers() datasource.DataSource {
 	return &fw.Plural[userRow]{
 		Noun: "users", Description: "Lists the users that the provider's user can see.",
 		Filters: userFilters(), Inventory: inventory.ListUsers, Columns: columns,
-		RowDescription: "A local user is sorted by `username`, which is empty for the others. `builtin` marks the first admin and Rancher's system accounts.",
+		RowDescription: "A local user is sorted by `username`, which is empty for the others. " +
+			"`builtin` marks the first admin and Rancher's system accounts.",
 		Row: func(e inventory.Entry) userRow {
-			return userRow{fw.CommonOf(e), e.String("username"), e.String("enabled") != "false", append([]string{}, e.Strings("principalIds")...)}
+			return userRow{
+				fw.CommonOf(e), e.String("username"), e.String("enabled") != "false",
+				append([]string{}, e.Strings("principalIds")...),
+			}
 		},
 	}
 }
@@ -40,14 +45,18 @@ func NewUsers() datasource.DataSource {
 // Lists returns the area's list resources.
 func Lists() []fw.Lister {
 	return []fw.Lister{{
-		Type: "rancher2_user", Description: "Lists local users. Those of an external provider have no username, so the resource cannot manage them.",
+		Type: "rancher2_user", Description: "Lists local users. Those of an external provider have no username, so " +
+			"the resource cannot manage them.",
 		Filters: userFilters(), BuiltIn: "the first admin",
 		Inventory: func(ctx context.Context, c *shared.Clients, query inventory.Query) ([]inventory.Entry, error) {
 			users, err := inventory.ListUsers(ctx, c, query)
-			return slices.DeleteFunc(users, func(user inventory.Entry) bool { return user.String("username") == "" }), err
+			return slices.DeleteFunc(users, func(user inventory.Entry) bool {
+				return user.String("username") == ""
+			}), err
 		},
 	}, {
 		Type: "rancher2_global_role_binding", Description: "Lists the grants of global roles.",
-		Filters: fw.ByName("name"), BuiltIn: "the first admin's binding and those of Rancher's system accounts", Inventory: inventory.ListGlobalRoleBindings,
+		Filters: fw.ByName("name"), BuiltIn: "the first admin's binding and those of Rancher's system accounts",
+		Inventory: inventory.ListGlobalRoleBindings,
 	}}
 }

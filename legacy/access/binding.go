@@ -15,13 +15,18 @@ func binding(target string, of lifecycle.Behaviour, targetID fields.Field) resou
 		Timeouts:    lifecycle.Minutes(10),
 		Behaviour:   of,
 		Fields: fields.WithMetadata(fields.Object{
-			target + "_id":       targetID.Required().ForceNew(),
-			"name":               fields.String("Name of the binding, unique in its " + target + ".").Required().ForceNew().Check(check.DNSLabel),
-			"role_template_id":   fields.String("Role to grant, such as `" + target + "-member`.").Required().ForceNew().Check(check.ID),
-			"user_id":            subject("Id of the user who gets the role, such as `u-abcde`. Rancher fills it in from `user_principal_id`.").Check(check.ID),
-			"user_principal_id":  subject("Principal of the user who gets the role. Rancher fills it in from `user_id`.").Check(check.PrincipalID),
-			"group_id":           subject("Name of the Kubernetes group that gets the role, in place of a user."),
-			"group_principal_id": subject("Principal of the group that gets the role, in place of a user.").Check(check.PrincipalID),
+			target + "_id": targetID.Required().ForceNew(),
+			"name": fields.String("Name of the binding, unique in its " + target + ".").Required().
+				ForceNew().Check(check.DNSLabel),
+			"role_template_id": fields.String("Role to grant, such as `" + target + "-member`.").Required().ForceNew().
+				Check(check.ID),
+			"user_id": subject("Id of the user who gets the role, such as `u-abcde`. " +
+				"Rancher fills it in from `user_principal_id`.").Check(check.ID),
+			"user_principal_id": subject("Principal of the user who gets the role. " +
+				"Rancher fills it in from `user_id`.").Check(check.PrincipalID),
+			"group_id": subject("Name of the Kubernetes group that gets the role, in place of a user."),
+			"group_principal_id": subject("Principal of the group that gets the role, in place of a user.").
+				Check(check.PrincipalID),
 		}),
 	}
 }

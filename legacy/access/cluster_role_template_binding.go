@@ -8,7 +8,8 @@ import (
 )
 
 func clusterBinding() resource.Definition {
-	return binding("cluster", behaviour.ClusterRoleTemplateBinding(), fields.String("Cluster in which the role applies.").Check(check.ClusterID))
+	clusterID := fields.String("Cluster in which the role applies.").Check(check.ClusterID)
+	return binding("cluster", behaviour.ClusterRoleTemplateBinding(), clusterID)
 }
 
 func clusterBindingLookup() resource.Lookup { return bindingLookup(clusterBinding(), "cluster") }

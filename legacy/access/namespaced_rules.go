@@ -14,21 +14,27 @@ type namespacedRules struct {
 }
 
 func inheritedRules() namespacedRules {
-	return namespacedRules{"inherited_namespaced_rules", "inheritedNamespacedRules", fields.Object{"rules": ruleBlocks("A permission in that namespace.").Optional()}}
+	return namespacedRules{
+		"inherited_namespaced_rules", "inheritedNamespacedRules",
+		fields.Object{"rules": ruleBlocks("A permission in that namespace.").Optional()},
+	}
 }
 
 func localRules() namespacedRules {
-	return namespacedRules{"namespaced_rules", "namespacedRules", fields.Object{"rules": resourceRules("A permission in that namespace.")}}
+	return namespacedRules{
+		"namespaced_rules", "namespacedRules", fields.Object{"rules": resourceRules("A permission in that namespace.")},
+	}
 }
 
-// resourceRules are rules for a namespace, in which Rancher refuses URLs.
+// resourceRules declares rules that apply in a namespace, where Rancher refuses non_resource_urls.
 func resourceRules(description string) fields.Field {
 	f := ruleBlocks(description).Optional().Describe(description)
 	f.Spec.Fields = f.Spec.Fields.Without("non_resource_urls")
 	return f
 }
 
-// blocksKey is never sent. Rancher maps a namespace straight to its list of rules, where the mapper wants an object.
+// blocksKey names a field that is never sent. Rancher maps each namespace straight to a list of rules, but the mapper
+// needs an object for each block. So view and encode convert between the two forms.
 func (n namespacedRules) blocksKey() string { return n.wire + "Blocks" }
 
 func (n namespacedRules) field(description string) fields.Field {
@@ -70,7 +76,7 @@ func (n namespacedRules) encode(call *lifecycle.Call, role wire.Object) error {
 	for _, block := range call.Planned.Objects(n.name) {
 		namespace := block.String("namespace")
 		if had[namespace] != nil && !rules.Changed("rules", had[namespace], block) {
-			// As Rancher has it, in case somebody else has changed it since the plan.
+			// Unchanged rules stay as Rancher has them, in case somebody else has changed them since the plan.
 			if held := role.Object(n.wire)[namespace]; held != nil {
 				byNamespace[namespace] = held
 			}

@@ -8,7 +8,8 @@ import (
 )
 
 func projectBinding() resource.Definition {
-	return binding("project", behaviour.ProjectRoleTemplateBinding(), fields.String("Project in which the role applies, as `<cluster>:<project>`.").Check(check.ProjectID))
+	projectID := fields.String("Project in which the role applies, as `<cluster>:<project>`.").Check(check.ProjectID)
+	return binding("project", behaviour.ProjectRoleTemplateBinding(), projectID)
 }
 
 func projectBindingLookup() resource.Lookup { return bindingLookup(projectBinding(), "project") }

@@ -6,5 +6,7 @@ import (
 )
 
 func adfs() provider {
-	return saml("adfs", "Active Directory Federation Services", "adfsConfig", behaviour.AuthConfigAdfs(), fields.Object{"entity_id": entityID().Clearable()})
+	return saml("adfs", "Active Directory Federation Services", "adfsConfig", behaviour.AuthConfigAdfs(), fields.Object{
+		"entity_id": entityID().Clearable(),
+	})
 }

@@ -8,6 +8,7 @@ import (
 func cognito() provider {
 	p := oidc("cognito", "Amazon Cognito", "cognito", "cognitoConfig", behaviour.AuthConfigCognito())
 	p.fields["name_claim"] = p.fields["name_claim"].Default(behaviour.CognitoNameClaim)
-	p.fields["groups_field"] = fields.String("Claim that lists a user's groups.").Wire("groupsClaim").Default("cognito:groups")
+	p.fields["groups_field"] = fields.String("Claim that lists a user's groups.").Wire("groupsClaim").
+		Default("cognito:groups")
 	return p
 }

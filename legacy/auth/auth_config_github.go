@@ -7,7 +7,8 @@ import (
 
 func gitHub() provider {
 	return provider{
-		suffix: "github", title: "a GitHub OAuth app", id: "github", wireType: "githubConfig", behaviour: behaviour.AuthConfigGithub(),
+		suffix: "github", title: "a GitHub OAuth app", id: "github", wireType: "githubConfig",
+		behaviour: behaviour.AuthConfigGithub(),
 		fields: fields.Object{
 			"client_id":     fields.String("Client id of the app.").Required().Sensitive(),
 			"client_secret": secret("Client secret of the app."),

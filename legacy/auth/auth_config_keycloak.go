@@ -6,5 +6,7 @@ import (
 )
 
 func keycloak() provider {
-	return saml("keycloak", "Keycloak", "keyCloakConfig", behaviour.AuthConfigKeycloak(), fields.Object{"entity_id": entityID().Clearable()})
+	return saml("keycloak", "Keycloak", "keyCloakConfig", behaviour.AuthConfigKeycloak(), fields.Object{
+		"entity_id": entityID().Clearable(),
+	})
 }

@@ -6,5 +6,7 @@ import (
 )
 
 func okta() provider {
-	return saml("okta", "Okta", "oktaConfig", behaviour.AuthConfigOkta(), fields.Object{"entity_id": entityID().Clearable()})
+	return saml("okta", "Okta", "oktaConfig", behaviour.AuthConfigOkta(), fields.Object{
+		"entity_id": entityID().Clearable(),
+	})
 }

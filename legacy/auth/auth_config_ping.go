@@ -6,5 +6,6 @@ import (
 )
 
 func ping() provider {
-	return saml("ping", "Ping Identity", "pingConfig", behaviour.AuthConfigPing(), fields.Object{"entity_id_field": entityID()})
+	return saml("ping", "Ping Identity", "pingConfig", behaviour.AuthConfigPing(),
+		fields.Object{"entity_id_field": entityID()})
 }

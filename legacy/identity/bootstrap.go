@@ -18,27 +18,36 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// An admin provider takes its credential from `token`, so that value must be
-// alive during every plan: a refresh that finds it dead stores a fresh one.
+// The admin's provider takes its credential from `token`, so that token must work during every plan.
+// A refresh that finds it dead therefore stores a new one.
 func bootstrap() resource.Definition {
 	return resource.Definition{
 		Name: "rancher2_bootstrap",
-		Description: "Does a new Rancher's first login: sets the admin's password and the server's URL, and mints an admin token. " +
-			"It needs a provider with `bootstrap = true`. Destroying it changes nothing on the server.",
+		Description: "Does a new Rancher's first login: sets the admin's password and the server's URL, and mints " +
+			"an admin token. It needs a provider with `bootstrap = true`. Destroying it changes nothing on the server.",
 		NeedsTolerance: "an update rotates a token that the plan showed as known",
 		Fields: fields.Object{
-			"initial_password":   fields.String("Password that Rancher was installed with.").Default("admin").Sensitive(),
-			"password":           fields.String("Password to give the admin. When omitted, a random one is made and kept.").Computed().Sensitive(),
-			"token_ttl":          fields.Int("Lifetime of the token in seconds, where 0 is the server's default. Changing it rotates the token.").Default(0),
-			"token_update":       fields.Bool("Rotate the token on every apply, for as long as this is true.").Default(false),
-			"ui_default_landing": fields.String("Page that the dashboard opens on.").Default("ember").OneOf("vue", "ember"),
-			"current_password":   fields.String("The admin's password, as Rancher last confirmed it. It is empty if that is a write-only one.").ReadOnly().Sensitive(),
-			"token":              fields.String("The admin's API token, for the `token_key` of a second provider.").ReadOnly().Sensitive(),
-			"token_id":           fields.String("Id of that token.").ReadOnly(),
-			"temp_token":         fields.String("Login session that could not be ended, which the next run ends. Normally empty.").ReadOnly().Sensitive(),
-			"temp_token_id":      fields.String("Id of that session or, until it is applied, of the token that a refresh minted.").ReadOnly(),
-			"url":                fields.String("The server's URL, for the `api_url` of a second provider.").ReadOnly(),
-			"user":               fields.String("The admin's username.").ReadOnly(),
+			"initial_password": fields.String("Password that Rancher was installed with.").Default("admin").
+				Sensitive(),
+			"password": fields.String("Password to give the admin. " +
+				"When omitted, a random password is made and kept.").Computed().Sensitive(),
+			"token_ttl": fields.Int("Lifetime of the token in seconds, where 0 is the server's default. " +
+				"Changing it rotates the token.").Default(0),
+			"token_update": fields.Bool("Rotate the token on every apply, for as long as this is true.").
+				Default(false),
+			"ui_default_landing": fields.String("Page that the dashboard opens on.").Default("ember").
+				OneOf("vue", "ember"),
+			"current_password": fields.String("The admin's password, as Rancher last confirmed it. " +
+				"It is empty if the password came from a write-only argument.").ReadOnly().Sensitive(),
+			"token": fields.String("The admin's API token, for the `token_key` of a second provider.").
+				ReadOnly().Sensitive(),
+			"token_id": fields.String("Id of `token`.").ReadOnly(),
+			"temp_token": fields.String("Login session that could not be ended, which the next run ends. " +
+				"Normally empty.").ReadOnly().Sensitive(),
+			"temp_token_id": fields.String("Id of `temp_token`. After a refresh has minted a new `token`, it " +
+				"holds that token's id until the next apply.").ReadOnly(),
+			"url":  fields.String("The server's URL, for the `api_url` of a second provider.").ReadOnly(),
+			"user": fields.String("The admin's username.").ReadOnly(),
 		},
 		Behaviour: lifecycle.Behaviour{
 			Plan:   planBootstrap,
@@ -53,8 +62,11 @@ func bootstrap() resource.Definition {
 func createBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	v, former := call.Values, identity.FormerAdmin(call.Clients)
 	password := cmp.Or(v.String("password"), former.String("password"), rand.Text())
-	// The new password too, for a Rancher that was bootstrapped before the state was lost.
-	passwords := []string{v.String("initial_password"), v.String("password"), former.String("password"), former.String("current_password")}
+	// The new password is tried too, in case this Rancher was bootstrapped before and the state was lost.
+	passwords := []string{
+		v.String("initial_password"), v.String("password"), former.String("password"),
+		former.String("current_password"),
+	}
 	_, secret := identity.SplitToken(former.String("token"))
 	ctx = rest.WithSecrets(ctx, append([]string{password, secret}, passwords...)...)
 	// A replacement that fails puts back what its destroy took out of the state.
@@ -69,7 +81,8 @@ func createBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	}
 	admin, err := identity.SignIn(ctx, call.Clients, former.String("token"), passwords, true)
 	if errors.Is(err, identity.ErrLoginRefused) && former == nil {
-		return fmt.Errorf("%w. If the state has a tainted rancher2_bootstrap under create_before_destroy, run `terraform untaint` on it", err)
+		return fmt.Errorf("%w. If the state has a tainted rancher2_bootstrap under create_before_destroy, run "+
+			"`terraform untaint` on it", err)
 	} else if err != nil {
 		return keepFormer(err)
 	}
@@ -85,14 +98,17 @@ func createBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	if err == nil {
 		applied, err = admin.SetPassword(ctx, id, password)
 	}
-	values := mapping.Values{"password": password, "current_password": password, "user": identity.AdminUsername, "url": call.Clients.URL()}
+	values := mapping.Values{
+		"password": password, "current_password": password, "user": identity.AdminUsername, "url": call.Clients.URL(),
+	}
 	switch {
 	case err == nil:
 		admin.AwaitLocalCluster(ctx)
 	case applied:
 		// Either password may be the admin's now, so the state holds both.
 		values["current_password"] = cmp.Or(former.String("current_password"), v.String("initial_password"))
-		err = fmt.Errorf("%w. Rancher may have set it, so the state keeps it, and the next apply finishes the work", err)
+		err = fmt.Errorf("%w. Rancher may have set the new password, so the state keeps it, and the next apply "+
+			"finishes the work", err)
 	case former != nil:
 		admin.Close(ctx)
 		former["token"] = cmp.Or(admin.Token, former.String("token"))
@@ -113,15 +129,16 @@ const renewedNote = "renewed"
 func readBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	admin, err := signIn(ctx, call)
 	if errors.Is(err, identity.ErrLoginRefused) {
-		// Only an update sees the configured password, and this makes the plan one.
+		// Only an update sees the configured password, and token_update makes the next plan an update.
 		shared.Warn(ctx, "The admin's token and stored password no longer work",
-			"The state of rancher2_bootstrap is kept. Apply with the admin's current password as `password` or `password_wo`. Cause: %v.", err)
+			"The state of rancher2_bootstrap is kept. Apply with the admin's current password as `password` or "+
+				"`password_wo`. Cause: %v.", err)
 		call.Save(call.ID(), mapping.Values{"token_update": true})
 		return nil
 	} else if err != nil {
 		return err
 	}
-	// First, since Terraform keeps nothing of a refresh that fails.
+	// The URL is read before a token is minted, since Terraform keeps nothing of a refresh that fails.
 	url, err := admin.ServerURL(ctx)
 	renewed := admin.Token == ""
 	if err == nil && renewed {
@@ -132,10 +149,12 @@ func readBootstrap(ctx context.Context, call *lifecycle.Call) error {
 		return err
 	}
 	delete(call.Notes, renewedNote)
-	if saveBootstrap(ctx, call, call.ID(), admin, mapping.Values{"url": url}); !renewed {
+	saveBootstrap(ctx, call, call.ID(), admin, mapping.Values{"url": url})
+	if !renewed {
 		return nil
 	}
-	// A later plan revokes this token, and this one may be saved and applied after it. So it gets an update, which checks.
+	// A later plan revokes this token, although this plan may be saved and applied after that one.
+	// So this plan is made an update, which checks the token again.
 	call.Notes[renewedNote] = identity.TokenID(call.Prior.String("token"))
 	call.Save(call.ID(), mapping.Values{"temp_token_id": identity.TokenID(admin.Token)})
 	return nil
@@ -152,7 +171,8 @@ func updateBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	if call.Changed("ui_default_landing") {
 		landing = strings.ToLower(call.Values.String("ui_default_landing"))
 	}
-	if err = admin.Configure(ctx, landing); err == nil {
+	err = admin.Configure(ctx, landing)
+	if err == nil {
 		done["url"] = call.Clients.URL()
 		for _, name := range []string{"ui_default_landing", "initial_password", "initial_password_wo_version"} {
 			done[name] = call.Values[name]
@@ -160,12 +180,14 @@ func updateBootstrap(ctx context.Context, call *lifecycle.Call) error {
 		err = changePassword(ctx, call, admin, done)
 	}
 	if dead := call.Notes.String(renewedNote); err == nil && dead != "" {
-		if err = admin.RevokeRenewals(ctx, dead); err == nil {
+		err = admin.RevokeRenewals(ctx, dead)
+		if err == nil {
 			delete(call.Notes, renewedNote)
 		}
 	}
 	if err == nil && (admin.Token == "" || call.Values.Bool("token_update") || call.Changed("token_ttl")) {
-		if err = admin.Rotate(ctx, call.Values.Int("token_ttl")); err == nil {
+		err = admin.Rotate(ctx, call.Values.Int("token_ttl"))
+		if err == nil {
 			done["token_ttl"] = call.Values["token_ttl"]
 		}
 	}
@@ -173,16 +195,17 @@ func updateBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	return err
 }
 
-// changePassword puts in done what the state is to say of it.
+// changePassword sets the admin's password if it has changed, and records the outcome in done.
 func changePassword(ctx context.Context, call *lifecycle.Call, admin *identity.Admin, done mapping.Values) error {
-	password, current, writeOnly := call.Values.String("password"), call.Prior.String("current_password"), call.Config.UsesWriteOnly("password")
+	password, current, writeOnly := call.Values.String("password"), call.Prior.String("current_password"),
+		call.Config.UsesWriteOnly("password")
 	differs := password != current
 	if writeOnly {
 		differs = call.Changed("password")
 	}
 	if password != "" && (differs || unconfirmed(call.Prior.String("password"), current)) {
 		applied, err := admin.SetPassword(ctx, call.ID(), password)
-		// A write-only one that may have been set keeps its old version, so the next apply sets it again.
+		// A write-only password that may have been set keeps its old version, so the next apply sets it again.
 		if applied && !writeOnly {
 			done["password"], done["password_wo_version"] = password, nil
 		}
@@ -203,13 +226,16 @@ func deleteBootstrap(ctx context.Context, call *lifecycle.Call) error {
 	return nil
 }
 
-// unconfirmed reports whether a state's password was sent to Rancher, and the answer lost.
+// unconfirmed reports whether a state's password was sent to Rancher, and the reply was lost.
 func unconfirmed(password, current string) bool {
 	return password != "" && current != "" && password != current
 }
 
 func signIn(ctx context.Context, call *lifecycle.Call) (*identity.Admin, error) {
-	passwords := []string{call.Values.String("password"), call.Prior.String("current_password"), call.Prior.String("password"), call.Values.String("initial_password")}
+	passwords := []string{
+		call.Values.String("password"), call.Prior.String("current_password"), call.Prior.String("password"),
+		call.Values.String("initial_password"),
+	}
 	return identity.SignIn(ctx, call.Clients, call.Prior.String("token"), passwords, false)
 }
 
@@ -224,7 +250,7 @@ func saveBootstrap(ctx context.Context, call *lifecycle.Call, id string, admin *
 			values["current_password"] = ""
 		}
 	}
-	// False in the state is what makes a configured true rotate again.
+	// The state always holds false, so that a configured true is a change, and rotates the token on every apply.
 	values["token_update"] = false
 	call.Save(id, values)
 }
@@ -238,7 +264,7 @@ func planBootstrap(_ context.Context, plan *lifecycle.Plan) error {
 		plan.Set("current_password", mapping.Unknown{})
 	}
 	if plan.Config.UsesWriteOnly("password") && !plan.Prior.UsesWriteOnly("password") {
-		// Being computed, both would be planned as they were.
+		// Both attributes are computed, so they would otherwise be planned with their old values.
 		plan.Set("password", "")
 		plan.Set("current_password", "")
 	}

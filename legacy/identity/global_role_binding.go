@@ -15,11 +15,15 @@ func globalRoleBinding() resource.Definition {
 		Timeouts:    lifecycle.Minutes(5),
 		Behaviour:   behaviour.GlobalRoleBinding(),
 		Fields: fields.WithMetadata(fields.Object{
-			"global_role_id":     fields.String("Role to grant, such as `user-base`.").Required().ForceNew().Check(check.ID),
-			"name":               fields.String("Name of the binding. When omitted, Rancher makes one up.").Computed().ForceNew().Check(check.DNSLabel),
-			"user_id":            fields.String("User who gets the role.").Computed().ForceNew().Check(check.ID),
-			"user_principal_id":  fields.String("Principal of the user who gets the role, in place of `user_id`.").Computed().ForceNew().Check(check.PrincipalID),
-			"group_principal_id": fields.String("Group that gets the role, in place of a user.").Computed().ForceNew().Check(check.PrincipalID),
+			"global_role_id": fields.String("Role to grant, such as `user-base`.").Required().ForceNew().
+				Check(check.ID),
+			"name": fields.String("Name of the binding. When omitted, Rancher makes one up.").Computed().
+				ForceNew().Check(check.DNSLabel),
+			"user_id": fields.String("User who gets the role.").Computed().ForceNew().Check(check.ID),
+			"user_principal_id": fields.String("Principal of the user who gets the role, in place of `user_id`.").
+				Computed().ForceNew().Check(check.PrincipalID),
+			"group_principal_id": fields.String("Group that gets the role, in place of a user.").Computed().ForceNew().
+				Check(check.PrincipalID),
 		}),
 	}
 }

@@ -9,12 +9,14 @@ import (
 
 func setting() resource.Definition {
 	return resource.Definition{
-		Name:        "rancher2_setting",
-		Description: "A setting of the server. One that exists is adopted. Destroying a built-in one puts back its default, not its earlier value.",
-		Behaviour:   behaviour.Setting(),
+		Name: "rancher2_setting",
+		Description: "A setting of the server. One that exists is adopted. " +
+			"Destroying a built-in one puts back its default, not its earlier value.",
+		Behaviour: behaviour.Setting(),
 		Fields: fields.WithMetadata(fields.Object{
-			"name":   fields.String("Name of the setting, such as `server-url`.").Required().ForceNew().Check(check.ID),
-			"value":  fields.String("Value in force. An empty one stands for the setting's default.").Required().KeepWhen(behaviour.DefaultIsInForce),
+			"name": fields.String("Name of the setting, such as `server-url`.").Required().ForceNew().Check(check.ID),
+			"value": fields.String("Value in force. An empty one stands for the setting's default.").Required().
+				KeepWhen(behaviour.DefaultIsInForce),
 			"source": fields.String("Where the value comes from: `default`, `db` or `env`.").ReadOnly().Volatile(),
 		}),
 	}

@@ -25,7 +25,8 @@ func tokenFields() fields.Object {
 	all := fields.WithMetadata(fields.Object{
 		"description": fields.String("What the token is for.").ForceNew(),
 		"cluster_id":  fields.String("Cluster to limit the token to.").ForceNew().Check(check.ClusterID),
-		"ttl": fields.Int("Lifetime in seconds. When omitted or 0 the token gets the server's default, and above the server's maximum it gets that. Neither is a change.").
+		"ttl": fields.Int("Lifetime in seconds. When omitted or 0 the token gets the server's default, and above the "+
+			"server's maximum it gets that. Neither is a change.").
 			Computed().ForceNew().Between(0, math.MaxInt32),
 		"renew":      fields.Bool("Replace the token once it has expired or been disabled.").Default(true).Local(),
 		"name":       fields.String("Name of the token, which is its id.").ReadOnly(),
@@ -37,8 +38,11 @@ func tokenFields() fields.Object {
 		"access_key": fields.String("First half of the token.").ReadOnly().Hidden(),
 		"secret_key": fields.String("Second half of the token.").ReadOnly().Sensitive().Hidden(),
 	})
-	for name, kept := range map[string]func(_, _ mapping.Values) bool{"labels": behaviour.HasNoOwnLabels, "annotations": behaviour.HasNoOwnAnnotations} {
-		all[name] = all[name].Local().Describe("Kept in the state alone: Rancher stores no " + name + " of yours on a token.").KeepWhen(kept)
+	for name, kept := range map[string]func(_, _ mapping.Values) bool{
+		"labels": behaviour.HasNoOwnLabels, "annotations": behaviour.HasNoOwnAnnotations,
+	} {
+		all[name] = all[name].Local().
+			Describe("Kept in the state alone: Rancher stores no " + name + " of yours on a token.").KeepWhen(kept)
 	}
 	return all
 }

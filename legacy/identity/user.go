@@ -11,18 +11,22 @@ import (
 
 func user() resource.Definition {
 	return resource.Definition{
-		Name:        "rancher2_user",
-		Description: "A local user. It has no rights until a `rancher2_global_role_binding` or another binding gives it some.",
-		Timeouts:    lifecycle.Minutes(5),
-		Behaviour:   behaviour.User(),
+		Name: "rancher2_user",
+		Description: "A local user. It has no rights until a `rancher2_global_role_binding` or another binding " +
+			"gives it some.",
+		Timeouts:  lifecycle.Minutes(5),
+		Behaviour: behaviour.User(),
 		Fields: fields.WithMetadata(fields.Object{
 			"username": fields.String("Name to log in with. Letter case counts.").Required().ForceNew(),
-			"password": fields.String("Password. It is set when the user is created and when this value changes, so one that the user chooses later stays. " +
-				"When omitted, a new user needs `password_wo`.").Sensitive().Hidden(),
-			"name":        fields.String("Display name. When omitted, Rancher may fill in the username.").KeepWhen(behaviour.NamedByRancher),
+			"password": fields.String("Password. It is set when the user is created and when this value changes, " +
+				"so one that the user chooses later stays. When omitted, a new user needs `password_wo`.").Sensitive().
+				Hidden(),
+			"name": fields.String("Display name. When omitted, Rancher may fill in the username.").
+				KeepWhen(behaviour.NamedByRancher),
 			"description": fields.String("Who or what the user is.").Clearable(),
 			"enabled":     fields.Bool("Whether the user can log in and use their tokens.").Default(true).Absent(true),
-			"must_change_password": fields.Bool("Ask the user for a new password at their next login. Once they have chosen one, this is no change.").
+			"must_change_password": fields.Bool("Ask the user for a new password at their next login. " +
+				"Once they have chosen one, this is no change.").
 				Default(false),
 			"disable_after": retention("disabled", "disable-inactive-user-after"),
 			"delete_after":  retention("deleted", "delete-inactive-user-after"),
@@ -36,8 +40,9 @@ func user() resource.Definition {
 }
 
 func retention(fate, settingName string) fields.Field {
-	return fields.String("Time since their last login, such as `2160h`, after which the user is " + fate + ", in place of the setting `" + settingName + "`. " +
-		"It counts only while that setting is on, and `0s` exempts the user. When omitted, one that was set elsewhere is kept.").Check(check.Duration).As(mapping.Duration()).Local()
+	return fields.String("Time since their last login, such as `2160h`, after which the user is " + fate +
+		", in place of the setting `" + settingName +
+		"`. It counts only while that setting is on, and `0s` exempts the user. When omitted, one that was set elsewhere is kept.").Check(check.Duration).As(mapping.Duration()).Local()
 }
 
 func userLookup() resource.Lookup {
@@ -46,9 +51,12 @@ func userLookup() resource.Lookup {
 		Description: "Finds one user by username, by display name, or by both.",
 		Omit:        []string{"password", "disable_after", "delete_after"},
 		Fields: fields.Object{
-			"username":    fields.String("Name that the user logs in with. When omitted, it does not narrow the search.").Computed(),
-			"name":        fields.String("Display name. When omitted, it does not narrow the search.").Computed(),
-			"is_external": fields.Bool("With `name`, look only among the users who have no local login.").Default(false).Local(),
+			"username": fields.String("Name that the user logs in with. " +
+				"When omitted, it does not narrow the search.").Computed(),
+			"name": fields.String("Display name. When omitted, it does not narrow the search.").Computed(),
+			"is_external": fields.Bool("With `name`, look only among the users who have no local login.").
+				Default(false).
+				Local(),
 		},
 	}
 }

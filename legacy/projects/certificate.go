@@ -16,14 +16,16 @@ func certificate() resource.Definition {
 		Timeouts:    lifecycle.Minutes(10),
 		Behaviour:   behaviour.Certificate(),
 		Fields: projectSecretFields("certificate").With(fields.Object{
-			"certs": base64PEM("Base64 of the certificate in PEM, followed by its chain.").Check(check.Base64Certificate),
-			"key": base64PEM("Base64 of the private key in PEM: RSA, ECDSA or Ed25519. Rancher never returns it, so it is empty after an import.").
+			"certs": base64PEM("Base64 of the certificate in PEM, followed by its chain.").
+				Check(check.Base64Certificate),
+			"key": base64PEM("Base64 of the private key in PEM: RSA, ECDSA or Ed25519. " +
+				"Rancher never returns it, so it is empty after an import.").
 				Check(check.Base64PrivateKey).Sensitive().Hidden(),
 		}),
 	}
 }
 
-// base64PEM is base64 in Terraform and plain PEM on the wire. States hold it without its outer white space.
+// base64PEM is base64 in Terraform and plain PEM in Rancher. The state holds it without surrounding white space.
 func base64PEM(description string) fields.Field {
 	return fields.String(description).As(mapping.StoredBase64PEM()).Required()
 }

@@ -19,22 +19,29 @@ import (
 func namespace() resource.Definition {
 	return resource.Definition{
 		Name: "rancher2_namespace",
-		Description: "A Kubernetes namespace, and its place in a project. Namespaces of a project with a quota are changed one at a time. " +
-			"One that does not fit waits for the others to make room, for 30 seconds after the last did, and one whose quota fails validation is an error.",
+		Description: "A Kubernetes namespace, and its place in a project. " +
+			"Namespaces of a project with a quota are changed one at a time. " +
+			"A namespace that does not fit waits for the others to make room, until 30 seconds after the last of " +
+			"them did. A quota that fails validation is an error.",
 		Timeouts: lifecycle.Minutes(10),
 		Fields: fields.WithMetadata(fields.Object{
 			"name": fields.String("Name of the namespace.").Required().ForceNew().Check(check.DNSLabel),
-			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none. Changing it moves the namespace, with its quota. " +
-				"A project of another cluster fails the apply while the namespace exists: use `-replace` for that.").
+			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none. " +
+				"Changing it moves the namespace, with its quota. A project of another cluster fails the apply while " +
+				"the namespace exists: use `-replace` for that.").
 				Required().Check(projectOrCluster).As(mapping.Form{Same: sameProject}),
-			"description":      fields.String("What the namespace is for."),
-			"resource_quota":   namespaceQuota(),
-			limitBlock:         containerLimit("Default container limits. When omitted, the project's are inherited, which is no change."),
+			"description":    fields.String("What the namespace is for."),
+			"resource_quota": namespaceQuota(),
+			limitBlock: containerLimit("Default container limits. " +
+				"When omitted, the project's are inherited, which is no change."),
 			"wait_for_cluster": waitForCluster("namespace"),
 		}),
 		Behaviour: lifecycle.Behaviour{
-			Store:  func(call *lifecycle.Call) shared.Store { return namespaceStore(call) },
-			Import: &lifecycle.Import{Form: "<project_id>.<name>, or <cluster_id>.<name> for a namespace in no project", Parse: parseNamespaceID},
+			Store: func(call *lifecycle.Call) shared.Store { return namespaceStore(call) },
+			Import: &lifecycle.Import{
+				Form:  "<project_id>.<name>, or <cluster_id>.<name> for a namespace in no project",
+				Parse: parseNamespaceID,
+			},
 			Create: func(ctx context.Context, call *lifecycle.Call) error {
 				return behaviour.CreateOnCluster(ctx, call, clusterOf(call.Values.String("project_id")))
 			},
@@ -51,27 +58,38 @@ func namespace() resource.Definition {
 	}
 }
 
-// namespaceStore reads an extended quota only for a configuration that has one, an import and a data source.
+// namespaceStore reads the extended quota only where it is needed: for a configuration that has one, for an import,
+// and for a data source.
 func namespaceStore(call *lifecycle.Call) projects.NamespaceStore {
 	const path = "resource_quota.0.limit.0.extended"
 	inUse := !wire.IsZero(call.Prior.Get(path)) || !wire.IsZero(call.Planned.Get(path))
-	return projects.Namespaces(call.Clients, call.Values.String("project_id")).WithExtended(inUse || call.Op == lifecycle.OpLookup || call.Op == lifecycle.OpRead && call.Values.String("name") == "")
+	importing := call.Op == lifecycle.OpRead && call.Values.String("name") == ""
+	store := projects.Namespaces(call.Clients, call.Values.String("project_id"))
+	return store.WithExtended(inUse || importing || call.Op == lifecycle.OpLookup)
 }
 
 func namespaceQuota() fields.Field {
 	limit := quotaLimit().With(fields.Object{
-		"extended": fields.Map("Limits on other resources, by their Kubernetes quota name, such as `requests.nvidia.com/gpu`. When omitted, a new namespace gets the project's default. " +
-			"Those that this provider applied go back to that, and any others are kept. " +
-			"In a project that has such limits, Rancher admits a new namespace only if the default of the other resources fits too.").Clearable().Check(check.Quantity).ClearsToNull().Needs("2.14"),
+		"extended": fields.Map("Limits on other resources, by their Kubernetes quota name, such as " +
+			"`requests.nvidia.com/gpu`. When omitted, a new namespace gets the project's default. " +
+			"Removing limits that this provider applied restores that default. " +
+			"Limits that were set elsewhere are kept. In a project that has such limits, Rancher admits a new " +
+			"namespace only if the default of the other resources fits too.").Clearable().Check(check.Quantity).
+			ClearsToNull().Needs("2.14"),
 	})
-	quota := fields.Object{"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", limit).Required()}
-	return fields.Block("The namespace's share of its project's quota. When omitted, a new namespace gets the project's default. "+
-		"One that this provider applied goes back to that, and any other is kept.", quota).
+	quota := fields.Object{
+		"limit": fields.Block("What the namespace may use. It must limit the same resources as the project.", limit).
+			Required(),
+	}
+	return fields.Block("The namespace's share of its project's quota. "+
+		"When omitted, a new namespace gets the project's default. Removing a quota that this provider applied "+
+		"restores that default. A quota that was set elsewhere is kept.", quota).
 		Clearable().KeepWhen(func(_, planned mapping.Values) bool { return blank(planned.Get("resource_quota")) })
 }
 
 func projectOrCluster(value string) error {
-	if cluster, project, _ := strings.Cut(value, ":"); project == "" && check.ClusterID(cluster) == nil && !strings.HasPrefix(value, "p-") {
+	cluster, project, _ := strings.Cut(value, ":")
+	if project == "" && check.ClusterID(cluster) == nil && !strings.HasPrefix(value, "p-") {
 		return nil
 	}
 	return check.ProjectID(value)
@@ -101,7 +119,8 @@ func namespaceLookup() resource.Lookup {
 		Required: []string{"name"},
 		Omit:     []string{"wait_for_cluster"},
 		Fields: fields.Object{
-			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none.").Required().Check(projectOrCluster).As(mapping.Form{Same: sameProject}),
+			"project_id": fields.String("Project that holds the namespace, or `<cluster id>:` for none.").Required().
+				Check(projectOrCluster).As(mapping.Form{Same: sameProject}),
 		},
 	}
 }
@@ -115,14 +134,16 @@ func clusterOf(projectID string) string {
 func parseNamespaceID(importID string) (id string, values mapping.Values, ok bool) {
 	projectID, name, _ := strings.Cut(importID, ".")
 	cluster, project, _ := strings.Cut(projectID, ":")
-	return name, mapping.Values{"project_id": cluster + ":" + project}, cluster != "" && name != "" && !strings.ContainsAny(name, ".:/")
+	return name, mapping.Values{"project_id": cluster + ":" + project}, cluster != "" && name != "" &&
+		!strings.ContainsAny(name, ".:/")
 }
 
 func findNamespace(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 	name, project := call.Values.String("name"), call.Values.String("project_id")
 	found, err := call.Store().Get(ctx, name)
 	if err == nil && !sameProject(found.String("projectId"), project) {
-		return nil, fmt.Errorf("not found: namespace %q is in %q, and not in project %q", name, found.String("projectId"), project)
+		return nil, fmt.Errorf("not found: namespace %q is in %q, and not in project %q",
+			name, found.String("projectId"), project)
 	}
 	return found, err
 }

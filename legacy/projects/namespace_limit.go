@@ -15,8 +15,8 @@ const (
 	inheritedNote = "inherited_limit"
 )
 
-// noteInheritedLimit works out which container limits are the project's. It
-// asks for the project only when the limit is not the one that it saw before.
+// noteInheritedLimit records which of a namespace's container limits came from its project.
+// It reads the project only when the limits have changed since the last read.
 func noteInheritedLimit(ctx context.Context, call *lifecycle.Call, object wire.Object, values mapping.Values) error {
 	limit, before := values.Object(limitBlock+".0"), call.Values.Object(limitBlock+".0")
 	gained := limit.Clone()
@@ -34,7 +34,7 @@ func noteInheritedLimit(ctx context.Context, call *lifecycle.Call, object wire.O
 	case call.Notes[inheritedNote] == nil || !sameLimit(limit, before):
 		inherited, err := projects.Namespaces(call.Clients, values.String("project_id")).InheritedLimit(ctx, object)
 		if err != nil {
-			// As for a cluster-scoped token, which may not read projects.
+			// This happens with a cluster-scoped token, which may not read projects.
 			call.Notes.Set(inheritedNote, gained)
 			return nil //nolint:nilerr // The namespace itself was read.
 		}
@@ -52,12 +52,14 @@ func sameLimit(a, b mapping.Values) bool {
 	return true
 }
 
+// onlyInheritedLimit returns the limit block's path if the configuration differs from the state only by limits that
+// the namespace inherited. That is no change.
 func onlyInheritedLimit(prior, config mapping.Values, notes wire.Object) []string {
 	if config[limitBlock] == (mapping.Unknown{}) {
 		return nil
 	}
 	if notes[inheritedNote] == nil && blank(config[limitBlock]) {
-		// Another provider's state, before its first refresh: nothing says whose the limit is.
+		// This is the incumbent's state before its first refresh, so nothing says where the limit came from.
 		return []string{limitBlock}
 	}
 	wanted := config.Object(limitBlock + ".0").Clone()

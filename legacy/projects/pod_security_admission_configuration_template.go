@@ -10,10 +10,13 @@ import (
 
 func psaTemplate() resource.Definition {
 	defaults := fields.Object{}
-	for mode, effect := range map[string]string{"enforce": "is refused", "audit": "is noted in the audit log", "warn": "earns its author a warning"} {
+	for mode, effect := range map[string]string{
+		"enforce": "is refused", "audit": "is noted in the audit log", "warn": "earns its author a warning",
+	} {
 		defaults[mode] = fields.String("Pod security standard below which a pod "+effect+".").
 			OneOf("privileged", "baseline", "restricted").Default("privileged")
-		defaults[mode+"_version"] = fields.String("Kubernetes version of the standard for `" + mode + "`, such as `v1.34`.").
+		defaults[mode+"_version"] = fields.String("Kubernetes version of the standard for `" + mode +
+			"`, such as `v1.34`.").
 			Default("latest").Check(check.StandardVersion).Wire(mode + "-version")
 	}
 	return resource.Definition{
@@ -22,9 +25,11 @@ func psaTemplate() resource.Definition {
 		Timeouts:    lifecycle.Minutes(10),
 		Behaviour:   behaviour.PodSecurityAdmissionConfigurationTemplate(),
 		Fields: fields.WithMetadata(fields.Object{
-			"name":        fields.String("Name of the template, which is also its id.").Required().ForceNew().Check(check.DNSSubdomain),
+			"name": fields.String("Name of the template, which is also its id.").Required().ForceNew().
+				Check(check.DNSSubdomain),
 			"description": fields.String("What the template is for."),
-			"defaults":    fields.Block("Standards for the namespaces that have no pod security labels.", defaults).Required().Wire("configuration.defaults"),
+			"defaults": fields.Block("Standards for the namespaces that have no pod security labels.", defaults).
+				Required().Wire("configuration.defaults"),
 			"exemptions": fields.Block("What is never checked.", fields.Object{
 				"namespaces":      fields.List("Namespaces whose pods are exempt.").Check(check.DNSLabel),
 				"runtime_classes": fields.List("Runtime classes whose pods are exempt.").Check(check.DNSSubdomain),
@@ -36,11 +41,14 @@ func psaTemplate() resource.Definition {
 
 func psaTemplateLookup() resource.Lookup {
 	return resource.Lookup{
-		Of: psaTemplate(), Description: "Reads a Pod Security Admission template, such as the built-in `rancher-restricted`.",
-		Required: []string{"name"},
+		Of:          psaTemplate(),
+		Description: "Reads a Pod Security Admission template, such as the built-in `rancher-restricted`.",
+		Required:    []string{"name"},
 		Fields: fields.Object{
-			"labels":      fields.Map("Labels of the template. Setting them has no effect. When omitted, they are read all the same.").Computed(),
-			"annotations": fields.Map("Annotations of the template. Setting them has no effect. When omitted, they are read all the same.").Computed(),
+			"labels": fields.Map("Labels of the template. Setting them has no effect. " +
+				"When omitted, they are read all the same.").Computed(),
+			"annotations": fields.Map("Annotations of the template. Setting them has no effect. " +
+				"When omitted, they are read all the same.").Computed(),
 		},
 	}
 }

@@ -11,8 +11,9 @@ import (
 
 func project() resource.Definition {
 	limit := quotaLimit().With(fields.Object{
-		"extended": fields.Map("Limits on other resources, by their Kubernetes quota name, such as `requests.nvidia.com/gpu`. " +
-			"When omitted from the start, those set in Rancher are kept.").Check(check.Quantity).ClearsToNull().Since("2.14"),
+		"extended": fields.Map("Limits on other resources, by their Kubernetes quota name, such as " +
+			"`requests.nvidia.com/gpu`. When omitted from the start, those set in Rancher are kept.").
+			Check(check.Quantity).ClearsToNull().Since("2.14"),
 	})
 	return resource.Definition{
 		Name: "rancher2_project",
@@ -22,18 +23,25 @@ func project() resource.Definition {
 		Timeouts:  lifecycle.Minutes(10),
 		Behaviour: behaviour.Project(),
 		Fields: fields.WithMetadata(fields.Object{
-			"cluster_id":  fields.String("Cluster that the project is in.").Required().ForceNew().Check(check.ClusterID),
-			"name":        fields.String("Display name. Rancher lets projects share one; creating a second earns a warning.").Required(),
+			"cluster_id": fields.String("Cluster that the project is in.").Required().ForceNew().
+				Check(check.ClusterID),
+			"name": fields.String("Display name. Rancher lets projects share one; creating a second project " +
+				"of the same name gives a warning.").Required(),
 			"description": fields.String("What the project is for."),
-			"resource_quota": fields.Block("Quota of the project. Both of its blocks must limit the same resources.", fields.Object{
-				"project_limit": fields.Block("What all the project's namespaces may use together. "+
-					"To lower it below what they hold, lower their quotas in one apply and this in the next.", limit).Required().Wire("resourceQuota.limit"),
-				"namespace_default_limit": fields.Block("What a namespace with no quota of its own may use.", limit).
-					Required().Wire("namespaceDefaultResourceQuota.limit"),
-			}).Wire(mapping.Inline).Shared(),
-			"container_resource_limit": containerLimit("Default container limits, which the project's new namespaces inherit."),
-			"force_destroy": fields.Bool("Whether destroying the project also deletes the namespaces that were created in it through Rancher, with all that they hold. " +
-				"It counts once it has been applied.").Default(false).Local(),
+			"resource_quota": fields.Block("Quota of the project. Both of its blocks must limit the same resources.",
+				fields.Object{
+					"project_limit": fields.Block("What all the project's namespaces may use together. "+
+						"To lower it below what the namespaces hold, lower their quotas in one apply, and this limit "+
+						"in the next.", limit).Required().Wire("resourceQuota.limit"),
+					"namespace_default_limit": fields.Block("What a namespace with no quota of its own may use.",
+						limit).
+						Required().Wire("namespaceDefaultResourceQuota.limit"),
+				}).Wire(mapping.Inline).Shared(),
+			"container_resource_limit": containerLimit("Default container limits, which the project's new " +
+				"namespaces inherit."),
+			"force_destroy": fields.Bool("Whether destroying the project also deletes the namespaces that " +
+				"were created in it through Rancher, with all that they hold. " +
+				"It takes effect only after it has been applied.").Default(false).Local(),
 			"wait_for_cluster": waitForCluster("project"),
 		}),
 	}

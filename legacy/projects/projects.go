@@ -8,7 +8,8 @@ func Types() resource.Area {
 	return resource.Area{
 		Resources: []resource.Definition{project(), namespace(), secret(), registry(), certificate(), psaTemplate()},
 		DataSources: []resource.Lookup{
-			projectLookup(), namespaceLookup(), secretLookup(), registryLookup(), certificateLookup(), psaTemplateLookup(),
+			projectLookup(), namespaceLookup(), secretLookup(), registryLookup(), certificateLookup(),
+			psaTemplateLookup(),
 		},
 	}
 }
