@@ -3,6 +3,7 @@ package bench_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
@@ -21,6 +22,31 @@ func TestRequestsForTeams(t *testing.T) {
 			}
 			acctest.Equal(t, "the logins of an apply", acctest.Count(applied, acctest.On("POST", "login")), c.teams)
 			acctest.Equal(t, "the reads of a plan, beside its one review", acctest.Count(planned, acctest.On("GET", "")), len(planned)-1)
+		})
+	}
+}
+
+func TestRequestsForAHundred(t *testing.T) {
+	t.Parallel()
+	const n = 100
+	// A plan also checks each stored kubeconfig, which takes one request.
+	for name, most := range map[string]map[string]int{
+		"cloud_credential":    {"apply": 120, "plan": 20, "destroy": 150, "list.cloud_credential": 20},
+		"token":               {"apply": 220, "plan": 20, "destroy": 150},
+		"machine_config_v2":   {"apply": 120, "plan": 20, "destroy": 150},
+		"fleet_cluster_group": {"apply": 120, "plan": 20, "destroy": 150, "list.fleet_cluster_group": 20},
+		"cluster":             {"plan": n + 20, "list.cluster": 20},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			acctest.OnVirtualClock(t, standin.Options{Latency: 50 * time.Millisecond}, func(t *testing.T, r *acctest.Rancher) {
+				workloads()["rancher2_"+name].run(t, r, n, func(phase string, work func()) {
+					requests := len(r.During(work))
+					if limit, limited := most[phase]; limited && requests > limit {
+						t.Errorf("%s took %d requests, and may take %d", phase, requests, limit)
+					}
+				})
+			})
 		})
 	}
 }

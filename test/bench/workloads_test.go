@@ -3,11 +3,8 @@ package bench_test
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
@@ -22,11 +19,17 @@ type workload struct {
 	options  standin.Options
 	// single is set for a type of which a Rancher has only one object.
 	single bool
+	// real is set for a workload that also runs on a real Rancher.
+	real bool
 	// provider is the provider block, for a type that needs one of its own.
 	provider values
 	// prepare makes what the objects need, and returns the configuration of each.
 	prepare func(t testing.TB, r *acctest.Rancher) (config func(i int) values)
 }
+
+// onRealRancher names the workloads that need nothing of the stand-in, and whose objects a plan reads from lists.
+const onRealRancher = `token cloud_credential machine_config_v2 fleet_cluster_group manifest cluster cluster_v2
+	storage_class_v2 config_map_v2 namespace fleet_workspace cluster_registration_token`
 
 // workloads has one workload for each resource type. Most come from the type's sample, with a name for each object.
 func workloads() map[string]workload {
@@ -41,6 +44,10 @@ func workloads() map[string]workload {
 			single:   strings.HasPrefix(sample.Type, "rancher2_auth_config_") || sample.Type == "rancher2_feature",
 			prepare: func(t testing.TB, r *acctest.Rancher) func(int) values {
 				least := sample.Walk(t, r, r.Provider(), 0).Config(samples.Least)
+				if strings.HasPrefix(sample.Type, "rancher2_auth_config_") {
+					// A provider that is off is not listed.
+					least["enabled"] = true
+				}
 				return numbered(least)
 			},
 		}
@@ -48,6 +55,11 @@ func workloads() map[string]workload {
 	for name, own := range ownWorkloads() {
 		own.typeName = "rancher2_" + name
 		all[own.typeName] = own
+	}
+	for name := range strings.FieldsSeq(onRealRancher) {
+		w := all["rancher2_"+name]
+		w.real = true
+		all[w.typeName] = w
 	}
 	return all
 }
@@ -95,7 +107,7 @@ func ownWorkloads() map[string]workload {
 		"service_account_token": userToken,
 		"fleet_cluster_group":   plain(values{"workspace": "fleet-default", "name": anyName}),
 		"cloud_credential": plain(values{
-			"name": anyName, "amazonec2_credential_config": values{"access_key": "access", "secret_key": "secret-key"},
+			"name": anyName, "digitalocean_credential_config": values{"access_token": "bench-token"},
 		}),
 		"machine_config_v2": plain(values{
 			"generate_name": anyName, "digitalocean_config": values{"region": "ams3"},
@@ -139,6 +151,14 @@ func ownWorkloads() map[string]workload {
 		"cluster_proxy_config_v2": inCluster(func(id string) values {
 			return values{"cluster_id": id, "enabled": true}
 		}),
+		"project_namespace": {prepare: func(t testing.TB, r *acctest.Rancher) func(int) values {
+			p, project, prefix := r.Provider(), samples.DefaultProject(t, r), acctest.Name("bench")
+			return func(i int) values {
+				name := fmt.Sprint(prefix, "-", i)
+				p.Disposable("rancher2_namespace").Apply(values{"name": name, "project_id": "local:"})
+				return values{"name": name, "project_id": project}
+			}
+		}},
 		"manifest": each(func(_ testing.TB, _ *acctest.Rancher, name string) values {
 			return values{"cluster_id": "local", "manifest": configMap(name)}
 		}),
@@ -149,140 +169,27 @@ func configMap(name string) string {
 	return "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  namespace: default\n  name: " + name + "\ndata:\n  key: value\n"
 }
 
-// A use is a data source, a list, an action or an ephemeral resource, which runs on the objects of one workload.
-type use struct {
-	kind, typeName string
-	// on is the workload's resource type.
-	on string
-	// once is set for a use that covers all objects in one call.
-	once bool
-	// config returns the use's configuration for an object's state.
-	config func(state values) values
-}
-
-const (
-	dataSource = "data"
-	listBlock  = "list"
-	action     = "action"
-	ephemeral  = "ephemeral"
-)
-
-// uses has a use for everything in the schema that is not a resource. By default it runs on the resource of the same
-// name, and takes its required arguments from that resource's state.
-func uses(p *acctest.Provider) []use {
-	var all []use
-	add := func(kind, typeName string, required []string) {
-		u, has := ownUses()[kind+" "+strings.TrimPrefix(typeName, "rancher2_")]
-		if !has {
-			u = use{on: strings.TrimPrefix(typeName, "rancher2_"), config: copying(required...)}
-		}
-		u.kind, u.typeName, u.on, u.once = kind, typeName, "rancher2_"+u.on, u.once || kind == listBlock
-		all = append(all, u)
+// configs makes what n objects need, and returns their configurations and the provider that takes them.
+func (w workload) configs(t testing.TB, r *acctest.Rancher, n int) (all []values, p *acctest.Provider) {
+	if w.single {
+		n = 1
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Schema.DataSourceSchemas)) {
-		add(dataSource, name, requiredArguments(p.Schema.DataSourceSchemas[name]))
+	config := w.prepare(t, r)
+	for i := range n {
+		all = append(all, config(i))
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Schema.ListResourceSchemas)) {
-		add(listBlock, name, requiredArguments(p.Schema.ListResourceSchemas[name]))
+	if w.provider != nil {
+		return all, r.WithEnv("RANCHER_TOKEN_KEY", "").Provider(w.provider)
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Schema.ActionSchemas)) {
-		add(action, name, requiredArguments(p.Schema.ActionSchemas[name].Schema))
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.Schema.EphemeralResourceSchemas)) {
-		add(ephemeral, name, requiredArguments(p.Schema.EphemeralResourceSchemas[name]))
-	}
-	return all
-}
-
-func requiredArguments(schema *tfprotov6.Schema) (names []string) {
-	for _, attribute := range schema.Block.Attributes {
-		if attribute.Required {
-			names = append(names, attribute.Name)
-		}
-	}
-	return names
-}
-
-// copying returns a configuration that has these attributes of the state.
-func copying(attributes ...string) func(values) values {
-	return func(state values) values {
-		config := values{}
-		for _, name := range attributes {
-			config[name] = state[name]
-		}
-		return config
-	}
-}
-
-func ownUses() map[string]use {
-	fixed := func(config values) func(values) values { return func(values) values { return config } }
-	renaming := func(argument, attribute string) func(values) values {
-		return func(state values) values { return values{argument: state[attribute]} }
-	}
-	onCluster := use{on: "cluster_v2", config: renaming("cluster_id", "id")}
-	configMaps := values{"cluster_id": "local", "api_version": "v1", "kind": "ConfigMap"}
-	return map[string]use{
-		"data clusters":                {on: "cluster", once: true, config: fixed(values{})},
-		"data namespaces":              {on: "namespace", once: true, config: fixed(values{"cluster_id": "local"})},
-		"data projects":                {on: "project", once: true, config: fixed(values{})},
-		"data users":                   {on: "user", once: true, config: fixed(values{})},
-		"data current_user":            {on: "user", config: fixed(values{})},
-		"data user":                    {on: "user", config: copying("username")},
-		"data principal":               {on: "user", config: renaming("name", "username")},
-		"data cluster_proxy_config_v2": {on: "cluster_proxy_config_v2", config: copying("cluster_id")},
-		"data etcd_snapshots":          onCluster,
-		"data manifest": {on: "manifest", config: func(state values) values {
-			id := state.String("id")
-			return acctest.With(configMaps, "namespace", "default", "name", id[strings.LastIndex(id, "/")+1:])
-		}},
-		"list namespace": {on: "namespace", config: copying("project_id")},
-		"list manifest":                   {on: "manifest", config: fixed(configMaps)},
-		"action take_etcd_snapshot":       onCluster,
-		"action rotate_certificates":      onCluster,
-		"action rotate_encryption_keys":   onCluster,
-		"action redeploy_agent":           onCluster,
-		"action refresh_catalog":          {on: "catalog_v2", config: copying("cluster_id", "name")},
-		"action force_fleet_sync":         {on: "fleet_git_repo", config: renaming("git_repo_id", "id")},
-		"ephemeral kubeconfig":            {on: "cluster", config: renaming("cluster_id", "id")},
-		"ephemeral service_account_token": {on: "service_account_token", config: copying("username", "password")},
-	}
-}
-
-// run makes one call of a use.
-func (u use) run(t testing.TB, p *acctest.Provider, state values, objects int) {
-	config := u.config(state)
-	switch u.kind {
-	case dataSource:
-		p.Data(u.typeName, config)
-	case listBlock:
-		// The objects that Rancher came with may be listed too.
-		results, said := p.TryList(u.typeName, config, int64(objects+1000))
-		acctest.Equal(t, "the list's errors", said.Errors(), "")
-		if len(results) < objects {
-			t.Errorf("%s listed %d of %d objects", u.typeName, len(results), objects)
-		}
-	case action:
-		p.Invoke(u.typeName, config)
-	case ephemeral:
-		p.Open(u.typeName, config).Close()
-	}
+	return all, r.Provider()
 }
 
 // run takes n objects through apply, plan, each use and destroy. It hands each of those phases to measure.
 // As in Terraform, each phase has a provider of its own and makes ten calls at a time.
 func (w workload) run(t testing.TB, r *acctest.Rancher, n int, measure func(phase string, work func())) {
-	if w.single {
-		n = 1
-	}
-	config := w.prepare(t, r)
-	configs, objects := make([]values, n), make([]*acctest.Resource, n)
-	for i := range n {
-		configs[i] = config(i)
-	}
-	p := r.Provider()
-	if w.provider != nil {
-		p = r.WithEnv("RANCHER_TOKEN_KEY", "").Provider(w.provider)
-	}
+	configs, p := w.configs(t, r, n)
+	n = len(configs)
+	objects := make([]*acctest.Resource, n)
 	inParallel := func(calls int, call func(i int)) {
 		p.Forget()
 		acctest.TenAtATime(calls, call)
