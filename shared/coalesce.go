@@ -18,9 +18,15 @@ type coalescer struct {
 	joined, shared time.Time
 	// open is the read that has not begun yet, or nil.
 	open *coalescedRead
+	// latest is closed when the read that began last has ended.
+	latest chan struct{}
 }
 
 type coalescedRead struct {
+	// atOnce is set for a call that is alone. Any other read waits for the end of the previous one, which closes after.
+	atOnce bool
+	after  chan struct{}
+
 	done   chan struct{}
 	result any
 	err    error
@@ -37,13 +43,8 @@ func Coalesce[T any](ctx context.Context, c *Clients, key string, read func() (T
 	stored, _ := RunState[coalescers](c).byKey.LoadOrStore([2]string{key, c.Credential().Token}, &coalescer{})
 	calls, _ := stored.(*coalescer)
 	run, leads := calls.join()
-	if run == nil {
-		return read()
-	}
 	if leads {
-		// If the context ends during the pause, read fails at once and says so.
-		_ = rest.Sleep(ctx, gatherPause)
-		calls.close()
+		calls.gather(ctx, run)
 		result, err := read()
 		run.result, run.err, run.abandoned = result, err, ctx.Err() != nil
 		close(run.done)
@@ -60,7 +61,7 @@ func Coalesce[T any](ctx context.Context, c *Clients, key string, read func() (T
 	return read()
 }
 
-// join returns the read to share, and whether the caller must make it. A call that is alone gets nil.
+// join returns the read to share, and whether the caller must make it.
 func (c *coalescer) join() (run *coalescedRead, leads bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -71,14 +72,26 @@ func (c *coalescer) join() (run *coalescedRead, leads bool) {
 		c.shared = c.joined
 		return c.open, false
 	}
-	if alone {
-		return nil, false
+	run = &coalescedRead{done: make(chan struct{}), atOnce: alone, after: c.latest}
+	c.latest = run.done
+	if !alone {
+		c.open = run
 	}
-	c.open = &coalescedRead{done: make(chan struct{})}
-	return c.open, true
+	return run, true
 }
 
-func (c *coalescer) close() {
+// gather lets other calls join a read. It waits for the previous read first, so that the calls of that one can join
+// too. Otherwise two groups of calls would keep taking turns. If the context ends, the read will report that.
+func (c *coalescer) gather(ctx context.Context, run *coalescedRead) {
+	if run.atOnce {
+		return
+	}
+	select {
+	case <-run.after:
+	case <-ctx.Done():
+	case <-time.After(sharedRequestTimeout):
+	}
+	_ = rest.Sleep(ctx, gatherPause)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.open = nil

@@ -46,10 +46,13 @@ func (s Store) view(ctx context.Context, o wire.Object) (fleetView, error) {
 }
 
 // withView reads an object and its view. A group is part of its own view, and is nil if it is missing there.
+// The plans of parallel groups share one view, which they must not change.
 func (s Store) withView(ctx context.Context, id string) (wire.Object, fleetView, error) {
 	if s.isGroup() {
 		workspace, name := shared.SplitID(id)
-		view, err := viewWorkspace(ctx, s.Clients, workspace, "")
+		view, err := shared.Coalesce(ctx, s.Clients, "view of "+workspace, func() (fleetView, error) {
+			return viewWorkspace(ctx, s.Clients, workspace, "")
+		})
 		return wire.FindBy(view.groups, "metadata.name", name), view, err
 	}
 	source, err := s.Get(ctx, id)

@@ -16,6 +16,7 @@ type RegistrationTokenStore struct{ shared.Collection }
 func RegistrationTokens(c *shared.Clients) RegistrationTokenStore {
 	tokens := c.Management("clusterRegistrationTokens")
 	tokens.UniqueFields = []string{"clusterId", "name"}
+	tokens.ListedAs = shared.ManagementResource("clusterregistrationtokens")
 	tokens.ClusterOf = shared.ClusterInID
 	tokens.Ready = func(token wire.Object) (bool, error) { return token.String("command") != "", nil }
 	return RegistrationTokenStore{tokens}

@@ -20,6 +20,8 @@ type use struct {
 	once bool
 	// config returns the use's configuration for an object's state.
 	config func(state values) values
+	// prepare, unless it is nil, makes what the use needs besides the object, and adds that to the configuration.
+	prepare func(p *acctest.Provider, config values) values
 }
 
 const (
@@ -100,6 +102,7 @@ func ownUses() map[string]use {
 		"list project_namespace":          {on: "project_namespace", config: copying("project_id")},
 		"list namespace":                  {on: "namespace", config: copying("project_id")},
 		"list manifest":                   {on: "manifest", config: fixed(configMaps)},
+		"action restore_etcd_snapshot":    {on: "cluster_v2", config: onCluster.config, prepare: withSnapshot},
 		"action take_etcd_snapshot":       onCluster,
 		"action rotate_certificates":      onCluster,
 		"action rotate_encryption_keys":   onCluster,
@@ -111,9 +114,21 @@ func ownUses() map[string]use {
 	}
 }
 
+func withSnapshot(p *acctest.Provider, cluster values) values {
+	p.Invoke("rancher2_take_etcd_snapshot", cluster)
+	return acctest.With(cluster, "name", p.Data("rancher2_etcd_snapshots", cluster).Get("snapshots.0.name"))
+}
+
+// arguments returns the use's configuration for an object. It is not timed.
+func (u use) arguments(p *acctest.Provider, state values) values {
+	if u.prepare == nil {
+		return u.config(state)
+	}
+	return u.prepare(p, u.config(state))
+}
+
 // run makes one call of a use.
-func (u use) run(t testing.TB, p *acctest.Provider, state values, objects int) {
-	config := u.config(state)
+func (u use) run(t testing.TB, p *acctest.Provider, config values, objects int) {
 	switch u.kind {
 	case dataSource:
 		p.Data(u.typeName, config)

@@ -206,14 +206,19 @@ func (w workload) run(t testing.TB, r *acctest.Rancher, n int, measure func(phas
 		if u.once {
 			calls = 1
 		}
-		if u.on == w.typeName {
-			measure(u.kind+"."+strings.TrimPrefix(u.typeName, "rancher2_"), func() {
-				inParallel(calls, func(i int) { u.run(t, p, objects[i].State, n) })
-			})
+		if u.on != w.typeName {
+			continue
 		}
+		arguments := make([]values, calls)
+		acctest.TenAtATime(calls, func(i int) { arguments[i] = u.arguments(p, objects[i].State) })
+		measure(u.kind+"."+strings.TrimPrefix(u.typeName, "rancher2_"), func() {
+			inParallel(calls, func(i int) { u.run(t, p, arguments[i], n) })
+		})
 	}
 	measure("destroy", func() {
 		inParallel(n, func(i int) { objects[i].Refresh() })
-		inParallel(n, func(i int) { objects[i].Destroy() })
+		applies := make([]func(), n)
+		inParallel(n, func(i int) { applies[i] = objects[i].PlanDestroy() })
+		inParallel(n, func(i int) { applies[i]() })
 	})
 }
