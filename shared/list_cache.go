@@ -142,7 +142,9 @@ func (col Collection) fromList(ctx context.Context, id string) wire.Object {
 	}
 	lists := cache.countRead(col, namespace)
 	getOrAdd(cache.rights, rightsScope{resource.Cluster, namespace}, zero).reads++
-	mayGet := func() bool { return resource.OwnOnly || cache.mayGet(ctx, col.Clients, resource, namespace, name) }
+	// A query is about what the caller may list, so it needs no right to get.
+	needsNoRight := resource.OwnOnly || ctx.Value(queryKey{}) != nil
+	mayGet := func() bool { return needsNoRight || cache.mayGet(ctx, col.Clients, resource, namespace, name) }
 	holds := func(list *cachedList) bool { return list.objects[id] != nil }
 
 	found := slices.IndexFunc(lists, holds)

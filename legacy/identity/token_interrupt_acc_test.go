@@ -36,7 +36,7 @@ func TestAccCtrlCInTheCheckOfAScopedExtTokenRevokesIt(t *testing.T) {
 	p.Context = func() context.Context { return ctx }
 
 	failure := p.Resource("rancher2_token").TryApply(acctest.Values{"cluster_id": "local", "ttl": 600}).Errors()
-	acctest.Contains(t, failure, "checking whether the new token is held", "canceled")
+	acctest.Contains(t, failure, "checking whether the new token is limited", "canceled")
 	id, _ := minted.Load().(string)
 	_, err := identity.Tokens(r.Admin()).Get(t.Context(), id)
 	acctest.Equal(t, "whether "+id+" is gone, after: "+failure, errors.Is(err, shared.ErrGone), true)

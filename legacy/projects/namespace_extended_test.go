@@ -36,7 +36,7 @@ func TestNamespacesOfAProjectWithAnExtendedQuota(t *testing.T) {
 	namespace.Refresh()
 	step(own, values{"pods": "2", "extended": gpus("3")})
 
-	for want, extended := range map[string]values{"must limit what the project does": {"example.test/other": "1"}, "nvidia.com/gpu": gpus("2")} {
+	for want, extended := range map[string]values{"must limit the same resources as the project": {"example.test/other": "1"}, "nvidia.com/gpu": gpus("2")} {
 		second := with(own, "name", "second", "resource_quota.limit.extended", extended, "timeouts", values{"create": "1s"})
 		acctest.Contains(t, p.Resource(namespaceType).TryApply(second).Errors(), want)
 	}

@@ -45,7 +45,7 @@ func TestNamespaceMovesToAProjectWithAQuota(t *testing.T) {
 			namespace.Converged(config)
 		}
 		for want, quota := range map[string]any{
-			"exceeds projectLimit on fields: pods=7": nil, "on fields: pods=5": pods("4"), "must limit what the project does: pods": values{"limit": values{"secrets": "1"}},
+			"exceeds projectLimit on fields: pods=7": nil, "on fields: pods=5": pods("4"), "must limit the same resources as the project: pods": values{"limit": values{"secrets": "1"}},
 		} {
 			// With no record, an omitted quota is one to keep.
 			namespace := namespace.Inherited()

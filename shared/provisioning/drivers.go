@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"sync"
+	"time"
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/rest"
@@ -99,18 +101,30 @@ func (s DriverStore) awaitInstalled(ctx context.Context, name string) (bool, err
 // activate switches a driver on. It does nothing where the driver is missing or
 // is not this user's to switch: what needs it may work all the same.
 func (s DriverStore) activate(ctx context.Context, name string) error {
-	_, err := shared.Coalesce(ctx, s.Clients, "activate "+s.ObjectPath(name), func() (struct{}, error) {
-		return struct{}{}, s.activateAlone(ctx, name)
-	})
-	return err
-}
-
-func (s DriverStore) activateAlone(ctx context.Context, name string) error {
 	unlock, err := s.Clients.Lock(ctx, s.ObjectPath(name))
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	checks := &shared.RunState[activationChecks](s.Clients).at
+	stored, _ := checks.Load(name)
+	if checked, _ := stored.(time.Time); time.Since(checked) < activationLifetime {
+		return nil
+	}
+	if err := s.switchOn(ctx, name); err != nil {
+		return err
+	}
+	checks.Store(name, time.Now())
+	return nil
+}
+
+// activationChecks holds, by a node driver's name, when activate last checked that driver.
+type activationChecks struct{ at sync.Map }
+
+// activationLifetime is how long one check serves the credentials of an apply.
+const activationLifetime = 2 * time.Second
+
+func (s DriverStore) switchOn(ctx context.Context, name string) error {
 	driver, err := s.named(ctx, name)
 	id := s.ID(driver)
 	if err == nil && !driver.Bool("active") {

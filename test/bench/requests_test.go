@@ -32,6 +32,7 @@ func TestRequestsForAHundred(t *testing.T) {
 	// A plan also checks each stored kubeconfig, which takes one request.
 	for name, most := range map[string]map[string]int{
 		"cloud_credential":    {"apply": 120, "plan": 20, "destroy": 150, "list.cloud_credential": 20},
+		"manifest":            {"apply": 320, "plan": 20, "destroy": 150, "list.manifest": 5},
 		"token":               {"apply": 220, "plan": 20, "destroy": 150},
 		"machine_config_v2":   {"apply": 120, "plan": 20, "destroy": 150},
 		"fleet_cluster_group": {"apply": 120, "plan": 20, "destroy": 150, "list.fleet_cluster_group": 20},

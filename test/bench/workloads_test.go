@@ -159,6 +159,15 @@ func ownWorkloads() map[string]workload {
 				return values{"name": name, "project_id": project}
 			}
 		}},
+		"manifest_set": each(func(_ testing.TB, _ *acctest.Rancher, name string) values {
+			return values{"cluster_id": "local", "content": configMap(name+"-a") + "---\n" + configMap(name+"-b")}
+		}),
+		"manifest_patch": each(func(_ testing.TB, r *acctest.Rancher, name string) values {
+			r.Provider().Disposable("rancher2_config_map_v2").Apply(values{
+				"cluster_id": "local", "name": name, "data": values{"key": "before"},
+			})
+			return values{"cluster_id": "local", "manifest": configMap(name)}
+		}),
 		"manifest": each(func(_ testing.TB, _ *acctest.Rancher, name string) values {
 			return values{"cluster_id": "local", "manifest": configMap(name)}
 		}),
