@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// parallelRequests stays below the connections that the transport keeps open.
-	parallelRequests = 32
+	// parallelRequests is the number of connections that the transport keeps open.
+	parallelRequests = 64
 	// mostNamed is how many objects a message names.
 	mostNamed = 10
 	// released stands in the label of an object that a failed create has left for the next create.
