@@ -153,12 +153,12 @@ func TestAccAStandardUsersWorkspace(t *testing.T) {
 			"name": "apps", "workspace": name, "repo": r.GitRepo(), "branch": "main", "paths": []string{"named", "good"},
 			"wait_for_ready": true, "target": values{"cluster_group": "edges"},
 		}
-		acctest.Contains(t, git.Apply(config).Warnings(), "Fleet deploys it to no cluster")
+		acctest.Contains(t, git.Apply(config).Warnings(), "Fleet deploys the source to no cluster")
 		listed(t, own, values{"name": name})
 		listed(t, group, groupConfig)
 		listed(t, git, config)
 
-		// The trial of "./named" finds a bundle with the name of one that runs, and must leave that alone.
+		// The dry run of "./named" finds a bundle with the name of one that runs, and must leave that alone.
 		bundle := func() any {
 			object, err := r.Admin().Kubernetes("local", "fleet.cattle.io.bundles").Get(t.Context(), name+"/plat-named")
 			acctest.Must(t, err)

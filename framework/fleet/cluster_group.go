@@ -39,7 +39,8 @@ func (*clusterGroupResource) Schema(ctx context.Context, _ resource.SchemaReques
 		Description: "A group of a Fleet workspace's clusters, chosen by their labels, which a target can name.",
 		Attributes:  withPlace("group", map[string]schema.Attribute{}),
 		Blocks: map[string]schema.Block{
-			"selector": selector("Chooses the members by their labels. An empty block chooses every cluster, and with no block the group is empty."),
+			"selector": selector("Chooses the members by their labels. " +
+				"An empty block chooses every cluster, and with no block the group is empty."),
 			"timeouts": fw.Timeouts(ctx),
 		},
 	}

@@ -21,7 +21,7 @@ import (
 	"terraform-provider-rancher2/shared/inventory"
 )
 
-// placed is embedded in the model of what stands in a workspace.
+// placed is embedded in the model of each type whose objects are in a workspace.
 type placed struct {
 	fw.KubernetesMetadata
 	Timeouts  timeouts.Value `tfsdk:"timeouts"`
@@ -29,14 +29,15 @@ type placed struct {
 	Workspace types.String   `tfsdk:"workspace" wire:"metadata.namespace"`
 }
 
-// withPlace adds the attributes of placed. Fleet puts a name in labels, which bounds it.
+// withPlace adds the attributes of placed. A name has at most 63 characters, because Fleet uses it as a label's value.
 func withPlace(noun string, attributes map[string]schema.Attribute) map[string]schema.Attribute {
 	attributes["name"] = fw.Fixed("Name of the "+noun+".", check.DNSSubdomain, check.AtMost(63))
 	attributes["workspace"] = schema.StringAttribute{
-		Description: "Workspace that holds the " + noun + ", which reaches only the clusters of that workspace. " +
+		Description: "Workspace that holds the " + noun + ". Only that workspace's clusters can be chosen. " +
 			"The cluster `local` is in `fleet-local`. Defaults to `fleet-default`. Changing it replaces the resource.",
 		Optional: true, Computed: true, Default: stringdefault.StaticString("fleet-default"),
-		Validators: []validator.String{fw.NotBlank(), fw.Check(check.DNSLabel)}, PlanModifiers: []planmodifier.String{fw.ForceNew()},
+		Validators:    []validator.String{fw.NotBlank(), fw.Check(check.DNSLabel)},
+		PlanModifiers: []planmodifier.String{fw.ForceNew()},
 	}
 	return fw.WithMetadata(attributes)
 }
@@ -47,7 +48,10 @@ func isPlace(id string) bool {
 }
 
 func importByPlace() *lifecycle.Import {
-	return &lifecycle.Import{Form: "<workspace>/<name>", Parse: func(id string) (string, mapping.Values, bool) { return id, nil, isPlace(id) }}
+	return &lifecycle.Import{
+		Form:  "<workspace>/<name>",
+		Parse: func(id string) (string, mapping.Values, bool) { return id, nil, isPlace(id) },
+	}
 }
 
 // lastName returns the name of the attribute that a dotted path leads to.
@@ -62,7 +66,9 @@ func Lists() []fw.Lister {
 	inWorkspace := func(typeName, plural string, store func(*shared.Clients) fleet.Store) fw.Lister {
 		return fw.Lister{
 			Type: typeName, Description: "Lists Fleet's " + plural + ", in one workspace or in all.",
-			Filters: fw.ByName("name").With("workspace", fw.Filter{Description: "Only those in this workspace.", Validators: []validator.String{fw.Check(check.DNSLabel)}}),
+			Filters: fw.ByName("name").With("workspace", fw.Filter{
+				Description: "Only those in this workspace.", Validators: []validator.String{fw.Check(check.DNSLabel)},
+			}),
 			BuiltIn: "those that Rancher, or Fleet itself, has made",
 			Inventory: func(ctx context.Context, c *shared.Clients, query inventory.Query) ([]inventory.Entry, error) {
 				return inventory.ListFleet(ctx, store(c), query)
@@ -72,7 +78,8 @@ func Lists() []fw.Lister {
 	return []fw.Lister{
 		{
 			Type: "rancher2_fleet_workspace", Description: "Lists Fleet's workspaces.", Filters: fw.ByName("name"),
-			BuiltIn: "`fleet-default`, `fleet-local` and the others that Rancher has made", Inventory: inventory.ListWorkspaces,
+			BuiltIn:   "`fleet-default`, `fleet-local` and the others that Rancher has made",
+			Inventory: inventory.ListWorkspaces,
 		},
 		inWorkspace("rancher2_fleet_git_repo", "Git repositories", fleet.GitRepos),
 		inWorkspace("rancher2_fleet_helm_op", "HelmOps", fleet.HelmOps),

@@ -30,7 +30,9 @@ func NewGitRepo() resource.Resource {
 	behaviour.Plan = func(ctx context.Context, plan *lifecycle.Plan) error {
 		return errors.Join(checkHelmCredentials(ctx, plan), planSource(ctx, plan))
 	}
-	return &gitRepoResource{fw.Stored[gitRepoModel]{Type: "rancher2_fleet_git_repo", Timeouts: lifecycle.Minutes(10), Behaviour: behaviour}}
+	return &gitRepoResource{
+		fw.Stored[gitRepoModel]{Type: "rancher2_fleet_git_repo", Timeouts: lifecycle.Minutes(10), Behaviour: behaviour},
+	}
 }
 
 func (*gitRepoResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -39,39 +41,55 @@ func (*gitRepoResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 		a.Computed, a.PlanModifiers = true, []planmodifier.String{fw.Clearable()}
 		return a
 	}
-	authority := fw.Optional("Certificate authority of the Git server, as PEM, base64 of PEM or base64 of DER. When omitted, the system's and Rancher's own are trusted.", check.Certificates)
+	authority := fw.Optional("Certificate authority of the Git server, as PEM, base64 of PEM or base64 of DER. "+
+		"When omitted, the system's and Rancher's own are trusted.", check.Certificates)
 	authority.CustomType = fw.TypeOf[fw.PEMBytes]()
 	resp.Schema = sourceSchema(ctx, "repository",
-		"A Git repository that Fleet deploys to clusters. An apply waits until Fleet has accepted it, fetched it and made its bundles.",
+		"A Git repository that Fleet deploys to clusters. An apply waits until Fleet has fetched the repository and "+
+			"made its bundles.",
 		map[string]schema.Attribute{
-			"repo":     fw.Required("Address of the repository, such as `https://example.com/team/repo.git` or `git@example.com:team/repo.git`.", check.GitURL),
-			"branch":   fw.Optional("Branch to follow. When it and `revision` are omitted, Fleet follows `master`.", check.GitRef),
+			"repo": fw.Required("Address of the repository, such as `https://example.com/team/repo.git` or "+
+				"`git@example.com:team/repo.git`.", check.GitURL),
+			"branch": fw.Optional("Branch to follow. When it and `revision` are omitted, Fleet follows `master`.",
+				check.GitRef),
 			"revision": fw.Optional("Commit or tag to stay at, in place of `branch`. Unset by default.", check.GitRef),
 			"paths": schema.ListAttribute{
-				Description: "Folders to deploy, which may have wildcards. One that replaces another is tried out first. When omitted, the whole repository is deployed.",
-				Optional:    true, ElementType: types.StringType, Validators: []validator.List{fw.Check(check.OneLine)},
+				Description: "Folders to deploy, which may have wildcards. A folder that replaces another is first " +
+					"checked with a dry run. When omitted, the whole repository is deployed.",
+				Optional: true, ElementType: types.StringType, Validators: []validator.List{fw.Check(check.OneLine)},
 			},
-			"polling_interval": pollingInterval("How often Fleet looks for a new commit, such as `5m`. When omitted, it looks every 15 seconds."),
-			"disable_polling":  fw.Flag("Whether only a webhook brings new commits."),
-			"client_secret_name": defaulted(secretName(", of the type `kubernetes.io/basic-auth` or `kubernetes.io/ssh-auth`, with which to clone. " +
-				"When omitted, the workspace's default is used, if it has one.")),
-			"service_account": defaulted(fw.Optional("Service account in each cluster that deploys. When omitted, the workspace's default does, or else Fleet's own.",
+			"polling_interval": pollingInterval("How often Fleet looks for a new commit, such as `5m`. " +
+				"When omitted, it looks every 15 seconds."),
+			"disable_polling": fw.Flag("Whether only a webhook brings new commits."),
+			"client_secret_name": defaulted(secretName(", of the type `kubernetes.io/basic-auth` or " +
+				"`kubernetes.io/ssh-auth`, with which to clone. When omitted, the workspace's default is used, if " +
+				"it has one.")),
+			"service_account": defaulted(fw.Optional("Service account in each cluster that deploys. "+
+				"When omitted, the workspace's default account is used, or else Fleet's own.",
 				check.DNSSubdomain)),
-			"helm_secret_name":           secretName(" with the credentials for private charts. They are sent only where `helm_repo_url_regex` says. Unset by default."),
-			"helm_secret_name_for_paths": secretName(" with such credentials for each path. Unset by default."),
-			"helm_repo_url_regex":        fw.Optional("Regular expression for the chart repositories that get those credentials, such as `^https://charts\\.example\\.com/`. Unset by default.", check.Regexp),
-			"oci_registry_secret_name":   secretName(" that names an OCI registry in which to store the bundles. Unset by default."),
-			"webhook_secret_name":        secretName(" against which webhook calls are checked. Unset by default."),
-			"ca_bundle":                  authority,
+			"helm_secret_name": secretName(" with the credentials for private charts. " +
+				"They are sent only where `helm_repo_url_regex` says. Unset by default."),
+			"helm_secret_name_for_paths": secretName(" with the credentials for private charts, for each path. " +
+				"Unset by default."),
+			"helm_repo_url_regex": fw.Optional("Regular expression for the chart repositories that get the "+
+				"credentials of `helm_secret_name`, such as `^https://charts\\.example\\.com/`. Unset by default.",
+				check.Regexp),
+			"oci_registry_secret_name": secretName(" that names an OCI registry in which to store the bundles. " +
+				"Unset by default."),
+			"webhook_secret_name": secretName(" against which webhook calls are checked. Unset by default."),
+			"ca_bundle":           authority,
 			"commit": schema.StringAttribute{
-				Description: "Commit that Fleet last fetched.", Computed: true, PlanModifiers: []planmodifier.String{fw.Volatile()},
+				Description: "Commit that Fleet last fetched.", Computed: true,
+				PlanModifiers: []planmodifier.String{fw.Volatile()},
 			},
 		}, map[string]schema.Block{
 			"target": targets(nil),
-			"bundle": fw.Blocks("A folder to deploy as one bundle, without a search for `fleet.yaml` files.", map[string]schema.Attribute{
-				"base":    fw.Required("The folder.", check.OneLine),
-				"options": fw.Optional("File under it that has the bundle's options. When omitted, that is `fleet.yaml`.", check.OneLine),
-			}, nil),
+			"bundle": fw.Blocks("A folder to deploy as one bundle, without a search for `fleet.yaml` files.",
+				map[string]schema.Attribute{
+					"base": fw.Required("The folder.", check.OneLine),
+					"options": fw.Optional("File under `base` that has the bundle's options. "+
+						"When omitted, it is `fleet.yaml`.", check.OneLine),
+				}, nil),
 		})
 }
 
@@ -99,7 +117,8 @@ type gitRepoModel struct {
 
 func validateGitRepo(config mapping.Values) mapping.Problems {
 	if config.String("branch") != "" && config.String("revision") != "" {
-		return invalid("revision", "Set branch or revision, and not both: Fleet would report the revision, and deploy the branch.")
+		return invalid("revision",
+			"Set branch or revision, and not both: Fleet would report the revision, and deploy the branch.")
 	}
 	return nil
 }
@@ -109,7 +128,8 @@ func checkHelmCredentials(ctx context.Context, plan *lifecycle.Plan) error {
 	pattern := plan.Config.String("helm_repo_url_regex")
 	// Fleet prefers the credentials for each path, and does not apply helm_repo_url_regex to them.
 	forPaths := isSet(plan.Config, "helm_secret_name_for_paths")
-	unrestricted := isSet(plan.Config, "helm_secret_name") && mapping.Known(plan.Config["helm_repo_url_regex"]) && !isAnchored(pattern)
+	unrestricted := isSet(plan.Config, "helm_secret_name") && mapping.Known(plan.Config["helm_repo_url_regex"]) &&
+		!isAnchored(pattern)
 	if !forPaths && !unrestricted {
 		return nil
 	}
@@ -121,14 +141,17 @@ func checkHelmCredentials(ctx context.Context, plan *lifecycle.Plan) error {
 	case err != nil:
 		return fmt.Errorf("reading Rancher's version, to check where Fleet would send the Helm credentials: %w", err)
 	case version != "" && forPaths:
-		return fmt.Errorf("the Fleet of Rancher %s sends the credentials of helm_secret_name_for_paths to any host that a fleet.yaml names, and nothing can restrict that. "+
-			"Use helm_secret_name with a helm_repo_url_regex instead, or upgrade Rancher to 2.12.10, 2.13.6, 2.14.2 or later", version)
+		return fmt.Errorf("the Fleet of Rancher %s sends the credentials of helm_secret_name_for_paths to any host "+
+			"that a fleet.yaml names, and nothing can restrict that. Use helm_secret_name with a helm_repo_url_regex "+
+			"instead, or upgrade Rancher to 2.12.10, 2.13.6, 2.14.2 or later", version)
 	case version != "":
-		return fmt.Errorf("the Fleet of Rancher %s can send the credentials of helm_secret_name to any host that a fleet.yaml names. "+
-			`Set helm_repo_url_regex to an expression that starts with ^, such as "^https://charts\\.example\\.com/", or upgrade Rancher to 2.12.10, 2.13.6, 2.14.2 or later`, version)
+		return fmt.Errorf("the Fleet of Rancher %s can send the credentials of helm_secret_name to any host that a "+
+			"fleet.yaml names. Set helm_repo_url_regex to an expression that starts with ^, such as "+
+			`"^https://charts\\.example\\.com/", or upgrade Rancher to 2.12.10, 2.13.6, 2.14.2 or later`, version)
 	case unrestricted && pattern == "" && (plan.ID == "" || plan.Changes("helm_secret_name", "helm_repo_url_regex")):
 		shared.Warn(ctx, "Fleet sends the Helm credentials nowhere",
-			"Fleet sends the user name and password of helm_secret_name only to the repositories that helm_repo_url_regex matches, and that is not set.")
+			"Fleet sends the user name and password of helm_secret_name only to the repositories that "+
+				"helm_repo_url_regex matches. Set helm_repo_url_regex.")
 	}
 	return nil
 }
@@ -144,7 +167,9 @@ func startsAtBeginning(expression *syntax.Regexp) bool {
 	case syntax.OpConcat, syntax.OpCapture:
 		return startsAtBeginning(expression.Sub[0])
 	case syntax.OpAlternate:
-		return !slices.ContainsFunc(expression.Sub, func(branch *syntax.Regexp) bool { return !startsAtBeginning(branch) })
+		return !slices.ContainsFunc(expression.Sub, func(branch *syntax.Regexp) bool {
+			return !startsAtBeginning(branch)
+		})
 	default:
 		return expression.Op == syntax.OpBeginText
 	}

@@ -43,11 +43,12 @@ func rolloutStrategy() schema.Block {
 				"by itself. `0` turns those partitions off. When omitted, it is `25%`."),
 			"auto_partition_threshold": count("Number of clusters from which Fleet forms partitions by itself. " +
 				"When omitted, it is 200. Needs Rancher 2.14 or later."),
-			"max_new": count("Most clusters that get the bundle for the first time in one step. When omitted, it is 50."),
+			"max_new": count("Most clusters that get the bundle for the first time in one step. " +
+				"When omitted, it is 50."),
 		}, map[string]schema.Block{
 			"partition": fw.Blocks("Clusters that get a change together. Fleet takes the partitions in order. "+
-				"A cluster is in the partition if it meets every condition of the block. "+
-				"Once there is a partition, Fleet deploys nothing to a cluster that is in none.", partition, clusterSelectors()),
+				"A cluster is in the partition if it meets every condition of the block. Once there is a partition, "+
+				"Fleet deploys nothing to a cluster that is in none.", partition, clusterSelectors()),
 		})
 }
 
@@ -88,15 +89,17 @@ func dependency() schema.Block {
 	states := []string{"Ready", "NotReady", "Pending", "OutOfSync", "Modified", "WaitApplied", "ErrApplied"}
 	return fw.Blocks("Bundles that must be ready in a cluster before Fleet deploys the chart there.",
 		map[string]schema.Attribute{
-			"name": fw.Optional("Name of a bundle in the same workspace. A HelmOp's bundle has the HelmOp's `name`, and "+
-				"a Git repository's has `<name>-<path>`. When omitted, `selector` is required.", check.DNSSubdomain),
+			"name": fw.Optional("Name of a bundle in the same workspace. "+
+				"A HelmOp's bundle has the HelmOp's `name`, and a Git repository's has `<name>-<path>`. "+
+				"When omitted, `selector` is required.", check.DNSSubdomain),
 			"accepted_states": schema.ListAttribute{
 				Description: "States in which those bundles count as ready, such as `Ready` and `Modified`. " +
 					"When omitted, only `Ready` does. Needs Rancher 2.14 or later.",
 				Optional: true, ElementType: types.StringType, Validators: []validator.List{fw.OneOf(states...)},
 			},
 		}, map[string]schema.Block{
-			"selector": selector("Chooses bundles by their labels: a HelmOp's `bundle_labels`, or a Git repository's `labels`."),
+			"selector": selector("Chooses bundles by their labels: a HelmOp's `bundle_labels`, or a Git " +
+				"repository's `labels`."),
 		})
 }
 
@@ -115,21 +118,26 @@ func validateOrder(config mapping.Values) (problems mapping.Problems) {
 		problems = append(problems, validateClusterSelectors(config, at)...)
 		if !choosesClusters(partition) {
 			problems = append(problems, mapping.Problem{
-				Path: at, Summary: "Invalid partition", Detail: "Give the block cluster_name, cluster_group or a selector.",
+				Path: at, Summary: "Invalid partition",
+				Detail: "Give the block cluster_name, cluster_group or a selector.",
 			})
 		}
 	}
 	for i, block := range config.Objects("dependency") {
 		at, selector := fmt.Sprint("dependency.", i), block.Object("selector.0")
 		problems = append(problems, validateSelector(config, at+".selector")...)
-		selects := !mapping.Known(block["selector"]) || isSet(selector, "match_labels") || isSet(selector, "match_expressions")
-		switch name := block.String("name"); {
+		selects := !mapping.Known(block["selector"]) || isSet(selector, "match_labels") ||
+			isSet(selector, "match_expressions")
+		name := block.String("name")
+		switch {
 		case !isSet(block, "name") && !selects:
 			problems = append(problems, mapping.Problem{
-				Path: at, Summary: "Invalid dependency", Detail: "Give the block a name, or a selector that tests a label.",
+				Path: at, Summary: "Invalid dependency",
+				Detail: "Give the block a name, or a selector that tests a label.",
 			})
 		case name != "" && name == config.String("name"):
-			problems = append(problems, invalid(at+".name", "A HelmOp cannot depend on itself. Name another bundle.")...)
+			problems = append(problems,
+				invalid(at+".name", "A HelmOp cannot depend on itself. Name another bundle.")...)
 		}
 	}
 	return problems

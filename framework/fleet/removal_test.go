@@ -56,7 +56,7 @@ func TestANamespaceThatCannotBeDeletedSafelyStays(t *testing.T) {
 	play(t, slow, func(t *testing.T, r *acctest.Rancher, admin *acctest.Provider) {
 		owner, cluster := asOwner(r)
 		config := everywhere("wait_for_ready", true, "delete_namespace", true)
-		acctest.Contains(t, owner.Create(gitRepo, config).Destroy().Warnings(), `the namespace "shop" stays in the cluster "`+cluster)
+		acctest.Contains(t, owner.Create(gitRepo, config).Destroy().Warnings(), `the namespace "shop" in cluster "`+cluster+`" could not be deleted`)
 
 		// Nothing is installed while a source is paused.
 		acctest.Equal(t, "the warnings", admin.Create(gitRepo, with(config, "paused", true)).Destroy().Warnings(), "")
@@ -146,7 +146,7 @@ func TestABranchWithoutTheFoldersRemovesNothing(t *testing.T) {
 	})
 }
 
-func TestATrialLeavesNothingBehind(t *testing.T) {
+func TestADryRunLeavesNothingBehind(t *testing.T) {
 	play(t, slow, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
 		git := p.Create(gitRepo, repo("paths", []string{"named"}, "wait_for_ready", true))
 		onlyTheSourceIsLeft := func() {
@@ -163,7 +163,7 @@ func TestATrialLeavesNothingBehind(t *testing.T) {
 		p.Context = t.Context
 		onlyTheSourceIsLeft()
 
-		// Without OCI storage, the trial overwrites the bundle whose name its fleet.yaml gives.
+		// Without OCI storage, the dry run overwrites the bundle whose name its fleet.yaml gives.
 		r.Put("setting", "fleet-no-oci-storage", values{})
 		acctest.Contains(t, git.TryApply(typo).Errors(), `nothing to deploy at the path "missing"`)
 		onlyTheSourceIsLeft()

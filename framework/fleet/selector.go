@@ -30,7 +30,8 @@ func selector(description string) schema.Block {
 			"operator": operator,
 			"values": schema.ListAttribute{
 				Description: "Values for `In` and `NotIn`. Unset by default.",
-				Optional:    true, ElementType: types.StringType, Validators: []validator.List{fw.Check(check.LabelValue)},
+				Optional:    true, ElementType: types.StringType,
+				Validators: []validator.List{fw.Check(check.LabelValue)},
 			},
 		}, nil),
 	})
@@ -51,11 +52,13 @@ func validateSelector(config mapping.Values, path string) (problems mapping.Prob
 	problems = validateLabelKeys(config, path+".match_labels")
 	for i, expression := range config.Objects(path + ".match_expressions") {
 		at, operator := fmt.Sprint(path, ".match_expressions.", i, ".values"), expression.String("operator")
-		switch compares := strings.HasSuffix(strings.ToLower(operator), "in"); {
+		compares := strings.HasSuffix(strings.ToLower(operator), "in")
+		switch {
 		case compares && wire.IsZero(expression["values"]):
 			problems = append(problems, invalid(at, "The operator "+operator+" needs at least one value.")...)
 		case !compares && operator != "" && len(expression.Strings("values")) > 0:
-			problems = append(problems, invalid(at, "The operator "+operator+" takes no values: remove them, or use In or NotIn.")...)
+			problems = append(problems,
+				invalid(at, "The operator "+operator+" takes no values: remove them, or use In or NotIn.")...)
 		}
 	}
 	return problems

@@ -17,7 +17,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// source is what a Git repository and a HelmOp have in common.
+// source is the part of the model that a Git repository and a HelmOp have in common.
 type source struct {
 	placed
 	PollingInterval             fw.Duration  `tfsdk:"polling_interval" wire:"spec.pollingInterval"`
@@ -44,21 +44,28 @@ type targetModel struct {
 }
 
 // sourceSchema adds a source's own attributes and blocks to those that both have.
-func sourceSchema(ctx context.Context, noun, description string, own map[string]schema.Attribute, ownBlocks map[string]schema.Block) schema.Schema {
+func sourceSchema(
+	ctx context.Context, noun, description string, own map[string]schema.Attribute, ownBlocks map[string]schema.Block,
+) schema.Schema {
 	attributes := withPlace(noun, map[string]schema.Attribute{
-		"paused":                          fw.Flag("Whether Fleet holds changes back from the clusters."),
-		"keep_resources":                  fw.Flag("Whether what was deployed stays in the clusters when this is destroyed. It must have been applied before the destroy, which waits until every cluster has it."),
-		"delete_namespace":                fw.Flag("Whether a destroy also deletes `target_namespace`, in each cluster that this was deployed to. It does not with `keep_resources`."),
-		"correct_drift":                   fw.Flag("Whether Fleet undoes changes that are made in a cluster."),
-		"correct_drift_force":             fw.Flag("Whether it does so by making objects anew, as Helm's `--force` does."),
+		"paused": fw.Flag("Whether Fleet holds changes back from the clusters."),
+		"keep_resources": fw.Flag("Whether the deployed objects stay in the clusters when the " +
+			"resource is destroyed. Apply the flag before the destroy, which waits until every cluster has it."),
+		"delete_namespace": fw.Flag("Whether a destroy also deletes `target_namespace`, in each " +
+			"cluster that has installed the source. It has no effect with `keep_resources`."),
+		"correct_drift": fw.Flag("Whether Fleet undoes changes that are made in a cluster."),
+		"correct_drift_force": fw.Flag("Whether `correct_drift` recreates objects, as Helm's " +
+			"`--force` does."),
 		"correct_drift_keep_fail_history": fw.Flag("Whether a correction that fails stays in Helm's history."),
 		"insecure_skip_tls_verify":        fw.Flag("Whether to accept any certificate from the repository."),
-		"target_namespace": fw.Optional("Namespace that every object is put in, which rules out cluster-wide objects. When omitted, each object chooses its own.",
+		"target_namespace": fw.Optional("Namespace that every object is put in, which rules out cluster-wide "+
+			"objects. When omitted, each object chooses its own.",
 			check.DNSLabel),
-		"wait_for_ready":   fw.Flag("Whether an apply also waits until every bundle is ready in every cluster that is targeted. It does not while `paused` is true."),
+		"wait_for_ready": fw.Flag("Whether an apply also waits until every bundle is ready in every cluster that " +
+			"is targeted. It has no effect while `paused` is true."),
 		"desired_clusters": clusterCount("Number of clusters that Fleet deploys the " + noun + " to."),
-		"ready_clusters": clusterCount("Number of clusters in which every bundle is ready. " +
-			"Without `wait_for_ready`, an apply ends before the clusters have the change, and the next refresh counts them."),
+		"ready_clusters": clusterCount("Number of clusters in which every bundle is ready. Without " +
+			"`wait_for_ready`, an apply ends before the clusters have the change, and the next refresh counts them."),
 	})
 	maps.Copy(attributes, own)
 	blocks := map[string]schema.Block{"timeouts": fw.Timeouts(ctx)}
@@ -67,7 +74,9 @@ func sourceSchema(ctx context.Context, noun, description string, own map[string]
 }
 
 func clusterCount(description string) schema.Attribute {
-	return schema.Int64Attribute{Description: description, Computed: true, PlanModifiers: []planmodifier.Int64{fw.Volatile()}}
+	return schema.Int64Attribute{
+		Description: description, Computed: true, PlanModifiers: []planmodifier.Int64{fw.Volatile()},
+	}
 }
 
 // targets is the block `target`, with any attributes that only one kind of source has.
@@ -107,7 +116,12 @@ func validateClusterSelectors(config mapping.Values, block string) mapping.Probl
 }
 
 func pollingInterval(description string) schema.Attribute {
-	return schema.StringAttribute{Description: description, Optional: true, CustomType: fw.TypeOf[fw.Duration](), Validators: []validator.String{fw.Check(check.Duration)}}
+	return schema.StringAttribute{
+		Description: description,
+		Optional:    true,
+		CustomType:  fw.TypeOf[fw.Duration](),
+		Validators:  []validator.String{fw.Check(check.Duration)},
+	}
 }
 
 func secretName(description string) schema.StringAttribute {
@@ -121,7 +135,8 @@ func validateTargets(config mapping.Values) (problems mapping.Problems) {
 		if !choosesClusters(target) {
 			problems = append(problems, mapping.Problem{
 				Warning: true, Path: at, Summary: "A target chooses no cluster",
-				Detail: "Give it cluster_name, cluster_group or a selector. For every cluster of the workspace, give it an empty cluster_selector {}.",
+				Detail: "Give the target cluster_name, cluster_group or a selector. " +
+					"For every cluster of the workspace, give it an empty cluster_selector {}.",
 			})
 		}
 	}
@@ -134,9 +149,10 @@ func validateDeleteNamespace(config mapping.Values) mapping.Problems {
 	}
 	return mapping.Problems{{
 		Warning: true, Path: "delete_namespace", Summary: "delete_namespace has no effect without target_namespace",
-		Detail: "Only the namespace that target_namespace names is deleted. Set target_namespace, or remove delete_namespace.",
+		Detail: "Only the namespace that target_namespace names is deleted. " +
+			"Set target_namespace, or remove delete_namespace.",
 	}}
 }
 
-// isSet is true for a value that is not known yet.
+// isSet reports whether an argument has a value. A value that is not known yet counts as set.
 func isSet(config mapping.Values, name string) bool { return !wire.IsZero(config[name]) }

@@ -15,28 +15,35 @@ import (
 	"terraform-provider-rancher2/shared/workloads"
 )
 
-// alwaysKeptNote stands while a source has had keep_resources since its creation. Its destroy then need not wait for any cluster.
+// alwaysKeptNote is set while a source has had keep_resources since its creation.
+// The destroy of such a source need not wait for any cluster.
 const alwaysKeptNote = "always_kept"
 
-// sourceBehaviour is that of a Git repository or a HelmOp.
-func sourceBehaviour(objects func(*shared.Clients) fleet.Store, validate func(mapping.Values) mapping.Problems) lifecycle.Behaviour {
+// sourceBehaviour returns the behaviour of a Git repository or a HelmOp.
+func sourceBehaviour(
+	objects func(*shared.Clients) fleet.Store, validate func(mapping.Values) mapping.Problems,
+) lifecycle.Behaviour {
 	return lifecycle.Behaviour{
 		Import: importByPlace(),
 		Store: func(call *lifecycle.Call) shared.Store {
 			store := objects(call.Clients)
-			store.WaitForReady, store.DeleteNamespace = call.Values.Bool("wait_for_ready"), call.Values.Bool("delete_namespace")
+			store.WaitForReady, store.DeleteNamespace = call.Values.Bool("wait_for_ready"),
+				call.Values.Bool("delete_namespace")
 			store.AlwaysKept = call.Notes.Bool(alwaysKeptNote)
-			// A create has the only secret values that there are. Later, a message may still quote earlier ones.
-			store.HasSecretValues = call.Op != lifecycle.OpCreate && (call.Prior.UsesWriteOnly("values") || call.Values.UsesWriteOnly("values"))
+			// In a create, the configuration has every secret value, so all can be redacted. Later, a message may quote
+			// earlier values.
+			store.HasSecretValues = call.Op != lifecycle.OpCreate &&
+				(call.Prior.UsesWriteOnly("values") || call.Values.UsesWriteOnly("values"))
 			return store
 		},
 		Validate: func(config mapping.Values) mapping.Problems {
 			return slices.Concat(validateTargets(config), validateDeleteNamespace(config), validate(config))
 		},
 		Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
-			if plan.Changes("name", "workspace") && plan.Config.Bool("keep_resources") && !plan.Prior.Bool("keep_resources") {
-				return errors.New("a new name or workspace replaces the resource, and the old one has no keep_resources, so Fleet would delete its workloads. " +
-					"Apply keep_resources = true on its own first")
+			if plan.Changes("name", "workspace") && plan.Config.Bool("keep_resources") &&
+				!plan.Prior.Bool("keep_resources") {
+				return errors.New("a new name or workspace replaces the resource, and the old resource has no " +
+					"keep_resources, so Fleet would delete its workloads. Apply keep_resources = true on its own first")
 			}
 			warnOfRemovals(ctx, plan, objects(plan.Clients), "target", "paths", "bundle")
 			return nil
@@ -47,7 +54,7 @@ func sourceBehaviour(objects func(*shared.Clients) fleet.Store, validate func(ma
 			}
 			err := call.UpdateObject(ctx)
 			if err != nil && call.Saved() && call.Values.Bool("wait_for_ready") {
-				// So that the next apply waits again, and does not pass in silence.
+				// The next plan then shows a change, so that the next apply waits for the clusters again.
 				call.Save(call.ID(), mapping.Values{"wait_for_ready": false})
 			}
 			return err
@@ -86,7 +93,7 @@ func decodeSource(ctx context.Context, call *lifecycle.Call, source wire.Object,
 		values["resolved_version"] = call.Prior.String("resolved_version")
 	}
 	if failure := fleet.Failure(source); failure != "" {
-		shared.Warn(ctx, "Fleet reports a failure", "Of %q: %s.", call.ID(), failure)
+		shared.Warn(ctx, "Fleet reports a failure", "The source %q has failed. %s.", call.ID(), failure)
 	}
 	store, _ := call.Store().(fleet.Store) // sourceBehaviour makes no other kind.
 	store.HasSecretValues = store.HasSecretValues || masked
@@ -96,8 +103,8 @@ func decodeSource(ctx context.Context, call *lifecycle.Call, source wire.Object,
 	return nil
 }
 
-// maskValues replaces each chart value that was read from Fleet and differs from the state's, since a value that was set
-// elsewhere may be a secret. It reports whether it found a difference.
+// maskValues replaces each chart value that was read from Fleet and differs from the state's, since a value that was
+// set elsewhere may be a secret. It reports whether it found a difference.
 func maskValues(read, prior mapping.Values) (masked bool) {
 	live, _ := check.ParseYAML(read.String("values")) // The provider has written or checked both texts.
 	held, _ := check.ParseYAML(prior.String("values"))
@@ -117,7 +124,8 @@ func withoutTargetValues(config mapping.Values) mapping.Values {
 	return config
 }
 
-// warnOfRemovals names the bundles that a change to these arguments takes out of clusters. Any other plan makes no request.
+// warnOfRemovals warns of the bundles that a change to the named arguments takes out of clusters.
+// A plan that changes none of those arguments makes no request.
 func warnOfRemovals(ctx context.Context, plan *lifecycle.Plan, store fleet.Store, names ...string) {
 	fields, config := mapping.Object{}, withoutTargetValues(plan.Config)
 	for _, name := range names {
@@ -130,7 +138,8 @@ func warnOfRemovals(ctx context.Context, plan *lifecycle.Plan, store fleet.Store
 	case slices.ContainsFunc(fields.Names(), func(name string) bool { return !mapping.Known(config[name]) }):
 		if _, onlyLabels := fields["labels"]; !onlyLabels || len(fields) > 1 {
 			shared.Warn(ctx, "Fleet may remove workloads",
-				"Where %q deploys is not known until the apply. Fleet uninstalls a bundle from each cluster that no longer gets it.", plan.ID)
+				"The clusters of %q are not known until the apply. Fleet uninstalls a bundle from each cluster that "+
+					"no longer gets it.", plan.ID)
 		}
 	default:
 		store.WarnOfRemovals(ctx, plan.ID, func(object wire.Object) error {

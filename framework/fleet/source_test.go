@@ -41,7 +41,7 @@ func TestASourceThatCannotBeFetchedFailsAndCanBeMended(t *testing.T) {
 		for _, c := range []struct{ typeName, argument, value, want string }{
 			{gitRepo, "repo", "https://git.invalid/apps.git", "Fleet cannot read the repository: dial tcp: lookup git.invalid"},
 			{gitRepo, "branch", "missing", "commit not found for branch"},
-			{gitRepo, "helm_secret_name", "nobody", `Fleet does not accept it: error validating external secrets`},
+			{gitRepo, "helm_secret_name", "nobody", `Fleet does not accept the GitRepo: error validating external secrets`},
 			{helmOp, "version", "9.9.9", "no chart version found for scn-web-9.9.9"},
 			{helmOp, "helm_secret_name", "nobody", `Secret "nobody" not found`},
 			{helmOp, "repo", "https://charts.invalid", "no such host"},
@@ -49,7 +49,7 @@ func TestASourceThatCannotBeFetchedFailsAndCanBeMended(t *testing.T) {
 			instance, started := instances[c.typeName], time.Now()
 			acctest.Contains(t, instance.TryApply(acctest.With(good[c.typeName], c.argument, c.value)).Errors(), c.want)
 			acctest.Equal(t, "whether it failed within 30 seconds", time.Since(started) < 30*time.Second, true)
-			// A new repository or branch is tried out first, and so is never written.
+			// A new repository or branch fails its dry run, and so is never written.
 			if c.typeName == helmOp || c.argument == "helm_secret_name" {
 				acctest.Contains(t, instance.Refresh().Warnings(), c.want)
 			} else {
@@ -88,7 +88,7 @@ func TestWaitForReady(t *testing.T) {
 			acctest.Contains(t, git.TryApply(broken).Errors(), `bundle "apps-broken" is ErrApplied in cluster "fleet-local/local": unable to build kubernetes objects`)
 		}
 		git.Apply(acctest.With(broken, "paused", true))
-		acctest.Contains(t, git.Apply(repo("name", "other", "wait_for_ready", true, "target", values{"cluster_selector": values{"match_labels": values{"env": "none"}}})).Warnings(), "Fleet deploys it to no cluster")
+		acctest.Contains(t, git.Apply(repo("name", "other", "wait_for_ready", true, "target", values{"cluster_selector": values{"match_labels": values{"env": "none"}}})).Warnings(), "Fleet deploys the source to no cluster")
 
 		cluster := p.Create("rancher2_cluster_v2", values{"name": "edge", "kubernetes_version": "v1.34.1+k3s1", "labels": values{"env": "edge"}}).State.String("cluster_v1_id")
 		r.Settle()
@@ -137,7 +137,7 @@ func TestWhatFleetRewritesIsNoChange(t *testing.T) {
 		sent, _ := base64.StdEncoding.DecodeString(spec.String("caBundle"))
 		acctest.Equal(t, "the authority", strings.TrimSpace(string(sent)), strings.TrimSpace(authority))
 		git.Converged(config)
-		acctest.Contains(t, git.TryApply(repo("repo", "git@other.test:apps.git")).Errors(), "Fleet does not accept it: disallowed repo")
+		acctest.Contains(t, git.TryApply(repo("repo", "git@other.test:apps.git")).Errors(), "Fleet does not accept the GitRepo: disallowed repo")
 	})
 }
 
@@ -167,7 +167,7 @@ func TestPlanTimeChecks(t *testing.T) {
 			"remove repo and version":  chart("chart", "https://example.test/web-1.0.0.tgz"),
 			"Give repo and chart":      chart("repo", nil),
 			"has the key \"a\" twice":  chart("values", "a: 1\na: 2"),
-			"Give it a secret_key_ref": chart("values_from", values{}),
+			"Give values_from a secret_key_ref": chart("values_from", values{}),
 		} {
 			acctest.Contains(t, p.Resource(helmOp).Validate(config).Errors(), want)
 		}
@@ -251,7 +251,7 @@ func TestAChangeKeepsTheVersionThatFleetHasForgotten(t *testing.T) {
 
 		config = with(config, "values", "a: 1")
 		lift := r.Inject(standin.Fault{Match: acctest.On("PATCH", "/status"), Status: 403})
-		acctest.Contains(t, helm.TryApply(config).Errors(), "another version of the chart", "paused = true")
+		acctest.Contains(t, helm.TryApply(config).Errors(), "deploy this change with another version", "paused = true")
 		lift()
 		var meanwhile any
 		time.AfterFunc(2*time.Second, func() { meanwhile = stored(r, "bundle", "web").Get("spec.helm.version") })

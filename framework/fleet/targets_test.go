@@ -21,7 +21,7 @@ func TestWhatATargetNamesMustExist(t *testing.T) {
 				refused(acctest.With(typo, "wait_for_ready", true), `the workspace "fleet-local"`)
 				acctest.Contains(t, source.Apply(typo).Warnings(), argument+` "typo"`)
 				acctest.Equal(t, "the warnings", source.Apply(good).Warnings(), "")
-				refused(typo, "would remove what it has deployed")
+				refused(typo, "would uninstall the source from the old target's clusters")
 				source.Converged(good)
 				source.Destroy()
 			}

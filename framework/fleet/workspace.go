@@ -23,19 +23,22 @@ func NewWorkspace() resource.Resource {
 	return &workspaceResource{fw.Stored[workspaceModel]{
 		Type: "rancher2_fleet_workspace", Timeouts: lifecycle.Minutes(10),
 		Behaviour: lifecycle.Behaviour{Import: &lifecycle.Import{
-			Form: "<name>", Parse: func(id string) (string, mapping.Values, bool) { return id, nil, check.DNSLabel(id) == nil },
+			Form:  "<name>",
+			Parse: func(id string) (string, mapping.Values, bool) { return id, nil, check.DNSLabel(id) == nil },
 		}},
 	}}
 }
 
 func (*workspaceResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "A Fleet workspace: a set of clusters, with the repositories and charts that are deployed to them. " +
-			"It owns the namespace of its name in the cluster `local`.",
+		Description: "A Fleet workspace: a set of clusters, with the repositories and charts that are deployed to " +
+			"them. The workspace owns the namespace of the same name in the cluster `local`.",
 		Attributes: fw.WithMetadata(map[string]schema.Attribute{
-			"name": fw.Fixed("Name of the workspace, which no namespace of the cluster `local` may have yet.", check.DNSLabel),
-			"force_destroy": fw.Flag("Whether a destroy goes on when the workspace is not empty. Rancher then deletes all that is in it, " +
-				"including the clusters that it built and their machines. It must have been applied before the destroy."),
+			"name": fw.Fixed("Name of the workspace, which no namespace of the cluster `local` may have yet.",
+				check.DNSLabel),
+			"force_destroy": fw.Flag("Whether a destroy goes on when the workspace is not empty. " +
+				"Rancher then deletes everything in the workspace, including the clusters that Rancher built and " +
+				"their machines. Apply the flag before the destroy."),
 		}),
 		Blocks: map[string]schema.Block{"timeouts": fw.Timeouts(ctx)},
 	}

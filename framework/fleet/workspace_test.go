@@ -18,12 +18,12 @@ func TestAWorkspaceThatIsNotEmptyIsNotDestroyed(t *testing.T) {
 		p.Create(clusterGroup, values{
 			"name": "deployed", "workspace": "edge", "labels": values{"objectset.rio.cattle.io/hash": "1"}, "annotations": values{"meta.helm.sh/release-name": "groups"},
 		})
-		const held = `it still holds cluster "shop", Secret "git", ClusterGroup "deployed", GitRepo "apps", which`
+		const held = `the workspace still holds cluster "shop", Secret "git", ClusterGroup "deployed", GitRepo "apps", which`
 		acctest.Contains(t, edge.TryDestroy().Errors(), held, "force_destroy = true")
 		acctest.Contains(t, edge.TryApply(values{"name": "other"}).Errors(), held)
 
 		lift := r.Inject(standin.Fault{Status: 404, Body: "Not found", Match: acctest.On("GET", "/gitrepos")})
-		acctest.Contains(t, edge.TryDestroy().Errors(), "whether the workspace is empty cannot be told")
+		acctest.Contains(t, edge.TryDestroy().Errors(), "cannot check that it is empty")
 		lift()
 		acctest.Equal(t, "the deletes", acctest.Count(r.Requests(), acctest.On("DELETE", "fleetworkspaces")), 0)
 

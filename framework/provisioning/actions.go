@@ -63,8 +63,8 @@ func onCluster(
 func takeSnapshot() fw.Action {
 	return fw.Action{
 		Type: "rancher2_take_etcd_snapshot", Verb: "take an etcd snapshot", Timeout: 30 * time.Minute,
-		Description: "Takes a snapshot of etcd in an RKE2 or K3s cluster, and waits until Rancher lists the snapshot. " +
-			"In a `rancher2_cluster_v2` that has an S3 store, it also waits for the upload.",
+		Description: "Takes a snapshot of etcd in an RKE2 or K3s cluster, and waits until Rancher lists the " +
+			"snapshot. In a `rancher2_cluster_v2` that has an S3 store, it also waits for the upload.",
 		Attributes: withClusterID(rke2OrK3sDescription),
 		Run: onCluster(func(ctx context.Context, cluster provisioning.Operator, _ mapping.Values) error {
 			return cluster.TakeSnapshot(ctx)

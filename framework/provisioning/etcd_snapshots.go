@@ -26,12 +26,16 @@ func (*etcdSnapshots) Metadata(_ context.Context, _ datasource.MetadataRequest, 
 
 func (*etcdSnapshots) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Description: "Lists the etcd snapshots that an RKE2 or K3s cluster can be restored from, the newest first. Finding none is no error.",
+		Description: "Lists the etcd snapshots that an RKE2 or K3s cluster can be restored from, the newest first. " +
+			"Finding none is no error.",
 		Attributes: map[string]schema.Attribute{
-			"cluster_id": schema.StringAttribute{Description: rke2OrK3sDescription, Required: true, Validators: eitherID()},
+			"cluster_id": schema.StringAttribute{
+				Description: rke2OrK3sDescription, Required: true, Validators: eitherID(),
+			},
 			"created_before": schema.StringAttribute{
-				Description: "Only those taken before this time, such as `2026-03-01T09:00:00Z`. For a restore, give the time when things went wrong. Unset by default.",
-				Optional:    true, Validators: []validator.String{fw.Check(func(value string) error {
+				Description: "Only those taken before this time, such as `2026-03-01T09:00:00Z`. " +
+					"For a restore, give the time when things went wrong. Unset by default.",
+				Optional: true, Validators: []validator.String{fw.Check(func(value string) error {
 					if _, err := time.Parse(time.RFC3339, value); err != nil {
 						return errors.New(`must be a time with its zone, such as "2026-03-01T09:00:00Z"`)
 					}
@@ -39,8 +43,8 @@ func (*etcdSnapshots) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 				})},
 			},
 			"snapshots": schema.ListAttribute{
-				Description: "The snapshots, without those that failed or whose file is missing. `name` is what a restore takes, " +
-					"`created_at` is in UTC, `size` is in bytes, and `storage` is `local` or `s3`.",
+				Description: "The snapshots, without those that failed or whose file is missing. `name` is what a " +
+					"restore takes, `created_at` is in UTC, `size` is in bytes, and `storage` is `local` or `s3`.",
 				Computed: true, ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{
 					"name": types.StringType, "created_at": types.StringType, "node_name": types.StringType,
 					"location": types.StringType, "storage": types.StringType, "size": types.Int64Type,
@@ -65,7 +69,8 @@ func (d *etcdSnapshots) Read(ctx context.Context, req datasource.ReadRequest, re
 		CreatedBefore types.String  `tfsdk:"created_before"`
 		Snapshots     []snapshotRow `tfsdk:"snapshots"`
 	}
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	before, _ := time.Parse(time.RFC3339, fw.Text(m.CreatedBefore)) // It is valid, or unset.
@@ -83,7 +88,8 @@ func (d *etcdSnapshots) Read(ctx context.Context, req datasource.ReadRequest, re
 			}
 			if before.IsZero() || taken.Before(before) {
 				m.Snapshots = append(m.Snapshots, snapshotRow{
-					snapshot.String("metadata.name"), taken.UTC().Format(time.RFC3339), file.String("nodeName"), file.String("location"), storage, file.Int("size"),
+					snapshot.String("metadata.name"), taken.UTC().Format(time.RFC3339), file.String("nodeName"),
+					file.String("location"), storage, file.Int("size"),
 				})
 			}
 		}

@@ -70,9 +70,10 @@ func (*registrationTokenResource) Schema(ctx context.Context, _ resource.SchemaR
 				PlanModifiers: []planmodifier.Int64{fw.ForceNew()},
 			},
 			"grace_period_minutes": schema.Int64Attribute{
-				Description: "Minutes for which a replaced value stays valid: at least 10, and less than `ttl_minutes`. " +
-					"When omitted, the setting `crt-default-grace-period-minutes` holds, which is 3 hours by default, " +
-					"or 80% of a lifetime that is no longer than that. Needs Rancher 2.15 or later.",
+				Description: "Minutes for which a replaced value stays valid: " +
+					"at least 10, and less than `ttl_minutes`. When omitted, the setting " +
+					"`crt-default-grace-period-minutes` holds, which is 3 hours by default, or 80% of a lifetime " +
+					"that is no longer than that. Needs Rancher 2.15 or later.",
 				Optional:   true,
 				Validators: []validator.Int64{int64validator.AtLeast(shortestGracePeriod)},
 			},

@@ -40,8 +40,8 @@ func restoreSnapshot() fw.Action {
 	}
 	return fw.Action{
 		Type: "rancher2_restore_etcd_snapshot", Verb: "restore the etcd snapshot", Timeout: time.Hour,
-		Description: "Stops an RKE2 or K3s cluster, restores its etcd from a snapshot, and waits until it runs again. " +
-			"Every Kubernetes object that was created or changed since the snapshot is lost.",
+		Description: "Stops an RKE2 or K3s cluster, restores its etcd from a snapshot, and waits until it runs " +
+			"again. Every Kubernetes object that was created or changed since the snapshot is lost.",
 		Attributes: attributes,
 		Plan:       planRestore,
 		Run: onCluster(func(ctx context.Context, cluster provisioning.Operator, config mapping.Values) error {

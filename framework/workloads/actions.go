@@ -21,12 +21,14 @@ func Actions() []fw.Action {
 		Description: "Has Rancher download the index of a chart repository now, and waits until it has.",
 		Attributes: map[string]schema.Attribute{
 			"cluster_id": schema.StringAttribute{
-				Description: "Cluster that holds the repository. For a `rancher2_cluster_v2`, give its `cluster_v1_id`.",
-				Required:    true, Validators: []validator.String{fw.NotBlank(), fw.Check(check.ClusterID)},
+				Description: "Cluster that holds the repository. For a `rancher2_cluster_v2`, give its " +
+					"`cluster_v1_id`.",
+				Required: true, Validators: []validator.String{fw.NotBlank(), fw.Check(check.ClusterID)},
 			},
 			"name": schema.StringAttribute{
-				Description: "Name of the repository: that of a `rancher2_catalog_v2`, or one of Rancher's own, such as `rancher-charts`.",
-				Required:    true, Validators: []validator.String{fw.NotBlank(), fw.Check(check.DNSSubdomain)},
+				Description: "Name of the repository: that of a `rancher2_catalog_v2`, or one of Rancher's own, such " +
+					"as `rancher-charts`.",
+				Required: true, Validators: []validator.String{fw.NotBlank(), fw.Check(check.DNSSubdomain)},
 			},
 		},
 		Run: func(ctx context.Context, c *shared.Clients, config mapping.Values) error {

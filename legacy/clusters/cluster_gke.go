@@ -11,12 +11,15 @@ func gke() fields.Object { return gkeIdentity().With(unlessImported(gkeSettings(
 
 func gkeIdentity() fields.Object {
 	return fields.Object{
-		"google_credential_secret": fields.String("Id of a Google cloud credential.").Required().Sensitive().Check(check.ID),
-		"name":                     fields.String("Name in GKE.").Required().Wire("clusterName"),
-		"project_id":               fields.String("Project of the cluster.").Required().Wire("projectID"),
-		"region":                   fields.String("Region of a regional cluster.").Computed().CreateOnly(),
-		"zone":                     fields.String("Zone of a zonal cluster.").Computed().CreateOnly(),
-		"imported":                 fields.Bool("Whether the cluster already exists in GKE. Then only the credential, the name, the project, the region, the zone and `node_pools` count.").Default(false).CreateOnly(),
+		"google_credential_secret": fields.String("Id of a Google cloud credential.").Required().Sensitive().
+			Check(check.ID),
+		"name":       fields.String("Name in GKE.").Required().Wire("clusterName"),
+		"project_id": fields.String("Project of the cluster.").Required().Wire("projectID"),
+		"region":     fields.String("Region of a regional cluster.").Computed().CreateOnly(),
+		"zone":       fields.String("Zone of a zonal cluster.").Computed().CreateOnly(),
+		"imported": fields.Bool("Whether the cluster already exists in GKE. " +
+			"Then only the credential, the name, the project, the region, the zone and `node_pools` count.").
+			Default(false).CreateOnly(),
 	}
 }
 
@@ -27,7 +30,9 @@ func gkeSettings() fields.Object {
 		"network_policy_config":      fields.Bool("Whether the control plane supports network policies.").Computed(),
 	}
 	allocation := fields.Object{
-		"use_ip_aliases":                fields.Bool("Whether pods get alias addresses in the VPC. When omitted, the current value is kept: a new cluster gets true if it has no `ip_allocation_policy` block, and false if it has one.").Computed(),
+		"use_ip_aliases": fields.Bool("Whether pods get alias addresses in the VPC. " +
+			"When omitted, the current value is kept: a new cluster gets true if it has no `ip_allocation_policy` " +
+			"block, and false if it has one.").Computed(),
 		"cluster_ipv4_cidr_block":       fields.String("Address range of pods.").Computed(),
 		"cluster_secondary_range_name":  fields.String("Existing secondary range for pods.").Computed(),
 		"services_ipv4_cidr_block":      fields.String("Address range of services.").Computed(),
@@ -45,31 +50,40 @@ func gkeSettings() fields.Object {
 		"cidr_blocks": fields.Blocks("Address range that reaches the API.", network),
 	}
 	private := fields.Object{
-		"enable_private_endpoint": fields.Bool("Whether the API has only a private address. Needs private nodes.").Default(false),
-		"enable_private_nodes":    fields.Bool("Whether the nodes have only private addresses.").Default(false),
-		"master_ipv4_cidr_block":  fields.String("Address range of the control plane.").Required(),
+		"enable_private_endpoint": fields.Bool("Whether the API has only a private address. Needs private nodes.").
+			Default(false),
+		"enable_private_nodes":   fields.Bool("Whether the nodes have only private addresses.").Default(false),
+		"master_ipv4_cidr_block": fields.String("Address range of the control plane.").Required(),
 	}
 	return fields.Object{
 		"autopilot": fields.Bool("Whether GKE runs the cluster in Autopilot mode, where it manages the nodes. " +
 			"Such a cluster takes no `node_pools`. When omitted, a new cluster is a standard one.").
 			Computed().CreateOnly().Wire("autopilotConfig.enabled"),
-		"description":                       fields.String("Description in GKE.").Computed(),
-		"kubernetes_version":                fields.String("Kubernetes version of the control plane.").Computed().OmitEmpty(),
-		"enable_kubernetes_alpha":           fields.Bool("Whether alpha features are on. When omitted, the current value is kept, which starts as false.").Computed(),
-		"cluster_ipv4_cidr_block":           fields.String("Address range of pods.").Computed().Wire("clusterIpv4Cidr"),
-		"labels":                            fields.Map("Labels of the cluster in Google Cloud.").Clearable(),
-		"locations":                         fields.List("Zones of the nodes.").Computed(),
-		"logging_service":                   fields.String("Service that takes the logs, or `none`.").Computed(),
-		"monitoring_service":                fields.String("Service that takes the metrics, or `none`.").Computed(),
-		"maintenance_window":                fields.String("Time of day, as `HH:MM` in GMT, at which maintenance starts.").Clearable(),
-		"network":                           fields.String("Network of the cluster.").Computed(),
-		"subnetwork":                        fields.String("Subnetwork of the cluster.").Computed(),
-		"network_policy_enabled":            fields.Bool("Whether nodes enforce network policies.").Clearable(),
-		"cluster_addons":                    fields.Block("GKE's add-ons, which are all off in a new cluster unless set.", addons).Computed().Shared().Always(),
-		"ip_allocation_policy":              fields.Block("How pods and services get their addresses.", allocation).Computed().Shared().Always(),
-		"master_authorized_networks_config": fields.Block("Who reaches the API.", authorized).Clearable().Shared().Always().Wire("masterAuthorizedNetworks"),
-		"private_cluster_config":            fields.Block("Keeps the cluster off the internet.", private).Computed().Shared().Always(),
-		"node_pools":                        fields.Blocks("Node pool, matched with Rancher's by name. An imported cluster keeps the pools that no block has named.", gkeNodePool()).Clearable().MatchBy("name"),
+		"description": fields.String("Description in GKE.").Computed(),
+		"kubernetes_version": fields.String("Kubernetes version of the control plane.").Computed().
+			OmitEmpty(),
+		"enable_kubernetes_alpha": fields.Bool("Whether alpha features are on. " +
+			"When omitted, the current value is kept, which starts as false.").Computed(),
+		"cluster_ipv4_cidr_block": fields.String("Address range of pods.").Computed().Wire("clusterIpv4Cidr"),
+		"labels":                  fields.Map("Labels of the cluster in Google Cloud.").Clearable(),
+		"locations":               fields.List("Zones of the nodes.").Computed(),
+		"logging_service":         fields.String("Service that takes the logs, or `none`.").Computed(),
+		"monitoring_service":      fields.String("Service that takes the metrics, or `none`.").Computed(),
+		"maintenance_window": fields.String("Time of day, as `HH:MM` in GMT, at which " +
+			"maintenance starts.").Clearable(),
+		"network":                fields.String("Network of the cluster.").Computed(),
+		"subnetwork":             fields.String("Subnetwork of the cluster.").Computed(),
+		"network_policy_enabled": fields.Bool("Whether nodes enforce network policies.").Clearable(),
+		"cluster_addons": fields.Block("GKE's add-ons, which are all off in a new cluster "+
+			"unless set.", addons).Computed().Shared().Always(),
+		"ip_allocation_policy": fields.Block("How pods and services get their addresses.", allocation).
+			Computed().Shared().Always(),
+		"master_authorized_networks_config": fields.Block("Who reaches the API.", authorized).Clearable().Shared().
+			Always().Wire("masterAuthorizedNetworks"),
+		"private_cluster_config": fields.Block("Keeps the cluster off the internet.", private).Computed().
+			Shared().Always(),
+		"node_pools": fields.Blocks("Node pool, matched with Rancher's by name. "+
+			"An imported cluster keeps the pools that no block has named.", gkeNodePool()).Clearable().MatchBy("name"),
 	}
 }
 
@@ -107,8 +121,9 @@ func gkeNodePool() fields.Object {
 		"initial_node_count":  fields.Int("Number of nodes in each zone.").Required(),
 		"max_pods_constraint": fields.Int("Most pods on a node.").Computed(),
 		"autoscaling":         fields.Block("Scaling of the pool.", autoscaling).Clearable().Shared().Always(),
-		"management":          fields.Block("What GKE does to the nodes by itself.", management).Computed().Shared().Always(),
-		"config":              fields.Block("The pool's machines.", config).Computed().Shared().Always(),
+		"management": fields.Block("What GKE does to the nodes by itself.", management).Computed().Shared().
+			Always(),
+		"config": fields.Block("The pool's machines.", config).Computed().Shared().Always(),
 	}
 }
 
@@ -117,10 +132,16 @@ func encodeGKE(h hosted) error {
 		h.sendOnly(gkeIdentity())
 	} else if h.isNew() {
 		clusterparts.Fill(h.config, wire.Object{
-			"clusterIpv4Cidr": "", "loggingService": "", "monitoringService": "", "maintenanceWindow": "", "network": "", "subnetwork": "",
-			"enableKubernetesAlpha": false, "networkPolicyEnabled": false, "labels": wire.Object{}, "locations": []any{},
-			"clusterAddons":            wire.Object{"horizontalPodAutoscaling": false, "httpLoadBalancing": false, "networkPolicyConfig": false},
-			"ipAllocationPolicy":       wire.Object{"useIpAliases": wire.IsZero(h.planned["ip_allocation_policy"]), "createSubnetwork": false},
+			"clusterIpv4Cidr": "", "loggingService": "", "monitoringService": "", "maintenanceWindow": "",
+			"network": "", "subnetwork": "",
+			"enableKubernetesAlpha": false, "networkPolicyEnabled": false, "labels": wire.Object{},
+			"locations": []any{},
+			"clusterAddons": wire.Object{
+				"horizontalPodAutoscaling": false, "httpLoadBalancing": false, "networkPolicyConfig": false,
+			},
+			"ipAllocationPolicy": wire.Object{
+				"useIpAliases": wire.IsZero(h.planned["ip_allocation_policy"]), "createSubnetwork": false,
+			},
 			"masterAuthorizedNetworks": wire.Object{"enabled": false, "cidrBlocks": []any{}},
 			"privateClusterConfig":     wire.Object{"enablePrivateEndpoint": false, "enablePrivateNodes": false},
 		})

@@ -14,9 +14,9 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// hosted is one cloud's configuration in a request that makes or changes it.
-// Rancher's operators refuse to build a cluster or a pool that lacks certain
-// keys, and take a key of an imported cluster as an order, even an empty one.
+// hosted is one cloud's configuration in a request that creates or changes a cluster. Rancher's operators refuse to
+// build a cluster or a pool that lacks certain keys. For an imported cluster they apply every key that is there, even
+// if empty.
 type hosted struct {
 	// config is the object on the wire; prior and planned are the block.
 	config         wire.Object
@@ -33,7 +33,10 @@ func encodeHosted(call *lifecycle.Call, cluster wire.Object) error {
 		{"gke_config_v2", "gkeConfig", encodeGKE}, {"oke_config", "okeEngineConfig", encodeOKE},
 	} {
 		if config := cluster.Object(cloud.wire); config != nil && call.Changed(cloud.block) {
-			return cloud.encode(hosted{config, call.Prior.Object(cloud.block + ".0"), call.Planned.Object(cloud.block + ".0"), call.Values.String("name")})
+			return cloud.encode(hosted{
+				config, call.Prior.Object(cloud.block + ".0"), call.Planned.Object(cloud.block + ".0"),
+				call.Values.String("name"),
+			})
 		}
 	}
 	return nil
@@ -43,7 +46,7 @@ func (h hosted) isNew() bool { return h.prior == nil }
 
 func (h hosted) imported() bool { return h.config.Bool("imported") }
 
-// ownPools returns the pools on the wire, less those of an imported cluster that are not configured.
+// ownPools returns the pools in the request, without those pools of an imported cluster that no block configures.
 func (h hosted) ownPools(block, wireList, wireName string) []wire.Object {
 	configured := slices.Concat(h.prior.Objects(block), h.planned.Objects(block))
 	return slices.DeleteFunc(h.config.Objects(wireList), func(pool wire.Object) bool {
@@ -51,14 +54,14 @@ func (h hosted) ownPools(block, wireList, wireName string) []wire.Object {
 	})
 }
 
-// newPools returns those of them that the state does not have yet.
+// newPools returns those of ownPools that the state does not have yet.
 func (h hosted) newPools(block, wireList, wireName string) []wire.Object {
 	return slices.DeleteFunc(h.ownPools(block, wireList, wireName), func(pool wire.Object) bool {
 		return clusterparts.Named(h.prior.Objects(block), "name", pool.String(wireName)) != nil
 	})
 }
 
-// sendOnly leaves in a new configuration just the fields that name the cluster.
+// sendOnly removes from a new configuration every field that does not identify the cluster.
 func (h hosted) sendOnly(identity fields.Object) {
 	if !h.isNew() {
 		return
@@ -70,8 +73,8 @@ func (h hosted) sendOnly(identity fields.Object) {
 	maps.DeleteFunc(h.config, func(key string, _ any) bool { return !slices.Contains(keys, key) })
 }
 
-// unlessImported marks the settings that an imported AKS or GKE cluster ignores: all but its pools. They describe
-// how a cluster is built, modules pass them whether or not they import, and sending them would rebuild a live one.
+// unlessImported marks the settings that are ignored for an imported AKS or GKE cluster, which are all but its pools.
+// Modules pass those settings whether or not they import, and sending them would reconfigure a live cluster.
 func unlessImported(settings fields.Object) fields.Object {
 	marked := maps.Clone(settings)
 	for name, f := range settings.Without("node_pools") {
@@ -83,8 +86,8 @@ func unlessImported(settings fields.Object) fields.Object {
 	return marked
 }
 
-// refuseIgnored fails a plan that asks an existing cluster for a value which Rancher takes only at creation, such as
-// encryption or a region. A value that is merely switched off or left out leaves the cluster with more than was asked for.
+// refuseIgnored fails a plan that changes a value which Rancher takes only at creation, such as encryption or a region.
+// Omitting such a value or switching it off passes, since the cluster then only has more than was asked for.
 func refuseIgnored(plan *lifecycle.Plan) error {
 	if plan.ID == "" || plan.Changes(replacing()...) {
 		return nil
@@ -92,11 +95,12 @@ func refuseIgnored(plan *lifecycle.Plan) error {
 	for _, path := range plan.Fields.Without("rke_config").Ignored(plan.Prior, plan.Config) {
 		block, name, _ := strings.Cut(path, ".")
 		have, want := plan.Prior.Object(block+".0"), plan.Config.Object(block+".0")
-		// Rancher holds few of an imported cluster's values, and an older one not every field.
+		// An empty value proves nothing if the cluster is imported, or if an older Rancher may lack the field.
 		unseen := wire.IsZero(have[name]) && (have.Bool("imported") || plan.Fields[block].Fields[name].Since != "")
 		if !wire.IsZero(want[name]) && !unseen {
-			return fmt.Errorf("%s of %q can be set only at creation, and Rancher would ignore the change. Put it back to %s. "+
-				"To replace the cluster instead, run `terraform taint` on it", path, plan.ID, asHCL(have[name]))
+			return fmt.Errorf("%s of %q can be set only at creation, and Rancher would ignore the change. "+
+				"Put it back to %s. To replace the cluster instead, run `terraform taint` on it",
+				path, plan.ID, asHCL(have[name]))
 		}
 	}
 	return nil
@@ -114,12 +118,16 @@ func asHCL(value any) string {
 
 func validateImport(config mapping.Values) mapping.Problems {
 	var diags mapping.Problems
-	for name, ignored := range map[string]fields.Object{"eks_config_v2": nil, "aks_config_v2": aksSettings(), "gke_config_v2": gkeSettings()} {
+	for name, ignored := range map[string]fields.Object{
+		"eks_config_v2": nil, "aks_config_v2": aksSettings(), "gke_config_v2": gkeSettings(),
+	} {
 		block := config.Object(name + ".0")
 		if block == nil || block["imported"] == (mapping.Unknown{}) {
 			continue
 		}
-		set := slices.DeleteFunc(ignored.Without("node_pools").Names(), func(setting string) bool { return wire.IsZero(block[setting]) })
+		set := slices.DeleteFunc(ignored.Without("node_pools").Names(), func(setting string) bool {
+			return wire.IsZero(block[setting])
+		})
 		switch {
 		case !block.Bool("imported") && len(config.Objects("imported_config")) > 0:
 			diags = append(diags, mapping.Problem{
@@ -129,7 +137,8 @@ func validateImport(config mapping.Values) mapping.Problems {
 		case block.Bool("imported") && len(set) > 0:
 			diags = append(diags, mapping.Problem{
 				Warning: true, Summary: "An imported cluster ignores these arguments",
-				Detail: fmt.Sprintf("With imported = true, %s only names the cluster and its node_pools. These are never sent: %s.", name, strings.Join(set, ", ")),
+				Detail: fmt.Sprintf("With imported = true, %s only names the cluster and its node_pools. "+
+					"These are never sent: %s.", name, strings.Join(set, ", ")),
 			})
 		}
 	}
@@ -139,7 +148,9 @@ func validateImport(config mapping.Values) mapping.Problems {
 // validateHosted refuses combinations that Rancher would store, and that its operators would then fail at or ignore.
 func validateHosted(config mapping.Values) (problems mapping.Problems) {
 	refuse := func(path, detail string) {
-		problems = append(problems, mapping.Problem{Path: path, Summary: "Invalid combination of arguments", Detail: detail})
+		problems = append(problems, mapping.Problem{
+			Path: path, Summary: "Invalid combination of arguments", Detail: detail,
+		})
 	}
 	if gke := config.Object("gke_config_v2.0"); gke.Bool("autopilot") && len(gke.Objects("node_pools")) > 0 {
 		refuse("gke_config_v2.0.autopilot",

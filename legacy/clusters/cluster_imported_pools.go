@@ -12,23 +12,27 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// The state of an imported EKS, AKS or GKE cluster holds the pools that its configuration names. All others are left alone.
+// The state of an imported EKS, AKS or GKE cluster holds the pools that its configuration names. All others are left
+// alone.
 
 const (
 	eksGroups = "eks_config_v2.0.node_groups"
 
-	// notePools says how a resource came by its pools. Without it, an AKS or GKE cluster's node_pools are never sent:
-	// its configuration may hold them to no effect, since rancher/rancher2 ignores them, and they would reshape live pools.
+	// notePools says whether a resource's pools were found by an import or applied. A state without the note comes from
+	// rancher/rancher2, which ignored node_pools of an imported AKS or GKE cluster. Those are then never sent, since
+	// they would reshape live pools.
 	notePools    = "pools"
 	poolsFound   = "found"
 	poolsApplied = "applied"
-	// noteRemovedPools names the pools that were taken out, and that Rancher's view of the cloud still shows.
+	// noteRemovedPools names the pools that an apply has removed, and that Rancher's view of the cloud still shows.
 	noteRemovedPools = "removed_pools"
 )
 
 // importedPools returns the block of an imported cluster and the path of its pools, or "" for any other cluster.
 func importedPools(values mapping.Values) (block, path string) {
-	for block, pools := range map[string]string{"eks_config_v2": "node_groups", "aks_config_v2": "node_pools", "gke_config_v2": "node_pools"} {
+	for block, pools := range map[string]string{
+		"eks_config_v2": "node_groups", "aks_config_v2": "node_pools", "gke_config_v2": "node_pools",
+	} {
 		if values.Bool(block + ".0.imported") {
 			return block, block + ".0." + pools
 		}
@@ -50,7 +54,8 @@ func viewCluster(call *lifecycle.Call, cluster wire.Object) {
 	}
 }
 
-// createCluster imports a cluster first and sends its pools then, once Rancher knows those that it has already.
+// createCluster imports a cluster in two steps. It sends the pools only once Rancher knows the cluster's existing
+// pools.
 func createCluster(ctx context.Context, call *lifecycle.Call) error {
 	block, path := importedPools(call.Planned)
 	if path == "" || wire.IsZero(call.Planned.Get(path)) {
@@ -71,7 +76,8 @@ func createCluster(ctx context.Context, call *lifecycle.Call) error {
 	}
 	if err == nil {
 		var withPools wire.Object
-		if withPools, err = writeCluster(ctx, &second, clusters.ID(cluster)); withPools != nil {
+		withPools, err = writeCluster(ctx, &second, clusters.ID(cluster))
+		if withPools != nil {
 			cluster = withPools
 		}
 	}
@@ -95,7 +101,9 @@ func writeCluster(ctx context.Context, call *lifecycle.Call, id string) (wire.Ob
 	}
 	held := poolNames(call.Prior, path)
 	clusters.HeldPools = slices.Concat(held, call.Notes.Strings(noteRemovedPools))
-	clusters.WantedPools = slices.DeleteFunc(poolNames(call.Planned, path), func(name string) bool { return slices.Contains(held, name) })
+	clusters.WantedPools = slices.DeleteFunc(poolNames(call.Planned, path), func(name string) bool {
+		return slices.Contains(held, name)
+	})
 
 	var unwritten []string
 	cluster, err := clusters.Update(ctx, id, func(current wire.Object) error {
@@ -116,7 +124,8 @@ func notePoolsOf(call *lifecycle.Call, cluster wire.Object, values mapping.Value
 	}
 	had, has := poolNames(call.Prior, path), poolNames(values, path)
 	switch {
-	case call.Op == lifecycle.OpCreate, call.Op == lifecycle.OpUpdate && call.Notes[notePools] != nil && len(call.Config.Objects(path)) > 0:
+	case call.Op == lifecycle.OpCreate,
+		call.Op == lifecycle.OpUpdate && call.Notes[notePools] != nil && len(call.Config.Objects(path)) > 0:
 		call.Notes[notePools] = poolsApplied
 	case call.Op == lifecycle.OpRead && call.Prior.String("name") == "":
 		call.Notes[notePools] = poolsFound
@@ -125,15 +134,17 @@ func notePoolsOf(call *lifecycle.Call, cluster wire.Object, values mapping.Value
 	removed := slices.DeleteFunc(slices.Concat(had, call.Notes.Strings(noteRemovedPools)), func(name string) bool {
 		return slices.Contains(has, name) || !slices.Contains(inCloud, name)
 	})
-	if delete(call.Notes, noteRemovedPools); len(removed) > 0 {
+	delete(call.Notes, noteRemovedPools)
+	if len(removed) > 0 {
 		call.Notes.Set(noteRemovedPools, removed)
 	}
 }
 
-// leavePools names the pools of an imported AKS or GKE cluster while they are not the configuration's to change.
+// leavePools returns the path of an imported AKS or GKE cluster's pools, if the plan must leave them unchanged.
 func leavePools(prior, config mapping.Values, notes wire.Object) []string {
 	block, path := importedPools(prior)
-	switch how := notes.String(notePools); {
+	how := notes.String(notePools)
+	switch {
 	case path == "", path == eksGroups, config.Object(block+".0") == nil:
 	case how == "", how == poolsFound && wire.IsZero(config.Get(path)):
 		return []string{path}
@@ -148,7 +159,8 @@ func warnOfUnsentPools(ctx context.Context, plan *lifecycle.Plan) {
 	}
 	if plan.Fields[block].Fields.Changed("node_pools", plan.Prior.Object(block+".0"), plan.Config.Object(block+".0")) {
 		shared.Warn(ctx, "node_pools is held back, to keep the live pools",
-			"The state of %q comes from a provider that ignored the node_pools of an imported cluster, so they are not sent now. "+
-				"To have them take effect, run `terraform state rm` on the cluster, import it again, and read the plan.", plan.ID)
+			"The state of %q comes from a provider that ignored the node_pools of an imported cluster, so node_pools "+
+				"is not sent now. To have node_pools take effect, run `terraform state rm` on the cluster, import it "+
+				"again, and read the plan.", plan.ID)
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// A new block with the name of a pool that an imported cluster has already takes that pool over. The defaults of a
-// block describe a new pool, so an argument that the user has never written keeps the pool's own value.
+// A new block takes over an imported cluster's existing pool of the same name. A block's defaults are meant for a new
+// pool, so an argument that the user has never written keeps the pool's own value.
 
 // noteUnwrittenArguments lists those arguments, each as "<pool>/<path in the block>".
 // If the note is lost, the next plan shows the change to the defaults.
@@ -52,7 +52,8 @@ func takeOverPools(call *lifecycle.Call, cluster wire.Object) (_ *lifecycle.Call
 	priorPools := adjusted.Prior.Objects(path)
 	for _, planned := range adjusted.Planned.Objects(path) {
 		name := planned.String("name")
-		live, config := clusters.ImportedPool(cluster, name), clusterparts.Named(call.Config.Objects(path), "name", name)
+		live, config := clusters.ImportedPool(cluster, name),
+			clusterparts.Named(call.Config.Objects(path), "name", name)
 		if live == nil || config == nil || clusterparts.Named(priorPools, "name", name) != nil {
 			continue
 		}
@@ -76,8 +77,10 @@ func takeOverPools(call *lifecycle.Call, cluster wire.Object) (_ *lifecycle.Call
 	return &adjusted, unwritten
 }
 
-// stillUnwritten calls visit with each noted argument that the configuration still leaves out.
-func stillUnwritten(fields mapping.Object, config mapping.Values, notes wire.Object, visit func(index int, pool, argument string)) {
+// stillUnwritten calls visit for each argument in noteUnwrittenArguments that the configuration still omits.
+func stillUnwritten(
+	fields mapping.Object, config mapping.Values, notes wire.Object, visit func(index int, pool, argument string),
+) {
 	_, path := importedPools(config)
 	if path == "" {
 		return
@@ -86,7 +89,7 @@ func stillUnwritten(fields mapping.Object, config mapping.Values, notes wire.Obj
 	for i, block := range config.Objects(path) {
 		pool := block.String("name")
 		for _, argument := range unwrittenPaths(poolFields(fields, path), block) {
-			// A nested block that was left out as a whole, and is now written, still leaves out some of its own.
+			// A nested block that was omitted as a whole, and is now written, may still omit some of its arguments.
 			outer, _, _ := strings.Cut(argument, ".0.")
 			if slices.Contains(noted, pool+"/"+argument) || slices.Contains(noted, pool+"/"+outer) {
 				visit(i, pool, argument)
@@ -95,7 +98,7 @@ func stillUnwritten(fields mapping.Object, config mapping.Values, notes wire.Obj
 	}
 }
 
-// noteUnwritten adds to the note, and drops from it what the user has now written or removed.
+// noteUnwritten adds entries to noteUnwrittenArguments, and drops the entries that the user has now written or removed.
 func noteUnwritten(call *lifecycle.Call, entries []string) {
 	stillUnwritten(call.Fields, call.Config, call.Notes, func(_ int, pool, argument string) {
 		entries = append(entries, pool+"/"+argument)

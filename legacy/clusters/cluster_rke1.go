@@ -17,15 +17,17 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// What is left of RKE1 validates, loads from a state and can be destroyed. Making it fails
-// at apply and not in the plan, which `terraform destroy` also runs once the object is gone.
+// An RKE1 cluster still validates, loads from a state and can be destroyed. Creating one fails in the apply and not in
+// the plan, because `terraform destroy` also plans a create when the cluster is already gone.
 
 func templateFields() fields.Object {
-	const gone = "Belongs to RKE1's cluster templates, which left Rancher in 2.12. It loads from a state; setting or changing it is an error."
+	const gone = "Belongs to RKE1's cluster templates, which left Rancher in 2.12. " +
+		"It loads from a state; setting or changing it is an error."
 	return fields.Object{
 		"cluster_template_id":          fields.String(gone).Local(),
 		"cluster_template_revision_id": fields.String(gone).Local(),
-		"cluster_template_answers": block(each(text().Computed(), "cluster_id project_id"), each(dict().Computed(), "values")).
+		"cluster_template_answers": block(each(text().Computed(), "cluster_id project_id"),
+			each(dict().Computed(), "values")).
 			Computed().Describe(gone).Local(),
 		"cluster_template_questions": repeated(
 			each(text().Required(), "default variable"), each(flag().Default(false), "required"),
@@ -47,7 +49,8 @@ func refuseRKE1(call *lifecycle.Call) error {
 // planRKE1 stops a replacement, which would destroy a cluster that cannot be made again.
 func planRKE1(ctx context.Context, plan *lifecycle.Plan) error {
 	switch {
-	case wire.IsZero(plan.Config["rke_config"]) && wire.IsZero(plan.Prior["rke_config"]) && plan.Config.String("cluster_template_id") == "":
+	case wire.IsZero(plan.Config["rke_config"]) && wire.IsZero(plan.Prior["rke_config"]) &&
+		plan.Config.String("cluster_template_id") == "":
 	case plan.ID == "":
 		shared.Warn(ctx, "An RKE1 cluster cannot be created", "The apply will fail: %v.", behaviour.ErrRKE1)
 	case plan.Changes(replacing()...):
@@ -59,7 +62,9 @@ func planRKE1(ctx context.Context, plan *lifecycle.Plan) error {
 // upgradeKubeAPI converts the settings of the API server that version 1 held as maps.
 func upgradeKubeAPI(state mapping.Values) error {
 	api := state.Object("rke_config.0.services.0.kube_api.0")
-	for block, name := range map[string]string{"event_rate_limit.0": "configuration", "secrets_encryption_config.0": "custom_config"} {
+	for block, name := range map[string]string{
+		"event_rate_limit.0": "configuration", "secrets_encryption_config.0": "custom_config",
+	} {
 		if settings := api.Object(block + "." + name); settings != nil {
 			api.Object(block)[name] = check.FormatYAML(wire.Object(settings))
 		}
@@ -77,7 +82,7 @@ func upgradeKubeAPI(state mapping.Values) error {
 	}
 	// A map held only strings, so its plugins are YAML.
 	if plugins, isText := admission["plugins"].(string); isText {
-		// As the incumbent read them, a key that stands twice included.
+		// They are parsed as leniently as the incumbent parsed them, which allows a repeated key.
 		var parsed wire.Object
 		if yaml.Unmarshal([]byte("plugins:\n  "+strings.ReplaceAll(plugins, "\n", "\n  ")), &parsed) != nil {
 			return errors.New("admission_configuration.plugins is not valid YAML")

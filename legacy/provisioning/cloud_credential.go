@@ -24,12 +24,14 @@ const (
 func cloudCredential() resource.Definition {
 	kinds := credentialKinds()
 	driverOf := func(values mapping.Values) string {
-		return cmp.Or(customDriver(values, customCredential), strings.TrimSuffix(kinds[clusterparts.Chosen(kinds, values)].Spec.Wire, credentialSuffix))
+		return cmp.Or(customDriver(values, customCredential),
+			strings.TrimSuffix(kinds[clusterparts.Chosen(kinds, values)].Spec.Wire, credentialSuffix))
 	}
 	return resource.Definition{
 		Name: "rancher2_cloud_credential",
-		Description: "A credential with which Rancher reaches a cloud or an S3 store. Creating one activates its node driver. " +
-			"Give exactly one block; changing to another replaces the credential. Rancher never returns the secrets, so an import leaves them to the next apply.",
+		Description: "A credential with which Rancher reaches a cloud or an S3 store. " +
+			"Creating one activates its node driver. Give exactly one block. Changing to another block replaces the " +
+			"credential. Rancher never returns the secrets, so an import leaves them to the next apply.",
 		Timeouts: lifecycle.Minutes(10),
 		Fields: fields.WithMetadata(kinds.With(fields.Object{
 			"name":        fields.String("Name of the credential.").Required(),
@@ -42,14 +44,18 @@ func cloudCredential() resource.Definition {
 				store.Notes = call.Notes
 				return store
 			},
-			Import:   &lifecycle.Import{Form: "cattle-global-data:<name>, which may end in .<driver>", Parse: parseCredentialID},
+			Import: &lifecycle.Import{
+				Form: "cattle-global-data:<name>, which may end in .<driver>", Parse: parseCredentialID,
+			},
 			Validate: validateDriver(kinds, customCredential),
 			Encode:   encodeCredential,
 			Plan: func(ctx context.Context, plan *lifecycle.Plan) error {
 				clusterparts.ReplaceOnSwap(kinds, plan)
 				return refuseShownSecrets(ctx, plan, customCredential, provisioning.CredentialSchema)
 			},
-			Decode: func(ctx context.Context, call *lifecycle.Call, credential wire.Object, values mapping.Values) error {
+			Decode: func(
+				ctx context.Context, call *lifecycle.Call, credential wire.Object, values mapping.Values,
+			) error {
 				if err := decodeCustomCredential(ctx, call, credential, values, kinds); err != nil {
 					return err
 				}
@@ -62,7 +68,8 @@ func cloudCredential() resource.Definition {
 	}
 }
 
-// encodeCredential sends no secret twice. Rancher keeps what it is not sent, and refuses a Harvester token that it has already.
+// encodeCredential leaves unchanged secrets out of a write. Rancher keeps what it is not sent,
+// and refuses a Harvester token that it has already.
 func encodeCredential(ctx context.Context, call *lifecycle.Call, credential wire.Object) error {
 	call.Fields.OmitUnchangedSecrets(credential, call.Prior, call.Planned)
 	driver := customDriver(call.Planned, customCredential)
@@ -80,10 +87,13 @@ func encodeCredential(ctx context.Context, call *lifecycle.Call, credential wire
 	}
 	config := credential.Object(driver + credentialSuffix).Clone()
 	credential[driver+credentialSuffix] = config
-	return writeCustom(known, config, call.Prior.Object(customCredential+".0"), call.Planned.Object(customCredential+".0"))
+	return writeCustom(known, config, call.Prior.Object(customCredential+".0"),
+		call.Planned.Object(customCredential+".0"))
 }
 
-func decodeCustomCredential(ctx context.Context, call *lifecycle.Call, credential wire.Object, values mapping.Values, kinds fields.Object) error {
+func decodeCustomCredential(
+	ctx context.Context, call *lifecycle.Call, credential wire.Object, values mapping.Values, kinds fields.Object,
+) error {
 	if driver := customDriver(values, customCredential); driver != "" {
 		block := values.Object(customCredential + ".0")
 		for name := range kinds {
@@ -95,7 +105,7 @@ func decodeCustomCredential(ctx context.Context, call *lifecycle.Call, credentia
 	if call.Op == lifecycle.OpLookup || clusterparts.Chosen(kinds, values) != "" {
 		return nil
 	}
-	// An import of another driver's credential.
+	// This is the import of a credential whose driver has no block of its own.
 	for key := range credential {
 		if driver, isConfig := strings.CutSuffix(key, credentialSuffix); isConfig && credential.Object(key) != nil {
 			known, err := provisioning.CredentialFields(ctx, call.Clients, driver)

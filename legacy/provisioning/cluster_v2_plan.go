@@ -17,39 +17,46 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// What Rancher would refuse, or store and never carry out, fails the plan.
+// The checks in this file fail the plan for a change that Rancher would refuse, or would store and never carry out.
 
 func validateCluster(config mapping.Values) mapping.Problems {
 	diags := append(validateAuthEndpoint(config), warnOfUnknownServices(config)...)
 	for _, pool := range config.Objects(statePools) {
-		if wire.IsZero(pool["etcd_role"]) && wire.IsZero(pool["control_plane_role"]) && wire.IsZero(pool["worker_role"]) {
+		if wire.IsZero(pool["etcd_role"]) && wire.IsZero(pool["control_plane_role"]) &&
+			wire.IsZero(pool["worker_role"]) {
 			diags = append(diags, mapping.Problem{
 				Summary: "A machine pool has no role",
-				Detail:  fmt.Sprintf("Give pool %q at least one of etcd_role, control_plane_role and worker_role: Rancher builds nothing for a cluster with such a pool.", pool.String("name")),
+				Detail: fmt.Sprintf("Give pool %q at least one of etcd_role, control_plane_role and worker_role: "+
+					"Rancher builds nothing for a cluster with such a pool.", pool.String("name")),
 			})
 		}
 		if fault := autoscalingFault(pool); fault != "" {
-			diags = append(diags, mapping.Problem{Summary: "Invalid autoscaling bounds", Detail: fmt.Sprintf("In pool %q, %s.", pool.String("name"), fault)})
+			diags = append(diags, mapping.Problem{
+				Summary: "Invalid autoscaling bounds",
+				Detail:  fmt.Sprintf("In pool %q, %s.", pool.String("name"), fault),
+			})
 		}
 	}
 	return diags
 }
 
-// warnOfUnknownServices is no error, since a rotation that is long past may have named one. The plan of a new rotation refuses it.
+// warnOfUnknownServices only warns, since a rotation that is long past may have named such a service.
+// The plan of a new rotation refuses the service.
 func warnOfUnknownServices(config mapping.Values) (diags mapping.Problems) {
 	const path = "rke_config.0.rotate_certificates.0.services"
 	for _, service := range config.Strings(path) {
 		if known := provisioning.CertificateServices(); service != "" && !slices.Contains(known, service) {
 			diags = append(diags, mapping.Problem{
 				Warning: true, Path: path, Summary: fmt.Sprintf("Unknown service %q", service),
-				Detail: fmt.Sprintf("Rancher picks the nodes by their services, and none has %q. Did you mean %q?", service, check.Nearest(service, known)),
+				Detail: fmt.Sprintf("Rancher picks the nodes by their services, and none has %q. Did you mean %q?",
+					service, check.Nearest(service, known)),
 			})
 		}
 	}
 	return diags
 }
 
-// autoscalingFault is the rules of Rancher's custom resource.
+// autoscalingFault says which rule of Rancher's custom resource a pool's bounds break, or returns "".
 func autoscalingFault(pool mapping.Values) string {
 	least, most := pool["autoscaling_min_size"], pool["autoscaling_max_size"]
 	switch {
@@ -82,7 +89,8 @@ func validateAuthEndpoint(config mapping.Values) mapping.Problems {
 }
 
 func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
-	if err := cmp.Or(requireVersion(plan), behaviour.PlanKubeconfig(ctx, plan), planOperations(ctx, plan)); err != nil || plan.ID == "" || plan.Changes("name", "fleet_namespace") {
+	err := cmp.Or(requireVersion(plan), behaviour.PlanKubeconfig(ctx, plan), planOperations(ctx, plan))
+	if err != nil || plan.ID == "" || plan.Changes("name", "fleet_namespace") {
 		return err
 	}
 	warnOfOtherMachineConfig(ctx, plan)
@@ -92,14 +100,16 @@ func planCluster(ctx context.Context, plan *lifecycle.Plan) error {
 	return refuseNewDataDirectories(plan)
 }
 
-// requireVersion lets "" stand for a cluster that has no version, as an imported one in this API has none.
+// requireVersion refuses an empty version, unless the cluster has none already. An imported cluster has none in this
+// API.
 func requireVersion(plan *lifecycle.Plan) error {
 	const name = "kubernetes_version"
 	if plan.Config[name] != "" || plan.ID != "" && plan.Prior.String(name) == "" {
 		return nil
 	}
-	return errors.New(`kubernetes_version is empty, and Rancher can build or run no cluster without one. Give a version such as "v1.34.1+rke2r1". ` +
-		"To import a cluster that exists already, use rancher2_cluster")
+	return errors.New(
+		`kubernetes_version is empty, and Rancher cannot build or run a cluster without a version. ` +
+			`Give a version such as "v1.34.1+rke2r1". To import a cluster that exists already, use rancher2_cluster`)
 }
 
 func refuseNewDataDirectories(plan *lifecycle.Plan) error {
@@ -107,12 +117,15 @@ func refuseNewDataDirectories(plan *lifecycle.Plan) error {
 	if plan.Config["rke_config"] == (mapping.Unknown{}) || !mapping.Known(plan.Config.Get(block)) {
 		return nil
 	}
-	// The one change that Rancher takes is from this variable to the argument.
+	// The only change that Rancher accepts is to move the directory from this variable to the argument system_agent.
 	moved := clusterparts.Named(plan.Prior.Objects("agent_env_vars"), "name", "CATTLE_AGENT_VAR_DIR")
 	for _, name := range dataDirectories().Names() {
-		if path := block + ".0." + name; plan.Changes(path) && (name != "system_agent" || moved["value"] != plan.Config.String(path)) {
-			return fmt.Errorf("the data_directories of %q are fixed once it exists, and Rancher refuses a change. Put %s back to %q. "+
-				"To replace the cluster instead, run `terraform taint` on it", plan.ID, name, plan.Prior.String(path))
+		path := block + ".0." + name
+		onlyMoved := name == "system_agent" && moved["value"] == plan.Config.String(path)
+		if plan.Changes(path) && !onlyMoved {
+			return fmt.Errorf("the data_directories of %q are fixed once the cluster exists, and Rancher refuses a "+
+				"change. Put %s back to %q. To replace the cluster instead, run `terraform taint` on it",
+				plan.ID, name, plan.Prior.String(path))
 		}
 	}
 	return nil
@@ -123,7 +136,8 @@ func warnOfOtherMachineConfig(ctx context.Context, plan *lifecycle.Plan) {
 		was := clusterparts.Named(plan.Prior.Objects(statePools), "name", pool.String("name"))
 		differs := func(path string) bool { return pool.Get(path) != was.Get(path) }
 		if was != nil && (differs("machine_config.0.name") || differs("machine_config.0.kind")) {
-			shared.Warn(ctx, replacesMachines, "Pool %q of %q gets another machine config. Rancher then replaces every machine of the pool, unless the two have the same settings.",
+			shared.Warn(ctx, replacesMachines, "Pool %q of %q gets another machine config. "+
+				"Rancher then replaces every machine of the pool, unless both configs have the same settings.",
 				pool.String("name"), plan.ID)
 		}
 	}

@@ -32,7 +32,7 @@ func TestASnapshotThatRancherDoesNotListIsAnError(t *testing.T) {
 		acctest.Contains(t, c.TryApply(with(c.config, "kubernetes_version", newerRKE2)).Errors(), "has failed its plan")
 		started := time.Now()
 		_, said := c.provider().TryInvoke(takeSnapshot, c.target)
-		acctest.Contains(t, said.Errors(), "cannot be restored until Rancher lists it", "while its planner is waiting", "demo-a-2")
+		acctest.Contains(t, said.Errors(), "cannot be restored until Rancher lists it", "while it is waiting for the cluster", "demo-a-2")
 		acctest.Equal(t, "whether it waited out its timeout", time.Since(started) > 10*time.Minute, false)
 	})
 }

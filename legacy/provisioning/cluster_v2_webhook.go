@@ -12,15 +12,16 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// For a pod security template, Rancher's webhook adds an argument of the API
-// server and a file on every write. Without a template it takes both away, so
-// they are never the user's. Existing states and configurations hold them all the same.
+// For a pod security template, Rancher's webhook adds an argument of the API server and a file on every write. Without
+// a template the webhook removes both, so they never belong to the user. Existing states and configurations may hold
+// them.
 
 const apiServerArgs = "kube-apiserver-arg"
 
-var podSecurityArg = regexp.MustCompile(`^admission-control-config-file=/etc/rancher/(rke2|k3s)/config/rancher-psact\.yaml$`)
+var podSecurityArg = regexp.MustCompile(
+	`^admission-control-config-file=/etc/rancher/(rke2|k3s)/config/rancher-psact\.yaml$`)
 
-// ownArgs returns the API server's arguments, which may be one string, less the webhook's.
+// ownArgs returns the API server's arguments without the webhook's. The configuration may give one string for a list.
 func ownArgs(config wire.Object) []string {
 	args := config.Strings(apiServerArgs)
 	if arg, single := config[apiServerArgs].(string); single {
@@ -30,7 +31,8 @@ func ownArgs(config wire.Object) []string {
 }
 
 func setArgs(config wire.Object, args []string) {
-	if delete(config, apiServerArgs); len(args) > 0 {
+	delete(config, apiServerArgs)
+	if len(args) > 0 {
 		config.Set(apiServerArgs, args)
 	}
 }
@@ -40,9 +42,11 @@ func flagOf(arg string) string {
 	return flag
 }
 
-// byFlag keeps the order of a repeated flag's values, which does count.
+// byFlag sorts arguments by flag. The values of a repeated flag keep their order, which matters.
 func byFlag(args []string) []string {
-	return slices.SortedStableFunc(slices.Values(args), func(a, b string) int { return strings.Compare(flagOf(a), flagOf(b)) })
+	return slices.SortedStableFunc(slices.Values(args), func(a, b string) int {
+		return strings.Compare(flagOf(a), flagOf(b))
+	})
 }
 
 func sameGlobalConfig(a, b string) bool {
@@ -53,28 +57,34 @@ func sameGlobalConfig(a, b string) bool {
 	return errX == nil && errY == nil && wire.SameJSON(x, y)
 }
 
-// asOldWebhookWrites is what Rancher up to 2.12.2 keeps of the arguments: each flag's last value, and no bare flag.
+// asOldWebhookWrites returns the arguments that Rancher up to 2.12.2 keeps: each flag's last value, and no flag without
+// a value.
 func asOldWebhookWrites(args []string) []string {
 	var kept []string
 	for _, arg := range args {
 		if strings.Contains(arg, "=") {
-			kept = append(slices.DeleteFunc(kept, func(earlier string) bool { return flagOf(earlier) == flagOf(arg) }), arg)
+			kept = append(slices.DeleteFunc(kept, func(earlier string) bool { return flagOf(earlier) == flagOf(arg) }),
+				arg)
 		}
 	}
 	return kept
 }
 
-// hideWebhookChanges takes them out of Rancher's rkeConfig, given the machine_global_config that the state knows.
+// hideWebhookChanges removes the webhook's changes from Rancher's rkeConfig. knownConfig is the state's
+// machine_global_config.
 func hideWebhookChanges(rke wire.Object, knownConfig string) {
 	if config := rke.Object("machineGlobalConfig"); config != nil {
 		args := ownArgs(config)
-		if known, err := check.ParseYAML(knownConfig); err == nil && slices.Equal(byFlag(args), byFlag(asOldWebhookWrites(ownArgs(known)))) {
+		known, err := check.ParseYAML(knownConfig)
+		if err == nil && slices.Equal(byFlag(args), byFlag(asOldWebhookWrites(ownArgs(known)))) {
 			args = ownArgs(known)
 		}
 		setArgs(config, args)
 	}
 	if files := rke.Objects("machineSelectorFiles"); files != nil {
-		rke.Set("machineSelectorFiles", slices.DeleteFunc(files, func(f wire.Object) bool { return provisioning.IsPodSecurityFile(f.String("fileSources.0.secret.name")) }))
+		rke.Set("machineSelectorFiles", slices.DeleteFunc(files, func(f wire.Object) bool {
+			return provisioning.IsPodSecurityFile(f.String("fileSources.0.secret.name"))
+		}))
 	}
 }
 

@@ -18,7 +18,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// A node driver with no block of its own has fields that only Rancher knows, so they are maps of text.
+// Only Rancher knows the fields of a node driver that has no block of its own, so those fields are given as maps of
+// text.
 
 const (
 	customMachine    = "custom_config"
@@ -31,26 +32,30 @@ var driverNameForm = regexp.MustCompile(`^[a-zA-Z0-9]+$`)
 
 func driverName(value string) error {
 	if !driverNameForm.MatchString(value) {
-		return fmt.Errorf("must be the driver's name, in letters and digits, such as \"hetzner\" for docker-machine-driver-hetzner, and not its id: got %q", value)
+		return fmt.Errorf("must be the driver's name, in letters and digits, such as \"hetzner\" for "+
+			"docker-machine-driver-hetzner, and not its id: got %q", value)
 	}
 	return nil
 }
 
 func customBlock(what string) fields.Field {
-	return fields.Block(what+" any other node driver, such as Hetzner's, Proxmox's or your own. A field that the driver lacks is an error.", fields.Object{
-		"driver": fields.String("Name of the node driver, such as `hetzner`.").Required().ForceNew().Check(driverName).As(mapping.CaseBlind()),
-		plainFields: fields.Map("The driver's fields, under Rancher's names for them, such as `serverType`. Write a list with `jsonencode`. " +
-			"A field that is left out has the driver's default, and is no drift."),
-		secretFields: fields.Map("The same, for the fields that a plan must not show. What the driver takes for a secret must be here.").Sensitive(),
+	return fields.Block(what+" any other node driver, such as Hetzner's, Proxmox's or your own. "+
+		"A field that the driver lacks is an error.", fields.Object{
+		"driver": fields.String("Name of the node driver, such as `hetzner`.").Required().ForceNew().
+			Check(driverName).As(mapping.CaseBlind()),
+		plainFields: fields.Map("The driver's fields, under Rancher's names for them, such as `serverType`. " +
+			"Write a list with `jsonencode`. A field that is left out has the driver's default, and is no drift."),
+		secretFields: fields.Map("Like `fields`, for the fields that a plan must not show. " +
+			"Every field that the driver declares as a secret must be here.").Sensitive(),
 	}).Local()
 }
 
-// customDriver returns the driver that such a block names, or "".
+// customDriver returns the driver that a custom block names, or "".
 func customDriver(values mapping.Values, block string) string {
 	return strings.ToLower(values.String(block + ".0.driver"))
 }
 
-// validateDriver wants one of the blocks, and no field twice in the custom one.
+// validateDriver requires exactly one of the blocks, and refuses a field that is in both maps of the custom block.
 func validateDriver(blocks fields.Object, custom string) func(mapping.Values) mapping.Problems {
 	return func(config mapping.Values) mapping.Problems {
 		return append(clusterparts.RequireOne(blocks)(config), validateCustom(config, custom)...)
@@ -76,7 +81,7 @@ func allFields(block mapping.Values) map[string]string {
 	return all
 }
 
-// writeCustom puts a block's fields in Rancher's object. One that has left the block goes back to its default.
+// writeCustom puts a block's fields into Rancher's object. A field that has left the block goes back to its default.
 func writeCustom(known provisioning.DriverFields, stored wire.Object, prior, planned mapping.Values) error {
 	had, want := allFields(prior), allFields(planned)
 	if prior[secretFields] == (mapping.Unknown{}) {
@@ -104,15 +109,21 @@ func writeCustom(known provisioning.DriverFields, stored wire.Object, prior, pla
 }
 
 func shownSecrets(known provisioning.DriverFields, block mapping.Values) error {
-	shown := slices.DeleteFunc(slices.Sorted(maps.Keys(block.Object(plainFields))), func(name string) bool { return !known.Secret(name) })
+	shown := slices.DeleteFunc(slices.Sorted(maps.Keys(block.Object(plainFields))), func(name string) bool {
+		return !known.Secret(name)
+	})
 	if len(shown) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the driver takes %s for secret, and a plan shows all that is in %s: move that to %s", strings.Join(shown, ", "), plainFields, secretFields)
+	return fmt.Errorf("the driver declares %s as secret, and a plan shows every value in %s. Move those fields to %s",
+		strings.Join(shown, ", "), plainFields, secretFields)
 }
 
-// refuseShownSecrets fails a plan before Terraform prints it. The fields of a driver that is not active yet are known only at apply.
-func refuseShownSecrets(ctx context.Context, plan *lifecycle.Plan, block string, schemaOf provisioning.DriverSchema) error {
+// refuseShownSecrets fails a plan that would print a secret. For a driver that is not active yet, only the apply can
+// check.
+func refuseShownSecrets(
+	ctx context.Context, plan *lifecycle.Plan, block string, schemaOf provisioning.DriverSchema,
+) error {
 	driver := customDriver(plan.Config, block)
 	if driver == "" || wire.IsZero(plan.Config.Get(block+".0."+plainFields)) || plan.ID != "" && !plan.Changes(block) {
 		return nil
@@ -120,7 +131,7 @@ func refuseShownSecrets(ctx context.Context, plan *lifecycle.Plan, block string,
 	return shownSecrets(provisioning.KnownFields(ctx, plan.Clients, driver, schemaOf), plan.Config.Object(block+".0"))
 }
 
-// readCustom refreshes the fields that a block has. withheld says that Rancher leaves a secret out of its answer.
+// readCustom refreshes the fields that a block has. withheld is true if Rancher leaves secrets out of its answer.
 func readCustom(stored wire.Object, prior mapping.Values, withheld bool) []any {
 	block := prior.Clone()
 	for _, group := range []string{plainFields, secretFields} {
@@ -133,12 +144,14 @@ func readCustom(stored wire.Object, prior mapping.Values, withheld bool) []any {
 	return []any{map[string]any(block)}
 }
 
-// spells reports whether a text stands for Rancher's value. The v3 API trims what it is sent.
+// spells reports whether a configured text means the same as Rancher's value. trims is for the v3 API, which trims
+// text.
 func spells(text string, value any, trims bool) bool {
 	if stored, isText := value.(string); isText {
 		// A credential holds a boolean as text.
 		isFlag := stored == "true" || stored == "false"
-		return text == stored || trims && (strings.TrimSpace(text) == stored || isFlag && strings.EqualFold(strings.TrimSpace(text), stored))
+		return text == stored ||
+			trims && (strings.TrimSpace(text) == stored || isFlag && strings.EqualFold(strings.TrimSpace(text), stored))
 	}
 	if list, isList := provisioning.TextList(text); isList {
 		return wire.SameJSON(list, value) || len(list) == 0 && value == nil

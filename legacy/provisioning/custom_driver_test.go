@@ -92,7 +92,7 @@ func TestWhatADriverWouldDropOrMisreadIsAnError(t *testing.T) {
 	const secret = "never-in-an-error"
 	requests := r.During(func() {
 		for want, block := range map[string]values{
-			`no field "server_type", and Rancher would drop it without a word. Its fields are: apiToken,`: hetzner(values{"server_type": "cx32"}, nil),
+			`no field "server_type", and Rancher would drop the value in silence. The driver's fields are: apiToken,`: hetzner(values{"server_type": "cx32"}, nil),
 			`no field "metadata"`:              hetzner(values{"metadata": "x"}, nil),
 			`no field "token"`:                 hetzner(nil, values{"token": secret}),
 			`in both fields and secret_fields`: hetzner(values{"apiToken": "a"}, values{"apiToken": secret}),

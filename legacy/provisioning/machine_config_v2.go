@@ -22,7 +22,8 @@ import (
 func machineDrivers() (blocks fields.Object, kinds map[string]string) {
 	blocks, kinds = fields.Object{}, map[string]string{}
 	add := func(name, kind, cloud string, settings fields.Object) {
-		blocks[name], kinds[name] = fields.Block("Machines on "+cloud+".", settings).Wire(mapping.Inline).Shared().Always(), kind
+		blocks[name], kinds[name] = fields.Block("Machines on "+cloud+".", settings).Wire(mapping.Inline).Shared().
+			Always(), kind
 	}
 	add("amazonec2_config", "Amazonec2Config", "Amazon EC2", amazonMachine())
 	add("azure_config", "AzureConfig", "Azure", azureMachine())
@@ -43,15 +44,20 @@ func machineConfig() resource.Definition {
 	timeouts.Create = lifecycle.Minutes(3).Create
 	return resource.Definition{
 		Name: "rancher2_machine_config_v2",
-		Description: "A template for the machines of a `rancher2_cluster_v2` pool. Give exactly one block, whose node driver must be active; changing to another replaces the template. " +
-			"Rancher replaces a pool's machines when their template changes. The template outlives a cluster that this provider destroys.",
+		Description: "A template for the machines of a `rancher2_cluster_v2` pool. " +
+			"Give exactly one block, whose node driver must be active. " +
+			"Changing to another block replaces the template. Rancher replaces a pool's machines when their template " +
+			"changes. The template outlives a cluster that this provider destroys.",
 		Timeouts: timeouts,
 		Fields: fields.WithKubernetesMetadata(blocks.With(fields.Object{
-			"generate_name": fields.String("Middle of the name, which Rancher makes as `nc-<generate_name>-<random>`.").Required().ForceNew().
+			"generate_name": fields.String("Middle of the name, which Rancher makes as `nc-<generate_name>-<random>`.").
+				Required().ForceNew().
 				Check(namePart).Wire("metadata.generateName").As(namePrefix()).KeepWhen(hasFixedName),
-			"fleet_namespace":  fleetNamespace(),
-			"name":             fields.String("Name that a pool's `machine_config` refers to.").ReadOnly().Wire("metadata.name"),
-			"kind":             fields.String("Kind that a pool's `machine_config` refers to, such as `Amazonec2Config`.").ReadOnly(),
+			"fleet_namespace": fleetNamespace(),
+			"name": fields.String("Name that a pool's `machine_config` refers to.").ReadOnly().
+				Wire("metadata.name"),
+			"kind": fields.String("Kind that a pool's `machine_config` refers to, such as " +
+				"`Amazonec2Config`.").ReadOnly(),
 			"resource_version": resourceVersion(),
 		})),
 		Behaviour: lifecycle.Behaviour{
@@ -71,14 +77,16 @@ func machineConfig() resource.Definition {
 				holdBack(ctx, plan)
 				clusterparts.ReplaceOnSwap(blocks, plan)
 				warnOfNewMachines(ctx, plan, clusterparts.Chosen(blocks, plan.Prior))
-				return cmp.Or(refusePublicAddress(plan), refuseShownSecrets(ctx, plan, customMachine, provisioning.MachineSchema))
+				return cmp.Or(refusePublicAddress(plan),
+					refuseShownSecrets(ctx, plan, customMachine, provisioning.MachineSchema))
 			},
 			Read: func(ctx context.Context, call *lifecycle.Call) error {
 				if call.Values.String("kind") != "" {
 					return call.ReadObject(ctx)
 				}
 				// An import id does not name the driver.
-				object, err := provisioning.FindMachineConfig(ctx, call.Clients, call.ID(), slices.Sorted(maps.Values(kinds)))
+				object, err := provisioning.FindMachineConfig(ctx, call.Clients, call.ID(),
+					slices.Sorted(maps.Values(kinds)))
 				if err != nil {
 					return err
 				}
@@ -88,7 +96,8 @@ func machineConfig() resource.Definition {
 				if call.Planned != nil && call.Changed(clusterparts.Chosen(blocks, call.Values)) {
 					call.Notes[noteWritten] = true
 				}
-				// Every block has read the same top-level keys.
+				// All drivers' blocks were read from the same top-level keys, so those of the other drivers are
+				// emptied.
 				for name, kind := range kinds {
 					if kind != object.String("kind") || customDriver(values, customMachine) != "" {
 						values[name] = []any{}
@@ -112,8 +121,11 @@ func encodeCustomMachine(ctx context.Context, call *lifecycle.Call, object wire.
 	return writeCustom(known, object, call.Prior.Object(customMachine+".0"), call.Planned.Object(customMachine+".0"))
 }
 
-// decodeCustomMachine is told which block the values hold. An import of another driver's template has none yet.
-func decodeCustomMachine(ctx context.Context, call *lifecycle.Call, object wire.Object, values mapping.Values, chosen string) error {
+// decodeCustomMachine fills in the custom block. chosen is the block that the values hold,
+// and is empty in the import of a machine config whose driver has no block of its own.
+func decodeCustomMachine(
+	ctx context.Context, call *lifecycle.Call, object wire.Object, values mapping.Values, chosen string,
+) error {
 	switch chosen {
 	case customMachine:
 		values[customMachine] = readCustom(object, values.Object(customMachine+".0"), false)
@@ -132,8 +144,10 @@ func namePart(value string) error { return check.DNSSubdomain("nc-" + value + "-
 
 func namePrefix() mapping.Form {
 	return mapping.Form{
-		ToWire:   func(value any) (any, error) { return "nc-" + wire.AsString(value) + "-", nil },
-		FromWire: func(stored any) any { return strings.TrimSuffix(strings.TrimPrefix(wire.AsString(stored), "nc-"), "-") },
+		ToWire: func(value any) (any, error) { return "nc-" + wire.AsString(value) + "-", nil },
+		FromWire: func(stored any) any {
+			return strings.TrimSuffix(strings.TrimPrefix(wire.AsString(stored), "nc-"), "-")
+		},
 	}
 }
 

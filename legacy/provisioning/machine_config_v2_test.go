@@ -124,7 +124,7 @@ func TestAMachineConfigNeedsABlockAndAnActiveDriver(t *testing.T) {
 	r, _ := start(t, standin.Options{Lag: -1})
 	made := r.Provider(values{"timeout": "2s"}).Resource(machineType)
 	acctest.Contains(t, made.Validate(values{"generate_name": "pool"}).Errors(), "Give one of these blocks", "nutanix_config")
-	acctest.Contains(t, made.TryApply(google()).Errors(), `node driver "google" to be active`)
+	acctest.Contains(t, made.TryApply(google()).Errors(), `node driver "google" must be active`)
 }
 
 func TestWhatMayBeHeldBackIsNotPromised(t *testing.T) {

@@ -1,4 +1,5 @@
-// Package provisioning holds the SDKv2 types for the RKE2 and K3s clusters that Rancher builds, and what they are built from.
+// Package provisioning holds the SDKv2 types for the RKE2 and K3s clusters that Rancher builds, and what they are built
+// from.
 package provisioning
 
 import (
@@ -20,7 +21,8 @@ func Types() resource.Area {
 }
 
 func fleetNamespace() fields.Field {
-	return fields.String("Fleet workspace that holds the object.").Default("fleet-default").ForceNew().Check(check.DNSLabel).Wire("metadata.namespace")
+	return fields.String("Fleet workspace that holds the object.").Default("fleet-default").ForceNew().
+		Check(check.DNSLabel).Wire("metadata.namespace")
 }
 
 func resourceVersion() fields.Field {

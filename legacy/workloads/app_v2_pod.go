@@ -11,7 +11,8 @@ import (
 // helmPodFields are the arguments for the pod in which Rancher runs Helm.
 func helmPodFields() fields.Object {
 	toleration := fields.Object{
-		"key": fields.String("Key of the taint. When omitted, `operator` must be `Exists`, and every taint is tolerated.").
+		"key": fields.String("Key of the taint. When omitted, `operator` must be `Exists`, and every taint " +
+			"is tolerated.").
 			Check(check.LabelKey),
 		"operator": fields.String("How the taint's value is matched.").Default("Equal").OneOf("Equal", "Exists"),
 		"value":    fields.String("Value of the taint, for the operator `Equal`.").Check(check.LabelValue),
@@ -19,8 +20,8 @@ func helmPodFields() fields.Object {
 			OneOf("NoSchedule", "PreferNoSchedule", "NoExecute"),
 	}
 	return fields.Object{
-		"operation_toleration": fields.Blocks("Taint that is tolerated by the pod in which Rancher runs Helm. "+
-			"The chart's own pods take their tolerations from `values`. A change starts no upgrade.", toleration).Local(),
+		"operation_toleration": fields.Blocks("Taint that is tolerated by the pod in which Rancher runs Helm. The "+
+			"chart's own pods take their tolerations from `values`. A change starts no upgrade.", toleration).Local(),
 		"tolerate_control_plane": fields.Bool("Whether the pod in which Rancher runs Helm tolerates the taints " +
 			"of the control plane nodes. A change starts no upgrade.").Local(),
 	}

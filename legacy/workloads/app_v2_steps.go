@@ -42,7 +42,7 @@ func releaseOf(call *lifecycle.Call) (*workloads.Release, error) {
 		version = call.Planned.String("chart_version")
 	}
 	annotations := v.StringMap("annotations")
-	// Those are the app object's own bookkeeping.
+	// Rancher keeps these annotations on the app, and they do not belong in the chart's metadata.
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return strings.HasPrefix(key, "objectset.rio.cattle.io/") })
 	return &workloads.Release{
 		Namespace: v.String("namespace"), Name: v.String("name"),
@@ -50,18 +50,20 @@ func releaseOf(call *lifecycle.Call) (*workloads.Release, error) {
 		Values: values, SecretValues: secret, Annotations: annotations, ProjectID: projectOf(v),
 		ClusterName: v.String("cluster_name"), Registry: v.String("system_default_registry"),
 		Wait: v.Bool("wait"), NoHooks: v.Bool("disable_hooks"),
-		DisableOpenAPIValidation: v.Bool("disable_open_api_validation"), SkipSchemaValidation: v.Bool("skip_schema_validation"),
-		CleanupOnFail: v.Bool("cleanup_on_fail"), Force: v.Bool("force_upgrade"), TakeOwnership: v.Bool("take_ownership"),
-		MaxHistory: v.Int("max_history"), Pod: pod,
+		DisableOpenAPIValidation: v.Bool("disable_open_api_validation"),
+		SkipSchemaValidation:     v.Bool("skip_schema_validation"),
+		CleanupOnFail:            v.Bool("cleanup_on_fail"), Force: v.Bool("force_upgrade"),
+		TakeOwnership: v.Bool("take_ownership"),
+		MaxHistory:    v.Int("max_history"), Pod: pod,
 	}, nil
 }
 
-// projectOf spells project_id as v3 does. Rancher's charts API also takes "<cluster>/<project>".
+// projectOf returns project_id in the form of the v3 API. Rancher's charts API also takes "<cluster>/<project>".
 func projectOf(values mapping.Values) string {
 	return strings.Replace(strings.TrimSpace(values.String("project_id")), "/", ":", 1)
 }
 
-// remember puts what the release was given, and no app shows, where the state takes it from.
+// remember stores the facts about a release that its app does not show.
 func remember(call *lifecycle.Call, release *workloads.Release) {
 	call.Values["cluster_name"], call.Values["system_default_registry"] = release.ClusterName, release.Registry
 	if asked := call.Planned.String("chart_version"); asked != "" && asked != release.Version {
@@ -82,7 +84,7 @@ func installApp(ctx context.Context, call *lifecycle.Call) error {
 	}
 	remember(call, release)
 	if err != nil {
-		// Tainted, so that the next apply uninstalls what Helm left before it tries again.
+		// The resource is saved as tainted, so that the next apply first uninstalls what Helm has left.
 		call.Save(id, mapping.Values{
 			"name": release.Name, "namespace": release.Namespace, "chart_version": release.Version,
 			"cluster_name": release.ClusterName, "system_default_registry": release.Registry,
@@ -93,12 +95,13 @@ func installApp(ctx context.Context, call *lifecycle.Call) error {
 	return labelAndSave(ctx, call, id, app)
 }
 
-// installUnfinished reports whether the state is that of an install that failed or was interrupted, and whose app has never been seen.
+// installUnfinished reports whether the state comes from an install that failed or was interrupted before its app was
+// seen.
 func installUnfinished(call *lifecycle.Call) bool { return call.Prior.String("status") == "" }
 
 func uninstallApp(ctx context.Context, call *lifecycle.Call) error {
 	releases := apps(call)
-	// A destroy has no configuration, and so no values_wo to blank.
+	// A destroy has no configuration, so the values of values_wo cannot be redacted.
 	releases.UnknownSecrets = hasHadSecrets(call)
 	if installUnfinished(call) {
 		// Helm may be about to start, or have ended a moment ago. Uninstall deals with a release that is not there.
@@ -115,8 +118,10 @@ func readApp(ctx context.Context, call *lifecycle.Call) error {
 	imported := call.Values.String("cluster_name") == ""
 	app, err := apps(call).Get(ctx, call.ID())
 	if errors.Is(err, shared.ErrGone) && installUnfinished(call) && !imported {
-		if app, err = apps(call).FindInstall(ctx, call.ID()); app == nil && err == nil {
-			shared.Warn(ctx, "A Helm release is still being installed", "Helm is at work on %q, which stays in the state.", call.ID())
+		app, err = apps(call).FindInstall(ctx, call.ID())
+		if app == nil && err == nil {
+			shared.Warn(ctx, "A Helm release is still being installed",
+				"Helm is still installing %q, so the resource stays in the state.", call.ID())
 			return nil
 		}
 	}
@@ -128,7 +133,9 @@ func readApp(ctx context.Context, call *lifecycle.Call) error {
 		return err
 	}
 	if imported {
-		release := &workloads.Release{Registry: cmp.Or(call.Values.String("system_default_registry"), workloads.RegistryIn(values))}
+		release := &workloads.Release{
+			Registry: cmp.Or(call.Values.String("system_default_registry"), workloads.RegistryIn(values)),
+		}
 		if err := apps(call).Describe(ctx, release); err != nil {
 			return err
 		}
@@ -144,7 +151,8 @@ func updateApp(ctx context.Context, call *lifecycle.Call) error {
 		return err
 	}
 	if call.Changed("project_id") && strings.Contains(release.ProjectID, ":") {
-		if err := apps(call).MoveToProject(ctx, release.Namespace, projectOf(call.Prior), release.ProjectID); err != nil {
+		if err := apps(call).
+			MoveToProject(ctx, release.Namespace, projectOf(call.Prior), release.ProjectID); err != nil {
 			return err
 		}
 	}
@@ -163,7 +171,8 @@ func updateApp(ctx context.Context, call *lifecycle.Call) error {
 		releases := apps(call)
 		releases.UnknownSecrets = hasHadSecrets(call) && !learnEarlierSecrets(ctx, call)
 		noteSecrets(call, release)
-		if app, err = releases.Upgrade(ctx, release); err != nil {
+		app, err = releases.Upgrade(ctx, release)
+		if err != nil {
 			return err
 		}
 		noteUpgraded(call)
@@ -176,7 +185,7 @@ func updateApp(ctx context.Context, call *lifecycle.Call) error {
 	return labelAndSave(ctx, call, call.ID(), app)
 }
 
-// labelAndSave gives the app object the planned labels and annotations, and stores it. App may be nil.
+// labelAndSave gives the app the planned labels and annotations, and saves the state. app may be nil.
 func labelAndSave(ctx context.Context, call *lifecycle.Call, id string, app wire.Object) error {
 	if app != nil && !call.Changed("labels") && !call.Changed("annotations") {
 		return call.SaveObject(ctx, id, app)

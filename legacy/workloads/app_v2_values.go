@@ -19,11 +19,13 @@ import (
 )
 
 const (
-	// valuesNote says whose the values in the state are. A state of another provider has none.
+	// valuesNote says where the state's values came from. A state that another provider wrote has no such note.
 	valuesNote = "values"
-	// ownValues are the configuration's, so omitting them removes them. foundValues came from the release, and then stay.
+	// ownValues came from the configuration, so omitting the argument removes them from the release.
+	// foundValues were read from the release, and stay while the argument is omitted.
 	ownValues, foundValues = "own", "found"
-	// secretNote holds the keys of all that values_wo has ever set, which a refresh must leave out of the state.
+	// secretNote holds the path of every value that values_wo has ever set. A refresh must leave those out of the
+	// state.
 	secretNote = "secret_paths"
 	// revisionNote says which revision the state's values describe. While the app shows that revision,
 	// a refresh need not download Helm's record, which holds the whole chart.
@@ -34,7 +36,7 @@ func omitsValues(values mapping.Values) bool {
 	return values["values"] != (mapping.Unknown{}) && strings.TrimSpace(values.String("values")) == ""
 }
 
-// valuesAreFound reports whether no configuration is known to have had a say in the release's values.
+// valuesAreFound reports whether the release's values came from the release itself, and from no known configuration.
 func valuesAreFound(call *lifecycle.Call) bool {
 	whose := call.Notes.String(valuesNote)
 	return whose == foundValues || whose == "" && omitsValues(call.Prior) && !call.Prior.UsesWriteOnly("values")
@@ -56,7 +58,7 @@ func secretPaths(notes wire.Object) (paths [][]string) {
 	return paths
 }
 
-// noteSecrets comes before Helm runs, since a revision that fails holds its values too.
+// noteSecrets records the paths of the secret values. It runs before Helm does, since a failed revision holds them too.
 func noteSecrets(call *lifecycle.Call, release *workloads.Release) {
 	if !call.Values.UsesWriteOnly("values") {
 		return
@@ -70,7 +72,8 @@ func noteSecrets(call *lifecycle.Call, release *workloads.Release) {
 	call.Notes.Set(secretNote, noted)
 }
 
-// refreshValues puts the release's values where the state takes them from, and returns them whole, or nil.
+// refreshValues updates the state's values from the release. It returns all the release's values, or nil if it did not
+// read them.
 func refreshValues(ctx context.Context, call *lifecycle.Call, app wire.Object, imported bool) (wire.Object, error) {
 	secretsUnknown := call.Values.UsesWriteOnly("values") && call.Notes[secretNote] == nil
 	if secretsUnknown || unsettled(app.Get("spec.info.status")) && !imported {
@@ -82,10 +85,12 @@ func refreshValues(ctx context.Context, call *lifecycle.Call, app wire.Object, i
 	whole, err := apps(call).Values(ctx, app)
 	switch {
 	case errors.Is(err, shared.ErrGone):
-		// Helm has moved on, and the app has yet to follow.
+		// Helm has pruned the revision that the app still shows.
 		return nil, nil
 	case errors.Is(err, shared.ErrHidden):
-		shared.Warn(ctx, "The values of an app were not refreshed", "Helm keeps those of %q in a secret, which this user may not read. Cause: %v.", call.ID(), err)
+		shared.Warn(ctx, "The values of an app were not refreshed",
+			"Helm keeps the values of %q in a secret, which this user may not read. "+
+				"A change that was made elsewhere is therefore not shown. Cause: %v.", call.ID(), err)
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -98,7 +103,8 @@ func refreshValues(ctx context.Context, call *lifecycle.Call, app wire.Object, i
 	} else {
 		held = workloads.OwnValues(held, secret)
 	}
-	if workloads.UndoPullSecrets(app, live, held); !imported {
+	workloads.UndoPullSecrets(app, live, held)
+	if !imported {
 		live = workloads.MaskChanges(live, held)
 	}
 	if err != nil || !workloads.SameValues(held.Clone(), live) {
@@ -126,8 +132,9 @@ func noteOwnRevision(call *lifecycle.Call, release *workloads.Release, app wire.
 	}
 }
 
-// carryValues gives an upgrade values that the release has now: all of them, for a configuration that leaves them to the release,
-// or else those that the state masks. Terraform passes the state's values as the configuration's under ignore_changes.
+// carryValues copies the release's present values into an upgrade. With all, it copies every value, for a configuration
+// that omits values. Otherwise it copies only those that the state masks: under ignore_changes, Terraform passes the
+// state's values as the configuration's.
 func carryValues(ctx context.Context, call *lifecycle.Call, release *workloads.Release, all bool) error {
 	app, err := apps(call).Get(ctx, call.ID())
 	if err != nil {
@@ -144,7 +151,8 @@ func carryValues(ctx context.Context, call *lifecycle.Call, release *workloads.R
 	case errors.Is(err, shared.ErrGone) && !masked:
 		return nil
 	case err != nil:
-		return fmt.Errorf("the release's values cannot be read, and an upgrade would drop them: set values, to \"{}\" if it has none: %w", err)
+		return fmt.Errorf("the release's values cannot be read, and an upgrade would drop them. "+
+			"Set the argument values, to \"{}\" if the release has none: %w", err)
 	case all:
 		release.Values = workloads.OwnValues(whole, secretPaths(call.Notes))
 		release.Registry = cmp.Or(release.Registry, workloads.RegistryIn(whole))
@@ -159,8 +167,8 @@ func hasHadSecrets(call *lifecycle.Call) bool {
 	return call.Prior.UsesWriteOnly("values") || call.Notes[secretNote] != nil
 }
 
-// learnEarlierSecrets has the secret values of the installed revision blanked too, since an upgrade's errors can quote the live objects.
-// It reports whether it could.
+// learnEarlierSecrets has the installed revision's secret values redacted too, since an upgrade's errors can quote the
+// live objects. It reports whether it could read those values.
 func learnEarlierSecrets(ctx context.Context, call *lifecycle.Call) bool {
 	app, err := apps(call).Get(ctx, call.ID())
 	// After a revision that failed, the live objects are those of an earlier one.

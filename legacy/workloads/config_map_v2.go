@@ -14,7 +14,8 @@ func configMap() resource.Definition {
 		Timeouts:    lifecycle.Minutes(10),
 		Behaviour:   behaviour.ConfigMapV2(),
 		Fields: namespacedData("config map").With(fields.Object{
-			"data": fields.Map("Entries of the config map, as plain text. While `immutable` is true, changing it replaces the resource.").Required(),
+			"data": fields.Map("Entries of the config map, as plain text. " +
+				"While `immutable` is true, changing it replaces the resource.").Required(),
 		}),
 	}
 }

@@ -14,10 +14,12 @@ func secret() resource.Definition {
 		Timeouts:    lifecycle.Minutes(10),
 		Behaviour:   behaviour.SecretV2(),
 		Fields: namespacedData("secret").With(fields.Object{
-			"data": fields.Map("Values of the secret, as plain text. One in the cluster that is not UTF-8 is left out of the state, and left as it is. " +
-				"Those that Kubernetes adds to a service account's token are no change. While `immutable` is true, changing it replaces the resource.").
+			"data": fields.Map("Values of the secret, as plain text. A value in the cluster that is not UTF-8 is " +
+				"left out of the state, and is kept. The values that Kubernetes adds to a service account's token " +
+				"are no change. While `immutable` is true, changing it replaces the resource.").
 				Required().Sensitive().KeepWhen(behaviour.OnlyIssuedKeysDiffer),
-			"type": fields.String("Kubernetes type of the secret, such as `kubernetes.io/tls`.").Default("Opaque").ForceNew().Wire("_type"),
+			"type": fields.String("Kubernetes type of the secret, such as `kubernetes.io/tls`.").Default("Opaque").
+				ForceNew().Wire("_type"),
 		}),
 	}
 }

@@ -15,7 +15,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// uninstallTime is how long a cluster's agent gets to uninstall a release, before its namespace is left in place.
+// uninstallTime is how long a cluster's agent may take to uninstall a release. After that, the namespace is left in
+// place.
 const uninstallTime = 2 * time.Minute
 
 // Delete implements Store. It returns once the source's bundles are gone too.
@@ -35,13 +36,15 @@ func (s Store) Delete(ctx context.Context, id string) error {
 	}
 	var namespaces []deployedNamespace
 	if !keeps && s.DeleteNamespace {
-		if namespaces, err = s.deployedNamespaces(ctx, source); err != nil {
+		namespaces, err = s.deployedNamespaces(ctx, source)
+		if err != nil {
 			return fmt.Errorf("finding the clusters for delete_namespace: %w", err)
 		}
 	}
 	if !keeps && targetNamespace(source) != "" {
-		if err := s.disarm(ctx, source); err != nil {
-			return fmt.Errorf("turning off Fleet's own deleteNamespace, which would delete the namespace in the cluster \"local\": %w", err)
+		if err := s.clearDeleteNamespace(ctx, source); err != nil {
+			return fmt.Errorf("nothing was deleted, because Fleet's own deleteNamespace could not be turned off. "+
+				"With that flag, Fleet would delete the namespace in the cluster \"local\": %w", err)
 		}
 	}
 	if err := s.Collection.Delete(ctx, id); err != nil {
@@ -79,54 +82,62 @@ func (s Store) editBundle(ctx context.Context, bundle wire.Object, change func(w
 	return err
 }
 
-// disarm clears deleteNamespace, which an earlier release or somebody else may have set.
-// Fleet reads the flag from a GitRepo, or from a bundle in the case of a HelmOp and in older versions.
-func (s Store) disarm(ctx context.Context, source wire.Object) error {
+// clearDeleteNamespace clears deleteNamespace, which an earlier release of the provider or somebody else may have set.
+// Fleet reads the flag from a GitRepo. For a HelmOp, and in older versions, Fleet reads the flag from the bundle.
+func (s Store) clearDeleteNamespace(ctx context.Context, source wire.Object) error {
 	if source.Bool("spec.deleteNamespace") {
 		s.WaitForReady = false
 		// Every update clears the flag. If Fleet cannot act on the update, the bundles are edited below.
-		written, err := s.Update(rest.WithWaitTimeout(ctx, 2*fleetRetry), s.ID(source), func(wire.Object) error { return nil })
+		written, err := s.Update(rest.WithWaitTimeout(ctx, 2*retryPeriod), s.ID(source),
+			func(wire.Object) error { return nil })
 		if written == nil || ctx.Err() != nil {
 			return err
 		}
 	}
-	return s.Clients.Wait(ctx, "its bundles", func(ctx context.Context) (bool, string, error) {
-		bundles, err := s.bundles(ctx, source)
-		if shared.IsRefusedOrMissing(err) && !source.Bool("spec.deleteNamespace") {
-			return true, "", nil
-		}
-		armed := slices.DeleteFunc(bundles, func(bundle wire.Object) bool { return !bundle.Bool("spec.deleteNamespace") })
-		for _, bundle := range armed {
-			err = errors.Join(err, s.editBundle(ctx, bundle, func(bundle wire.Object) { bundle.Delete("spec.deleteNamespace") }))
-		}
-		return len(armed) == 0, "a bundle still has the flag", err
-	})
-}
-
-// awaitBundlesGone waits for the bundles of a deleted source, since a source of the same name cannot make its own until then.
-func (s Store) awaitBundlesGone(ctx context.Context, source wire.Object) error {
-	return s.Clients.Wait(ctx, fmt.Sprintf("the deletion of the bundles of %q", s.ID(source)), func(ctx context.Context) (bool, string, error) {
-		bundles, err := s.bundles(ctx, source)
-		if shared.IsRefusedOrMissing(err) {
-			return true, "", nil
-		}
-		for _, bundle := range bundles {
-			// A Git job that was still running can store a bundle after Fleet has cleaned up.
-			if !shared.BeingDeleted(bundle) {
-				err = errors.Join(err, s.bundleStore().Delete(ctx, bundleID(bundle)))
+	return s.Clients.Wait(ctx, "Fleet to clear deleteNamespace in the bundles",
+		func(ctx context.Context) (bool, string, error) {
+			bundles, err := s.bundles(ctx, source)
+			if shared.IsRefusedOrMissing(err) && !source.Bool("spec.deleteNamespace") {
+				return true, "", nil
 			}
-		}
-		return len(bundles) == 0, "Fleet is deleting them", err
-	})
+			flagged := slices.DeleteFunc(bundles, func(bundle wire.Object) bool {
+				return !bundle.Bool("spec.deleteNamespace")
+			})
+			for _, bundle := range flagged {
+				err = errors.Join(err,
+					s.editBundle(ctx, bundle, func(bundle wire.Object) { bundle.Delete("spec.deleteNamespace") }))
+			}
+			return len(flagged) == 0, "a bundle still has the flag", err
+		})
 }
 
-// deployedNamespace is a source's target namespace in one cluster, with the source's releases in it.
+// awaitBundlesGone waits for a deleted source's bundles to go. Until then, a new source of the same name cannot make
+// bundles.
+func (s Store) awaitBundlesGone(ctx context.Context, source wire.Object) error {
+	return s.Clients.Wait(ctx, fmt.Sprintf("the deletion of the bundles of %q", s.ID(source)),
+		func(ctx context.Context) (bool, string, error) {
+			bundles, err := s.bundles(ctx, source)
+			if shared.IsRefusedOrMissing(err) {
+				return true, "", nil
+			}
+			for _, bundle := range bundles {
+				// A Git job that was still running can store a bundle after Fleet has cleaned up.
+				if !shared.BeingDeleted(bundle) {
+					err = errors.Join(err, s.bundleStore().Delete(ctx, bundleID(bundle)))
+				}
+			}
+			return len(bundles) == 0, "Fleet is deleting them", err
+		})
+}
+
+// deployedNamespace is a source's target namespace in one cluster, with the names of the source's Helm releases there.
 type deployedNamespace struct {
 	clusterID, name string
 	releases        []string
 }
 
-// deployedNamespaces returns the target namespace in each cluster that has installed the source. Those of Kubernetes and Rancher are left out.
+// deployedNamespaces returns the target namespace in each cluster that has installed the source.
+// It returns none if the namespace belongs to Kubernetes or to Rancher.
 func (s Store) deployedNamespaces(ctx context.Context, source wire.Object) (namespaces []deployedNamespace, err error) {
 	name, workspace := targetNamespace(source), source.String("metadata.namespace")
 	if name == "" || name == "default" || name == "fleet-default" || projects.InRanchersNamespace(name) {
@@ -151,42 +162,50 @@ func (s Store) deployedNamespaces(ctx context.Context, source wire.Object) (name
 	return namespaces, err
 }
 
-// deleteNamespaces warns of a namespace that stays. The source is gone by now, so another destroy could not find the clusters again.
+// deleteNamespaces only warns of a namespace that it cannot delete. An error would not help: the source is gone by
+// now, so another destroy could not find the clusters again.
 func (s Store) deleteNamespaces(ctx context.Context, namespaces []deployedNamespace) error {
 	for _, namespace := range namespaces {
 		if err := s.deleteNamespace(ctx, namespace); err != nil {
-			shared.Warn(ctx, "A namespace was not deleted", "delete_namespace is set, but the namespace %q stays in the cluster %q: %v.", namespace.name, namespace.clusterID, err)
+			shared.Warn(ctx, "A namespace was not deleted",
+				"delete_namespace is set, but the namespace %q in cluster %q could not be deleted: %v. "+
+					"Delete it by hand if it should go.", namespace.name, namespace.clusterID, err)
 		}
 	}
 	return context.Cause(ctx)
 }
 
-// deleteNamespace waits for the agent first. The namespace holds Helm's record, without which cluster-wide objects would stay.
+// deleteNamespace first waits for Fleet's agent to uninstall the releases. The namespace holds Helm's records, and
+// without those the agent would leave the releases' cluster-wide objects behind.
 func (s Store) deleteNamespace(ctx context.Context, namespace deployedNamespace) error {
 	var others []string
-	patience := min(uninstallTime, s.Clients.WaitTimeout(ctx))
-	err := s.Clients.Wait(rest.WithWaitTimeout(ctx, patience), "Fleet's agent to uninstall the releases", func(ctx context.Context) (bool, string, error) {
-		records, err := s.Clients.KubernetesAPI(namespace.clusterID).List(ctx, shared.KubernetesType{APIVersion: "v1", Kind: "Secret", Plural: "secrets", Namespaced: true}, namespace.name,
-			url.Values{"labelSelector": {"owner=helm"}})
-		others = nil
-		for _, record := range records {
-			switch labels := record.StringMap("metadata.labels"); {
-			case labels["owner"] != "helm":
-			case slices.Contains(namespace.releases, labels["name"]):
-				return false, fmt.Sprintf("the release %q is still there", labels["name"]), nil
-			case !slices.Contains(others, labels["name"]):
-				others = append(others, labels["name"])
+	timeout := min(uninstallTime, s.Clients.WaitTimeout(ctx))
+	err := s.Clients.Wait(rest.WithWaitTimeout(ctx, timeout), "Fleet's agent to uninstall the releases",
+		func(ctx context.Context) (bool, string, error) {
+			records, err := s.Clients.KubernetesAPI(namespace.clusterID).
+				List(ctx, shared.KubernetesType{APIVersion: "v1", Kind: "Secret", Plural: "secrets", Namespaced: true},
+					namespace.name,
+					url.Values{"labelSelector": {"owner=helm"}})
+			others = nil
+			for _, record := range records {
+				labels := record.StringMap("metadata.labels")
+				switch {
+				case labels["owner"] != "helm":
+				case slices.Contains(namespace.releases, labels["name"]):
+					return false, fmt.Sprintf("the release %q is still there", labels["name"]), nil
+				case !slices.Contains(others, labels["name"]):
+					others = append(others, labels["name"])
+				}
 			}
-		}
-		return true, "", err
-	})
+			return true, "", err
+		})
 	switch {
 	case errors.Is(err, shared.ErrGone):
 		return nil
 	case err != nil:
 		return err
 	case len(others) > 0:
-		return fmt.Errorf("it holds other Helm releases (%s)", strings.Join(others, ", "))
+		return fmt.Errorf("the namespace holds other Helm releases (%s)", strings.Join(others, ", "))
 	}
 	return projects.Namespaces(s.Clients, namespace.clusterID).ThroughV1().Delete(ctx, namespace.name)
 }

@@ -19,19 +19,21 @@ const (
 	fleetVersion = "fleet.cattle.io/v1alpha1"
 )
 
-// Store is one of Fleet's types, whose objects are in workspaces and have the id "<workspace>/<name>".
+// Store holds the objects of one of Fleet's types. Each is in a workspace, and has the id "<workspace>/<name>".
+// GitRepos and HelmOps are called sources here: Fleet makes bundles from a source, and deploys those to clusters.
 type Store struct {
 	shared.Collection
 	// WaitForReady has a write of a source also wait for each cluster that it targets.
 	WaitForReady bool
 	// DeleteNamespace has a delete also remove the source's target namespace from the clusters that it was deployed to.
 	DeleteNamespace bool
-	// AlwaysKept says that the source has had keepResources since it was created, so every release of it has the flag.
+	// AlwaysKept is true if the source has had keepResources since its creation, so that all its releases have the
+	// flag.
 	AlwaysKept bool
-	// HasSecretValues says that a HelmOp's values are or were secret, and that the caller cannot blank all of them.
+	// HasSecretValues is true if a HelmOp's values are or were secret, and the caller cannot redact all of them.
 	HasSecretValues bool
 
-	// name is the type's Kind, and since the first Rancher that has it.
+	// name is the type's Kind. since is the first version of Rancher that has the type.
 	name, since string
 }
 
@@ -46,16 +48,19 @@ func fleetObjects(c *shared.Clients, kind, since string) Store {
 func (s Store) isGitRepo() bool { return s.name == "GitRepo" }
 func (s Store) isGroup() bool   { return s.name == "ClusterGroup" }
 
-// listFleet lists one of Fleet's kinds, uncached, in a workspace or in all. The label selector may be empty.
+// listFleet lists one of Fleet's kinds through Kubernetes' own API, which has no cache.
+// An empty workspace stands for all workspaces, and an empty label selector for all objects.
 func listFleet(ctx context.Context, c *shared.Clients, kind, workspace, selector string) ([]wire.Object, error) {
 	var query url.Values
 	if selector != "" {
 		query = url.Values{"labelSelector": {selector}}
 	}
-	return c.KubernetesAPI("local").List(ctx, shared.KubernetesType{APIVersion: fleetVersion, Kind: kind, Plural: strings.ToLower(kind) + "s", Namespaced: true}, workspace, query)
+	return c.KubernetesAPI("local").List(ctx, shared.KubernetesType{
+		APIVersion: fleetVersion, Kind: kind, Plural: strings.ToLower(kind) + "s", Namespaced: true,
+	}, workspace, query)
 }
 
-// selector selects the bundles of a source in its workspace.
+// selector returns the label selector for a source's bundles.
 func (s Store) selector(source wire.Object) string {
 	if s.isGitRepo() {
 		return shared.GitRepoLabel + "=" + source.String("metadata.name")
@@ -67,7 +72,7 @@ func (s Store) selector(source wire.Object) string {
 func (s Store) bundles(ctx context.Context, source wire.Object) ([]wire.Object, error) {
 	bundles, err := listFleet(ctx, s.Clients, "Bundle", source.String("metadata.namespace"), s.selector(source))
 	if err != nil {
-		return nil, fmt.Errorf("listing its bundles: %w", err)
+		return nil, fmt.Errorf("listing the source's bundles: %w", err)
 	}
 	return bundles, nil
 }
@@ -90,19 +95,30 @@ func (s Store) Create(ctx context.Context, body wire.Object) (wire.Object, error
 	if err := s.checkNamedTargets(ctx, nil, body); err != nil {
 		return nil, err
 	}
-	started := time.Now()
-	object, err := s.Post(ctx, body)
-	// A new Rancher installs Fleet some time after it has begun to answer.
-	for rest.AsError(err).UnknownType() && ctx.Err() == nil && time.Since(started) < s.Clients.Config().Timeout && identity.RequireVersion(ctx, s.Clients, "a "+s.name, s.since) == nil {
-		object, err = s.Post(ctx, body)
-	}
+	object, err := s.postOnceInstalled(ctx, body)
 	switch {
 	case shared.LacksNamespace(rest.AsError(err)):
-		return nil, fmt.Errorf("there is no Fleet workspace %q: check the name, or make it with rancher2_fleet_workspace: %w", body.String("metadata.namespace"), err)
+		return nil, fmt.Errorf("there is no Fleet workspace %q. Check the argument workspace, or create the "+
+			"workspace with rancher2_fleet_workspace: %w", body.String("metadata.namespace"), err)
 	case err != nil:
 		return nil, s.ExplainUnknownType(ctx, err)
 	}
 	return s.awaitWrite(ctx, nil, object, polling)
+}
+
+// postOnceInstalled repeats a create while its type is unknown, since a new Rancher installs Fleet only some time after
+// it has begun to answer.
+func (s Store) postOnceInstalled(ctx context.Context, body wire.Object) (wire.Object, error) {
+	deadline := time.Now().Add(s.Clients.Config().Timeout)
+	for {
+		object, err := s.Post(ctx, body)
+		if !rest.AsError(err).UnknownType() || ctx.Err() != nil || !time.Now().Before(deadline) {
+			return object, err
+		}
+		if identity.RequireVersion(ctx, s.Clients, "a "+s.name, s.since) != nil {
+			return object, err
+		}
+	}
 }
 
 // Get implements Store.
@@ -113,14 +129,16 @@ func (s Store) Get(ctx context.Context, id string) (wire.Object, error) {
 
 // Update implements Store. A change that may remove something from a cluster is checked before it is written.
 func (s Store) Update(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
-	// The checks can take minutes, so they run between two attempts and not inside one.
+	// The checks can take minutes, and an attempt to write must be short. The first attempt therefore stops with this
+	// error, and the write starts again after the checks.
 	errUnchecked := errors.New("the change has not been checked")
 	var before, wanted wire.Object
 	var polling *heldPolling
 	checked := false
 	write := func(current wire.Object) error {
 		held := current.Clone()
-		// New values would be merged with the placeholder. adjustSpec puts it back if there are none.
+		// New values must not be merged with the placeholder for no values. adjustSpec puts the placeholder back if
+		// need be.
 		dropNoValues(current)
 		if err := change(current); err != nil {
 			return err
@@ -132,7 +150,7 @@ func (s Store) Update(ctx context.Context, id string, change func(wire.Object) e
 		}
 		polling = holdPolling(polling, held, current)
 		s.adjustSpec(held, current)
-		// A write whose answer was lost comes here again, and finds its own result.
+		// When the answer to a write is lost, the retry reads that write's result. before must then stay as it was.
 		if before == nil || !wire.SameJSON(held["spec"], current["spec"]) {
 			before = held
 		}
@@ -154,10 +172,13 @@ func (s Store) Update(ctx context.Context, id string, change func(wire.Object) e
 
 // specDiffers reports whether two copies of an object differ in any of these fields of the spec.
 func specDiffers(a, b wire.Object, fields ...string) bool {
-	return slices.ContainsFunc(fields, func(field string) bool { return !wire.SameJSON(a.Get("spec."+field), b.Get("spec."+field)) })
+	return slices.ContainsFunc(fields, func(field string) bool {
+		return !wire.SameJSON(a.Get("spec."+field), b.Get("spec."+field))
+	})
 }
 
-// needsChecks reports whether a change can affect what is deployed where. Fleet looks at a HelmOp's version again after any change.
+// needsChecks reports whether a change can affect what is deployed where.
+// Any change to a HelmOp can, since Fleet then looks at the chart's version again.
 func (s Store) needsChecks(before, wanted wire.Object) bool {
 	if s.name == "HelmOp" {
 		return !wire.SameJSON(before, wanted)
@@ -182,30 +203,37 @@ func (s Store) checkChange(ctx context.Context, before, wanted wire.Object) erro
 	return s.repairVersion(ctx, before, wanted)
 }
 
-// awaitWrite waits until Fleet has acted on a write. Before is the object as the write found it, and nil for a new one.
-func (s Store) awaitWrite(ctx context.Context, before, written wire.Object, polling *heldPolling) (_ wire.Object, err error) {
+// awaitWrite waits until Fleet has acted on a write. before is the object from before the write, and nil in a create.
+func (s Store) awaitWrite(
+	ctx context.Context, before, written wire.Object, polling *heldPolling,
+) (_ wire.Object, err error) {
 	if s.isGroup() {
 		return s.WithoutMarker(written), nil
 	}
 	if polling != nil {
-		if written, err = s.resumePolling(ctx, polling, before, written); err != nil {
+		written, err = s.resumePolling(ctx, polling, before, written)
+		if err != nil {
 			return s.WithoutMarker(written), err
 		}
 	}
 	w := s.newWait(before, written)
-	if err = w.run(ctx); err == nil {
+	err = w.run(ctx)
+	if err == nil {
 		err = s.checkNewFolders(ctx, before, w.source, w.bundles)
 	}
 	if err == nil && w.wantsReady() {
 		err = w.awaitCounts(ctx)
 	}
-	if err == nil && w.source.Bool("spec.paused") && w.source.Bool("spec.keepResources") && before != nil && !before.Bool("spec.keepResources") {
+	if err == nil && w.source.Bool("spec.paused") && w.source.Bool("spec.keepResources") && before != nil &&
+		!before.Bool("spec.keepResources") {
 		shared.Warn(ctx, "keep_resources has not reached the clusters",
-			"Fleet sends nothing to the clusters while the %s %q is paused. A destroy is refused until you have applied paused = false.", s.name, s.ID(written))
+			"Fleet sends nothing to the clusters while the %s %q is paused. "+
+				"A destroy is refused until you have applied paused = false.", s.name, s.ID(written))
 	}
 	return s.WithoutMarker(w.source), err
 }
 
+// ExplainUnknownType adds the likely causes to Rancher's error for a type that it does not know. Other errors pass.
 func (s Store) ExplainUnknownType(ctx context.Context, err error) error {
 	if !rest.AsError(err).UnknownType() {
 		return err
@@ -213,6 +241,7 @@ func (s Store) ExplainUnknownType(ctx context.Context, err error) error {
 	if old := identity.RequireVersion(ctx, s.Clients, "a "+s.name, s.since); old != nil {
 		return fmt.Errorf("%w: %w", old, err)
 	}
-	return fmt.Errorf("there is no type %s for this user. It needs Rancher %s or later with Fleet running, and a role that grants %ss in the workspace: %w",
+	return fmt.Errorf("Rancher offers this user no type %s. The type needs Rancher %s or later with Fleet running, "+
+		"and a role that grants %ss in the workspace: %w",
 		s.name, s.since, strings.ToLower(s.name), err)
 }

@@ -26,18 +26,20 @@ type placement struct{ bundle, cluster wire.Object }
 
 // viewWorkspace reads a workspace's clusters and groups, and the bundles that a label selector chooses.
 func viewWorkspace(ctx context.Context, c *shared.Clients, workspace, selector string) (view fleetView, err error) {
-	if view.bundles, err = listFleet(ctx, c, "Bundle", workspace, selector); err != nil {
+	view.bundles, err = listFleet(ctx, c, "Bundle", workspace, selector)
+	if err != nil {
 		return view, err
 	}
 	view.bundles = slices.DeleteFunc(view.bundles, shared.BeingDeleted)
-	if view.clusters, err = listFleet(ctx, c, "Cluster", workspace, ""); err != nil {
+	view.clusters, err = listFleet(ctx, c, "Cluster", workspace, "")
+	if err != nil {
 		return view, err
 	}
 	view.groups, err = listFleet(ctx, c, "ClusterGroup", workspace, "")
 	return view, err
 }
 
-// view is an object's workspace, with the bundles that a change to the object can affect.
+// view reads an object's workspace, with the bundles that a change to the object can affect.
 func (s Store) view(ctx context.Context, o wire.Object) (fleetView, error) {
 	if s.isGroup() {
 		return viewWorkspace(ctx, s.Clients, o.String("metadata.namespace"), "")
@@ -63,11 +65,11 @@ func (s Store) withView(ctx context.Context, id string) (wire.Object, fleetView,
 	return source, view, err
 }
 
-// placements returns where the bundles go.
+// placements returns each pair of a bundle and a cluster that Fleet deploys the bundle to.
 func (v fleetView) placements() (all []placement) {
 	for _, bundle := range v.bundles {
 		for _, cluster := range v.clusters {
-			if v.reaches(bundle, cluster) {
+			if v.deploysTo(bundle, cluster) {
 				all = append(all, placement{bundle, cluster})
 			}
 		}
@@ -75,10 +77,12 @@ func (v fleetView) placements() (all []placement) {
 	return all
 }
 
-// reaches reports whether Fleet deploys a bundle to a cluster.
-func (v fleetView) reaches(bundle, cluster wire.Object) bool {
-	// The targets of a bundle from Git also hold the customizations of its fleet.yaml. Its restrictions are the real targets.
-	if restrictions := bundle.Objects("spec.targetRestrictions"); len(restrictions) > 0 && !v.matches(restrictions, cluster) {
+// deploysTo reports whether Fleet deploys a bundle to a cluster.
+func (v fleetView) deploysTo(bundle, cluster wire.Object) bool {
+	// In a bundle from Git, targets also holds the customizations of the fleet.yaml.
+	// The GitRepo's own targets are in targetRestrictions.
+	restrictions := bundle.Objects("spec.targetRestrictions")
+	if len(restrictions) > 0 && !v.matches(restrictions, cluster) {
 		return false
 	}
 	for _, target := range bundle.Objects("spec.targets") {
@@ -89,14 +93,16 @@ func (v fleetView) reaches(bundle, cluster wire.Object) bool {
 	return false
 }
 
-// matches reports whether a cluster meets every condition of any one target. A target with no condition matches nothing.
+// matches reports whether a cluster meets every condition of any one target. A target with no condition matches
+// nothing.
 func (v fleetView) matches(targets []wire.Object, cluster wire.Object) bool {
 	labels := cluster.StringMap("metadata.labels")
 	return slices.ContainsFunc(targets, func(target wire.Object) bool {
 		name, selector := target.String("clusterName"), target.Object("clusterSelector")
 		groupName, groupSelector := target.String("clusterGroup"), target.Object("clusterGroupSelector")
 		switch {
-		case name != "" && name != cluster.String("metadata.name") && name != labels[displayNameLabel], !selectsLabels(selector, labels):
+		case name != "" && name != cluster.String("metadata.name") && name != labels[displayNameLabel],
+			!selectsLabels(selector, labels):
 			return false
 		case groupName == "" && groupSelector == nil:
 			return name != "" || selector != nil
@@ -104,7 +110,8 @@ func (v fleetView) matches(targets []wire.Object, cluster wire.Object) bool {
 		return slices.ContainsFunc(v.groups, func(group wire.Object) bool {
 			members := group.Object("spec.selector")
 			return members != nil && selectsLabels(members, labels) &&
-				(groupName == "" || groupName == group.String("metadata.name")) && selectsLabels(groupSelector, group.StringMap("metadata.labels"))
+				(groupName == "" || groupName == group.String("metadata.name")) &&
+				selectsLabels(groupSelector, group.StringMap("metadata.labels"))
 		})
 	})
 }
@@ -119,7 +126,8 @@ func selectsLabels(selector wire.Object, labels map[string]string) bool {
 	for _, expression := range selector.Objects("matchExpressions") {
 		value, has := labels[expression.String("key")]
 		listed := has && slices.Contains(expression.Strings("values"), value)
-		if !map[string]bool{"In": listed, "NotIn": !listed, "Exists": has, "DoesNotExist": !has}[expression.String("operator")] {
+		passes := map[string]bool{"In": listed, "NotIn": !listed, "Exists": has, "DoesNotExist": !has}
+		if !passes[expression.String("operator")] {
 			return false
 		}
 	}
@@ -133,17 +141,21 @@ func targetsOrDefault(source wire.Object) []wire.Object {
 	return []wire.Object{{"clusterGroup": "default"}}
 }
 
-// losses returns the placements that a change to a source's targets, or to a group, ends. Wanted is nil for a group that is deleted.
+// losses returns the placements that end with a change to a source's targets or to a group.
+// wanted is nil for a group that is deleted.
 func (s Store) losses(view fleetView, before, wanted wire.Object) []placement {
 	if !s.isGroup() {
 		return slices.DeleteFunc(view.placements(), func(p placement) bool {
-			return !view.matches(targetsOrDefault(before), p.cluster) || view.matches(targetsOrDefault(wanted), p.cluster)
+			return !view.matches(targetsOrDefault(before), p.cluster) ||
+				view.matches(targetsOrDefault(wanted), p.cluster)
 		})
 	}
 	after := view
-	after.groups = slices.DeleteFunc(slices.Clone(view.groups), func(group wire.Object) bool { return group.String("metadata.name") == before.String("metadata.name") })
+	after.groups = slices.DeleteFunc(slices.Clone(view.groups), func(group wire.Object) bool {
+		return group.String("metadata.name") == before.String("metadata.name")
+	})
 	after.groups = append(after.groups, wanted)
-	return slices.DeleteFunc(view.placements(), func(p placement) bool { return after.reaches(p.bundle, p.cluster) })
+	return slices.DeleteFunc(view.placements(), func(p placement) bool { return after.deploysTo(p.bundle, p.cluster) })
 }
 
 // describePlacements names each bundle and each cluster. Bundles that are in the same clusters are named together.
@@ -189,7 +201,8 @@ func describeCluster(cluster wire.Object) string {
 	return fmt.Sprintf("%q", name)
 }
 
-// WarnOfRemovals names, for a plan, each bundle that a change takes out of a cluster. Change is nil for a group that is deleted.
+// WarnOfRemovals warns, in a plan, of each bundle that a change takes out of a cluster.
+// change is nil for a group that is deleted.
 func (s Store) WarnOfRemovals(ctx context.Context, id string, change func(wire.Object) error) {
 	lost, err := s.removals(ctx, id, change)
 	warnOfRemovals(ctx, fmt.Sprintf("this change to the %s %q", s.name, id), lost, err)
@@ -209,10 +222,11 @@ func (s Store) removals(ctx context.Context, id string, change func(wire.Object)
 	}
 	dropped := func(bundle wire.Object) bool { return s.isGitRepo() && dropsBundle(before, wanted, bundle) }
 	lost := slices.DeleteFunc(s.losses(view, before, wanted), func(p placement) bool { return dropped(p.bundle) })
-	return append(lost, slices.DeleteFunc(view.placements(), func(p placement) bool { return !dropped(p.bundle) })...), nil
+	return append(lost,
+		slices.DeleteFunc(view.placements(), func(p placement) bool { return !dropped(p.bundle) })...), nil
 }
 
-// WarnOfWorkspaceMove names, for a plan, each bundle that a cluster loses when it moves to another workspace.
+// WarnOfWorkspaceMove warns, in a plan, of each bundle that a cluster loses when it moves to another workspace.
 func WarnOfWorkspaceMove(ctx context.Context, c *shared.Clients, clusterID, from, to string) {
 	lost, err := lostByMove(ctx, c, clusterID, from, to)
 	warnOfRemovals(ctx, fmt.Sprintf("the move of cluster %q out of the workspace %q", clusterID, from), lost, err)
@@ -227,7 +241,9 @@ func lostByMove(ctx context.Context, c *shared.Clients, clusterID, from, to stri
 		return cluster.StringMap("metadata.labels")[clusterIDLabel] != clusterID
 	})
 	// Fleet's agent is a bundle too, and moves with the cluster.
-	lost := slices.DeleteFunc(old.placements(), func(p placement) bool { return strings.HasPrefix(p.bundle.String("metadata.name"), "fleet-agent") })
+	lost := slices.DeleteFunc(old.placements(), func(p placement) bool {
+		return strings.HasPrefix(p.bundle.String("metadata.name"), "fleet-agent")
+	})
 	if len(lost) == 0 || to == "" {
 		return lost, nil
 	}
@@ -238,14 +254,17 @@ func lostByMove(ctx context.Context, c *shared.Clients, clusterID, from, to stri
 	// The agent keeps a release if the new workspace sends it a bundle of the same name.
 	return slices.DeleteFunc(lost, func(p placement) bool {
 		return slices.ContainsFunc(next.bundles, func(bundle wire.Object) bool {
-			return bundle.String("metadata.name") == p.bundle.String("metadata.name") && next.reaches(bundle, p.cluster)
+			return bundle.String("metadata.name") == p.bundle.String("metadata.name") &&
+				next.deploysTo(bundle, p.cluster)
 		})
 	}), err
 }
 
-// WarnOfRelabelling names, for a plan, each bundle whose targets no longer select a cluster once its labels have changed.
-// It says nothing to a user who may not read the workspace, since most changes of a label have no bearing on Fleet.
-func WarnOfRelabelling(ctx context.Context, c *shared.Clients, clusterID, workspace string, prior, planned map[string]string) {
+// WarnOfRelabelling warns, in a plan, of each bundle whose targets no longer select a cluster with its new labels.
+// A user who may not read the workspace gets no warning, since most changes of a label have no effect on Fleet.
+func WarnOfRelabelling(
+	ctx context.Context, c *shared.Clients, clusterID, workspace string, prior, planned map[string]string,
+) {
 	view, err := viewWorkspace(ctx, c, workspace, "")
 	if shared.IsRefusedOrMissing(err) || errors.Is(err, shared.ErrUnknown) {
 		return
@@ -256,17 +275,18 @@ func WarnOfRelabelling(ctx context.Context, c *shared.Clients, clusterID, worksp
 	lost := slices.DeleteFunc(view.placements(), func(p placement) bool {
 		relabelled := p.cluster.Clone()
 		relabelled.ChangeKeys("metadata.labels", prior, planned)
-		return view.reaches(p.bundle, relabelled)
+		return view.deploysTo(p.bundle, relabelled)
 	})
 	warnOfRemovals(ctx, fmt.Sprintf("this change to the labels of cluster %q", clusterID), lost, err)
 }
 
-// warnOfRemovals never fails a plan, which can do without the answer.
+// warnOfRemovals turns a failed lookup into a warning too, since the plan is valid without the answer.
 func warnOfRemovals(ctx context.Context, change string, lost []placement, err error) {
 	switch {
 	case errors.Is(err, shared.ErrGone):
 	case err != nil:
-		shared.Warn(ctx, "Fleet may remove workloads", "Fleet uninstalls each bundle from the clusters that %s takes it from. Which those are could not be read: %v.", change, err)
+		shared.Warn(ctx, "Fleet may remove workloads", "After %s, Fleet may uninstall bundles from some clusters. "+
+			"The provider could not find out which: %v.", change, err)
 	case len(lost) > 0:
 		shared.Warn(ctx, "Fleet will remove workloads", "After %s, Fleet removes %s.", change, describePlacements(lost))
 	}

@@ -50,14 +50,15 @@ func (w *sourceWait) awaitCounts(ctx context.Context) error {
 	if caughtUp() {
 		return nil
 	}
-	return w.store.Clients.WaitBriefly(ctx, "Fleet's count of ready clusters", fleetLag, func(ctx context.Context) (bool, error) {
-		fresh, err := w.store.Read(ctx, w.store.ID(w.source), rest.Rules{})
-		if err != nil {
-			return false, err
-		}
-		for _, field := range []string{"status.summary", "status.readyClusters", "status.desiredReadyClusters"} {
-			w.source.Set(field, fresh.Get(field))
-		}
-		return caughtUp(), nil
-	})
+	return w.store.Clients.WaitBriefly(ctx, "Fleet's count of ready clusters", stepTimeout,
+		func(ctx context.Context) (bool, error) {
+			fresh, err := w.store.Read(ctx, w.store.ID(w.source), rest.Rules{})
+			if err != nil {
+				return false, err
+			}
+			for _, field := range []string{"status.summary", "status.readyClusters", "status.desiredReadyClusters"} {
+				w.source.Set(field, fresh.Get(field))
+			}
+			return caughtUp(), nil
+		})
 }

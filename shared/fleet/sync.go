@@ -15,24 +15,26 @@ import (
 )
 
 const (
-	// nudgeCount is an annotation that counts how often Fleet was made to reconcile a source again.
-	nudgeCount = "terraform.cattle.io/reconcile"
-	// defaultPollingInterval is that of a GitRepo that has none.
+	// reconcileAnnotation is an annotation that counts how often the provider has made Fleet reconcile a source again.
+	reconcileAnnotation = "terraform.cattle.io/reconcile"
+	// defaultPollingInterval is Fleet's interval for a GitRepo that sets none.
 	defaultPollingInterval = 15 * time.Second
 )
 
 // ForceSync has Fleet fetch a source and deploy it again, and waits as for any update.
 func (s Store) ForceSync(ctx context.Context, id string) error {
 	ctx = rest.WithSecrets(ctx)
-	// Nothing here says whether the values came from values_wo.
+	// An action cannot tell whether a HelmOp's values came from values_wo.
 	s.HasSecretValues = !s.isGitRepo()
 	generation := 0
 	source, err := s.Update(ctx, id, func(source wire.Object) error {
-		learnCredentials(ctx, source.String("spec.repo"), source.String("spec.helm.repo"), source.String("spec.helm.chart"))
+		learnCredentials(ctx, source.String("spec.repo"), source.String("spec.helm.repo"),
+			source.String("spec.helm.chart"))
 		if source.Bool("spec.paused") && generation == 0 {
-			return fmt.Errorf("the %s %q is paused, so Fleet would deploy nothing. Apply paused = false first", s.name, id)
+			return fmt.Errorf("the %s %q is paused, so Fleet would deploy nothing. Apply paused = false first",
+				s.name, id)
 		}
-		// A write whose answer was lost comes here again.
+		// When the answer to a write is lost, the retry must not raise the generation again.
 		generation = cmp.Or(generation, source.Int("spec.forceSyncGeneration")+1)
 		source.Set("spec.forceSyncGeneration", generation)
 		return nil
@@ -59,8 +61,8 @@ func learnCredentials(ctx context.Context, addresses ...string) {
 	}
 }
 
-// nudge makes Fleet work on a source again, after it has lost a step or put one off until its next poll.
-func (s Store) nudge(ctx context.Context, source wire.Object) error {
+// retrigger makes Fleet work on a source again, after Fleet has lost a step or has put a step off until its next poll.
+func (s Store) retrigger(ctx context.Context, source wire.Object) error {
 	if s.isGitRepo() {
 		return s.pollNow(ctx, source)
 	}
@@ -71,15 +73,15 @@ func (s Store) nudge(ctx context.Context, source wire.Object) error {
 func (s Store) reconcileAgain(ctx context.Context, id string) error {
 	_, err := s.Put(ctx, id, func(source wire.Object) error {
 		annotations := source.StringMap("metadata.annotations")
-		annotations[nudgeCount] = strconv.Itoa(wire.AsInt(annotations[nudgeCount]) + 1)
+		annotations[reconcileAnnotation] = strconv.Itoa(wire.AsInt(annotations[reconcileAnnotation]) + 1)
 		source.Set("metadata.annotations", annotations)
 		return nil
 	})
 	return err
 }
 
-// pollNow has Fleet poll a Git repository. Fleet has no request for that, but polls at once when the interval changes.
-// So the interval is raised by a second, and put back when Fleet has polled.
+// pollNow has Fleet poll a Git repository. Fleet has no request for a poll, but polls at once when the interval
+// changes. pollNow therefore raises the interval by a second, and puts it back when Fleet has polled.
 func (s Store) pollNow(ctx context.Context, source wire.Object) error {
 	id, configured := s.ID(source), source.String("spec.pollingInterval")
 	raised := (cmp.Or(pollingInterval(source), defaultPollingInterval) + time.Second).String()
@@ -88,7 +90,7 @@ func (s Store) pollNow(ctx context.Context, source wire.Object) error {
 		return nil
 	})
 	if err == nil {
-		err = s.Clients.WaitBriefly(ctx, "Fleet's poll", fleetLag, func(ctx context.Context) (bool, error) {
+		err = s.Clients.WaitBriefly(ctx, "Fleet's poll", stepTimeout, func(ctx context.Context) (bool, error) {
 			current, err := s.Read(ctx, id, rest.Rules{})
 			return lastPoll(current) != lastPoll(source), err
 		})
@@ -96,7 +98,8 @@ func (s Store) pollNow(ctx context.Context, source wire.Object) error {
 	restoring, stop := rest.Outliving(ctx, rest.InterruptGrace)
 	defer stop()
 	_, restoreErr := s.Put(restoring, id, func(current wire.Object) error {
-		if current.Delete("spec.pollingInterval"); configured != "" {
+		current.Delete("spec.pollingInterval")
+		if configured != "" {
 			current.Set("spec.pollingInterval", configured)
 		}
 		return nil

@@ -14,7 +14,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Fleet takes any name in a target. For one that nothing has, it deploys nothing, and removes what the name before it got.
+// Fleet accepts any name in a target. If no cluster or group has the name, Fleet deploys nothing,
+// and also uninstalls the bundle from the clusters that the previous name chose.
 
 func targetName(argument, name string) string { return fmt.Sprintf("%s %q", argument, name) }
 
@@ -43,46 +44,52 @@ func (s Store) knownTargets(ctx context.Context, workspace string) (map[string]b
 		known[targetName("cluster_name", cluster.StringMap("metadata.labels")[displayNameLabel])] = true
 	}
 	// Rancher hands a cluster to Fleet only once it is ready.
-	coming, err := clusters.Clusters(s.Clients).ReadList(ctx, url.Values{"fleetWorkspaceName": {workspace}})
-	for _, cluster := range coming {
-		known[targetName("cluster_name", cluster.String("id"))], known[targetName("cluster_name", cluster.String("name"))] = true, true
+	inRancher, err := clusters.Clusters(s.Clients).ReadList(ctx, url.Values{"fleetWorkspaceName": {workspace}})
+	for _, cluster := range inRancher {
+		known[targetName("cluster_name", cluster.String("id"))], known[targetName("cluster_name",
+			cluster.String("name"))] = true, true
 	}
 	return known, errors.Join(groupsErr, clustersErr, err)
 }
 
-// checkNamedTargets looks for what a source newly names. That may be meant to come later,
-// unless the apply is to wait for it, or it stands in the place of something that exists.
+// checkNamedTargets looks for the clusters and groups that a source newly names. A missing one may be made later, so it
+// is an error only if the apply waits for the clusters, or if the new name replaces a name that exists.
 func (s Store) checkNamedTargets(ctx context.Context, before, wanted wire.Object) error {
-	workspace, had, wants := wanted.String("metadata.namespace"), namedTargets(before.Objects("spec.targets")...), namedTargets(wanted.Objects("spec.targets")...)
+	workspace, had, wants := wanted.String("metadata.namespace"), namedTargets(before.Objects("spec.targets")...),
+		namedTargets(wanted.Objects("spec.targets")...)
 	missing := slices.DeleteFunc(slices.Clone(wants), func(name string) bool { return slices.Contains(had, name) })
 	if len(missing) == 0 {
 		return nil
 	}
 	replaces := false
-	// The same apply may be making it.
+	// The same apply may be creating the cluster or the group.
 	err := s.Clients.WaitBriefly(ctx, "the targets", rest.CacheLag, func(ctx context.Context) (bool, error) {
 		known, err := s.knownTargets(ctx, workspace)
 		missing = slices.DeleteFunc(missing, func(name string) bool { return known[name] })
-		replaces = replaces || slices.ContainsFunc(had, func(name string) bool { return known[name] && !slices.Contains(wants, name) })
+		replaces = replaces ||
+			slices.ContainsFunc(had, func(name string) bool { return known[name] && !slices.Contains(wants, name) })
 		return len(missing) == 0 || !replaces && !s.WaitForReady, err
 	})
-	fault := fmt.Sprintf("the workspace %q has no cluster or group for %s", workspace, strings.Join(missing, ", "))
+	problem := fmt.Sprintf("the workspace %q has no cluster or group for %s", workspace, strings.Join(missing, ", "))
 	switch {
 	case len(missing) == 0, shared.IsRefusedOrMissing(err):
 	case err != nil:
 		return fmt.Errorf("checking the targets: %w", err)
 	case replaces:
-		return fmt.Errorf("%s, so Fleet would remove what it has deployed to the target before, and deploy it nowhere. Check the name, or remove the old target in an apply of its own", fault)
+		return fmt.Errorf("%s, so Fleet would uninstall the source from the old target's clusters, and deploy it "+
+			"nowhere. Check the name, or remove the old target in an apply of its own", problem)
 	case s.WaitForReady:
-		return fmt.Errorf("%s, so wait_for_ready could not end. Check the name, or refer to the resource that makes it", fault)
+		return fmt.Errorf("%s, so wait_for_ready could not end. Check the name, or refer to the resource that "+
+			"creates the cluster or the group", problem)
 	default:
-		shared.Warn(ctx, "A target names something that does not exist yet", "Check the name: %s. Fleet deploys there once it has.", fault)
+		shared.Warn(ctx, "A target names something that does not exist yet",
+			"Check the name: %s. Fleet deploys there once the cluster or the group exists.", problem)
 	}
 	return nil
 }
 
-// checkSelectors refuses a change that takes bundles away from clusters, if something new in it selects nothing.
-// That is what a typo looks like. A change whose new parts all select something is taken to be meant.
+// checkSelectors refuses a change that takes bundles away from clusters, if a new part of the change selects nothing.
+// That is what a typo looks like. If every new part selects something, the change is taken to be intended.
 func (s Store) checkSelectors(ctx context.Context, before, wanted wire.Object) error {
 	if !specDiffers(before, wanted, "targets", "selector") {
 		return nil
@@ -97,18 +104,23 @@ func (s Store) checkSelectors(ctx context.Context, before, wanted wire.Object) e
 	})
 	switch {
 	case shared.IsRefusedOrMissing(err):
-		shared.Warn(ctx, "The new targets were not checked", "This user may not list the workspace's clusters, groups and bundles. Cause: %v.", err)
+		shared.Warn(ctx, "The new targets were not checked",
+			"A mistyped target would make Fleet uninstall workloads, and this user may not list the workspace's "+
+				"clusters, groups and bundles to check for that. Cause: %v.", err)
 		return nil
 	case err != nil:
 		return fmt.Errorf("checking the targets: %w", err)
 	case len(lost) == 0 || len(unmatched) == 0:
 		return nil
 	}
-	advice := "If it is for clusters that come later, add it beside the old target first, and remove the old target in the next apply"
+	advice := "If the new target is for clusters that come later, add it beside the old target first, and remove the " +
+		"old target in the next apply"
 	if s.isGroup() {
-		advice = "If it is for clusters that come later, remove the selector block first, and set the new one in the next apply"
+		advice = "If the new selector is for clusters that come later, remove the selector block first, and set the " +
+			"new one in the next apply"
 	}
-	return fmt.Errorf("nothing in the workspace %q matches %s, and Fleet would remove %s. Nothing was changed: check the spelling. %s",
+	return fmt.Errorf("nothing in the workspace %q matches %s, and Fleet would remove %s. Nothing was changed: "+
+		"check the spelling. %s",
 		before.String("metadata.namespace"), strings.Join(unmatched, " or "), describePlacements(lost), advice)
 }
 
@@ -116,15 +128,20 @@ func (s Store) checkSelectors(ctx context.Context, before, wanted wire.Object) e
 func (s Store) unmatched(view fleetView, before, wanted wire.Object) (parts []string) {
 	had, wants := before.Objects("spec.targets"), wanted.Objects("spec.targets")
 	if s.isGroup() {
-		had, wants = []wire.Object{{"clusterSelector": before.Get("spec.selector")}}, []wire.Object{{"clusterSelector": wanted.Get("spec.selector")}}
+		had, wants = []wire.Object{{"clusterSelector": before.Get("spec.selector")}}, []wire.Object{
+			{"clusterSelector": wanted.Get("spec.selector")},
+		}
 	}
 	for _, target := range wants {
 		description := describeTarget(target)
-		if description == "" || slices.ContainsFunc(had, func(old wire.Object) bool { return describeTarget(old) == description }) {
+		if description == "" ||
+			slices.ContainsFunc(had, func(old wire.Object) bool { return describeTarget(old) == description }) {
 			continue
 		}
-		matches := slices.ContainsFunc(view.clusters, func(cluster wire.Object) bool { return view.matches([]wire.Object{target}, cluster) })
-		// checkNamedTargets has looked for a name that stands alone, also among the clusters that Fleet does not have yet.
+		matches := slices.ContainsFunc(view.clusters, func(cluster wire.Object) bool {
+			return view.matches([]wire.Object{target}, cluster)
+		})
+		// checkNamedTargets covers a target with only a name. It also knows the clusters that Fleet does not have yet.
 		if !matches && len(plainTargets(target)) == 0 {
 			parts = append(parts, description)
 			continue
@@ -135,7 +152,8 @@ func (s Store) unmatched(view fleetView, before, wanted wire.Object) (parts []st
 	return parts
 }
 
-// unknownValues finds the new values of a selector's In expressions that no candidate has. The other values may still match.
+// unknownValues returns the new values of a selector's In expressions that no candidate has as a label.
+// Such a typo needs a check of its own, since the expression's other values may still match.
 func unknownValues(target wire.Object, had []wire.Object, selector string, candidates []wire.Object) (labels []string) {
 	listed := func(target wire.Object) (pairs [][2]string) {
 		for _, expression := range target.Objects(selector + ".matchExpressions") {
@@ -149,7 +167,9 @@ func unknownValues(target wire.Object, had []wire.Object, selector string, candi
 	}
 	for _, pair := range listed(target) {
 		old := slices.ContainsFunc(had, func(old wire.Object) bool { return slices.Contains(listed(old), pair) })
-		known := slices.ContainsFunc(candidates, func(o wire.Object) bool { return o.StringMap("metadata.labels")[pair[0]] == pair[1] })
+		known := slices.ContainsFunc(candidates, func(o wire.Object) bool {
+			return o.StringMap("metadata.labels")[pair[0]] == pair[1]
+		})
 		if !old && !known {
 			labels = append(labels, fmt.Sprintf("the label %s=%s", pair[0], pair[1]))
 		}
@@ -157,10 +177,12 @@ func unknownValues(target wire.Object, had []wire.Object, selector string, candi
 	return labels
 }
 
-// describeTarget spells a target's conditions. It is empty for a target that has none.
+// describeTarget returns a target's conditions as text, or "" for a target that has none.
 func describeTarget(target wire.Object) string {
 	parts := namedTargets(target)
-	for _, selector := range [][2]string{{"clusterSelector", "the selector"}, {"clusterGroupSelector", "the group selector"}} {
+	for _, selector := range [][2]string{
+		{"clusterSelector", "the selector"}, {"clusterGroupSelector", "the group selector"},
+	} {
 		if target.Object(selector[0]) != nil {
 			parts = append(parts, fmt.Sprintf("%s {%s}", selector[1], describeSelector(target.Object(selector[0]))))
 		}
@@ -174,7 +196,8 @@ func describeSelector(selector wire.Object) string {
 		terms = append(terms, key+"="+value)
 	}
 	for _, expression := range selector.Objects("matchExpressions") {
-		terms = append(terms, strings.TrimSpace(fmt.Sprintf("%s %s %s", expression.String("key"), expression.String("operator"), strings.Join(expression.Strings("values"), ","))))
+		terms = append(terms, strings.TrimSpace(fmt.Sprintf("%s %s %s",
+			expression.String("key"), expression.String("operator"), strings.Join(expression.Strings("values"), ","))))
 	}
 	slices.Sort(terms)
 	return strings.Join(terms, ", ")

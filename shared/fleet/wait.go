@@ -16,40 +16,43 @@ import (
 )
 
 const (
-	// fleetRetry is how long a failure must last to be believed. It may be that of the spec before,
-	// or of a secret that the same apply is about to make, and Fleet polls every 15 seconds.
-	fleetRetry = 20 * time.Second
-	// fleetLag is how long a step that Fleet takes at once may need, before it counts as lost.
-	fleetLag = 5 * time.Second
-	// atOnce is the nudgeAfter of a step that Fleet would only take at its next poll.
+	// retryPeriod is how long a failure must last before it ends a wait. The failure may belong to the previous spec,
+	// or be about a secret that the same apply is creating, and Fleet tries again only every 15 seconds.
+	retryPeriod = 20 * time.Second
+	// stepTimeout is how long Fleet may take for an immediate step, before the step counts as lost.
+	stepTimeout = 5 * time.Second
+	// atOnce is the retriggerAfter of a step that Fleet would only take at its next poll.
 	atOnce = time.Nanosecond
 )
 
 // sourceWait follows a GitRepo or a HelmOp from a write until Fleet has acted on it.
 type sourceWait struct {
 	store Store
-	// before is the source as the write found it, and nil for a new one.
+	// before is the source from before the write, and nil in a create. source is the copy that was last read.
 	before, source wire.Object
-	// bundles are those of the last look, less any that are being deleted.
+	// bundles are the source's bundles at the last poll, without any that are being deleted.
 	bundles []wire.Object
-	// needsPoll says that the commit from before the write does not count.
+	// needsPoll is true if Fleet must look up the commit again, so that the commit from before the write does not
+	// count.
 	needsPoll bool
-	// jobSeen says that the Git job for this spec is known to have begun. Without that, it must have looked finished since idle.
+	// jobSeen is true once the Git job for this spec has been seen to run.
+	// idle is when the job first looked finished, which counts only after a while if the job was never seen to run.
 	jobSeen bool
 	idle    time.Time
 	// allReady is when every cluster that a target names was first seen to be ready.
 	allReady time.Time
 	// failing and stalled are when the present failure, and the present lack of progress, were first seen.
 	failing, stalled time.Time
-	nudges           int
+	retriggers       int
 }
 
-// finding is one look's outcome. With no text there is nothing to wait for.
+// finding is the outcome of one poll. An empty text means that there is nothing left to wait for.
 type finding struct {
 	text   string
 	failed bool
-	// nudgeAfter, unless zero, is how long this may last before Fleet is made to look at the source again.
-	nudgeAfter time.Duration
+	// retriggerAfter, unless zero, is how long this outcome may last before the provider makes Fleet reconcile the
+	// source.
+	retriggerAfter time.Duration
 }
 
 func (s Store) newWait(before, written wire.Object) *sourceWait {
@@ -62,44 +65,49 @@ func (s Store) newWait(before, written wire.Object) *sourceWait {
 
 func (w *sourceWait) run(ctx context.Context) error { return w.until(ctx, w.look) }
 
-// until reads the source again and again, until look finds nothing to wait for or a failure has lasted.
+// until polls the source until look finds nothing to wait for, or until a failure has lasted too long.
 func (w *sourceWait) until(ctx context.Context, look func(context.Context) (finding, error)) error {
 	s, id, inHand := w.store, w.store.ID(w.source), true
-	return s.Clients.Wait(ctx, fmt.Sprintf("Fleet's %s %q", s.name, id), func(ctx context.Context) (bool, string, error) {
-		if !inHand {
-			fresh, err := s.Read(ctx, id, rest.Rules{Lagging: (*rest.Error).LateRights})
+	return s.Clients.Wait(ctx, fmt.Sprintf("Fleet's %s %q", s.name, id),
+		func(ctx context.Context) (bool, string, error) {
+			if !inHand {
+				fresh, err := s.Read(ctx, id, rest.Rules{Lagging: (*rest.Error).LateRights})
+				if err != nil {
+					return false, "", err
+				}
+				w.source = fresh
+			}
+			inHand = false
+			found, err := look(ctx)
 			if err != nil {
 				return false, "", err
 			}
-			w.source = fresh
-		}
-		inHand = false
-		found, err := look(ctx)
-		if err != nil {
-			return false, "", err
-		}
-		if lasted(&w.failing, found.failed) > min(w.doubt(), s.Clients.Config().Timeout) {
-			return false, "", errors.New(found.text)
-		}
-		// Each nudge gets more time than the one before it, since Fleet may only be busy.
-		if stall := lasted(&w.stalled, found.nudgeAfter > 0); stall >= found.nudgeAfter+time.Duration(w.nudges)*fleetLag && stall > 0 {
-			w.stalled, w.nudges = time.Time{}, w.nudges+1
-			err = s.nudge(ctx, w.source)
-		}
-		return found.text == "", found.text, err
-	})
+			if heldFor(&w.failing, found.failed) > min(w.failureTolerance(), s.Clients.Config().Timeout) {
+				return false, "", errors.New(found.text)
+			}
+			// Each further attempt waits longer than the last, since Fleet may only be busy.
+			stall, allowed := heldFor(&w.stalled, found.retriggerAfter > 0), found.retriggerAfter+
+				time.Duration(w.retriggers)*stepTimeout
+			if stall > 0 && stall >= allowed {
+				w.stalled, w.retriggers = time.Time{}, w.retriggers+1
+				err = s.retrigger(ctx, w.source)
+			}
+			return found.text == "", found.text, err
+		})
 }
 
-// doubt is how long a failure must last. A cluster that had failed before a change goes on saying so until its agent has tried again.
-func (w *sourceWait) doubt() time.Duration {
-	if w.before.Int("status.summary.errApplied") > 0 && w.changed("helm", "targets", "dependsOn", "paths", "bundles", "repo", "branch", "revision") {
-		return 3 * fleetRetry
+// failureTolerance is how long a failure must last to end the wait. A cluster that had failed before the change goes on
+// reporting that failure until its agent has tried again.
+func (w *sourceWait) failureTolerance() time.Duration {
+	if w.before.Int("status.summary.errApplied") > 0 &&
+		w.changed("helm", "targets", "dependsOn", "paths", "bundles", "repo", "branch", "revision") {
+		return 3 * retryPeriod
 	}
-	return fleetRetry
+	return retryPeriod
 }
 
-// lasted returns for how long something has held without a break. It keeps the start in since.
-func lasted(since *time.Time, holds bool) time.Duration {
+// heldFor returns how long a condition has held without a break. It keeps the start time in since.
+func heldFor(since *time.Time, holds bool) time.Duration {
 	if !holds {
 		*since = time.Time{}
 		return 0
@@ -111,20 +119,21 @@ func lasted(since *time.Time, holds bool) time.Duration {
 }
 
 func (w *sourceWait) look(ctx context.Context) (finding, error) {
-	lookAtSource := w.lookAtChart
+	lookAtSource := w.checkChart
 	if w.store.isGitRepo() {
-		lookAtSource = w.lookAtRepository
+		lookAtSource = w.checkRepository
 	}
 	if found, err := lookAtSource(ctx); err != nil || found.text != "" || !w.wantsReady() {
 		return found, err
 	}
-	return w.lookAtClusters(ctx)
+	return w.checkClusters(ctx)
 }
 
 // wantsReady is false while the source is paused, since nothing then reaches the clusters.
 func (w *sourceWait) wantsReady() bool { return w.store.WaitForReady && !w.source.Bool("spec.paused") }
 
-// readBundles fills in w.bundles. A user who may not list them can still wait for the source's own status.
+// readBundles fills in w.bundles. It reports hidden for a user who may not list bundles, and who can still wait for
+// the source's own status.
 func (w *sourceWait) readBundles(ctx context.Context) (hidden bool, err error) {
 	bundles, err := w.store.bundles(ctx, w.source)
 	if rest.AsError(err).Refused(http.StatusForbidden) && !w.wantsReady() {
@@ -134,9 +143,10 @@ func (w *sourceWait) readBundles(ctx context.Context) (hidden bool, err error) {
 	return false, err
 }
 
-// stamped reports whether a bundle was made from the spec that was last written.
-func (w *sourceWait) stamped(bundle wire.Object) bool {
-	return bundle.StringMap("metadata.labels")[specStamp] == w.source.StringMap(w.store.stampPath())[specStamp]
+// hasPresentSpec reports whether a bundle was made from the spec that was last written.
+func (w *sourceWait) hasPresentSpec(bundle wire.Object) bool {
+	want := w.source.StringMap(w.store.bundleLabelsPath())[generationLabel]
+	return bundle.StringMap("metadata.labels")[generationLabel] == want
 }
 
 func (w *sourceWait) changed(fields ...string) bool {
@@ -152,7 +162,7 @@ func Failure(source wire.Object) string {
 	return cmp.Or(helmOpFailure(source), pollFailure(source), jobFailure(source))
 }
 
-// conditionFailure is the summary with the message of a condition that is False, or else "".
+// conditionFailure returns the summary followed by a condition's message if the condition is False, and otherwise "".
 func conditionFailure(source wire.Object, kind, summary string) string {
 	if source.Condition(kind).String("status") != "False" {
 		return ""

@@ -16,9 +16,9 @@ const (
 	commitLabel = "fleet.cattle.io/commit"
 )
 
-// lookAtRepository reports what keeps a GitRepo's bundles from being those of its spec and its commit.
-func (w *sourceWait) lookAtRepository(ctx context.Context) (finding, error) {
-	if found := w.lookAtCommit(); found.text != "" {
+// checkRepository reports what is missing before a GitRepo has the bundles of its present spec and commit.
+func (w *sourceWait) checkRepository(ctx context.Context) (finding, error) {
+	if found := w.checkCommit(); found.text != "" {
 		w.jobSeen, w.idle = false, time.Time{}
 		return found, nil
 	}
@@ -31,49 +31,55 @@ func (w *sourceWait) lookAtRepository(ctx context.Context) (finding, error) {
 		w.jobSeen, w.idle = job == "InProgress", time.Time{}
 		return fetching, nil
 	}
-	// Fleet also says "Current" of a job that it has not seen yet, so only the bundles show that this one has run.
+	// Fleet also reports "Current" for a job that it has not seen yet. Only the bundles show that the job has run.
 	hidden, err := w.readBundles(ctx)
 	if err != nil {
 		return finding{}, err
 	}
 	stale := slices.ContainsFunc(w.bundles, func(bundle wire.Object) bool {
-		return !w.stamped(bundle) || bundle.StringMap("metadata.labels")[commitLabel] != w.source.String("status.commit")
+		return !w.hasPresentSpec(bundle) ||
+			bundle.StringMap("metadata.labels")[commitLabel] != w.source.String("status.commit")
 	})
 	if !hidden && (stale || len(w.bundles) == 0) {
 		w.jobSeen, w.idle = false, time.Time{}
-		return finding{text: "Fleet has not made the bundles of commit " + w.source.String("status.commit") + " yet", nudgeAfter: fleetRetry}, nil
+		return finding{
+			text:           "Fleet has not made the bundles of commit " + w.source.String("status.commit") + " yet",
+			retriggerAfter: retryPeriod,
+		}, nil
 	}
-	// A job that was never seen to run may be between two of its bundles.
-	if lasted(&w.idle, true) < jobStart && !w.jobSeen {
+	// A job that was never seen to run may have stored only some of its bundles so far.
+	if heldFor(&w.idle, true) < jobStart && !w.jobSeen {
 		return fetching, nil
 	}
 	return finding{}, nil
 }
 
-// lookAtCommit reports what keeps a GitRepo's status from having the commit of its spec.
-func (w *sourceWait) lookAtCommit() finding {
-	if failure := conditionFailure(w.source, "Accepted", "Fleet does not accept it"); failure != "" {
+// checkCommit reports what is missing before a GitRepo's status has the commit that its spec asks for.
+func (w *sourceWait) checkCommit() finding {
+	if failure := conditionFailure(w.source, "Accepted", "Fleet does not accept the GitRepo"); failure != "" {
 		return finding{text: failure, failed: true}
 	}
 	commit, polls := w.source.String("status.commit"), !w.source.Bool("spec.disablePolling")
-	unpolled := polls && w.needsPoll && w.before != nil && lastPoll(w.source) == lastPoll(w.before) && commit == w.before.String("status.commit")
+	hasPolledSince := w.before == nil || lastPoll(w.source) != lastPoll(w.before) ||
+		commit != w.before.String("status.commit")
+	unpolled := polls && w.needsPoll && !hasPolledSince
 	if failure := pollFailure(w.source); failure != "" && !unpolled {
 		return finding{text: failure, failed: true}
 	}
 	found := finding{text: "Fleet has not looked up the commit yet"}
 	switch {
 	case !observed(w.source):
-		return finding{text: "Fleet has not looked at it yet"}
+		return finding{text: "Fleet has not seen the change yet"}
 	case !unpolled && commit != "" && (!polls || cmp.Or(w.source.String("status.pollingCommit"), commit) == commit):
 		return finding{}
 	case unpolled && !w.changed("repo", "branch", "pollingInterval"):
-		// No other change has Fleet poll before its time.
-		found.nudgeAfter = atOnce
-	case polls && pollingInterval(w.source) <= fleetRetry:
+		// Only a change to those fields makes Fleet poll before the interval is over.
+		found.retriggerAfter = atOnce
+	case polls && pollingInterval(w.source) <= retryPeriod:
 		// The next poll is near.
 	default:
 		// Fleet's reconciler can overwrite the result of a poll with the status that it read before.
-		found.nudgeAfter = fleetLag
+		found.retriggerAfter = stepTimeout
 	}
 	return found
 }
@@ -92,5 +98,6 @@ func jobFailure(repo wire.Object) string {
 	if repo.String("status.gitJobStatus") != "Failed" {
 		return ""
 	}
-	return "Fleet cannot make bundles of commit " + repo.String("status.commit") + ": " + conditionMessage(repo, "Stalled")
+	return "Fleet cannot make bundles of commit " + repo.String("status.commit") + ": " +
+		conditionMessage(repo, "Stalled")
 }

@@ -10,23 +10,25 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// lookAtChart reports what keeps a HelmOp's bundle from being that of its spec, with a resolved version.
-// The bundle is the evidence. Fleet's controllers overwrite each other's writes to the HelmOp's own status.
-func (w *sourceWait) lookAtChart(ctx context.Context) (finding, error) {
+// checkChart reports what is missing before a HelmOp has the bundle of its present spec, with a resolved version.
+// It relies on the bundle, since Fleet's controllers overwrite each other's writes to the HelmOp's own status.
+func (w *sourceWait) checkChart(ctx context.Context) (finding, error) {
 	hidden, err := w.readBundles(ctx)
 	if err != nil {
 		return finding{}, err
 	}
-	current := len(w.bundles) > 0 && w.stamped(w.bundles[0])
+	current := len(w.bundles) > 0 && w.hasPresentSpec(w.bundles[0])
 	resolving := finding{text: "Fleet is looking the chart up"}
-	switch recorded := w.source.String("status.version"); {
+	recorded := w.source.String("status.version")
+	switch {
 	case current && hasWantedVersion(w.bundles[0], w.source):
 		version := w.bundles[0].String("spec.helm.version")
 		err := w.store.recordVersion(ctx, w.source, version)
 		if shared.IsRefusedOrMissing(err) {
-			if err = nil; w.source.Bool("spec.paused") {
+			err = nil
+			if w.source.Bool("spec.paused") {
 				// While nothing is deployed, Fleet can safely be made to look the version up again.
-				resolving.nudgeAfter = fleetLag
+				resolving.retriggerAfter = stepTimeout
 				return resolving, nil
 			}
 		}
@@ -46,20 +48,22 @@ func (w *sourceWait) lookAtChart(ctx context.Context) (finding, error) {
 			}
 		})
 		if shared.IsRefusedOrMissing(err) {
-			// Fleet's poll does it, sooner or later.
+			// Fleet's next poll writes the version into the bundle.
 			err = nil
 		}
 		return resolving, err
 	case current:
-		// Fleet has copied the version from a stale status. It looks the chart up when it finds the two equal.
-		resolving.nudgeAfter = fleetLag
+		// Fleet has copied the version from a stale status. The next reconcile finds bundle and status equal, and then
+		// looks the chart up.
+		resolving.retriggerAfter = stepTimeout
 		return resolving, nil
 	}
-	return finding{text: "Fleet has not made its bundle yet", nudgeAfter: fleetRetry}, nil
+	return finding{text: "Fleet has not made the bundle yet", retriggerAfter: retryPeriod}, nil
 }
 
 func helmOpFailure(helmOp wire.Object) string {
-	if failure := conditionFailure(helmOp, "Accepted", "Fleet does not accept it"); failure != "" || !pollsForChart(helmOp) {
+	failure := conditionFailure(helmOp, "Accepted", "Fleet does not accept the HelmOp")
+	if failure != "" || !pollsForChart(helmOp) {
 		return failure
 	}
 	return conditionFailure(helmOp, "Polled", "Fleet cannot read the chart's repository")
@@ -67,7 +71,8 @@ func helmOpFailure(helmOp wire.Object) string {
 
 // pollsForChart reports whether a HelmOp's version is resolved by Fleet's polling job.
 func pollsForChart(helmOp wire.Object) bool {
-	return pollingInterval(helmOp) > 0 && helmOp.String("spec.helm.repo") != "" && !isExactVersion(helmOp.String("spec.helm.version"))
+	return pollingInterval(helmOp) > 0 && helmOp.String("spec.helm.repo") != "" &&
+		!isExactVersion(helmOp.String("spec.helm.version"))
 }
 
 func isExactVersion(version string) bool {
@@ -88,11 +93,13 @@ func hasWantedVersion(bundle, helmOp wire.Object) bool {
 	return versionFits(resolved, wanted)
 }
 
-// versionFits reports whether Fleet may have resolved a version or a range to this one. A tag that is no version fits only itself.
+// versionFits reports whether Fleet may have resolved the wanted version or range to the resolved version.
+// A tag that is no semantic version fits only itself.
 func versionFits(resolved, wanted string) bool {
 	// An OCI tag has "_" for "+".
 	version, _ := semver.NewVersion(strings.ReplaceAll(resolved, "_", "+"))
-	switch constraint, _ := semver.NewConstraint(wanted); {
+	constraint, _ := semver.NewConstraint(wanted)
+	switch {
 	case wanted == "":
 		return resolved != ""
 	case constraint == nil:

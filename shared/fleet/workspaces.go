@@ -17,7 +17,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// shownContents bounds the list in a refusal.
+// shownContents is the most objects that a refusal names.
 const shownContents = 30
 
 // WorkspaceStore is Fleet's workspaces. Each owns the namespace of its name in the cluster "local",
@@ -41,22 +41,29 @@ func OwnsNamespace(workspace wire.Object) bool {
 	return workspace.StringMap("annotations")["provisioning.cattle.io/managed"] != "false"
 }
 
-// awaitNamespace waits until done accepts a workspace's namespace, which is nil while there is none. A user who may not read it does not wait.
-func (s WorkspaceStore) awaitNamespace(ctx context.Context, name string, done func(namespace wire.Object) (bool, error)) error {
-	return s.Clients.Wait(ctx, fmt.Sprintf("the namespace of workspace %q", name), func(ctx context.Context) (bool, string, error) {
-		namespace, err := shared.NativeCollection{Clients: s.Clients, Path: rest.Path("api", "v1", "namespaces")}.Do(ctx, http.MethodGet, name, nil)
-		switch e := rest.AsError(err); {
-		case e.Refused(http.StatusForbidden):
-			return true, "", nil
-		case err != nil && !e.NotFound():
-			return false, "", err
-		}
-		finished, err := done(namespace)
-		if shared.BeingDeleted(namespace) {
-			return finished, shared.DescribeFinalizers(namespace), err
-		}
-		return finished, strings.TrimSpace("namespace " + namespace.String("status.phase")), err
-	})
+// awaitNamespace waits until done accepts a workspace's namespace, which is nil while it does not exist.
+// A user who may not read the namespace does not wait.
+func (s WorkspaceStore) awaitNamespace(
+	ctx context.Context, name string, done func(namespace wire.Object) (bool, error),
+) error {
+	return s.Clients.Wait(ctx, fmt.Sprintf("the namespace of workspace %q", name),
+		func(ctx context.Context) (bool, string, error) {
+			namespace, err := shared.NativeCollection{
+				Clients: s.Clients, Path: rest.Path("api", "v1", "namespaces"),
+			}.Do(ctx, http.MethodGet, name, nil)
+			e := rest.AsError(err)
+			switch {
+			case e.Refused(http.StatusForbidden):
+				return true, "", nil
+			case err != nil && !e.NotFound():
+				return false, "", err
+			}
+			finished, err := done(namespace)
+			if shared.BeingDeleted(namespace) {
+				return finished, shared.DescribeFinalizers(namespace), err
+			}
+			return finished, strings.TrimSpace("namespace " + namespace.String("status.phase")), err
+		})
 }
 
 // Create implements Store.
@@ -68,7 +75,8 @@ func (s WorkspaceStore) Create(ctx context.Context, body wire.Object) (wire.Obje
 		}
 		_, err := s.Read(ctx, name, rest.Rules{})
 		if rest.AsError(err).NotFound() {
-			return false, fmt.Errorf("the cluster \"local\" has a namespace %q, which the workspace would take over and later delete: choose another name", name)
+			return false, fmt.Errorf("the cluster \"local\" already has a namespace %q, which the workspace would "+
+				"take over and later delete. Choose another name", name)
 		}
 		return true, err
 	})
@@ -79,7 +87,9 @@ func (s WorkspaceStore) Create(ctx context.Context, body wire.Object) (wire.Obje
 	if err != nil {
 		return workspace, err
 	}
-	return workspace, s.awaitNamespace(ctx, name, func(namespace wire.Object) (bool, error) { return namespace != nil, nil })
+	return workspace, s.awaitNamespace(ctx, name, func(namespace wire.Object) (bool, error) {
+		return namespace != nil, nil
+	})
 }
 
 // Delete implements Store.
@@ -99,19 +109,22 @@ func (s WorkspaceStore) Delete(ctx context.Context, id string) error {
 	return s.awaitNamespace(ctx, id, func(namespace wire.Object) (bool, error) { return namespace == nil, nil })
 }
 
-// requireEmpty looks twice, since the same destroy may be deleting something that does not depend on the workspace.
+// requireEmpty looks a second time after a pause, since the same destroy may be deleting the workspace's contents.
 func (s WorkspaceStore) requireEmpty(ctx context.Context, name string) error {
 	var held []string
-	// A cluster's machines are deleted by jobs in the namespace, with its secrets. Without those they would run on.
+	// A cluster that is being deleted is waited for. Its machines are deleted by jobs that need the namespace and its
+	// secrets, and would otherwise keep running.
 	look := func() error {
-		return s.Clients.Wait(ctx, fmt.Sprintf("workspace %q to be empty", name), func(ctx context.Context) (_ bool, going string, err error) {
-			held, going, err = s.contents(ctx, name)
-			return going == "", fmt.Sprintf("cluster %q is still being deleted", going), err
-		})
+		return s.Clients.Wait(ctx, fmt.Sprintf("workspace %q to be empty", name),
+			func(ctx context.Context) (_ bool, going string, err error) {
+				held, going, err = s.contents(ctx, name)
+				return going == "", fmt.Sprintf("cluster %q is still being deleted", going), err
+			})
 	}
 	err := look()
 	if err == nil && len(held) > 0 {
-		if err = rest.Sleep(ctx, min(5*time.Second, s.Clients.Config().Timeout)); err == nil {
+		err = rest.Sleep(ctx, min(5*time.Second, s.Clients.Config().Timeout))
+		if err == nil {
 			err = look()
 		}
 	}
@@ -119,26 +132,30 @@ func (s WorkspaceStore) requireEmpty(ctx context.Context, name string) error {
 	case errors.Is(err, shared.ErrTimeout):
 		return err
 	case err != nil:
-		return fmt.Errorf("whether the workspace is empty cannot be told, so it was not deleted: %w", err)
+		return fmt.Errorf("the workspace was not deleted, because the provider cannot check that it is empty. "+
+			"To skip the check, apply force_destroy = true: %w", err)
 	case len(held) > shownContents:
 		held = append(held[:shownContents], fmt.Sprintf("and %d more", len(held)-shownContents))
 	case len(held) == 0:
 		return nil
 	}
-	return errors.New("it still holds " + strings.Join(held, ", ") + ", which Rancher would delete with it. Move or delete them, " +
-		"or apply force_destroy = true and destroy again. What Terraform manages goes first if it refers to the workspace's name attribute")
+	return errors.New("the workspace still holds " + strings.Join(held, ", ") +
+		", which Rancher would delete with it. Move or delete them, or apply force_destroy = true and destroy again. " +
+		"Terraform destroys its own resources first if they refer to the workspace's name attribute")
 }
 
-// contents names the clusters of a workspace, and what people have put in its namespace. Going is a cluster that is being deleted.
+// contents names a workspace's clusters, and the objects that people have put in its namespace.
+// going is the name of a cluster that is being deleted, if there is one.
 func (s WorkspaceStore) contents(ctx context.Context, name string) (held []string, going string, err error) {
 	clusters, err := clusters.Clusters(s.Clients).ReadList(ctx, url.Values{"fleetWorkspaceName": {name}})
 	if err != nil {
 		return nil, "", err
 	}
-	// Each is there three times: for v3, for provisioning and for Fleet.
+	// A cluster has three objects, for v3, for provisioning and for Fleet, and is named only once.
 	var known []string
 	for _, cluster := range slices.DeleteFunc(clusters, shared.BeingDeleted) {
-		held, known = append(held, fmt.Sprintf("cluster %q", cluster.String("name"))), append(known, cluster.String("id"), cluster.String("name"))
+		held, known = append(held, fmt.Sprintf("cluster %q", cluster.String("name"))),
+			append(known, cluster.String("id"), cluster.String("name"))
 	}
 	api := s.Clients.KubernetesAPI("local")
 	types, err := contentTypes(ctx, api)
@@ -147,19 +164,22 @@ func (s WorkspaceStore) contents(ctx context.Context, name string) (held []strin
 	}
 	for _, t := range types {
 		objects, err := api.List(ctx, t, name, nil)
-		// Rancher's role for a workspace's owner has Fleet's types alone.
-		if err != nil && (!rest.AsError(err).Refused(http.StatusForbidden) || t.APIVersion == fleetVersion && t.Kind == "Cluster") {
+		// Rancher's role for a workspace's owner covers only Fleet's types, so a refusal for another type is expected.
+		if err != nil &&
+			(!rest.AsError(err).Refused(http.StatusForbidden) || t.APIVersion == fleetVersion && t.Kind == "Cluster") {
 			return nil, "", err
 		}
 		for _, o := range objects {
-			switch own := o.String("metadata.name"); {
+			own := o.String("metadata.name")
+			switch {
 			case shared.BeingDeleted(o) && t.Kind == "Cluster":
 				going = own
 			case shared.BeingDeleted(o):
 			case t.Kind == "Cluster" && !slices.Contains(known, own):
 				held, known = append(held, fmt.Sprintf("cluster %q", own)), append(known, own)
-			// What Fleet or Helm has deployed from elsewhere is somebody's work too.
-			case t.Kind != "Cluster" && (!shared.MadeByController(o) || o.Object("metadata.annotations")["meta.helm.sh/release-name"] != nil):
+			// What Fleet or Helm has deployed here counts too, although a controller made it.
+			case t.Kind != "Cluster" &&
+				(!shared.MadeByController(o) || o.Object("metadata.annotations")["meta.helm.sh/release-name"] != nil):
 				held = append(held, fmt.Sprintf("%s %q", t.Kind, own))
 			}
 		}
@@ -167,16 +187,18 @@ func (s WorkspaceStore) contents(ctx context.Context, name string) (held []strin
 	return held, going, nil
 }
 
-// holdsWork is false for the groups of rights, events and controllers' records, with which Kubernetes and Rancher fill a namespace.
-func holdsWork(group string) bool {
+// mayHoldUserObjects reports whether an API group can hold people's objects. Kubernetes and Rancher fill every
+// namespace with role bindings, events and controllers' records, whose groups do not count.
+func mayHoldUserObjects(group string) bool {
 	switch group {
-	case "fleet.cattle.io", "provisioning.cattle.io", "rke-machine-config.cattle.io", "networking.k8s.io", "gateway.networking.k8s.io", "snapshot.storage.k8s.io":
+	case "fleet.cattle.io", "provisioning.cattle.io", "rke-machine-config.cattle.io", "networking.k8s.io",
+		"gateway.networking.k8s.io", "snapshot.storage.k8s.io":
 		return true
 	}
 	return group != "" && !strings.HasSuffix(group, ".k8s.io") && !strings.HasSuffix(group, ".cattle.io")
 }
 
-// contentTypes are those that hold people's work.
+// contentTypes returns the namespaced types that can hold people's objects.
 func contentTypes(ctx context.Context, api shared.KubernetesAPI) ([]shared.KubernetesType, error) {
 	groups, err := api.Groups(ctx)
 	if err != nil {
@@ -184,10 +206,12 @@ func contentTypes(ctx context.Context, api shared.KubernetesAPI) ([]shared.Kuber
 	}
 	var all []shared.KubernetesType
 	for _, kind := range []string{"Secret", "ConfigMap", "PersistentVolumeClaim", "Service", "Pod"} {
-		all = append(all, shared.KubernetesType{APIVersion: "v1", Kind: kind, Plural: strings.ToLower(kind) + "s", Namespaced: true})
+		all = append(all, shared.KubernetesType{
+			APIVersion: "v1", Kind: kind, Plural: strings.ToLower(kind) + "s", Namespaced: true,
+		})
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		if !holdsWork(group) {
+		if !mayHoldUserObjects(group) {
 			continue
 		}
 		types, err := api.Types(ctx, groups[group][0])

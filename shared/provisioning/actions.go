@@ -48,7 +48,8 @@ func OperatorOf(ctx context.Context, c *shared.Clients, id string) (Operator, er
 	if err != nil {
 		return nil, err
 	}
-	switch driver := v3.String("driver"); {
+	driver := v3.String("driver")
+	switch {
 	case v3.StringMap("annotations")["provisioning.cattle.io/administrated"] == "true":
 		return nil, fmt.Errorf("this user may not read the provisioning cluster of %q. Use an owner of the cluster", id)
 	case v3ID == "local" || driver != "rke2" && driver != "k3s":

@@ -124,8 +124,8 @@ func (i importedCluster) requireEnabled(ctx context.Context) error {
 		enabled = setting.String("value")
 	}
 	if enabled == "false" {
-		return errors.New("operations are turned off for this imported cluster. " +
-			"Give the cluster the annotation " + annotation + ` = "true", which has Rancher install an agent on each node`)
+		return errors.New("operations are turned off for this imported cluster. Give the cluster the annotation " +
+			annotation + ` = "true", which has Rancher install an agent on each node`)
 	}
 	return nil
 }

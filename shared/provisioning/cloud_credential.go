@@ -10,11 +10,12 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// CloudCredentialStore is the credentials with which Rancher reaches clouds.
+// CloudCredentialStore holds the credentials with which Rancher reaches clouds.
 type CloudCredentialStore struct {
 	shared.Collection
 	driver string
-	// Notes is where the caller keeps, from call to call, the id of a token that was minted for the credential. It may be nil.
+	// Notes is kept by the caller from call to call, and holds the id of a token that was minted for the credential.
+	// It may be nil.
 	Notes wire.Object
 }
 
@@ -24,7 +25,8 @@ func CloudCredentials(c *shared.Clients, driver string) CloudCredentialStore {
 	col.ListedAs = shared.Resource{Cluster: "local", Plural: "secrets"}
 	col.AlwaysSent = []string{"name", "annotations", driver + "credentialConfig"}
 	col.Busy = func(e *rest.Error) bool {
-		// The first trails a driver's activation, and the second a cluster's deletion.
+		// A driver that was just activated is unknown for a moment, and a cluster that was just deleted still counts as
+		// a user.
 		return strings.Contains(e.Message, "a Config field must be set") || credentialInUse(e)
 	}
 	return CloudCredentialStore{Collection: col, driver: driver}
@@ -43,20 +45,23 @@ func (s CloudCredentialStore) Create(ctx context.Context, body wire.Object) (wir
 		return nil, err
 	}
 	credential, err := s.Collection.Create(ctx, body)
-	if s.finish(ctx, exchange, credential, err); err != nil {
+	s.finish(ctx, exchange, credential, err)
+	if err != nil {
 		return credential, err
 	}
 	if s.Clients.KnownToMay(ctx, "get", "", "secrets") {
 		return credential, nil
 	}
-	// The creator's rights come a moment later. Until then a refresh would take the credential for a hidden one.
-	// It exists whatever this read says, so a failure is left for that refresh to report.
+	// The creator's rights come a moment later, and until then a refresh would report the credential as hidden.
+	// The credential exists whatever this read answers, so a failure is left for that refresh to report.
 	_, _ = s.Read(ctx, s.ID(credential), rest.Rules{Lagging: (*rest.Error).LateRights})
 	return credential, nil
 }
 
 // Update implements Store.
-func (s CloudCredentialStore) Update(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
+func (s CloudCredentialStore) Update(
+	ctx context.Context, id string, change func(wire.Object) error,
+) (wire.Object, error) {
 	exchange := &tokenExchange{clients: s.Clients}
 	credential, err := s.Collection.Update(ctx, id, func(current wire.Object) error {
 		if err := change(current); err != nil {
@@ -74,7 +79,8 @@ func credentialInUse(e *rest.Error) bool { return strings.Contains(e.Message, "c
 func (s CloudCredentialStore) Delete(ctx context.Context, id string) error {
 	err := s.Collection.Delete(ctx, id)
 	if credentialInUse(rest.AsError(err)) {
-		return fmt.Errorf("%w. Give the cluster another credential first. To replace this one, add lifecycle { create_before_destroy = true } to it", err)
+		return fmt.Errorf("%w. Give the cluster another credential first. "+
+			"To replace a credential that is in use, add lifecycle { create_before_destroy = true } to it", err)
 	}
 	if err == nil {
 		s.revoke(ctx, s.Notes.String(ownTokenNote))

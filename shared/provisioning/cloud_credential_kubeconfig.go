@@ -13,31 +13,35 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// A Harvester credential holds a kubeconfig, and modules take that from a cluster's data source. The token of a
-// data source lives 72 hours, since nothing revokes it. So the credential gets a token of its own in that one's place.
+// A Harvester credential holds a kubeconfig, which modules usually take from a cluster's data source. A data source's
+// token lives only 72 hours, because nothing revokes it. The provider therefore replaces such a token with a
+// longer-lived token that belongs to the credential.
 
 const harvesterKubeconfig = "harvestercredentialConfig.kubeconfigContent"
 
 // tokenExchange replaces the temporary token in one write of a credential.
 type tokenExchange struct {
 	clients *shared.Clients
-	// written says that the write has a kubeconfig. temporary and lasting are its tokens, if there was an exchange.
+	// written is true if the write has a kubeconfig. After an exchange, temporary is the old token and lasting the new
+	// one.
 	written            bool
 	temporary, lasting string
 }
 
-// apply changes the body of the write. It mints at most one token, however often the write starts over.
+// apply puts the lasting token into the body of a write. It mints at most one token, however often the write is
+// retried.
 func (x *tokenExchange) apply(ctx context.Context, credential wire.Object) error {
 	file := credential.String(harvesterKubeconfig)
 	parsed := clusters.ParseKubeconfig(file)
-	if x.written = file != ""; parsed.Token() == "" || parsed.ClusterID() == "" {
+	x.written = file != ""
+	if parsed.Token() == "" || parsed.ClusterID() == "" {
 		return nil
 	}
 	if x.lasting == "" {
 		token, err := identity.Tokens(x.clients).Get(ctx, identity.TokenID(parsed.Token()))
 		switch {
 		case errors.Is(err, shared.ErrGone), errors.Is(err, shared.ErrHidden):
-			// It is another user's, or another Rancher's.
+			// The token belongs to another user, or to another Rancher.
 			return nil
 		case err != nil:
 			return fmt.Errorf("checking how long the token of kubeconfig_content lives: %w", err)
@@ -46,7 +50,8 @@ func (x *tokenExchange) apply(ctx context.Context, credential wire.Object) error
 		}
 		minted, err := clusters.Clusters(x.clients).MintKubeconfig(ctx, parsed.ClusterID(), clusters.KubeconfigTerms{})
 		if err != nil {
-			return fmt.Errorf("the token of kubeconfig_content lives only 72 hours, and no longer one can be minted. Set kube_config_ttl in the data source that it comes from: %w", err)
+			return fmt.Errorf("the token in kubeconfig_content lives only 72 hours, and minting a longer-lived token "+
+				"failed. Set kube_config_ttl in the data source that gives the kubeconfig: %w", err)
 		}
 		x.temporary, x.lasting = parsed.Token(), clusters.ParseKubeconfig(minted).Token()
 		rest.LearnSecrets(ctx, x.lasting)
@@ -55,7 +60,7 @@ func (x *tokenExchange) apply(ctx context.Context, credential wire.Object) error
 	return nil
 }
 
-// finish revokes the token that no credential holds after the write, and notes the one that it does.
+// finish revokes the token that the credential does not hold after the write, and records the token that it does hold.
 func (s CloudCredentialStore) finish(ctx context.Context, x *tokenExchange, credential wire.Object, writeErr error) {
 	switch {
 	case credential == nil && rest.AsError(writeErr).Structured && !rest.Transient(writeErr):
@@ -64,7 +69,8 @@ func (s CloudCredentialStore) finish(ctx context.Context, x *tokenExchange, cred
 		// Rancher may have stored the kubeconfig, so both tokens are left to expire.
 	case x.written:
 		s.revoke(ctx, s.Notes.String(ownTokenNote))
-		if delete(s.Notes, ownTokenNote); x.lasting != "" && s.Notes != nil {
+		delete(s.Notes, ownTokenNote)
+		if x.lasting != "" && s.Notes != nil {
 			s.Notes[ownTokenNote] = identity.TokenID(x.lasting)
 		}
 	}
@@ -80,6 +86,7 @@ func (s CloudCredentialStore) revoke(ctx context.Context, tokenID string) {
 	ctx, cancel := rest.Outliving(ctx, rest.InterruptGrace)
 	defer cancel()
 	if leftover := identity.StillLive(tokenID, identity.Tokens(s.Clients).Delete(ctx, tokenID)); leftover != nil {
-		shared.Warn(ctx, "A kubeconfig token is left over", "No cloud credential holds it any more, and %v.", leftover)
+		shared.Warn(ctx, "A kubeconfig token is left over", "No cloud credential uses the token any more, and %v.",
+			leftover)
 	}
 }

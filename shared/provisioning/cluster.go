@@ -12,8 +12,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// ClusterStore is the RKE2 and K3s clusters that Rancher builds. Each
-// has a v3 cluster, which Rancher makes and deletes with it.
+// ClusterStore holds the RKE2 and K3s clusters that Rancher builds.
+// Each also has a v3 cluster, which Rancher creates and deletes with it.
 type ClusterStore struct {
 	shared.Collection
 	// V3ID is the v3 cluster's id, once it is known.
@@ -57,7 +57,8 @@ func (s ClusterStore) Create(ctx context.Context, body wire.Object) (wire.Object
 	if err != nil {
 		return cluster, err
 	}
-	_, err = clusters.Clusters(s.Clients).AwaitVerdict(ctx, cluster.String("status.clusterName"), nil, func(v3 wire.Object) shared.Verdict { return shared.Verdict{Done: clusters.HasProjects(v3)} })
+	_, err = clusters.Clusters(s.Clients).AwaitVerdict(ctx, cluster.String("status.clusterName"), nil,
+		func(v3 wire.Object) shared.Verdict { return shared.Verdict{Done: clusters.HasProjects(v3)} })
 	if err != nil {
 		return cluster, err
 	}
@@ -65,7 +66,7 @@ func (s ClusterStore) Create(ctx context.Context, body wire.Object) (wire.Object
 	cluster, err = s.AwaitVerdict(ctx, id, cluster, func(cluster wire.Object) shared.Verdict {
 		v := machinesBuilt(cluster)
 		if !v.Done && v.Trouble == nil {
-			return nodes.judge(ctx, cluster, nodeCure)
+			return nodes.judge(ctx, cluster, nodeAdvice)
 		}
 		return v
 	})
@@ -79,16 +80,16 @@ func (s ClusterStore) Create(ctx context.Context, body wire.Object) (wire.Object
 	return withCA, err
 }
 
-// machinesBuilt believes the condition only once Rancher has seen the present spec.
-// A cluster with no pools gets its nodes from outside, later.
+// machinesBuilt trusts the condition Updated only once Rancher has seen the present spec.
+// A cluster with no pools is done at once, since its nodes join later.
 func machinesBuilt(cluster wire.Object) shared.Verdict {
 	switch {
 	case len(cluster.Objects(poolsPath)) == 0:
 		return shared.Verdict{Done: true}
 	case cluster.Int("status.observedGeneration") < cluster.Int("metadata.generation"):
 		return shared.Verdict{}
-	case !cluster.Holds("Updated") && shared.ConditionVerdict(cluster, generated).Trouble != nil:
-		return shared.ConditionVerdict(cluster, generated)
+	case !cluster.Holds("Updated") && shared.ConditionVerdict(cluster, specCondition).Trouble != nil:
+		return shared.ConditionVerdict(cluster, specCondition)
 	}
 	return shared.ConditionVerdict(cluster, "Updated")
 }
@@ -105,8 +106,10 @@ func (s ClusterStore) Update(ctx context.Context, id string, change func(wire.Ob
 }
 
 // rollOut checks a change, writes it, and follows it through Rancher's planner.
-// It returns the cluster whenever the change was written, also beside an error.
-func (s ClusterStore) rollOut(ctx context.Context, id string, until rolloutEnd, change func(wire.Object) error) (wire.Object, error) {
+// If the change was written, rollOut returns the cluster even with an error.
+func (s ClusterStore) rollOut(
+	ctx context.Context, id string, until rolloutEnd, change func(wire.Object) error,
+) (wire.Object, error) {
 	var r *rollout
 	cluster, err := s.Put(ctx, id, func(current wire.Object) error {
 		before := current.Clone()
@@ -116,10 +119,12 @@ func (s ClusterStore) rollOut(ctx context.Context, id string, until rolloutEnd, 
 		if err := s.checkSpec(ctx, before, current); err != nil {
 			return err
 		}
-		// A conflict or a lost answer brings the write here again. The first look tells what was there before it.
+		// After a conflict or a lost answer this function runs again. Only its first run sees the cluster from before
+		// the change.
 		if r == nil {
 			var err error
-			if r, err = s.beginRollout(ctx, before, current, until); err != nil {
+			r, err = s.beginRollout(ctx, before, current, until)
+			if err != nil {
 				return err
 			}
 		}
@@ -131,7 +136,7 @@ func (s ClusterStore) rollOut(ctx context.Context, id string, until rolloutEnd, 
 	return r.await(ctx, cluster)
 }
 
-// checkSpec refuses what Rancher would store and then fail at. In a create, before is nil.
+// checkSpec refuses a spec that Rancher would store and then fail to carry out. In a create, before is nil.
 func (s ClusterStore) checkSpec(ctx context.Context, before, wanted wire.Object) error {
 	if err := checkRotations(before, wanted); err != nil {
 		return err
@@ -152,7 +157,8 @@ func (s ClusterStore) setInternalCA(ctx context.Context, cluster wire.Object) er
 		return nil
 	}
 	shared.Warn(ctx, "The cluster has no certificate authority yet",
-		"%q gets one with its first node. The first plan after that gives it to the authorized endpoint.", s.ID(cluster))
+		"Cluster %q gets its certificate authority when its first node joins. "+
+			"The first plan after that fills in ca_certs of local_auth_endpoint.", s.ID(cluster))
 	return nil
 }
 

@@ -14,7 +14,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Delete implements Store. The cluster's machine configs outlive it. Its name is free again only once the v3 cluster has gone too.
+// Delete implements Store. The cluster's machine configs are kept. Delete also waits for the v3 cluster to go,
+// since the cluster's name is not free until then.
 func (s ClusterStore) Delete(ctx context.Context, id string) error {
 	s.ClusterOf = shared.AlwaysCluster(s.V3ID)
 	cluster, err := s.Read(ctx, id, rest.Rules{})
@@ -30,7 +31,7 @@ func (s ClusterStore) Delete(ctx context.Context, id string) error {
 			return fmt.Errorf("keeping machine config %q from being deleted with the cluster: %w", config.id, err)
 		}
 	}
-	// An owner's right to do this ends as soon as the cluster's deletion begins.
+	// An owner's right to delete the records ends as soon as the cluster's deletion begins.
 	if err := s.deleteSnapshotRecords(ctx, cluster); err != nil {
 		return err
 	}
@@ -43,7 +44,7 @@ func (s ClusterStore) Delete(ctx context.Context, id string) error {
 		}
 	}
 	for _, config := range configs {
-		// A pin that stays does no harm, and must not keep a deleted cluster in the state.
+		// A pin that stays does no harm, so a failure here must not keep the deleted cluster in the state.
 		_ = MachineConfigs(s.Clients, config.kind).pin(ctx, config.id, false)
 	}
 	return nil
@@ -52,7 +53,8 @@ func (s ClusterStore) Delete(ctx context.Context, id string) error {
 // machineConfigRef is a machine config, by its kind and its id.
 type machineConfigRef struct{ kind, id string }
 
-// machineConfigsOf returns the machine configs of a cluster's pools, and others of their kinds that the cluster still owns from earlier pools.
+// machineConfigsOf returns the machine configs of a cluster's pools.
+// It adds the configs of the same kinds that the cluster still owns from earlier pools.
 func (s ClusterStore) machineConfigsOf(ctx context.Context, cluster wire.Object) ([]machineConfigRef, error) {
 	namespace := cluster.String("metadata.namespace")
 	configs, kinds := map[machineConfigRef]bool{}, map[string]bool{}
@@ -74,11 +76,14 @@ func (s ClusterStore) machineConfigsOf(ctx context.Context, cluster wire.Object)
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Keys(configs), func(a, b machineConfigRef) int { return strings.Compare(a.id, b.id) }), nil
+	return slices.SortedFunc(maps.Keys(configs), func(a, b machineConfigRef) int {
+		return strings.Compare(a.id, b.id)
+	}), nil
 }
 
-// deleteSnapshotRecords deletes the records that would hold the cluster's deletion for ever: Rancher 2.15 waits for a
-// record of a snapshot in S3 to go, and the record goes only after the cluster. Deleting a record does not touch its file.
+// deleteSnapshotRecords deletes the records that would block the cluster's deletion for ever. Rancher 2.15 waits for
+// the record of a snapshot in S3 to go, but that record goes only after the cluster. Deleting a record leaves its file
+// alone.
 func (s ClusterStore) deleteSnapshotRecords(ctx context.Context, cluster wire.Object) error {
 	if cluster == nil {
 		return nil
@@ -91,8 +96,10 @@ func (s ClusterStore) deleteSnapshotRecords(ctx context.Context, cluster wire.Ob
 		return wire.FindBy(snapshot.Objects("metadata.ownerReferences"), "kind", "Machine") != nil
 	}
 	for _, snapshot := range slices.DeleteFunc(snapshots, goesWithMachine) {
-		if err := s.snapshotRecords().Delete(ctx, snapshot.String("id")); err != nil && !errors.Is(err, shared.ErrGone) {
-			return fmt.Errorf("deleting Rancher's record of etcd snapshot %q, which would hold up the cluster's deletion: %w", snapshot.String("metadata.name"), err)
+		if err := s.snapshotRecords().Delete(ctx, snapshot.String("id")); err != nil &&
+			!errors.Is(err, shared.ErrGone) {
+			return fmt.Errorf("deleting Rancher's record of etcd snapshot %q, which would hold up the cluster's "+
+				"deletion: %w", snapshot.String("metadata.name"), err)
 		}
 	}
 	return nil

@@ -15,13 +15,13 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// DriverFields is the fields that a node driver takes in a machine config or in a credential.
+// DriverFields describes the fields that a node driver takes in a machine config or in a credential.
 type DriverFields struct {
 	driver string
 	fields wire.Object
 }
 
-// DriverSchema is one of a node driver's two sets of fields, as the end of its name in Rancher.
+// DriverSchema chooses one of a node driver's two schemas. Its value is the suffix of the schema's name in Rancher.
 type DriverSchema string
 
 // The fields of a driver's machine configs, and of its credentials.
@@ -30,14 +30,16 @@ const (
 	CredentialSchema DriverSchema = "credentialconfig"
 )
 
-// KnownFields returns a driver's fields if Rancher gives them just now, and otherwise none.
+// KnownFields returns a driver's fields without waiting. The result is empty if Rancher does not have them yet.
 func KnownFields(ctx context.Context, c *shared.Clients, driver string, schema DriverSchema) DriverFields {
 	object, _ := c.Fetch(ctx, schema.request(driver))
 	return DriverFields{driver, object.Object("resourceFields")}
 }
 
 func (s DriverSchema) request(driver string) rest.Request {
-	return rest.Request{Method: http.MethodGet, Path: rest.Path("v3", "schemas", driver+string(s)), Expect: shared.HasAnyID}
+	return rest.Request{
+		Method: http.MethodGet, Path: rest.Path("v3", "schemas", driver+string(s)), Expect: shared.HasAnyID,
+	}
 }
 
 // ActivateNodeDriver switches a node driver on by its name, and waits until it is installed.
@@ -50,21 +52,27 @@ func MachineFields(ctx context.Context, c *shared.Clients, driver string) (Drive
 	if _, err := NodeDrivers(c).awaitInstalled(ctx, driver); err != nil {
 		return DriverFields{}, err
 	}
-	return driverFields(ctx, c, driver, MachineSchema, "a rancher2_node_driver or a rancher2_cloud_credential makes it active, so add depends_on with one")
+	return driverFields(ctx, c, driver, MachineSchema,
+		"A rancher2_node_driver or a rancher2_cloud_credential activates the driver, so add depends_on with "+
+			"that resource")
 }
 
 // CredentialFields returns the fields of a driver's credentials, which Rancher knows only while the driver is active.
 func CredentialFields(ctx context.Context, c *shared.Clients, driver string) (DriverFields, error) {
 	return driverFields(ctx, c, driver, CredentialSchema,
-		"it must also name the credential's fields, in its annotations privateCredentialFields and publicCredentialFields")
+		"The driver must also name the credential's fields, in its annotations privateCredentialFields and "+
+			"publicCredentialFields")
 }
 
-func driverFields(ctx context.Context, c *shared.Clients, driver string, schema DriverSchema, advice string) (DriverFields, error) {
-	// The schema trails the driver's installation.
+func driverFields(
+	ctx context.Context, c *shared.Clients, driver string, schema DriverSchema, advice string,
+) (DriverFields, error) {
+	// The schema appears a moment after the driver is installed.
 	got, err := c.Call(ctx, schema.request(driver), rest.Rules{Lagging: (*rest.Error).NotFound})
 	switch {
 	case rest.AsError(err).NotFound():
-		return DriverFields{}, fmt.Errorf("this Rancher has no active node driver %q with such fields. Check the name; %s: %w", driver, advice, err)
+		return DriverFields{}, fmt.Errorf("this Rancher has no active node driver %q with such fields. "+
+			"Check the argument driver. %s: %w", driver, advice, err)
 	case err != nil:
 		return DriverFields{}, fmt.Errorf("reading the fields of the node driver %q: %w", driver, err)
 	}
@@ -74,7 +82,7 @@ func driverFields(ctx context.Context, c *shared.Clients, driver string, schema 
 // Names returns the fields' names, sorted.
 func (d DriverFields) Names() []string { return slices.Sorted(maps.Keys(d.fields)) }
 
-// Secret reports whether the driver takes a field for a password.
+// Secret reports whether the driver declares a field as a password.
 func (d DriverFields) Secret(name string) bool {
 	return wire.AsObject(d.fields[name]).String("type") == "password"
 }
@@ -82,12 +90,15 @@ func (d DriverFields) Secret(name string) bool {
 // Default returns a field's default, or nil.
 func (d DriverFields) Default(name string) any { return wire.AsObject(d.fields[name])["default"] }
 
-// Value gives a field's text the type that the driver wants. Its errors never quote the text, which may be a secret.
+// Value converts a field's text to the type that the driver wants. Its errors never quote the text, which may be a
+// secret.
 func (d DriverFields) Value(name, text string) (any, error) {
 	field, trimmed := wire.AsObject(d.fields[name]), strings.TrimSpace(text)
-	switch kind := field.String("type"); {
+	kind := field.String("type")
+	switch {
 	case field == nil:
-		return nil, fmt.Errorf("the node driver %q has no field %q, and Rancher would drop it without a word. Its fields are: %s", d.driver, name, strings.Join(d.Names(), ", "))
+		return nil, fmt.Errorf("the node driver %q has no field %q, and Rancher would drop the value in silence. "+
+			"The driver's fields are: %s", d.driver, name, strings.Join(d.Names(), ", "))
 	case kind == "boolean":
 		if word := strings.ToLower(trimmed); word == "true" || word == "false" {
 			return word == "true", nil
@@ -102,7 +113,8 @@ func (d DriverFields) Value(name, text string) (any, error) {
 		if list, ok := TextList(text); ok {
 			return list, nil
 		}
-		return nil, fmt.Errorf("the field %q of the node driver %q is a list: write it as jsonencode([\"a\", \"b\"])", name, d.driver)
+		return nil, fmt.Errorf("the field %q of the node driver %q is a list: write it as jsonencode([\"a\", \"b\"])",
+			name, d.driver)
 	}
 	return text, nil
 }
@@ -113,7 +125,8 @@ func TextList(text string) (list []any, ok bool) {
 		return nil, false
 	}
 	for i, item := range list {
-		if list[i] = wire.AsString(item); list[i] == "" && item != "" {
+		list[i] = wire.AsString(item)
+		if list[i] == "" && item != "" {
 			return nil, false
 		}
 	}

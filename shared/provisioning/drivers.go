@@ -14,10 +14,10 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// DriverStore is the node drivers or the cluster drivers.
+// DriverStore holds either the node drivers or the cluster drivers.
 type DriverStore struct {
 	shared.Collection
-	// builtin and appliedURL are the two fields that the kinds name differently.
+	// builtin and appliedURL are the names of two fields that differ between node drivers and cluster drivers.
 	builtin, appliedURL string
 }
 
@@ -55,7 +55,8 @@ func (s DriverStore) Update(ctx context.Context, id string, change func(wire.Obj
 	return s.AwaitVerdict(ctx, id, driver, s.settled)
 }
 
-// settled wants the state that was asked for, and of a download, that it is of the present URL.
+// settled is done when a driver has the state that was asked for. A downloaded driver must also come from its present
+// URL.
 func (s DriverStore) settled(driver wire.Object) shared.Verdict {
 	if !driver.Bool("active") {
 		return shared.StateVerdict(driver, driver.State() == "inactive")
@@ -66,7 +67,8 @@ func (s DriverStore) settled(driver wire.Object) shared.Verdict {
 
 // Delete implements Store. A driver that ships with Rancher is left as it is.
 func (s DriverStore) Delete(ctx context.Context, id string) error {
-	switch driver, err := s.Get(ctx, id); {
+	driver, err := s.Get(ctx, id)
+	switch {
 	case errors.Is(err, shared.ErrGone):
 		return nil
 	case err != nil || driver.Bool(s.builtin):
@@ -75,7 +77,7 @@ func (s DriverStore) Delete(ctx context.Context, id string) error {
 	return s.Collection.Delete(ctx, id)
 }
 
-// named reads a driver by its name, which is also the id of one that ships with Rancher.
+// named reads a driver by its name. For a built-in driver, the name is also the id.
 func (s DriverStore) named(ctx context.Context, name string) (wire.Object, error) {
 	driver, err := s.Read(ctx, name, rest.Rules{})
 	if rest.AsError(err).NotFound() {
@@ -86,9 +88,9 @@ func (s DriverStore) named(ctx context.Context, name string) (wire.Object, error
 	return driver, err
 }
 
-// awaitInstalled waits for a driver that is switched on, and reports whether this user can see such a one.
+// awaitInstalled waits until an active driver is installed. It returns false for a driver that is off or hidden.
 func (s DriverStore) awaitInstalled(ctx context.Context, name string) (bool, error) {
-	driver, _ := s.named(ctx, name) // What needs the driver may work all the same.
+	driver, _ := s.named(ctx, name) // A user who may not read the driver may still use it.
 	if !driver.Bool("active") {
 		return false, nil
 	}
@@ -98,8 +100,8 @@ func (s DriverStore) awaitInstalled(ctx context.Context, name string) (bool, err
 	return true, nil
 }
 
-// activate switches a driver on. It does nothing where the driver is missing or
-// is not this user's to switch: what needs it may work all the same.
+// activate switches a driver on. It does nothing if the driver is missing or this user may not switch it,
+// since the caller's own request may still succeed.
 func (s DriverStore) activate(ctx context.Context, name string) error {
 	unlock, err := s.Clients.Lock(ctx, s.ObjectPath(name))
 	if err != nil {
@@ -136,7 +138,8 @@ func (s DriverStore) switchOn(ctx context.Context, name string) error {
 			return shared.StateVerdict(driver, driver.State() == "active")
 		})
 	}
-	if e := rest.AsError(err); err == nil || e.Refused(http.StatusForbidden) || e.Refused(http.StatusNotFound) || e.Code == "InvalidAction" {
+	e := rest.AsError(err)
+	if err == nil || e.Refused(http.StatusForbidden) || e.Refused(http.StatusNotFound) || e.Code == "InvalidAction" {
 		return nil
 	}
 	return fmt.Errorf("activating the node driver %q: %w", name, err)

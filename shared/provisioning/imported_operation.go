@@ -32,17 +32,18 @@ const (
 type importedKind struct {
 	// name is for messages.
 	name, kind string
-	// cure tells the user what to do after a failure.
-	cure string
+	// advice tells the user what to do after a failure.
+	advice string
 }
 
 func importedSnapshot() importedKind {
-	return importedKind{snapshotOperation().name, "ETCDSnapshotSave", snapshotOperation().cure}
+	return importedKind{snapshotOperation().name, "ETCDSnapshotSave", snapshotOperation().advice}
 }
 
 func importedRestore() importedKind {
 	return importedKind{restoreOperation().name, "ETCDSnapshotRestore",
-		"The cluster may stay down until a restore succeeds. Correct the cause or name another snapshot, and restore again"}
+		"The cluster may stay down until a restore succeeds. Correct the cause or name another snapshot, and " +
+			"restore again"}
 }
 
 func importedKeyRotation() importedKind {
@@ -134,16 +135,16 @@ func (op *importedOperation) describe() string {
 }
 
 func (op *importedOperation) failure() error {
-	cure, step := op.kind.cure, op.object.String("status.step")
+	advice, step := op.kind.advice, op.object.String("status.step")
 	switch {
 	case step == "Preflight":
-		cure = "Nothing was changed. Rancher needs the server's token as `token` in config.yaml on every etcd node"
+		advice = "Nothing was changed. Rancher needs the server's token as `token` in config.yaml on every etcd node"
 	case op.hasFailedNode():
-		cure = "The node's log has the reason: run `journalctl -u rancher-system-agent` there. " + cure
+		advice = "The node's log has the reason: run `journalctl -u rancher-system-agent` there. " + advice
 	}
 	reason := cmp.Or(op.message(), "the operation was cancelled")
 	return fmt.Errorf("the %s of cluster %q has failed in step %s (%s). %s",
-		op.kind.name, op.cluster.id, cmp.Or(step, "Pending"), reason, cure)
+		op.kind.name, op.cluster.id, cmp.Or(step, "Pending"), reason, advice)
 }
 
 // await follows the operation to its end. It leaves behind no operation that is stuck or that has yet to begin.
@@ -155,7 +156,8 @@ func (op *importedOperation) await(ctx context.Context) (err error) {
 		}
 		return shared.Verdict{Done: op.hasEnded(), Status: op.describe()}
 	}
-	if _, err = op.cluster.store(op.kind).AwaitVerdict(ctx, op.id(), op.object, judge); err == nil {
+	_, err = op.cluster.store(op.kind).AwaitVerdict(ctx, op.id(), op.object, judge)
+	if err == nil {
 		shared.ReportProgress(ctx, "The %s has finished", op.kind.name)
 		return nil
 	}
@@ -176,7 +178,8 @@ func (op *importedOperation) withdrawIfPending(ctx context.Context) (outcome str
 	// The write carries the version that was read, so it cannot pause an operation that has begun since.
 	_, err := op.cluster.store(op.kind).Put(ctx, op.id(), func(current wire.Object) error {
 		op.object = current
-		if withdrawn = op.phase() == "Pending"; withdrawn {
+		withdrawn = op.phase() == "Pending"
+		if withdrawn {
 			current.Set("spec.paused", true)
 			current.ChangeKeys("metadata.annotations", nil, map[string]string{withdrawnAnnotation: "true"})
 		}
@@ -220,5 +223,6 @@ func (op *importedOperation) cancel(ctx context.Context) error {
 		commands += fmt.Sprintf(" and then `%s -p '{\"spec\":{\"paused\":false}}'`", command)
 	}
 	return fmt.Errorf("the operation %q blocks the cluster's later operations until an administrator cancels it, "+
-		"with %s in the cluster \"local\". Do not delete the operation. Cancelling it failed: %w", op.id(), commands, err)
+		"with %s in the cluster \"local\". Do not delete the operation. Cancelling it failed: %w",
+		op.id(), commands, err)
 }

@@ -14,7 +14,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// MachineConfigStore is the machine templates of one node driver.
+// MachineConfigStore holds the machine configs of one node driver.
 type MachineConfigStore struct {
 	shared.Collection
 	kind string
@@ -28,13 +28,18 @@ func MachineConfigs(c *shared.Clients, kind string) MachineConfigStore {
 	return s
 }
 
-// proveGone settles the 403 that a non-admin gets for a deleted machine config, since a creator's rights go with the object.
-// A dry run of a create, which stores nothing, succeeds only if the name is free.
+// proveGone finds out whether a machine config is deleted. A non-admin gets 403 for a deleted one, since a creator's
+// rights go with the object. A dry run of a create, which stores nothing, succeeds only if the name is free.
 func (s MachineConfigStore) proveGone(ctx context.Context, id string) error {
 	namespace, name := shared.SplitID(id)
 	_, err := s.Clients.Fetch(ctx, rest.Request{
-		Method: http.MethodPost, Path: s.Path, Query: url.Values{"dryRun": {"All"}}, Inquiry: true, Expect: shared.HasAnyID,
-		Body: wire.Object{"apiVersion": machineConfigAPI, "kind": s.kind, "metadata": wire.Object{"namespace": namespace, "name": name}},
+		Method: http.MethodPost, Path: s.Path, Query: url.Values{"dryRun": {"All"}}, Inquiry: true,
+		Expect: shared.HasAnyID,
+		Body: wire.Object{
+			"apiVersion": machineConfigAPI,
+			"kind":       s.kind,
+			"metadata":   wire.Object{"namespace": namespace, "name": name},
+		},
 	})
 	switch {
 	case err == nil:
@@ -45,17 +50,19 @@ func (s MachineConfigStore) proveGone(ctx context.Context, id string) error {
 	return err
 }
 
-// pin makes a machine config an owner of itself, or takes that back. Rancher makes a cluster the owner of its pools'
-// configs, and puts that back if it is removed. Kubernetes deletes an object only when all of its owners have gone.
+// pin makes a machine config an owner of itself, so that it outlives its cluster, or undoes that. Kubernetes deletes an
+// object only when all of its owners have gone. Removing the cluster as an owner would not work: Rancher adds it again.
 func (s MachineConfigStore) pin(ctx context.Context, id string, pinned bool) error {
 	_, err := s.Put(ctx, id, func(config wire.Object) error {
 		uid := config.String("metadata.uid")
 		owners := slices.DeleteFunc(config.Objects("metadata.ownerReferences"), func(owner wire.Object) bool {
-			// Left with only the deleted cluster as its owner, the config would be collected after all.
+			// With only the deleted cluster as its owner, the config would be garbage-collected after all.
 			return owner.String("uid") == uid || !pinned && owner.String("kind") == "Cluster"
 		})
 		if pinned {
-			owners = append(owners, wire.Object{"apiVersion": machineConfigAPI, "kind": s.kind, "name": config.String("metadata.name"), "uid": uid})
+			owners = append(owners, wire.Object{
+				"apiVersion": machineConfigAPI, "kind": s.kind, "name": config.String("metadata.name"), "uid": uid,
+			})
 		}
 		config.Set("metadata.ownerReferences", owners)
 		return nil
@@ -75,7 +82,8 @@ func MachineKind(driver string) string {
 // MachineDriver is the inverse of MachineKind.
 func MachineDriver(kind string) string { return strings.ToLower(strings.TrimSuffix(kind, "Config")) }
 
-// FindMachineConfig returns the machine config with an id, whether it is of one of these kinds or of another active driver.
+// FindMachineConfig returns the machine config with an id, whether it is of one of these kinds or of another active
+// driver.
 func FindMachineConfig(ctx context.Context, c *shared.Clients, id string, kinds []string) (wire.Object, error) {
 	drivers, err := NodeDrivers(c).List(ctx, url.Values{"active": {"true"}})
 	if err != nil && !rest.AsError(err).Refused(http.StatusForbidden) {
@@ -87,15 +95,16 @@ func FindMachineConfig(ctx context.Context, c *shared.Clients, id string, kinds 
 		}
 	}
 	for _, kind := range kinds {
-		if object, err := MachineConfigs(c, kind).Get(ctx, id); !errors.Is(err, shared.ErrGone) && !errors.Is(err, shared.ErrHidden) {
+		if object, err := MachineConfigs(c, kind).Get(ctx, id); !errors.Is(err, shared.ErrGone) &&
+			!errors.Is(err, shared.ErrHidden) {
 			return object, err
 		}
 	}
 	return nil, fmt.Errorf("%w, or is not of an active driver, or is hidden from this user", shared.ErrGone)
 }
 
-// Create implements Store. The type exists only while its node driver is active,
-// so it waits for one that a cloud credential is activating in the same apply.
+// Create implements Store. The type exists only while its node driver is active, so Create waits for a driver that
+// a cloud credential is activating in the same apply.
 func (s MachineConfigStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = machineConfigAPI, s.kind
@@ -104,14 +113,17 @@ func (s MachineConfigStore) Create(ctx context.Context, body wire.Object) (wire.
 		return object, err
 	}
 	name := MachineDriver(s.kind)
-	switch installed, driverErr := NodeDrivers(s.Clients).awaitInstalled(ctx, name); {
+	installed, driverErr := NodeDrivers(s.Clients).awaitInstalled(ctx, name)
+	switch {
 	case driverErr != nil:
 		return nil, driverErr
 	case installed:
-		if object, err = s.Collection.Create(ctx, body); !rest.AsError(err).UnknownType() {
+		object, err = s.Collection.Create(ctx, body)
+		if !rest.AsError(err).UnknownType() {
 			return object, err
 		}
 	}
-	return nil, fmt.Errorf("this Rancher has no %s, or not for this user. It needs the node driver %q to be active: "+
-		"a rancher2_cloud_credential of that driver activates it, so add depends_on with one: %w", s.kind, name, err)
+	return nil, fmt.Errorf("Rancher offers this user no type %s. The node driver %q must be active. "+
+		"A rancher2_cloud_credential of that driver activates it, so add depends_on with that credential: %w",
+		s.kind, name, err)
 }

@@ -17,16 +17,18 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// When a node fails the plan that Rancher gave it, the cluster and its control plane go on saying "waiting".
-// The one sure sign is the condition PlanApplied of the node's Machine, which is often hidden from a cluster's owner.
+// Rancher's planner configures a node by giving it a plan: a list of steps for the node's agent. When a node fails its
+// plan, the cluster and its control plane only go on saying "waiting". The one sure sign of the failure is the
+// condition PlanApplied of the node's Machine, which is often hidden from a cluster's owner.
 
 const (
-	nodeCure = "Rancher does not go on until the node has a plan that works. Correct or revert the last change, and apply again"
-	// definiteFailures is the first Rancher whose agents give up on a failed plan. Older ones retry it every 30 seconds.
+	nodeAdvice = "Rancher does not go on until the node's setup succeeds. " +
+		"Correct or revert the last change, and apply again"
+	// definiteFailures is the first Rancher whose agents give up on a failed plan. Older agents retry every 30 seconds.
 	definiteFailures = "2.15"
 )
 
-// planFailure finds Rancher's message for such a node, among the others that it joins to it.
+// planFailure finds Rancher's message for a failed plan, in a text where Rancher has joined several messages.
 var planFailure = regexp.MustCompile(`error applying plan[^,;]*`)
 
 // nodeFailure is a node that has failed its plan.
@@ -34,14 +36,15 @@ type nodeFailure struct {
 	// machine and node are names. A machine has no node until it has joined.
 	machine, node string
 	message       string
-	// since tells one failure of a node from the next. It is empty if the Machine is hidden.
+	// since is the time of the failure, which tells two failures of one node apart. It is empty if the Machine is
+	// hidden.
 	since string
 	etcd  bool
 }
 
 type nodeFailures []nodeFailure
 
-// machinesOf returns a cluster's Cluster API machines, or none if this user can learn nothing of them.
+// machinesOf returns a cluster's Cluster API machines. The result is empty if they are all hidden from this user.
 func (s ClusterStore) machinesOf(ctx context.Context, cluster wire.Object) ([]wire.Object, error) {
 	machines, err := s.listInCluster(ctx, cluster, "cluster.x-k8s.io.machines")
 	if err != nil || len(machines) > 0 {
@@ -49,7 +52,7 @@ func (s ClusterStore) machinesOf(ctx context.Context, cluster wire.Object) ([]wi
 	}
 	bootstraps, err := s.listInCluster(ctx, cluster, "rke.cattle.io.rkebootstraps")
 	for _, bootstrap := range bootstraps {
-		machines = append(machines, machineBehind(bootstrap))
+		machines = append(machines, machineFromBootstrap(bootstrap))
 	}
 	return machines, err
 }
@@ -65,12 +68,14 @@ func (s ClusterStore) listInCluster(ctx context.Context, cluster wire.Object, pl
 		return nil, fmt.Errorf("listing the cluster's machines: %w", err)
 	}
 	// Rancher ignores a filter that it does not know.
-	return slices.DeleteFunc(objects, func(object wire.Object) bool { return object.String("spec.clusterName") != name }), nil
+	return slices.DeleteFunc(objects, func(object wire.Object) bool {
+		return object.String("spec.clusterName") != name
+	}), nil
 }
 
-// machineBehind rebuilds a hidden Machine from its RKEBootstrap, which a cluster's owner may always read.
-// The bootstrap has the machine's labels, and v1 shows with every object the state of that object's owner.
-func machineBehind(bootstrap wire.Object) wire.Object {
+// machineFromBootstrap rebuilds a hidden Machine from its RKEBootstrap, which a cluster's owner may always read.
+// The RKEBootstrap has the Machine's labels, and the v1 API shows the Machine's state among its relationships.
+func machineFromBootstrap(bootstrap wire.Object) wire.Object {
 	owner := wire.FindBy(bootstrap.Objects("metadata.relationships"), "fromType", "cluster.x-k8s.io.machine")
 	_, name := shared.SplitID(owner.String("fromId"))
 	machine := wire.Object{"metadata": bootstrap.Object("metadata").Clone()}
@@ -93,14 +98,16 @@ func (s ClusterStore) failedNodes(ctx context.Context, cluster wire.Object) (fai
 	}
 	machines, err := s.machinesOf(ctx, cluster)
 	for _, machine := range machines {
-		if applied := machine.Condition("PlanApplied"); applied.String("status") == "False" && !shared.BeingDeleted(machine) {
+		applied := machine.Condition("PlanApplied")
+		if applied.String("status") == "False" && !shared.BeingDeleted(machine) {
 			failures = append(failures, nodeFailure{
 				machine: machine.String("metadata.name"), node: machine.String("status.nodeRef.name"),
-				message: applied.String("message"), since: applied.String("lastTransitionTime"), etcd: runsEtcd(machine),
+				message: applied.String("message"), since: applied.String("lastTransitionTime"),
+				etcd: runsEtcd(machine),
 			})
 		}
 	}
-	// The planner repeats the failure only when it waits for that one node alone.
+	// The planner's message includes the failure only when the planner waits for that node alone.
 	if failure := planFailure.FindString(plannerMessage(cluster)); failure != "" && len(machines) == 0 && err == nil {
 		_, machine, _ := strings.Cut(plannerMessage(cluster), "(s) ")
 		machine, _, _ = strings.Cut(machine, ":")
@@ -109,17 +116,18 @@ func (s ClusterStore) failedNodes(ctx context.Context, cluster wire.Object) (fai
 	return failures, err
 }
 
-// holdingUp keeps the failures of the nodes that the planner, by its message, is waiting for.
-func (failures nodeFailures) holdingUp(message string) nodeFailures {
+// blocking returns the failures of those nodes that the planner's message says it is waiting for.
+func (failures nodeFailures) blocking(message string) nodeFailures {
 	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(" ,:[]", r) })
 	return slices.DeleteFunc(slices.Clone(failures), func(f nodeFailure) bool {
-		waitedFor := slices.Contains(words, f.machine) || slices.Contains(words, f.node) || f.etcd && strings.HasSuffix(message, "etcd restore")
+		waitedFor := slices.Contains(words, f.machine) || slices.Contains(words, f.node) ||
+			f.etcd && strings.HasSuffix(message, "etcd restore")
 		// A node that is being drained is about to get a new plan.
 		return !waitedFor || strings.HasPrefix(message, "draining")
 	})
 }
 
-// asError is nil for no failure.
+// asError joins the failures into one error, which is nil if there is no failure.
 func (failures nodeFailures) asError() error {
 	var texts []string
 	for _, f := range failures {
@@ -135,14 +143,14 @@ func (failures nodeFailures) asError() error {
 	return errors.New(strings.Join(texts, ", and "))
 }
 
-// nodeWatch tells the failures that a change causes from those that it may yet cure.
+// nodeWatch tells the node failures that a change causes from earlier failures, which the change may yet fix.
 type nodeWatch struct {
 	clusters ClusterStore
-	// earlier are the failures from before the change that still stand, and recovering says that there were any.
+	// earlier holds the failures from before the change that still last. recovering is true if there were any.
 	earlier    nodeFailures
 	recovering bool
-	// heldUpSince is when the planner came to wait for a node with such a failure.
-	heldUpSince time.Time
+	// blockedSince is when the planner began to wait for a node with an earlier failure.
+	blockedSince time.Time
 	// retried, once known, says whether this Rancher's agents retry a failed plan.
 	retried *bool
 }
@@ -153,30 +161,36 @@ func (w *nodeWatch) noteEarlierFailures(ctx context.Context, cluster wire.Object
 	return err
 }
 
-// judge is never done. It ends a wait that a node's failure has made hopeless, and adds the cure if one is given.
-func (w *nodeWatch) judge(ctx context.Context, cluster wire.Object, cure string) shared.Verdict {
+// judge never returns a verdict that is done. It ends a wait that a node's failure has made hopeless,
+// and adds the advice, if there is any, to the error.
+func (w *nodeWatch) judge(ctx context.Context, cluster wire.Object, advice string) shared.Verdict {
 	failures, err := w.clusters.failedNodes(ctx, cluster)
 	if err != nil {
-		// The rollout may succeed without this look.
+		// The rollout can succeed although this poll has failed.
 		return shared.Verdict{}
 	}
 	w.earlier = slices.DeleteFunc(w.earlier, func(f nodeFailure) bool { return !slices.Contains(failures, f) })
-	fresh := slices.DeleteFunc(slices.Clone(failures), func(f nodeFailure) bool { return slices.Contains(w.earlier, f) })
-	// The planner gives a failed node a new plan as soon as it comes to that node, if the change has one for it.
-	switch old := failures.holdingUp(plannerMessage(cluster)); {
+	fresh := slices.DeleteFunc(slices.Clone(failures), func(f nodeFailure) bool {
+		return slices.Contains(w.earlier, f)
+	})
+	// If the change has a new plan for a failed node, the planner hands it over as soon as it comes to that node.
+	// An earlier failure that blocks the planner for longer than that is therefore not going to be fixed.
+	old := failures.blocking(plannerMessage(cluster))
+	switch {
 	case len(fresh) > 0:
 	case len(old) == 0:
-		w.heldUpSince = time.Time{}
-	case w.heldUpSince.IsZero():
-		w.heldUpSince = time.Now()
-	case time.Since(w.heldUpSince) > rolloutStart:
+		w.blockedSince = time.Time{}
+	case w.blockedSince.IsZero():
+		w.blockedSince = time.Now()
+	case time.Since(w.blockedSince) > rolloutStart:
 		fresh = old
 	}
-	if err = fresh.asError(); err == nil {
+	err = fresh.asError()
+	if err == nil {
 		return shared.Verdict{}
 	}
-	if cure != "" {
-		err = fmt.Errorf("%w. %s", err, cure)
+	if advice != "" {
+		err = fmt.Errorf("%w. %s", err, advice)
 	}
 	if w.retried == nil {
 		w.retried = new(identity.RequireVersion(ctx, w.clusters.Clients, "", definiteFailures) != nil)
@@ -195,7 +209,8 @@ type Health struct {
 	KeyRotationUnfinished bool
 }
 
-// Health makes no request for a cluster that is up to date, or that has no nodes.
+// Health finds out whether Rancher has stopped working on a cluster.
+// It makes no request for a cluster that is up to date, or that has no nodes.
 func (s ClusterStore) Health(ctx context.Context, cluster wire.Object) (Health, error) {
 	if cluster.Holds("Updated") || lacksNodes(cluster) {
 		return Health{}, nil
@@ -212,16 +227,17 @@ func (s ClusterStore) Health(ctx context.Context, cluster wire.Object) (Health, 
 	health := Health{KeyRotationUnfinished: keyOperation().unfinished(plane.Object("spec"), plane)}
 	cause := failures.asError()
 	if cause == nil && (isPaused(cluster) || shared.ConditionVerdict(cluster, "Updated").Trouble != nil) {
-		cause = fmt.Errorf("its planner says %q", plannerMessage(cluster))
+		cause = fmt.Errorf("Rancher says %q", plannerMessage(cluster))
 	}
-	switch op, busy := unfinishedOperation(plane.Object("spec"), plane); {
+	op, busy := unfinishedOperation(plane.Object("spec"), plane)
+	switch {
 	case cause == nil:
 	case busy:
 		health.Problem = op.failure(id, cause)
 	case len(failures) > 0:
-		health.Problem = fmt.Errorf("in cluster %q, %w. %s", id, cause, nodeCure)
+		health.Problem = fmt.Errorf("in cluster %q, %w. %s", id, cause, nodeAdvice)
 	default:
-		health.Problem = fmt.Errorf("cluster %q does not get its changes: %w", id, cause)
+		health.Problem = fmt.Errorf("no change reaches cluster %q: %w", id, cause)
 	}
 	return health, nil
 }

@@ -19,14 +19,16 @@ func poolNamed(cluster wire.Object, name string) wire.Object {
 func (r *rollout) changedPools(cluster wire.Object) []string {
 	var names []string
 	for _, pool := range slices.Concat(cluster.Objects(poolsPath), r.before.Objects(poolsPath)) {
-		if name := pool.String("name"); !slices.Contains(names, name) && !wire.SameJSON(poolNamed(cluster, name), poolNamed(r.before, name)) {
+		name := pool.String("name")
+		if !slices.Contains(names, name) && !wire.SameJSON(poolNamed(cluster, name), poolNamed(r.before, name)) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// poolSettled looks at a pool's machine deployment. The control plane learns of a machine only once that exists.
+// poolSettled reports whether a pool has the machines that its spec asks for. It reads the pool's machine deployment,
+// since the control plane knows only the machines that exist already.
 func (r *rollout) poolSettled(ctx context.Context, cluster wire.Object, poolName string, overdue bool) (bool, error) {
 	id := cluster.String("metadata.namespace") + "/" + name.SafeConcatName(cluster.String("metadata.name"), poolName)
 	deployment, err := r.clusters.Clients.Kubernetes("local", "cluster.x-k8s.io.machinedeployments").Peek(ctx, id)
@@ -49,8 +51,11 @@ func (r *rollout) poolSettled(ctx context.Context, cluster wire.Object, poolName
 		status.Int("replicas") == wanted && current == wanted && status.Int("readyReplicas") == wanted, nil
 }
 
-// poolHasItsMachines counts a pool's machines, for a pool that has gone or a user who may not read its machine deployment.
-func (r *rollout) poolHasItsMachines(ctx context.Context, cluster wire.Object, poolName string, overdue bool) (bool, error) {
+// poolHasItsMachines counts a pool's machines. It is for a pool that was removed, and for a user who may not read the
+// machine deployment.
+func (r *rollout) poolHasItsMachines(
+	ctx context.Context, cluster wire.Object, poolName string, overdue bool,
+) (bool, error) {
 	machines, err := r.clusters.machinesOf(ctx, cluster)
 	inPool := 0
 	for _, machine := range machines {
@@ -63,6 +68,7 @@ func (r *rollout) poolHasItsMachines(ctx context.Context, cluster wire.Object, p
 		return inPool == 0, err
 	}
 	countable := len(machines) > 0 && pool["quantity"] != nil && pool["autoscalingMaxSize"] == nil
-	// A count cannot show that machines are about to be replaced, so the planner gets time to notice that.
+	// A count cannot show that machines are about to be replaced, so the wait also gives the planner time to begin
+	// that.
 	return (!countable || inPool == pool.Int("quantity")) && (overdue || r.plane == nil), err
 }

@@ -14,7 +14,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Rancher stores a provisioning cluster whatever it names, and then never gets further with it.
+// Rancher accepts a provisioning cluster that names a missing object, and then never finishes building the cluster.
 
 const (
 	machineConfigAPI    = "rke-machine-config.cattle.io/v1"
@@ -25,7 +25,7 @@ const (
 type reference struct {
 	// argument is where the configuration names it.
 	argument string
-	// kind is a machine config's, or one of the two below.
+	// kind is the kind of a machine config, or secretKind, or configMapKind.
 	kind, name string
 }
 
@@ -48,17 +48,20 @@ func referencesOf(cluster wire.Object) []reference {
 		}
 		of := fmt.Sprintf(" of pool %q", pool.String("name"))
 		add("machine_config"+of, pool.String("machineConfigRef.kind"), pool.String("machineConfigRef.name"))
-		add("cloud_credential_secret_name"+of, secretKind, cmp.Or(pool.String("cloudCredentialSecretName"), cluster.String("spec.cloudCredentialSecretName")))
+		add("cloud_credential_secret_name"+of, secretKind,
+			cmp.Or(pool.String("cloudCredentialSecretName"), cluster.String("spec.cloudCredentialSecretName")))
 	}
 	add("cloud_credential_name of s3_config", secretKind, rke.String("etcd.s3.cloudCredentialName"))
 	registries := rke.Object("registries.configs")
 	for _, host := range slices.Sorted(maps.Keys(registries)) {
-		add(fmt.Sprintf("auth_config_secret_name of registry %q", host), secretKind, wire.AsObject(registries[host]).String("authConfigSecretName"))
-		add(fmt.Sprintf("tls_secret_name of registry %q", host), secretKind, wire.AsObject(registries[host]).String("tlsSecretName"))
+		add(fmt.Sprintf("auth_config_secret_name of registry %q", host), secretKind,
+			wire.AsObject(registries[host]).String("authConfigSecretName"))
+		add(fmt.Sprintf("tls_secret_name of registry %q", host), secretKind,
+			wire.AsObject(registries[host]).String("tlsSecretName"))
 	}
 	for _, files := range rke.Objects("machineSelectorFiles") {
 		for _, source := range files.Objects("fileSources") {
-			// The webhook makes the one of a pod security template.
+			// Rancher's webhook creates the secret for a pod security template.
 			if name := source.String("secret.name"); !IsPodSecurityFile(name) {
 				add("machine_selector_files", secretKind, name)
 			}
@@ -73,8 +76,8 @@ func IsPodSecurityFile(secretName string) bool {
 	return strings.HasSuffix(secretName, "-admission-configuration-psact")
 }
 
-// checkReferences refuses a cluster that newly names something which Rancher says does not exist.
-// What is hidden from this user passes, since Rancher reads it with its own rights.
+// checkReferences refuses a cluster that newly names an object which does not exist.
+// An object that is hidden from this user passes, since Rancher reads it with its own rights.
 func (s ClusterStore) checkReferences(ctx context.Context, before, wanted wire.Object) error {
 	namespace, checked := wanted.String("metadata.namespace"), map[reference]bool{}
 	had := referencesOf(before)
@@ -85,22 +88,28 @@ func (s ClusterStore) checkReferences(ctx context.Context, before, wanted wire.O
 		checked[reference{"", ref.kind, ref.name}] = true
 		// Nothing waits for a cluster with no pools, so its files and secrets may be made after it.
 		needed := len(wanted.Objects(poolsPath)) > 0
-		switch missing, err := s.findReference(ctx, namespace, ref, needed); {
+		missing, err := s.findReference(ctx, namespace, ref, needed)
+		switch {
 		case err != nil:
 			return fmt.Errorf("checking %s: %w", ref.argument, err)
 		case missing != nil && needed:
 			return fmt.Errorf("%s names %w", ref.argument, missing)
 		case missing != nil:
-			shared.Warn(ctx, "The cluster names something that does not exist yet", "%s names %v. Its nodes wait until it does.", ref.argument, missing)
+			shared.Warn(ctx, "The cluster names something that does not exist yet",
+				"%s names %v. The cluster's nodes wait until it exists.", ref.argument, missing)
 		}
 	}
 	return nil
 }
 
-// findReference says what is wrong with a reference. If patient, it gives the same apply a moment to make the object.
-func (s ClusterStore) findReference(ctx context.Context, namespace string, ref reference, patient bool) (missing, err error) {
+// findReference returns what is wrong with a reference in missing. With mayAppear, it waits a moment for an object
+// that the same apply may be creating.
+func (s ClusterStore) findReference(
+	ctx context.Context, namespace string, ref reference, mayAppear bool,
+) (missing, err error) {
 	plural, plain := map[string]string{secretKind: "secrets", configMapKind: "configmaps"}[ref.kind]
-	col, id, where := MachineConfigs(s.Clients, ref.kind).Collection, namespace+"/"+ref.name, fmt.Sprintf(" in the Fleet workspace %q", namespace)
+	col, id := MachineConfigs(s.Clients, ref.kind).Collection, namespace+"/"+ref.name
+	where := fmt.Sprintf(" in the Fleet workspace %q", namespace)
 	isCredential := strings.HasPrefix(ref.argument, "cloud_credential")
 	switch {
 	case isCredential && strings.HasPrefix(ref.name, credentialNamespace):
@@ -108,17 +117,20 @@ func (s ClusterStore) findReference(ctx context.Context, namespace string, ref r
 	case plain:
 		col = s.Clients.Kubernetes("local", plural)
 	}
-	object, err := col.Read(ctx, id, rest.Rules{Lagging: func(e *rest.Error) bool { return patient && e.NotFound() }})
+	object, err := col.Read(ctx, id, rest.Rules{Lagging: func(e *rest.Error) bool { return mayAppear && e.NotFound() }})
 	switch e := rest.AsError(err); {
 	case err == nil && !plain && object.String("kind") != ref.kind:
 		return fmt.Errorf("the kind %q, which Rancher spells %q", ref.kind, object.String("kind")), nil
 	case e.NotFound() && isCredential && where != "":
-		return fmt.Errorf("%q, which is neither a cloud credential's id nor a secret%s%s", ref.name, where, s.credentialHint(ctx, ref.name)), nil
+		return fmt.Errorf("%q, which is neither a cloud credential's id nor a secret%s%s",
+			ref.name, where, s.credentialHint(ctx, ref.name)), nil
 	case e.NotFound():
 		return fmt.Errorf("the %s %q, which does not exist%s", ref.kind, ref.name, where), nil
 	case e.UnknownType() && !plain:
-		if driver, err := NodeDrivers(s.Clients).named(ctx, MachineDriver(ref.kind)); rest.AsError(err).NotFound() || err == nil && !driver.Bool("active") {
-			return fmt.Errorf("the kind %q, which is that of no active node driver: use the kind of a rancher2_machine_config_v2", ref.kind), nil
+		driver, err := NodeDrivers(s.Clients).named(ctx, MachineDriver(ref.kind))
+		if rest.AsError(err).NotFound() || err == nil && !driver.Bool("active") {
+			return fmt.Errorf("the kind %q, which belongs to no active node driver. "+
+				"Use the kind of a rancher2_machine_config_v2", ref.kind), nil
 		}
 		return nil, nil
 	case shared.IsMissingOrHidden(err):
@@ -127,7 +139,7 @@ func (s ClusterStore) findReference(ctx context.Context, namespace string, ref r
 	return nil, err
 }
 
-// credentialHint is for a credential's name in place of its id.
+// credentialHint gives the id of a credential, for a user who has written the credential's name in place of its id.
 func (s ClusterStore) credentialHint(ctx context.Context, name string) string {
 	credential, err := s.Clients.Management("cloudCredentials").Find(ctx, url.Values{"name": {name}})
 	if err != nil {

@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// generated is the condition of the controller that turns a spec into a control plane and machine deployments.
-	generated = "RKECluster"
-	// specAnnotation holds, on a control plane, the whole spec that it was made from.
+	// specCondition is the condition of the controller that turns a spec into a control plane and machine deployments.
+	specCondition = "RKECluster"
+	// specAnnotation is on a control plane, and holds the whole cluster spec that the control plane was made from.
 	specAnnotation = "rke.cattle.io/cluster-spec"
-	// rolloutStart bounds the wait for the first sign of a change. One that only respells the spec gives none.
+	// rolloutStart limits the wait for the first sign of a change. A change that only respells the spec gives no sign.
 	rolloutStart = 30 * time.Second
 	// recoveryHold is how long a cluster must stay ready after a node had failed. When a failed change is
 	// reverted, Rancher counts the node as done until its agent starts on the earlier plan again.
@@ -31,7 +31,8 @@ type rolloutEnd int
 const (
 	// untilApplied waits until every node has the whole spec.
 	untilApplied rolloutEnd = iota
-	// untilOperationsFinish waits only for the requested operations, which a node that has yet to join does not hold up.
+	// untilOperationsFinish waits only for the requested operations, which a node that has yet to join does not hold
+	// up.
 	untilOperationsFinish
 )
 
@@ -43,30 +44,33 @@ func (op operation) rolloutEnd() rolloutEnd {
 	return untilApplied
 }
 
-// rollout follows a change to a provisioning cluster's spec. The cluster's own condition Updated cannot:
-// Rancher copies it from the control plane before handing that the change, so it starts as the old True.
+// rollout follows a change to a provisioning cluster's spec. The cluster's condition Updated is not enough for that:
+// Rancher copies it from the control plane before the control plane has the change, so at first it is still True.
 type rollout struct {
 	clusters ClusterStore
 	id       string
 	until    rolloutEnd
 	// before and plane are the cluster and its control plane from before the change.
-	// plane is nil if this user may not read it, or if it has never run.
+	// plane is nil if this user may not read the control plane, or if the cluster has never run.
 	before, plane wire.Object
 	// requested are the operations that the change starts.
 	requested []operation
 	nodes     *nodeWatch
 	snapshot  *snapshotWatch
 
-	// seen is when Rancher was first known to have seen the change, and readySince when the looks began to find nothing to wait for.
+	// seen is when Rancher was first known to have seen the change.
+	// readySince is when the polls began to find nothing left to wait for.
 	seen, readySince time.Time
-	// dipped is set once Updated has been other than True.
-	dipped bool
+	// sawUpdating is set once the condition Updated has been other than True.
+	sawUpdating bool
 	// postponed is set when the cluster turns out to have no nodes that could take the change.
 	postponed bool
 }
 
-// beginRollout is called before the change is written.
-func (s ClusterStore) beginRollout(ctx context.Context, before, wanted wire.Object, until rolloutEnd) (*rollout, error) {
+// beginRollout records the state of things before a change is written.
+func (s ClusterStore) beginRollout(
+	ctx context.Context, before, wanted wire.Object, until rolloutEnd,
+) (*rollout, error) {
 	r := &rollout{clusters: s, id: s.ID(before), until: until, before: before, nodes: &nodeWatch{clusters: s}}
 	r.requested = slices.DeleteFunc(operations(), func(op operation) bool { return !op.startedBy(before, wanted) })
 	plane, err := s.controlPlanes().Read(ctx, r.id, rest.Rules{})
@@ -100,10 +104,12 @@ func plannerMessage(cluster wire.Object) string {
 // lacksNodes reports whether the planner has not begun, or waits for nodes to be registered.
 func lacksNodes(cluster wire.Object) bool {
 	message := plannerMessage(cluster)
-	return cluster.Condition("Updated") == nil || strings.HasPrefix(message, "waiting for at least one") || message == "waiting for infrastructure ready"
+	return cluster.Condition("Updated") == nil || strings.HasPrefix(message, "waiting for at least one") ||
+		message == "waiting for infrastructure ready"
 }
 
-// isPaused reports whether the planner does nothing because the cluster is paused, as an unfinished operation leaves it.
+// isPaused reports whether the planner does nothing because the cluster is paused, as an unfinished operation leaves
+// it.
 func isPaused(cluster wire.Object) bool {
 	return strings.HasSuffix(plannerMessage(cluster), "is paused")
 }
@@ -113,7 +119,7 @@ func isInitialized(plane wire.Object) bool {
 	return plane.Bool("status.initialized") || plane.Bool("status.initialization.controlPlaneInitialized")
 }
 
-// hadRun reports whether the cluster had taken a spec before this change.
+// hadRun reports whether the cluster's nodes had applied a spec before this change.
 func (r *rollout) hadRun() bool { return r.plane != nil || r.before.Holds("Updated") }
 
 // await follows the written change to its end, and returns the last copy of the cluster that it saw.
@@ -125,7 +131,9 @@ func (r *rollout) await(ctx context.Context, cluster wire.Object) (wire.Object, 
 	for _, op := range r.requested {
 		shared.ReportProgress(ctx, "Asked for the %s of cluster %q", op.name, r.id)
 	}
-	cluster, err := r.clusters.AwaitVerdict(ctx, r.id, cluster, func(cluster wire.Object) shared.Verdict { return r.judge(ctx, cluster) })
+	cluster, err := r.clusters.AwaitVerdict(ctx, r.id, cluster, func(cluster wire.Object) shared.Verdict {
+		return r.judge(ctx, cluster)
+	})
 	switch {
 	case errors.Is(err, shared.ErrTimeout), err != nil && ctx.Err() != nil:
 		return cluster, fmt.Errorf("%w. Rancher carries on with the change", err)
@@ -133,7 +141,8 @@ func (r *rollout) await(ctx context.Context, cluster wire.Object) (wire.Object, 
 		return cluster, err
 	case r.postponed:
 		shared.Warn(ctx, "The cluster has no nodes to take the change",
-			"Rancher has stored the change to cluster %q, and carries it out once nodes have joined. Rancher says: %s.", r.id, plannerMessage(cluster))
+			"Rancher has stored the change to cluster %q, and carries it out once nodes have joined. Rancher says: %s.",
+			r.id, plannerMessage(cluster))
 		return cluster, nil
 	case r.snapshot != nil:
 		if err := r.snapshot.await(ctx, cluster); err != nil {
@@ -155,7 +164,7 @@ func (r *rollout) judge(ctx context.Context, cluster wire.Object) shared.Verdict
 	case !v.Done:
 		r.readySince = time.Time{}
 	case r.readySince.IsZero():
-		// The control plane gets a change a moment before the machine deployments do, so one look is not enough.
+		// The control plane gets a change a moment before the machine deployments do, so one good poll is not enough.
 		r.readySince, v.Done = time.Now(), false
 	case r.nodes.recovering:
 		v.Done = time.Since(r.readySince) >= recoveryHold
@@ -171,13 +180,14 @@ func (r *rollout) progress(ctx context.Context, cluster wire.Object) shared.Verd
 		r.seen = time.Now()
 	}
 	overdue := time.Since(r.seen) > min(rolloutStart, r.clusters.Clients.Config().Timeout)
-	// With no control plane in sight, only a new failure is taken for this change's.
-	if failed := shared.ConditionVerdict(cluster, generated); failed.Trouble != nil &&
-		(r.plane != nil || cluster.Condition(generated).String("message") != r.before.Condition(generated).String("message")) {
+	// If the control plane cannot be read, only a failure with a new message is blamed on this change.
+	if failed := shared.ConditionVerdict(cluster, specCondition); failed.Trouble != nil &&
+		(r.plane != nil ||
+			cluster.Condition(specCondition).String("message") != r.before.Condition(specCondition).String("message")) {
 		return failed
 	}
-	r.dipped = r.dipped || !cluster.Holds("Updated")
-	// A cluster that has lost its last pool never is Updated again.
+	r.sawUpdating = r.sawUpdating || !cluster.Holds("Updated")
+	// A cluster that has lost its last pool never gets the condition Updated again.
 	if hasPools(cluster) || !hasPools(r.before) {
 		if v := r.planeProgress(ctx, cluster, overdue); !v.Done {
 			return v
@@ -196,7 +206,8 @@ func (r *rollout) planeProgress(ctx context.Context, cluster wire.Object, overdu
 	var plane wire.Object
 	if r.plane != nil && (len(r.requested) > 0 || cluster.Holds("Updated")) {
 		var err error
-		if plane, err = r.clusters.controlPlanes().Peek(ctx, r.id); err != nil {
+		plane, err = r.clusters.controlPlanes().Peek(ctx, r.id)
+		if err != nil {
 			return shared.Verdict{Trouble: err}
 		}
 	}
@@ -210,13 +221,14 @@ func (r *rollout) planeProgress(ctx context.Context, cluster wire.Object, overdu
 			return v
 		}
 	}
-	switch updated := shared.ConditionVerdict(cluster, "Updated"); {
+	updated := shared.ConditionVerdict(cluster, "Updated")
+	switch {
 	case updated.Trouble != nil:
 		return updated
 	case !updated.Done:
-		return r.nodes.judge(ctx, cluster, nodeCure)
+		return r.nodes.judge(ctx, cluster, nodeAdvice)
 	case plane == nil:
-		return shared.Verdict{Done: r.dipped || overdue}
+		return shared.Verdict{Done: r.sawUpdating || overdue}
 	}
 	return shared.Verdict{Done: r.planeApplied(plane, overdue)}
 }
@@ -229,7 +241,8 @@ func (r *rollout) operationsProgress(ctx context.Context, cluster, plane wire.Ob
 		case op.lastPhase:
 			continue
 		case failedPhase:
-			return shared.Verdict{Failure: op.failure(r.id, fmt.Errorf("its phase is Failed, and the planner says %q", planeMessage(plane)))}
+			return shared.Verdict{Failure: op.failure(r.id,
+				fmt.Errorf("its phase is Failed, and Rancher says %q", planeMessage(plane)))}
 		case "":
 			phase = "Requested"
 		}
@@ -240,30 +253,35 @@ func (r *rollout) operationsProgress(ctx context.Context, cluster, plane wire.Ob
 		if updated := shared.ConditionVerdict(cluster, "Updated"); updated.Trouble != nil {
 			v.Trouble = updated.Trouble
 		}
-		v.Status = strings.TrimSuffix(fmt.Sprintf("the %s is in phase %s: %s", op.name, phase, planeMessage(plane)), ": ")
+		v.Status = strings.TrimSuffix(fmt.Sprintf("the %s is in phase %s: %s", op.name, phase, planeMessage(plane)),
+			": ")
 		return v
 	}
 	return shared.Verdict{Done: true}
 }
 
-// planeApplied does not go by observedGeneration, which a controller sets before the planner has run.
+// planeApplied reports whether the planner has applied the change. observedGeneration cannot tell,
+// since a controller sets that before the planner has run.
 func (r *rollout) planeApplied(plane wire.Object, overdue bool) bool {
 	applied := plane.Get("status.appliedSpec")
 	// A change that is reverted before it was applied leaves the applied spec as it was.
 	moved := !wire.SameJSON(applied, r.plane.Get("status.appliedSpec")) || !r.plane.Holds("Ready")
 	if plane.Int("metadata.generation") == r.plane.Int("metadata.generation") {
 		// A change to the pools alone shows only here.
-		moved = plane.StringMap("metadata.annotations")[specAnnotation] != r.plane.StringMap("metadata.annotations")[specAnnotation]
+		moved = plane.StringMap("metadata.annotations")[specAnnotation] !=
+			r.plane.StringMap("metadata.annotations")[specAnnotation]
 	}
-	return (moved || overdue) && plane.Holds("Ready") && wire.SameJSON(pruned(plane["spec"]), pruned(applied))
+	return (moved || overdue) && plane.Holds("Ready") &&
+		wire.SameJSON(withoutZeroValues(plane["spec"]), withoutZeroValues(applied))
 }
 
-// pruned leaves out what Go's types may write as a zero in one place and omit in another.
-func pruned(value any) any {
+// withoutZeroValues returns a copy without zero values. Rancher's Go types write some zeros in one place and omit them
+// in another.
+func withoutZeroValues(value any) any {
 	if list := wire.AsList(value); list != nil {
 		items := make([]any, len(list))
 		for i, item := range list {
-			items[i] = pruned(item)
+			items[i] = withoutZeroValues(item)
 		}
 		return items
 	}
@@ -273,7 +291,8 @@ func pruned(value any) any {
 	}
 	kept := wire.Object{}
 	for key, member := range object {
-		if member = pruned(member); !wire.IsZero(member) {
+		member = withoutZeroValues(member)
+		if !wire.IsZero(member) {
 			kept[key] = member
 		}
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// snapshotListing bounds the wait for Rancher to list a snapshot. Rancher first tries 60 seconds
-	// after the file was made, and again every 60 seconds for as long as its planner is busy.
+	// snapshotListing limits the wait for Rancher to list a snapshot. Rancher first tries 60 seconds after the file was
+	// made, and again every 60 seconds for as long as the cluster is busy.
 	snapshotListing = 200 * time.Second
 	// nodeClockSlack is how far a node's clock may be behind Rancher's.
 	nodeClockSlack = time.Minute
@@ -33,8 +33,8 @@ func (s ClusterStore) restorableSnapshots(ctx context.Context, clusterID string)
 	return slices.DeleteFunc(all, func(snapshot wire.Object) bool { return snapshotDefect(snapshot) != "" }), err
 }
 
-// snapshotsOf returns all of Rancher's records of a cluster's snapshots, the newest first.
-// It goes through v1, since a cluster's owner may read the records by name alone.
+// snapshotsOf returns all of Rancher's records of a cluster's snapshots, the newest first. It uses the v1 API,
+// since a cluster's owner may read the records only by name, which Kubernetes' own list does not honour.
 func (s ClusterStore) snapshotsOf(ctx context.Context, clusterID string) ([]wire.Object, error) {
 	namespace, name := shared.SplitID(clusterID)
 	col := s.snapshotRecords()
@@ -42,7 +42,7 @@ func (s ClusterStore) snapshotsOf(ctx context.Context, clusterID string) ([]wire
 	all, err := col.ReadList(ctx, url.Values{"spec.clusterName": {name}})
 	switch {
 	case rest.AsError(err).UnknownType():
-		// That is v1's answer to an owner whose cluster has none.
+		// The v1 API answers so to an owner whose cluster has no snapshots.
 		return nil, nil
 	case err != nil:
 		return nil, fmt.Errorf("listing the cluster's etcd snapshots: %w", err)
@@ -51,11 +51,12 @@ func (s ClusterStore) snapshotsOf(ctx context.Context, clusterID string) ([]wire
 	return all, nil
 }
 
-// snapshotDefect says why a snapshot cannot be restored, or is "".
+// snapshotDefect says why a snapshot cannot be restored. It returns "" for a good snapshot.
 func snapshotDefect(snapshot wire.Object) string {
 	switch {
 	case snapshot.String("snapshotFile.status") == "failed":
-		return "has failed: " + cmp.Or(strings.TrimSuffix(snapshot.String("snapshotFile.message"), "."), "Rancher gives no reason")
+		return "has failed: " +
+			cmp.Or(strings.TrimSuffix(snapshot.String("snapshotFile.message"), "."), "Rancher gives no reason")
 	case snapshot.Bool("status.missing"):
 		return "has lost its file"
 	case shared.BeingDeleted(snapshot):
@@ -68,12 +69,13 @@ func inS3(snapshot wire.Object) bool { return snapshot.Get("snapshotFile.s3") !=
 
 // SnapshotTime is when a snapshot was taken, which can be long before Rancher heard of it.
 func SnapshotTime(snapshot wire.Object) time.Time {
-	taken, _ := time.Parse(time.RFC3339, cmp.Or(snapshot.String("snapshotFile.createdAt"), snapshot.String("metadata.creationTimestamp"))) // Kubernetes writes no other form.
+	text := cmp.Or(snapshot.String("snapshotFile.createdAt"), snapshot.String("metadata.creationTimestamp"))
+	taken, _ := time.Parse(time.RFC3339, text) // Kubernetes writes no other form.
 	return taken
 }
 
-// snapshotWatch finds the records of a snapshot that is about to be taken. The planner's phase Finished
-// says only that the nodes ran the command, which succeeds even if the upload to S3 fails.
+// snapshotWatch finds the records of a snapshot that is about to be taken. The end of the operation says only that the
+// nodes ran the command, and the command succeeds even if the upload to S3 fails.
 type snapshotWatch struct {
 	clusters  ClusterStore
 	clusterID string
@@ -92,7 +94,8 @@ func (w *snapshotWatch) await(ctx context.Context, cluster wire.Object) error {
 	if err != nil {
 		return err
 	}
-	wantLocal := max(1, len(slices.DeleteFunc(machines, func(m wire.Object) bool { return !runsEtcd(m) || shared.BeingDeleted(m) })))
+	wantLocal := max(1,
+		len(slices.DeleteFunc(machines, func(m wire.Object) bool { return !runsEtcd(m) || shared.BeingDeleted(m) })))
 	wantS3 := 0
 	if !wire.IsZero(cluster.Get(rkePath+".etcd.s3")) || turnsOn(cluster, "etcd-s3") {
 		wantS3 = wantLocal
@@ -113,22 +116,27 @@ func (w *snapshotWatch) awaitListed(ctx context.Context, wantLocal, wantS3 int) 
 		taken = slices.DeleteFunc(all, w.isEarlier)
 		local, s3 := 0, 0
 		for _, snapshot := range taken {
-			switch defect := snapshotDefect(snapshot); {
+			defect := snapshotDefect(snapshot)
+			switch {
 			case defect != "" && inS3(snapshot):
-				return false, "", fmt.Errorf("the upload of etcd snapshot %q to S3 %s. Check s3_config and its cloud credential, and take another snapshot",
+				return false, "", fmt.Errorf("the upload of etcd snapshot %q to S3 %s. Check the store's settings "+
+					"and credential, which a rancher2_cluster_v2 has in s3_config, and take another snapshot",
 					snapshot.String("snapshotFile.name"), defect)
 			case defect != "":
-				return false, "", fmt.Errorf("etcd snapshot %q %s. %s", snapshot.String("snapshotFile.name"), defect, snapshotOperation().cure)
+				return false, "", fmt.Errorf("etcd snapshot %q %s. %s",
+					snapshot.String("snapshotFile.name"), defect, snapshotOperation().advice)
 			case inS3(snapshot):
 				s3++
 			default:
 				local++
 			}
 		}
-		return local >= wantLocal && s3 >= wantS3, fmt.Sprintf("%d of %d listed, which takes Rancher a minute", len(taken), wantLocal+wantS3), err
+		return local >= wantLocal && s3 >= wantS3, fmt.Sprintf("%d of %d listed, which takes Rancher a minute",
+			len(taken), wantLocal+wantS3), err
 	})
 	if errors.Is(err, shared.ErrTimeout) {
-		return fmt.Errorf("%w. The nodes have taken the snapshot, but it cannot be restored until Rancher lists it. %s", err, w.whyUnlisted(ctx, id))
+		return fmt.Errorf("%w. The nodes have taken the snapshot, but it cannot be restored until Rancher lists it. %s",
+			err, w.whyUnlisted(ctx, id))
 	}
 	for _, snapshot := range taken {
 		if err == nil {
@@ -138,14 +146,16 @@ func (w *snapshotWatch) awaitListed(ctx context.Context, wantLocal, wantS3 int) 
 	return err
 }
 
-// isEarlier also recognises an older snapshot that Rancher has come to list only now.
+// isEarlier reports whether a snapshot predates the request, even if Rancher has listed it only since then.
 func (w *snapshotWatch) isEarlier(snapshot wire.Object) bool {
-	return wire.FindBy(w.earlier, "id", snapshot.String("id")) != nil || SnapshotTime(snapshot).Before(w.requested.Add(-nodeClockSlack))
+	return wire.FindBy(w.earlier, "id", snapshot.String("id")) != nil ||
+		SnapshotTime(snapshot).Before(w.requested.Add(-nodeClockSlack))
 }
 
 func (w *snapshotWatch) whyUnlisted(ctx context.Context, id string) string {
 	if cluster, _ := w.clusters.Peek(ctx, id); plannerMessage(cluster) != "" {
-		return "Rancher lists no snapshot while its planner is waiting, as for a node that has yet to join. The planner says: " + plannerMessage(cluster)
+		return "Rancher lists no snapshot while it is waiting for the cluster, as for a node that has yet to join. " +
+			"The planner says: " + plannerMessage(cluster)
 	}
 	return "Check that the cluster's agent is connected, and look at the cluster's etcdsnapshotfiles.k3s.cattle.io"
 }

@@ -52,12 +52,12 @@ func (t *turn) judge(ctx context.Context, cluster wire.Object) shared.Verdict {
 	}
 	// If the machines cannot be listed, the next poll tries again.
 	failures, _ := t.clusters.failedNodes(ctx, cluster)
-	nodeFailure := failures.holdingUp(t.message).asError()
+	nodeFailure := failures.blocking(t.message).asError()
 	switch {
 	case busy:
 		return t.judgeEarlier(ctx, earlier, nodeFailure)
 	case nodeFailure != nil:
-		err := fmt.Errorf("the %s cannot start, because %w. %s", t.next.name, nodeFailure, nodeCure)
+		err := fmt.Errorf("the %s cannot start, because %w. %s", t.next.name, nodeFailure, nodeAdvice)
 		return shared.Verdict{Failure: err}
 	case isInitialized(plane):
 		return shared.Verdict{Status: "the cluster is not ready, " + t.message}

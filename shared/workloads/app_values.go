@@ -16,13 +16,15 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Values returns what the app's revision was installed with. The app does not show that, and Helm's
-// record of the revision does. It is a secret, so the error may be ErrHidden, or ErrGone.
+// Values returns the values of the app's revision. The app does not show them, so they come from Helm's record.
+// That record is a secret, so the error may be ErrHidden. It is ErrGone if Helm has pruned the record.
 func (a AppStore) Values(ctx context.Context, app wire.Object) (wire.Object, error) {
 	secrets := a.Collection.Clients.Kubernetes(a.Collection.ClusterID, "secrets")
-	id := fmt.Sprintf("%s/sh.helm.release.v1.%s.v%d", app.String("metadata.namespace"), app.String("metadata.name"), app.Int("spec.version"))
+	id := fmt.Sprintf("%s/sh.helm.release.v1.%s.v%d",
+		app.String("metadata.namespace"), app.String("metadata.name"), app.Int("spec.version"))
 	got, err := secrets.Call(ctx, rest.Request{
-		Method: http.MethodGet, Path: secrets.ObjectPath(id), Query: url.Values{"includeHelmData": {"true"}}, Expect: secrets.HasID(id),
+		Method: http.MethodGet, Path: secrets.ObjectPath(id), Query: url.Values{"includeHelmData": {"true"}},
+		Expect: secrets.HasID(id),
 	}, rest.Rules{})
 	switch {
 	case err != nil:
@@ -43,7 +45,7 @@ func RevisionID(app wire.Object) string {
 	return fmt.Sprintf("%d %s", app.Int("spec.version"), record.String("uid"))
 }
 
-// addedValues are the paths that every install and upgrade sets, over the user's values.
+// addedValues returns, by path, the values that every install and upgrade sets over the user's own.
 func addedValues(r *Release, cluster string) map[string]string {
 	return map[string]string{
 		"global.systemDefaultRegistry": r.Registry, "global.cattle.systemDefaultRegistry": r.Registry,
@@ -56,7 +58,7 @@ func RegistryIn(values wire.Object) string {
 	return cmp.Or(values.String("global.cattle.systemDefaultRegistry"), values.String("global.systemDefaultRegistry"))
 }
 
-// LeafPaths returns the keys that lead to each value. They are lists, since a key may hold a dot.
+// LeafPaths returns the path to each value. A path is a list of keys, since a key may hold a dot.
 func LeafPaths(values wire.Object) (paths [][]string) {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		below := LeafPaths(wire.AsObject(values[key]))
@@ -82,7 +84,8 @@ func OwnValues(values wire.Object, secret [][]string) wire.Object {
 	return values
 }
 
-// dropValue also drops what a value at the path replaces on its way, and the mappings that it leaves empty.
+// dropValue removes the value at a path, and the mappings that this leaves empty.
+// It also removes a value on the way that is not a mapping, since a value at the path would replace that.
 func dropValue(values wire.Object, path []string) {
 	below := wire.AsObject(values[path[0]])
 	if len(path) > 1 && below != nil {
@@ -105,8 +108,9 @@ func SecretValuesAt(values wire.Object, paths [][]string) (found []any) {
 	return found
 }
 
-// UndoPullSecrets puts back what was given at the paths where Rancher 2.15 adds its registry's pull secrets.
-// It does that for the charts of rancher-charts, and the name of each such secret starts with that of the release.
+// UndoPullSecrets hides the pull secrets that Rancher 2.15 adds to the values of a chart from rancher-charts, by
+// putting the given values back at those paths. The name of each secret that Rancher adds starts with the release's
+// name.
 func UndoPullSecrets(app, live, given wire.Object) {
 	if app.StringMap("metadata.labels")["catalog.cattle.io/cluster-repo-name"] != "rancher-charts" {
 		return
@@ -114,7 +118,8 @@ func UndoPullSecrets(app, live, given wire.Object) {
 	// Rancher also rewrites a plain name as an object.
 	ownNames := func(list any) (names []string) {
 		for _, entry := range wire.AsList(list) {
-			if name := cmp.Or(wire.AsObject(entry).String("name"), wire.AsString(entry)); !strings.HasPrefix(name, app.String("metadata.name")+"-") {
+			name := cmp.Or(wire.AsObject(entry).String("name"), wire.AsString(entry))
+			if !strings.HasPrefix(name, app.String("metadata.name")+"-") {
 				names = append(names, name)
 			}
 		}
@@ -131,10 +136,11 @@ func UndoPullSecrets(app, live, given wire.Object) {
 	}
 }
 
-// SetElsewhere stands in the state for a value that Terraform did not set. The value itself may be a secret, and a plan prints the state.
+// SetElsewhere stands in the state for a value that Terraform did not set. The value itself may be a secret, and a plan
+// prints the state.
 const SetElsewhere = "(set outside Terraform)"
 
-// MaskChanges returns the live values, with SetElsewhere for each one that is not as it was given.
+// MaskChanges returns the live values, with SetElsewhere in place of each value that differs from the given values.
 func MaskChanges(live, given wire.Object) wire.Object {
 	masked := wire.Object{}
 	for key, value := range live {
@@ -153,10 +159,12 @@ func MaskChanges(live, given wire.Object) wire.Object {
 
 // IsMasked reports whether any of the values is SetElsewhere.
 func IsMasked(values wire.Object) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(values)), func(value any) bool { return wire.AsString(value) == SetElsewhere || IsMasked(wire.AsObject(value)) })
+	return slices.ContainsFunc(slices.Collect(maps.Values(values)), func(value any) bool {
+		return wire.AsString(value) == SetElsewhere || IsMasked(wire.AsObject(value))
+	})
 }
 
-// Unmask replaces each SetElsewhere with the live value, or drops it if there is none any more.
+// Unmask replaces each SetElsewhere with the live value, or removes it if the release no longer has that value.
 func Unmask(values, live wire.Object) {
 	for key, value := range values {
 		current, has := live[key]
@@ -171,7 +179,7 @@ func Unmask(values, live wire.Object) {
 	}
 }
 
-// SameValues compares as Helm stores, with every number a float.
+// SameValues compares values in the form in which Helm stores them, where every number is a float.
 func SameValues(a, b any) bool {
 	stored := func(values any) (floats any) {
 		if encoded, err := json.Marshal(values); err != nil || json.Unmarshal(encoded, &floats) != nil {

@@ -16,7 +16,7 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Release is a Helm release as it should be.
+// Release describes the Helm release that an install or an upgrade is to produce.
 type Release struct {
 	Namespace, Name string
 	// Version may be a range, or empty for the newest.
@@ -55,10 +55,11 @@ func (pod HelmPod) actionFields() wire.Object {
 	})
 }
 
-// AppStore is the Helm releases of one cluster.
+// AppStore holds the Helm releases of one cluster. Rancher mirrors each release in an object that it calls an app.
 type AppStore struct {
 	Collection shared.Collection
-	// UnknownSecrets says that a release may hold secret values that the context cannot blank. No error then quotes Helm.
+	// UnknownSecrets is true if a release may hold secret values that cannot be redacted. Errors then do not quote
+	// Helm.
 	UnknownSecrets bool
 }
 
@@ -76,8 +77,8 @@ func (a AppStore) Get(ctx context.Context, id string) (wire.Object, error) {
 	return a.Collection.Get(ctx, id)
 }
 
-// Install installs a release, and fills in what it looked up or the chart
-// dictates. An id together with an error is a release that may have been left behind.
+// Install installs a release. It fills in the fields of release that it has looked up, or that the chart dictates.
+// An id together with an error means that a release may have been left behind.
 func (a AppStore) Install(ctx context.Context, release *Release) (id string, app wire.Object, err error) {
 	cluster, err := clusters.AwaitActiveCluster(ctx, a.Collection.Clients, a.Collection.ClusterID)
 	if err != nil {
@@ -95,7 +96,7 @@ func (a AppStore) Install(ctx context.Context, release *Release) (id string, app
 		return "", nil, err
 	case existing != nil && len(input.Objects("charts")) == 1:
 		// With a companion chart, Rancher has Helm upgrade a release that exists.
-		return "", nil, fmt.Errorf("the release already exists: import it with the id %q, or choose another name", id)
+		return "", nil, fmt.Errorf("the release already exists. Import it with the id %q, or choose another name", id)
 	}
 	app, started, err := a.deploy(ctx, release, "install", input, existing)
 	if err != nil && (!started || existing != nil) {
@@ -112,7 +113,8 @@ func (a AppStore) Upgrade(ctx context.Context, release *Release) (wire.Object, e
 		return nil, err
 	}
 	if forced := WorkloadID(a.Collection.ClusterID, release.Namespace, release.Name); forced != id {
-		return nil, fmt.Errorf("chart %q insists on the release %q, so it cannot upgrade this one: replace the resource", release.Chart, forced)
+		return nil, fmt.Errorf("chart %q can be installed only as the release %q, so it cannot upgrade this release. "+
+			"Replace the resource, with `terraform apply -replace`", release.Chart, forced)
 	}
 	existing, err := a.awaitIdle(ctx, id)
 	if err != nil {
@@ -122,7 +124,7 @@ func (a AppStore) Upgrade(ctx context.Context, release *Release) (wire.Object, e
 	return app, err
 }
 
-// current returns the app, or nil when this user sees none, as in a namespace that is yet to be made.
+// current returns the app, or nil if this user can see none. That includes a namespace that does not exist yet.
 func (a AppStore) current(ctx context.Context, id string) (wire.Object, error) {
 	app, err := a.Collection.Get(ctx, id)
 	if errors.Is(err, shared.ErrGone) || errors.Is(err, shared.ErrHidden) {
@@ -131,7 +133,7 @@ func (a AppStore) current(ctx context.Context, id string) (wire.Object, error) {
 	return app, err
 }
 
-// Describe looks up the cluster's name and the default registry, where the release lacks them.
+// Describe fills in the cluster's name and the default registry, where the release lacks them.
 func (a AppStore) Describe(ctx context.Context, release *Release) error {
 	c := a.Collection.Clients
 	if release.ClusterName == "" {
@@ -144,12 +146,15 @@ func (a AppStore) Describe(ctx context.Context, release *Release) error {
 	if release.Registry != "" {
 		return nil
 	}
-	setting, err := c.Kubernetes("local", "management.cattle.io.settings").Read(ctx, "system-default-registry", rest.Rules{})
-	if status := rest.AsError(err).Status; status == http.StatusUnauthorized || status == http.StatusForbidden || rest.AsError(err).UnknownType() {
+	setting, err := c.Kubernetes("local", "management.cattle.io.settings").
+		Read(ctx, "system-default-registry", rest.Rules{})
+	status := rest.AsError(err).Status
+	if status == http.StatusUnauthorized || status == http.StatusForbidden || rest.AsError(err).UnknownType() {
 		if RegistryIn(release.Values) == "" && RegistryIn(release.SecretValues) == "" {
 			shared.Warn(ctx, "Rancher's default registry is not known",
-				"This token may not read the setting system-default-registry, as when it is scoped to a cluster, so charts are given no registry. "+
-					"If Rancher has one, set system_default_registry.")
+				"The provider's token may not read the setting system-default-registry, as happens when it is scoped "+
+					"to a cluster. The chart is therefore given no registry. "+
+					"If Rancher has a default registry, set system_default_registry to it.")
 		}
 		return nil
 	}
@@ -157,7 +162,7 @@ func (a AppStore) Describe(ctx context.Context, release *Release) error {
 	return err
 }
 
-// PinsRelease reports whether a chart's metadata dictates its release's name and namespace, and returns them.
+// PinsRelease returns the namespace and the name that a chart's metadata dictates for its release, or empty strings.
 func PinsRelease(chart wire.Object) (namespace, name string) {
 	if annotations := chart.StringMap("annotations"); annotations["catalog.cattle.io/certified"] == "rancher" {
 		return annotations["catalog.cattle.io/namespace"], annotations["catalog.cattle.io/release-name"]
@@ -176,15 +181,17 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 		return nil, err
 	}
 	namespace, name := PinsRelease(chart)
-	if namespace, name = cmp.Or(namespace, r.Namespace), cmp.Or(name, r.Name); namespace != r.Namespace || name != r.Name {
+	namespace, name = cmp.Or(namespace, r.Namespace), cmp.Or(name, r.Name)
+	if namespace != r.Namespace || name != r.Name {
 		shared.Warn(ctx, "The chart dictates its release's name and namespace",
-			"Chart %q is installed as %q in %q, and not as %q in %q. Put those in the configuration.", r.Chart, name, namespace, r.Name, r.Namespace)
+			"Chart %q is installed as %q in %q, and not as %q in %q. Set name and namespace to the chart's values.",
+			r.Chart, name, namespace, r.Name, r.Namespace)
 	}
 	r.Namespace, r.Name, r.Version = namespace, name, chart.String("version")
 
 	values := mergeValues(r.Values.Clone(), r.SecretValues.Clone())
 	for path, value := range addedValues(r, a.Collection.ClusterID) {
-		// Having no registry to offer is no reason to empty the user's own.
+		// If Rancher has no default registry, a registry in the user's values stays.
 		if value != "" || values.Get(path) == nil {
 			values.Set(path, value)
 		}
@@ -197,22 +204,25 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 	if wanted := chart.StringMap("annotations")["catalog.cattle.io/auto-install"]; wanted != "" {
 		companion, version, ok := strings.Cut(wanted, "=")
 		if !ok || companion == "" {
-			return nil, fmt.Errorf("chart %q has the annotation catalog.cattle.io/auto-install: %q, which is not <chart>=<version>", r.Chart, wanted)
+			return nil, fmt.Errorf("chart %q has the annotation catalog.cattle.io/auto-install: "+
+				"%q, which is not <chart>=<version>", r.Chart, wanted)
 		}
 		if version == "" || version == "match" {
 			version = r.Version
 		}
 		charts = []any{wire.WithoutZeros(wire.Object{
-			"chartName": companion, "version": version, "releaseName": companion, "values": wire.Object{"global": values["global"]}, "force": force,
+			"chartName": companion, "version": version, "releaseName": companion,
+			"values": wire.Object{"global": values["global"]}, "force": force,
 		}), charts[0]}
 	}
 	input := wire.Object{
 		"namespace": r.Namespace, "charts": charts, "timeout": c.WaitTimeout(ctx).String(),
-		// The companion's types must be in place before the chart that uses them.
+		// The companion chart's CRDs must be in place before the chart that uses them is installed.
 		"wait":    r.Wait || len(charts) > 1,
-		"noHooks": r.NoHooks, "disableOpenAPIValidation": r.DisableOpenAPIValidation, "skipSchemaValidation": r.SkipSchemaValidation,
-		"force": force, "cleanupOnFail": upgrade && r.CleanupOnFail,
-		// Rancher turns server-side apply on for this, which Helm refuses together with force.
+		"noHooks": r.NoHooks, "disableOpenAPIValidation": r.DisableOpenAPIValidation,
+		"skipSchemaValidation": r.SkipSchemaValidation,
+		"force":                force, "cleanupOnFail": upgrade && r.CleanupOnFail,
+		// For takeOwnership Rancher turns on server-side apply, which Helm refuses together with force.
 		"takeOwnership": upgrade && r.TakeOwnership && !force,
 	}
 	if upgrade {
@@ -223,13 +233,13 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 	maps.Copy(input, r.Pod.actionFields())
 	input = wire.WithoutZeros(input)
 	if force {
-		// Helm 4 refuses to replace what it applies server-side. A Rancher with Helm 3 ignores the field.
+		// Helm 4 refuses force together with server-side apply. A Rancher with Helm 3 ignores this field.
 		input["serverSide"] = false
 	}
 	return input, nil
 }
 
-// mergeValues is Helm's rule for a second file: mappings merge, and anything else replaces.
+// mergeValues merges as Helm does with a second values file: mappings are merged, and any other value replaces.
 func mergeValues(base, over wire.Object) wire.Object {
 	for key, value := range over {
 		if below, above := wire.AsObject(base[key]), wire.AsObject(value); below != nil && above != nil {
@@ -244,25 +254,29 @@ func mergeValues(base, over wire.Object) wire.Object {
 func (a AppStore) Label(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
 	app, err := a.Collection.Update(ctx, id, change)
 	if rest.AsError(err).Refused(http.StatusForbidden) {
-		return nil, fmt.Errorf("its labels were not set: a project's members may install an app, and only read the object that mirrors it. "+
-			"Remove labels, or give this user the right to update apps.catalog.cattle.io: %w", err)
+		return nil, fmt.Errorf("the app's labels were not set, because this user may install an app but not update "+
+			"its object in Rancher. Remove labels, or give this user the right to update apps.catalog.cattle.io: %w",
+			err)
 	}
 	return app, err
 }
 
-// MoveToProject moves a release's namespace from one project to another. It
-// refuses to take one from a third, where somebody else has put it.
+// MoveToProject moves a release's namespace from one project to another.
+// It refuses a namespace that somebody else has put in a third project.
 func (a AppStore) MoveToProject(ctx context.Context, name, from, to string) error {
 	namespaces := projects.Namespaces(a.Collection.Clients, to)
 	if namespaces.ClusterID != a.Collection.ClusterID {
-		return fmt.Errorf("project_id %q is not a project of cluster %q, which holds the release", to, a.Collection.ClusterID)
+		return fmt.Errorf("project_id %q is not a project of cluster %q, which holds the release",
+			to, a.Collection.ClusterID)
 	}
 	namespace, err := namespaces.Read(ctx, name, rest.Rules{})
-	switch now := namespace.String("projectId"); {
+	now := namespace.String("projectId")
+	switch {
 	case err != nil, now == namespaces.ProjectID:
 		return err
 	case now != "" && now != from:
-		return fmt.Errorf("namespace %q is in project %q, where this app did not put it, so it is not moved to %q: move it first, or remove project_id", name, now, to)
+		return fmt.Errorf("namespace %q is in project %q, and this app did not put it there, so it is not moved to "+
+			"%q. Move the namespace first, or remove project_id", name, now, to)
 	}
 	return namespaces.MoveHere(ctx, namespace)
 }

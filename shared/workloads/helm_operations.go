@@ -18,14 +18,14 @@ import (
 )
 
 const (
-	// logTimeout ends the reading of a log, which Rancher streams for as long as Helm runs.
+	// logTimeout limits the reading of a log, which Rancher streams for as long as Helm runs.
 	logTimeout = 2 * time.Second
-	// appLag bounds the wait for an app to follow an operation that has ended.
+	// appLag limits the wait for an app to show the result of an operation that has ended.
 	appLag = 3 * time.Second
 	// logLength is how much of the end of Helm's log an error quotes.
 	logLength = 4000
-	// helmGrace is how much longer than Helm's own timeout its operation is waited for.
-	// Helm's clock starts once its pod runs, and only Helm can say what it was waiting for.
+	// helmGrace is how much longer than Helm's own timeout the provider waits for an operation.
+	// Helm's clock starts only once its pod runs, and only Helm's error says what Helm was waiting for.
 	helmGrace = time.Minute
 )
 
@@ -33,33 +33,38 @@ func (a AppStore) operations() shared.Collection {
 	return a.Collection.Clients.Kubernetes(a.Collection.ClusterID, "catalog.cattle.io.operations")
 }
 
-// deploy runs an install or an upgrade, and waits for the app to show a newer
-// revision than before. Started is whether Rancher may have taken the action.
-func (a AppStore) deploy(ctx context.Context, r *Release, action string, input, before wire.Object) (app wire.Object, started bool, err error) {
+// deploy runs an install or an upgrade, and waits for the app to show a newer revision than before.
+// started is true if Rancher may have begun the action.
+func (a AppStore) deploy(
+	ctx context.Context, r *Release, action string, input, before wire.Object,
+) (app wire.Object, started bool, err error) {
 	c, id := a.Collection.Clients, WorkloadID(a.Collection.ClusterID, r.Namespace, r.Name)
 	r.Revision = before.Int("spec.version") + 1
 	newer := func(app wire.Object) bool { return app != nil && app.Int("spec.version") > before.Int("spec.version") }
-	operation, err := a.start(ctx, Repositories(c, a.Collection.ClusterID).ActionRequest(r.Repo, action, input), id, newer)
+	operation, err := a.start(ctx, Repositories(c, a.Collection.ClusterID).ActionRequest(r.Repo, action, input), id,
+		newer)
 	if err != nil {
 		// Rancher goes on with a request that Ctrl-C has cut off.
 		return nil, ctx.Err() != nil, unlessChartUnknown(r.Repo)(ctx, err)
 	}
 	finished, err := a.awaitOperation(ctx, operation)
-	if command := finished.Strings("status.command"); r.SkipSchemaValidation && len(command) > 0 &&
-		!strings.Contains(strings.Join(command, " "), "--skip-schema-validation") {
-		shared.Warn(ctx, "This Rancher does not have skip_schema_validation", "Rancher dropped skip_schema_validation of %q, which needs Rancher 2.15 or later.", id)
+	command := strings.Join(finished.Strings("status.command"), " ")
+	if r.SkipSchemaValidation && command != "" && !strings.Contains(command, "--skip-schema-validation") {
+		shared.Warn(ctx, "This Rancher does not have skip_schema_validation",
+			"Rancher dropped skip_schema_validation of %q, which needs Rancher 2.15 or later.", id)
 	}
 	if err != nil {
 		return nil, true, err
 	}
 	// A controller derives the app from Helm's record, a moment later.
 	ended := time.Now()
-	err = c.Wait(ctx, fmt.Sprintf("app %q to show the release", id), func(ctx context.Context) (done bool, status string, err error) {
-		app, err = a.current(ctx, id)
-		// This operation has succeeded, so a revision that failed is one before it, which the app was late to show.
-		earlier := finished != nil && ReleaseStatus(app) == "failed" && time.Since(ended) < rest.CacheLag
-		return newer(app) && !helmAtWork(app) && !earlier, "the release is " + ReleaseStatus(app), err
-	})
+	err = c.Wait(ctx, fmt.Sprintf("app %q to show the release", id),
+		func(ctx context.Context) (done bool, status string, err error) {
+			app, err = a.current(ctx, id)
+			// This operation has succeeded, so a failed revision is an earlier one that the app is still showing.
+			earlier := finished != nil && ReleaseStatus(app) == "failed" && time.Since(ended) < rest.CacheLag
+			return newer(app) && !helmIsRunning(app) && !earlier, "the release is " + ReleaseStatus(app), err
+		})
 	if err == nil && ReleaseStatus(app) == "failed" {
 		reason := app.String("spec.info.description")
 		if a.UnknownSecrets {
@@ -70,58 +75,69 @@ func (a AppStore) deploy(ctx context.Context, r *Release, action string, input, 
 	return app, true, err
 }
 
-// ReleaseStatus is Helm's word for the app's revision, such as "deployed" or "pending-upgrade".
-// The app's state follows it a moment later, so that cannot tell whether Helm is done.
+// ReleaseStatus returns Helm's status of the app's revision, such as "deployed" or "pending-upgrade".
+// The app's own state lags behind that status, and so cannot tell whether Helm is done.
 func ReleaseStatus(app wire.Object) string {
 	return cmp.Or(app.String("spec.info.status"), "not shown")
 }
 
-// WhereHelmSaysWhy stands in for the description of an app's revision, which quotes the objects that Helm has rendered.
+// WhereHelmSaysWhy tells the user how to read the description of an app's revision.
+// The description itself may quote the objects that Helm has rendered, with their secrets.
 func WhereHelmSaysWhy(app wire.Object) string {
-	return fmt.Sprintf("Helm's reason may hold a secret value, so read it with `helm history %s -n %s`", app.String("metadata.name"), app.String("metadata.namespace"))
+	return fmt.Sprintf("Helm's reason may hold a secret value, so read it with `helm history %s -n %s`",
+		app.String("metadata.name"), app.String("metadata.namespace"))
 }
 
-func helmAtWork(app wire.Object) bool {
+func helmIsRunning(app wire.Object) bool {
 	return strings.HasPrefix(ReleaseStatus(app), "pending-") || ReleaseStatus(app) == "uninstalling"
 }
 
-// awaitIdle returns the app, or nil, once no earlier run of Helm holds its release.
+// awaitIdle waits until no earlier run of Helm is working on a release. It returns the app, or nil if there is none.
 func (a AppStore) awaitIdle(ctx context.Context, id string) (app wire.Object, err error) {
-	err = a.Collection.Clients.Wait(ctx, fmt.Sprintf("Helm's earlier work on %q", id), func(ctx context.Context) (done bool, status string, err error) {
-		if running, err := a.running(ctx, id); err != nil || running != nil {
-			return false, fmt.Sprintf("the Helm operation %q is running", running.String("id")), err
-		}
-		app, err = a.current(ctx, id)
-		return !helmAtWork(app), "the release is " + ReleaseStatus(app), err
-	})
+	err = a.Collection.Clients.Wait(ctx, fmt.Sprintf("Helm's earlier work on %q", id),
+		func(ctx context.Context) (done bool, status string, err error) {
+			if running, err := a.running(ctx, id); err != nil || running != nil {
+				return false, fmt.Sprintf("the Helm operation %q is running", running.String("id")), err
+			}
+			app, err = a.current(ctx, id)
+			return !helmIsRunning(app), "the release is " + ReleaseStatus(app), err
+		})
 	if errors.Is(err, shared.ErrTimeout) {
 		return nil, fmt.Errorf("%w. If Helm is no longer running, roll the release back with `helm rollback`", err)
 	}
 	return app, err
 }
 
-// start sends an action once, and returns its operation's id. When the answer is
-// lost it looks for Helm at work on the release, or else for the work done; the id is then empty.
-func (a AppStore) start(ctx context.Context, r rest.Request, id string, done func(app wire.Object) bool) (string, error) {
+// start sends an action once, and returns the id of its operation. If the answer is lost, start looks for a running
+// operation on the release, and then for the action's result. If it finds only the result, the id is empty.
+func (a AppStore) start(
+	ctx context.Context, r rest.Request, id string, done func(app wire.Object) bool,
+) (string, error) {
 	namespace, name, _ := strings.Cut(strings.TrimPrefix(id, a.Collection.IDPrefix), "/")
 	find := func(ctx context.Context) (wire.Object, error) {
-		operations, err := a.operations().ReadList(ctx, url.Values{"metadata.namespace": {namespace}, "status.action": {r.Query.Get("action")}})
+		operations, err := a.operations().
+			ReadList(ctx, url.Values{"metadata.namespace": {namespace}, "status.action": {r.Query.Get("action")}})
 		if err != nil && !rest.AsError(err).UnknownType() {
 			return nil, err
 		}
-		operations = slices.DeleteFunc(operations, func(operation wire.Object) bool { return !slices.Contains(operation.Strings("status.command"), name) })
+		operations = slices.DeleteFunc(operations, func(operation wire.Object) bool {
+			return !slices.Contains(operation.Strings("status.command"), name)
+		})
 		for _, operation := range operations {
 			if operation.Bool("metadata.state.transitioning") {
-				return wire.Object{"operationNamespace": namespace, "operationName": operation.String("metadata.name")}, nil
+				return wire.Object{
+					"operationNamespace": namespace, "operationName": operation.String("metadata.name"),
+				}, nil
 			}
 		}
-		// An operation that has ended may be this one, whose work the app shows only a moment later.
+		// An operation that has ended may be the one that was just sent. The app shows its result a moment later.
 		finished := false
-		err = a.Collection.Clients.Wait(rest.WithWaitTimeout(ctx, appLag), fmt.Sprintf("app %q to show Helm's work", id), func(ctx context.Context) (bool, string, error) {
-			app, err := a.current(ctx, id)
-			finished = err == nil && done(app)
-			return finished || len(operations) == 0, app.Progress(), err
-		})
+		err = a.Collection.Clients.Wait(rest.WithWaitTimeout(ctx, appLag),
+			fmt.Sprintf("app %q to show Helm's work", id), func(ctx context.Context) (bool, string, error) {
+				app, err := a.current(ctx, id)
+				finished = err == nil && done(app)
+				return finished || len(operations) == 0, app.Progress(), err
+			})
 		if !finished {
 			if errors.Is(err, shared.ErrTimeout) {
 				err = nil
@@ -131,14 +147,15 @@ func (a AppStore) start(ctx context.Context, r rest.Request, id string, done fun
 		return wire.Object{}, nil
 	}
 	r.Expect = func(o wire.Object) bool { return o.String("operationName") != "" }
-	output, err := a.Collection.Clients.CallOnce(ctx, r, a.Collection.Rules(ctx, rest.Rules{Lagging: (*rest.Error).LateRights}), find)
+	output, err := a.Collection.Clients.CallOnce(ctx, r,
+		a.Collection.Rules(ctx, rest.Rules{Lagging: (*rest.Error).LateRights}), find)
 	if err != nil || len(output) == 0 {
 		return "", err
 	}
 	return output.String("operationNamespace") + "/" + output.String("operationName"), nil
 }
 
-// awaitOperation waits for Helm. When it fails or never ends, the error holds its log.
+// awaitOperation waits for Helm. If Helm fails or never ends, the error includes Helm's log.
 func (a AppStore) awaitOperation(ctx context.Context, id string) (operation wire.Object, err error) {
 	if id == "" {
 		return nil, nil
@@ -174,7 +191,7 @@ func (a AppStore) awaitOperation(ctx context.Context, id string) (operation wire
 	return operation, fmt.Errorf("%w. %s", err, a.log(ctx, operation))
 }
 
-// operationEnded is false for an operation with no status yet, which reads as active.
+// operationEnded reads an operation from the v1 API. A new operation has no status, and v1 shows that as active.
 func operationEnded(operation wire.Object) bool {
 	return !operation.Bool("metadata.state.transitioning") && operation.Object("status") != nil
 }
@@ -184,16 +201,21 @@ func (a AppStore) log(ctx context.Context, operation wire.Object) string {
 	id := operation.String("id")
 	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
-	got, err := a.Collection.Clients.Send(ctx, rest.Request{Method: http.MethodGet, Path: a.operations().ObjectPath(id) + "/logs", Text: true, Stream: true})
+	got, err := a.Collection.Clients.Send(ctx, rest.Request{
+		Method: http.MethodGet, Path: a.operations().ObjectPath(id) + "/logs", Text: true, Stream: true,
+	})
 	if err != nil || strings.TrimSpace(string(got.Body)) == "" {
-		return "Rancher has no log of it: see the helm-operation pod in the cluster's cattle-system namespace"
+		return "Rancher has no log of the operation. Look at the helm-operation pod in the cluster's namespace " +
+			"cattle-system"
 	}
 	advice := ""
 	if operation.String("status.action") == "upgrade" && ownershipConflict.Match(got.Body) {
-		advice = "Somebody else has changed or made an object of the release, as `kubectl scale` does. Set take_ownership = true to have Helm overwrite it. "
+		advice = "Somebody else has changed or made an object of the release, as `kubectl scale` does. " +
+			"Set take_ownership = true to have Helm overwrite it. "
 	}
 	if a.UnknownSecrets {
-		return fmt.Sprintf("%sHelm's log may hold a secret value, so read it with `kubectl -n %s logs %s -c helm` in the cluster %q",
+		return fmt.Sprintf("%sHelm's log may hold a secret value, so read it with `kubectl -n %s logs %s -c helm` in "+
+			"the cluster %q",
 			advice, operation.String("status.podNamespace"), operation.String("status.podName"), a.Collection.ClusterID)
 	}
 	text := strings.TrimSpace(rest.Redact(ctx, string(got.Body)))
@@ -203,7 +225,8 @@ func (a AppStore) log(ctx context.Context, operation wire.Object) string {
 	return advice + "Helm's log:\n\n" + text
 }
 
-// ownershipConflict matches Helm's refusal to change a field that another manager has set, or an object that is not the release's.
+// ownershipConflict matches Helm's refusal to change a field that another manager has set, or an object that is not the
+// release's.
 var ownershipConflict = regexp.MustCompile(`Apply failed with \d+ conflict|invalid ownership metadata`)
 
 // Uninstall removes a release, and returns once its app is gone. A companion release, which holds CRDs, stays.
@@ -214,14 +237,15 @@ func (a AppStore) Uninstall(ctx context.Context, id string, pod HelmPod) error {
 	if _, err := a.Get(ctx, id); err != nil {
 		return err
 	}
-	operation, err := a.start(ctx, a.Collection.ActionRequest(id, "uninstall", pod.actionFields()), id, func(app wire.Object) bool { return app == nil })
+	operation, err := a.start(ctx, a.Collection.ActionRequest(id, "uninstall", pod.actionFields()), id,
+		func(app wire.Object) bool { return app == nil })
 	if err == nil {
 		_, err = a.awaitOperation(ctx, operation)
 	}
 	if err == nil {
 		return a.Collection.AwaitGone(ctx, id, nil)
 	}
-	// Whatever went wrong, as when the namespace went meanwhile, the aim may have been reached.
+	// The release may be gone despite the error, as when its namespace was deleted meanwhile.
 	if _, getErr := a.Get(ctx, id); errors.Is(getErr, shared.ErrGone) {
 		return nil
 	}

@@ -11,8 +11,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// ProjectSecretStore is the store of one kind of secret in a project: those of one
-// namespace, or those that Rancher copies into all of them.
+// ProjectSecretStore holds one kind of secret in a project: either the secrets of one namespace, or the project-wide
+// secrets that Rancher copies into all of the project's namespaces.
 type ProjectSecretStore struct {
 	shared.Collection
 	project, namespace, plural string
@@ -31,7 +31,7 @@ func Registries(c *shared.Clients, projectID, namespace string) ProjectSecretSto
 // Certificates returns the store of a project's TLS certificates. The namespace may be empty.
 func Certificates(c *shared.Clients, projectID, namespace string) ProjectSecretStore {
 	s := projectSecrets(c, projectID, namespace, "certificates")
-	// Rancher checks the pair only when it is given both halves.
+	// Rancher checks that the certificate and the key match only when a request has both.
 	s.AlwaysSent = append(s.AlwaysSent, "certs")
 	return s
 }
@@ -50,7 +50,8 @@ func projectSecrets(c *shared.Clients, projectID, namespace, plural string) Proj
 		}
 	}
 	col.UniqueFields = []string{"name", "namespaceId"}
-	// Whoever may read secrets in a place gets 404 for a missing one, so while the place stands a 403 is a lost right.
+	// A user who may read secrets gets 404 for a missing secret. So a 403 means that the secret is gone only if its
+	// project or namespace is gone.
 	col.CheckGone = func(ctx context.Context, _ string) error {
 		_, err := home(ctx)
 		return err
@@ -60,19 +61,23 @@ func projectSecrets(c *shared.Clients, projectID, namespace, plural string) Proj
 
 // Get implements Store.
 func (s ProjectSecretStore) Get(ctx context.Context, id string) (wire.Object, error) {
-	return s.wherever(ctx, id, func(col shared.Collection) (wire.Object, error) { return col.Get(ctx, id) })
+	return s.inCurrentProject(ctx, id, func(col shared.Collection) (wire.Object, error) { return col.Get(ctx, id) })
 }
 
 var errInNoProject = errors.New("is in no project")
 
-// wherever repeats a call under the project that the namespace has moved to: the one before answers 404.
-func (s ProjectSecretStore) wherever(ctx context.Context, id string, call func(shared.Collection) (wire.Object, error)) (wire.Object, error) {
+// inCurrentProject makes a call, and repeats it under another project if the secret's namespace has moved there.
+// The former project answers 404 for such a secret.
+func (s ProjectSecretStore) inCurrentProject(
+	ctx context.Context, id string, call func(shared.Collection) (wire.Object, error),
+) (wire.Object, error) {
 	secret, err := call(s.Collection)
 	if s.namespace == "" || !rest.AsError(err).NotFound() {
-		return s.inItsProject(secret, err)
+		return s.withProject(secret, err)
 	}
 	namespace, namespaceErr := projects.Namespaces(s.Clients, s.project).Collection.Get(ctx, s.namespace)
-	switch now := namespace.String("projectId"); {
+	now := namespace.String("projectId")
+	switch {
 	case errors.Is(namespaceErr, shared.ErrGone), now == s.project:
 		return nil, err
 	case namespaceErr != nil:
@@ -97,15 +102,16 @@ func (s ProjectSecretStore) Create(ctx context.Context, body wire.Object) (wire.
 	// A new project gets the namespace for its secrets a moment after it is made.
 	s.Busy = func(e *rest.Error) bool { return e.NotFound() && s.namespace == "" }
 	if s.namespace != "" {
-		return s.inItsProject(s.Collection.Create(ctx, body))
+		return s.withProject(s.Collection.Create(ctx, body))
 	}
-	// Unless the body names the project's namespace, v3 checks the caller's rights in the one
-	// that older Ranchers gave a project. It then refuses everybody but an admin.
+	// Unless the body names the project's backing namespace, v3 checks the caller's rights in the namespace that older
+	// Ranchers gave a project, and so refuses everybody but an admin. After that refusal, the create is sent again with
+	// it.
 	first := s.Collection
 	first.FinalRefusal = func(e *rest.Error) bool { return e.Code == "PermissionDenied" }
 	secret, err := first.Create(ctx, body)
 	if secret != nil || !first.FinalRefusal(rest.AsError(err)) {
-		return s.inItsProject(secret, err)
+		return s.withProject(secret, err)
 	}
 	project, err := projects.Projects(s.Clients).Read(ctx, s.project, rest.Rules{Lagging: (*rest.Error).LateRights})
 	if err != nil && !shared.IsRefusedOrMissing(err) {
@@ -115,7 +121,7 @@ func (s ProjectSecretStore) Create(ctx context.Context, body wire.Object) (wire.
 	if namespace := project.String("backingNamespace"); namespace != "" {
 		body["namespaceId"] = namespace
 	}
-	return s.inItsProject(s.Collection.Create(ctx, body))
+	return s.withProject(s.Collection.Create(ctx, body))
 }
 
 // Delete implements Store.
@@ -126,8 +132,9 @@ func (s ProjectSecretStore) Delete(ctx context.Context, id string) error {
 	throughV1 := func() error {
 		return Secrets(s.Clients, s.ClusterID).DeleteInOwnCluster(ctx, shared.V1ID(id))
 	}
-	_, err := s.wherever(ctx, id, func(col shared.Collection) (wire.Object, error) {
-		// A delete takes a 404 for success, which under the wrong project it is not.
+	_, err := s.inCurrentProject(ctx, id, func(col shared.Collection) (wire.Object, error) {
+		// Delete treats a 404 as success, but under the wrong project the secret would stay. So the secret is read
+		// first.
 		if _, err := col.Get(ctx, id); err != nil {
 			return nil, err
 		}
@@ -145,8 +152,8 @@ func (s ProjectSecretStore) Delete(ctx context.Context, id string) error {
 	return err
 }
 
-// inItsProject lets a secret whose namespace has left every project keep the one it had.
-func (s ProjectSecretStore) inItsProject(secret wire.Object, err error) (wire.Object, error) {
+// withProject fills in the store's project, for a secret whose namespace is now in no project.
+func (s ProjectSecretStore) withProject(secret wire.Object, err error) (wire.Object, error) {
 	if secret != nil && secret.String("projectId") == "" {
 		secret["projectId"] = s.project
 	}

@@ -15,41 +15,53 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// The v3 API has no version check and replaces a secret's maps whole, so of two updates at once, one can undo the other.
-// An update therefore writes the Kubernetes secret, whose version is checked. The change itself is still made in v3's shape.
+// The v3 API has no version check and replaces a secret's maps whole, so one of two parallel updates can undo the
+// other. An update therefore writes the Kubernetes secret, which has a version check. The caller's change still sees
+// v3's shape.
 
 const descriptionKey = "field.cattle.io/description"
 
-// errNeedsV3 marks a change to a certificate or its key. Only v3 checks the pair, and records the certificate's details.
+// errNeedsV3 marks a change to a certificate or its key. Only v3 checks the pair, and records the certificate's
+// details.
 var errNeedsV3 = errors.New("the change needs the v3 API")
 
 // Update implements Store.
-func (s ProjectSecretStore) Update(ctx context.Context, id string, change func(wire.Object) error) (wire.Object, error) {
+func (s ProjectSecretStore) Update(
+	ctx context.Context, id string, change func(wire.Object) error,
+) (wire.Object, error) {
 	cluster := s.ClusterID
 	if s.namespace == "" {
 		cluster = "local"
 	}
-	_, err := s.Clients.Kubernetes(cluster, "secrets").Put(ctx, shared.V1ID(id), func(secret wire.Object) error { return changeSecret(ctx, secret, change) })
+	_, err := s.Clients.Kubernetes(cluster, "secrets").Put(ctx, shared.V1ID(id), func(secret wire.Object) error {
+		return changeSecret(ctx, secret, change)
+	})
 	switch {
 	case err == nil:
 		return s.Get(ctx, id)
-	// A token that is scoped to a downstream cluster reaches that cluster's project-wide secrets through v3 alone.
-	case errors.Is(err, errNeedsV3), errors.Is(err, shared.ErrHidden), cluster != s.ClusterID && shared.IsRefusedOrMissing(err):
-		return s.wherever(ctx, id, func(col shared.Collection) (wire.Object, error) { return col.Update(ctx, id, change) })
+	// A token that is scoped to a downstream cluster can reach that cluster's project-wide secrets only through v3.
+	case errors.Is(err, errNeedsV3), errors.Is(err, shared.ErrHidden),
+		cluster != s.ClusterID && shared.IsRefusedOrMissing(err):
+		return s.inCurrentProject(ctx, id, func(col shared.Collection) (wire.Object, error) {
+			return col.Update(ctx, id, change)
+		})
 	}
 	return nil, err
 }
 
 // changeSecret hands change a Kubernetes secret in the shape that v3 gives it, and writes the difference back.
 func changeSecret(ctx context.Context, secret wire.Object, change func(wire.Object) error) error {
-	before := wire.Object{"labels": secret.Object("metadata.labels"), "annotations": secret.Object("metadata.annotations")}.Clone()
+	before := wire.Object{
+		"labels": secret.Object("metadata.labels"), "annotations": secret.Object("metadata.annotations"),
+	}.Clone()
 	before["description"] = before.StringMap("annotations")[descriptionKey]
 	registries := registriesIn(secret)
 	switch {
 	case registries != nil:
 		before["registries"] = registries.recovered(ctx)
 	case secret.String("_type") == "kubernetes.io/tls":
-		certs, _ := base64.StdEncoding.DecodeString(secret.StringMap("data")["tls.crt"]) // Kubernetes stores nothing else.
+		// Kubernetes stores nothing else.
+		certs, _ := base64.StdEncoding.DecodeString(secret.StringMap("data")["tls.crt"])
 		before["certs"] = string(certs)
 	default:
 		before.Set("data", secret.Object("data"))
@@ -61,7 +73,9 @@ func changeSecret(ctx context.Context, secret wire.Object, change func(wire.Obje
 	if after["key"] != nil || !wire.SameJSON(before["certs"], after["certs"]) {
 		return errNeedsV3
 	}
-	for field, path := range map[string]string{"labels": "metadata.labels", "annotations": "metadata.annotations", "data": "data"} {
+	for field, path := range map[string]string{
+		"labels": "metadata.labels", "annotations": "metadata.annotations", "data": "data",
+	} {
 		secret.ChangeKeys(path, before.StringMap(field), after.StringMap(field))
 	}
 	secret.ChangeKeys("metadata.annotations", descriptionEntry(before), descriptionEntry(after))
@@ -92,28 +106,33 @@ type dockerConfig struct {
 
 // registriesIn returns nil for a secret of another type.
 func registriesIn(secret wire.Object) *dockerConfig {
-	key := map[string]string{"kubernetes.io/dockerconfigjson": ".dockerconfigjson", "kubernetes.io/dockercfg": ".dockercfg"}[secret.String("_type")]
+	key := map[string]string{
+		"kubernetes.io/dockerconfigjson": ".dockerconfigjson", "kubernetes.io/dockercfg": ".dockercfg",
+	}[secret.String("_type")]
 	if key == "" {
 		return nil
 	}
 	var document wire.Object
 	text, _ := base64.StdEncoding.DecodeString(secret.StringMap("data")[key]) // Kubernetes stores nothing else.
 	_ = document.UnmarshalJSON(text)                                          // Kubernetes has checked that it is JSON.
-	if document = document.Clone(); key == ".dockercfg" {
+	document = document.Clone()
+	if key == ".dockercfg" {
 		return &dockerConfig{key, document, document}
 	}
 	document.Set("auths", document.Object("auths"))
 	return &dockerConfig{key, document, document.Object("auths")}
 }
 
-// recovered returns the entries with their passwords, which v3 never shows, marked so that only a planned change replaces one.
+// recovered returns the entries with their passwords, which v3 never shows.
+// Each password is marked as recovered, so that only a planned change replaces it.
 func (d *dockerConfig) recovered(ctx context.Context) map[string]any {
 	entries := d.entries.Clone()
 	for _, value := range entries {
 		entry := wire.AsObject(value)
 		pair, _ := base64.StdEncoding.DecodeString(entry.String("auth")) // An entry may have none.
 		_, password, _ := strings.Cut(string(pair), ":")
-		if password = cmp.Or(entry.String("password"), password); password != "" {
+		password = cmp.Or(entry.String("password"), password)
+		if password != "" {
 			rest.LearnSecrets(ctx, password, entry.String("auth"))
 			entry["password"] = wire.Recovered(password)
 		}
@@ -134,7 +153,8 @@ func (d *dockerConfig) store(secret, before, after wire.Object) error {
 		}
 		delete(entry, "auth")
 		if entry.String("username") != "" && entry.String("password") != "" {
-			entry["auth"] = base64.StdEncoding.EncodeToString([]byte(entry.String("username") + ":" + entry.String("password")))
+			entry["auth"] = base64.StdEncoding.EncodeToString(
+				[]byte(entry.String("username") + ":" + entry.String("password")))
 		}
 		d.entries[address] = entry
 	}

@@ -22,13 +22,13 @@ func Repositories(c *shared.Clients, clusterID string) shared.Collection {
 	return col
 }
 
-// RepositoryDownloaded reports whether Rancher has fetched the index that the
-// repository names now, or why it could not. A disabled one is never fetched.
+// RepositoryDownloaded reports whether Rancher has fetched the index at the repository's present address, or why it
+// could not. A disabled repository counts as downloaded, since Rancher never fetches it.
 func RepositoryDownloaded(repo wire.Object) (bool, error) {
 	if repo.String("spec.enabled") == "false" {
 		return true, nil
 	}
-	// Until then the conditions speak of the address before.
+	// Until Rancher has seen the present spec, the conditions are about the previous address.
 	if repo.Int("status.observedGeneration") < repo.Int("metadata.generation") {
 		return false, nil
 	}
@@ -38,7 +38,8 @@ func RepositoryDownloaded(repo wire.Object) (bool, error) {
 	}
 	condition := repo.Condition(kind)
 	if condition.String("status") == "False" {
-		return false, fmt.Errorf("the index of repository %q could not be downloaded: %s. Check its address, credentials and certificate authority",
+		return false, fmt.Errorf("the index of repository %q could not be downloaded: %s. "+
+			"Check the repository's url or git_repo, secret_name and ca_bundle",
 			repo.String("id"), strings.TrimSuffix(condition.String("message"), "."))
 	}
 	return condition.String("status") == "True", nil
@@ -56,7 +57,8 @@ func findChart(ctx context.Context, c *shared.Clients, clusterID string, r *Rele
 		return chart, lookupErr
 	}
 	if err := refreshOnce(ctx, c, clusterID, repo); err != nil {
-		return nil, fmt.Errorf("%w. The repository's index may be out of date, and refreshing it failed: %w", lookupErr, err)
+		return nil, fmt.Errorf("%w. The repository's index may be out of date, and refreshing it failed: %w",
+			lookupErr, err)
 	}
 	// Rancher answers from a cache, which gets the new index a moment after the repository's status.
 	err = c.WaitBriefly(ctx, "the new index", indexLag, func(ctx context.Context) (bool, error) {
@@ -87,7 +89,7 @@ func refreshOnce(ctx context.Context, c *shared.Clients, clusterID string, seen 
 
 // awaitRepository returns a repository, once charts can be taken from it.
 func awaitRepository(ctx context.Context, c *shared.Clients, clusterID, name string) (wire.Object, error) {
-	// A new cluster gets the type, and Rancher's own repositories, some time after it connects.
+	// A new cluster gets the type, and Rancher's built-in repositories, only some time after it connects.
 	builtIn := slices.Contains([]string{"rancher-charts", "rancher-partner-charts", "rancher-rke2-charts"}, name)
 	repos := Repositories(c, clusterID)
 	repo, err := repos.Read(ctx, name, rest.Rules{
@@ -107,7 +109,12 @@ func chartInfo(ctx context.Context, c *shared.Clients, clusterID, repo, chart, v
 		query.Set("version", version)
 	}
 	repos := Repositories(c, clusterID)
-	r := rest.Request{Method: http.MethodGet, Path: repos.ObjectPath(repo), Query: query, Expect: func(o wire.Object) bool { return o.String("chart.name") != "" }}
+	r := rest.Request{
+		Method: http.MethodGet,
+		Path:   repos.ObjectPath(repo),
+		Query:  query,
+		Expect: func(o wire.Object) bool { return o.String("chart.name") != "" },
+	}
 	got, err := c.Call(ctx, r, rest.Rules{
 		// The index is stored a moment after the repository says that it is downloaded.
 		Lagging: func(e *rest.Error) bool { return e.NotFound() || e.Status == http.StatusInternalServerError },
@@ -119,7 +126,8 @@ func chartInfo(ctx context.Context, c *shared.Clients, clusterID, repo, chart, v
 	return got.Object.Object("chart"), nil
 }
 
-// unlessChartUnknown ends the retries of the 500 that means a misspelt chart or version.
+// unlessChartUnknown stops the retries of a request that has failed for an unknown chart or version.
+// Rancher answers those with 500, which would otherwise be retried.
 func unlessChartUnknown(repo string) func(context.Context, error) error {
 	return func(_ context.Context, err error) error {
 		if !isChartUnknown(err) {
@@ -140,9 +148,11 @@ func RefreshRepository(ctx context.Context, c *shared.Clients, clusterID, name s
 	var stamp string
 	repo, err := Repositories(c, clusterID).Update(ctx, name, func(repo wire.Object) error {
 		if repo.String("spec.enabled") == "false" {
-			return fmt.Errorf("repository %q is disabled, so Rancher would download nothing", name)
+			return fmt.Errorf("repository %q is disabled, so Rancher would download nothing. Set enabled = true first",
+				name)
 		}
-		// Any change to the spec does it, and two refreshes may come within a second.
+		// Any change to the spec starts a download. The time must differ from the stored one, even within the same
+		// second.
 		for at := time.Now().UTC(); stamp == ""; at = at.Add(time.Second) {
 			if text := at.Format(time.RFC3339); text != repo.String("spec.forceUpdate") {
 				stamp = text

@@ -11,9 +11,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// SecretStore is the store of a cluster's secrets. Its objects hold `data` as plain
-// text. Values that are not text, which Terraform cannot hold, are only named
-// in `binaryKeys`, and survive an update.
+// SecretStore holds a cluster's secrets, with `data` as plain text. Terraform cannot hold a value that is not text,
+// so such a value is only named in `binaryKeys`, and an update keeps it.
 type SecretStore struct{ shared.Collection }
 
 // Secrets returns the store of a cluster's secrets.
@@ -26,7 +25,7 @@ func Secrets(c *shared.Clients, clusterID string) SecretStore {
 // Create implements Store.
 func (s SecretStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
 	body = body.Clone()
-	// A create reads the secret's type from `type`, and everything else from `_type`.
+	// In the v1 API, a create takes the secret's type from `type`. Every other request and reply has it in `_type`.
 	body["type"] = body.String("_type")
 	encodeData(body, nil)
 	return decoded(s.Collection.Create(ctx, body))
