@@ -41,7 +41,7 @@ func TestASourceThatCannotBeFetchedFailsAndCanBeMended(t *testing.T) {
 		for _, c := range []struct{ typeName, argument, value, want string }{
 			{gitRepo, "repo", "https://git.invalid/apps.git", "Fleet cannot read the repository: dial tcp: lookup git.invalid"},
 			{gitRepo, "branch", "missing", "commit not found for branch"},
-			{gitRepo, "helm_secret_name", "nobody", `Fleet does not accept the GitRepo: error validating external secrets`},
+			{gitRepo, "helm_secret_name", "nobody", `Fleet does not accept the source: error validating external secrets`},
 			{helmOp, "version", "9.9.9", "no chart version found for scn-web-9.9.9"},
 			{helmOp, "helm_secret_name", "nobody", `Secret "nobody" not found`},
 			{helmOp, "repo", "https://charts.invalid", "no such host"},
@@ -137,7 +137,7 @@ func TestWhatFleetRewritesIsNoChange(t *testing.T) {
 		sent, _ := base64.StdEncoding.DecodeString(spec.String("caBundle"))
 		acctest.Equal(t, "the authority", strings.TrimSpace(string(sent)), strings.TrimSpace(authority))
 		git.Converged(config)
-		acctest.Contains(t, git.TryApply(repo("repo", "git@other.test:apps.git")).Errors(), "Fleet does not accept the GitRepo: disallowed repo")
+		acctest.Contains(t, git.TryApply(repo("repo", "git@other.test:apps.git")).Errors(), "Fleet does not accept the source: disallowed repo")
 	})
 }
 

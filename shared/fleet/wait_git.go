@@ -56,7 +56,7 @@ func (w *sourceWait) checkRepository(ctx context.Context) (finding, error) {
 
 // checkCommit reports what is missing before a GitRepo's status has the commit that its spec asks for.
 func (w *sourceWait) checkCommit() finding {
-	if failure := conditionFailure(w.source, "Accepted", "Fleet does not accept the GitRepo"); failure != "" {
+	if failure := conditionFailure(w.source, "Accepted", "Fleet does not accept the source"); failure != "" {
 		return finding{text: failure, failed: true}
 	}
 	commit, polls := w.source.String("status.commit"), !w.source.Bool("spec.disablePolling")

@@ -62,7 +62,7 @@ func (w *sourceWait) checkChart(ctx context.Context) (finding, error) {
 }
 
 func helmOpFailure(helmOp wire.Object) string {
-	failure := conditionFailure(helmOp, "Accepted", "Fleet does not accept the HelmOp")
+	failure := conditionFailure(helmOp, "Accepted", "Fleet does not accept the source")
 	if failure != "" || !pollsForChart(helmOp) {
 		return failure
 	}
