@@ -28,6 +28,17 @@ type contestant struct {
 // Without options the Rancher is the one that `make bench` was given, if any.
 func bothProviders(b *testing.B, run func(b *testing.B, c contestant), options ...standin.Options) {
 	b.Helper()
+	bothProvidersOn(b, func(b *testing.B) (*acctest.Rancher, *traffic) {
+		if len(options) > 0 {
+			return counted(b, acctest.StandIn(b, options...))
+		}
+		return counted(b, acctest.Any(b))
+	}, run)
+}
+
+// bothProvidersOn is bothProviders for a Rancher that the caller starts, and puts behind a counting proxy.
+func bothProvidersOn(b *testing.B, start func(*testing.B) (*acctest.Rancher, *traffic), run func(*testing.B, contestant)) {
+	b.Helper()
 	meter := filepath.Join(b.TempDir(), "terraform-provider-rancher2")
 	if output, err := exec.CommandContext(b.Context(), "go", "build", "-o", meter, "./meter").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
@@ -38,13 +49,7 @@ func bothProviders(b *testing.B, run func(b *testing.B, c contestant), options .
 	}
 	for _, provider := range providers {
 		b.Run(provider[0], func(b *testing.B) {
-			var rancher *acctest.Rancher
-			if len(options) > 0 {
-				rancher = acctest.StandIn(b, options...)
-			} else {
-				rancher = acctest.Any(b)
-			}
-			rancher, seen := counted(b, rancher)
+			rancher, seen := start(b)
 			c := contestant{rancher.Workspace(), rancher, seen}
 			c.CLI, c.Provider = acctest.Tool(b, toolbox.Terraform()), meter
 			c.Env["METER_PROGRAM"], c.Env["METER_LOG"] = provider[1], filepath.Join(c.Dir, "meter.log")

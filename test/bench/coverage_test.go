@@ -58,7 +58,9 @@ func TestEveryTypeIsInTheBenchmark(t *testing.T) {
 const listedObjects = 13
 
 // compareListsWithSingleReads refreshes objects both ways, and returns how many requests each way took.
-func compareListsWithSingleReads(t *testing.T, objects []*acctest.Resource, reader *acctest.Rancher) (singly, listing int64) {
+func compareListsWithSingleReads(
+	t *testing.T, objects []*acctest.Resource, reader *acctest.Rancher,
+) (singly, listing int64) {
 	t.Helper()
 	var requests atomic.Int64
 	p := reader.Behind(func(w http.ResponseWriter, req *http.Request, rancher http.Handler) {

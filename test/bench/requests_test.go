@@ -18,10 +18,12 @@ func TestRequestsForTeams(t *testing.T) {
 			applied, planned, destroyed := r.During(o.apply), r.During(o.plan), r.During(o.destroy)
 			t.Log(len(applied), len(planned), len(destroyed))
 			if len(applied) > c.apply || len(planned) > c.plan || len(destroyed) > c.destroy {
-				t.Errorf("apply, plan and destroy took %d, %d and %d requests, and may take %+v", len(applied), len(planned), len(destroyed), c)
+				t.Errorf("apply, plan and destroy took %d, %d and %d requests, and may take %+v",
+					len(applied), len(planned), len(destroyed), c)
 			}
 			acctest.Equal(t, "the logins of an apply", acctest.Count(applied, acctest.On("POST", "login")), c.teams)
-			acctest.Equal(t, "the reads of a plan, beside its one review", acctest.Count(planned, acctest.On("GET", "")), len(planned)-1)
+			acctest.Equal(t, "the reads of a plan, beside its one review",
+				acctest.Count(planned, acctest.On("GET", "")), len(planned)-1)
 		})
 	}
 }
@@ -40,14 +42,15 @@ func TestRequestsForAHundred(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			acctest.OnVirtualClock(t, standin.Options{Latency: 50 * time.Millisecond}, func(t *testing.T, r *acctest.Rancher) {
-				workloads()["rancher2_"+name].run(t, r, n, func(phase string, work func()) {
-					requests := len(r.During(work))
-					if limit, limited := most[phase]; limited && requests > limit {
-						t.Errorf("%s took %d requests, and may take %d", phase, requests, limit)
-					}
+			acctest.OnVirtualClock(t, standin.Options{Latency: 50 * time.Millisecond},
+				func(t *testing.T, r *acctest.Rancher) {
+					workloads()["rancher2_"+name].run(t, r, n, func(phase string, work func()) {
+						requests := len(r.During(work))
+						if limit, limited := most[phase]; limited && requests > limit {
+							t.Errorf("%s took %d requests, and may take %d", phase, requests, limit)
+						}
+					})
 				})
-			})
 		})
 	}
 }

@@ -175,7 +175,8 @@ func ownWorkloads() map[string]workload {
 }
 
 func configMap(name string) string {
-	return "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  namespace: default\n  name: " + name + "\ndata:\n  key: value\n"
+	return "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  namespace: default\n  name: " + name +
+		"\ndata:\n  key: value\n"
 }
 
 // configs makes what n objects need, and returns their configurations and the provider that takes them.

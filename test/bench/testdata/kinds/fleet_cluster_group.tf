@@ -1,0 +1,4 @@
+resource "rancher2_fleet_cluster_group" "many" {
+  count = 100
+  name  = "${var.prefix}-${count.index}"
+}

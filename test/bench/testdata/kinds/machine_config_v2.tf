@@ -1,0 +1,7 @@
+resource "rancher2_machine_config_v2" "many" {
+  count         = 100
+  generate_name = "${var.prefix}-${count.index}"
+  digitalocean_config {
+    region = "ams3"
+  }
+}
