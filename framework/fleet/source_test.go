@@ -163,10 +163,10 @@ func TestPlanTimeChecks(t *testing.T) {
 			acctest.Contains(t, said.Errors()+said.Warnings(), want)
 		}
 		for want, config := range map[string]values{
-			"names the chart itself":   chart("repo", "oci://registry.example.test/charts"),
-			"remove repo and version":  chart("chart", "https://example.test/web-1.0.0.tgz"),
-			"Give repo and chart":      chart("repo", nil),
-			"has the key \"a\" twice":  chart("values", "a: 1\na: 2"),
+			"names the chart itself":            chart("repo", "oci://registry.example.test/charts"),
+			"remove repo and version":           chart("chart", "https://example.test/web-1.0.0.tgz"),
+			"Give repo and chart":               chart("repo", nil),
+			"has the key \"a\" twice":           chart("values", "a: 1\na: 2"),
 			"Give values_from a secret_key_ref": chart("values_from", values{}),
 		} {
 			acctest.Contains(t, p.Resource(helmOp).Validate(config).Errors(), want)

@@ -64,7 +64,7 @@ func (s Store) repairVersion(ctx context.Context, before, wanted wire.Object) er
 	}
 	err = s.recordVersion(ctx, before, bundles[0].String("spec.helm.version"))
 	if rest.AsError(err).Refused(http.StatusForbidden) {
-		return fmt.Errorf("Fleet has not recorded the deployed chart version in the HelmOp's status, so it would "+
+		return fmt.Errorf("the HelmOp's status lacks the deployed chart version, so Fleet would "+
 			"deploy this change with another version. Give this user the right to patch helmops/status, or apply "+
 			"once with paused = true: %w", err)
 	}

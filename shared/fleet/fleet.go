@@ -241,7 +241,7 @@ func (s Store) ExplainUnknownType(ctx context.Context, err error) error {
 	if old := identity.RequireVersion(ctx, s.Clients, "a "+s.name, s.since); old != nil {
 		return fmt.Errorf("%w: %w", old, err)
 	}
-	return fmt.Errorf("Rancher offers this user no type %s. The type needs Rancher %s or later with Fleet running, "+
+	return fmt.Errorf("this user cannot see the type %s. The type needs Rancher %s or later with Fleet running, "+
 		"and a role that grants %ss in the workspace: %w",
 		s.name, s.since, strings.ToLower(s.name), err)
 }

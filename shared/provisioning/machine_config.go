@@ -123,7 +123,7 @@ func (s MachineConfigStore) Create(ctx context.Context, body wire.Object) (wire.
 			return object, err
 		}
 	}
-	return nil, fmt.Errorf("Rancher offers this user no type %s. The node driver %q must be active. "+
+	return nil, fmt.Errorf("this user cannot see the type %s. The node driver %q must be active. "+
 		"A rancher2_cloud_credential of that driver activates it, so add depends_on with that credential: %w",
 		s.kind, name, err)
 }

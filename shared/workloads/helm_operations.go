@@ -172,7 +172,8 @@ func (a AppStore) awaitOperation(ctx context.Context, id string) (operation wire
 			// Any other outcome is read again through v1, which summarises the operation's state.
 			if helmSucceeded(watched) || watched != nil && ctx.Err() != nil {
 				operation = watched
-				return helmSucceeded(watched), watched.Condition("Reconciling").String("message"), nil
+				status := watched.Condition("Reconciling").String("message")
+				return helmSucceeded(watched), status, nil //nolint:nilerr // Wait reports the end of ctx.
 			}
 		}
 		fresh, err := a.operations().Read(ctx, id, late)

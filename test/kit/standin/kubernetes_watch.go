@@ -62,8 +62,10 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, nextEvent func()
 	for seconds == 0 || time.Since(started) < time.Duration(seconds)*time.Second {
 		var event object
 		s.locked(func(*world) { event = nextEvent() })
-		if event != nil && json.NewEncoder(w).Encode(event) != nil {
-			return
+		if event != nil {
+			if err := json.NewEncoder(w).Encode(event); err != nil {
+				return
+			}
 		}
 		_ = http.NewResponseController(w).Flush()
 		select {
