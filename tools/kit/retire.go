@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -176,7 +177,7 @@ func (a *area) pruneOne(files map[string]*ast.File) bool {
 		}
 		for _, imported := range parsed.Imports {
 			inFile := func(use token.Pos) bool { return use >= parsed.FileStart && use < parsed.FileEnd }
-			if !slices.ContainsFunc(uses[path.Base(strings.Trim(imported.Path.Value, `"`))], inFile) {
+			if !slices.ContainsFunc(uses[importName(imported)], inFile) {
 				if len(parsed.Imports) == 1 {
 					a.cut(file, parsed.Decls[0].Pos(), parsed.Decls[0].End())
 				} else {
@@ -193,8 +194,18 @@ func (a *area) pruneOne(files map[string]*ast.File) bool {
 	return false
 }
 
-// declared returns the name and the comment of a function, a method, or a constant or variable that is declared alone.
-// A method's name starts with a dot.
+var majorVersionSuffix = regexp.MustCompile(`[./]v\d+$`)
+
+// importName is the name by which a file refers to an import: its alias, or the end of its path before any "/v3".
+func importName(imported *ast.ImportSpec) string {
+	if imported.Name != nil {
+		return imported.Name.Name
+	}
+	return path.Base(majorVersionSuffix.ReplaceAllString(strings.Trim(imported.Path.Value, `"`), ""))
+}
+
+// declared returns the name and the comment of a function, a method, or a type, constant or variable that is declared
+// alone. A method's name starts with a dot.
 func declared(declaration ast.Decl) (string, *ast.CommentGroup) {
 	switch d := declaration.(type) {
 	case *ast.FuncDecl:
@@ -203,9 +214,15 @@ func declared(declaration ast.Decl) (string, *ast.CommentGroup) {
 		}
 		return d.Name.Name, d.Doc
 	case *ast.GenDecl:
-		if len(d.Specs) == 1 {
-			if value, is := d.Specs[0].(*ast.ValueSpec); is && len(value.Names) == 1 {
-				return value.Names[0].Name, d.Doc
+		if len(d.Specs) != 1 {
+			break
+		}
+		switch spec := d.Specs[0].(type) {
+		case *ast.TypeSpec:
+			return spec.Name.Name, d.Doc
+		case *ast.ValueSpec:
+			if len(spec.Names) == 1 {
+				return spec.Names[0].Name, d.Doc
 			}
 		}
 	}

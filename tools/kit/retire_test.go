@@ -43,3 +43,31 @@ func other(setting string, path holder) any {
 	acctest.Equal(t, "what is left of the twin", left, nil)
 	acctest.Equal(t, "the rest", read(t, dir, "legacy", "identity", "identity.go"), head+list(`other("", holder{})`)+kept)
 }
+
+func TestRetiringDeletesUnusedTypesAndKeepsUsedImports(t *testing.T) {
+	t.Parallel()
+	dir, twin := t.TempDir(), subject("rancher2_setting")
+	const neighbour = `package identity
+
+import (
+	"github.com/Masterminds/semver/v3"
+	core "terraform-provider-rancher2/shared"
+)
+
+var Parse, New = semver.NewVersion, core.New
+`
+	for name, text := range map[string]string{
+		"internal/catalog/entries.go":  "",
+		"legacy/identity/identity.go":  "package identity\n\nfunc Types() any { return Area{Resources: []any{setting()}} }\n",
+		"legacy/identity/setting.go":   "package identity\n\ntype options struct{}\n\nfunc setting() any { return options{} }\n",
+		"legacy/identity/neighbour.go": neighbour,
+	} {
+		acctest.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+		acctest.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+	_, err := kit.Retire(dir, lifecycle.Types{Resources: []lifecycle.Type{twin.Type}}, []kit.Subject{twin})
+	acctest.Must(t, err)
+	left, _ := filepath.Glob(filepath.Join(dir, "legacy", "identity", "setting.go"))
+	acctest.Equal(t, "what is left of the twin", left, nil)
+	acctest.Equal(t, "the neighbour", read(t, dir, "legacy", "identity", "neighbour.go"), neighbour)
+}
