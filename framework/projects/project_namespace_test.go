@@ -35,7 +35,9 @@ func (s site) newProject(more ...any) *acctest.Resource {
 	return project
 }
 
-func (s site) in(project *acctest.Resource) values { return values{"name": s.name, "project_id": project.ID()} }
+func (s site) in(project *acctest.Resource) values {
+	return values{"name": s.name, "project_id": project.ID()}
+}
 
 func (s site) namespace() wire.Object {
 	s.t.Helper()
