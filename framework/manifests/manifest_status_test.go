@@ -124,3 +124,22 @@ func TestRequestsForAHundredManifests(t *testing.T) {
 		}
 	})
 }
+
+func TestAPlanRefusesAVersionThatKubernetesHasRemoved(t *testing.T) {
+	play(t, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
+		const cronJob = "{apiVersion: batch/v1beta1, kind: CronJob, metadata: {name: a}}"
+		acctest.Contains(t, p.Resource(manifest).TryPlan(local(cronJob)).Diagnostics.Errors(), "It serves it as batch/v1")
+		acctest.Equal(t, "the plan of a version that an upgrade may bring", p.Resource(manifest).Plan(local(edited(cronJob, "v1beta1", "v2"))).Action, acctest.Create)
+	})
+}
+
+func TestAStateWithoutTheNewerAttributesPlansNothing(t *testing.T) {
+	play(t, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
+		config := local(web, "wait_for.condition", "Available")
+		old := p.Load(manifest, 0, values{
+			"id": p.Create(manifest, config).ID(), "cluster_id": "local", "manifest": web, "kind": "Deployment", "name": "web", "namespace": "default",
+			"wait_for": []values{{"condition": "Available"}},
+		})
+		acctest.Equal(t, "the plan with no refresh", old.Plan(config).Action, acctest.NoOp)
+	})
+}

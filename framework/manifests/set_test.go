@@ -219,3 +219,14 @@ func TestRequestsForASetOfTwoHundred(t *testing.T) {
 		acctest.Equal(t, "the dry run and the write of an update", acctest.Count(updated, acctest.On("PATCH", "")), 2)
 	})
 }
+
+func TestAFieldAndItsDefinitionChangeInOneApply(t *testing.T) {
+	play(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		instance, next := p.Create(set, localSet(file(store, oneStore))), localSet(edited(file(store, oneStore), "size:", "colour:"))
+		p.Forget()
+		const stale = `{"kind": "Status", "message": "failed to create typed patch object: .spec.colour: field not declared in schema"}`
+		r.Inject(standin.Fault{Status: 500, Body: stale, Times: 2, Match: acctest.On("PATCH", "/stores/one")})
+		instance.Apply(next)
+		instance.Converged(next)
+	})
+}

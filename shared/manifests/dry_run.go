@@ -60,6 +60,9 @@ func (m *Manifest) dryRun(ctx context.Context, manifest wire.Object, ask func(co
 	case errors.Is(err, shared.ErrNoSuchKind) && IsCustomResource(manifest):
 		run.skipped.Store(kind, true)
 		return nil
+	case err == nil && !IsCustomResource(manifest) && compareVersions(wanted, m.apiVersion) < 0:
+		// No upgrade brings back a version that Kubernetes has removed.
+		return m.notServed(wanted, m.apiVersion)
 	case errors.Is(err, shared.ErrNoSuchKind), err == nil && m.apiVersion != wanted:
 		// The same apply may upgrade the cluster or the definition. If it does not, the apply fails with advice.
 		return nil
@@ -133,6 +136,9 @@ var (
 	dependsOnOthers = regexp.MustCompile(`not found|does not exist|already (allocated|defined|exists|in use)|dry run`)
 )
 
+// IsMalformed reports whether Kubernetes found that a body does not fit its kind's schema.
+func IsMalformed(err error) bool { return malformed.MatchString(rest.AsError(err).Message) }
+
 // isRefusal reports whether the answer to a dry run is about the manifest itself, so that an apply would fail too.
 // A lack of rights is no such answer: plans are often made with a credential that may only read.
 func isRefusal(err error) bool {
@@ -140,7 +146,7 @@ func isRefusal(err error) bool {
 	switch {
 	case !e.Structured:
 		return false
-	case malformed.MatchString(e.Message):
+	case IsMalformed(err):
 		return true
 	case dependsOnOthers.MatchString(e.Message):
 		return false

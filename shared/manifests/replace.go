@@ -39,7 +39,7 @@ var (
 // If a new object would be refused too, it returns that refusal, so that nothing is deleted in vain.
 func (m *Manifest) explainRefusedUpdate(ctx context.Context, body wire.Object, refusal error) error {
 	e := rest.AsError(refusal)
-	if !isRefusal(refusal) || malformed.MatchString(e.Message) {
+	if !isRefusal(refusal) || IsMalformed(refusal) {
 		return refusal
 	}
 	isImmutable := e.Refused(http.StatusUnprocessableEntity) && immutable.MatchString(e.Message)

@@ -129,6 +129,13 @@ func (a *applying) write(ctx context.Context, key string) error {
 		write = a.update
 	}
 	live, err := write(ctx, m, body)
+	if manifests.IsMalformed(err) && a.changesDefinitionOf(m.ID) {
+		// The API server takes a moment to check objects by a changed definition, and no status shows when it does.
+		_ = a.Clients.WaitBriefly(ctx, "the changed definition", rest.CacheLag, func(ctx context.Context) (bool, error) {
+			live, err = write(ctx, m, body)
+			return !manifests.IsMalformed(err), nil
+		})
+	}
 	if err != nil {
 		return err
 	}
@@ -138,6 +145,16 @@ func (a *applying) write(ctx context.Context, key string) error {
 	a.objects.set(key, &found{Manifest: m, live: live})
 	a.members.set(key, a.memberOf(key, m, live))
 	return nil
+}
+
+func (a *applying) changesDefinitionOf(id manifests.ID) bool {
+	for key, manifest := range a.content {
+		defines := manifest.String("spec.group") == id.Group && manifest.String("spec.names.kind") == id.Kind
+		if defines && a.planned[key] != a.prior[key].Shown {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *applying) create(ctx context.Context, m *manifests.Manifest, body wire.Object) (wire.Object, error) {

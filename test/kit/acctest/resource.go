@@ -101,6 +101,7 @@ func (r *Resource) TryRefresh() Diagnostics {
 	Must(p.t, err)
 	if Diagnostics(resp.Diagnostics).Errors() == "" {
 		r.State, r.private, r.identity = p.unpack(r.schema(), resp.NewState), resp.Private, resp.NewIdentity
+		r.Tainted = r.Tainted && r.State != nil
 	}
 	return resp.Diagnostics
 }
