@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -113,80 +112,4 @@ func (d Drift) value(path string, want, live any, tree wire.Object) any {
 func Digest(value any) string {
 	encoded, _ := json.Marshal(value) //nolint:errchkjson // It came as JSON.
 	return fmt.Sprintf("%.12x", sha256.Sum256(encoded))
-}
-
-// keyedItems is the part of a tree that is about a list which is merged item by item.
-type keyedItems struct {
-	// names are the members that tell the items apart. A set has none.
-	names []string
-	trees map[string]wire.Object
-}
-
-func itemsIn(tree wire.Object) (keyed keyedItems) {
-	for step, inner := range tree {
-		item := itemOfStep(step)
-		if item == nil {
-			continue
-		}
-		if keyed.trees == nil {
-			keyed.trees = map[string]wire.Object{}
-			if step[0] == 'k' {
-				keyed.names = slices.Sorted(maps.Keys(wire.AsObject(item)))
-			}
-		}
-		keyed.trees[keyed.key(item)] = wire.AsObject(inner)
-	}
-	return keyed
-}
-
-// itemOfStep returns the JSON value in a step "k:<JSON>" or "v:<JSON>", and nil for any other step.
-func itemOfStep(step string) any {
-	var holder wire.Object
-	if strings.HasPrefix(step, "k:") || strings.HasPrefix(step, "v:") {
-		_ = holder.UnmarshalJSON([]byte(`{"item":` + step[2:] + "}")) // A step that is no JSON names no item.
-	}
-	return holder["item"]
-}
-
-// byKey indexes the items of a list.
-func (k keyedItems) byKey(list any) map[string]any {
-	items := map[string]any{}
-	for _, item := range wire.AsList(list) {
-		items[k.key(item)] = item
-	}
-	return items
-}
-
-func (k keyedItems) key(item any) string {
-	if k.names == nil {
-		return Digest(item)
-	}
-	values := make([]string, len(k.names))
-	for i, name := range k.names {
-		// A port's protocol is the one key that manifests leave to its default.
-		if values[i] = wire.AsString(wire.AsObject(item)[name]); values[i] == "" && name == "protocol" {
-			values[i] = "TCP"
-		}
-	}
-	return fmt.Sprintf("%q", values)
-}
-
-// Merged returns a manifest with more fields. Its error names a field to which the two give different values.
-func Merged(manifest, more wire.Object) (wire.Object, error) {
-	merged := manifest.Clone()
-	for key, value := range more.Clone() {
-		switch have := merged[key]; {
-		case have == nil:
-			merged[key] = value
-		case wire.AsObject(have) != nil && wire.AsObject(value) != nil:
-			inner, err := Merged(wire.AsObject(have), wire.AsObject(value))
-			if err != nil {
-				return nil, fmt.Errorf("%s.%w", key, err)
-			}
-			merged[key] = map[string]any(inner)
-		case value != nil && !wire.SameJSON(have, value):
-			return nil, fmt.Errorf("%s", key)
-		}
-	}
-	return merged, nil
 }

@@ -2,6 +2,7 @@ package manifests
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -47,35 +48,6 @@ func fieldsOf(live wire.Object, counts func(entry wire.Object) bool) (tree wire.
 	return tree
 }
 
-// Adopt is the first Apply after an import. It removes nothing, not even what an earlier state applied. The manifest's fields
-// then become ours alone: one that its first author still owned would stay when it left the configuration.
-func (m *Manifest) Adopt(ctx context.Context, manifest wire.Object) (wire.Object, error) {
-	if err := m.awaitKind(ctx); err != nil {
-		return nil, err
-	}
-	_, err := m.editManagers(ctx, func(live, entry wire.Object) {
-		if isOurs(entry) {
-			entry["manager"], entry["operation"] = "before-import-"+live.String("metadata.resourceVersion"), "Update"
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	adopted, err := m.Apply(ctx, manifest)
-	if err == nil && SetOf(adopted) != SetOf(manifest) {
-		// The set that the object came from would otherwise still delete it.
-		err = m.SetLabel(ctx, SetLabel, nil)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return m.editManagers(ctx, func(live, entry wire.Object) {
-		if !isOurs(entry) {
-			subtract(entry.Object("fieldsV1"), OwnFields(live))
-		}
-	})
-}
-
 func (m *Manifest) editManagers(ctx context.Context, edit func(live, entry wire.Object)) (live wire.Object, err error) {
 	c := m.api.Collection.Clients
 	err = c.Retry(ctx, rest.Rules{}, func() error {
@@ -113,30 +85,6 @@ func subtract(theirs, ours wire.Object) {
 	}
 }
 
-// StayingFields gives the dotted paths that have left a manifest and are still in the object, because another manager sets them too.
-func StayingFields(before, now, live wire.Object) (paths []string) {
-	walkStaying(before, now, live, func(path []string, _, _ any) { paths = append(paths, strings.Join(path, ".")) })
-	return paths
-}
-
-// walkStaying visits each such field, with the value that the manifest gave it and the one that it has.
-func walkStaying(before, now, live wire.Object, visit func(path []string, was, is any)) {
-	var walk func(parent []string, before, now, live, theirs wire.Object)
-	walk = func(parent []string, before, now, live, theirs wire.Object) {
-		for _, key := range slices.Sorted(maps.Keys(before)) {
-			path := append(slices.Clone(parent), key)
-			switch owned := wire.AsObject(theirs["f:"+key]); {
-			case owned == nil, before[key] == nil, live[key] == nil:
-			case wire.AsObject(before[key]) != nil && len(owned) > 0:
-				walk(path, wire.AsObject(before[key]), wire.AsObject(now[key]), wire.AsObject(live[key]), owned)
-			case now[key] == nil:
-				visit(path, before[key], live[key])
-			}
-		}
-	}
-	walk(nil, before, now, live, fieldsOf(live, func(entry wire.Object) bool { return !isOurs(entry) && entry.String("subresource") != "status" }))
-}
-
 // FieldsBeyond returns a tree of owned fields without those that a manifest sets, and without a create's marker.
 func FieldsBeyond(manifest, owned wire.Object) wire.Object {
 	var remove func(tree, set wire.Object)
@@ -156,94 +104,6 @@ func FieldsBeyond(manifest, owned wire.Object) wire.Object {
 	remove(tree, manifest)
 	remove(tree, wire.Object{"metadata": wire.Object{"annotations": wire.Object{shared.CreateMarker: ""}}})
 	return tree
-}
-
-// Copies are the annotations in which kubectl, and Rancher and Fleet, keep a copy of an object, a Secret's values included.
-func Copies() []string {
-	return []string{"kubectl.kubernetes.io/last-applied-configuration", "objectset.rio.cattle.io/applied"}
-}
-
-// IsSecret reports whether a manifest is that of a Secret.
-func IsSecret(manifest wire.Object) bool {
-	return manifest.String("apiVersion") == "v1" && strings.EqualFold(manifest.String("kind"), "Secret")
-}
-
-// SecretPart names the part of a Secret's manifest that has values, or is "".
-func SecretPart(manifest wire.Object) string {
-	switch {
-	case !IsSecret(manifest):
-		return ""
-	case !wire.IsZero(manifest["data"]):
-		return "data"
-	case !wire.IsZero(manifest["stringData"]):
-		return "stringData"
-	}
-	for _, key := range Copies() {
-		if manifest.Object("metadata.annotations")[key] != nil {
-			return "annotation " + key
-		}
-	}
-	return ""
-}
-
-// serverPaths is what comes with a copy of a live object, and no manifest can set.
-func serverPaths(manifest wire.Object) (paths []string) {
-	for name := range strings.FieldsSeq("uid resourceVersion generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink") {
-		paths = append(paths, "metadata."+name)
-	}
-	// Such a role is usually written with `rules: []`, which would empty it at each apply until Kubernetes had filled it again.
-	if strings.EqualFold(manifest.String("kind"), "ClusterRole") && manifest["aggregationRule"] != nil {
-		paths = append(paths, "rules")
-	}
-	return paths
-}
-
-// SplitSecret parts a live object into what may be shown and a Secret's values, which are nil for any other kind.
-func SplitSecret(live wire.Object) (shown, secret wire.Object) {
-	shown = live.Clone()
-	shown.Delete("metadata.managedFields")
-	for _, key := range append(Copies(), shared.CreateMarker) {
-		delete(shown.Object("metadata.annotations"), key)
-	}
-	if len(shown.Object("metadata.annotations")) == 0 {
-		shown.Delete("metadata.annotations")
-	}
-	if IsSecret(live) {
-		secret = wire.Object{"data": live.Object("data").Clone()}
-		delete(shown, "data")
-	}
-	return shown, secret
-}
-
-// Authored is the manifest that an import starts from: what this provider applied before or else what anybody but Kubernetes has set.
-// It never has a Secret's values, since its user may want them in no state.
-func Authored(live wire.Object) wire.Object {
-	manifest, _ := SplitSecret(live)
-	tree := OwnFields(live)
-	if tree == nil {
-		tree = fieldsOf(live, func(entry wire.Object) bool {
-			return entry["subresource"] == nil && !slices.Contains([]string{"kube-controller-manager", "kube-scheduler", "kubelet", "k3s"}, entry.String("manager"))
-		})
-		for _, name := range []string{"labels", "annotations"} {
-			maps.DeleteFunc(manifest.Object("metadata."+name), func(key string, value any) bool { return shared.ServerOwnedKey(key, wire.AsString(value)) })
-		}
-		manifest.Delete("metadata.finalizers")
-		manifest.Delete("metadata.ownerReferences")
-	}
-	if len(live.Objects("metadata.managedFields")) > 0 {
-		manifest = wire.AsObject(extract(manifest, tree)).Clone()
-	}
-	delete(manifest, "status")
-	for _, path := range serverPaths(live) {
-		manifest.Delete(path)
-	}
-	maps.DeleteFunc(manifest.Object("metadata"), func(_ string, value any) bool { return wire.IsZero(value) })
-	for _, path := range identityPaths() {
-		if value := live.Get(path); value != nil {
-			manifest.Set(path, value)
-		}
-	}
-	return manifest
 }
 
 // extract returns the part of a value that a tree has.
@@ -268,4 +128,60 @@ func extract(value any, tree wire.Object) any {
 		}
 	}
 	return part
+}
+
+// keyedItems is the part of a tree that is about a list which is merged item by item.
+type keyedItems struct {
+	// names are the members that tell the items apart. A set has none.
+	names []string
+	trees map[string]wire.Object
+}
+
+func itemsIn(tree wire.Object) (keyed keyedItems) {
+	for step, inner := range tree {
+		item := itemOfStep(step)
+		if item == nil {
+			continue
+		}
+		if keyed.trees == nil {
+			keyed.trees = map[string]wire.Object{}
+			if step[0] == 'k' {
+				keyed.names = slices.Sorted(maps.Keys(wire.AsObject(item)))
+			}
+		}
+		keyed.trees[keyed.key(item)] = wire.AsObject(inner)
+	}
+	return keyed
+}
+
+// itemOfStep returns the JSON value in a step "k:<JSON>" or "v:<JSON>", and nil for any other step.
+func itemOfStep(step string) any {
+	var holder wire.Object
+	if strings.HasPrefix(step, "k:") || strings.HasPrefix(step, "v:") {
+		_ = holder.UnmarshalJSON([]byte(`{"item":` + step[2:] + "}")) // A step that is no JSON names no item.
+	}
+	return holder["item"]
+}
+
+// byKey indexes the items of a list.
+func (k keyedItems) byKey(list any) map[string]any {
+	items := map[string]any{}
+	for _, item := range wire.AsList(list) {
+		items[k.key(item)] = item
+	}
+	return items
+}
+
+func (k keyedItems) key(item any) string {
+	if k.names == nil {
+		return Digest(item)
+	}
+	values := make([]string, len(k.names))
+	for i, name := range k.names {
+		// A port's protocol is the one key that manifests leave to its default.
+		if values[i] = wire.AsString(wire.AsObject(item)[name]); values[i] == "" && name == "protocol" {
+			values[i] = "TCP"
+		}
+	}
+	return fmt.Sprintf("%q", values)
 }

@@ -1,13 +1,10 @@
 package manifests
 
 import (
-	"context"
 	"strings"
 	"time"
 	"unicode"
 
-	"terraform-provider-rancher2/shared"
-	"terraform-provider-rancher2/shared/manifests/fieldpath"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -87,38 +84,4 @@ func essenceOf(value any) any {
 		return nil
 	}
 	return value
-}
-
-// CleanUp follows an Apply, and deals with the fields that have left the manifest and are still in the object.
-// It returns the object as it is then.
-func (m *Manifest) CleanUp(ctx context.Context, before, now, live wire.Object) (wire.Object, error) {
-	before = fieldpath.Remove(before, m.Ignored)
-	live, err := m.removeRespelt(ctx, before, now, live)
-	if staying := StayingFields(before, now, live); len(staying) > 0 {
-		shared.Warn(ctx, "A field stays, because another manager sets it too",
-			"%q still has %s. If that is not wanted, remove it by hand.", m.ID, strings.Join(staying, ", "))
-	}
-	return live, err
-}
-
-// removeRespelt removes the fields that stayed only because a controller took them over by respelling them.
-func (m *Manifest) removeRespelt(ctx context.Context, before, now, live wire.Object) (wire.Object, error) {
-	patch := wire.Object{}
-	walkStaying(before, now, live, func(path []string, was, is any) {
-		if !IsCustomResource(live) || wire.SameJSON(was, is) || !sameInGo(was, is) {
-			return
-		}
-		parent := patch
-		for _, key := range path[:len(path)-1] {
-			if parent[key] == nil {
-				parent[key] = wire.Object{}
-			}
-			parent = wire.AsObject(parent[key])
-		}
-		parent[path[len(path)-1]] = nil
-	})
-	if len(patch) == 0 {
-		return live, nil
-	}
-	return m.mergePatch(ctx, patch)
 }

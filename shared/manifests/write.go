@@ -2,11 +2,11 @@ package manifests
 
 import (
 	"context"
-	"encoding/base64"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/manifests/fieldpath"
@@ -152,28 +152,21 @@ func WithoutServerFields(manifest wire.Object) wire.Object {
 	return cleaned
 }
 
-// WithEncodedData returns a Secret with its stringData moved into data, and any other manifest as it is.
-// Kubernetes would record the owner of stringData, which it does not store, and so would never remove a key.
-func WithEncodedData(manifest wire.Object) wire.Object {
-	// The sensitive part of a Secret's manifest has no kind.
-	mayBeSecret := IsSecret(manifest) || manifest["kind"] == nil
-	if !mayBeSecret || manifest["stringData"] == nil {
-		return manifest
-	}
-	encoded, data := manifest.Clone(), manifest.Object("data").Clone()
-	for key, value := range manifest.Object("stringData") {
-		if value != nil {
-			data[key] = base64.StdEncoding.EncodeToString([]byte(wire.AsString(value)))
-		}
-	}
-	encoded.Set("data", data)
-	delete(encoded, "stringData")
-	return encoded
-}
-
 func (m *Manifest) applyRequest(manager string, body wire.Object) rest.Request {
 	query := url.Values{"fieldManager": {manager}, "force": {"true"}, "fieldValidation": {"Strict"}}
 	r := m.request(http.MethodPatch, query, body)
 	r.ServerSideApply = true
 	return r
+}
+
+// serverPaths is what comes with a copy of a live object, and no manifest can set.
+func serverPaths(manifest wire.Object) (paths []string) {
+	for name := range strings.FieldsSeq("uid resourceVersion generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink") {
+		paths = append(paths, "metadata."+name)
+	}
+	// Such a role is usually written with `rules: []`, which would empty it at each apply until Kubernetes had filled it again.
+	if strings.EqualFold(manifest.String("kind"), "ClusterRole") && manifest["aggregationRule"] != nil {
+		paths = append(paths, "rules")
+	}
+	return paths
 }
