@@ -57,14 +57,16 @@ func (*manifestResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 	resp.Schema = schema.Schema{
 		Description: "A Kubernetes object of any kind, in any cluster that Rancher manages, with no kubeconfig. " +
 			"Its plan needs neither the cluster nor the kind to exist yet. It is written by server-side apply: only " +
-			"the fields that the configuration sets are compared, and a field that leaves the configuration is removed.",
+			"the fields that the configuration sets are compared, " +
+			"and a field that leaves the configuration is removed.",
 		Attributes: attributes,
 		Blocks:     map[string]schema.Block{"timeouts": fw.Timeouts(ctx), "wait_for": waitFor()},
 	}
 }
 
 func waitFor() schema.Block {
-	status := fw.Optional("Status that the condition must have: `True`, `False` or `Unknown`. When omitted, it is `True`.")
+	status := fw.Optional("Status that the condition must have: `True`, `False` or `Unknown`. " +
+		"When omitted, it is `True`.")
 	status.Validators = []validator.String{fw.OneOf("True", "False", "Unknown")}
 	isPath := func(text string) error {
 		_, err := fieldpath.Parse(text)

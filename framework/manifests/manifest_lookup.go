@@ -20,26 +20,38 @@ type manifestLookup struct{ fw.Lookup[manifestLookupModel] }
 
 // NewManifestLookup returns the data source rancher2_manifest.
 func NewManifestLookup() datasource.DataSource {
-	return &manifestLookup{fw.Lookup[manifestLookupModel]{Type: typeName, Behaviour: lifecycle.Behaviour{Lookup: lookUp}}}
+	return &manifestLookup{fw.Lookup[manifestLookupModel]{
+		Type: typeName, Behaviour: lifecycle.Behaviour{Lookup: lookUp},
+	}}
 }
 
 func (*manifestLookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	required := func(description string, rule check.Rule) schema.Attribute {
-		return schema.StringAttribute{Description: description, Required: true, Validators: []validator.String{fw.NotBlank(), fw.Check(rule)}}
+		validators := []validator.String{fw.NotBlank(), fw.Check(rule)}
+		return schema.StringAttribute{Description: description, Required: true, Validators: validators}
 	}
 	resp.Schema = schema.Schema{
-		Description: "Reads a Kubernetes object of any kind, in any cluster that Rancher manages. It is an error if there is none.",
+		Description: "Reads a Kubernetes object of any kind, in any cluster that Rancher manages. " +
+			"It fails if the object does not exist.",
 		Attributes: fw.WithLookupID(map[string]schema.Attribute{
-			"cluster_id":  required(clusterDescription, check.ClusterID),
-			"api_version": required("API version of the kind, such as `apps/v1`. If the cluster no longer serves it, the preferred one is read.", check.APIVersion),
-			"kind":        required("Kind of the object, such as `Deployment`.", check.Kind),
-			"name":        required("Name of the object.", check.ObjectName),
+			"cluster_id": required(clusterDescription, check.ClusterID),
+			"api_version": required("API version of the kind, such as `apps/v1`. "+
+				"If the cluster no longer serves that version, its preferred version is read.", check.APIVersion),
+			"kind": required("Kind of the object, such as `Deployment`.", check.Kind),
+			"name": required("Name of the object.", check.ObjectName),
 			"namespace": schema.StringAttribute{
-				Description: "Namespace of the object. When omitted, that is `default` for a namespaced kind.",
+				Description: "Namespace of the object. When omitted, it is `default` for a namespaced kind.",
 				Optional:    true, Validators: []validator.String{fw.Check(check.DNSLabel)},
 			},
-			shownPart:  schema.StringAttribute{Description: "The whole object in YAML, for `yamldecode()`, with its status and without a Secret's values.", Computed: true},
-			hiddenPart: schema.StringAttribute{Description: "A Secret's `data` in YAML, which the state then holds. It is empty for any other kind.", Computed: true, Sensitive: true},
+			shownPart: schema.StringAttribute{
+				Description: "The whole object in YAML, for `yamldecode()`, with its status " +
+					"and without a Secret's values.",
+				Computed: true,
+			},
+			hiddenPart: schema.StringAttribute{
+				Description: "A Secret's `data` in YAML, which the state then holds. It is empty for any other kind.",
+				Computed:    true, Sensitive: true,
+			},
 		}),
 	}
 }
@@ -56,9 +68,11 @@ type manifestLookupModel struct {
 }
 
 func lookUp(ctx context.Context, call *lifecycle.Call) error {
-	v := call.Values
-	wanted := wire.Object{"apiVersion": v["api_version"], "kind": v["kind"], "metadata": wire.Object{"name": v["name"], "namespace": v["namespace"]}}
-	m := manifests.New(call.Clients, manifests.IDOf(v.String("cluster_id"), wanted), v.String("api_version"))
+	arguments := call.Values
+	apiVersion := arguments.String("api_version")
+	id := manifests.IDOf(arguments.String("cluster_id"), wire.Object{"apiVersion": apiVersion})
+	id.Kind, id.Namespace, id.Name = arguments.String("kind"), arguments.String("namespace"), arguments.String("name")
+	m := manifests.New(call.Clients, id, apiVersion)
 	live, err := m.Get(ctx)
 	if err != nil {
 		return err

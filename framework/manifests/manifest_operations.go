@@ -41,7 +41,9 @@ func applyManifest(ctx context.Context, call *lifecycle.Call) error {
 	return manifests.Redacted(ctx, err)
 }
 
-func writeManifest(ctx context.Context, call *lifecycle.Call, m *manifests.Manifest, whole wire.Object) (wire.Object, error) {
+func writeManifest(
+	ctx context.Context, call *lifecycle.Call, m *manifests.Manifest, whole wire.Object,
+) (wire.Object, error) {
 	if call.Op == lifecycle.OpCreate {
 		return m.Create(ctx, whole)
 	}
@@ -79,7 +81,8 @@ func statusOf(ctx context.Context, call *lifecycle.Call, live wire.Object) strin
 	secrets := slices.DeleteFunc(mapping.InnerSecrets(call.Values[hiddenPart]), func(secret string) bool {
 		return len(secret) < shortestBlanked
 	})
-	encoded, _ := json.Marshal(blanked(rest.WithOnlySecrets(ctx, secrets...), live.Object("status").Clone())) //nolint:errchkjson // It came as JSON.
+	status := blanked(rest.WithOnlySecrets(ctx, secrets...), live.Object("status").Clone())
+	encoded, _ := json.Marshal(status) //nolint:errchkjson // It came as JSON.
 	return string(encoded)
 }
 

@@ -9,10 +9,11 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// itemKey returns what tells apart the items of one of the lists that Kubernetes merges by key, or "" for any other list.
+// itemKey describes the key of an item in a list that Kubernetes merges by key. It returns "" for any other list.
 func itemKey(list string, item wire.Object) string {
 	field := map[string]string{
-		"env": "name", "containers": "name", "initContainers": "name", "volumes": "name", "volumeMounts": "mountPath", "hostAliases": "ip",
+		"env": "name", "containers": "name", "initContainers": "name", "volumes": "name",
+		"volumeMounts": "mountPath", "hostAliases": "ip",
 	}[list]
 	switch {
 	case field != "" && item[field] != nil:
@@ -57,5 +58,6 @@ func (r repeat) describe(shown bool) string {
 		key = r.key
 	}
 	return fmt.Sprintf("has the %s twice in %s, as the items %d and %d. Server-side apply takes each key once: "+
-		"remove one of them. Of two environment variables, the container sees the later one.", key, r.path, r.first, r.second)
+		"remove one of them. Of two environment variables, the container sees the later one.",
+		key, r.path, r.first, r.second)
 }

@@ -57,7 +57,8 @@ func objectToWrite(call *lifecycle.Call) (*manifests.Manifest, wire.Object, erro
 	m, whole, err := configuredObject(call.Clients, call.Values)
 	have, _ := manifests.ParseID(call.ID())
 	if err == nil && call.Op == lifecycle.OpUpdate && !sameObject(m.ID, have) {
-		err = fmt.Errorf("manifest now names %q, which the plan could not know. Apply again, to replace the resource", m.ID)
+		err = fmt.Errorf("manifest now names %q, which the plan could not know. "+
+			"Apply again, to replace the resource", m.ID)
 	}
 	return m, whole, err
 }
@@ -105,14 +106,15 @@ func planIdentity(p *lifecycle.Plan) (dryRun bool) {
 // mayDryRun reports whether dry runs are wanted, and the cluster and some other arguments are known.
 func mayDryRun(p *lifecycle.Plan, needed ...string) bool {
 	isUnknown := func(name string) bool { return !mapping.Known(p.Config[name]) }
-	return !p.Config.Bool("skip_dry_run") && !slices.ContainsFunc(append(needed, "cluster_id", "skip_dry_run"), isUnknown)
+	needed = append(needed, "cluster_id", "skip_dry_run")
+	return !p.Config.Bool("skip_dry_run") && !slices.ContainsFunc(needed, isUnknown)
 }
 
 func driftOf(call *lifecycle.Call, live wire.Object) manifests.Drift {
 	hasHiddenPart := call.Values.String(hiddenPart) != "" || call.Values.UsesWriteOnly(hiddenPart)
 	return manifests.Drift{
 		Live: live, Respelt: call.Notes.Object(respeltNote).Clone(), Ignored: ignoredIn(call.Values),
-		Discreet: hasHiddenPart || call.Notes[ownedNote] != nil,
+		HasSecrets: hasHiddenPart || call.Notes[ownedNote] != nil,
 	}
 }
 

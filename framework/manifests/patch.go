@@ -43,7 +43,8 @@ func NewPatch() resource.Resource {
 }
 
 func (*patchResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	attributes := objectAttributes("The object's `apiVersion`, `kind` and name, and the fields to set, in YAML or JSON.")
+	attributes := objectAttributes("The object's `apiVersion`, `kind` and name, and the fields to set, " +
+		"in YAML or JSON.")
 	attributes["field_manager"] = schema.StringAttribute{
 		Description: "Name under which the object's `metadata.managedFields` lists the fields of this patch.",
 		Computed:    true,

@@ -70,8 +70,8 @@ func (*setResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *
 			"Cluster that holds the objects. For a `rancher2_cluster_v2`, give its `cluster_v1_id`.", check.ClusterID),
 		contentName: schema.StringAttribute{
 			Description: "Any number of objects in YAML or JSON documents, `List` kinds included, as `file()`, " +
-				"`helm template` or `kustomize build` give them, up to 16 MiB. Plans show it through `objects`, where " +
-				"only the values of Secrets are hidden. When omitted, `content_wo` is required.",
+				"`helm template` or `kustomize build` give them, up to 16 MiB. Plans show it through " +
+				"`objects`, where only the values of Secrets are hidden. When omitted, `content_wo` is required.",
 			Optional: true, Sensitive: true, CustomType: fw.TypeOf[fw.Document](),
 		},
 		"namespace": fw.Optional("Namespace for the objects that name none. The set does not create it. "+
@@ -93,8 +93,8 @@ func (*setResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *
 			Computed:    true,
 		},
 		"objects": schema.MapAttribute{
-			Description: "Each object's manifest in JSON, under the key `<kind>[.<group>]/[<namespace>/]<name>`, without " +
-				"the values of Secrets. With `content_wo` it has only each object's kind and name.",
+			Description: "Each object's manifest in JSON, under the key `<kind>[.<group>]/[<namespace>/]<name>`, " +
+				"without the values of Secrets. With `content_wo` it has only each object's kind and name.",
 			ElementType: types.StringType, Computed: true,
 		},
 		"last_apply": schema.StringAttribute{
@@ -103,8 +103,9 @@ func (*setResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *
 		},
 	})
 	resp.Schema = schema.Schema{
-		Description: "All the Kubernetes objects of a file, such as an add-on's, in any cluster that Rancher manages. " +
-			"It applies them in order, waits until they are ready, and deletes those that leave the file.",
+		Description: "All the Kubernetes objects of a file, such as an add-on's, in any cluster that " +
+			"Rancher manages. It applies them in order, waits until they are ready, " +
+			"and deletes those that leave the file.",
 		Attributes: fw.WithWriteOnly(attributes, mapping.WriteOnly{
 			For: contentName,
 			Description: "Write-only form of `content`. Of it, plans and the state hold only each object's kind " +

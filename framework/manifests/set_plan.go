@@ -86,7 +86,8 @@ func (f *parsedFiles) planSet(ctx context.Context, p *lifecycle.Plan) error {
 	if p.ID == "" {
 		noteSuccessor(p, entries)
 	}
-	if maps.Equal(entries, p.Prior.StringMap("objects")) && p.Prior.String(contentName) != "" && set.WriteOnlyVersion == 0 {
+	staysPlain := p.Prior.String(contentName) != "" && set.WriteOnlyVersion == 0
+	if staysPlain && maps.Equal(entries, p.Prior.StringMap("objects")) {
 		// The file differs only in its comments, its layout or an ignored field.
 		p.Keep(contentName)
 	}

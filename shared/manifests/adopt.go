@@ -9,15 +9,17 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Adopt is the first Apply after an import. It removes nothing, not even what an earlier state applied. The manifest's fields
-// then become ours alone: one that its first author still owned would stay when it left the configuration.
+// Adopt is the first Apply to an object that exists. It removes nothing, not even what an earlier state applied.
+// It makes this provider the only owner of the manifest's fields: a field that the object's first author still owned
+// would stay when it left the configuration.
 func (m *Manifest) Adopt(ctx context.Context, manifest wire.Object) (wire.Object, error) {
 	if err := m.awaitKind(ctx); err != nil {
 		return nil, err
 	}
 	_, err := m.editManagers(ctx, func(live, entry wire.Object) {
 		if isOurs(entry) {
-			entry["manager"], entry["operation"] = "before-import-"+live.String("metadata.resourceVersion"), "Update"
+			entry["manager"] = "before-import-" + live.String("metadata.resourceVersion")
+			entry["operation"] = "Update"
 		}
 	})
 	if err != nil {
@@ -38,17 +40,21 @@ func (m *Manifest) Adopt(ctx context.Context, manifest wire.Object) (wire.Object
 	})
 }
 
-// Authored is the manifest that an import starts from: what this provider applied before or else what anybody but Kubernetes has set.
-// It never has a Secret's values, since its user may want them in no state.
+// Authored returns the manifest that an import starts from. It has the fields that this provider applied before or,
+// if there are none, those that anybody but Kubernetes has set. It never has a Secret's values, which the user may want
+// to keep out of the state.
 func Authored(live wire.Object) wire.Object {
 	manifest, _ := SplitSecret(live)
 	tree := OwnFields(live)
 	if tree == nil {
+		ofKubernetes := []string{"kube-controller-manager", "kube-scheduler", "kubelet", "k3s"}
 		tree = fieldsOf(live, func(entry wire.Object) bool {
-			return entry["subresource"] == nil && !slices.Contains([]string{"kube-controller-manager", "kube-scheduler", "kubelet", "k3s"}, entry.String("manager"))
+			return entry["subresource"] == nil && !slices.Contains(ofKubernetes, entry.String("manager"))
 		})
 		for _, name := range []string{"labels", "annotations"} {
-			maps.DeleteFunc(manifest.Object("metadata."+name), func(key string, value any) bool { return shared.ServerOwnedKey(key, wire.AsString(value)) })
+			maps.DeleteFunc(manifest.Object("metadata."+name), func(key string, value any) bool {
+				return shared.ServerOwnedKey(key, wire.AsString(value))
+			})
 		}
 		manifest.Delete("metadata.finalizers")
 		manifest.Delete("metadata.ownerReferences")

@@ -27,7 +27,7 @@ func (m *Manifest) CleanUp(ctx context.Context, before, now, live wire.Object) (
 func (m *Manifest) removeRespelt(ctx context.Context, before, now, live wire.Object) (wire.Object, error) {
 	patch := wire.Object{}
 	walkStaying(before, now, live, func(path []string, was, is any) {
-		if !IsCustomResource(live) || wire.SameJSON(was, is) || !sameInGo(was, is) {
+		if !IsCustomResource(live) || wire.SameJSON(was, is) || !sameAfterRoundTrip(was, is) {
 			return
 		}
 		parent := patch
@@ -45,13 +45,14 @@ func (m *Manifest) removeRespelt(ctx context.Context, before, now, live wire.Obj
 	return m.mergePatch(ctx, patch)
 }
 
-// StayingFields gives the dotted paths that have left a manifest and are still in the object, because another manager sets them too.
+// StayingFields returns the dotted paths of the fields that have left a manifest and are still in the object,
+// because another manager sets them too.
 func StayingFields(before, now, live wire.Object) (paths []string) {
 	walkStaying(before, now, live, func(path []string, _, _ any) { paths = append(paths, strings.Join(path, ".")) })
 	return paths
 }
 
-// walkStaying visits each such field, with the value that the manifest gave it and the one that it has.
+// walkStaying visits each of the StayingFields, with its value in the old manifest and its value in the object.
 func walkStaying(before, now, live wire.Object, visit func(path []string, was, is any)) {
 	var walk func(parent []string, before, now, live, theirs wire.Object)
 	walk = func(parent []string, before, now, live, theirs wire.Object) {
@@ -66,5 +67,6 @@ func walkStaying(before, now, live wire.Object, visit func(path []string, was, i
 			}
 		}
 	}
-	walk(nil, before, now, live, fieldsOf(live, func(entry wire.Object) bool { return !isOurs(entry) && entry.String("subresource") != "status" }))
+	isAnothers := func(entry wire.Object) bool { return !isOurs(entry) && entry.String("subresource") != "status" }
+	walk(nil, before, now, live, fieldsOf(live, isAnothers))
 }

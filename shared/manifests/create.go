@@ -48,7 +48,9 @@ func (m *Manifest) createOnce(ctx context.Context, body wire.Object) (wire.Objec
 	annotations[shared.CreateMarker] = marker
 	body.Set("metadata.annotations", annotations)
 	body.Set("metadata.resourceVersion", neverAVersion)
-	hasMarker := func(live wire.Object) bool { return live.Object("metadata.annotations")[shared.CreateMarker] == marker }
+	hasMarker := func(live wire.Object) bool {
+		return live.Object("metadata.annotations")[shared.CreateMarker] == marker
+	}
 
 	started := time.Now()
 	rules := m.api.Collection.Rules(ctx, rest.Rules{

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 
@@ -58,13 +57,6 @@ func (m *Manifest) findInOwnVersion(ctx context.Context) (shared.KubernetesType,
 	if m.apiVersion == "" {
 		return shared.KubernetesType{}, nil
 	}
-	among := func(types []shared.KubernetesType) shared.KubernetesType {
-		i := slices.IndexFunc(types, func(t shared.KubernetesType) bool { return strings.EqualFold(t.Kind, m.ID.Kind) })
-		if i < 0 {
-			return shared.KubernetesType{}
-		}
-		return types[i]
-	}
 	// Parallel calls wait for the first one's answer.
 	unlock, err := m.clients.Lock(ctx, m.discoveryKey())
 	if err != nil {
@@ -73,12 +65,22 @@ func (m *Manifest) findInOwnVersion(ctx context.Context) (shared.KubernetesType,
 	defer unlock()
 	cache := shared.RunState[discoveryCache](m.clients)
 	stored, _ := cache.types.Load(m.discoveryKey())
-	if cached, _ := stored.([]shared.KubernetesType); among(cached).Kind != "" {
-		return among(cached), nil
+	if cached, _ := stored.([]shared.KubernetesType); m.ownTypeAmong(cached).Kind != "" {
+		return m.ownTypeAmong(cached), nil
 	}
 	types, err := m.api.Types(ctx, m.apiVersion)
 	cache.types.Store(m.discoveryKey(), types)
-	return among(types), err
+	return m.ownTypeAmong(types), err
+}
+
+// ownTypeAmong returns the type that has the manifest's kind in any letter case, or a zero type.
+func (m *Manifest) ownTypeAmong(types []shared.KubernetesType) shared.KubernetesType {
+	for _, t := range types {
+		if strings.EqualFold(t.Kind, m.ID.Kind) {
+			return t
+		}
+	}
+	return shared.KubernetesType{}
 }
 
 // forgetKind has the next request ask the cluster for the kind again.

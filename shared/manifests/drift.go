@@ -18,8 +18,8 @@ type Drift struct {
 	// Respelt has, by path, the digest of each value that the server stored in another form than it was sent:
 	// "500m" for 0.5, a list with its defaults filled in, or nothing for a false.
 	Respelt wire.Object
-	// Discreet compares even a map that is written whole key by key, since it may also hold a secret.
-	Discreet bool
+	// HasSecrets has even an atomic map compared key by key, since its other keys may be secret.
+	HasSecrets bool
 	// Ignored are the fields that are never compared.
 	Ignored []fieldpath.Path
 
@@ -34,9 +34,11 @@ func (d Drift) Learn(manifest wire.Object) {
 	d.Observed(manifest)
 }
 
-// Observed returns the manifest with each value as it is now, and without those that are gone.
+// Observed returns the manifest with each value as it is now, and without the values that are gone.
 func (d Drift) Observed(manifest wire.Object) wire.Object {
-	live, want := fieldpath.Copy(d.Live.Clone(), WithEncodedData(manifest), d.Ignored), manifest.Clone()
+	// An ignored field is given the manifest's value, so it compares as equal.
+	live := fieldpath.Copy(d.Live.Clone(), WithEncodedData(manifest), d.Ignored)
+	want := manifest.Clone()
 	d.custom = IsCustomResource(live)
 	if IsSecret(live) {
 		text := wire.Object{}
@@ -45,14 +47,15 @@ func (d Drift) Observed(manifest wire.Object) wire.Object {
 			text[key] = strings.ToValidUTF8(string(decoded), "?")
 		}
 		live.Set("stringData", text)
-		d.Discreet = true
+		d.HasSecrets = true
 	}
-	ignored := slices.Concat(identityPaths(), serverPaths(manifest), []string{"status"})
-	for _, path := range ignored {
+	uncompared := slices.Concat(identityPaths(), serverPaths(manifest), []string{"status"})
+	for _, path := range uncompared {
 		want.Delete(path)
 	}
-	observed := wire.AsObject(d.value("", want, live, fieldsOf(live, func(wire.Object) bool { return true }))).Clone()
-	for _, path := range ignored {
+	allFields := fieldsOf(live, func(wire.Object) bool { return true })
+	observed := wire.AsObject(d.value("", want, live, allFields)).Clone()
+	for _, path := range uncompared {
 		parent, name := manifest, path
 		if inner, nested := strings.CutPrefix(path, "metadata."); nested {
 			parent, name = manifest.Object("metadata"), inner
@@ -64,25 +67,16 @@ func (d Drift) Observed(manifest wire.Object) wire.Object {
 	return observed
 }
 
-// value returns nil for what is gone. The managers' tree says how far Kubernetes takes a value apart: where it ends, the value is one.
+// value returns what is observed of one value, or nil if the value is gone.
+// The tree of managed fields says how far Kubernetes takes the value apart. Where the tree ends, the value is atomic.
 func (d Drift) value(path string, want, live any, tree wire.Object) any {
-	whole := tree != nil && len(tree) == 0 && path != ""
-	keyed := itemsIn(tree)
-	switch object := wire.AsObject(want); {
-	case object != nil && (len(object) > 0 && live == nil || wire.AsObject(live) != nil && (!whole || d.Discreet)):
-		observed := map[string]any{}
-		for key, member := range object {
-			if member == nil {
-				observed[key] = nil
-			} else if now := d.value(path+"/"+key, member, wire.AsObject(live)[key], wire.AsObject(tree["f:"+key])); now != nil {
-				observed[key] = now
-			}
-		}
-		omittedAsEmpty := d.custom && sameInGo(want, nil)
-		if live == nil && len(observed) == 0 && !omittedAsEmpty {
-			return nil
-		}
-		return observed
+	wanted, keyed := wire.AsObject(want), itemsIn(tree)
+	isAtomic := tree != nil && len(tree) == 0 && path != ""
+	isMissingMap := len(wanted) > 0 && live == nil
+	isComparedByKey := wanted != nil && wire.AsObject(live) != nil && (!isAtomic || d.HasSecrets)
+	switch {
+	case isMissingMap, isComparedByKey:
+		return d.members(path, wanted, live, tree)
 	case wire.AsList(want) != nil && len(keyed.trees) > 0:
 		held, observed := keyed.byKey(live), []any{}
 		for _, item := range wire.AsList(want) {
@@ -92,12 +86,12 @@ func (d Drift) value(path string, want, live any, tree wire.Object) any {
 			}
 		}
 		return observed
-	case wire.SameJSON(want, live), d.custom && sameInGo(want, live):
+	case wire.SameJSON(want, live), d.custom && sameAfterRoundTrip(want, live):
 		return want
 	}
 	digest := Digest(live)
 	if d.custom && d.Respelt[path] != digest {
-		digest = Digest(essenceOf(live))
+		digest = Digest(canonical(live))
 	}
 	if d.learning {
 		d.Respelt[path] = digest
@@ -108,7 +102,26 @@ func (d Drift) value(path string, want, live any, tree wire.Object) any {
 	return live
 }
 
-// Digest is a short stand-in for a JSON value.
+// members is value for a map that is compared key by key.
+func (d Drift) members(path string, want wire.Object, live any, tree wire.Object) any {
+	observed := map[string]any{}
+	for key, member := range want {
+		if member == nil {
+			observed[key] = nil
+			continue
+		}
+		if now := d.value(path+"/"+key, member, wire.AsObject(live)[key], wire.AsObject(tree["f:"+key])); now != nil {
+			observed[key] = now
+		}
+	}
+	omittedAsEmpty := d.custom && sameAfterRoundTrip(want, nil)
+	if live == nil && len(observed) == 0 && !omittedAsEmpty {
+		return nil
+	}
+	return observed
+}
+
+// Digest returns a short hash of a JSON value.
 func Digest(value any) string {
 	encoded, _ := json.Marshal(value) //nolint:errchkjson // It came as JSON.
 	return fmt.Sprintf("%.12x", sha256.Sum256(encoded))

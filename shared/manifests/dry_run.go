@@ -39,11 +39,13 @@ func (m *Manifest) DryRun(ctx context.Context, manifest wire.Object, exists bool
 }
 
 // dryRun calls ask with the manifest's body if the cluster can be asked, and keeps only an error that is a verdict.
-func (m *Manifest) dryRun(ctx context.Context, manifest wire.Object, ask func(context.Context, wire.Object) error) error {
+func (m *Manifest) dryRun(
+	ctx context.Context, manifest wire.Object, ask func(context.Context, wire.Object) error,
+) error {
 	run := shared.RunState[dryRuns](m.clients)
 	if m.ID.Is(DefinitionKind) {
-		defined := ID{Cluster: m.ID.Cluster, Group: manifest.String("spec.group"), Kind: manifest.String("spec.names.kind")}
-		run.skipped.Store(defined, true)
+		spec := manifest.Object("spec")
+		run.skipped.Store(ID{Cluster: m.ID.Cluster, Group: spec.String("group"), Kind: spec.String("names.kind")}, true)
 	}
 	cluster, kind := ID{Cluster: m.ID.Cluster}, ID{Cluster: m.ID.Cluster, Group: m.ID.Group, Kind: m.ID.Kind}
 	_, skipsCluster := run.skipped.Load(cluster)

@@ -8,23 +8,22 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// awaitKind waits until the cluster serves the very version that is to be written, which the same apply may be about to define.
-// It fails at once where no definition is going to help.
+// awaitKind waits until the cluster serves the kind in the manifest's own API version, since the same apply may be
+// about to create its definition. It fails at once where no definition could help.
 func (m *Manifest) awaitKind(ctx context.Context) error {
-	c, wanted := m.api.Collection.Clients, *m
+	c, wanted := m.clients, *m
 	custom := IsCustomResource(wire.Object{"apiVersion": m.apiVersion})
 	look := func(ctx context.Context) (bool, string, error) {
 		*m = wanted
 		switch err := m.resolve(ctx); {
 		case errors.Is(err, shared.ErrNoSuchKind) && custom:
-			return false, err.Error() + ": check apiVersion and kind, or make its CustomResourceDefinition first", nil
+			return false, err.Error() + ". Check apiVersion and kind, or create the kind's definition first", nil
 		case errors.Is(err, shared.ErrNoSuchKind):
 			return false, "", m.adviseOnGroup(ctx, err)
 		case err != nil:
@@ -46,24 +45,24 @@ func (m *Manifest) awaitKind(ctx context.Context) error {
 }
 
 func (m *Manifest) notServed(wanted, served string) error {
-	return fmt.Errorf("cluster %q does not serve the kind %s as %s. It serves it as %s: change apiVersion, and any fields that differ in that version",
-		m.ID.Cluster, m.ID.Kind, wanted, served)
+	return fmt.Errorf("cluster %q does not serve the kind %s as %s. It serves it as %s. "+
+		"Change apiVersion, and any fields that differ in that version", m.ID.Cluster, m.ID.Kind, wanted, served)
 }
 
 // adviseOnGroup looks in Kubernetes' other groups for a kind that has moved, as Ingress has from extensions/v1beta1.
 func (m *Manifest) adviseOnGroup(ctx context.Context, missing error) error {
-	groups, _ := m.api.Groups(ctx) // Without them there is only less advice.
+	groups, _ := m.api.Groups(ctx) // A failure here only makes the advice vaguer.
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		preferred := groups[group][0]
 		if IsCustomResource(wire.Object{"apiVersion": preferred}) {
 			continue
 		}
 		types, _ := m.api.Types(ctx, preferred)
-		if slices.ContainsFunc(types, func(t shared.KubernetesType) bool { return strings.EqualFold(t.Kind, m.ID.Kind) }) {
+		if m.ownTypeAmong(types).Kind != "" {
 			return m.notServed(m.apiVersion, preferred)
 		}
 	}
-	return fmt.Errorf("%w: check apiVersion and kind. This version of Kubernetes may have removed it", missing)
+	return fmt.Errorf("%w. Check apiVersion and kind: this version of Kubernetes may have removed the kind", missing)
 }
 
 var versionForm = regexp.MustCompile(`v(\d+)(?:(alpha|beta)(\d+))?$`)
@@ -75,7 +74,8 @@ func compareVersions(a, b string) int {
 		if part == nil {
 			return nil
 		}
-		return []int{wire.AsInt(part[1]), slices.Index([]string{"alpha", "beta", "stable"}, cmp.Or(part[2], "stable")), wire.AsInt(part[3])}
+		maturity := slices.Index([]string{"alpha", "beta", "stable"}, cmp.Or(part[2], "stable"))
+		return []int{wire.AsInt(part[1]), maturity, wire.AsInt(part[3])}
 	}
 	return slices.Compare(rank(a), rank(b))
 }

@@ -150,7 +150,8 @@ func (m *Manifest) Delete(ctx context.Context) error {
 	if err != nil || !shared.BeingDeleted(answer) {
 		return err
 	}
-	return m.clients.Wait(ctx, fmt.Sprintf("the deletion of %q", m.ID), func(ctx context.Context) (bool, string, error) {
+	what := fmt.Sprintf("the deletion of %q", m.ID)
+	return m.clients.Wait(ctx, what, func(ctx context.Context) (bool, string, error) {
 		now, err := m.GetSingly(ctx)
 		// The caller's rights may be deleted together with the object.
 		if errors.Is(err, shared.ErrGone) || errors.Is(err, shared.ErrHidden) {

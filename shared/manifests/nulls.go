@@ -12,12 +12,14 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// dropMeaninglessNulls removes each null that only says "not set", as those of yamlencode do. Applied, such a null is refused, or
-// takes the field from whoever has set it. A null is a value only where a custom resource's schema allows one, as in a chart's values.
+// dropMeaninglessNulls removes each null that only says "not set", as the nulls of yamlencode do. Kubernetes would
+// refuse such a null, or take the field from whoever has set it. A null is a value only where a custom resource's
+// schema allows one, as in a chart's values.
 func (m *Manifest) dropMeaninglessNulls(ctx context.Context, body wire.Object) error {
 	dropNulls(body["metadata"], nil)
 	without := body.Clone()
-	if dropNulls(without, nil); wire.SameJSON(body, without) {
+	dropNulls(without, nil)
+	if wire.SameJSON(body, without) {
 		return nil
 	}
 	var schema wire.Object
@@ -40,7 +42,8 @@ func dropNulls(value any, schema wire.Object) {
 			defined = schema.Object("additionalProperties")
 		}
 		inner := memberSchema(schema, defined)
-		if dropNulls(member, inner); member == nil && !inner.Bool("nullable") {
+		dropNulls(member, inner)
+		if member == nil && !inner.Bool("nullable") {
 			delete(wire.AsObject(value), key)
 		}
 	}
@@ -51,7 +54,7 @@ func freeForm() wire.Object {
 	return wire.Object{"nullable": true, "x-kubernetes-preserve-unknown-fields": true}
 }
 
-// memberSchema is the schema that is defined for a member or an item, or else the one that follows from its parent.
+// memberSchema returns the schema that is defined for a member or an item. Without one, the parent's schema decides.
 func memberSchema(parent, defined wire.Object) wire.Object {
 	if defined == nil && (parent.Bool("x-kubernetes-preserve-unknown-fields") || parent.Bool("additionalProperties")) {
 		return freeForm()
@@ -59,22 +62,24 @@ func memberSchema(parent, defined wire.Object) wire.Object {
 	return defined
 }
 
-// schema reads the kind's OpenAPI schema, which any user of the cluster may. That of a new definition is published a moment
-// after the kind is served. A kind that publishes none is taken to be free-form, which leaves the verdict to its server.
+// schema reads the kind's OpenAPI schema, which any user of the cluster may do. A new definition's schema is published
+// a moment after its kind is served. A kind without a schema counts as free-form, so its server judges each null.
 func (m *Manifest) schema(ctx context.Context) (schema wire.Object, err error) {
 	group, version, _ := strings.Cut(m.apiVersion, "/")
-	r := rest.Request{Method: http.MethodGet, Path: rest.Path("k8s", "clusters", m.ID.Cluster, "openapi", "v3", "apis", group, version)}
+	documentPath := rest.Path("k8s", "clusters", m.ID.Cluster, "openapi", "v3", "apis", group, version)
+	r := rest.Request{Method: http.MethodGet, Path: documentPath}
 	isThisKind := func(kind wire.Object) bool {
 		return kind.String("group") == group && kind.String("version") == version && kind.String("kind") == m.ID.Kind
 	}
 	unpublished := errors.New("the kind's schema is not published")
-	err = m.api.Collection.Clients.Retry(ctx, rest.Rules{Lagging: func(*rest.Error) bool { return true }}, func() error {
+	err = m.clients.Retry(ctx, rest.Rules{Lagging: func(*rest.Error) bool { return true }}, func() error {
 		document, err := m.call(ctx, r, rest.Rules{})
 		if err != nil && !shared.IsRefusedOrMissing(err) {
 			return rest.Final{Err: err}
 		}
 		for _, candidate := range document.Object("components.schemas") {
-			if schema = wire.AsObject(candidate); slices.ContainsFunc(schema.Objects("x-kubernetes-group-version-kind"), isThisKind) {
+			schema = wire.AsObject(candidate)
+			if slices.ContainsFunc(schema.Objects("x-kubernetes-group-version-kind"), isThisKind) {
 				return nil
 			}
 		}

@@ -13,20 +13,25 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Kubernetes records who set each field of an object, as a tree for each manager. Its keys are "f:<name>" for a member,
-// "k:<JSON>" for the item of a list that has these values, "v:<JSON>" for an item of a set, and "." for the node itself.
+// Kubernetes records who set each field of an object in metadata.managedFields, as one tree for each field manager.
+// A key of a tree is called a step here:
+//
+//	f:<name>   a member of a map
+//	k:<JSON>   the item of a list that has these values
+//	v:<JSON>   an item of a set
+//	.          the node itself
 
-// fieldManager is this provider's name there.
+// fieldManager is this provider's name in metadata.managedFields.
 const fieldManager = "terraform-provider-rancher2"
 
 func isOurs(entry wire.Object) bool {
 	return entry.String("manager") == fieldManager && entry.String("operation") == "Apply"
 }
 
-// OwnFields is the tree of what this provider has applied and nobody has changed since, or nil.
+// OwnFields returns the tree of the fields that this provider has applied and nobody has changed since, or nil.
 func OwnFields(live wire.Object) wire.Object { return fieldsOf(live, isOurs) }
 
-// fieldsOf joins the trees of some managers. It is nil if there is none.
+// fieldsOf joins the trees of the managers that count. It returns nil if there is no such manager.
 func fieldsOf(live wire.Object, counts func(entry wire.Object) bool) (tree wire.Object) {
 	var join func(to, from wire.Object)
 	join = func(to, from wire.Object) {
@@ -48,9 +53,9 @@ func fieldsOf(live wire.Object, counts func(entry wire.Object) bool) (tree wire.
 	return tree
 }
 
+// editManagers changes the entries of metadata.managedFields, and drops those that are left without fields.
 func (m *Manifest) editManagers(ctx context.Context, edit func(live, entry wire.Object)) (live wire.Object, err error) {
-	c := m.api.Collection.Clients
-	err = c.Retry(ctx, rest.Rules{}, func() error {
+	err = m.clients.Retry(ctx, rest.Rules{}, func() error {
 		if live, err = m.read(ctx); err != nil {
 			return rest.Final{Err: err}
 		}
@@ -66,19 +71,19 @@ func (m *Manifest) editManagers(ctx context.Context, edit func(live, entry wire.
 			// Kubernetes ignores an empty list, and takes a list of one empty entry for "no managers".
 			entries = []wire.Object{{}}
 		}
-		got, err := c.Send(ctx, m.request(http.MethodPatch, nil, wire.Object{"metadata": wire.Object{"resourceVersion": live.Get("metadata.resourceVersion"), "managedFields": entries}}))
-		if err == nil {
-			live = got.Object
-		}
+		metadata := wire.Object{"resourceVersion": live.Get("metadata.resourceVersion"), "managedFields": entries}
+		live, err = m.send(ctx, m.request(http.MethodPatch, nil, wire.Object{"metadata": metadata}))
 		return err
 	})
 	return live, err
 }
 
+// subtract takes the fields of one tree out of another.
 func subtract(theirs, ours wire.Object) {
 	for step, inner := range ours {
 		if remaining := wire.AsObject(theirs[step]); remaining != nil {
-			if subtract(remaining, wire.AsObject(inner)); len(remaining) == 0 {
+			subtract(remaining, wire.AsObject(inner))
+			if len(remaining) == 0 {
 				delete(theirs, step)
 			}
 		}
@@ -106,7 +111,7 @@ func FieldsBeyond(manifest, owned wire.Object) wire.Object {
 	return tree
 }
 
-// extract returns the part of a value that a tree has.
+// extract returns the part of a value whose fields are in a tree.
 func extract(value any, tree wire.Object) any {
 	if list := wire.AsList(value); list != nil {
 		keyed, kept := itemsIn(tree), []any{}
@@ -130,7 +135,7 @@ func extract(value any, tree wire.Object) any {
 	return part
 }
 
-// keyedItems is the part of a tree that is about a list which is merged item by item.
+// keyedItems is the part of a tree for a list that Kubernetes merges item by item.
 type keyedItems struct {
 	// names are the members that tell the items apart. A set has none.
 	names []string
@@ -179,7 +184,8 @@ func (k keyedItems) key(item any) string {
 	values := make([]string, len(k.names))
 	for i, name := range k.names {
 		// A port's protocol is the one key that manifests leave to its default.
-		if values[i] = wire.AsString(wire.AsObject(item)[name]); values[i] == "" && name == "protocol" {
+		values[i] = wire.AsString(wire.AsObject(item)[name])
+		if values[i] == "" && name == "protocol" {
 			values[i] = "TCP"
 		}
 	}

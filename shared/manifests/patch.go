@@ -89,7 +89,8 @@ func (p *Patch) awaitObject(ctx context.Context) error {
 	briefly := rest.WithWaitTimeout(ctx, min(p.clients.WaitTimeout(ctx), p.clients.Config().Timeout))
 	return p.clients.Wait(briefly, fmt.Sprintf("%q", p.ID), func(ctx context.Context) (bool, string, error) {
 		live, err := p.readIfPresent(ctx)
-		return live != nil, "it does not exist, and a patch creates nothing: check its name, or use rancher2_manifest", err
+		const missing = "it does not exist, and a patch creates nothing. Check its name, or use rancher2_manifest"
+		return live != nil, missing, err
 	})
 }
 

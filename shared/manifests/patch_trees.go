@@ -37,7 +37,8 @@ func overwritten(original, live any, before, after wire.Object) any {
 	members := map[string]any{}
 	for step, inner := range after {
 		key, isMember := strings.CutPrefix(step, "f:")
-		value := overwritten(wire.AsObject(original)[key], wire.AsObject(live)[key], wire.AsObject(before[step]), wire.AsObject(inner))
+		value := overwritten(wire.AsObject(original)[key], wire.AsObject(live)[key],
+			wire.AsObject(before[step]), wire.AsObject(inner))
 		if isMember && value != nil {
 			members[key] = value
 		}

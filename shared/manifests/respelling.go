@@ -8,20 +8,21 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Kubernetes stores a custom resource as it is sent. Its controller may later write it back through a Go struct, as Fleet does to add
-// a finalizer. That respells durations and quantities, drops values that say nothing, such as false, and adds empty structs.
+// Kubernetes stores a custom resource as it is sent. Its controller may later write it back through a Go struct, as
+// Fleet does to add a finalizer. That round trip respells durations and quantities, drops zero values such as false,
+// and adds empty structs.
 
-// sameInGo reports whether two values of a custom resource differ only as such a round trip makes them differ.
-func sameInGo(want, live any) bool {
+// sameAfterRoundTrip reports whether two values of a custom resource differ only by such a round trip.
+func sameAfterRoundTrip(want, live any) bool {
 	wantText, isText := want.(string)
 	liveText, isLiveText := live.(string)
 	switch {
 	case want == nil || live == nil:
-		return essenceOf(want) == nil && essenceOf(live) == nil
+		return canonical(want) == nil && canonical(live) == nil
 	case wire.AsObject(want) != nil && wire.AsObject(live) != nil:
 		for _, members := range []wire.Object{wire.AsObject(want), wire.AsObject(live)} {
 			for key := range members {
-				if !sameInGo(wire.AsObject(want)[key], wire.AsObject(live)[key]) {
+				if !sameAfterRoundTrip(wire.AsObject(want)[key], wire.AsObject(live)[key]) {
 					return false
 				}
 			}
@@ -29,7 +30,7 @@ func sameInGo(want, live any) bool {
 		return true
 	case wire.AsList(want) != nil && len(wire.AsList(want)) == len(wire.AsList(live)):
 		for i, item := range wire.AsList(want) {
-			if !sameInGo(item, wire.AsList(live)[i]) {
+			if !sameAfterRoundTrip(item, wire.AsList(live)[i]) {
 				return false
 			}
 		}
@@ -56,8 +57,9 @@ func sameQuantity(a, b string) bool {
 	return x != nil && y != nil && x.Cmp(y) == 0 && strings.ContainsFunc(a+b, unicode.IsLetter)
 }
 
-// essenceOf returns a value with its durations in Go's spelling, and without the members that say nothing. It is nil if nothing is left.
-func essenceOf(value any) any {
+// canonical returns a value with its durations in Go's spelling, and without the members that have zero values.
+// It returns nil if nothing is left.
+func canonical(value any) any {
 	if text, isText := value.(string); isText {
 		if text == "" {
 			return nil
@@ -67,7 +69,7 @@ func essenceOf(value any) any {
 	if wire.AsObject(value) != nil {
 		members := map[string]any{}
 		for key, member := range wire.AsObject(value) {
-			if kept := essenceOf(member); kept != nil {
+			if kept := canonical(member); kept != nil {
 				members[key] = kept
 			}
 		}
@@ -76,7 +78,7 @@ func essenceOf(value any) any {
 	if list := wire.AsList(value); list != nil {
 		items := make([]any, len(list))
 		for i, item := range list {
-			items[i] = essenceOf(item)
+			items[i] = canonical(item)
 		}
 		value = items
 	}

@@ -2,6 +2,7 @@ package manifests
 
 import (
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -9,7 +10,8 @@ import (
 	"terraform-provider-rancher2/shared/wire"
 )
 
-// Copies are the annotations in which kubectl, and Rancher and Fleet, keep a copy of an object, a Secret's values included.
+// Copies returns the annotations in which kubectl, Rancher and Fleet keep a copy of an object.
+// That copy includes a Secret's values.
 func Copies() []string {
 	return []string{"kubectl.kubernetes.io/last-applied-configuration", "objectset.rio.cattle.io/applied"}
 }
@@ -19,7 +21,7 @@ func IsSecret(manifest wire.Object) bool {
 	return manifest.String("apiVersion") == "v1" && strings.EqualFold(manifest.String("kind"), "Secret")
 }
 
-// SecretPart names the part of a Secret's manifest that has values, or is "".
+// SecretPart names the part of a Secret's manifest that holds values. It returns "" if there is none.
 func SecretPart(manifest wire.Object) string {
 	switch {
 	case !IsSecret(manifest):
@@ -37,7 +39,7 @@ func SecretPart(manifest wire.Object) string {
 	return ""
 }
 
-// SplitSecret parts a live object into what may be shown and a Secret's values, which are nil for any other kind.
+// SplitSecret divides a live object into what may be shown and a Secret's values, which are nil for any other kind.
 func SplitSecret(live wire.Object) (shown, secret wire.Object) {
 	shown = live.Clone()
 	shown.Delete("metadata.managedFields")
@@ -73,7 +75,8 @@ func WithEncodedData(manifest wire.Object) wire.Object {
 	return encoded
 }
 
-// Merged returns a manifest with more fields. Its error names a field to which the two give different values.
+// Merged joins the shown and the sensitive part of a manifest.
+// Its error is the path of a field to which the two give different values.
 func Merged(manifest, more wire.Object) (wire.Object, error) {
 	merged := manifest.Clone()
 	for key, value := range more.Clone() {
@@ -87,7 +90,7 @@ func Merged(manifest, more wire.Object) (wire.Object, error) {
 			}
 			merged[key] = map[string]any(inner)
 		case value != nil && !wire.SameJSON(have, value):
-			return nil, fmt.Errorf("%s", key)
+			return nil, errors.New(key)
 		}
 	}
 	return merged, nil

@@ -40,7 +40,7 @@ func (m *Manifest) Await(ctx context.Context, live wire.Object, goal readiness.G
 		inHand = false
 		verdict := goal.Judge(live)
 		if verdict.Failure != "" {
-			return false, "", fmt.Errorf("%q has ended without reaching the state that was waited for: %s", m.ID, verdict.Failure)
+			return false, "", fmt.Errorf("%q has ended in a state that was not waited for: %s", m.ID, verdict.Failure)
 		}
 		return verdict.Pending == "", verdict.Pending, nil
 	})
@@ -86,7 +86,9 @@ func DeletesItself(object wire.Object) bool {
 func (m *Manifest) outcomeOfDeletedJob(ctx context.Context, job wire.Object) (wire.Object, error) {
 	events := shared.KubernetesType{APIVersion: "v1", Kind: "Event", Plural: "events", Namespaced: true}
 	query := url.Values{"fieldSelector": {"involvedObject.uid=" + job.String("metadata.uid")}}
-	failures := []string{"BackoffLimitExceeded", "DeadlineExceeded", "PodFailurePolicy", "FailedIndexes", "MaxFailedIndexesExceeded"}
+	failures := []string{
+		"BackoffLimitExceeded", "DeadlineExceeded", "PodFailurePolicy", "FailedIndexes", "MaxFailedIndexesExceeded",
+	}
 	var ending wire.Object
 	// The controller sends its events in the background, so they may come a moment late.
 	err := m.clients.WaitBriefly(ctx, "the events of the Job", rest.CacheLag, func(ctx context.Context) (bool, error) {
@@ -113,7 +115,7 @@ func (m *Manifest) outcomeOfDeletedJob(ctx context.Context, job wire.Object) (wi
 	return ended, nil
 }
 
-// podsOf returns the pods of a workload, as far as they can be listed in a moment. They serve only to explain a failure.
+// podsOf returns the pods of a workload, if they can be listed in a moment. They serve only to explain a failure.
 func (m *Manifest) podsOf(ctx context.Context, live wire.Object) []wire.Object {
 	if m.ID.Is("Pod") {
 		return []wire.Object{live}

@@ -159,12 +159,15 @@ func (m *Manifest) applyRequest(manager string, body wire.Object) rest.Request {
 	return r
 }
 
-// serverPaths is what comes with a copy of a live object, and no manifest can set.
+// serverPaths returns the fields that come with a copy of a live object, and that no manifest can set.
 func serverPaths(manifest wire.Object) (paths []string) {
-	for name := range strings.FieldsSeq("uid resourceVersion generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink") {
+	for _, name := range []string{
+		"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds",
+		"managedFields", "selfLink",
+	} {
 		paths = append(paths, "metadata."+name)
 	}
-	// Such a role is usually written with `rules: []`, which would empty it at each apply until Kubernetes had filled it again.
+	// An aggregated role is usually written with `rules: []`. Applying that would empty the role for a moment.
 	if strings.EqualFold(manifest.String("kind"), "ClusterRole") && manifest["aggregationRule"] != nil {
 		paths = append(paths, "rules")
 	}

@@ -87,7 +87,8 @@ func (a *applying) awaitServices(ctx context.Context, extensionKeys []string) er
 	}
 	slices.Sort(serving)
 	if err := a.awaitReady(ctx, slices.Compact(serving)); err != nil {
-		return fmt.Errorf("%w.\n\nThese were not applied, since they call its pods: %s", err, abridged(extensionKeys, ", "))
+		return fmt.Errorf("%w.\n\nThese objects were not applied, because they call those pods: %s",
+			err, abridged(extensionKeys, ", "))
 	}
 	return nil
 }
@@ -131,7 +132,8 @@ func (a *applying) write(ctx context.Context, key string) error {
 	live, err := write(ctx, m, body)
 	if manifests.IsMalformed(err) && a.changesDefinitionOf(m.ID) {
 		// The API server takes a moment to check objects by a changed definition, and no status shows when it does.
-		_ = a.Clients.WaitBriefly(ctx, "the changed definition", rest.CacheLag, func(ctx context.Context) (bool, error) {
+		const what = "the changed definition"
+		_ = a.Clients.WaitBriefly(ctx, what, rest.CacheLag, func(ctx context.Context) (bool, error) {
 			live, err = write(ctx, m, body)
 			return !manifests.IsMalformed(err), nil
 		})

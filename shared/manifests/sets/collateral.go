@@ -54,7 +54,8 @@ func (s Set) refuseCollateral(ctx context.Context, leaving map[string]*found) er
 		return nil
 	}
 	return fmt.Errorf("nothing was deleted, because objects that are not being removed from the set would be lost.\n\n"+
-		"%w.\n\nDelete or move those objects. To have them deleted too, apply force_destroy = true first", joined(refusals))
+		"%w.\n\nDelete or move those objects. To have them deleted too, apply force_destroy = true first",
+		joined(refusals))
 }
 
 func (s Set) objectsOfDefinition(ctx context.Context, definition wire.Object) ([]wire.Object, error) {
@@ -77,7 +78,9 @@ func (s Set) objectsOfDefinition(ctx context.Context, definition wire.Object) ([
 	}, "")
 }
 
-func (s Set) objectsOfNamespace(ctx context.Context, name string, types []shared.KubernetesType) ([]wire.Object, error) {
+func (s Set) objectsOfNamespace(
+	ctx context.Context, name string, types []shared.KubernetesType,
+) ([]wire.Object, error) {
 	var byType guarded[[]wire.Object]
 	err := inParallel(types, func(t shared.KubernetesType) error {
 		if !t.Namespaced || isBookkeeping(manifests.IDOf("", wire.Object{"apiVersion": t.APIVersion, "kind": t.Kind})) {
@@ -113,7 +116,9 @@ func othersAmong(contents []wire.Object, leaving map[string]bool) (keys []string
 		listed[object.String("metadata.uid")] = true
 	}
 	// An owner that is listed is judged by itself, and named in place of all that it owns.
-	isAccountedFor := func(owner wire.Object) bool { return leaving[owner.String("uid")] || listed[owner.String("uid")] }
+	isAccountedFor := func(owner wire.Object) bool {
+		return leaving[owner.String("uid")] || listed[owner.String("uid")]
+	}
 	for _, object := range contents {
 		owners := object.Objects("metadata.ownerReferences")
 		switch {
@@ -131,12 +136,14 @@ func othersAmong(contents []wire.Object, leaving map[string]bool) (keys []string
 
 // isBookkeeping recognises the kinds in which controllers only record what is going on.
 func isBookkeeping(id manifests.ID) bool {
-	return id.Is("Event", "Event.events.k8s.io", "Endpoints", "EndpointSlice.discovery.k8s.io", "Lease.coordination.k8s.io")
+	return id.Is("Event", "Event.events.k8s.io", "Endpoints",
+		"EndpointSlice.discovery.k8s.io", "Lease.coordination.k8s.io")
 }
 
 // ranchersMark matches the labels and annotations of what Rancher copies into each namespace of a project.
 var ranchersMark = regexp.MustCompile(`^(authz\.cluster\.cattle\.io/.*|secret\.user\.cattle\.io/secret|` +
-	`management\.cattle\.io/project-scoped-secret(-copy)?|resourcequota\.management\.cattle\.io/default-resource-quota)$`)
+	`management\.cattle\.io/project-scoped-secret(-copy)?|` +
+	`resourcequota\.management\.cattle\.io/default-resource-quota)$`)
 
 // comesWithANamespace recognises what Kubernetes, Rancher or a service mesh puts in every namespace.
 func comesWithANamespace(object wire.Object) bool {

@@ -174,7 +174,8 @@ func (s Set) Import(ctx context.Context) (Inventory, error) {
 			// Controllers copy labels, as from a Service to its Endpoints.
 			if live := manifests.WithType(item, t); manifests.OwnFields(live) != nil {
 				members.set(KeyOf(live), Member{
-					Shown: remarked(live, imported), Plural: t.Plural, ClusterWide: !t.Namespaced, UID: live.String("metadata.uid"),
+					Shown: remarked(live, imported), Plural: t.Plural, ClusterWide: !t.Namespaced,
+					UID: live.String("metadata.uid"),
 				})
 			}
 		}

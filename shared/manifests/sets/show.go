@@ -15,7 +15,7 @@ import (
 // whose entries there differ from the state's. An entry is JSON, of which Terraform prints only the lines that change.
 
 const (
-	// remarkKey holds a remark in an entry that is not the object's manifest. No planned entry for plain content has one.
+	// remarkKey holds the remark in an entry that has only an object's identity, and not its manifest.
 	remarkKey = "#"
 
 	changedOutside = "changed outside Terraform"
