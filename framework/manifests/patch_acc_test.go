@@ -44,6 +44,22 @@ func TestAccPatchOfAServiceAccount(t *testing.T) {
 	})
 }
 
+func TestAccPatchOfANewNamespacesDefaultAccount(t *testing.T) {
+	anywhere(t, func(t *testing.T, s site) {
+		s.resource().Apply(s.config(space))
+		if s.Server != nil {
+			time.AfterFunc(time.Second, func() { s.PutAt(s.cluster+"/v1:serviceaccount/"+s.name+"/default", map[string]any{}) })
+		}
+		instance := s.patch()
+		instance.Apply(s.config("{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: NAME}, imagePullSecrets: [{name: registry}]}"))
+		patched := s.find("v1", "ServiceAccount", "NAME", "default")
+		acctest.Equal(t, "the pull secret", patched.Get("imagePullSecrets.0.name"), "registry")
+		instance.Destroy()
+		after := s.find("v1", "ServiceAccount", "NAME", "default")
+		acctest.Equal(t, "the account", []any{after.Get("metadata.uid"), after["imagePullSecrets"], after.Get("metadata.managedFields")}, []any{patched.Get("metadata.uid"), nil, nil})
+	})
+}
+
 func TestAccPatchOfADeployment(t *testing.T) {
 	anywhere(t, func(t *testing.T, s site) {
 		owner := s.resource()

@@ -221,7 +221,7 @@ func TestRequestsForASetOfTwoHundred(t *testing.T) {
 }
 
 func TestAFieldAndItsDefinitionChangeInOneApply(t *testing.T) {
-	play(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+	play(t, func(_ *testing.T, r *acctest.Rancher, p *acctest.Provider) {
 		instance, next := p.Create(set, localSet(file(store, oneStore))), localSet(edited(file(store, oneStore), "size:", "colour:"))
 		p.Forget()
 		const stale = `{"kind": "Status", "message": "failed to create typed patch object: .spec.colour: field not declared in schema"}`

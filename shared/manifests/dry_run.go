@@ -89,8 +89,7 @@ func (m *Manifest) dryRunBody(ctx context.Context, body wire.Object, exists bool
 	if !exists {
 		// The plan of a replacement meets the old object. That is a conflict, which is no refusal.
 		body.Set("metadata.resourceVersion", neverAVersion)
-		_, err := m.dryRunApply(ctx, fieldManager, body)
-		return err
+		return m.dryRunApply(ctx, fieldManager, body)
 	}
 	sent := body
 	if len(m.Ignored) > 0 {
@@ -100,7 +99,7 @@ func (m *Manifest) dryRunBody(ctx context.Context, body wire.Object, exists bool
 		}
 		sent = m.withIgnoredFrom(current, body)
 	}
-	_, err := m.dryRunApply(ctx, fieldManager, sent)
+	err := m.dryRunApply(ctx, fieldManager, sent)
 	if err == nil || variantSwitch(sent, rest.AsError(err)) != nil {
 		return nil
 	}
@@ -108,7 +107,7 @@ func (m *Manifest) dryRunBody(ctx context.Context, body wire.Object, exists bool
 }
 
 // dryRunApply retries only the failures that pass by themselves within moments.
-func (m *Manifest) dryRunApply(ctx context.Context, manager string, body wire.Object) (result wire.Object, err error) {
+func (m *Manifest) dryRunApply(ctx context.Context, manager string, body wire.Object) error {
 	r := asDryRun(m.applyRequest(manager, body))
 	endUnlessTransient := func(_ context.Context, err error) error {
 		if rest.Transient(err) && !rest.AsError(err).ClusterAway() {
@@ -116,11 +115,10 @@ func (m *Manifest) dryRunApply(ctx context.Context, manager string, body wire.Ob
 		}
 		return rest.Final{Err: err}
 	}
-	err = m.clients.Retry(ctx, rest.Rules{Review: endUnlessTransient}, func() error {
-		result, err = m.send(ctx, r)
+	return m.clients.Retry(ctx, rest.Rules{Review: endUnlessTransient}, func() error {
+		_, err := m.send(ctx, r)
 		return err
 	})
-	return result, err
 }
 
 func asDryRun(r rest.Request) rest.Request {

@@ -44,8 +44,7 @@ func (p *Patch) DryRun(ctx context.Context, manifest wire.Object) error {
 		if live == nil {
 			return err
 		}
-		_, err = p.dryRunApply(ctx, p.Manager, p.bodyFor(live, body))
-		return err
+		return p.dryRunApply(ctx, p.Manager, p.bodyFor(live, body))
 	})
 }
 

@@ -90,14 +90,14 @@ func (m *Manifest) dryRunUnderAnotherName(ctx context.Context, body wire.Object)
 	body = body.Clone()
 	body.Set("metadata.name", other.ID.Name)
 	body.Set("metadata.resourceVersion", neverAVersion)
-	_, err := other.dryRunApply(ctx, fieldManager, body)
-	if e := rest.AsError(err); !e.StaleVersion() {
+	err := other.dryRunApply(ctx, fieldManager, body)
+	if !rest.AsError(err).StaleVersion() {
 		return withOwnName(err, other.ID.Name, m.ID.Name)
 	}
 	// That name is taken too.
 	other.ID.Name = "x" + shared.RandomMarker()[:8]
 	body.Set("metadata.name", other.ID.Name)
-	_, err = other.dryRunApply(ctx, fieldManager, body)
+	err = other.dryRunApply(ctx, fieldManager, body)
 	return withOwnName(err, other.ID.Name, m.ID.Name)
 }
 

@@ -47,7 +47,8 @@ func BenchmarkManifestSet(b *testing.B) {
 			b.ReportMetric(float64(seen.requests.Load()), "requests")
 		})
 	}
-	b.Run("ours", func(b *testing.B) {
+	ours := func(b *testing.B, skipDryRun bool) {
+		b.Helper()
 		w := prepare(b)
 		w.CLI = acctest.Tool(b, toolbox.Terraform())
 		// As a user runs it, and not as the tests do.
@@ -56,11 +57,15 @@ func BenchmarkManifestSet(b *testing.B) {
   cluster_id     = %q
   content        = file("objects.yaml")
   wait_for_ready = false
-}`, cluster)).Run("validate")
+  skip_dry_run   = %t
+}`, cluster, skipDryRun)).Run("validate")
 		measure(b, "apply", func() { w.Run("apply", "-auto-approve") })
 		measure(b, "plan", func() { w.Run("plan") })
 		measure(b, "destroy", func() { w.Run("destroy", "-auto-approve") })
-	})
+	}
+	b.Run("ours", func(b *testing.B) { ours(b, false) })
+	// kubectl makes no dry run. Terraform plans twice in an apply, so by default the set makes two for each object.
+	b.Run("ours-without-dry-runs", func(b *testing.B) { ours(b, true) })
 	if !acctest.Real() {
 		return
 	}

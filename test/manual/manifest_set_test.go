@@ -127,3 +127,29 @@ func TestAccPlatformGuidesAddOn(t *testing.T) {
 	}
 	w.Destroy()
 }
+
+// The new set is created first here, and the destroy of the old one must not take its objects.
+func TestATaintedManifestSetThatIsCreatedBeforeItIsDestroyed(t *testing.T) {
+	t.Parallel()
+	r := start(t)
+	w := workspace(t, r, toolbox.Terraform()).Config(`
+variable "adopt" { default = false }
+resource "rancher2_manifest_set" "certs" {
+  cluster_id     = "local"
+  content        = file("cert-manager.yaml")
+  adopt_existing = var.adopt
+  lifecycle { create_before_destroy = true }
+}`)
+	w.WriteFile("cert-manager.yaml", addOn("certs"))
+	lift := r.Inject(standin.Fault{Status: 422, Match: acctest.On("PATCH", "/issuers/default")})
+	output, _ := w.Try("apply", "-auto-approve")
+	acctest.Contains(t, output, "Error: Cannot create")
+	lift()
+	requests := r.During(func() {
+		output, _ = w.Try("apply", "-auto-approve")
+		acctest.Contains(t, output, "belongs to the set")
+		w.Apply("-var=adopt=true")
+	})
+	acctest.Equal(t, "the deletions", acctest.Count(requests, acctest.On("DELETE", "")), 0)
+	w.Converged("-var=adopt=true")
+}

@@ -31,7 +31,7 @@ func TestValues(t *testing.T) {
 	t.Parallel()
 	o := object(t, `{a: {b.c/d: 1, e: 2}, list: [{name: p, v: 3}, {name: q, v: 4}]}`)
 	for text, want := range map[string][]any{
-		"a.e": {2}, " .a.e\n": {2}, `a["b.c/d"]`: {1}, `a.['b.c/d']`: {1}, "a.*": {1, 2}, "a[*]": {1, 2},
+		"a.e": {2}, "  .a.e \n": {2}, `a["b.c/d"]`: {1}, `a.['b.c/d']`: {1}, "a.*": {1, 2}, "a[*]": {1, 2},
 		"list[*].v": {3, 4}, "list[1].v": {4}, "list.1.v": {4}, "list[name=p].v": {3}, `list[name="q"].v`: {4},
 		"list[2]": {}, "a.e.f": {}, "list.v": {},
 	} {
