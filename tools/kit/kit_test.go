@@ -61,6 +61,8 @@ func (s scratch) run(program string, args ...string) string {
 	s.t.Helper()
 	cmd := exec.CommandContext(s.t.Context(), program, args...)
 	cmd.Dir = s.dir
+	// With a shared cache, the linter reports findings under an earlier copy's paths, where no exclusion matches.
+	cmd.Env = append(os.Environ(), "GOLANGCI_LINT_CACHE="+filepath.Join(s.dir, "bin", "lint-cache"))
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		s.t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, output)
