@@ -70,7 +70,7 @@ resource "rancher2_manifest" "cert_manager" {
 // What the provider's destroy is told of a replacement depends on the CLI, so this needs the real ones.
 func TestATaintedManifestSetKeepsItsObjects(t *testing.T) {
 	t.Parallel()
-	for _, cli := range []toolbox.Tool{toolbox.Terraform(), toolbox.OpenTofu()} {
+	for _, cli := range []toolbox.Tool{toolbox.Terraform(), toolbox.OldTerraform(), toolbox.OpenTofu()} {
 		r := start(t)
 		w := workspace(t, r, cli, "resources/rancher2_manifest_set/resource.tf")
 		failHalfWay := func() {

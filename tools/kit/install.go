@@ -53,7 +53,7 @@ func (p Port) register(text string) string {
 	areas := `"` + module + "/framework/"
 	text = strings.Replace(text, areas, areas+p.Area+"\"\n"+areas, 1)
 	opening := map[bool]string{false: "resource.Resource{", true: "datasource.DataSource{"}[p.IsData]
-	return regexp.MustCompile(regexp.QuoteMeta(opening)+`(\s+\w+\.\w+,)+`).
+	return regexp.MustCompile(regexp.QuoteMeta(opening)+`(\s+\w+\.\w+(\(\))?,)+`).
 		ReplaceAllStringFunc(text, func(list string) string {
 			all := strings.Fields(list)
 			all[0] = p.Area + "." + p.Constructor + ","
