@@ -22,6 +22,8 @@ const (
 	parallelGap, gatherPause = 250 * time.Millisecond, 40 * time.Millisecond
 	// pollGap is the least time between two shared polls, however many waits begin.
 	pollGap = 400 * time.Millisecond
+	// slowBatchPause is how long calls ask by themselves after a slow list, as on a server that is busy for a moment.
+	slowBatchPause = 5 * time.Second
 	// largestBatch keeps the URL short.
 	largestBatch = 100
 )
@@ -37,9 +39,10 @@ type batcher struct {
 	open *batch
 	// joined is when a call last came, and sent when a batch was last sent.
 	joined, sent time.Time
-	// failed is set by a list that was refused, slow or long, and ends the batching.
-	// Rancher loads the whole collection for each list.
-	failed bool
+	// failed is set by a list that was refused or long, and ends the batching. A slow list only pauses it, until
+	// resumes. Rancher loads the whole collection for each list, so neither kind is repeated at once.
+	failed  bool
+	resumes time.Time
 }
 
 // batch is one list request, and the calls that wait for it.
@@ -100,7 +103,7 @@ func (all *batchers) join(ctx context.Context, col Collection, filter url.Values
 	owner := getOrAdd(all.byKey, key, zero)
 	at := due(owner)
 	owner.joined = time.Now()
-	if owner.failed || owner.open == nil && !at.After(owner.joined) {
+	if owner.failed || owner.joined.Before(owner.resumes) || owner.open == nil && !at.After(owner.joined) {
 		return nil
 	}
 	b := owner.open
@@ -147,7 +150,11 @@ func (all *batchers) send(ctx context.Context, col Collection, owner *batcher, b
 	}
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	owner.failed = true
+	if rest.Unanswered(err) {
+		owner.resumes = time.Now().Add(slowBatchPause)
+	} else {
+		owner.failed = true
+	}
 }
 
 // lookupDeadline sends a lookup at once, unless other lookups have just been made.

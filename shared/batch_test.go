@@ -76,3 +76,24 @@ func TestAUserIsLookedUpOnceForItsBindingsUntilItIsDeleted(t *testing.T) {
 		}
 	})
 }
+
+func TestBatchesResumeAfterASlowList(t *testing.T) {
+	onStandIn(t, func(t *testing.T, r *acctest.Rancher) {
+		putUsers(r, 10)
+		users := identity.Users(r.Admin())
+		lookUp := func() int {
+			return len(r.During(func() {
+				acctest.TenAtATime(10, func(i int) {
+					user, err := users.GetBatched(t.Context(), userID(i))
+					acctest.Equal(t, "the user", []any{user["id"], err}, []any{userID(i), nil})
+				})
+			}))
+		}
+		r.Inject(standin.Fault{Match: acctest.On("GET", "id_in="), Hang: true, Times: 1})
+		lookUp()
+		time.Sleep(2 * time.Second)
+		acctest.Equal(t, "the requests soon after", lookUp(), 10)
+		time.Sleep(5 * time.Second)
+		acctest.Equal(t, "the requests later", lookUp(), 2)
+	})
+}

@@ -61,6 +61,9 @@ func TestAccANamespaceJoinsAProjectAndOutlivesIt(t *testing.T) {
 		acctest.Equal(t, "the project", s.namespace()["projectId"], plain.ID())
 		acctest.Equal(t, "the import", s.provider.Import(placement, s.cluster+"."+s.name).State, placed.State)
 
+		listed := s.provider.List(placement, values{"project_id": plain.ID()})
+		acctest.Equal(t, "the list", []any{len(listed), listed[0].State}, []any{1, placed.State})
+
 		acctest.Equal(t, "the plan of a move", placed.Plan(s.in(limited)).Action, acctest.Update)
 		placed.Apply(s.in(limited))
 		placed.Converged(s.in(limited))

@@ -35,6 +35,7 @@ var schemaOf = map[string]string{
 // noSchema gives the reason why some resources have none to compare with.
 var noSchema = map[string]string{
 	"it is no single object":                           `bootstrap|cluster_sync|app_v2|(cluster|project)_members`,
+	"it sets only the project of a namespace":          `project_namespace`,
 	"Rancher 2.15 no longer has the type":              `node_pool`,
 	"the server lists no fields for a Kubernetes type": `secret_v2|config_map_v2|storage_class_v2|cluster_proxy_config_v2|fleet_.*|manifest(_set|_patch)?`,
 }
