@@ -28,7 +28,7 @@ func NewConfigMapV2Lookup() datasource.DataSource {
 func (*configMapV2Lookup) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		Description: "Reads a config map. When there is none, every attribute is null and " +
-			"there is no error. One that the user may not read is an error.",
+			"there is no error. An object that the user may not read is an error.",
 		Attributes: fw.WithLookupID(map[string]schema.Attribute{
 			"annotations": schema.MapAttribute{
 				Description: "Annotations of the object. The state also holds those that Rancher or " +
