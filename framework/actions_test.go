@@ -129,7 +129,7 @@ func TestActionsThatCannotSucceed(t *testing.T) {
 		fails(takeSnapshot, d.shop, "to S3 has failed", "Access Denied")
 		fails(rotateKeys, acctest.With(d.shop, "timeouts.invoke", "10s"), "timed out after 10s", "Rancher carries on")
 		fails(rotateKeys, acctest.Values{"cluster_id": "shop"}, "which uses a name in place of an id", v3ID)
-		fails(rotateKeys, acctest.Values{"cluster_id": "local"}, "no RKE2 or K3s cluster that Rancher builds")
+		fails(rotateKeys, acctest.Values{"cluster_id": "local"}, `"local" is not a downstream RKE2 or K3s cluster`)
 		fails(rotateCertificates, acctest.With(d.shop, "services", []string{"apiserver"}), "must be one of admin, api-server")
 		fails(redeployAgent, acctest.Values{"cluster_id": "local"}, "has no agent")
 		fails(refreshCatalog, acctest.Values{"cluster_id": "local", "name": "nobody"}, `"nobody" not found`)
