@@ -16,7 +16,14 @@
 //
 // # Adding a type
 //
-// Write its rules in the file of its area, and add them in that area's register function:
+// A Kubernetes type that data/schemas lacks must first be defined, in the register function of its area (world.go
+// lists those). The call returns the type's name, here "v1:example.cattle.io.note":
+//
+//	w.defineV1(attributes{Group: "example.cattle.io", Version: "v1", Kind: "Note", Resource: "notes", CRD: true})
+//
+// Add Namespaced: true for a type that lives in a namespace. Plain CRUD needs nothing more.
+//
+// Write a type's rules in the file of its area, and add them in that area's register function:
 //
 //	func registerProjects(w *world) {
 //		w.add("project", rules{
@@ -39,7 +46,7 @@
 // Kubernetes' own API serves the same v1 objects, with discovery, server-side apply and custom resources (kubernetes_*.go).
 // Server.Edit counts there as another field manager.
 //
-// Also on world: seed adds initial objects, defineV1 and defineFields add types and fields that come with a driver,
+// Also on world: seed adds initial objects, defineFields adds the fields that come with a driver,
 // mirror shows a v3 type through v1, route serves a path outside both APIs, and connect makes a downstream cluster
 // reachable. Permissions follow from the stored roles and bindings (permissions.go); whoever creates a project or a
 // cluster is bound as its owner.
