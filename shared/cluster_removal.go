@@ -73,7 +73,8 @@ func (c *Clients) requireNotRemoving(ctx context.Context, id string) error {
 	case err != nil:
 		return err
 	case cluster.String("removed") != "" || cluster.State() == "removing":
-		err = fmt.Errorf("cluster %q %w, and Rancher would answer from the cluster \"local\" in its place",
+		err = fmt.Errorf("cluster %q %w, and until it is gone, its objects cannot be read or changed safely: "+
+			"Rancher would send the request to the cluster \"local\" instead. Plan again once the cluster is gone",
 			id, ErrClusterRemoving)
 		return rest.Final{Err: rest.AwayError{Err: err}}
 	}

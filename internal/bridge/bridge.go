@@ -130,14 +130,15 @@ func New(ctx context.Context, options Options) (tfprotov6.ProviderServer, error)
 	}
 	modern, ok := providerserver.NewProtocol6(h.framework)().(applied.Server)
 	if !ok {
-		return nil, errors.New("the framework half serves no list resources")
+		return nil, errors.New("the plugin framework's server lacks the calls for list resources or actions. " +
+			"This is a bug in the provider: report it")
 	}
 	// The mux configures its servers in order, and the framework half fills the bundle.
 	mux, err := tf6muxserver.NewMuxServer(ctx,
 		func() tfprotov6.ProviderServer { return lending{modern} },
 		func() tfprotov6.ProviderServer { return upgraded })
 	if err != nil {
-		return nil, fmt.Errorf("joining the halves: %w", err)
+		return nil, fmt.Errorf("joining the SDKv2 and plugin framework servers: %w", err)
 	}
 	return h.wrap(ctx, mux.ProviderServer())
 }
@@ -149,7 +150,7 @@ func NewProtocol5(ctx context.Context, options Options) (tfprotov5.ProviderServe
 	mux, err := tf5muxserver.NewMuxServer(ctx, providerserver.NewProtocol5(h.framework),
 		func() tfprotov5.ProviderServer { return h.sdk })
 	if err != nil {
-		return nil, fmt.Errorf("joining the halves: %w", err)
+		return nil, fmt.Errorf("joining the SDKv2 and plugin framework servers: %w", err)
 	}
 	server, err := upgrade(ctx, mux.ProviderServer())
 	if err == nil {

@@ -21,7 +21,8 @@ func ID(value string) error {
 		return fmt.Errorf("must be an id, and %q holds a space or a line break: "+
 			"give the id and not the display name, or use trimspace()", value)
 	case strings.Contains(value, "/"):
-		return fmt.Errorf("must be an id, and %q holds a slash", value)
+		return fmt.Errorf("must be an id, and %q holds a slash, which this kind of id never does: "+
+			"give the id alone, with no URL, path or namespace before it", value)
 	}
 	return nil
 }
@@ -51,7 +52,8 @@ func ClusterID(value string) error {
 		return fmt.Errorf("is %q, which is the id of a rancher2_cluster_v2: use its cluster_v1_id attribute instead",
 			value)
 	case strings.Contains(value, ":"):
-		return fmt.Errorf("is %q, which looks like a project's id: the cluster's is the part before the colon", value)
+		return fmt.Errorf("is %q, which looks like a project's id: give the cluster's id, which is the part before "+
+			"the colon", value)
 	case !dnsSubdomain.MatchString(value):
 		return fmt.Errorf("must be a cluster's id, such as \"local\" or \"c-abcde\", in lower case and with no space "+
 			"around it, not %q", value)

@@ -26,11 +26,13 @@ type (
 )
 
 var (
-	errTooLarge       = limitError{fmt.Errorf("is larger than the limit of %d MiB", maxYAMLBytes>>20)}
+	errTooLarge = limitError{
+		fmt.Errorf("is larger than the limit of %d MiB for a YAML text: make it smaller", maxYAMLBytes>>20),
+	}
 	errTooDeep        = limitError{fmt.Errorf("is nested deeper than the limit of %d levels", maxYAMLDepth)}
 	errTooManyAliases = limitError{
-		fmt.Errorf("has aliases that expand past the limit: %d MiB in all, and 100 times the document's own values",
-			maxYAMLBytes>>20),
+		fmt.Errorf("has YAML aliases that expand to more than %d MiB in all, or to more than 100 times the "+
+			"document's own values: use fewer aliases (*name), or smaller anchors (&name)", maxYAMLBytes>>20),
 	}
 )
 

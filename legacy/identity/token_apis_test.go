@@ -142,7 +142,7 @@ func TestWhatTheExtAPICannotDoIsSaid(t *testing.T) {
 	r := acctest.StandIn(t, standin.Options{Version: standin.ExtOnly})
 	scoped := acctest.Values{"cluster_id": "local"}
 	before := r.Tokens(adminID(r))
-	acctest.Contains(t, r.Provider().Resource("rancher2_token").TryApply(scoped).Errors(), "does not hold an ext.cattle.io token to its cluster")
+	acctest.Contains(t, r.Provider().Resource("rancher2_token").TryApply(scoped).Errors(), "does not enforce the cluster scope of an ext.cattle.io token")
 	// A failure to find out is no proof of a limit.
 	lift := r.Inject(standin.Fault{Match: acctest.On("GET", "me=true"), Status: 400})
 	acctest.Contains(t, r.Provider().Resource("rancher2_token").TryApply(scoped).Errors(), "whether the new token")

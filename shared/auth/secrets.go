@@ -31,13 +31,13 @@ func (s ConfigStore) deleteIssuedSecrets(ctx context.Context) error {
 	}
 	switch {
 	case rest.AsError(err).Refused(http.StatusForbidden):
-		shared.Warn(ctx, "The provider's OAuth and SCIM tokens stay in Rancher",
+		shared.Warn(ctx, "The authentication provider's OAuth and SCIM tokens stay in Rancher",
 			"This user may not delete secrets in the cluster \"local\". "+
 				"Have an admin remove the key %[1]q from the secrets <user id>-secret in cattle-system, and delete "+
 				"the secrets with the label %[2]s=%[1]s in cattle-global-data.", s.id, providerLabel)
 	case err != nil:
-		return fmt.Errorf("the provider is off, and its OAuth and SCIM tokens are not all deleted. "+
-			"Destroy again to finish: %w", err)
+		return fmt.Errorf("the authentication provider is now disabled, but its OAuth and SCIM tokens are not all "+
+			"deleted. Destroy again to finish. Cause: %w", err)
 	}
 	return nil
 }

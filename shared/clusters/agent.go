@@ -2,7 +2,6 @@ package clusters
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -27,7 +26,8 @@ func RedeployAgent(ctx context.Context, c *shared.Clients, id string) error {
 	case err != nil:
 		return err
 	case id == "local" || cluster.Bool("internal"):
-		return errors.New("the cluster that Rancher runs in has no agent")
+		return fmt.Errorf("cluster %q is the one that Rancher runs in, and has no agent to redeploy. "+
+			"Set cluster_id to a downstream cluster", id)
 	case cluster.Condition("Connected").String("status") == "False":
 		return fmt.Errorf("cluster %q is not connected, and Rancher needs the connection to deploy the agent. "+
 			"Run the command of cluster_registration_token in the cluster", id)

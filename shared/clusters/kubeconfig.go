@@ -78,8 +78,8 @@ func (s ClusterStore) MintKubeconfig(ctx context.Context, id string, terms Kubec
 	case generated == "" && parsed.signsIn():
 		return file, nil
 	case generated == "":
-		return "", errors.New("the reply from Rancher was not a valid kubeconfig. Rancher may have created a token: " +
-			"check Account & API Keys")
+		return "", errors.New("the reply from Rancher was not a valid kubeconfig. Rancher may still have created " +
+			"a token for it: look under Account & API Keys in Rancher's UI, and delete that token")
 	}
 	minter := s.Clients
 	token, err := mintKubeconfigToken(ctx, minter, id, generated, terms)

@@ -73,12 +73,14 @@ func (s TokenStore) checkScope(ctx context.Context, cluster string) error {
 	_, err := s.Clients.ClusterRecords().Read(ctx, cluster, rest.Rules{})
 	switch {
 	case rest.AsError(err).NotFound():
-		return fmt.Errorf(
-			`cluster_id is %q, and no cluster has that id, so the token would be good for nothing. Give an id such as "c-abcde"`, cluster)
+		return fmt.Errorf("cluster_id is %q, and no cluster has that id, so the token would work nowhere. "+
+			`Give the cluster's id, such as "c-abcde", and not its name`, cluster)
 	// A user may get the right to a cluster after the token.
 	case err != nil && shared.MayBeClusterName(cluster):
 		shared.Warn(ctx, "cluster_id may be a name, and must be an id",
-			`This user can see no cluster with the id %q, and Rancher does not check it. Give an id such as "c-abcde". Cause: %v.`, cluster, err)
+			"This user can see no cluster with the id %q. Rancher accepts any cluster_id, but a token for a wrong "+
+				`one works nowhere. If this is the cluster's name, give its id instead, such as "c-abcde". Cause: %v.`,
+			cluster, err)
 	}
 	return nil
 }

@@ -126,9 +126,10 @@ func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (wire.Object,
 	case err != nil:
 		err = fmt.Errorf("checking whether the new token is limited to the cluster %q: %w", order.cluster, err)
 	default:
-		err = fmt.Errorf("this Rancher does not hold an ext.cattle.io token to its cluster, so a token for %q would "+
-			"work wherever its user has rights. Give the provider a token that does not start with ext/, if Rancher "+
-			"has those. Otherwise ask for no cluster, and limit the user's roles to it", order.cluster)
+		err = fmt.Errorf("this Rancher does not enforce the cluster scope of an ext.cattle.io token, so a token for "+
+			"cluster %q would work wherever its user has rights. Give the provider a token that does not start with "+
+			"ext/, if this Rancher still issues those. Otherwise ask for a token with no cluster scope, for a user "+
+			"who has roles only in that cluster", order.cluster)
 	}
 	return nil, errors.Join(err, s.discard(ctx, token))
 }

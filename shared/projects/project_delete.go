@@ -128,7 +128,8 @@ func (p ProjectStore) takeOut(ctx context.Context, id string, namespace wire.Obj
 	return false, cmp.Or(err, fmt.Errorf("this user may not move namespace %q", p.ID(namespace)))
 }
 
-var errMayNotDelete = errors.New("this user may not delete the project, so its namespaces stay in it")
+var errMayNotDelete = errors.New("the provider's user may not delete the project, so the project and its " +
+	"namespaces are unchanged. Destroy it as an owner of the project or of its cluster")
 
 // mayNotDelete asks Kubernetes beforehand, since a member who takes a namespace out can no longer put it back.
 func (p ProjectStore) mayNotDelete(ctx context.Context, id string) bool {

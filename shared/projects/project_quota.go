@@ -23,11 +23,13 @@ func checkQuotas(project wire.Object) error {
 		amountsOf(project.Object(defaultQuota+".limit"))
 	limited, given := slices.Sorted(maps.Keys(limit)), slices.Sorted(maps.Keys(byDefault))
 	if !slices.Equal(limited, given) {
-		return fmt.Errorf("project_limit limits %q and namespace_default_limit %q, and they must limit the "+
-			"same resources", argumentNames(limited), argumentNames(given))
+		return fmt.Errorf("project_limit and namespace_default_limit must limit the same resources, but the first "+
+			"sets %q and the second sets %q. Set each resource in both blocks, or in neither",
+			argumentNames(limited), argumentNames(given))
 	}
 	if over := exceeding(byDefault, limit, project.Object(defaultQuota+".limit")); over != "" {
-		return fmt.Errorf("namespace_default_limit exceeds project_limit on fields: %s", over)
+		return fmt.Errorf("namespace_default_limit exceeds project_limit on fields: %s. "+
+			"Lower those in namespace_default_limit, or raise them in project_limit", over)
 	}
 	if over := exceeding(amountsOf(project.Object(projectQuota+".usedLimit")), limit,
 		project.Object(projectQuota+".limit")); over != "" {

@@ -217,7 +217,8 @@ func refuseUnsupported(f mapping.Field, isAttribute bool) error {
 		return fmt.Errorf("the key %q is no attribute of the block", f.Key)
 	}
 	if isAttribute && f.Optional && f.Computed && !f.AsObject {
-		return errors.New("an optional and computed collection of objects could not be emptied: give it a default")
+		return errors.New("a list or a set of objects that is Optional and Computed needs a Default. " +
+			"Without one, a user could never empty it: give it a Default, or drop Computed")
 	}
 	if !f.Set || !f.Settable() {
 		return nil

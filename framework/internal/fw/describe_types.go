@@ -46,7 +46,7 @@ func declareType(ctx context.Context, f *mapping.Field, of attr.Type) (err error
 
 func scalarKind(ctx context.Context, of attr.Type) (mapping.Kind, error) {
 	if of == nil {
-		return 0, errors.New("there is no ElementType")
+		return 0, errors.New("a list, a set or a map needs an ElementType, such as types.StringType")
 	}
 	switch of.ValueType(ctx).(type) {
 	case basetypes.StringValuable:
@@ -85,7 +85,8 @@ func defaultOf(ctx context.Context, attribute any, at path.Path) (value any, has
 	}
 	planned, diags := askDefault(ctx, declared, at)
 	if planned == nil || diags.HasError() {
-		return nil, true, errors.Join(errors.New("its default gives no value"), asError(ctx, diags))
+		noValue := errors.New("its Default failed or set no PlanValue: it must give a value without a configuration")
+		return nil, true, errors.Join(noValue, asError(ctx, diags))
 	}
 	if small, is := planned.(basetypes.Float32Value); is && !small.IsNull() && !small.IsUnknown() {
 		// A plain conversion would turn 0.1 into 0.10000000149.

@@ -259,13 +259,13 @@ func TestWhatDoesNotWorkIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	object := types.ObjectType{AttrTypes: map[string]attr.Type{"name": types.StringType}}
 	for want, a := range map[string]schema.Attribute{
-		"x: a nested attribute":                  schema.SingleNestedAttribute{Optional: true},
-		"x: a Number of any precision":           schema.NumberAttribute{Optional: true},
-		"x: the type basetypes.DynamicType":      schema.DynamicAttribute{Optional: true},
-		"x: its elements: the type types.List":   schema.ListAttribute{Optional: true, ElementType: types.ListType{ElemType: types.StringType}},
-		"x: its elements: the type types.Object": schema.MapAttribute{Optional: true, ElementType: object},
-		"x: an optional and computed collection": schema.ListAttribute{Optional: true, Computed: true, ElementType: object},
-		"x: a set of objects needs a key":        schema.SetAttribute{Optional: true, ElementType: object},
+		"x: a nested attribute":                                       schema.SingleNestedAttribute{Optional: true},
+		"x: a Number of any precision":                                schema.NumberAttribute{Optional: true},
+		"x: the type basetypes.DynamicType":                           schema.DynamicAttribute{Optional: true},
+		"x: its elements: the type types.List":                        schema.ListAttribute{Optional: true, ElementType: types.ListType{ElemType: types.StringType}},
+		"x: its elements: the type types.Object":                      schema.MapAttribute{Optional: true, ElementType: object},
+		"x: a list or a set of objects that is Optional and Computed": schema.ListAttribute{Optional: true, Computed: true, ElementType: object},
+		"x: a set of objects needs a key":                             schema.SetAttribute{Optional: true, ElementType: object},
 		"x: its default is unknown": schema.ListAttribute{
 			Optional: true, Computed: true, ElementType: types.StringType,
 			Default: listdefault.StaticValue(types.ListUnknown(types.StringType)),
