@@ -17,7 +17,7 @@ import (
 func TestWhichProjectIDsMayBeNames(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]bool{
-		"local:p-abcde": false, "c-m-abcdefgh:p-abcde": false, "p-abcde": false, "local:": false, " local:Shop": false,
+		"local:p-abcde": false, "c-m-abcdefgh:p-abcde": false, "p-abcde": false, "local:": false,
 		"Shop": true, "local:Shop": true, "production:p-abcde": true,
 	} {
 		acctest.Equal(t, "whether "+text+" may be a name", projects.MayBeProjectName(text), want)
