@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/clusters"
 	"terraform-provider-rancher2/shared/rest"
@@ -154,29 +156,28 @@ func (s WorkspaceStore) contents(ctx context.Context, name string) (held []strin
 	// A cluster has three objects, for v3, for provisioning and for Fleet, and is named only once.
 	var known []string
 	for _, cluster := range slices.DeleteFunc(clusters, shared.BeingDeleted) {
-		held, known = append(held, fmt.Sprintf("cluster %q", cluster.String("name"))),
-			append(known, cluster.String("id"), cluster.String("name"))
+		held = append(held, fmt.Sprintf("cluster %q", cluster.String("name")))
+		known = append(known, cluster.String("id"), cluster.String("name"))
 	}
 	api := s.Clients.KubernetesAPI("local")
 	types, err := contentTypes(ctx, api)
 	if err != nil {
 		return nil, "", err
 	}
-	for _, t := range types {
-		objects, err := api.List(ctx, t, name, nil)
-		// Rancher's role for a workspace's owner covers only Fleet's types, so a refusal for another type is expected.
-		if err != nil &&
-			(!rest.AsError(err).Refused(http.StatusForbidden) || t.APIVersion == fleetVersion && t.Kind == "Cluster") {
-			return nil, "", err
-		}
-		for _, o := range objects {
+	lists, err := listEach(ctx, api, types, name)
+	if err != nil {
+		return nil, "", err
+	}
+	for i, t := range types {
+		for _, o := range lists[i] {
 			own := o.String("metadata.name")
 			switch {
 			case shared.BeingDeleted(o) && t.Kind == "Cluster":
 				going = own
 			case shared.BeingDeleted(o):
 			case t.Kind == "Cluster" && !slices.Contains(known, own):
-				held, known = append(held, fmt.Sprintf("cluster %q", own)), append(known, own)
+				held = append(held, fmt.Sprintf("cluster %q", own))
+				known = append(known, own)
 			// What Fleet or Helm has deployed here counts too, although a controller made it.
 			case t.Kind != "Cluster" &&
 				(!shared.MadeByController(o) || o.Object("metadata.annotations")["meta.helm.sh/release-name"] != nil):
@@ -185,6 +186,30 @@ func (s WorkspaceStore) contents(ctx context.Context, name string) (held []strin
 		}
 	}
 	return held, going, nil
+}
+
+// parallelLists is how many of a workspace's types are listed at once.
+const parallelLists = 6
+
+// listEach returns the objects of each type in a workspace, in the order of the types.
+func listEach(
+	ctx context.Context, api shared.KubernetesAPI, types []shared.KubernetesType, workspace string,
+) ([][]wire.Object, error) {
+	lists := make([][]wire.Object, len(types))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelLists)
+	for i, t := range types {
+		group.Go(func() (err error) {
+			lists[i], err = api.List(ctx, t, workspace, nil)
+			// Rancher's role for a workspace's owner covers only Fleet's types, so other types may be refused.
+			essential := t.APIVersion == fleetVersion && t.Kind == "Cluster"
+			if rest.AsError(err).Refused(http.StatusForbidden) && !essential {
+				return nil
+			}
+			return err
+		})
+	}
+	return lists, group.Wait()
 }
 
 // mayHoldUserObjects reports whether an API group can hold people's objects. Kubernetes and Rancher fill every

@@ -39,6 +39,9 @@ func (n NamespaceStore) move(ctx context.Context, namespace wire.Object) error {
 	_, err := n.Clients.Call(ctx, n.ActionRequest(id, "move", wire.Object{"projectId": n.ProjectID}), rules)
 	if limited {
 		err = n.moveWithQuota(ctx, namespace)
+	} else if err == nil {
+		// The action refuses a project with a quota, so the next namespaces need not wait for each other.
+		noteQuota(n.Clients, n.ProjectID, false)
 	}
 	if err != nil && n.ProjectID == "" {
 		return fmt.Errorf("moving namespace %q out of its project: %w", id, err)

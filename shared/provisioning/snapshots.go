@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -39,13 +38,22 @@ func (s ClusterStore) snapshotsOf(ctx context.Context, clusterID string) ([]wire
 	namespace, name := shared.SplitID(clusterID)
 	col := s.snapshotRecords()
 	col.Path += rest.Path(namespace)
-	all, err := col.ReadList(ctx, url.Values{"spec.clusterName": {name}})
+	// The list holds the records of all of the workspace's clusters, so their waits share it.
+	inWorkspace, err := shared.Coalesce(ctx, s.Clients, col.Path, func() ([]wire.Object, error) {
+		return col.ReadList(ctx, nil)
+	})
 	switch {
 	case rest.AsError(err).UnknownType():
 		// The v1 API answers so to an owner whose cluster has no snapshots.
 		return nil, nil
 	case err != nil:
 		return nil, fmt.Errorf("listing the cluster's etcd snapshots: %w", err)
+	}
+	var all []wire.Object
+	for _, snapshot := range inWorkspace {
+		if snapshot.String("spec.clusterName") == name {
+			all = append(all, snapshot.Clone())
+		}
 	}
 	slices.SortStableFunc(all, func(a, b wire.Object) int { return SnapshotTime(b).Compare(SnapshotTime(a)) })
 	return all, nil

@@ -18,6 +18,7 @@ import (
 // Repositories returns the store of a cluster's Helm repositories.
 func Repositories(c *shared.Clients, clusterID string) shared.Collection {
 	col := workloads(c, clusterID, "catalog.cattle.io.clusterrepos")
+	col.ListedAs = shared.NativeResource(clusterID, "catalog.cattle.io/v1", "ClusterRepo")
 	col.Ready = RepositoryDownloaded
 	return col
 }

@@ -29,7 +29,7 @@ type workload struct {
 
 // onRealRancher names the workloads that need nothing of the stand-in, and whose objects a plan reads from lists.
 const onRealRancher = `token cloud_credential machine_config_v2 fleet_cluster_group manifest cluster cluster_v2
-	storage_class_v2 config_map_v2 namespace fleet_workspace cluster_registration_token`
+	storage_class_v2 config_map_v2 namespace fleet_workspace cluster_registration_token catalog_v2`
 
 // workloads has one workload for each resource type. Most come from the type's sample, with a name for each object.
 func workloads() map[string]workload {
@@ -111,6 +111,9 @@ func ownWorkloads() map[string]workload {
 		}),
 		"machine_config_v2": plain(values{
 			"generate_name": anyName, "digitalocean_config": values{"region": "ams3"},
+		}),
+		"catalog_v2": each(func(_ testing.TB, r *acctest.Rancher, name string) values {
+			return values{"cluster_id": "local", "name": name, "url": r.ChartRepo()}
 		}),
 		"cluster":    plain(values{"name": anyName}),
 		"cluster_v2": plain(values{"name": anyName, "kubernetes_version": "v1.34.3+rke2r1", "rke_config": values{}}),
