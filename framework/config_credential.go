@@ -47,7 +47,7 @@ func (p *configParser) credential(bootstrap bool) shared.Credential {
 }
 
 func missingHalf(given setting, variable string) error {
-	return fmt.Errorf("is missing, and %s is only half of a key pair: set it (or %s) too, or use token_key",
+	return fmt.Errorf("is missing, and %s is only half of a key pair: set this argument (or %s) too, or use token_key",
 		given.source(), variable)
 }
 

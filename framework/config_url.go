@@ -51,7 +51,7 @@ func parseOrigin(text string, schemes ...string) (*url.URL, error) {
 			"write it as in \"%s://host.example.com:8443\", with no quotes or spaces in it", schemes[0])
 	}
 	if _, err := strconv.ParseUint("0"+u.Port(), 10, 16); err != nil {
-		return nil, errors.New("has a port above 65535")
+		return nil, errors.New("has a port above 65535: correct the port, or leave it out")
 	}
 	u.Scheme = strings.ToLower(scheme)
 	switch {

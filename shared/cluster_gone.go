@@ -62,7 +62,7 @@ func (col Collection) UnlessClusterGone(ctx context.Context, err error) error {
 		// The token itself is refused, and only the second error says so.
 		return rest.Final{Err: clusterErr}
 	case shutOut && rest.AsError(clusterErr).Refused(http.StatusForbidden):
-		return rest.Final{Err: fmt.Errorf("%w, who is no member of its cluster %q", ErrHidden, col.ClusterID)}
+		return rest.Final{Err: fmt.Errorf("%w, who is not a member of its cluster %q", ErrHidden, col.ClusterID)}
 	}
 	return err
 }

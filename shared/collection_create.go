@@ -109,13 +109,13 @@ func (col Collection) namesakes(ctx context.Context, body wire.Object) ([]wire.O
 func (col Collection) ExplainExisting(ctx context.Context, body wire.Object, err error) error {
 	existing, findErr := col.namesakes(ctx, body)
 	if findErr != nil || len(existing) != 1 {
-		return fmt.Errorf("it already exists: import it, or choose another name: %w", err)
+		return fmt.Errorf("the object already exists: import it, or choose another name: %w", err)
 	}
 	id := col.ImportPrefix + col.ID(existing[0])
 	if col.ImportID != nil {
 		id = col.ImportID(existing[0])
 	}
-	return fmt.Errorf("it already exists: import it with the id %q, or choose another name: %w", id, err)
+	return fmt.Errorf("the object already exists: import it with the id %q, or choose another name: %w", id, err)
 }
 
 // RandomMarker returns a text that no other call will use.

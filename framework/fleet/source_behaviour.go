@@ -98,7 +98,8 @@ func decodeSource(ctx context.Context, call *lifecycle.Call, source wire.Object,
 	store, _ := call.Store().(fleet.Store) // sourceBehaviour makes no other kind.
 	store.HasSecretValues = store.HasSecretValues || masked
 	if failures := store.FailedDeployments(ctx, source); failures != "" {
-		shared.Warn(ctx, "A deployment has failed", "Fleet could not deploy %q: %s.", call.ID(), failures)
+		shared.Warn(ctx, "A deployment has failed",
+			"Fleet could not deploy %q: %s. Correct the cause in the source or in the cluster.", call.ID(), failures)
 	}
 	return nil
 }
@@ -139,7 +140,8 @@ func warnOfRemovals(ctx context.Context, plan *lifecycle.Plan, store fleet.Store
 		if _, onlyLabels := fields["labels"]; !onlyLabels || len(fields) > 1 {
 			shared.Warn(ctx, "Fleet may remove workloads",
 				"The clusters of %q are not known until the apply. Fleet uninstalls a bundle from each cluster that "+
-					"no longer gets it.", plan.ID)
+					"no longer gets it. To see which clusters those are, first apply the resources that the targets "+
+					"depend on, and plan again.", plan.ID)
 		}
 	default:
 		store.WarnOfRemovals(ctx, plan.ID, func(object wire.Object) error {

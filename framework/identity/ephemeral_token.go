@@ -121,7 +121,8 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		case err != nil:
 			return err
 		case !m.UserID.IsNull() && m.UserID.ValueString() != t.UserID:
-			return errors.Join(fmt.Errorf("user_id is %s, and %s is the user %q: make them agree",
+			return errors.Join(fmt.Errorf("user_id is %s, but the username %s belongs to the user %q: "+
+				"make them agree, or remove user_id",
 				m.UserID, m.Username, t.UserID), t.Discard(ctx))
 		}
 		m.ID, m.Token = types.StringValue(identity.TokenID(t.Token)), types.StringValue(t.Token)

@@ -35,7 +35,8 @@ func within(
 	limit, found := timeout(ctx, serviceAccountTokenTimeout)
 	diags.Append(found...)
 	return context.WithTimeoutCause(ctx, limit,
-		fmt.Errorf("the resource's timeout of %s has passed (%w)", limit, context.DeadlineExceeded))
+		fmt.Errorf("the resource's timeout of %s has passed (%w). Raise it in timeouts, or try again",
+			limit, context.DeadlineExceeded))
 }
 
 func (r *serviceAccountToken) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -99,7 +100,8 @@ func (r *serviceAccountToken) Read(ctx context.Context, req resource.ReadRequest
 			// Removed from the state, the token would be created again, which renew = false forbids.
 			token = wire.Object{"enabled": false}
 			shared.Warn(ctx, "A token has been revoked",
-				"Token %q no longer exists, and is not replaced while renew is false.", m.ID.ValueString())
+				"Token %q no longer exists, and is not replaced while renew is false. "+
+					"To get a new token, set renew = true.", m.ID.ValueString())
 		}
 		notes.SeenAt = r.Clients.Now()
 		m.learn(t, token, &notes)

@@ -105,12 +105,14 @@ func (m *serviceAccountTokenModel) verify(ctx context.Context, t *identity.UserT
 	token, err := t.Inspect(ctx)
 	switch {
 	case errors.Is(err, shared.ErrGone):
-		return fmt.Errorf("the imported token is not one of %q's: remove it from the state, and import the right one",
+		return fmt.Errorf("the imported token is not one of %q's tokens. "+
+			"Check username, or run `terraform state rm` on the resource and import the right token",
 			m.Username.ValueString())
 	case err != nil:
 		return err
 	case token.String("clusterId") != fw.Text(m.ClusterID):
-		return fmt.Errorf("the imported token has cluster_id %q: configure that value", token.String("clusterId"))
+		return fmt.Errorf("the imported token has cluster_id %q: configure that value as cluster_id, or import "+
+			"another token", token.String("clusterId"))
 	}
 	if token.Bool("enabled") && !token.Bool("expired") {
 		if err := t.Check(ctx); err != nil {

@@ -96,7 +96,7 @@ func notePendingAccess(_ context.Context, call *lifecycle.Call, config wire.Obje
 func (p authProvider) plan(ctx context.Context, plan *lifecycle.Plan) error {
 	plan.Keep(ownedAnnotation(plan.Prior, plan.Config)...)
 	if plan.Notes.Bool(accessPendingNote) && plan.Config["enabled"] != false {
-		shared.Warn(ctx, "The provider's users have yet to get their access back",
+		shared.Warn(ctx, "The authentication provider's users have yet to get their access back",
 			"%q is on again, and the groups and API tokens that Rancher took while it was off are not restored. "+
 				"This update restores them.", p.id)
 		// Terraform calls for an update only if the plan changes something.
@@ -138,9 +138,9 @@ func (p authProvider) validate(config mapping.Values) (diags mapping.Problems) {
 // be determined yet, the apply checks again.
 func (p authProvider) planOff(ctx context.Context, clients *shared.Clients, isOn, deletesUsers bool) error {
 	if deletesUsers {
-		shared.Warn(ctx, "Turning the provider off deletes its users",
+		shared.Warn(ctx, "Turning the authentication provider off deletes its users",
 			"As delete_users_on_disable asks, Rancher deletes the users that came from %q, with their tokens and "+
-				"role bindings.", p.id)
+				"role bindings. To keep them, set delete_users_on_disable = false and apply that first.", p.id)
 	}
 	if !isOn {
 		return nil

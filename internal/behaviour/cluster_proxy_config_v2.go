@@ -32,7 +32,8 @@ func readProxyConfig(ctx context.Context, call *lifecycle.Call) error {
 	clusterID := call.Values.String("cluster_id")
 	if clusterID == "" {
 		shared.Warn(ctx, "No cluster_id", "Without cluster_id, the data source rancher2_cluster_proxy_config_v2 "+
-			"reads nothing, and all its attributes are null.")
+			"reads nothing, and all its attributes are null. Set cluster_id to the cluster whose proxy "+
+			"configuration you want.")
 		return nil
 	}
 	id := clusterID + "/" + clusters.ProxyConfigName

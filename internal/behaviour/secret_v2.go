@@ -35,7 +35,8 @@ func OnlyIssuedKeysDiffer(prior, planned mapping.Values) bool {
 func decodeSecret(ctx context.Context, call *lifecycle.Call, secret wire.Object, _ mapping.Values) error {
 	if keys := secret.Strings("binaryKeys"); len(keys) > 0 && call.Op == lifecycle.OpLookup {
 		shared.Warn(ctx, "Some values of a secret are not text",
-			"Terraform can hold only UTF-8 text, so the attribute data of %q lacks these keys: %s.",
+			"Terraform can hold only UTF-8 text, so the attribute data of %q lacks these keys: %s. "+
+				"The secret itself still holds them: read them with kubectl if you need them.",
 			call.ID(), strings.Join(keys, ", "))
 	}
 	return nil

@@ -71,7 +71,7 @@ func findUser(ctx context.Context, call *lifecycle.Call) (wire.Object, error) {
 		}
 	}
 	if len(filter) == 0 {
-		return nil, errors.New("set username, name or both")
+		return nil, errors.New("the data source has nothing to search by: set username, name or both")
 	}
 	if call.Values.Bool("is_external") && filter.Has("name") {
 		filter.Set("username", "")

@@ -68,7 +68,7 @@ func kubernetesObject(object wire.Object) error {
 		case !isText && object.Get(field.path) != nil:
 			return fmt.Errorf("has a %s that YAML does not read as text: put it in quotes", field.path)
 		case text == "" && field.path != "metadata.namespace":
-			return fmt.Errorf("has no %s", field.path)
+			return fmt.Errorf("has no %s: add that field", field.path)
 		case All(text, field.rule) != nil:
 			return fmt.Errorf("has a %s that %w", field.path, field.rule(text))
 		}

@@ -97,7 +97,8 @@ func secretFields(object wire.Object) error {
 		case "apiVersion", "kind", "metadata", "type", "immutable":
 		case "data", "stringData":
 			if object[key] != nil && object.Object(key) == nil {
-				return fmt.Errorf("is a Secret whose %s is not a map of keys to values", key)
+				return fmt.Errorf("is a Secret whose %s is not a map of keys to values: write it as `key: value` lines",
+					key)
 			}
 		default:
 			return fmt.Errorf("is a Secret with the unknown field %q. Its values belong under data or stringData", key)

@@ -19,7 +19,8 @@ var looksLikePath = regexp.MustCompile(`(?i)^(/|\.{1,2}[/\\]|~|[a-z]:[/\\]|file:
 // text is something else, such as a path or a key, the error says what.
 func ParseCertificates(text string) ([]*x509.Certificate, error) {
 	if len(text) > maxPEMBytes {
-		return nil, fmt.Errorf("is larger than the limit of %d MiB", maxPEMBytes>>20)
+		return nil, fmt.Errorf("is larger than the limit of %d MiB: give only the certificates that are needed",
+			maxPEMBytes>>20)
 	}
 	var clean strings.Builder
 	begins, ends := 0, 0

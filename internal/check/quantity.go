@@ -13,7 +13,7 @@ func Quantity(value string) error {
 	case wire.IsQuantity(value):
 		return nil
 	case wire.IsQuantity(strings.Join(strings.Fields(value), "")):
-		return fmt.Errorf("is %q, and a quantity holds no space or line break: remove it", value)
+		return fmt.Errorf("is %q, and a quantity holds no space or line break: remove the white space", value)
 	}
 	return fmt.Errorf("must be a Kubernetes quantity such as \"10\", \"500m\", \"2G\" or \"512Mi\" (letter case "+
 		"counts, and no unit ends in B), not %q", value)

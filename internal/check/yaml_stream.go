@@ -29,7 +29,8 @@ var (
 	errTooLarge = limitError{
 		fmt.Errorf("is larger than the limit of %d MiB for a YAML text: make it smaller", maxYAMLBytes>>20),
 	}
-	errTooDeep        = limitError{fmt.Errorf("is nested deeper than the limit of %d levels", maxYAMLDepth)}
+	errTooDeep = limitError{fmt.Errorf("is nested deeper than the limit of %d levels: flatten the document",
+		maxYAMLDepth)}
 	errTooManyAliases = limitError{
 		fmt.Errorf("has YAML aliases that expand to more than %d MiB in all, or to more than 100 times the "+
 			"document's own values: use fewer aliases (*name), or smaller anchors (&name)", maxYAMLBytes>>20),

@@ -122,7 +122,7 @@ func (t Type) Adopt(ctx context.Context, importID string) (id string, values map
 	}
 	if !ok {
 		// The error does not quote the id, since a token's import id holds its secret.
-		return "", nil, fmt.Errorf("that is not an import id of %s: the form is %s", t.Name, t.Import.Form)
+		return "", nil, fmt.Errorf("the given id is not an import id of %s: the form is %s", t.Name, t.Import.Form)
 	}
 	values = t.Fields.Blank()
 	maps.Copy(values, known)

@@ -49,7 +49,8 @@ func (n namespacedRules) validate(config mapping.Values) (diags mapping.Problems
 	for _, block := range config.Objects(n.name) {
 		diags = append(diags, warnOfUnknownVerbs(n.name, block.Objects("rules"))...)
 		if block["namespace"] == "" {
-			return mapping.Errorf("In %s, the namespace of a block must not be empty", n.name)
+			return mapping.Errorf("In %s, the namespace of a block must not be empty: "+
+				"set namespace, or remove the block", n.name)
 		}
 	}
 	return diags

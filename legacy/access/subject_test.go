@@ -87,7 +87,7 @@ func TestProjectOwnerWhoMayNotReadUsers(t *testing.T) {
 	}
 	both := with(config, "user_id", "u-alice", "user_principal_id", "github_user://1")
 	acctest.Equal(t, "the warnings", binding.Apply(both).Warnings(), "")
-	acctest.Contains(t, binding.TryPlan(with(both, "user_principal_id", "github_user://2")).Diagnostics.Errors(), "only one changes")
+	acctest.Contains(t, binding.TryPlan(with(both, "user_principal_id", "github_user://2")).Diagnostics.Errors(), "only one of user_id and user_principal_id changes")
 
 	binding.Destroy()
 	r.Inject(standin.Fault{Match: func(request standin.Request) bool { return strings.Contains(request.Path, "principals") }, Status: 403})

@@ -128,7 +128,7 @@ func TestNoPoolIsSentWhileRancherHasNotListedTheClouds(t *testing.T) {
 		cluster := p.Create(clusterType, cloud.config())
 		r.Settle()
 		edit(r, cluster, func(o values) { delete(o, cloud.path[:3]+"Status") })
-		acctest.Contains(t, cluster.TryApply(with(cloud.config("a"), "timeouts.update", "300ms")).Errors(), "would delete them")
+		acctest.Contains(t, cluster.TryApply(with(cloud.config("a"), "timeouts.update", "300ms")).Errors(), "would delete any that it has missed")
 		cloudHas(t, r, cloud, "theirs")
 		r.RefreshFromCloud(cluster.ID())
 		converge(cluster, cloud.config("a"))

@@ -85,7 +85,8 @@ func upgradeKubeAPI(state mapping.Values) error {
 		// They are parsed as leniently as the incumbent parsed them, which allows a repeated key.
 		var parsed wire.Object
 		if yaml.Unmarshal([]byte("plugins:\n  "+strings.ReplaceAll(plugins, "\n", "\n  ")), &parsed) != nil {
-			return errors.New("admission_configuration.plugins is not valid YAML")
+			return errors.New("in the stored state, admission_configuration.plugins is not valid YAML. " +
+				"Correct it there, or remove the cluster from the state with `terraform state rm`")
 		}
 		for _, plugin := range parsed.Objects("plugins") {
 			plugin["configuration"] = check.FormatYAML(plugin.Object("configuration"))

@@ -142,7 +142,7 @@ func findNamespace(ctx context.Context, call *lifecycle.Call) (wire.Object, erro
 	name, project := call.Values.String("name"), call.Values.String("project_id")
 	found, err := call.Store().Get(ctx, name)
 	if err == nil && !sameProject(found.String("projectId"), project) {
-		return nil, fmt.Errorf("not found: namespace %q is in %q, and not in project %q",
+		return nil, fmt.Errorf("not found: namespace %q is in %q, and not in project %q. Check name and project_id",
 			name, found.String("projectId"), project)
 	}
 	return found, err

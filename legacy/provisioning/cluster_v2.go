@@ -99,7 +99,7 @@ func findCluster(ctx context.Context, call *lifecycle.Call) (wire.Object, error)
 	id := call.Values.String("fleet_namespace") + "/" + call.Values.String("name")
 	cluster, err := call.Store().Get(ctx, id)
 	if errors.Is(err, shared.ErrGone) {
-		return nil, fmt.Errorf("cluster %q not found: %w", id, err)
+		return nil, fmt.Errorf("cluster %q not found. Check name and fleet_namespace: %w", id, err)
 	}
 	return cluster, err
 }
@@ -185,8 +185,8 @@ func decodeCluster(ctx context.Context, call *lifecycle.Call, cluster wire.Objec
 	v3, err := clusters.Clusters(call.Clients).Get(ctx, id)
 	if err != nil {
 		shared.Warn(ctx, "The cluster's credentials were not refreshed",
-			"kube_config and cluster_registration_token are not renewed, because the v3 cluster %q cannot be "+
-				"read. Cause: %v.", id, err)
+			"kube_config and cluster_registration_token are not renewed, because the v3 cluster %q cannot be read. "+
+				"The next refresh tries again. Cause: %v.", id, err)
 		return behaviour.ReadKubeconfig(ctx, call, nil, values)
 	}
 	endpoint := values.Object("local_auth_endpoint.0")

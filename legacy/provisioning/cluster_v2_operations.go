@@ -81,7 +81,8 @@ func planRestore(ctx context.Context, plan *lifecycle.Plan) (restores bool, err 
 		}
 		shared.Warn(ctx, "The cluster will be rolled back",
 			"Applying this plan stops cluster %q, and restores its etcd from %s. "+
-				"Every Kubernetes object that was created or changed since that snapshot is lost.", plan.ID, snapshot)
+				"Every Kubernetes object that was created or changed since that snapshot is lost. "+
+				"If you do not mean to restore, remove etcd_snapshot_restore.", plan.ID, snapshot)
 	}
 	if !mapping.Known(config) || !mapping.Known(plan.Config["name"]) || !mapping.Known(plan.Config["fleet_namespace"]) {
 		return true, nil
@@ -139,7 +140,8 @@ func holdRolledBackVersion(ctx context.Context, plan *lifecycle.Plan) {
 			plan.ID, running, from)
 	default:
 		shared.Warn(ctx, "This plan undoes a restore's rollback",
-			"The restore took cluster %q back to %s. This plan upgrades it to %s again.", plan.ID, running, from)
+			"The restore took cluster %q back to %s. This plan upgrades it to %s again. "+
+				"To stay on the restored version, set kubernetes_version to %[2]q.", plan.ID, running, from)
 	}
 	if plan.Prior.String(restoreBlock+".0.restore_rke_config") != "all" {
 		return
@@ -180,7 +182,8 @@ func planKeyWithdrawal(ctx context.Context, plan *lifecycle.Plan) {
 	}
 	shared.Warn(ctx, "The encryption key rotation will be withdrawn",
 		"The rotation in cluster %q has not finished. Applying this plan takes the request back, and the nodes keep "+
-			"whatever keys it has given them.", plan.ID)
+			"whatever keys the rotation has given them. To let the rotation finish, put rotate_encryption_keys back.",
+		plan.ID)
 }
 
 // reportHealth warns of a cluster that Rancher has stopped working on. The plan itself shows nothing,
@@ -189,7 +192,8 @@ func reportHealth(ctx context.Context, call *lifecycle.Call, cluster wire.Object
 	health, err := provisioning.Clusters(call.Clients).Health(ctx, cluster)
 	if err != nil {
 		shared.Warn(ctx, "The cluster's nodes were not checked",
-			"Rancher has not finished updating cluster %q, and the reason cannot be read. Cause: %v.", call.ID(), err)
+			"Rancher has not finished updating cluster %q, and the reason cannot be read. "+
+				"Check the cluster under Cluster Management. Cause: %v.", call.ID(), err)
 		return
 	}
 	delete(call.Notes, noteKeysUnfinished)

@@ -121,7 +121,8 @@ func readApp(ctx context.Context, call *lifecycle.Call) error {
 		app, err = apps(call).FindInstall(ctx, call.ID())
 		if app == nil && err == nil {
 			shared.Warn(ctx, "A Helm release is still being installed",
-				"Helm is still installing %q, so the resource stays in the state.", call.ID())
+				"Helm is still installing %q, so the resource stays in the state. Plan again once Helm has finished.",
+				call.ID())
 			return nil
 		}
 	}

@@ -90,7 +90,8 @@ func refreshValues(ctx context.Context, call *lifecycle.Call, app wire.Object, i
 	case errors.Is(err, shared.ErrHidden):
 		shared.Warn(ctx, "The values of an app were not refreshed",
 			"Helm keeps the values of %q in a secret, which this user may not read. "+
-				"A change that was made elsewhere is therefore not shown. Cause: %v.", call.ID(), err)
+				"A change that was made elsewhere is therefore not shown. To see such changes, give this user the "+
+				"right to read secrets in the release's namespace. Cause: %v.", call.ID(), err)
 		return nil, nil
 	case err != nil:
 		return nil, err

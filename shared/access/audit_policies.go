@@ -60,7 +60,8 @@ func (s AuditPolicyStore) awaitActive(ctx context.Context, policy wire.Object) (
 	case !errors.Is(err, shared.ErrTimeout):
 		return policy, err
 	case active.String("reason") == "PolicyIsInvalid":
-		return policy, fmt.Errorf("the policy is stored, but Rancher does not apply it until it is corrected: %s",
+		return policy, fmt.Errorf("the policy is stored, but Rancher does not apply it until it is corrected. "+
+			"Correct the policy and apply again. Rancher says: %s",
 			active.String("message"))
 	}
 	shared.Warn(ctx, "The audit policy is not active",

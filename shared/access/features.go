@@ -32,7 +32,8 @@ func (s FeatureStore) Create(ctx context.Context, body wire.Object) (wire.Object
 		return nil
 	})
 	if feature == nil && rest.AsError(err).NotFound() {
-		return nil, fmt.Errorf("this Rancher has no feature %q, and features cannot be added: %w",
+		return nil, fmt.Errorf("this Rancher has no feature %q, and features cannot be added. "+
+			"Check name against the list under Global Settings, Feature Flags: %w",
 			body.String("name"), err)
 	}
 	return feature, err
@@ -76,7 +77,8 @@ func (s FeatureStore) Update(ctx context.Context, id string, change func(wire.Ob
 	switch {
 	case feature.Bool("value") != value:
 		err = fmt.Errorf("the feature %q still reads %t, since Rancher did not take the value: "+
-			"some features can be turned on only in Rancher Prime", id, !value)
+			"some features can be turned on only in Rancher Prime. If this is one of them, set value = false or "+
+			"remove the resource", id, !value)
 	case current.Bool("value") != value && !current.Bool("status.dynamic"):
 		err = s.awaitRestart(ctx, id)
 	}

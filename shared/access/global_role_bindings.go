@@ -40,7 +40,8 @@ func (s GlobalRoleBindingStore) Create(ctx context.Context, body wire.Object) (w
 		case i >= 0:
 			body["userId"] = users[i]["id"]
 		case strings.HasPrefix(principal, localPrincipal):
-			return nil, fmt.Errorf("no user has the principal %q: a local one is %q followed by the user's id",
+			return nil, fmt.Errorf("no user has the principal %q. Check user_principal_id: "+
+				"a local user's principal is %q followed by the user's id",
 				principal, localPrincipal)
 		default:
 			body["userId"], err = s.makeUser(ctx, body)

@@ -146,7 +146,8 @@ func (r *MemberList) Remove(ctx context.Context, members []Member) error {
 	switch {
 	case errors.Is(err, ErrOwnAccess):
 		shared.Warn(ctx, "The provider's own access is kept",
-			"In the %s %q, %s stays, or the provider's user could no longer manage it.",
+			"In the %s %q, %s stays, because the provider's user could otherwise no longer manage the members. "+
+				"To remove that access too, have another owner remove it.",
 			r.store.target, r.id, nameMembers(own))
 		return r.remove(ctx, bindingsBut(leaving, own), nil)
 	case err != nil:

@@ -65,8 +65,9 @@ func checkUser(ctx context.Context, c *shared.Clients, userID, principal string)
 			cmp.Or(advice,
 				`Give an id such as "u-abcde", and not a name or an e-mail address: the data sources rancher2_user and rancher2_principal find one`))
 	}
-	shared.Warn(ctx, argument+" could not be checked", "This user may not look %q up, and Rancher binds any text. "+
-		"It must be an id such as \"u-abcde\". Cause: %v.", given, err)
+	shared.Warn(ctx, argument+" could not be checked",
+		"This user may not look %q up, and Rancher accepts any text, even if it names nobody. "+
+			"Make sure that the value is a user's id, such as \"u-abcde\", and not a name. Cause: %v.", given, err)
 	return false, nil
 }
 
@@ -128,8 +129,8 @@ func CheckNewUser(ctx context.Context, c *shared.Clients, userID, principal stri
 	case errors.As(err, &wrongSubjectError{}):
 		return err
 	case err == nil && !sure && userID != "" && principal != "" && onlyOne:
-		return errors.New("of user_id and user_principal_id only one changes, and this user may not look up whether " +
-			"they are still the same person: remove the other")
+		return errors.New("only one of user_id and user_principal_id changes, and this user may not look up whether " +
+			"they are still the same person: remove the argument that does not change")
 	}
 	// Anything else is left to the apply.
 	return nil

@@ -35,9 +35,10 @@ func (s ConfigStore) noteAccess(ctx context.Context) (string, error) {
 	// Whoever may use a verb on every resource gets everyone's ext tokens, and not only their own.
 	if admin, err := s.Clients.May(ctx, "list", "", "*"); !admin {
 		if err == nil {
-			shared.Warn(ctx, "Rancher disables the provider's API tokens",
+			shared.Warn(ctx, "Rancher disables the API tokens of the authentication provider's users",
 				"The users and role bindings of %q are kept. Their API tokens and groups will not be restored when "+
-					"the provider is turned back on. Only an admin can turn it off in a way that restores them.", s.id)
+					"the authentication provider is turned back on. Only an admin can turn it off in a way that "+
+					"restores them.", s.id)
 		}
 		return "", err
 	}
@@ -90,11 +91,11 @@ func (s ConfigStore) restoreAccess(ctx context.Context) error {
 		return err
 	}
 	if err := s.restoreGroups(ctx); err != nil {
-		return fmt.Errorf("the provider is on, and its users do not all have their groups again. "+
+		return fmt.Errorf("the authentication provider is on, but its users do not all have their groups again. "+
 			"Apply again to finish: %w", err)
 	}
 	if err := s.enableTokens(ctx, note[0], note[1:]); err != nil {
-		return fmt.Errorf("the provider is on, and its users' API tokens are not all enabled again. "+
+		return fmt.Errorf("the authentication provider is on, but its users' API tokens are not all enabled again. "+
 			"Apply again to finish: %w", err)
 	}
 	_, err = s.objects().Edit(ctx, s.id, func(config wire.Object) error {

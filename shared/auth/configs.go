@@ -97,7 +97,8 @@ func (s ConfigStore) Update(ctx context.Context, id string, change func(wire.Obj
 	current, err := s.Read(ctx, id, rest.Rules{})
 	if e := rest.AsError(err); e.UnknownType() || e.NotFound() {
 		needs := map[string]string{"githubapp": ", which needs Rancher 2.13 or later"}[id]
-		return nil, fmt.Errorf("this Rancher does not have the authentication provider %q%s: %w", id, needs, err)
+		return nil, fmt.Errorf("this Rancher does not have the authentication provider %q%s. "+
+			"Upgrade Rancher, or remove the resource: %w", id, needs, err)
 	}
 	if err != nil {
 		return nil, err

@@ -96,7 +96,8 @@ func (s ConfigStore) saveGroups(ctx context.Context) error {
 			wrote, err = s.editAttributes(ctx, attributes, save)
 		}
 		if err != nil {
-			return fmt.Errorf("the provider is still on, since its users' groups could not be saved: %w", err)
+			return fmt.Errorf("the authentication provider is still on, since its users' groups could not be saved. "+
+				"Apply again to retry: %w", err)
 		}
 		if !wrote {
 			break

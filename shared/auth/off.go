@@ -29,7 +29,7 @@ const (
 )
 
 // ErrLockOut marks a refusal to turn off the authentication provider that the caller's own token came from.
-var ErrLockOut = errors.New("turning it off would lock this provider out")
+var ErrLockOut = errors.New("turning it off would lock Terraform out")
 
 // RefuseLockOut fails with ErrLockOut if Rancher would refuse the caller's token once the provider is off.
 func (s ConfigStore) RefuseLockOut(ctx context.Context) error {
@@ -45,8 +45,8 @@ func (s ConfigStore) RefuseLockOut(ctx context.Context) error {
 		return err
 	}
 	return fmt.Errorf("the token from %s (%q) was issued through the authentication provider %q, and Rancher refuses "+
-		"such tokens while that is off, so %w. Nothing was changed. Log in as a local admin, make a token there, and "+
-		"use that one", s.Clients.Credential().Source, id, s.id, ErrLockOut)
+		"such tokens while that provider is off, so %w. Nothing was changed. Log in as a local admin, make a token "+
+		"there, and use that one", s.Clients.Credential().Source, id, s.id, ErrLockOut)
 }
 
 // prepare turns the provider off if it is to be off. Otherwise it sets CleanupAnnotation for a later turning off.

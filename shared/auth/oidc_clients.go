@@ -99,7 +99,8 @@ func (s OIDCClientStore) RegenerateSecret(ctx context.Context, id string) error 
 	}
 	keys := slices.Sorted(maps.Keys(client.Object("status.clientSecrets")))
 	if len(keys) == 0 {
-		return errors.New("the client has no secret to replace: replace the resource")
+		return errors.New("the OIDC client has no secret to replace. To get a new client with a secret, run " +
+			"`terraform apply -replace` on the resource")
 	}
 	// v3 drops a change to a cattle.io/ key.
 	patch, _ := s.PatchRequest(id, wire.Object{

@@ -35,7 +35,8 @@ func RedeployAgent(ctx context.Context, c *shared.Clients, id string) error {
 	deployments := c.Kubernetes(id, "apps.deployments")
 	before, err := deployments.Read(ctx, agentDeployment, rest.Rules{})
 	if err != nil {
-		return fmt.Errorf("reading the agent's deployment %q, which a cluster's owner may do: %w", agentDeployment, err)
+		return fmt.Errorf("reading the agent's deployment %q, which needs the rights of a cluster owner: %w",
+			agentDeployment, err)
 	}
 	if err := applyAgentManifest(ctx, c, id); err != nil {
 		return err
@@ -50,7 +51,8 @@ func RedeployAgent(ctx context.Context, c *shared.Clients, id string) error {
 	})
 	switch {
 	case err != nil:
-		return fmt.Errorf("the manifest is applied, but the agent's pods were not replaced: %w", err)
+		return fmt.Errorf("the manifest is applied, but the agent's pods were not replaced. Run the action again: %w",
+			err)
 	case after.StringMap(template + ".metadata.annotations")[restartedAt] == stamp:
 		shared.ReportProgress(ctx,
 			"Rancher has applied the agent's manifest, which had not changed. Restarting the agent")
@@ -65,7 +67,8 @@ func RedeployAgent(ctx context.Context, c *shared.Clients, id string) error {
 	agent.Plural = "deployments"
 	available := readiness.Goal{Conditions: []readiness.Condition{{Type: "Available", Status: "True"}}}
 	if _, err := agent.Await(ctx, after, available); err != nil {
-		return fmt.Errorf("the agent's new pods have not come up: %w", err)
+		return fmt.Errorf("the agent's new pods have not come up. Check the pods of cattle-cluster-agent in the "+
+			"cluster's namespace cattle-system: %w", err)
 	}
 	shared.ReportProgress(ctx, "The agent is deployed and connected, in new pods")
 	return nil

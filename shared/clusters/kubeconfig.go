@@ -97,7 +97,8 @@ func (s ClusterStore) MintKubeconfig(ctx context.Context, id string, terms Kubec
 	generatedID := identity.TokenID(generated)
 	leftover := identity.StillLive(generatedID, identity.Tokens(minter).Delete(cleanup, generatedID))
 	if leftover != nil {
-		shared.Warn(ctx, "A kubeconfig token is left over", "Nobody has its secret, and %v.", leftover)
+		shared.Warn(ctx, "A kubeconfig token is left over",
+			"A temporary token could not be deleted. Nobody has its secret, but %v.", leftover)
 	}
 	if err != nil {
 		return "", fmt.Errorf("creating a token that is scoped to cluster %q: %w", id, err)

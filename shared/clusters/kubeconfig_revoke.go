@@ -20,7 +20,8 @@ func (s ClusterStore) RevokeKubeconfig(ctx context.Context, file string) error {
 	}
 	err := s.RevokeKubeconfigToken(ctx, parsed.ClusterID(), parsed.Token())
 	if errors.Is(err, errMayNotRevoke) {
-		shared.Warn(ctx, "A kubeconfig's token could not be revoked", "The %v.", err)
+		shared.Warn(ctx, "A kubeconfig's token could not be revoked",
+			"The %v. The token works until it expires, unless its user deletes it under Account & API Keys.", err)
 		return nil
 	}
 	return err

@@ -107,8 +107,9 @@ func (g *poolGuard) put(ctx context.Context, change func(wire.Object) error) (cl
 			break
 		}
 		if err := g.renewListing(ctx); err != nil {
-			return nil, fmt.Errorf("no pool was sent, since Rancher has not listed those that the cluster has now, "+
-				"and would delete them: %w", err)
+			return nil, fmt.Errorf("no pool was sent, since Rancher has not listed the pools that the cluster has "+
+				"now, and would delete any that it has missed. Apply again once Rancher has synced with the cloud: %w",
+				err)
 		}
 	}
 	return cluster, err
@@ -159,7 +160,8 @@ func (g *poolGuard) listPools(ctx context.Context) error {
 		return err
 	}
 	if message := cluster.Condition("Updated").String("message"); strings.HasPrefix(message, syncFailedPrefix) {
-		return fmt.Errorf("%w: %s. Repair the cluster's cloud credential, or give it another, and apply again",
+		return fmt.Errorf("%w: %s. Repair the cluster's cloud credential, or give the cluster another credential, "+
+			"and apply again",
 			errSyncFailed, strings.TrimSpace(strings.TrimPrefix(message, syncFailedPrefix)))
 	}
 	g.listedAt = time.Now()

@@ -103,7 +103,8 @@ func (s Store) checkFolders(ctx context.Context, before, wanted wire.Object) err
 	empty, err := s.dryRunAll(ctx, before, wanted, running, folderSets)
 	switch {
 	case err != nil:
-		return fmt.Errorf("nothing was changed, because a dry run of the change failed: %w", err)
+		return fmt.Errorf("nothing was changed, because a dry run of the change failed. "+
+			"Correct the cause and apply again: %w", err)
 	case len(empty) > 0:
 		return fmt.Errorf("the repository has nothing to deploy at %s, so Fleet would uninstall what runs and deploy "+
 			"nothing in its place. Nothing was changed. Check the spelling, and that the branch or revision "+

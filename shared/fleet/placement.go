@@ -286,8 +286,9 @@ func warnOfRemovals(ctx context.Context, change string, lost []placement, err er
 	case errors.Is(err, shared.ErrGone):
 	case err != nil:
 		shared.Warn(ctx, "Fleet may remove workloads", "After %s, Fleet may uninstall bundles from some clusters. "+
-			"The provider could not find out which: %v.", change, err)
+			"The provider could not find out which: %v. Check the workspace's targets before you apply.", change, err)
 	case len(lost) > 0:
-		shared.Warn(ctx, "Fleet will remove workloads", "After %s, Fleet removes %s.", change, describePlacements(lost))
+		shared.Warn(ctx, "Fleet will remove workloads", "After %s, Fleet removes %s. "+
+			"If those workloads should stay, do not apply this plan.", change, describePlacements(lost))
 	}
 }

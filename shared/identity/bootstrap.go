@@ -65,7 +65,7 @@ func SignIn(ctx context.Context, c *shared.Clients, token string, passwords []st
 }
 
 func (a *Admin) login(ctx context.Context, passwords []string) error {
-	err := fmt.Errorf("%w: there is no password to try", ErrLoginRefused)
+	err := fmt.Errorf("%w: there is no password to try. Set initial_password or password", ErrLoginRefused)
 	for i, password := range passwords {
 		if password == "" || slices.Contains(passwords[:i], password) {
 			continue
@@ -101,7 +101,8 @@ func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 				firstRefusal = time.Now()
 			}
 			if time.Since(firstRefusal) > min(rest.CacheLag, a.provider.Config().Timeout/2) {
-				return false, "", fmt.Errorf("check initial_password: %w", err)
+				return false, "", fmt.Errorf("Rancher keeps refusing the admin's login, so check initial_password: %w",
+					err)
 			}
 		case e.Status == 0 && !rest.Transient(err), ctx.Err() != nil:
 			return false, "", err
@@ -132,7 +133,10 @@ func (a *Admin) Configure(ctx context.Context, landing string) error {
 		_, err := Settings(a.acting).write(ctx, name, wire.Object{"value": value})
 		switch {
 		case rest.AsError(err).Refused(http.StatusMethodNotAllowed), rest.AsError(err).NotFound():
-			shared.Warn(ctx, "A setting was left as it is", "This Rancher does not let %s be changed: %v", name, err)
+			shared.Warn(ctx, "A setting was left as it is",
+				"This Rancher does not let %s be changed through its API, so the bootstrap goes on without that "+
+					"change. If an environment variable of Rancher fixes the setting, change it there. Cause: %v.",
+				name, err)
 		case err != nil:
 			return err
 		}

@@ -170,9 +170,11 @@ func loginError(account Account, err error) error {
 		return fmt.Errorf("%w for %q: the password is wrong, or there is no such user (letter case counts)%s: %w",
 			ErrLoginRefused, account.Username, account.strayWhiteSpace(), err)
 	case e.Refused(http.StatusForbidden):
-		return fmt.Errorf("%w for %q: the user is disabled: %w", ErrLoginRefused, account.Username, err)
+		return fmt.Errorf("%w for %q: the user is disabled. Have an admin enable the user: %w",
+			ErrLoginRefused, account.Username, err)
 	case e.Refused(http.StatusNotFound):
-		return fmt.Errorf("logging in as %q: this kind of login is switched off on the server: %w",
+		return fmt.Errorf("logging in as %q: this kind of login is switched off on the server. "+
+			"Use a user of an authentication provider that is enabled: %w",
 			account.Username, err)
 	case e.Status == http.StatusInternalServerError && LoginProvider(account.Provider) != localProvider:
 		return fmt.Errorf("logging in as %q: check that Rancher has %s enabled, and can reach the directory: %w",

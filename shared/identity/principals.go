@@ -57,8 +57,10 @@ func FindPrincipal(ctx context.Context, c *shared.Clients, name, kind string, ex
 		}
 	}
 	if len(results) > 0 {
-		return nil, fmt.Errorf("not found: no %s has exactly the display name %q; the nearest is %q",
+		return nil, fmt.Errorf("not found: no %s has exactly the display name %q; the nearest is %q. "+
+			"Check the argument name",
 			kind, name, results[0].String("name"))
 	}
-	return nil, fmt.Errorf("not found: no %s matches %q in the authentication providers that are enabled", kind, name)
+	return nil, fmt.Errorf("not found: no %s matches %q in the authentication providers that are enabled. "+
+		"Check the arguments name and type", kind, name)
 }

@@ -59,7 +59,8 @@ func (s TokenStore) Create(ctx context.Context, body wire.Object) (wire.Object, 
 	}
 	if granted := time.Duration(token.Int("ttl")) * time.Second; granted > 0 && granted < order.ttl {
 		shared.Warn(ctx, "Rancher shortened the token's lifetime",
-			"ttl asks for %d seconds, and the setting auth-token-max-ttl-minutes allows %d. Token %q expires at %s.",
+			"ttl asks for %d seconds, and the setting auth-token-max-ttl-minutes allows %d. Token %q expires at %s. "+
+				"Lower ttl, or have an admin raise that setting.",
 			body.Int("ttl"), token.Int("ttl"), token.String("id"), token.String("expiresAt"))
 	}
 	return token, nil
@@ -138,7 +139,8 @@ func (s TokenStore) bypassV3(ctx context.Context, method, id string) (wire.Objec
 	token, err := NativeToken(ctx, s.Clients, method, id, nil)
 	if errors.Is(err, shared.ErrHidden) {
 		return nil, fmt.Errorf("/v3/tokens does not serve this credential (before Rancher 2.15 it takes no ext/ "+
-			"token), and only an admin has another way to token %q: %w", id, err)
+			"token), and only an admin can reach token %q without that API. "+
+			"Give the provider a token that does not start with ext/, or an admin's token: %w", id, err)
 	}
 	return token, err
 }

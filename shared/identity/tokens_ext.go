@@ -103,7 +103,8 @@ func (s TokenStore) mintExt(ctx context.Context, order tokenOrder) (wire.Object,
 		return nil, fmt.Errorf("an ext.cattle.io token needs a user with a global role, such as user-base, and "+
 			"access to its cluster if it has one: %w", err)
 	case NoSuchEndpoint(err):
-		return nil, fmt.Errorf("neither /v3/tokens nor the ext.cattle.io API mints a token for this credential: %w",
+		return nil, fmt.Errorf("neither /v3/tokens nor the ext.cattle.io API mints a token for this credential. "+
+			"Check that api_url is Rancher's own address, and give the provider another API token: %w",
 			err)
 	case err != nil:
 		return nil, err

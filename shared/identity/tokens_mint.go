@@ -146,8 +146,9 @@ func (s TokenStore) warnOfLookalikes(order tokenOrder) func(context.Context, str
 			strings.Join(suspects, " or "))
 		rounds++
 		if rounds >= rest.ServerErrorTries-1 {
-			return fmt.Errorf("each try makes one more token, so no more tries are made. "+
-				"Delete these under Account & API Keys: %s", strings.Join(named, ", "))
+			return fmt.Errorf("Rancher's replies keep getting lost, and each try makes one more token, so no more "+
+				"tries are made. Before you apply again, delete these tokens under Account & API Keys: %s",
+				strings.Join(named, ", "))
 		}
 		return nil
 	}

@@ -38,7 +38,8 @@ func TTLStands(ctx context.Context, c *shared.Clients, have, want int64, token s
 		if lifetime == initialTTL && want != 0 {
 			shared.Warn(ctx, "ttl is taken to be above Rancher's maximum",
 				"The token lives for 90 days, and neither the token nor the provider may read the setting %s. "+
-					"If that setting has been raised, use -replace.", maxTTLSetting)
+					"The provider assumes that Rancher cut ttl to that maximum, and keeps the token. If the setting "+
+					"has been raised, get a longer-lived token with `terraform apply -replace`.", maxTTLSetting)
 		}
 		return lifetime == initialTTL, nil
 	case err != nil:

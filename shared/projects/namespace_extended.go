@@ -179,7 +179,8 @@ func requireSameResources(given, project wire.Object) error {
 		return all
 	}
 	if !slices.Equal(names(given), names(project)) {
-		return fmt.Errorf("resource_quota limits %s, and must limit the same resources as the project: %s",
+		return fmt.Errorf("resource_quota limits %s, and must limit the same resources as the project: %s. "+
+			"Set exactly those in resource_quota",
 			strings.Join(names(given), ", "), strings.Join(names(project), ", "))
 	}
 	return nil

@@ -45,8 +45,8 @@ func (n NamespaceStore) whenThereIsRoom(ctx context.Context, write func() (wire.
 		pause := pauses.NextBackOff()
 		if time.Since(since)+pause > roomWait || time.Since(started)+pause > timeout || rest.Sleep(ctx, pause) != nil {
 			return nil, fmt.Errorf("the quota of project %q had no room for this namespace's quota within %s. "+
-				"Lower resource_quota, or raise the project's project_limit. If this run lowers another namespace's "+
-				"later, apply again: %w", n.ProjectID, time.Since(started).Round(time.Second), err)
+				"Lower resource_quota, or raise the project's project_limit. If this run goes on to lower another "+
+				"namespace's quota, apply again: %w", n.ProjectID, time.Since(started).Round(time.Second), err)
 		}
 	}
 }
@@ -89,8 +89,8 @@ func QuotaFailure(namespace wire.Object) error {
 	if status != "False" || namespace.Object(ownQuota+".limit") == nil {
 		return nil
 	}
-	return fmt.Errorf("its quota failed validation (%s), so Rancher gives it a quota of zero, or the one that it had "+
-		"before. Raise the project's limit, or lower the quotas of its namespaces", message)
+	return fmt.Errorf("the namespace's quota failed validation (%s), so Rancher gives it a quota of zero, or the one "+
+		"that it had before. Raise the project's limit, or lower the quotas of its namespaces", message)
 }
 
 // awaitValidQuota gives Rancher's controller time to validate a quota again, since a failure may be the old quota's.
@@ -140,7 +140,7 @@ func (n NamespaceStore) requireRoom(ctx context.Context, name string, share, pro
 		}
 	}
 	if over := exceeding(total, amountsOf(project.Object(projectQuota+".limit")), share); over != "" {
-		return fmt.Errorf("its quota %w on fields: %s", errNoRoom, over)
+		return fmt.Errorf("the namespace's quota %w on fields: %s", errNoRoom, over)
 	}
 	return nil
 }

@@ -96,7 +96,7 @@ func (u *namespaceUpdate) edit(ctx context.Context, namespace wire.Object) error
 		project, err := Projects(n.Clients).Read(ctx, n.ProjectID, rest.Rules{})
 		if err != nil {
 			return fmt.Errorf("without resource_quota the namespace gets its project's default, and the project "+
-				"cannot be read: %w", err)
+				"cannot be read. Keep resource_quota, or use a user who may read the project: %w", err)
 		}
 		namespace[ownQuota] = project[defaultQuota]
 	}

@@ -98,11 +98,12 @@ func (p ProjectStore) takeNamespacesOut(ctx context.Context, project wire.Object
 		return false, "it held " + namesOf(namespaces), rest.Sleep(ctx, informerLag)
 	})
 	if err != nil && ctx.Err() != nil {
-		return taken, fmt.Errorf("the project is kept, because its deletion was interrupted: %w", context.Cause(ctx))
+		return taken, fmt.Errorf("the project is kept, because its deletion was interrupted. "+
+			"Destroy it again to finish: %w", context.Cause(ctx))
 	}
 	if err != nil && !errors.Is(err, errMayNotDelete) {
 		return taken, fmt.Errorf("the project is kept, because Rancher would delete the namespaces that could not be "+
-			"taken out of it. To let it, apply force_destroy = true first: %w", err)
+			"taken out of it. To have them deleted, apply force_destroy = true first: %w", err)
 	}
 	return taken, err
 }

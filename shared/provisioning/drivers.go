@@ -95,7 +95,8 @@ func (s DriverStore) awaitInstalled(ctx context.Context, name string) (bool, err
 		return false, nil
 	}
 	if _, err := s.AwaitVerdict(ctx, s.ID(driver), driver, s.settled); err != nil {
-		return false, fmt.Errorf("the node driver %q is not ready: %w", name, err)
+		return false, fmt.Errorf("the node driver %q is not ready. Check the driver under Cluster Management, "+
+			"Drivers: %w", name, err)
 	}
 	return true, nil
 }

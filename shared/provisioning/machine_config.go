@@ -100,7 +100,8 @@ func FindMachineConfig(ctx context.Context, c *shared.Clients, id string, kinds 
 			return object, err
 		}
 	}
-	return nil, fmt.Errorf("%w, or is not of an active driver, or is hidden from this user", shared.ErrGone)
+	return nil, fmt.Errorf("%w, or its node driver is not active, or it is hidden from this user. "+
+		"Check the id, the driver and the user's rights", shared.ErrGone)
 }
 
 // Create implements Store. The type exists only while its node driver is active, so Create waits for a driver that

@@ -227,7 +227,7 @@ func (s ClusterStore) Health(ctx context.Context, cluster wire.Object) (Health, 
 	health := Health{KeyRotationUnfinished: keyOperation().unfinished(plane.Object("spec"), plane)}
 	cause := failures.asError()
 	if cause == nil && (isPaused(cluster) || shared.ConditionVerdict(cluster, "Updated").Trouble != nil) {
-		cause = fmt.Errorf("its status says %q", plannerMessage(cluster))
+		cause = fmt.Errorf("the cluster's status says %q", plannerMessage(cluster))
 	}
 	op, busy := unfinishedOperation(plane.Object("spec"), plane)
 	switch {

@@ -93,7 +93,8 @@ func (s ClusterStore) checkReferences(ctx context.Context, before, wanted wire.O
 		case err != nil:
 			return fmt.Errorf("checking %s: %w", ref.argument, err)
 		case missing != nil && needed:
-			return fmt.Errorf("%s names %w", ref.argument, missing)
+			return fmt.Errorf("%s names %w. Correct the argument, or create the object if it is missing",
+				ref.argument, missing)
 		case missing != nil:
 			shared.Warn(ctx, "The cluster names something that does not exist yet",
 				"%s names %v. The cluster's nodes wait until it exists.", ref.argument, missing)

@@ -136,7 +136,8 @@ func (r *rollout) await(ctx context.Context, cluster wire.Object) (wire.Object, 
 	})
 	switch {
 	case errors.Is(err, shared.ErrTimeout), err != nil && ctx.Err() != nil:
-		return cluster, fmt.Errorf("%w. Rancher carries on with the change", err)
+		return cluster, fmt.Errorf("%w. Rancher carries on with the change, which you can follow under "+
+			"Cluster Management", err)
 	case err != nil:
 		return cluster, err
 	case r.postponed:

@@ -47,7 +47,8 @@ type Cursor struct {
 func (c Client) List(ctx context.Context, r Request, paging Paging, rules Rules) (objects []wire.Object, err error) {
 	for at := (Cursor{Paging: paging, Size: PageSize}); !at.Done; {
 		if at.pages == maxPages {
-			return nil, fmt.Errorf("the list at %s has more than the limit of %d pages of %d objects",
+			return nil, fmt.Errorf("the list at %s has more than the limit of %d pages of %d objects. "+
+				"Check that no proxy in front of Rancher repeats a page, or delete objects that are no longer needed",
 				r.Path, maxPages, PageSize)
 		}
 		got, err := c.Call(ctx, at.Request(r), rules)

@@ -205,7 +205,8 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 		companion, version, ok := strings.Cut(wanted, "=")
 		if !ok || companion == "" {
 			return nil, fmt.Errorf("chart %q has the annotation catalog.cattle.io/auto-install: "+
-				"%q, which is not <chart>=<version>", r.Chart, wanted)
+				"%q, which is not <chart>=<version>. Choose another chart_version, or have the chart's author "+
+				"correct the annotation", r.Chart, wanted)
 		}
 		if version == "" || version == "match" {
 			version = r.Version
@@ -266,7 +267,8 @@ func (a AppStore) Label(ctx context.Context, id string, change func(wire.Object)
 func (a AppStore) MoveToProject(ctx context.Context, name, from, to string) error {
 	namespaces := projects.Namespaces(a.Collection.Clients, to)
 	if namespaces.ClusterID != a.Collection.ClusterID {
-		return fmt.Errorf("project_id %q is not a project of cluster %q, which holds the release",
+		return fmt.Errorf("project_id %q is not a project of cluster %q, which holds the release. "+
+			"Give a project of that cluster",
 			to, a.Collection.ClusterID)
 	}
 	namespace, err := namespaces.Read(ctx, name, rest.Rules{})

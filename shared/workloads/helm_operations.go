@@ -51,7 +51,8 @@ func (a AppStore) deploy(
 	command := strings.Join(finished.Strings("status.command"), " ")
 	if r.SkipSchemaValidation && command != "" && !strings.Contains(command, "--skip-schema-validation") {
 		shared.Warn(ctx, "This Rancher does not have skip_schema_validation",
-			"Rancher dropped skip_schema_validation of %q, which needs Rancher 2.15 or later.", id)
+			"Rancher dropped skip_schema_validation of %q, which needs Rancher 2.15 or later. "+
+				"Upgrade Rancher, or remove the argument.", id)
 	}
 	if err != nil {
 		return nil, true, err

@@ -97,7 +97,7 @@ func (s ProjectSecretStore) inCurrentProject(
 // Create implements Store.
 func (s ProjectSecretStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
 	if body.String("name") == "" {
-		return nil, errors.New("name is empty, and Rancher requires one")
+		return nil, errors.New("name is empty, and Rancher requires one: set name")
 	}
 	// A new project gets the namespace for its secrets a moment after it is made.
 	s.Busy = func(e *rest.Error) bool { return e.NotFound() && s.namespace == "" }

@@ -83,7 +83,8 @@ func changeSecret(ctx context.Context, secret wire.Object, change func(wire.Obje
 		return nil
 	}
 	if registries == nil {
-		return fmt.Errorf("the secret has the type %q, and holds no registry credentials", secret.String("_type"))
+		return fmt.Errorf("the secret has the type %q, and holds no registry credentials. "+
+			"Manage it with rancher2_secret_v2, or give the registry another name", secret.String("_type"))
 	}
 	return registries.store(secret, before.Object("registries"), after.Object("registries"))
 }
