@@ -96,7 +96,7 @@ func (a AppStore) Install(ctx context.Context, release *Release) (id string, app
 		return "", nil, err
 	case existing != nil && len(input.Objects("charts")) == 1:
 		// With a companion chart, Rancher has Helm upgrade a release that exists.
-		return "", nil, fmt.Errorf("the release already exists. Import it with the id %q, or choose another name", id)
+		return "", nil, fmt.Errorf("the release already exists: import it with the id %q, or choose another name", id)
 	}
 	app, started, err := a.deploy(ctx, release, "install", input, existing)
 	if err != nil && (!started || existing != nil) {
