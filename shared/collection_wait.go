@@ -88,7 +88,7 @@ func ConditionVerdict(o wire.Object, kind string) Verdict {
 // StateVerdict is troubled while a v3 object reports an error.
 func StateVerdict(o wire.Object, done bool) Verdict {
 	if !done && o.String("transitioning") == "error" {
-		return Verdict{Trouble: fmt.Errorf("Rancher still reports the object in %s", o.Progress())}
+		return Verdict{Trouble: fmt.Errorf("the object is still in %s", o.Progress())}
 	}
 	return Verdict{Done: done}
 }

@@ -101,7 +101,7 @@ func (a *Admin) awaitStart(ctx context.Context, passwords []string) error {
 				firstRefusal = time.Now()
 			}
 			if time.Since(firstRefusal) > min(rest.CacheLag, a.provider.Config().Timeout/2) {
-				return false, "", fmt.Errorf("Rancher keeps refusing the admin's login, so check initial_password: %w",
+				return false, "", fmt.Errorf("the admin still cannot log in, so check initial_password: %w",
 					err)
 			}
 		case e.Status == 0 && !rest.Transient(err), ctx.Err() != nil:

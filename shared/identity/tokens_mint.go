@@ -146,7 +146,7 @@ func (s TokenStore) warnOfLookalikes(order tokenOrder) func(context.Context, str
 			strings.Join(suspects, " or "))
 		rounds++
 		if rounds >= rest.ServerErrorTries-1 {
-			return fmt.Errorf("Rancher's replies keep getting lost, and each try makes one more token, so no more "+
+			return fmt.Errorf("the replies keep getting lost, and each try makes one more token, so no more "+
 				"tries are made. Before you apply again, delete these tokens under Account & API Keys: %s",
 				strings.Join(named, ", "))
 		}
