@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 func TestAWaitForAnAddress(t *testing.T) {
@@ -141,5 +142,16 @@ func TestAStateWithoutTheNewerAttributesPlansNothing(t *testing.T) {
 			"wait_for": []values{{"condition": "Available"}},
 		})
 		acctest.Equal(t, "the plan with no refresh", old.Plan(config).Action, acctest.NoOp)
+	})
+}
+
+func TestManifestsOnASilentClusterFailTogether(t *testing.T) {
+	play(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		r.Inject(standin.Fault{Hang: true, Match: acctest.On("GET", "/apis/apps/v1")})
+		started := time.Now()
+		acctest.TenAtATime(10, func(int) {
+			acctest.Contains(t, p.Resource(manifest).TryApply(local(web, "skip_dry_run", true)).Errors(), "no answer within")
+		})
+		acctest.Equal(t, "whether ten took as long as one", time.Since(started) < 5*time.Minute, true)
 	})
 }

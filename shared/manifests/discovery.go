@@ -8,11 +8,15 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/wire"
 )
+
+// discoveryWait is how long a call waits for the discovery that another call has begun.
+const discoveryWait = 2 * time.Second
 
 // discoveryCache holds the kinds that each API version of each cluster serves, so that a run asks once.
 // It is believed only when it has a kind: a kind that it lacks may have been defined since.
@@ -57,19 +61,22 @@ func (m *Manifest) findInOwnVersion(ctx context.Context) (shared.KubernetesType,
 	if m.apiVersion == "" {
 		return shared.KubernetesType{}, nil
 	}
-	// Parallel calls wait for the first one's answer.
-	unlock, err := m.clients.Lock(ctx, m.discoveryKey())
-	if err != nil {
-		return shared.KubernetesType{}, err
+	// Parallel calls wait for the first one's answer, but not for long. On a cluster that
+	// does not answer, they would otherwise use up their timeouts one after another.
+	waiting, cancel := context.WithTimeout(ctx, discoveryWait)
+	defer cancel()
+	if unlock, err := m.clients.Lock(waiting, m.discoveryKey()); err == nil {
+		defer unlock()
 	}
-	defer unlock()
 	cache := shared.RunState[discoveryCache](m.clients)
 	stored, _ := cache.types.Load(m.discoveryKey())
 	if cached, _ := stored.([]shared.KubernetesType); m.ownTypeAmong(cached).Kind != "" {
 		return m.ownTypeAmong(cached), nil
 	}
 	types, err := m.api.Types(ctx, m.apiVersion)
-	cache.types.Store(m.discoveryKey(), types)
+	if err == nil {
+		cache.types.Store(m.discoveryKey(), types)
+	}
 	return m.ownTypeAmong(types), err
 }
 
