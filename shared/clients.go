@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"reflect"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -177,18 +176,6 @@ func (c *Clients) authorized() (*server, error) {
 
 // Configured reports whether the provider's block has been read, which `terraform validate` does not do.
 func (c *Clients) Configured() bool { return c.server.Load() != nil }
-
-// RunState returns the one value of type T that belongs to the configured server. An area package keeps in it what
-// it learns during a run. T starts as its zero value, and must be safe for parallel use.
-func RunState[T any](c *Clients) *T {
-	s := c.server.Load()
-	if s == nil {
-		return new(T)
-	}
-	stored, _ := s.areas.LoadOrStore(reflect.TypeFor[T](), new(T))
-	state, _ := stored.(*T)
-	return state
-}
 
 // SetCredential replaces the token that the bundle acts with.
 func (c *Clients) SetCredential(credential Credential) { c.credential.Store(&credential) }

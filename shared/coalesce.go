@@ -96,27 +96,3 @@ func (c *coalescer) gather(ctx context.Context, run *coalescedRead) {
 	defer c.mu.Unlock()
 	c.open = nil
 }
-
-// remembered holds the results of Once.
-type remembered struct{ byKey sync.Map }
-
-// Once returns what compute gave the first time that it succeeded in this run, for this key and credential.
-// It suits what does not change during a run. Parallel calls wait for the first.
-func Once[T any](ctx context.Context, c *Clients, key string, compute func() (T, error)) (result T, err error) {
-	key += " " + c.Credential().Token
-	unlock, err := c.Lock(ctx, "once "+key)
-	if err != nil {
-		return result, err
-	}
-	defer unlock()
-	results := &RunState[remembered](c).byKey
-	if stored, known := results.Load(key); known {
-		result, _ = stored.(T)
-		return result, nil
-	}
-	result, err = compute()
-	if err == nil {
-		results.Store(key, result)
-	}
-	return result, err
-}

@@ -153,7 +153,7 @@ func (api KubernetesAPI) List(
 func MadeByController(o wire.Object) bool {
 	labels := o.Object("metadata.labels")
 	return len(o.Objects("metadata.ownerReferences")) > 0 || labels["objectset.rio.cattle.io/hash"] != nil ||
-		o.String("metadata.name") == "kube-root-ca.crt" || labels[GitRepoLabel] != nil || labels[HelmOpLabel] != nil
+		o.String("metadata.name") == "kube-root-ca.crt" || labels[wire.GitRepoLabel] != nil || labels[wire.HelmOpLabel] != nil
 }
 
 // BeingDeleted reports whether the deletion of an object has begun, in either API style.
@@ -175,4 +175,21 @@ func DescribeFinalizers(live wire.Object) string {
 // LacksNamespace recognises a create that was refused because the object's namespace does not exist.
 func LacksNamespace(e *rest.Error) bool {
 	return e.NotFound() && strings.HasPrefix(e.Message, "namespaces ")
+}
+
+// Watch follows an object that exists, until done accepts the object or about half a minute has passed. It returns the
+// last state that it saw, which may be nil. After an error the caller should poll instead: see rest.Client.Watch.
+func (api KubernetesAPI) Watch(
+	ctx context.Context, t KubernetesType, namespace, name string, done func(wire.Object) bool,
+) (last wire.Object, err error) {
+	client, err := api.Collection.Clients.transport()
+	if err != nil {
+		return nil, err
+	}
+	request := rest.Request{Path: api.Path(t, namespace), Query: url.Values{"fieldSelector": {"metadata.name=" + name}}}
+	err = client.Watch(ctx, request, func(object wire.Object) bool {
+		last = object
+		return done(object)
+	})
+	return last, err
 }

@@ -159,7 +159,7 @@ func ownedAnnotation(prior, config mapping.Values) []string {
 		return nil
 	}
 	delete(want, auth.CleanupAnnotation)
-	maps.DeleteFunc(have, func(key, value string) bool { return want[key] == "" && shared.ServerOwnedKey(key, value) })
+	maps.DeleteFunc(have, func(key, value string) bool { return want[key] == "" && wire.ServerOwnedKey(key, value) })
 	if !maps.Equal(have, want) {
 		return nil
 	}

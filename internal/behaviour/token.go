@@ -34,12 +34,12 @@ func parseTokenImport(importID string) (id string, values mapping.Values, ok boo
 // HasNoOwnLabels is the KeepWhen test of a token's labels. The incumbent never stored the configured labels, so a state
 // without them must not cause an update.
 func HasNoOwnLabels(prior, _ mapping.Values) bool {
-	return shared.OnlyServerKeys(prior.StringMap("labels"))
+	return wire.OnlyServerKeys(prior.StringMap("labels"))
 }
 
 // HasNoOwnAnnotations is HasNoOwnLabels for annotations.
 func HasNoOwnAnnotations(prior, _ mapping.Values) bool {
-	return shared.OnlyServerKeys(prior.StringMap("annotations"))
+	return wire.OnlyServerKeys(prior.StringMap("annotations"))
 }
 
 // keepConfiguredTTL keeps the requested ttl in the state, even if Rancher granted less. An import reads Rancher's.

@@ -11,6 +11,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 // ListResource asks the list resource for identities alone. Each state comes from the type's own import and read, so a
@@ -115,7 +116,7 @@ func (s identities) GenerateResourceConfig(
 	for _, name := range []string{"labels", "annotations"} {
 		var keys map[string]string
 		_ = msgpack.Unmarshal(config[name], &keys) // Most often there are none.
-		maps.DeleteFunc(keys, shared.ServerOwnedKey)
+		maps.DeleteFunc(keys, wire.ServerOwnedKey)
 		changes[name] = nil
 		if len(keys) > 0 {
 			changes[name] = keys

@@ -42,7 +42,9 @@ func user() resource.Definition {
 func retention(fate, settingName string) fields.Field {
 	return fields.String("Time since their last login, such as `2160h`, after which the user is " + fate +
 		", in place of the setting `" + settingName +
-		"`. It counts only while that setting is on, and `0s` exempts the user. When omitted, one that was set elsewhere is kept.").Check(check.Duration).As(mapping.Duration()).Local()
+		"`. It counts only while that setting is on, and `0s` exempts the user. " +
+		"When omitted, one that was set elsewhere is kept.").
+		Check(check.Duration).As(mapping.Duration()).Local()
 }
 
 func userLookup() resource.Lookup {

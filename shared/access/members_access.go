@@ -31,8 +31,8 @@ func IsRanchersBinding(binding wire.Object) bool {
 	_, project, _ := strings.Cut(binding.String("projectId"), ":")
 	account := "u-" + shortHash("system://"+binding.String("clusterId")+project)
 	ofSystem := binding.String("userId") == account || strings.HasPrefix(binding.String("userPrincipalId"), "system://")
-	ofController := shared.HasLabel(binding, "objectset.rio.cattle.io/hash") ||
-		shared.HasLabel(binding, "authz.management.cattle.io/grb-owner")
+	ofController := wire.HasLabel(binding, "objectset.rio.cattle.io/hash") ||
+		wire.HasLabel(binding, "authz.management.cattle.io/grb-owner")
 	return ofSystem || ofController || binding.String("serviceAccount") != ""
 }
 

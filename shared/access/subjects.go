@@ -63,7 +63,8 @@ func checkUser(ctx context.Context, c *shared.Clients, userID, principal string)
 		return true, wrongSubject("%s is %q, and no user has that id, so the binding would give nobody the role. %s",
 			argument, given,
 			cmp.Or(advice,
-				`Give an id such as "u-abcde", and not a name or an e-mail address: the data sources rancher2_user and rancher2_principal find one`))
+				`Give an id such as "u-abcde", and not a name or an e-mail address: `+
+					`the data sources rancher2_user and rancher2_principal find one`))
 	}
 	shared.Warn(ctx, argument+" could not be checked",
 		"This user may not look %q up, and Rancher accepts any text, even if it names nobody. "+

@@ -38,7 +38,8 @@ func OIDCClients(c *shared.Clients) OIDCClientStore {
 func (s OIDCClientStore) requireFeature(ctx context.Context) error {
 	if feature, err := access.Features(s.Clients).Get(ctx, "oidc-provider"); err == nil && !feature.Bool("value") {
 		return errors.New(
-			`the feature "oidc-provider" is off on this Rancher: turn it on with a rancher2_feature that this resource depends on. ` +
+			`the feature "oidc-provider" is off on this Rancher: ` +
+				`turn it on with a rancher2_feature that this resource depends on. ` +
 				"OIDC clients also need Rancher 2.15 or later")
 	}
 	return nil

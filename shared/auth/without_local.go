@@ -17,7 +17,8 @@ func (s ConfigStore) turnOffThroughV3(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	const cure = `Nothing was changed. Give this user a role in the cluster "local", such as cluster-member, or run this as an admin`
+	const cure = `Nothing was changed. Give this user a role in the cluster "local", such as cluster-member, ` +
+		`or run this as an admin`
 	switch {
 	case !s.deletesUsers:
 		return fmt.Errorf("keeping the users of %q while it is off takes access to the cluster \"local\", which this "+

@@ -77,7 +77,7 @@ func RedeployAgent(ctx context.Context, c *shared.Clients, id string) error {
 func applyAgentManifest(ctx context.Context, c *shared.Clients, id string) error {
 	clusters := Clusters(c)
 	cluster, err := clusters.Put(ctx, id, func(current wire.Object) error {
-		current.ChangeKeys("annotations", nil, map[string]string{shared.ForceDeployAnnotation: "true"})
+		current.ChangeKeys("annotations", nil, map[string]string{wire.ForceDeployAnnotation: "true"})
 		return nil
 	})
 	if err != nil {
@@ -88,7 +88,7 @@ func applyAgentManifest(ctx context.Context, c *shared.Clients, id string) error
 		if deployed := shared.ConditionVerdict(cluster, "AgentDeployed"); deployed.Trouble != nil {
 			return deployed
 		}
-		return shared.Verdict{Done: cluster.StringMap("annotations")[shared.ForceDeployAnnotation] != "true"}
+		return shared.Verdict{Done: cluster.StringMap("annotations")[wire.ForceDeployAnnotation] != "true"}
 	})
 	return err
 }

@@ -148,7 +148,7 @@ func (s Store) deleteDryRun(ctx context.Context, id string, dryRunRepo wire.Obje
 			continue
 		}
 		if err := s.editBundle(ctx, bundle, func(bundle wire.Object) {
-			bundle.Object("metadata.labels")[shared.GitRepoLabel] = dryRunRepo.String("metadata.ownerReferences.0.name")
+			bundle.Object("metadata.labels")[wire.GitRepoLabel] = dryRunRepo.String("metadata.ownerReferences.0.name")
 		}); err != nil {
 			return err
 		}

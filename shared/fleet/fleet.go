@@ -63,9 +63,9 @@ func listFleet(ctx context.Context, c *shared.Clients, kind, workspace, selector
 // selector returns the label selector for a source's bundles.
 func (s Store) selector(source wire.Object) string {
 	if s.isGitRepo() {
-		return shared.GitRepoLabel + "=" + source.String("metadata.name")
+		return wire.GitRepoLabel + "=" + source.String("metadata.name")
 	}
-	return shared.HelmOpLabel + "=" + source.String("metadata.name")
+	return wire.HelmOpLabel + "=" + source.String("metadata.name")
 }
 
 // bundles returns the bundles of a source, including those that are being deleted.

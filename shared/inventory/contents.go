@@ -99,7 +99,7 @@ func ListProjectSecrets(wireType string) Lister {
 				// A list of secrets has every type of them.
 				otherType := e.String("type") != kind ||
 					e.String("kind") != "" && e.String("kind") != "Opaque" && wireType == "secret"
-				isCopy := namespace != "" && shared.HasLabel(e.Object, projectSecretLabel)
+				isCopy := namespace != "" && wire.HasLabel(e.Object, projectSecretLabel)
 				if otherType || isCopy || query.Namespace != "" && query.Namespace != namespace {
 					continue
 				}

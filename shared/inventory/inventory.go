@@ -126,7 +126,7 @@ func isSystemUser(user wire.Object) bool {
 func ListUsers(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
 	return listEntries(ctx, identity.Users(c).Collection, query, url.Values{"username": {query.Username}},
 		func(user wire.Object) bool {
-			return shared.HasLabel(user, bootstrapLabel) || isSystemUser(user)
+			return wire.HasLabel(user, bootstrapLabel) || isSystemUser(user)
 		})
 }
 
@@ -181,7 +181,7 @@ func listBindings(
 		name := binding.String("name")
 		return name == "creator-cluster-owner" || name == "creator-project-owner" ||
 			isSystemAccount(binding.String("userId")) ||
-			shared.HasLabel(binding, bootstrapLabel) || access.IsRanchersBinding(binding)
+			wire.HasLabel(binding, bootstrapLabel) || access.IsRanchersBinding(binding)
 	})
 }
 
@@ -203,8 +203,8 @@ func ListProvisioningClusters(ctx context.Context, c *shared.Clients, query Quer
 func ListProjects(ctx context.Context, c *shared.Clients, query Query) ([]Entry, error) {
 	return listEntries(ctx, projects.Projects(c).Collection, query, url.Values{"clusterId": {query.ClusterID}},
 		func(project wire.Object) bool {
-			return shared.HasLabel(project, "authz.management.cattle.io/default-project") ||
-				shared.HasLabel(project, "authz.management.cattle.io/system-project")
+			return wire.HasLabel(project, "authz.management.cattle.io/default-project") ||
+				wire.HasLabel(project, "authz.management.cattle.io/system-project")
 		})
 }
 

@@ -45,12 +45,14 @@ var (
 	// systemMark matches the keys of labels and annotations that only Kubernetes and Rancher put on their own objects.
 	systemMark = regexp.MustCompile(
 		`^(kubernetes\.io/bootstrapping|kube-aggregator\.kubernetes\.io/automanaged|apf\.kubernetes\.io/autoupdate-spec|` +
-			`(endpoints|ipaddress)\.kubernetes\.io/managed-by|(authz\.cluster\.(cattle|auth)\.io|pod-impersonation\.cattle\.io)/.*|` +
+			`(endpoints|ipaddress)\.kubernetes\.io/managed-by|` +
+			`(authz\.cluster\.(cattle|auth)\.io|pod-impersonation\.cattle\.io)/.*|` +
 			`management\.cattle\.io/(system-namespace|ui-product|project-scoped-secret))$`)
 	// systemManager matches the field managers of Kubernetes, its distributions and Fleet. Rancher also writes for the
 	// users of its dashboard, as "rancher" and "agent", so only the names that its controllers use are here.
 	systemManager = regexp.MustCompile(
-		`^(kube-(apiserver|controller-manager|scheduler)|kubelet|kubeadm|k3s|rke2|deploy@.*|eks|fleet(controller|agent|cli)|rancher-v.*)$`)
+		`^(kube-(apiserver|controller-manager|scheduler)|kubelet|kubeadm|k3s|rke2|deploy@.*|eks|` +
+			`fleet(controller|agent|cli)|rancher-v.*)$`)
 	// systemRBACName matches the roles and bindings that Kubernetes and Rancher make without any mark.
 	systemRBACName = regexp.MustCompile(
 		`^((system|kubeadm|eks):.*|cattle-.*|(crb|rb)-[a-z2-7]{10}|.*-promoted|crt-token-reader|` +
@@ -58,7 +60,8 @@ var (
 	// backingNamespaceName matches the namespaces in which Rancher keeps what belongs to a cluster, a project or a
 	// user.
 	backingNamespaceName = regexp.MustCompile(
-		`^((c-[a-z0-9]{5}|c-m-[a-z0-9]{8}|local)(-p-[a-z0-9]{5})?|p-[a-z0-9]{5}|user-[a-z0-9]{5}|u-[a-z0-9]{5}([a-z0-9]{5})?)$`)
+		`^((c-[a-z0-9]{5}|c-m-[a-z0-9]{8}|local)(-p-[a-z0-9]{5})?|p-[a-z0-9]{5}|` +
+			`user-[a-z0-9]{5}|u-[a-z0-9]{5}([a-z0-9]{5})?)$`)
 )
 
 // belongsToTheSystem reports whether Kubernetes, Rancher or a controller made an object of any kind.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -53,7 +52,7 @@ func Authored(live wire.Object) wire.Object {
 		})
 		for _, name := range []string{"labels", "annotations"} {
 			maps.DeleteFunc(manifest.Object("metadata."+name), func(key string, value any) bool {
-				return shared.ServerOwnedKey(key, wire.AsString(value))
+				return wire.ServerOwnedKey(key, wire.AsString(value))
 			})
 		}
 		manifest.Delete("metadata.finalizers")

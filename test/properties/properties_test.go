@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/internal/mapping"
-	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/samples"
@@ -98,7 +97,7 @@ func compare(t *testing.T, object mapping.Object, prefix string, config, state a
 			compareBlocks(t, f, path, config.Objects(name), stored, server)
 		case f.Metadata:
 			for key, value := range state.StringMap(name) {
-				if value != config.StringMap(name)[key] && !shared.ServerOwnedKey(key, value) && word.MatchString(value) {
+				if value != config.StringMap(name)[key] && !wire.ServerOwnedKey(key, value) && word.MatchString(value) {
 					t.Errorf("%s still has %s", path, key)
 				}
 			}

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"slices"
 
-	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -47,7 +46,7 @@ func (r *Record) owns(name, key, value string) bool {
 		_, found := slices.BinarySearch(keys, key)
 		return found
 	}
-	return !shared.ServerOwnedKey(key, value) || slices.Contains(r.disguised[name], key)
+	return !wire.ServerOwnedKey(key, value) || slices.Contains(r.disguised[name], key)
 }
 
 // Inherit decides which keys are the user's, before the first refresh of a state that has no record. A key that appears
@@ -81,7 +80,7 @@ func (r *Record) PlanKeys(name string, prior, configured map[string]string) map[
 }
 
 // leavesToRancher recognises the "" that modules pass for one of Rancher's own keys.
-func leavesToRancher(key, value string) bool { return value == "" && shared.ServerOwnedKey(key, value) }
+func leavesToRancher(key, value string) bool { return value == "" && wire.ServerOwnedKey(key, value) }
 
 // Config is what an apply was configured with.
 type Config struct {

@@ -1,10 +1,6 @@
-package shared
+package wire
 
-import (
-	"strings"
-
-	"terraform-provider-rancher2/shared/wire"
-)
+import "strings"
 
 const (
 	// ForceDeployAnnotation has Rancher apply a cluster's agent manifest again. Rancher then sets the annotation to
@@ -49,7 +45,7 @@ func OnlyServerKeys(keys map[string]string) bool {
 }
 
 // HasLabel reports whether a v3 object has a label, whatever its value.
-func HasLabel(o wire.Object, key string) bool {
+func HasLabel(o Object, key string) bool {
 	_, present := o.StringMap("labels")[key]
 	return present
 }
