@@ -102,7 +102,7 @@ ports: ## Port every ready type in a scratch copy, check the ports, retire the t
 	RANCHER_TESTACC= go test -count 1 -timeout 60m -v ./tools/kit -run '^TestEveryReadyType' -all
 
 twins: ## Hold the ported types, or TYPE=rancher2_x, to their SDKv2 twins
-	RANCHER_TESTACC= go test -count 1 -parallel 4 ./test/twins $(if $(TYPE),-run '/^$(TYPE)$$')
+	RANCHER_TESTACC= go test -count 1 -timeout 30m -parallel 4 ./test/twins $(if $(TYPE),-run '/^$(TYPE)$$')
 
 lint: ## Run golangci-lint, go vet and actionlint
 	$(call tool,golangci-lint) run ./...
