@@ -15,8 +15,8 @@ func TestEveryListGivesWhatItsIdentityImports(t *testing.T) {
 	t.Parallel()
 	byType := map[string]samples.Sample{}
 	for _, sample := range samples.All() {
-		// The lists of these two need filters that are no argument of theirs. Sets and patches have no list.
-		if _, listed := catalog.IdentityOf(sample.Type); listed && !strings.HasPrefix(sample.Type, "rancher2_manifest") && sample.Type != "rancher2_namespace" {
+		// A list of manifests needs filters that are no argument of theirs. Sets and patches have no list.
+		if _, listed := catalog.IdentityOf(sample.Type); listed && !strings.HasPrefix(sample.Type, "rancher2_manifest") {
 			byType[sample.Type] = sample
 		}
 	}
@@ -28,7 +28,8 @@ func TestEveryListGivesWhatItsIdentityImports(t *testing.T) {
 			made := p.Create(sample.Type, sample.Walk(t, r, p, 0).Config(samples.Set))
 			filters := values{}
 			for _, filter := range p.Schema.ListResourceSchemas[sample.Type].Block.Attributes {
-				if filter.Required {
+				// A list of namespaces needs either a project or a cluster.
+				if filter.Required || filter.Name == "project_id" && strings.HasSuffix(sample.Type, "_namespace") {
 					filters[filter.Name] = made.State[filter.Name]
 				} else if filter.Name == "include_builtin" {
 					filters[filter.Name] = true

@@ -39,6 +39,8 @@ func TestALifeRidesOutAClusterThatIsBrieflyAway(t *testing.T) {
 				cluster := connectedCluster(r, p, "edge")
 				for _, typeName := range downstreamTypes() {
 					live := func() {
+						// Each life is a run of its own, so that all make the same requests.
+						p.Forget()
 						instance := p.Create(typeName, inCluster(typeName, cluster, "one", "first"))
 						instance.Apply(inCluster(typeName, cluster, "one", "second"))
 						instance.Destroy()
