@@ -118,7 +118,7 @@ func sensitive(block *tfprotov6.SchemaBlock, config values) (texts []string) {
 		if text, isText := config[attribute.Name].(string); isText {
 			if attribute.Name == "content" {
 				// Every plan shows a manifest set's other objects. The sample's Secret comes last.
-				text = text[strings.Index(text, `"kind":"Secret"`):]
+				_, text, _ = strings.Cut(text, `"kind":"Secret"`)
 			}
 			texts = append(texts, text)
 		}

@@ -145,13 +145,14 @@ func (sc *scene) liveWriteOnly() {
 	// The second configuration's other arguments, with its secrets at the old version.
 	var unsent supplied
 	other := samples.WriteOnly(fields, sc.second, 1, unsent.give)
-	if sc.typeName == "rancher2_manifest_set" {
+	switch {
+	case sc.typeName == "rancher2_manifest_set":
 		// The second content has other objects, which shows in a plan at any version.
 		other = acctest.With(moved, "ignore_fields", sc.second["ignore_fields"])
-	} else if strings.HasPrefix(sc.typeName, "rancher2_manifest") {
+	case strings.HasPrefix(sc.typeName, "rancher2_manifest"):
 		// Server-side apply removes what it is not sent again, and the labels are in the document.
 		other = acctest.With(moved, "manifest", sc.second["manifest"])
-	} else if sc.resendsSecrets() {
+	case sc.resendsSecrets():
 		other = acctest.With(moved, "labels", values{"later": "update"})
 	}
 	if other["enabled"] != nil {

@@ -12,6 +12,6 @@ func TestRegistrationTokenExample(t *testing.T) {
 	w := workspace(t, start(t), toolbox.Terraform(), "resources/rancher2_cluster_registration_token/resource.tf")
 	w.Apply()
 	w.Converged()
-	token := values(w.State()["rancher2_cluster_registration_token.boot"]).String("token")
+	token := w.State()["rancher2_cluster_registration_token.boot"].String("token")
 	acctest.Contains(t, w.Run("output", "-raw", "node_command"), "--token "+token+" ")
 }

@@ -35,7 +35,7 @@ func clusters() []Scenario {
 		// As on Rancher, a new cluster is active for some seconds. The incumbent's create ends only if it sees that.
 		{Name: "cluster-imported", Prefix: "cli", Feature: scheduling, Options: standin.Options{Lag: 700 * time.Millisecond}},
 		{Name: "cluster-oke", LeftOut: needsCloud, Prepare: activate("kontainerDriver/oraclecontainerengine")},
-		{Name: "cluster-rke1-refused", Prefix: "clr", Fails: map[string]string{"1-create": "left Rancher in 2.12"}},
+		{Name: "cluster-rke1-refused", Prefix: "clr", Fails: map[string]string{"1-create": "removed in Rancher 2.12"}},
 		{Name: "cluster-v2-custom", LeftOut: "it names an S3 credential and a snapshot that do not exist", Feature: scheduling, Prepare: func(_ testing.TB, r *acctest.Rancher) {
 			// The webhook wants the S3 credential that the configuration names.
 			r.Put("cloudCredential", "cattle-global-data:cc-fake", wire.Object{"name": "fake", "s3credentialConfig": map[string]any{}})
@@ -48,7 +48,7 @@ func clusters() []Scenario {
 		{Name: "machine-config-google", LeftOut: needsDriver, Prepare: activate("nodeDriver/google")},
 		{Name: "machine-config-linode-harvester", LeftOut: needsDriver, Prepare: activate("nodeDriver/linode")},
 		{Name: "machine-config-openstack", LeftOut: needsDriver, Prepare: activate("nodeDriver/openstack")},
-		{Name: "node-pool-lookup", Prefix: "npl", Fails: map[string]string{"1-create": "left Rancher in 2.12"}},
+		{Name: "node-pool-lookup", Prefix: "npl", Fails: map[string]string{"1-create": "removed in Rancher 2.12"}},
 	}
 }
 
