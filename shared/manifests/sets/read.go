@@ -1,6 +1,7 @@
 package sets
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,13 +42,15 @@ func (s Set) read(ctx context.Context, inventory Inventory) (map[string]*found, 
 	}
 	s.readFromLists(ctx, all)
 	unlisted := slices.DeleteFunc(keysOf(all), func(key string) bool { return all[key].live != nil })
-	return all, inParallel(unlisted, func(key string) error {
+	failures := failuresOf(unlisted, func(key string) error {
 		f := all[key]
 		if f.live, f.err = f.GetSingly(ctx); errors.Is(f.err, shared.ErrGone) {
 			return nil
 		}
 		return about(ctx, key, f.err)
 	})
+	// Reads mostly fail for one cause, and how many of them were under way is chance.
+	return all, cmp.Or(failures...)
 }
 
 // readFromLists fills in the objects that one list of each kind shows. A list only ever says "here it is".

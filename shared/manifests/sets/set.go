@@ -123,16 +123,20 @@ func about(ctx context.Context, key string, err error) error {
 }
 
 // inParallel does some work for each item. After a failure it starts no more, and lets the rest finish.
-func inParallel[T any](items []T, work func(T) error) error {
+func inParallel[T any](items []T, work func(T) error) error { return joined(failuresOf(items, work)) }
+
+// failuresOf is inParallel with each failure apart, in the items' order. Items start in that order too,
+// so the first failure does not depend on timing.
+func failuresOf[T any](items []T, work func(T) error) []error {
 	var group errgroup.Group
 	var failed atomic.Bool
 	failures := make([]error, len(items))
 	group.SetLimit(parallelRequests)
 	for i, item := range items {
+		if failed.Load() {
+			break
+		}
 		group.Go(func() error {
-			if failed.Load() {
-				return nil
-			}
 			if failures[i] = work(item); failures[i] != nil {
 				failed.Store(true)
 			}
@@ -140,7 +144,7 @@ func inParallel[T any](items []T, work func(T) error) error {
 		})
 	}
 	_ = group.Wait() // The failures are collected above.
-	return joined(failures)
+	return failures
 }
 
 // joined returns one error with a paragraph for each of the first few failures, or nil.
