@@ -47,7 +47,8 @@ type batcher struct {
 
 // batch is one list request, and the calls that wait for it.
 type batch struct {
-	query   url.Values
+	// wanted has the values of each field that any member asks for.
+	wanted  url.Values
 	members int
 	due     time.Time
 	timer   *time.Timer
@@ -55,6 +56,18 @@ type batch struct {
 	// objects is the answer, if answered is set.
 	objects  []wire.Object
 	answered bool
+}
+
+// query uses the modifier "in" only for several values, since Rancher ignores it on a boolean field.
+func (b *batch) query() url.Values {
+	query := url.Values{}
+	for field, values := range b.wanted {
+		if len(values) > 1 {
+			field += "_in"
+		}
+		query[field] = values
+	}
+	return query
 }
 
 // A deadline returns the latest time at which a call wants its batch to be sent.
@@ -109,7 +122,7 @@ func (all *batchers) join(ctx context.Context, col Collection, filter url.Values
 	b := owner.open
 	switch {
 	case b == nil || b.members == largestBatch:
-		b = &batch{query: url.Values{}, due: at, done: make(chan struct{})}
+		b = &batch{wanted: url.Values{}, due: at, done: make(chan struct{})}
 		b.timer = time.AfterFunc(time.Until(at), func() { all.send(context.WithoutCancel(ctx), col, owner, b) })
 		owner.open = b
 	case at.Before(b.due) && b.timer.Stop():
@@ -118,8 +131,8 @@ func (all *batchers) join(ctx context.Context, col Collection, filter url.Values
 	}
 	b.members++
 	for field := range filter {
-		if !slices.Contains(b.query[field+"_in"], filter.Get(field)) {
-			b.query.Add(field+"_in", filter.Get(field))
+		if !slices.Contains(b.wanted[field], filter.Get(field)) {
+			b.wanted.Add(field, filter.Get(field))
 		}
 	}
 	return b
@@ -141,7 +154,7 @@ func (all *batchers) send(ctx context.Context, col Collection, owner *batcher, b
 	}
 	at := rest.Cursor{Paging: rest.ByMarker, Size: rest.PageSize}
 	got, err := col.Clients.Send(ctx,
-		at.Request(rest.Request{Path: col.Path, Query: b.query, Within: sharedRequestTimeout}))
+		at.Request(rest.Request{Path: col.Path, Query: b.query(), Within: sharedRequestTimeout}))
 	if err == nil {
 		if objects := at.Advance(got.Object); at.Done {
 			b.objects, b.answered = objects, true
@@ -175,10 +188,26 @@ func (col Collection) ListBatched(ctx context.Context, filter url.Values) ([]wir
 
 // GetBatched is Get, in a request that parallel calls share.
 func (col Collection) GetBatched(ctx context.Context, id string) (wire.Object, error) {
-	if objects, _ := col.askInBatch(ctx, url.Values{"id": {id}}, lookupDeadline); len(objects) == 1 {
-		return col.WithoutMarker(objects[0]), nil
+	if object := col.findInBatch(ctx, id); object != nil {
+		return col.WithoutMarker(object), nil
 	}
 	return col.Get(ctx, id)
+}
+
+// findInBatch returns the object with an id from a request that parallel calls share, or nil.
+func (col Collection) findInBatch(ctx context.Context, id string) wire.Object {
+	_, name := SplitID(id)
+	filter := url.Values{"name": {name}}
+	if col.HasDisplayName {
+		filter = url.Values{"id": {id}}
+	}
+	objects, _ := col.askInBatch(ctx, filter, lookupDeadline)
+	for _, object := range objects {
+		if object.String("id") == id {
+			return object
+		}
+	}
+	return nil
 }
 
 // lookUpInBatch returns an object for a data source from a request that parallel calls share, or nil.
@@ -187,8 +216,8 @@ func (col Collection) lookUpInBatch(ctx context.Context, id string) wire.Object 
 	if PurposeOf(ctx) != LookingUp || ctx.Value(waitingKey{}) != nil {
 		return nil
 	}
-	objects, _ := col.askInBatch(ctx, url.Values{"id": {id}}, lookupDeadline)
-	if len(objects) != 1 {
+	object := col.findInBatch(ctx, id)
+	if object == nil {
 		return nil
 	}
 	resource := col.ListedAs
@@ -198,7 +227,7 @@ func (col Collection) lookUpInBatch(ctx context.Context, id string) wire.Object 
 	if _, name := SplitID(id); err != nil || !granted.allow(resource, name) {
 		return nil
 	}
-	return objects[0]
+	return object
 }
 
 // pollResult is what a shared poll saw of one object. If neither field is set, the wait must read the object itself.

@@ -56,6 +56,9 @@ type Collection struct {
 	// ListedAs lets a plan read the objects from lists, and lets parallel waits share their polls.
 	// Without it, each read is a request.
 	ListedAs Resource
+	// HasDisplayName says that the v3 field "name" is free text. Only such a type can be filtered by "id".
+	// In any other, "name" is the last part of the id.
+	HasDisplayName bool
 	// ClusterOf returns the cluster with which an object is deleted, or "". With it, a refused read of an object whose
 	// cluster is gone gives ErrGone.
 	ClusterOf func(id string) string
@@ -98,7 +101,8 @@ func (c *Clients) Management(plural string) Collection {
 // ClusterRecords is the v3 collection of clusters. The core has it because every other object lives in a cluster.
 func (c *Clients) ClusterRecords() Collection {
 	col := c.Management("clusters")
-	col.ListedAs, col.Patchable = ManagementResource("clusters"), true
+	col.ListedAs, col.HasDisplayName = ManagementResource("clusters"), true
+	col.Patchable = true
 	col.ClusterOf = func(id string) string { return id }
 	col.AlwaysSent = []string{"name"}
 	return col

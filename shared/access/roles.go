@@ -18,7 +18,7 @@ type RoleStore struct{ shared.Collection }
 // GlobalRoles is the store of roles that apply to all of Rancher.
 func GlobalRoles(c *shared.Clients) RoleStore {
 	col := c.Management("globalRoles")
-	col.ListedAs = shared.ManagementResource("globalroles")
+	col.ListedAs, col.HasDisplayName = shared.ManagementResource("globalroles"), true
 	col.Patchable = true
 	return RoleStore{col}
 }
@@ -26,7 +26,7 @@ func GlobalRoles(c *shared.Clients) RoleStore {
 // RoleTemplates is the store of roles for a cluster or a project.
 func RoleTemplates(c *shared.Clients) RoleStore {
 	col := c.Management("roleTemplates")
-	col.ListedAs = shared.ManagementResource("roletemplates")
+	col.ListedAs, col.HasDisplayName = shared.ManagementResource("roletemplates"), true
 	col.Patchable = true
 	// A role that inherits from the template counts for a moment after its own deletion.
 	col.Busy = func(e *rest.Error) bool {

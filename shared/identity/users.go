@@ -23,7 +23,7 @@ type knownUsers struct{ principals sync.Map }
 // Users is the store of users.
 func Users(c *shared.Clients) UserStore {
 	col := c.Management("users")
-	col.ListedAs = shared.ManagementResource("users")
+	col.ListedAs, col.HasDisplayName = shared.ManagementResource("users"), true
 	col.Patchable = true
 	col.UniqueFields = []string{"username"}
 	// A new user's password secret reaches Rancher's cache a moment after the user.

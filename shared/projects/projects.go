@@ -30,7 +30,7 @@ type ProjectStore struct {
 // Projects returns the store of projects.
 func Projects(c *shared.Clients) ProjectStore {
 	col := c.Management("projects")
-	col.ListedAs = shared.ManagementResource("projects")
+	col.ListedAs, col.HasDisplayName = shared.ManagementResource("projects"), true
 	col.Patchable, col.Namespaced = true, true
 	col.ClusterOf = shared.ClusterInID
 	col.UniqueFields, col.SentTogether = []string{"clusterId", "name"}, []string{projectQuota, defaultQuota}

@@ -24,7 +24,7 @@ type DriverStore struct {
 // NodeDrivers returns the store of node drivers.
 func NodeDrivers(c *shared.Clients) DriverStore {
 	col := c.Management("nodeDrivers")
-	col.ListedAs = shared.ManagementResource("nodedrivers")
+	col.ListedAs, col.HasDisplayName = shared.ManagementResource("nodedrivers"), true
 	col.Patchable = true
 	return DriverStore{col, "builtin", "status.appliedURL"}
 }
@@ -32,7 +32,7 @@ func NodeDrivers(c *shared.Clients) DriverStore {
 // ClusterDrivers returns the store of cluster drivers.
 func ClusterDrivers(c *shared.Clients) DriverStore {
 	col := c.Management("kontainerDrivers")
-	col.ListedAs = shared.ManagementResource("kontainerdrivers")
+	col.ListedAs, col.HasDisplayName = shared.ManagementResource("kontainerdrivers"), true
 	col.Patchable = true
 	return DriverStore{col, "builtIn", "actualUrl"}
 }

@@ -128,3 +128,21 @@ func unchanging(p *acctest.Provider, objects []*acctest.Resource) bool {
 	}
 	return same
 }
+
+// Rancher answers a filter that a type lacks with the whole collection. The result is still right, but slow.
+func TestParallelCallsSendOnlyFiltersThatRancherKnows(t *testing.T) {
+	t.Parallel()
+	eachWorkload(t, func(t *testing.T, r *acctest.Rancher, w workload) {
+		ignored := map[string]bool{}
+		for _, request := range r.During(func() { w.run(t, r, 3, func(_ string, work func()) { work() }) }) {
+			if request.Path == "/v3/authconfigs" {
+				// There is one for each login provider, so the whole list is short.
+				continue
+			}
+			for _, filter := range request.IgnoredFilters {
+				ignored[request.Path+"?"+filter] = true
+			}
+		}
+		acctest.Equal(t, "the ignored filters", ignored, map[string]bool{})
+	})
+}

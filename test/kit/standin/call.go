@@ -38,7 +38,8 @@ type call struct {
 	namespace string // of a v1 collection
 	id        string
 
-	grantList []grant
+	grantList      []grant
+	ignoredFilters []string
 }
 
 func newCall(w *world, r *http.Request, body []byte) *call {

@@ -29,6 +29,8 @@ type Request struct {
 	Status          int // 0 until it is answered, and for ever after a reset or a hang
 	Body            []byte
 	ReplyBytes      int // as sent, so after compression
+	// IgnoredFilters names the filters of a v3 list that its type does not have.
+	IgnoredFilters []string
 }
 
 // Fault makes matching requests fail.
@@ -172,6 +174,7 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	s.locked(func(*world) {
 		s.requests[position].Status, s.requests[position].ReplyBytes = answer.status, len(payload)
+		s.requests[position].IgnoredFilters = c.ignoredFilters
 	})
 	w.WriteHeader(answer.status)
 	_, _ = w.Write(payload)

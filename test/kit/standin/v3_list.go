@@ -21,6 +21,8 @@ func (c *call) conditions() (out []condition) {
 		name, modifier, _ := strings.Cut(parameter, "_")
 		if modifier = cmp.Or(modifier, "eq"); slices.Contains(filters[name].Modifiers, modifier) {
 			out = append(out, condition{name, modifier, values})
+		} else if !slices.Contains([]string{"limit", "marker", "sort", "order"}, parameter) {
+			c.ignoredFilters = append(c.ignoredFilters, parameter)
 		}
 	}
 	return out
