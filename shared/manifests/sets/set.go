@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// parallelRequests is the number of connections that the transport keeps open.
-	parallelRequests = 64
+	// parallelRequests keeps a Rancher that is 50 ms away busy. Twice as many were no faster.
+	parallelRequests = 32
 	// mostNamed is how many objects a message names.
 	mostNamed = 10
 	// released stands in the label of an object that a failed create has left for the next create.
