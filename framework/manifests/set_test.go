@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -92,6 +93,31 @@ func TestANamespaceThatLeavesTheFileTakesNothingWithIt(t *testing.T) {
 		r.Inject(standin.Fault{Status: 403, Times: 1, Match: acctest.On("GET", "/persistentvolumeclaims")})
 		acctest.Contains(t, instance.TryDestroy().Errors(), "cannot be checked whether Namespace/shop holds other objects")
 		acctest.Equal(t, "whether the map is there", r.Objects()["local/configmap/shop/a"] != nil, true)
+	})
+}
+
+// Sets that are destroyed together delete their definitions while the others look through their namespaces.
+func TestAKindThatGoesDuringTheCheckOfANamespace(t *testing.T) {
+	play(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+		definition, instance := p.Create(set, localSet(store)), p.Create(set, localSet(space))
+		listsStores := acctest.On("GET", "/namespaces/shop/stores")
+
+		// While the cluster still has the kind, a 404 does not show that the namespace holds none of it.
+		lift := r.Inject(standin.Fault{Status: 404, Body: "404 page not found", Match: listsStores})
+		acctest.Contains(t, instance.TryDestroy().Errors(), "cannot be checked whether Namespace/shop holds other objects")
+		lift()
+
+		var once sync.Once
+		var other sync.WaitGroup
+		defer other.Wait()
+		r.Inject(standin.Fault{Status: 404, Body: "404 page not found", Match: func(request acctest.Request) bool {
+			if listsStores(request) {
+				once.Do(func() { other.Go(func() { definition.Destroy() }) })
+			}
+			return listsStores(request)
+		}})
+		instance.Destroy()
+		acctest.Equal(t, "whether the namespace is there", r.Objects()["local/namespace/shop"] != nil, false)
 	})
 }
 

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/manifests"
-	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/wire"
 )
 
@@ -83,15 +81,11 @@ func (s Set) objectsOfNamespace(
 ) ([]wire.Object, error) {
 	var byType guarded[[]wire.Object]
 	err := inParallel(types, func(t shared.KubernetesType) error {
-		if !t.Namespaced || isBookkeeping(manifests.IDOf("", wire.Object{"apiVersion": t.APIVersion, "kind": t.Kind})) {
+		if !t.Namespaced || isBookkeeping(kindOf(t)) {
 			return nil
 		}
 		items, err := s.list(ctx, t, name)
 		byType.set(t.APIVersion+" "+t.Kind, items)
-		if e := rest.AsError(err); e.NotFound() || e.Refused(http.StatusMethodNotAllowed) {
-			// The kind has just been deleted.
-			return nil
-		}
 		return err
 	})
 	var all []wire.Object
@@ -99,14 +93,6 @@ func (s Set) objectsOfNamespace(
 		all = append(all, items...)
 	}
 	return all, err
-}
-
-func (s Set) list(ctx context.Context, t shared.KubernetesType, namespace string) ([]wire.Object, error) {
-	items, err := s.Clients.KubernetesAPI(s.Cluster).List(ctx, t, namespace, nil)
-	for _, item := range items {
-		manifests.WithType(item, t)
-	}
-	return items, err
 }
 
 // othersAmong returns the keys of the objects that are neither being removed, nor follow from another object.

@@ -1,12 +1,15 @@
 package sets
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests"
 	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/wire"
 )
@@ -67,6 +70,27 @@ func (s Set) deletableTypesOf(ctx context.Context, apiVersion string) (types []s
 	return types, nil
 }
 
+// list returns the objects of a kind, and none if the kind's definition has just been deleted, as by another set.
+func (s Set) list(ctx context.Context, t shared.KubernetesType, namespace string) (items []wire.Object, err error) {
+	api, group := s.Clients.KubernetesAPI(s.Cluster), kindOf(t).Group
+	const what = "the cluster's list of kinds"
+	// Only that list can say that a kind is gone, and it loses the kind a moment after the kind's own path does.
+	waitErr := s.Clients.WaitBriefly(ctx, what, rest.CacheLag, func(ctx context.Context) (bool, error) {
+		items, err = api.List(ctx, t, namespace, nil)
+		if e := rest.AsError(err); e.Status != http.StatusNotFound && !e.Refused(http.StatusMethodNotAllowed) {
+			return true, nil
+		}
+		if _, findErr := api.Find(ctx, group, t.APIVersion, t.Kind); errors.Is(findErr, shared.ErrNoSuchKind) {
+			err = nil
+		}
+		return err == nil, nil
+	})
+	for _, item := range items {
+		manifests.WithType(item, t)
+	}
+	return items, cmp.Or(err, waitErr)
+}
+
 // unavailableVersions returns the API versions whose server is down, as that of a broken metrics adapter is.
 // Asking those would only time out.
 func (s Set) unavailableVersions(ctx context.Context) map[string]bool {
@@ -79,4 +103,9 @@ func (s Set) unavailableVersions(ctx context.Context) map[string]bool {
 		}
 	}
 	return unavailable
+}
+
+// kindOf returns an id that has only a type's group and kind.
+func kindOf(t shared.KubernetesType) manifests.ID {
+	return manifests.IDOf("", wire.Object{"apiVersion": t.APIVersion, "kind": t.Kind})
 }
