@@ -139,3 +139,27 @@ func TestAPatchWaitsForItsObjectAndHidesASecret(t *testing.T) {
 		acctest.Equal(t, "the data after a destroy", r.Objects()[key]["data"], values{"password": "dGhlaXJz"})
 	})
 }
+
+func TestAccPatchStoresNoValueThatItLeavesAsItIs(t *testing.T) {
+	anywhere(t, func(t *testing.T, s site) {
+		const identity = "{apiVersion: v1, kind: Secret, metadata: {name: NAME}}"
+		s.resource().Apply(s.config(identity, "sensitive_fields", "stringData: {password: first}"))
+		config := func(password string, version int) values {
+			return s.config(identity, "sensitive_fields_wo", "stringData: {password: "+password+"}", "sensitive_fields_wo_version", version)
+		}
+		first := values{"password": "Zmlyc3Q="}
+
+		instance := s.Provider().Disposable(patch)
+		instance.Apply(config("first", 1))
+		acctest.Equal(t, "whether the state has the password", strings.Contains(instance.State.String("original"), "Zmlyc3Q"), false)
+		instance.Converged(config("first", 1))
+		instance.Destroy()
+		acctest.Equal(t, "the data after a destroy", s.find("v1", "Secret", "default", "NAME")["data"], first)
+
+		// A later change does overwrite the value, which the destroy then puts back.
+		instance.Apply(config("first", 1))
+		instance.Apply(config("second", 2))
+		instance.Destroy()
+		acctest.Equal(t, "the data after a change and a destroy", s.find("v1", "Secret", "default", "NAME")["data"], first)
+	})
+}

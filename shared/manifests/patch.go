@@ -16,7 +16,7 @@ type Patch struct {
 	*Manifest
 	Manager string
 	// Original has the object's metadata.uid, and the values that the patch has overwritten.
-	// A patched field that it lacks did not exist.
+	// A patched field that it lacks did not exist, or has another manager that keeps it.
 	Original wire.Object
 	// Sent is set once Apply has sent its write, which may have been carried out whatever the answer was.
 	Sent bool
@@ -31,6 +31,13 @@ func (p *Patch) isOwn(entry wire.Object) bool { return entry.String("manager") =
 
 // Fields returns the tree of the fields that the patch has set, and that nobody has changed since.
 func (p *Patch) Fields(live wire.Object) wire.Object { return fieldsOf(live, p.isOwn) }
+
+// soleFields is Fields without those that another manager has set to the same value. Such a field outlives the patch,
+// so its value need not be recorded. That value may be a write-only secret.
+func (p *Patch) soleFields(live wire.Object) wire.Object {
+	others := fieldsOf(live, func(entry wire.Object) bool { return !p.isOwn(entry) })
+	return unshared(p.Fields(live), others, nil)
+}
 
 // IsOn reports whether a live object is the one that was patched, and not a later one of the same name.
 func (p *Patch) IsOn(live wire.Object) bool {
@@ -109,7 +116,11 @@ func (p *Patch) applyOnce(ctx context.Context, body wire.Object) (wire.Object, e
 	if err != nil {
 		return nil, err
 	}
-	p.setOriginal(live, overwritten(p.Original, live, p.Fields(live), p.Fields(preview)))
+	var original any
+	if after := p.soleFields(preview); len(after) > 0 {
+		original = overwritten(p.Original, live, p.soleFields(live), after)
+	}
+	p.setOriginal(live, original)
 	p.Sent = true
 	return p.send(ctx, p.applyRequest(p.Manager, sent))
 }

@@ -117,3 +117,22 @@ func restrict(tree wire.Object, value any) wire.Object {
 	}
 	return kept
 }
+
+// unshared returns a tree without the ends that another tree has too.
+// The members in itemKey stay, since they tell the items of a list apart.
+func unshared(tree, other, itemKey wire.Object) wire.Object {
+	kept := wire.Object{}
+	for step, value := range tree {
+		inner, theirs := wire.AsObject(value), wire.AsObject(other[step])
+		name, isMember := strings.CutPrefix(step, "f:")
+		if len(inner) == 0 {
+			isShared := isMember && theirs != nil && len(theirs) == 0
+			if !isShared || itemKey[name] != nil {
+				kept[step] = value
+			}
+		} else if rest := unshared(inner, theirs, wire.AsObject(itemOfStep(step))); len(rest) > 0 {
+			kept[step] = map[string]any(rest)
+		}
+	}
+	return kept
+}
