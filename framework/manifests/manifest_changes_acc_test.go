@@ -2,6 +2,7 @@ package manifests_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/wire"
 	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 const (
@@ -155,4 +157,41 @@ func TestAccManifestOfAJobThatDeletesItself(t *testing.T) {
 		failing := edited(fleeting, "registry.k8s.io/pause", "localhost/missing", "NAME", "NAME-fails") + "  activeDeadlineSeconds: 1\n"
 		acctest.Contains(t, s.resource().TryApply(s.config(failing, "wait_for_ready", true)).Errors(), "DeadlineExceeded")
 	})
+}
+
+func TestAccManifestIsNotReplacedIfOthersFillItsIgnoredKeys(t *testing.T) {
+	anywhere(t, func(t *testing.T, s site) {
+		config := func(fields string) values {
+			return s.config("apiVersion: v1\nkind: Secret\n"+fields, "ignore_fields", []any{"data"})
+		}
+		instance := s.resource()
+		instance.Apply(config("metadata: {name: NAME}"))
+		s.change("v1", "Secret", "default", "NAME", "data: {theirs: eA==}")
+		instance.Apply(config("metadata: {name: NAME, labels: {a: b}}"))
+		said := instance.TryApply(config("metadata: {name: NAME, labels: {a: b}}\ntype: example.com/other"))
+		acctest.Contains(t, said.Errors(), "ignore_fields leaves its keys", "-replace")
+		acctest.Equal(t, "the data", s.find("v1", "Secret", "default", "NAME")["data"], values{"theirs": "eA=="})
+	})
+}
+
+func TestNothingIsReplacedUnlessANewObjectPassesItsDryRun(t *testing.T) {
+	for status, message := range map[int]string{
+		400: `admission webhook \"images.example.com\" denied the request: that image is not allowed`,
+		403: `jobs.batch is forbidden: User \"u-abcde\" cannot create resource \"jobs\"`,
+	} {
+		t.Run(fmt.Sprint(status), func(t *testing.T) {
+			play(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
+				first := edited(job, "NAME", "migrate")
+				instance := p.Create(manifest, local(first))
+				r.Inject(standin.Fault{
+					Status: status, Body: `{"kind": "Status", "message": "` + message + `"}`,
+					Match: acctest.On("PATCH", "/jobs/migratx"),
+				})
+				var said acctest.Diagnostics
+				requests := r.During(func() { said = instance.TryApply(local(edited(first, "3.9", "3.10"))) })
+				acctest.Contains(t, said.Errors(), "may refuse the new object", message[:17], "-replace")
+				acctest.Equal(t, "the deletions", acctest.Count(requests, acctest.On("DELETE", "")), 0)
+			})
+		})
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"terraform-provider-rancher2/shared"
+	"terraform-provider-rancher2/shared/manifests/fieldpath"
 	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/wire"
 )
@@ -47,14 +48,21 @@ func (m *Manifest) explainRefusedUpdate(ctx context.Context, body wire.Object, r
 	if m.ID.Is(DefinitionKind) && !isImmutable {
 		return refusal
 	}
+	var trial error
 	if !m.ID.Is(DefinitionKind) {
-		switch err := m.dryRunUnderAnotherName(ctx, body); {
-		case isImmutable && rest.AsError(err).FromWebhook():
-			// A webhook may object to a second object that is like the first.
-		case isImmutable && isRefusal(err):
-			return fmt.Errorf("the change needs a new object, and a new one would be refused too: %w", err)
-		case err != nil && (!isImmutable || rest.InDoubt(err) || rest.Transient(err) || rest.AsError(err).Status == 0):
-			return refusal
+		trial = m.dryRunUnderAnotherName(ctx, body)
+	}
+	switch answer := rest.AsError(trial); {
+	case trial == nil:
+	case !isImmutable, rest.InDoubt(trial), rest.Transient(trial), answer.Status == 0:
+		return refusal
+	case isRefusal(trial) && !answer.FromWebhook():
+		return fmt.Errorf("the change needs a new object, and a new one would be refused too: %w", trial)
+	default:
+		// A webhook, a quota or a taken port may object only to a second object that is like the first.
+		return ReplaceError{
+			Reason: describeImmutable(e.Message),
+			Danger: fmt.Sprintf("the cluster may refuse the new object, as it did in a dry run (%v)", trial),
 		}
 	}
 	if !isImmutable {
@@ -124,6 +132,9 @@ func (m *Manifest) dangerOfReplacing(live wire.Object) string {
 		return "its persistentVolumeClaimRetentionPolicy would delete its claims"
 	case m.ID.Is("Secret", "ConfigMap") && holdsOthersData(live):
 		return "it holds keys that somebody else has added"
+	case m.ID.Is("Secret", "ConfigMap") && slices.ContainsFunc(m.Ignored, coversData):
+		// An update applies the ignored keys as they are, so their owner no longer shows who has set them.
+		return "ignore_fields leaves its keys to somebody else"
 	case IsCustomResource(live):
 		return "its controller may delete data with it, such as a database's"
 	}
@@ -141,3 +152,5 @@ func holdsOthersData(live wire.Object) bool {
 	}
 	return false
 }
+
+func coversData(path fieldpath.Path) bool { return path.Touches("data") || path.Touches("binaryData") }
