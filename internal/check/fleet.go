@@ -26,7 +26,7 @@ func GitURL(value string) error {
 // GitRef is a branch, a tag or a commit.
 func GitRef(value string) error {
 	if strings.ContainsFunc(value, unicode.IsSpace) {
-		return fmt.Errorf("is %q, and no name in Git holds a space: remove the space", value)
+		return fmt.Errorf("is %q, but no name in Git has white space. Remove it, as with trimspace()", value)
 	}
 	return nil
 }

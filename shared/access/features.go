@@ -75,10 +75,13 @@ func (s FeatureStore) Update(ctx context.Context, id string, change func(wire.Ob
 	}
 	feature := got.Object
 	switch {
-	case feature.Bool("value") != value:
-		err = fmt.Errorf("the feature %q still reads %t, since Rancher did not take the value: "+
+	case value && !feature.Bool("value"):
+		err = fmt.Errorf("the feature %q still reads false, since Rancher did not take the value: "+
 			"some features can be turned on only in Rancher Prime. If this is one of them, set value = false or "+
-			"remove the resource", id, !value)
+			"remove the resource", id)
+	case !value && feature.Bool("value"):
+		err = fmt.Errorf("the feature %q still reads true, since Rancher did not take the value. "+
+			"Rancher's log may say why", id)
 	case current.Bool("value") != value && !current.Bool("status.dynamic"):
 		err = s.awaitRestart(ctx, id)
 	}

@@ -40,7 +40,8 @@ func (m *Manifest) Await(ctx context.Context, live wire.Object, goal readiness.G
 		inHand = false
 		verdict := goal.Judge(live)
 		if verdict.Failure != "" {
-			return false, "", fmt.Errorf("%q has ended in a state that was not waited for: %s", m.ID, verdict.Failure)
+			failure := strings.TrimSuffix(verdict.Failure, ".")
+			return false, "", fmt.Errorf("%q has ended in a state that was not waited for: %s", m.ID, failure)
 		}
 		return verdict.Pending == "", verdict.Pending, nil
 	})

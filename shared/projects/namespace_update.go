@@ -14,7 +14,7 @@ var (
 	errMustMove = errors.New("the namespace must move first")
 	// errSameLimits stops a v3 write that changes neither the quota nor the limits. The annotations are written
 	// instead.
-	errSameLimits = errors.New("the quota and the limits stay")
+	errSameLimits = errors.New("the update changes neither the quota nor the container limits")
 )
 
 // namespaceUpdate is one call of NamespaceStore.Update.
