@@ -70,8 +70,9 @@ func (*setResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *
 			"Cluster that holds the objects. For a `rancher2_cluster_v2`, give its `cluster_v1_id`.", check.ClusterID),
 		contentName: schema.StringAttribute{
 			Description: "Any number of objects in YAML or JSON documents, `List` kinds included, as `file()`, " +
-				"`helm template` or `kustomize build` give them, up to 16 MiB. Plans show it through " +
-				"`objects`, where only the values of Secrets are hidden. When omitted, `content_wo` is required.",
+				"`helm template` or `kustomize build` give them, up to 16 MiB. It may not be blank. " +
+				"Plans show it through `objects`, where only the values of Secrets are hidden. " +
+				"When omitted, `content_wo` is required.",
 			Optional: true, Sensitive: true, CustomType: fw.TypeOf[fw.Document](),
 		},
 		"namespace": fw.Optional("Namespace for the objects that name none. The set does not create it. "+

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -26,7 +27,8 @@ webhooks:
   sideEffects: None
   objectSelector: {matchLabels: {hooked: NAME}}
   clientConfig: {service: {name: NAME, namespace: NAME}}
-  rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}]
+  rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [configmaps]},
+    {apiGroups: [NAME.example.com], apiVersions: [v1], operations: [CREATE], resources: [stores]}]
 `
 	service  = "{apiVersion: v1, kind: Service, metadata: {name: NAME}, spec: {selector: {app: NAME}, ports: [{port: 443}]}}\n"
 	password = "{apiVersion: v1, kind: Secret, metadata: {name: NAME}, stringData: {password: first-value, user: root}}\n"
@@ -103,12 +105,39 @@ func TestAccSetInstallsAnAddOn(t *testing.T) {
 	})
 }
 
+// An operator's pods often mount the Secret that cert-manager makes from a Certificate in the operator's own file.
+// Here the Certificate is a Store of another group, and the test starts the pods once that exists.
+func TestAccSetAppliesWhatItsWebhooksPodsNeed(t *testing.T) {
+	anywhere(t, func(t *testing.T, s site) {
+		ofIssuer := func(text string) string { return edited(text, "NAME.example.com", "issuer.NAME.example.com") }
+		defined := time.Now()
+		s.set().Apply(s.content(ofIssuer(store)))
+		defer letDefinitionsAge(defined)
+
+		stuck := edited(workload, "3.9", "missing")
+		instance := s.set()
+		config := s.content(file(space, store, service, stuck, hook, oneStore, ofIssuer(oneStore)),
+			"namespace", s.name, "ignore_fields", []any{"Deployment:spec.template"})
+		var controller sync.WaitGroup
+		defer controller.Wait()
+		controller.Go(func() {
+			s.Eventually("the issuer's object", func() bool {
+				return s.find("issuer."+s.name+".example.com/v1", "Store", "NAME", "one") != nil
+			})
+			acctest.Equal(t, "whether the object that the webhook checks came early",
+				s.find(s.name+".example.com/v1", "Store", "NAME", "one") != nil, false)
+			s.change("apps/v1", "Deployment", "NAME", "NAME", "spec: {template: {spec: {containers: [{name: web, image: 'web:1'}]}}}")
+		})
+		instance.Apply(acctest.With(config, "timeouts.create", "2m"))
+	})
+}
+
 func TestAccSetCarriesOnAfterAFailure(t *testing.T) {
 	anywhere(t, func(t *testing.T, s site) {
 		broken := edited(workload, "registry.k8s.io/pause", "localhost/missing") + "  progressDeadlineSeconds: 2\n"
 		instance := s.set()
 		failure := instance.TryApply(s.content(file(space, named("kept", ""), named("dropped", ""), service, broken, hook), "namespace", s.name)).Errors()
-		acctest.Contains(t, failure, "Deployment.apps/"+s.name+"/"+s.name+": ", "ProgressDeadlineExceeded", "were not applied")
+		acctest.Contains(t, failure, "Deployment.apps/"+s.name+"/"+s.name+": ", "ProgressDeadlineExceeded", "was not applied")
 		acctest.Equal(t, "the objects", s.keys(instance), "ConfigMap/NAME/dropped ConfigMap/NAME/kept Deployment.apps/NAME/NAME Namespace/NAME Service/NAME/NAME")
 		uids := func() []any {
 			return []any{s.find("v1", "ConfigMap", "NAME", "kept").Get("metadata.uid"), s.find("apps/v1", "Deployment", "NAME", "NAME").Get("metadata.uid")}
@@ -181,8 +210,19 @@ func TestAccSetTakesNothingThatIsNotItsOwn(t *testing.T) {
 		next.Apply(acctest.With(config, "adopt_existing", true))
 		acctest.Contains(t, instance.Destroy().Warnings(), "stay in the cluster")
 		s.Provider().Import(manifest, owner.ID()).Apply(s.config(configMap + "data: {ours: x}"))
-		acctest.Contains(t, next.Apply(s.content("")).Warnings(), "stay in the cluster")
+		acctest.Contains(t, next.Apply(s.content("# No objects.")).Warnings(), "stay in the cluster")
 		acctest.Equal(t, "the data after two moves", s.live(owner)["data"], values{"theirs": "x", "ours": "x"})
+	})
+}
+
+func TestAccSetAdoptsNothingThatItWouldHaveToReplace(t *testing.T) {
+	anywhere(t, func(t *testing.T, s site) {
+		s.resource().Apply(s.config(claim))
+		said := s.set().TryApply(s.content(edited(claim, "first", "second"), "adopt_existing", true, "wait_for_ready", false))
+		acctest.Contains(t, said.Warnings(), "cannot be adopted")
+		acctest.Contains(t, said.Errors(), "cannot be adopted")
+		acctest.Equal(t, "whether -replace is offered", strings.Contains(said.Errors()+said.Warnings(), "-replace"), false)
+		acctest.Equal(t, "the claim's class", s.find("v1", "PersistentVolumeClaim", "default", "NAME").Get("spec.storageClassName"), "first")
 	})
 }
 

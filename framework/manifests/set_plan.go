@@ -27,6 +27,11 @@ type parsedFiles struct{ byDigest sync.Map }
 // content returns the objects of a configuration. Its error completes a sentence about the argument.
 func (f *parsedFiles) content(config mapping.Values) (sets.Content, error) {
 	text := config.String(contentName)
+	if strings.TrimSpace(text) == "" {
+		// A fileset() that matches nothing gives this, and the apply would delete every object.
+		return nil, errors.New("is blank. Check the files that it is read from, " +
+			`or write "# none" for a set with no objects`)
+	}
 	digest := sha256.Sum256([]byte(text))
 	cached, _ := f.byDigest.Load(digest)
 	objects, parsed := cached.([]wire.Object)
@@ -58,7 +63,10 @@ func (f *parsedFiles) validateSet(config mapping.Values) mapping.Problems {
 	if config[contentName] == nil {
 		return invalid(name, "Set content or content_wo.")
 	}
-	if _, err := f.content(config); err != nil && mapping.Known(config["namespace"]) {
+	if !mapping.Known(config[contentName]) || !mapping.Known(config["namespace"]) {
+		return nil
+	}
+	if _, err := f.content(config); err != nil {
 		return invalid(name, "%s %v.", name, err)
 	}
 	return nil

@@ -211,6 +211,7 @@ func TestChecksOfASet(t *testing.T) {
 	play(t, func(t *testing.T, _ *acctest.Rancher, p *acctest.Provider) {
 		for want, config := range map[string]values{
 			"Set content or content_wo":                     {"cluster_id": "local"},
+			"content is blank":                              localSet("\n"),
 			"pass its text, as with file()":                 localSet("manifests/install.yaml"),
 			"object at line 4 that has no metadata.name":    localSet(file(named("a", ""), "{apiVersion: v1, kind: Pod}")),
 			"item 1 of the list at line 1 that has no kind": localSet("[" + named("a", "") + ", {apiVersion: v1}]"),
@@ -220,7 +221,7 @@ func TestChecksOfASet(t *testing.T) {
 			"twice in spec.template.spec.containers[0].env": localSet(edited(web, "name: B", "name: A")),
 			"limit of 16 MiB":                               localSet("# " + strings.Repeat("x", 16<<20)),
 			"aliases that expand":                           localSet("a: &a " + strings.Repeat("x", 1<<20) + "\nb: [*a, *a, *a, *a, *a]"),
-			"must be a path":                                localSet("", "ignore_fields", []any{"Deployment:" + "a..b"}),
+			"must be a path":                                localSet(space, "ignore_fields", []any{"Deployment:" + "a..b"}),
 		} {
 			acctest.Contains(t, p.Resource(set).Validate(config).Errors(), want)
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -52,45 +51,6 @@ func (s Set) Apply(ctx context.Context, prior Inventory, content Content, resend
 		return a.members.values, err
 	}
 	return a.members.values, a.awaitReady(ctx, keysOf(content))
-}
-
-func (a *applying) writeStages(ctx context.Context) error {
-	for current := foundations; current <= customResources; current++ {
-		keys := slices.DeleteFunc(keysOf(a.content), func(key string) bool {
-			return stageOf(a.content[key]) != current || a.isUpToDate(key)
-		})
-		if current == extensions && a.WaitForReady {
-			if err := a.awaitServices(ctx, keys); err != nil {
-				return err
-			}
-		}
-		err := inParallel(keys, func(key string) error {
-			ctx := a.withSecretsOf(ctx, a.content[key])
-			return about(ctx, key, a.write(ctx, key))
-		})
-		if err == nil && current == foundations {
-			// A definition's kind is served only once the definition is established.
-			err = a.awaitReady(ctx, keys)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// awaitServices waits for the pods behind webhooks. A webhook without pods would fail every request that it matches.
-func (a *applying) awaitServices(ctx context.Context, extensionKeys []string) error {
-	var serving []string
-	for _, key := range extensionKeys {
-		serving = append(serving, a.content.servingWorkloads(a.content[key])...)
-	}
-	slices.Sort(serving)
-	if err := a.awaitReady(ctx, slices.Compact(serving)); err != nil {
-		return fmt.Errorf("%w.\n\nThese objects were not applied, because they call those pods: %s",
-			err, abridged(extensionKeys, ", "))
-	}
-	return nil
 }
 
 // ownLive returns the live object of a member, or nil if it is gone, going, or no longer the set's.
@@ -168,7 +128,11 @@ func (a *applying) create(ctx context.Context, m *manifests.Manifest, body wire.
 	case a.hasLabel(taken.Live):
 		return a.update(ctx, m, body)
 	case a.AdoptExisting:
-		return m.Adopt(ctx, body)
+		live, err = m.Adopt(ctx, body)
+		if replace := (manifests.ReplaceError{}); errors.As(err, &replace) {
+			return nil, explainUnadoptable(replace)
+		}
+		return live, err
 	}
 	owner := "is not part of this set"
 	if other := manifests.SetOf(taken.Live); other != "" {

@@ -22,8 +22,9 @@ func (s Set) DryRun(ctx context.Context, prior Inventory, content Content, plann
 		})
 		_ = inParallel(changed, func(key string) error {
 			ctx := s.withSecretsOf(ctx, content[key])
-			_, exists := prior[key]
-			refusals.set(key, about(ctx, key, s.object(content[key]).DryRun(ctx, s.labelled(content[key]), exists)))
+			_, isMember := prior[key]
+			err := s.object(content[key]).DryRun(ctx, s.labelled(content[key]), isMember || s.AdoptExisting)
+			refusals.set(key, about(ctx, key, err))
 			return nil
 		})
 	}
@@ -31,9 +32,12 @@ func (s Set) DryRun(ctx context.Context, prior Inventory, content Content, plann
 	var replaced, blocked []string
 	for _, key := range keysOf(refusals.values) {
 		var replace manifests.ReplaceError
+		_, isMember := prior[key]
 		switch err := refusals.values[key]; {
 		case !errors.As(err, &replace):
 			failures = append(failures, err)
+		case !isMember:
+			blocked = append(blocked, key+": "+explainUnadoptable(replace).Error()+".")
 		case replace.Danger == "":
 			replaced = append(replaced, key+": "+replace.Reason+".")
 		default:
@@ -55,4 +59,10 @@ func explainDanger(replace manifests.ReplaceError) error {
 	return manifests.Reworded(replace, replace.Reason+". The object is not replaced by itself, because "+replace.Danger+
 		". Undo the change, or take the object out of the content for one apply, which deletes it. "+
 		"Applying with -replace deletes all of the set's objects and creates them again")
+}
+
+// explainUnadoptable does not offer -replace, which would delete the set's other objects and leave this one.
+func explainUnadoptable(replace manifests.ReplaceError) error {
+	return manifests.Reworded(replace, replace.Reason+", so the object that exists cannot be adopted. "+
+		"Make the content match that object, or delete the object yourself")
 }
