@@ -39,6 +39,7 @@ func NewRegistrationToken() resource.Resource {
 		Behaviour: lifecycle.Behaviour{
 			Import:   &lifecycle.Import{Form: "<cluster_id>:<name>", Parse: parseID},
 			Validate: validateGracePeriod,
+			Plan:     refuseAgentsPlace,
 		},
 	}}
 }
@@ -58,7 +59,8 @@ func (*registrationTokenResource) Schema(ctx context.Context, _ resource.SchemaR
 		Attributes: fw.WithMetadata(map[string]schema.Attribute{
 			"cluster_id": fw.Fixed("The cluster: the `id` of a `rancher2_cluster`, "+
 				"or the `cluster_v1_id` of a `rancher2_cluster_v2`.", check.ClusterID),
-			"name": fw.Fixed("Name of the token. `default-token` and `system` are Rancher's own.",
+			"name": fw.Fixed("Name of the token. `default-token` and `system` are Rancher's own. A new token's "+
+				"name must sort after `default-token`, since Rancher gives its agent the token whose name sorts first.",
 				check.DNSLabel, notRanchersToken),
 			"ttl_minutes": schema.Int64Attribute{
 				Description: "Minutes after which Rancher replaces the token's value, at least 30. " +
@@ -111,6 +113,17 @@ func notRanchersToken(name string) error {
 		return fmt.Errorf("must not be %q: Rancher makes that token for the cluster's agent. Choose another name", name)
 	}
 	return nil
+}
+
+// refuseAgentsPlace is no validator, so that a token that exists under such a name can still be imported.
+func refuseAgentsPlace(_ context.Context, plan *lifecycle.Plan) error {
+	name := plan.Config.String("name")
+	if plan.ID != "" || name == "" || !provisioning.DisplacesAgentsToken(name) {
+		return nil
+	}
+	return fmt.Errorf("name %q sorts before \"default-token\". In a cluster that it builds, Rancher gives the "+
+		"cluster's agent the token whose name sorts first, so this token's expiry or deletion would disturb the "+
+		"agent. Choose a later name, such as %q", name, "join-"+name)
 }
 
 func validateGracePeriod(config mapping.Values) mapping.Problems {

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-rancher2/shared/provisioning"
 	"terraform-provider-rancher2/test/kit/acctest"
 	"terraform-provider-rancher2/test/kit/standin"
 )
@@ -78,4 +79,15 @@ func TestTimesThatRancherWouldChangeAreRefused(t *testing.T) {
 	} {
 		acctest.Contains(t, token.Validate(bad).Errors(), want)
 	}
+}
+
+func TestANewTokenDoesNotBecomeTheAgents(t *testing.T) {
+	t.Parallel()
+	r := acctest.StandIn(t)
+	p, config := r.Provider(), values{"cluster_id": "local", "name": "crt-abcde"}
+	acctest.Contains(t, p.Resource(tokenType).TryPlan(config).Diagnostics.Errors(), "sorts before", "join-crt-abcde")
+
+	_, err := provisioning.RegistrationTokens(r.Admin()).Create(t.Context(), values{"clusterId": "local", "name": "crt-abcde"})
+	acctest.Must(t, err)
+	p.Import(tokenType, "local:crt-abcde").Converged(config)
 }

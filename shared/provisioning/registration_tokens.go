@@ -41,3 +41,7 @@ func (s RegistrationTokenStore) Create(ctx context.Context, body wire.Object) (w
 
 // IsRanchersToken reports whether Rancher makes a token of this name for every cluster. The agent depends on those.
 func IsRanchersToken(name string) bool { return name == "default-token" || name == "system" }
+
+// DisplacesAgentsToken reports whether Rancher's planner would put a token of this name in the agent's manifest.
+// The planner sorts a cluster's tokens by name, and takes the first.
+func DisplacesAgentsToken(name string) bool { return name < "default-token" }

@@ -66,7 +66,7 @@ func workloads() map[string]workload {
 
 // numbered gives each copy of a configuration a name of its own.
 func numbered(config values) func(int) values {
-	prefix := acctest.Name("bench")
+	prefix := acctest.Name("load")
 	return func(i int) values {
 		own := maps.Clone(config)
 		for _, argument := range []string{"name", "username", "generate_name"} {
@@ -87,7 +87,7 @@ func ownWorkloads() map[string]workload {
 	// each is for a type whose objects each need something made first.
 	each := func(config func(t testing.TB, r *acctest.Rancher, name string) values) workload {
 		return workload{prepare: func(t testing.TB, r *acctest.Rancher) func(int) values {
-			prefix := acctest.Name("bench")
+			prefix := acctest.Name("load")
 			return func(i int) values { return config(t, r, fmt.Sprint(prefix, "-", i)) }
 		}}
 	}
@@ -133,7 +133,7 @@ func ownWorkloads() map[string]workload {
 			}
 		}),
 		"project_role_template_binding": {prepare: func(t testing.TB, r *acctest.Rancher) func(int) values {
-			project, prefix := samples.DefaultProject(t, r), acctest.Name("bench")
+			project, prefix := samples.DefaultProject(t, r), acctest.Name("load")
 			return func(i int) values {
 				name := fmt.Sprint(prefix, "-", i)
 				return values{
@@ -155,7 +155,7 @@ func ownWorkloads() map[string]workload {
 			return values{"cluster_id": id, "enabled": true}
 		}),
 		"project_namespace": {prepare: func(t testing.TB, r *acctest.Rancher) func(int) values {
-			p, project, prefix := r.Provider(), samples.DefaultProject(t, r), acctest.Name("bench")
+			p, project, prefix := r.Provider(), samples.DefaultProject(t, r), acctest.Name("load")
 			return func(i int) values {
 				name := fmt.Sprint(prefix, "-", i)
 				p.Disposable("rancher2_namespace").Apply(values{"name": name, "project_id": "local:"})

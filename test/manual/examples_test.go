@@ -78,7 +78,7 @@ func TestListAndIdentityExamples(t *testing.T) {
 	p.Create("rancher2_cluster_v2", values{"name": "edge", "kubernetes_version": "v1.34.1+k3s1"})
 	p.Create("rancher2_cluster_role_template_binding", values{"name": "robot", "cluster_id": "local", "role_template_id": "cluster-member", "user_id": user})
 	p.Create("rancher2_audit_policy", values{"name": "logins"})
-	p.Create("rancher2_cluster_registration_token", values{"cluster_id": "local", "name": "boot"})
+	p.Create("rancher2_cluster_registration_token", values{"cluster_id": "local", "name": "node-boot"})
 	p.Create("rancher2_fleet_workspace", values{"name": "edge"})
 	p.Create("rancher2_fleet_cluster_group", values{"name": "production", "selector": values{}})
 	p.Create("rancher2_fleet_git_repo", values{"name": "platform", "repo": "https://git.example.test/platform.git"})

@@ -2,6 +2,6 @@ import {
   to = rancher2_cluster_registration_token.boot
   identity = {
     cluster_id = "local"
-    name       = "boot"
+    name       = "node-boot"
   }
 }

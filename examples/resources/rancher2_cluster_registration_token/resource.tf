@@ -6,7 +6,7 @@ resource "rancher2_cluster_v2" "edge" {
 # A token for boot images, which is of no use a day after it has leaked.
 resource "rancher2_cluster_registration_token" "boot" {
   cluster_id           = rancher2_cluster_v2.edge.cluster_v1_id
-  name                 = "boot"
+  name                 = "node-boot"
   ttl_minutes          = 24 * 60
   grace_period_minutes = 30
 }
