@@ -27,7 +27,7 @@ func NewHelmOp() resource.Resource {
 	behaviour := sourceBehaviour(fleet.HelmOps, validateHelmOp)
 	behaviour.Encode = func(_ context.Context, _ *lifecycle.Call, helmOp wire.Object) error {
 		encodeCounts(helmOp)
-		return nil
+		return refuseMaskedValues(helmOp)
 	}
 	return &helmOpResource{fw.Stored[helmOpModel]{
 		Type: "rancher2_fleet_helm_op", Timeouts: lifecycle.Minutes(10), Behaviour: behaviour,
@@ -40,7 +40,8 @@ func (*helmOpResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 		"When omitted, the chart's defaults hold.", check.YAML)
 	values.CustomType = fw.TypeOf[fw.YAMLObject]()
 	targetValues := fw.Optional("Values for the target's clusters, in YAML or JSON, which are merged over `values`. "+
-		"A cluster gets those of the first target that chooses it. Unset by default.", check.YAML)
+		"A cluster gets those of the first target that chooses it. They cannot go with a range as `version`. "+
+		"Unset by default.", check.YAML)
 	targetValues.CustomType = fw.TypeOf[fw.YAMLObject]()
 	key := func(holder string) schema.Block {
 		return fw.Block("A key of a "+holder+".", map[string]schema.Attribute{
@@ -136,6 +137,7 @@ type keyModel struct {
 // validateHelmOp refuses what Kubernetes would store and Fleet would not accept.
 func validateHelmOp(config mapping.Values) mapping.Problems {
 	problems := append(validateOrder(config), validateLabelKeys(config, "bundle_labels")...)
+	problems = append(problems, validateTargetValues(config)...)
 	for i, from := range config.Objects("values_from") {
 		if !isSet(from, "secret_key_ref") && !isSet(from, "config_map_key_ref") {
 			problems = append(problems, mapping.Problem{

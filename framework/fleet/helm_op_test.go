@@ -138,3 +138,25 @@ func TestAPlanOfManySourcesIsAnsweredFromLists(t *testing.T) {
 		}
 	})
 }
+
+func TestATargetsValuesNeedAVersionThatFleetCanDeploy(t *testing.T) {
+	t.Parallel()
+	source := acctest.StandIn(t).Provider().Resource(helmOp)
+	target := values{"cluster_selector": values{}, "values": "user: shop"}
+	for version, refused := range map[string]bool{"0.x": true, ">=0.1.0": true, "0.1": true, "0.1.0": false, "v0.1.0": false} {
+		said := source.Validate(chart("version", version, "target", target)).Errors()
+		acctest.Equal(t, "whether "+version+" is refused", strings.Contains(said, "version is a range"), refused)
+	}
+}
+
+func TestTheMaskOfAValueIsNeverDeployed(t *testing.T) {
+	t.Parallel()
+	r := acctest.StandIn(t)
+	target := func(text string) values { return values{"cluster_selector": values{}, "values": text} }
+	source := r.Provider().Create(helmOp, chart("target", target("password: first")))
+	writes := r.During(func() {
+		said := source.TryApply(chart("target", target("password: (set outside Terraform)")))
+		acctest.Contains(t, said.Errors(), "only hides a value", "ignore_changes")
+	})
+	acctest.Equal(t, "the writes", acctest.Count(writes, acctest.On("PUT", "")), 0)
+}

@@ -2,8 +2,7 @@ resource "rancher2_fleet_helm_op" "web" {
   name              = "web"
   repo              = "https://stefanprodan.github.io/podinfo"
   chart             = "podinfo"
-  version           = "6.x"
-  polling_interval  = "1h"
+  version           = "6.7.1"
   default_namespace = "podinfo"
   values            = yamlencode({ replicaCount = 2 })
 
