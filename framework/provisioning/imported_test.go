@@ -88,6 +88,17 @@ func TestAStepThatANodeFailsEndsTheActionAndFreesTheCluster(t *testing.T) {
 	})
 }
 
+// Cancelling it would leave the other servers with the old keys.
+func TestAKeyRotationIsLeftToRancherWhileANodeTriesAgain(t *testing.T) {
+	onImportedCluster(t, func(t *testing.T, r *acctest.Rancher, id string, cluster values) {
+		r.FailStep(id, "Restart")
+		acctest.Contains(t, failure(r.Provider(), rotateKeys, cluster), "restart failed")
+		time.AfterFunc(4500*time.Millisecond, func() { r.FailStep(id, "") })
+		acctest.Contains(t, r.Provider().Invoke(rotateKeys, cluster), "failing plan", "has finished")
+		acctest.Equal(t, "the operations", phases(r), map[string]int{"Failed": 1, "Succeeded": 1})
+	})
+}
+
 func TestAnOwnerIsToldHowAStuckOperationIsCancelled(t *testing.T) {
 	onImportedCluster(t, func(t *testing.T, r *acctest.Rancher, id string, cluster values) {
 		owner, _ := r.ClusterUser(id, "cluster-owner")

@@ -121,9 +121,11 @@ func (op *importedOperation) hasEnded() bool {
 	return slices.Contains([]string{"Succeeded", "Failed", "Canceled"}, op.phase())
 }
 
-// hasFailedNode reports whether a node has failed a step. A node's agent does not try such a step again.
+// hasFailedNode reports whether a node has failed a step that its agent does not try again.
+// In a key rotation the agent does try again, and Rancher itself ends the operation after the fifth failure.
 func (op *importedOperation) hasFailedNode() bool {
-	return op.phase() == "InProgress" && strings.Contains(op.message(), "failing plan for")
+	return op.kind != importedKeyRotation() &&
+		op.phase() == "InProgress" && strings.Contains(op.message(), "failing plan for")
 }
 
 func (op *importedOperation) isWithdrawn() bool {
@@ -138,7 +140,8 @@ func (op *importedOperation) failure() error {
 	advice, step := op.kind.advice, op.object.String("status.step")
 	switch {
 	case step == "Preflight":
-		advice = "Nothing was changed. Rancher needs the server's token as `token` in config.yaml on every etcd node"
+		advice = "Nothing was changed. Rancher needs the server's token as `token` in config.yaml on every etcd node. " +
+			"Rancher remembers the failed check, so add the token and then reset the check, as the day-2 guide shows"
 	case op.hasFailedNode():
 		advice = "The node's log has the reason: run `journalctl -u rancher-system-agent` there. " + advice
 	}

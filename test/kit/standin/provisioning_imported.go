@@ -150,6 +150,15 @@ func (w *world) advanceOperation(r *record) (more bool) {
 	case step == "Rotate" && fails:
 		report("Failed", "PlanFailed", "secrets-encrypt rotate-keys failed on leader plan (exit code 1); please perform an etcd restore")
 		return true
+	case fails && slices.Contains(steps, "Rotate") && step == "Restart":
+		// The node tries five times.
+		tries := len(items(r.obj, "_tries")) + 1
+		r.obj["_tries"] = make([]any, tries)
+		report("InProgress", "WaitingForPlanApplied", "failing plan for "+node.name())
+		if tries == 5 {
+			report("Failed", "PlanFailed", "restart failed for "+node.name()+"; please perform an etcd restore")
+		}
+		return true
 	case step != "" && fails:
 		// The node gives up after one try, but the operation waits for ever.
 		report("InProgress", "WaitingForPlanApplied", fmt.Sprintf("Waiting in step %s: failing plan for %s", step, node.name()))
