@@ -1,6 +1,7 @@
 package projects
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"terraform-provider-rancher2/internal/mapping"
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/projects"
+	"terraform-provider-rancher2/shared/wire"
 )
 
 type projectNamespaceResource struct {
@@ -33,6 +35,8 @@ func NewProjectNamespace() resource.Resource {
 			Import: &lifecycle.Import{Form: "<cluster_id>.<name>, or <project_id>.<name>", Parse: parsePlacementID},
 			Plan:   warnOfMove,
 			Update: updatePlacement,
+			Decode: notePlacement,
+			Delete: removePlacement,
 		},
 	}}
 }
@@ -41,6 +45,7 @@ func (*projectNamespaceResource) Schema(ctx context.Context, _ resource.SchemaRe
 	resp.Schema = schema.Schema{
 		Description: "Puts a namespace that something else has created, such as a Helm chart or an operator, in a " +
 			"project. Destroying the resource takes the namespace out of the project, and never deletes it. " +
+			"A namespace that somebody has since moved to another project stays there. " +
 			"Do not use it for a namespace that a `rancher2_namespace` manages.",
 		Attributes: fw.WithID(map[string]schema.Attribute{
 			"name": fw.Fixed("Name of the namespace, which must exist.", check.DNSLabel),
@@ -79,9 +84,25 @@ func warnOfMove(ctx context.Context, plan *lifecycle.Plan) error {
 func updatePlacement(ctx context.Context, call *lifecycle.Call) error {
 	was, will := call.Prior.String("project_id"), call.Values.String("project_id")
 	if shared.ClusterInID(was) != shared.ClusterInID(will) {
-		if err := projects.Placements(call.Clients, was).Delete(ctx, call.ID()); err != nil {
+		if err := removePlacement(ctx, call); err != nil {
 			return err
 		}
 	}
 	return call.UpdateObject(ctx)
+}
+
+// placedNote is the project that the last apply or the import left the namespace in.
+// project_id cannot serve, since a refresh follows the namespace into any other project.
+const placedNote = "placed_in"
+
+func notePlacement(_ context.Context, call *lifecycle.Call, _ wire.Object, values mapping.Values) error {
+	if isImport := call.Prior.String("name") == ""; call.Op != lifecycle.OpRead || isImport {
+		call.Notes[placedNote] = values.String("project_id")
+	}
+	return nil
+}
+
+func removePlacement(ctx context.Context, call *lifecycle.Call) error {
+	project := cmp.Or(call.Notes.String(placedNote), call.Prior.String("project_id"))
+	return projects.Placements(call.Clients, project).Delete(ctx, call.ID())
 }

@@ -96,7 +96,8 @@ func TestAccAPlacementFollowsWhatOthersDo(t *testing.T) {
 		acctest.Equal(t, "the project", s.namespace()["projectId"], ours.ID())
 
 		moveTo(theirs.ID())
-		placed.Destroy()
+		placed.Refresh()
+		acctest.Contains(t, placed.Destroy().Warnings(), "is left there")
 		acctest.Equal(t, "the project that somebody else chose", s.namespace()["projectId"], theirs.ID())
 	})
 }

@@ -64,7 +64,12 @@ func (s PlacementStore) Delete(ctx context.Context, name string) error {
 		return nil
 	case err != nil:
 		return err
-	case s.ProjectID == "", namespace.String("projectId") != s.ProjectID, shared.BeingDeleted(namespace):
+	case namespace.String("projectId") == "", shared.BeingDeleted(namespace):
+		return nil
+	case namespace.String("projectId") != s.ProjectID:
+		shared.Warn(ctx, "The namespace stays in its project",
+			"Namespace %q was moved to project %q outside this resource, so it is left there.",
+			name, namespace.String("projectId"))
 		return nil
 	}
 	if err := Namespaces(s.Clients, s.ClusterID).move(ctx, namespace); err != nil {
