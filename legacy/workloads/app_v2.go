@@ -61,7 +61,8 @@ func app() resource.Definition {
 				"A change moves the namespace, and fails if somebody has put the namespace in a third project. " +
 				"Removing the argument moves nothing.").Local(),
 			"system_default_registry": fields.String("Registry that the chart is told to pull its images from. When " +
-				"omitted, the current registry is kept, and a new release gets Rancher's `system-default-registry`.").
+				"omitted, the current registry is kept, and a release without one gets Rancher's " +
+				"`system-default-registry`. It takes the place of a `systemDefaultRegistry` in `values`.").
 				Computed().Local(),
 
 			"wait": fields.Bool("Whether Helm waits until the release's workloads are ready. " +

@@ -43,6 +43,15 @@ func TestImportedAppKeepsItsValues(t *testing.T) {
 	acctest.Equal(t, "the values", releaseValues(r), values{})
 }
 
+func TestARegistryInValuesIsNotOverriddenInSilence(t *testing.T) {
+	t.Parallel()
+	_, p := start(t)
+	p.Create(appType, web("values", "global: {systemDefaultRegistry: old.test}"))
+	app, config := p.Import(appType, "local.web/a"), web("values", "{replicas: 2, global: {systemDefaultRegistry: new.test}}")
+	acctest.Contains(t, app.Apply(config).Warnings(), `"old.test"`, `"new.test"`, "set system_default_registry")
+	acctest.Equal(t, "the warnings once it is set", app.Apply(with(config, "system_default_registry", "new.test")).Warnings(), "")
+}
+
 func TestEarlierStateOfAnAppLosesNoValues(t *testing.T) {
 	t.Parallel()
 	r, p := start(t)

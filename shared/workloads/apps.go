@@ -189,6 +189,11 @@ func (a AppStore) prepare(ctx context.Context, r *Release, upgrade bool) (wire.O
 	}
 	r.Namespace, r.Name, r.Version = namespace, name, chart.String("version")
 
+	if named := RegistryIn(r.Values); named != "" && r.Registry != "" && named != r.Registry {
+		shared.Warn(ctx, "The registry in values is not used",
+			"The chart is given the registry %q, from system_default_registry, in place of %q from values. "+
+				"To use the second, set system_default_registry to it.", r.Registry, named)
+	}
 	values := mergeValues(r.Values.Clone(), r.SecretValues.Clone())
 	for path, value := range addedValues(r, a.Collection.ClusterID) {
 		// If Rancher has no default registry, a registry in the user's values stays.
