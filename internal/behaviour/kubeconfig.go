@@ -121,7 +121,9 @@ func Revoking(b lifecycle.Behaviour) lifecycle.Behaviour {
 	b.Read = func(ctx context.Context, call *lifecycle.Call) error {
 		err := call.ReadObject(ctx)
 		if errors.Is(err, shared.ErrGone) {
-			warnOfLeftover(ctx, revokeKubeconfig(ctx, call, call.Prior.String(kubeconfig)))
+			// The resource leaves the state, so there is no second try: a failure with the rivals must not stop the rest.
+			store, stored := clusters.Clusters(call.Clients), call.Prior.String(kubeconfig)
+			warnOfLeftover(ctx, errors.Join(store.RevokeRivals(ctx, stored), store.RevokeKubeconfig(ctx, stored)))
 		}
 		return err
 	}

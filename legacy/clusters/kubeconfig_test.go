@@ -290,3 +290,16 @@ func TestGenerateKubeConfigOffMintsNothing(t *testing.T) {
 	acctest.Contains(t, cluster.State.String("kube_config"), "token:")
 	acctest.Contains(t, p.Data(clusterType, demo()).String("kube_config"), "token:")
 }
+
+func TestTheKubeconfigOfADeletedClusterIsRevokedWithoutTheListOfTokens(t *testing.T) {
+	t.Parallel()
+	r, p := start(t)
+	cluster := p.Create(clusterType, demo())
+	r.Delete("cluster/" + cluster.ID())
+	r.Inject(standin.Fault{Status: 400, Match: acctest.On("GET", "/v3/tokens?")})
+	p.Forget()
+	var said acctest.Diagnostics
+	requests := r.During(func() { said = cluster.TryRefresh() })
+	acctest.Contains(t, said.Warnings(), "may be left over")
+	acctest.Equal(t, "the revocations", acctest.Count(requests, acctest.On("DELETE", "/tokens/")), 1)
+}
