@@ -40,7 +40,9 @@ type coalescers struct{ byKey sync.Map }
 // Coalesce lets parallel calls with the same key and credential share one run of read. The run begins after the last
 // of them has joined, so its result is as fresh as a run of each call's own. Callers must not change the result.
 func Coalesce[T any](ctx context.Context, c *Clients, key string, read func() (T, error)) (T, error) {
-	stored, _ := RunState[coalescers](c).byKey.LoadOrStore([2]string{key, c.Credential().Token}, &coalescer{})
+	// The read follows one caller's context, whose purpose and timeout say how long it waits for a cluster.
+	alike := [...]any{key, c.Credential().Token, PurposeOf(ctx), c.WaitTimeout(ctx)}
+	stored, _ := RunState[coalescers](c).byKey.LoadOrStore(alike, &coalescer{})
 	calls, _ := stored.(*coalescer)
 	run, leads := calls.join()
 	if leads {

@@ -51,6 +51,20 @@ func TestACallOutlivesTheInterruptedCallThatItJoined(t *testing.T) {
 	})
 }
 
+func TestACallDoesNotShareTheReadOfOneThatGivesUpSooner(t *testing.T) {
+	onStandIn(t, func(t *testing.T, r *acctest.Rancher) {
+		c := r.Admin()
+		acctest.TenAtATime(10, func(i int) {
+			ctx := t.Context()
+			if i%2 == 0 {
+				ctx = shared.ForRefresh(ctx, false)
+			}
+			purpose, _ := shared.Coalesce(ctx, c, "key", func() (shared.Purpose, error) { return shared.PurposeOf(ctx), nil })
+			acctest.Equal(t, "the purpose of the read", purpose, shared.PurposeOf(ctx))
+		})
+	})
+}
+
 func TestOnceRemembersOnlyASuccessOfTheSameCredential(t *testing.T) {
 	onStandIn(t, func(t *testing.T, r *acctest.Rancher) {
 		c, runs := r.Admin(), 0
