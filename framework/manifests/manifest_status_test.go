@@ -42,6 +42,9 @@ func TestACustomResourceThatWillReportReadyIsWaitedFor(t *testing.T) {
 	play(t, func(t *testing.T, r *acctest.Rancher, p *acctest.Provider) {
 		const column = `"name": "v1", "additionalPrinterColumns": [{"jsonPath": ".status.conditions[?(@.type==\"Ready\")].status"}]`
 		p.Create(manifest, local(edited(definition, `"name": "v1"`, column)))
+		// A refused read of the definition says nothing about the next object.
+		r.Inject(standin.Fault{Status: 403, Times: 1, Match: acctest.On("GET", "/customresourcedefinitions/widgets")})
+		p.Create(manifest, local(widget, "wait_for_ready", true)).Destroy()
 		time.AfterFunc(time.Minute, func() {
 			edit(r, "local/example.com.widget/one", func(o values) { o.Set("status.conditions", []values{{"type": "Ready", "status": "True"}}) })
 		})

@@ -163,3 +163,15 @@ func TestAccPatchStoresNoValueThatItLeavesAsItIs(t *testing.T) {
 		acctest.Equal(t, "the data after a change and a destroy", s.find("v1", "Secret", "default", "NAME")["data"], first)
 	})
 }
+
+func TestAccPatchKeepsAnOriginalWhenAnotherManagerJoinsIt(t *testing.T) {
+	anywhere(t, func(t *testing.T, s site) {
+		owner, instance := s.resource(), s.Provider().Disposable(patch)
+		owner.Apply(s.config(configMap + "data: {x: first}"))
+		instance.Apply(s.config(configMap + "data: {x: patched}"))
+		owner.Apply(s.config(configMap + "data: {x: patched}"))
+		instance.Apply(s.config(configMap + "data: {x: patched, other: added}"))
+		instance.Destroy()
+		acctest.Equal(t, "the data", s.live(owner)["data"], values{"x": "first"})
+	})
+}

@@ -36,6 +36,8 @@ func (p *Patch) Fields(live wire.Object) wire.Object { return fieldsOf(live, p.i
 // so its value need not be recorded. That value may be a write-only secret.
 func (p *Patch) soleFields(live wire.Object) wire.Object {
 	others := fieldsOf(live, func(entry wire.Object) bool { return !p.isOwn(entry) })
+	// A value that is already recorded stays so.
+	subtract(others, restrict(p.Fields(live), p.Original))
 	return unshared(p.Fields(live), others, nil)
 }
 

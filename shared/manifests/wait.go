@@ -70,7 +70,11 @@ func (m *Manifest) reportsReady(ctx context.Context) bool {
 	id := ID{Cluster: m.ID.Cluster, Group: group, Kind: kind, Name: m.Plural + "." + m.ID.Group}
 	ofKind := New(m.clients, id, group+"/v1")
 	ofKind.Plural = "customresourcedefinitions"
-	definition, _ := ofKind.read(ctx) // Without it, kstatus alone decides.
+	definition, err := ofKind.read(ctx)
+	if err != nil {
+		// kstatus alone decides for this object. The next object asks again, since the failure may pass.
+		return false
+	}
 	_, version, _ := strings.Cut(m.apiVersion, "/")
 	reports := readiness.ReportsReady(definition, version)
 	cache.reportsReady.Store(key, reports)

@@ -142,7 +142,7 @@ func (a *applying) podAwaiter(ctx context.Context) func(key string) error {
 // which may have a conversion webhook, its APIServices, and the webhook configurations that match it.
 func (content Content) handlersOf(group string) (keys []string) {
 	var forEveryGroup []string
-	isDefinedHere := false
+	isDefinedHere, hasOwnExtension := false, false
 	for _, key := range keysOf(content) {
 		object := content[key]
 		isDefinition := manifests.IDOf("", object).Is(manifests.DefinitionKind)
@@ -158,12 +158,14 @@ func (content Content) handlersOf(group string) (keys []string) {
 		if slices.Contains(groups, group) {
 			keys = append(keys, key)
 			isDefinedHere = isDefinedHere || isDefinition
+			hasOwnExtension = hasOwnExtension || !isDefinition
 		} else if slices.Contains(groups, "*") {
 			forEveryGroup = append(forEveryGroup, key)
 		}
 	}
 	// A policy engine's webhook matches every group, also that of the Certificate which its own pods need.
-	if isDefinedHere {
+	// It is taken to be meant for a group only if the file defines the group and has no other webhook for it.
+	if isDefinedHere && !hasOwnExtension {
 		keys = append(keys, forEveryGroup...)
 	}
 	return keys
