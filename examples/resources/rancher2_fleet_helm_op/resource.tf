@@ -2,7 +2,7 @@ resource "rancher2_fleet_helm_op" "web" {
   name              = "web"
   repo              = "https://stefanprodan.github.io/podinfo"
   chart             = "podinfo"
-  version           = "6.7.1"
+  version           = "6.9.0"
   default_namespace = "podinfo"
   values            = yamlencode({ replicaCount = 2 })
 

@@ -22,6 +22,18 @@ func fleet() []Sample {
 	}
 	operator, needs := []any{"In", "NotIn"}, []string{"*.match_expressions.values"}
 	amounts := []any{"0", "25%"}
+	helmOp := func(variant, changedVersion string, except map[string]string) Sample {
+		return Sample{
+			Type: "rancher2_fleet_helm_op", Variant: variant, Fixed: withWhatIsNamed, Except: except,
+			Needs: append(needs, "repo", "chart", "dependency.name", "*.partition.cluster_name"),
+			Values: map[string][]any{
+				"target.cluster_name": named, "target.cluster_group": named, "*.operator": operator,
+				"helm_secret_name": named, "chart": {"scn-web", "podinfo"}, "version": {"0.1.0", changedVersion},
+				"*.max_unavailable": amounts, "*.max_unavailable_partitions": amounts, "*.auto_partition_size": amounts,
+				"dependency.accepted_states": {[]any{"Ready"}, []any{"Ready", "Modified"}},
+			},
+		}
+	}
 	return []Sample{
 		{Type: "rancher2_fleet_cluster_group", Fixed: constant(acctest.Values{"workspace": "fleet-default"}), Values: map[string][]any{"*.operator": operator}, Needs: needs},
 		{
@@ -33,14 +45,7 @@ func fleet() []Sample {
 			},
 			Except: map[string]string{"revision": "it stands in for branch"},
 		},
-		{
-			Type: "rancher2_fleet_helm_op", Fixed: withWhatIsNamed, Needs: append(needs, "repo", "chart", "dependency.name", "*.partition.cluster_name"),
-			Values: map[string][]any{
-				"target.cluster_name": named, "target.cluster_group": named,
-				"*.operator": operator, "helm_secret_name": named, "chart": {"scn-web", "podinfo"}, "version": {"0.1.0", "6.x"},
-				"*.max_unavailable": amounts, "*.max_unavailable_partitions": amounts, "*.auto_partition_size": amounts,
-				"dependency.accepted_states": {[]any{"Ready"}, []any{"Ready", "Modified"}},
-			},
-		},
+		helmOp("exact version", "6.9.0", nil),
+		helmOp("version range", "6.x", map[string]string{"target.values": "Fleet follows no range for a target with values"}),
 	}
 }
