@@ -73,6 +73,7 @@ func TestAccAProjectOwnerKeepsProjectWideSecrets(t *testing.T) {
 		for _, config := range []values{c.first, c.second, with(c.second, "description", "third", "labels.team", "shop"), c.second} {
 			config = with(config, "project_id", project, "name", name)
 			instance.Apply(config)
+			acctest.Equal(t, "the label for copying", cluster+":"+instance.State.StringMap("labels")[copiedLabel], project)
 			instance.Converged(config)
 		}
 		acctest.Equal(t, "what the data source finds", p.Data(typeName, values{"project_id": project, "name": name})["id"], instance.ID())

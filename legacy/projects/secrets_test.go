@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"terraform-provider-rancher2/test/kit/acctest"
+	"terraform-provider-rancher2/test/kit/standin"
 )
 
 func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
@@ -33,6 +34,56 @@ func TestSecretDataAndDrift(t *testing.T) {
 	acctest.Equal(t, "the data", stored(r, key)["data"], nil)
 	secret.Converged(config)
 	acctest.Equal(t, "another project", secret.Plan(with(config, "project_id", newProject(p))).Action, acctest.Replace)
+}
+
+// Rancher copies a project-wide secret into the project's namespaces only if it has this label.
+const copiedLabel = "management.cattle.io/project-scoped-secret"
+
+func TestProjectWideSecretsAreLabelledForCopying(t *testing.T) {
+	t.Parallel()
+	r, admin := start(t, standin.Options{QuietNamespaces: true})
+	owner, project := r.ProjectOwner(r.Downstream())
+	_, projectName, _ := strings.Cut(project, ":")
+	namespace := admin.Create(namespaceType, values{"project_id": project, "name": "home"}).ID()
+	certs, key := ecdsaPair(t)
+	for typeName, content := range map[string]values{
+		secretType:      {"data": values{"a": encode("a")}},
+		registryType:    {"registries": values{"address": "r.example.com", "username": "u", "password": "p"}},
+		certificateType: {"certs": encode(certs), "key": encode(key)},
+	} {
+		for user, p := range map[string]*acctest.Provider{"admin": admin, "owner": owner.Provider()} {
+			name := user + "-" + strings.TrimPrefix(typeName, "rancher2_")
+			config := with(content, "project_id", project, "name", name, "labels.team", "shop")
+			secret := p.Create(typeName, config)
+			r.Settle()
+			secret.Converged(config)
+			acctest.Equal(t, "the label of "+name, secret.State.StringMap("labels")[copiedLabel], projectName)
+
+			inNamespace := p.Create(typeName, with(config, "namespace_id", namespace))
+			acctest.Equal(t, "the label in a namespace", inNamespace.State.StringMap("labels")[copiedLabel], "")
+		}
+	}
+}
+
+func TestAnUpdateLabelsAProjectWideSecretThatWasNeverCopied(t *testing.T) {
+	t.Parallel()
+	r, p := start(t, standin.Options{QuietNamespaces: true})
+	project := newProject(p)
+	_, projectName, _ := strings.Cut(project, ":")
+	// Rancher would never copy a secret that was not made through v3, so an update must not spread one.
+	for creator, want := range map[string]string{"norman": projectName, "kubectl": ""} {
+		config := values{"name": creator, "project_id": project, "data": values{"a": encode("a")}}
+		secret := p.Create(secretType, config)
+		r.Settle()
+		r.Edit("local/secret/"+secret.ID(), func(o map[string]any) {
+			o["labels"] = map[string]any{"cattle.io/creator": creator}
+		})
+		secret.Refresh()
+		config = with(config, "description", "changed")
+		secret.Apply(config)
+		secret.Converged(config)
+		acctest.Equal(t, "the label of "+creator, secret.State.StringMap("labels")[copiedLabel], want)
+	}
 }
 
 func TestSecretFollowsItsNamespace(t *testing.T) {

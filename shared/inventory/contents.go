@@ -69,13 +69,10 @@ func ListSecrets(ctx context.Context, c *shared.Clients, query Query) ([]Entry, 
 				query.ClusterID == "local" && backingNamespaceName.MatchString(namespace) ||
 				secret.String("_type") == "kubernetes.io/service-account-token" ||
 				len(secret.Objects("metadata.ownerReferences")) > 0 || labels["objectset.rio.cattle.io/hash"] != "" ||
-				labels[projectSecretLabel] != ""
+				labels[workloads.ProjectWideLabel] != ""
 		})
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.String("_type") == "helm.sh/release.v1" }), err
 }
-
-// projectSecretLabel is on a project-wide secret, and on its copies in the project's namespaces.
-const projectSecretLabel = "management.cattle.io/project-scoped-secret"
 
 // ListProjectSecrets returns the Lister for one v3 type of a project's secrets: "secret", "dockerCredential" or
 // "certificate". It lists the project-wide ones and those of single namespaces.
@@ -99,7 +96,7 @@ func ListProjectSecrets(wireType string) Lister {
 				// A list of secrets has every type of them.
 				otherType := e.String("type") != kind ||
 					e.String("kind") != "" && e.String("kind") != "Opaque" && wireType == "secret"
-				isCopy := namespace != "" && wire.HasLabel(e.Object, projectSecretLabel)
+				isCopy := namespace != "" && wire.HasLabel(e.Object, workloads.ProjectWideLabel)
 				if otherType || isCopy || query.Namespace != "" && query.Namespace != namespace {
 					continue
 				}

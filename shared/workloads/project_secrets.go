@@ -18,6 +18,17 @@ type ProjectSecretStore struct {
 	project, namespace, plural string
 }
 
+// ProjectWideLabel marks a project-wide secret, and its copies in the project's namespaces. It holds the project's
+// name. Rancher copies only a secret that has it. Rancher adds it to a secret that was made through v3, but not before
+// one of the project's namespaces changes, which may never happen.
+const ProjectWideLabel = "management.cattle.io/project-scoped-secret"
+
+// labelProjectWide adds ProjectWideLabel to the labels at a path of a secret.
+func (s ProjectSecretStore) labelProjectWide(secret wire.Object, path string) {
+	_, projectName := shared.SplitID(s.project)
+	secret.ChangeKeys(path, nil, map[string]string{ProjectWideLabel: projectName})
+}
+
 // OpaqueSecrets returns the store of a project's plain secrets. The namespace may be empty.
 func OpaqueSecrets(c *shared.Clients, projectID, namespace string) ProjectSecretStore {
 	return projectSecrets(c, projectID, namespace, "secrets")
@@ -104,6 +115,8 @@ func (s ProjectSecretStore) Create(ctx context.Context, body wire.Object) (wire.
 	if s.namespace != "" {
 		return s.withProject(s.Collection.Create(ctx, body))
 	}
+	body = body.Clone()
+	s.labelProjectWide(body, "labels")
 	// Unless the body names the project's backing namespace, v3 checks the caller's rights in the namespace that older
 	// Ranchers gave a project, and so refuses everybody but an admin. After that refusal, the create is sent again with
 	// it.

@@ -34,7 +34,14 @@ func (s ProjectSecretStore) Update(
 		cluster = "local"
 	}
 	_, err := s.Clients.Kubernetes(cluster, "secrets").Put(ctx, shared.V1ID(id), func(secret wire.Object) error {
-		return changeSecret(ctx, secret, change)
+		if err := changeSecret(ctx, secret, change); err != nil {
+			return err
+		}
+		// Rancher removes this label when it first copies a secret, so a secret that still has it was never copied.
+		if s.namespace == "" && secret.StringMap("metadata.labels")["cattle.io/creator"] == "norman" {
+			s.labelProjectWide(secret, "metadata.labels")
+		}
+		return nil
 	})
 	switch {
 	case err == nil:

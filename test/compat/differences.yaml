@@ -265,6 +265,9 @@
 - types: secret, registry, certificate
   what: One that lives in a namespace follows it to another project, and is not replaced. A missing `name`, and two `registries` blocks with one address, fail the plan.
   why: The Kubernetes secret is the same one. Rancher requires a name, and holds one entry for each address.
+- types: secret, registry, certificate
+  what: A project-wide one is created with the label `management.cattle.io/project-scoped-secret`.
+  why: Without it, Rancher copies nothing into the project's namespaces until one of them changes.
 - types: secret, secret_v2, registry (data sources)
   what: "`data` and `registries` are sensitive, so a root output that shows them needs `sensitive = true`."
   why: The incumbent prints a secret's values in plans and logs.

@@ -71,8 +71,11 @@ func placeSecret(c *call, old, next object) *reply {
 	return nil
 }
 
+// labelProjectSecret does what Rancher does before it copies a project-wide secret. Rancher does it when a namespace of
+// the project changes, or at once for a secret that already has the first label.
 func labelProjectSecret(c *call, r *record) {
-	if r.kind.id != "secret" {
+	unnoticed := c.options.QuietNamespaces && text(r.obj, "labels", "management.cattle.io/project-scoped-secret") == ""
+	if r.kind.id != "secret" || unnoticed {
 		return
 	}
 	c.later(r, func() {

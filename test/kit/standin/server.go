@@ -26,6 +26,9 @@ type Options struct {
 	NoWebhook bool
 	// NoAuditLog is a Rancher whose audit log is off, so that nothing takes up its audit policies.
 	NoAuditLog bool
+	// QuietNamespaces is a Rancher on which no namespace changes after a project-wide secret is made.
+	// In the recordings, one does.
+	QuietNamespaces bool
 	// Version is one of Versions, and DefaultVersion by default.
 	Version string
 	// Latency delays every request.
