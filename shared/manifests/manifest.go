@@ -127,8 +127,16 @@ func WithType(item wire.Object, t shared.KubernetesType) wire.Object {
 	return item
 }
 
-// Delete returns once the object is gone. As with kubectl, what the object owns is deleted in the background.
+// Delete returns once the object is gone, and succeeds if it already was.
+// As with kubectl, what the object owns is deleted in the background.
 func (m *Manifest) Delete(ctx context.Context) error {
+	if err := m.deleteAndWait(ctx); !errors.Is(err, shared.ErrGone) {
+		return err
+	}
+	return nil
+}
+
+func (m *Manifest) deleteAndWait(ctx context.Context) error {
 	if err := m.resolveOnce(ctx); err != nil {
 		return err
 	}

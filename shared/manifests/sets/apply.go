@@ -152,7 +152,7 @@ func (a *applying) update(ctx context.Context, m *manifests.Manifest, body wire.
 	case replace.Danger != "":
 		return nil, explainDanger(replace)
 	}
-	if err := m.Delete(ctx); err != nil && !errors.Is(err, shared.ErrGone) {
+	if err := m.Delete(ctx); err != nil {
 		return nil, fmt.Errorf("deleting it, since %s: %w", replace.Reason, err)
 	}
 	return m.Create(ctx, body)

@@ -2,7 +2,6 @@ package sets
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -71,7 +70,7 @@ func (s Set) deleteAll(ctx context.Context, objects map[string]*found) ([]string
 			break
 		}
 		err = inParallel(byOrder[order], func(key string) error {
-			if err := own[key].Delete(ctx); err != nil && !errors.Is(err, shared.ErrGone) {
+			if err := own[key].Delete(ctx); err != nil {
 				return about(ctx, key, err)
 			}
 			done.set(key, true)
