@@ -54,7 +54,7 @@ type Collection struct {
 	// Options for reads.
 
 	// ListedAs lets a plan read the objects from lists, and lets parallel waits share their polls.
-	// Without it, each read is a request.
+	// Without it, each read is a request, and a list of a v1 type comes from Rancher's cache.
 	ListedAs Resource
 	// HasDisplayName says that the v3 field "name" is free text. Only such a type can be filtered by "id".
 	// In any other, "name" is the last part of the id.

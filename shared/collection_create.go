@@ -40,6 +40,7 @@ func (col Collection) Create(ctx context.Context, body wire.Object) (wire.Object
 }
 
 // Post creates the object exactly once, and does not wait for it to become ready.
+// The body of a v1 object must have a name, by which the object is found if Rancher's answer is lost.
 func (col Collection) Post(ctx context.Context, body wire.Object) (wire.Object, error) {
 	marker := RandomMarker()
 	body = body.Clone()
@@ -89,20 +90,15 @@ func (col Collection) namesakes(ctx context.Context, body wire.Object) ([]wire.O
 		}
 		return col.ReadList(ctx, filter)
 	}
-	namespace, name := body.String("metadata.namespace"), body.String("metadata.name")
-	if name == "" {
-		return col.ReadList(ctx, nil)
-	}
-	object, err := col.Read(ctx, strings.TrimPrefix(namespace+"/"+name, "/"), rest.Rules{
-		Lagging: (*rest.Error).LateRights,
-	})
+	id := strings.TrimPrefix(body.String("metadata.namespace")+"/"+body.String("metadata.name"), "/")
+	object, err := col.Read(ctx, id, rest.Rules{Lagging: (*rest.Error).LateRights})
 	switch {
-	case errors.Is(err, ErrGone), rest.AsError(err).NotFound():
+	case err == nil:
+		return []wire.Object{object}, nil
+	case errors.Is(col.ClassifyFailure(ctx, id, err), ErrGone):
 		return nil, nil
-	case err != nil:
-		return nil, err
 	}
-	return []wire.Object{object}, nil
+	return nil, err
 }
 
 // ExplainExisting adds the import id to a refused create, when Rancher will show the object.

@@ -52,17 +52,59 @@ func (col Collection) Find(ctx context.Context, filter url.Values) (wire.Object,
 
 // ReadList is List with a request of its own, which no cache or batch answers.
 func (col Collection) ReadList(ctx context.Context, filter url.Values) ([]wire.Object, error) {
-	r, paging := rest.Request{Path: col.Path, Query: filter}, rest.ByMarker
-	if col.IsV1 {
-		r.Query, paging = nil, rest.ByNumber
-	}
-	objects, err := col.Clients.List(ctx, r, paging, col.Rules(ctx, rest.Rules{}))
+	objects, err := col.readCandidates(ctx, filter)
 	if err != nil {
 		return nil, err
 	}
 	// Rancher ignores a filter that it does not know.
 	objects = slices.DeleteFunc(objects, func(object wire.Object) bool { return !MatchesFilter(object, filter) })
 	return inOrder(objects), nil
+}
+
+// readCandidates returns the objects that match a filter, and possibly others.
+//
+// Rancher answers a v1 list from a cache, which can lack new objects for minutes. So a type that Kubernetes' own API
+// can list is listed there. The v1 list remains for a user who may see only some of the objects, which Kubernetes
+// answers with a refusal, and for a type that does not exist, which v1 reports in a way that callers recognise.
+func (col Collection) readCandidates(ctx context.Context, filter url.Values) ([]wire.Object, error) {
+	rules := col.Rules(ctx, rest.Rules{})
+	if !col.IsV1 {
+		return col.Clients.List(ctx, rest.Request{Path: col.Path, Query: filter}, rest.ByMarker, rules)
+	}
+	namespace := filter.Get("metadata.namespace")
+	if col.ListedAs.isNative() {
+		objects, complete, err := col.readNativeList(ctx, namespace)
+		if complete || err != nil && !IsRefusedOrMissing(err) {
+			return objects, err
+		}
+	}
+	request := rest.Request{Path: col.Path}
+	if namespace != "" {
+		request.Path += rest.Path(namespace)
+	}
+	return col.Clients.List(ctx, request, rest.ByNumber, rules)
+}
+
+// readNativeList lists a namespace, or all of them, through Kubernetes' own API. It gives the objects the shape that
+// v1 shows. complete is false if that is impossible for one of them.
+func (col Collection) readNativeList(
+	ctx context.Context, namespace string,
+) (objects []wire.Object, complete bool, err error) {
+	resource := col.ListedAs
+	request := rest.Request{Path: resource.nativePath(namespace), Query: resource.selector()}
+	items, err := col.Clients.List(ctx, request, rest.ByContinuation, col.Rules(ctx, rest.Rules{}))
+	if err != nil {
+		return nil, false, err
+	}
+	for _, item := range items {
+		resource.addTypeFields(item)
+		object := resource.asV1(item)
+		if object == nil {
+			return nil, false, nil
+		}
+		objects = append(objects, object)
+	}
+	return objects, true, nil
 }
 
 // inOrder sorts by id, and keeps the last copy of an object that came twice.

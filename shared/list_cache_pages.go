@@ -168,8 +168,7 @@ func (l *cachedList) page(
 	objects = map[string][]byte{}
 	for _, object := range at.Advance(got.Object) {
 		if l.resource.isNative() {
-			// The items of a list lack these two fields.
-			object["apiVersion"], object["kind"] = l.resource.apiVersion(), l.resource.Kind
+			l.resource.addTypeFields(object)
 		}
 		encoded, _ := json.Marshal(object) //nolint:errchkjson // It came as JSON.
 		cost += 1 + len(encoded)/ordinarySize

@@ -54,12 +54,25 @@ func (r Resource) listPaths(col Collection, namespace string) []string {
 	if !r.isNative() {
 		return []string{col.Path}
 	}
-	root := kubernetesRoot(r.Cluster, r.apiVersion())
-	paths := []string{root + rest.Path(r.Plural)}
+	paths := []string{r.nativePath("")}
 	if namespace != "" {
-		paths = append(paths, root+rest.Path("namespaces", namespace, r.Plural))
+		paths = append(paths, r.nativePath(namespace))
 	}
 	return paths
+}
+
+// nativePath is the path of Kubernetes' own list of a namespace, or of all namespaces if that is empty.
+func (r Resource) nativePath(namespace string) string {
+	root := kubernetesRoot(r.Cluster, r.apiVersion())
+	if namespace == "" {
+		return root + rest.Path(r.Plural)
+	}
+	return root + rest.Path("namespaces", namespace, r.Plural)
+}
+
+// addTypeFields gives an item of Kubernetes' own list the two fields that only a single read has.
+func (r Resource) addTypeFields(item wire.Object) {
+	item["apiVersion"], item["kind"] = r.apiVersion(), r.Kind
 }
 
 func (r Resource) paging() rest.Paging {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -64,9 +65,7 @@ func (s ClusterStore) machineConfigsOf(ctx context.Context, cluster wire.Object)
 		}
 	}
 	for kind := range kinds {
-		col := MachineConfigs(s.Clients, kind).Collection
-		col.Path += rest.Path(namespace)
-		all, err := col.ReadList(ctx, nil)
+		all, err := MachineConfigs(s.Clients, kind).ReadList(ctx, url.Values{"metadata.namespace": {namespace}})
 		if err != nil && !shared.IsMissingOrHidden(err) {
 			return nil, fmt.Errorf("listing the cluster's machine configs: %w", err)
 		}

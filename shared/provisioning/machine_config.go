@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/rand"
+
 	"terraform-provider-rancher2/shared"
 	"terraform-provider-rancher2/shared/rest"
 	"terraform-provider-rancher2/shared/wire"
@@ -104,11 +106,21 @@ func FindMachineConfig(ctx context.Context, c *shared.Clients, id string, kinds 
 		"Check the id, the driver and the user's rights", shared.ErrGone)
 }
 
+// generatedName makes the name that Kubernetes would make from a generateName. If Kubernetes chose the name and the
+// answer were lost, only a list could find the object, and a non-admin's list comes from a cache that may lack it.
+func generatedName(prefix string) string {
+	const longestPrefix, suffixLength = 58, 5
+	return prefix[:min(len(prefix), longestPrefix)] + rand.String(suffixLength)
+}
+
 // Create implements Store. The type exists only while its node driver is active, so Create waits for a driver that
 // a cloud credential is activating in the same apply.
 func (s MachineConfigStore) Create(ctx context.Context, body wire.Object) (wire.Object, error) {
 	body = body.Clone()
 	body["apiVersion"], body["kind"] = machineConfigAPI, s.kind
+	if body.String("metadata.name") == "" {
+		body.Set("metadata.name", generatedName(body.String("metadata.generateName")))
+	}
 	object, err := s.Collection.Create(ctx, body)
 	if !rest.AsError(err).UnknownType() {
 		return object, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +24,9 @@ const (
 )
 
 func (s ClusterStore) snapshotRecords() shared.Collection {
-	return s.Clients.Kubernetes("local", "rke.cattle.io.etcdsnapshots")
+	col := s.Clients.Kubernetes("local", "rke.cattle.io.etcdsnapshots")
+	col.ListedAs = shared.NativeResource("local", "rke.cattle.io/v1", "ETCDSnapshot")
+	return col
 }
 
 // restorableSnapshots returns a cluster's snapshots that can be restored, the newest first.
@@ -32,15 +35,13 @@ func (s ClusterStore) restorableSnapshots(ctx context.Context, clusterID string)
 	return slices.DeleteFunc(all, func(snapshot wire.Object) bool { return snapshotDefect(snapshot) != "" }), err
 }
 
-// snapshotsOf returns all of Rancher's records of a cluster's snapshots, the newest first. It uses the v1 API,
-// since a cluster's owner may read the records only by name, which Kubernetes' own list does not honour.
+// snapshotsOf returns all of Rancher's records of a cluster's snapshots, the newest first.
 func (s ClusterStore) snapshotsOf(ctx context.Context, clusterID string) ([]wire.Object, error) {
 	namespace, name := shared.SplitID(clusterID)
 	col := s.snapshotRecords()
-	col.Path += rest.Path(namespace)
 	// The list holds the records of all of the workspace's clusters, so their waits share it.
-	inWorkspace, err := shared.Coalesce(ctx, s.Clients, col.Path, func() ([]wire.Object, error) {
-		return col.ReadList(ctx, nil)
+	inWorkspace, err := shared.Coalesce(ctx, s.Clients, col.Path+rest.Path(namespace), func() ([]wire.Object, error) {
+		return col.ReadList(ctx, url.Values{"metadata.namespace": {namespace}})
 	})
 	switch {
 	case rest.AsError(err).UnknownType():

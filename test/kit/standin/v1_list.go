@@ -17,6 +17,17 @@ type listed struct {
 	show func() object
 }
 
+// StallV1Cache has v1's lists leave out every object that is made from now on, as Rancher's do when their cache has
+// stopped following Kubernetes. Single reads and Kubernetes' own lists still show those objects.
+func (s *Server) StallV1Cache() {
+	s.locked(func(w *world) {
+		w.v1Cached = map[*record]bool{}
+		for _, r := range w.records {
+			w.v1Cached[r] = true
+		}
+	})
+}
+
 func (c *call) visibleV1() (out []listed) {
 	var records []*record
 	if name, ok := strings.CutPrefix(c.query.Get("filter"), "metadata.name="); ok && !strings.Contains(name, ",") {
@@ -27,7 +38,8 @@ func (c *call) visibleV1() (out []listed) {
 		records = c.all(c.cluster, c.kind.name)
 	}
 	for _, r := range records {
-		if c.permitted("get", r.id, r) {
+		cached := c.v1Cached == nil || c.v1Cached[r]
+		if cached && c.permitted("get", r.id, r) {
 			out = append(out, listed{r.id, r.obj, func() object { return c.show(r) }})
 		}
 	}

@@ -25,6 +25,8 @@ type world struct {
 	revision int
 
 	restarting bool
+	// v1Cached is set by StallV1Cache. It holds the only records that a v1 list shows.
+	v1Cached map[*record]bool
 
 	offset   time.Duration
 	stepTime time.Time // set while a step that was due earlier runs
