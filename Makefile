@@ -86,7 +86,7 @@ versions: ## Run every scenario on every other version of the stand-in; SCENARIO
 
 bench: ## Measure both providers on the stand-in, or on the Rancher in RANCHER_URL; BENCH=Estate/admin/ours picks some
 	@go run ./tools/tool provider terraform incumbent >/dev/null
-	$(if $(RANCHER_URL),@echo "The benchmarks will create and destroy up to 1,001 objects at a time on $$RANCHER_URL.")
+	$(if $(RANCHER_URL),@echo "The benchmarks will create and destroy up to 1$(comma)001 objects at a time on $$RANCHER_URL.")
 	RANCHER_TESTACC=$(if $(RANCHER_URL),1) go test -timeout 60m -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./test/bench
 
 migration: ## Show each SDKv2 type as ported, ready or blocked
